@@ -1,0 +1,1 @@
+"""What both rule sets share: the table, the units, orders, dice and events."""

@@ -1,0 +1,25 @@
+"""The order in which the referee removes casualties, so that nobody has to be asked."""
+
+from collections.abc import Sequence
+
+from engine.core.measuring import least_gap
+from engine.core.state import State
+from engine.core.units import Model
+
+
+def casualty_order(
+    state: State, models: Sequence[Model], attackers: Sequence[Model]
+) -> list[Model]:
+    """As an owner would choose.
+
+    An already wounded model first; then plain models before those with better gear, and
+    characters last; among equals the farthest from the attackers, then the one listed last.
+    """
+
+    def rank(listed: tuple[int, Model]) -> tuple[bool, bool, int, float, int]:
+        place, model = listed
+        character = "character" in state.units[model.unit].traits
+        distance = round(least_gap([model], attackers), 6) if attackers and model.place else 0
+        return (model.wounds == model.profile.w, character, model.profile.gear, -distance, -place)
+
+    return [model for _, model in sorted(enumerate(models), key=rank)]

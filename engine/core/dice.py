@@ -1,0 +1,79 @@
+"""Where dice come from: a list, a seed, or a game's committed secret."""
+
+import hashlib
+import hmac
+import itertools
+import random
+from collections import deque
+from collections.abc import Iterable, Iterator
+from typing import Protocol
+
+
+class Dice(Protocol):
+    def roll(self, sides: int = 6) -> int: ...
+
+
+class BadDice(Exception):
+    """The dice that were supplied ran out, or show a number that the die does not have."""
+
+
+class ScriptedDice:
+    def __init__(self, faces: Iterable[int]) -> None:
+        self.left = deque(faces)
+
+    @classmethod
+    def from_text(cls, text: str) -> "ScriptedDice":
+        words = text.replace(",", " ").split()
+        for word in words:
+            if word not in {"1", "2", "3", "4", "5", "6"}:
+                raise BadDice(f"“{word}” is not a number that a die has.")
+        return cls(map(int, words))
+
+    def roll(self, sides: int = 6) -> int:
+        if not self.left:
+            raise BadDice("The dice ran out.")
+        if not 1 <= self.left[0] <= sides:
+            raise BadDice(f"A d{sides} has no {self.left[0]}.")
+        return self.left.popleft()
+
+
+class SeededDice:
+    def __init__(self, seed: int | str | None = None) -> None:
+        self._random = random.Random(seed)
+
+    def roll(self, sides: int = 6) -> int:
+        return self._random.randint(1, sides)
+
+
+class CommittedDice:
+    """One order's dice, which anyone can recompute once the game's secret is shown.
+
+    The bytes are HMAC-SHA-256 of `number:cause:block` for block 0, 1, 2, …, keyed with the
+    secret's text. A byte past the last whole multiple of the die's sides is skipped, since it
+    would favour the low faces.
+    """
+
+    def __init__(self, secret: str, number: int, cause: str) -> None:
+        self._bytes = self._stream(secret.encode(), f"{number}:{cause}")
+
+    @staticmethod
+    def _stream(key: bytes, label: str) -> Iterator[int]:
+        for block in itertools.count():
+            yield from hmac.digest(key, f"{label}:{block}".encode(), "sha256")
+
+    def roll(self, sides: int = 6) -> int:
+        fair = 256 - 256 % sides
+        return next(byte for byte in self._bytes if byte < fair) % sides + 1
+
+
+def commitment(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def high_to_low(rolls: Iterable[int]) -> list[int]:
+    return sorted(rolls, reverse=True)
+
+
+def chance_of(needs: int) -> float:
+    """The chance that one die shows at least this."""
+    return min(max(7 - needs, 0), 6) / 6

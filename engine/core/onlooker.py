@@ -1,0 +1,52 @@
+"""The public face of a game. Every Scene is made here, and reads nothing private."""
+
+from engine.core.scenario import Crossing
+from engine.core.scene import Group, Kind, Mark, Roll, Scene
+from engine.core.sides import other
+from engine.core.state import State
+from engine.core.units import Unit
+
+
+def scene_of(
+    state: State,
+    kind: Kind = "board",
+    headline: str = "",
+    outcome: str = "",
+    rolls: tuple[Roll, ...] = (),
+    marks: tuple[Mark, ...] = (),
+) -> Scene:
+    victory = state.scenario.victory
+    goal = other(victory.attacker) if isinstance(victory, Crossing) else None
+    return Scene(
+        title=state.scenario.name,
+        table=state.table,
+        blockade=state.blockade,
+        goal=goal,
+        turn=state.turn,
+        turns=state.last_turn,
+        side=state.side,
+        waiting=state.waiting,
+        winner=state.result.winner if state.result else None,
+        groups=tuple(_group(unit, goal not in (None, unit.side)) for unit in state.living()),
+        kind=kind,
+        headline=headline,
+        outcome=outcome,
+        rolls=rolls,
+        marks=marks,
+    )
+
+
+def _group(unit: Unit, attacking: bool) -> Group:
+    return Group(
+        id=unit.id,
+        side=unit.side,
+        name=unit.name,
+        pieces=tuple(model.piece for model in unit.models if model.place),
+        left=len(unit.models),
+        size=unit.size,
+        facing=unit.facing,
+        conditions=unit.status.conditions(),
+        scoring=attacking and "scoring" in unit.traits,
+        inside=unit.inside,
+        joined=unit.joined,
+    )

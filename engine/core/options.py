@@ -1,0 +1,51 @@
+"""One thing that may be done now, named for people."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from engine.core.measuring import gap_to_area, least_gap
+from engine.core.orders import Order, Target
+from engine.core.prose import inches_over
+from engine.core.refusals import Illegal
+from engine.core.state import State
+from engine.core.units import Unit
+
+
+class Option(Struct, frozen=True):
+    """A legal order. One that needs a destination leaves it empty, for the player to fill in."""
+
+    order: Order
+    label: str  # of its target if it has one, else of its unit, else of itself
+    note: str = ""  # what it means, or what it is likely to do
+    usual: bool = False
+
+
+def allowed(check: Callable[..., object], *arguments: object) -> bool:
+    """Whether a rule's own check passes, so that options restate no rule."""
+    try:
+        check(*arguments)
+    except Illegal:
+        return False
+    return True
+
+
+def unit_label(state: State, unit: Unit) -> str:
+    left = f", {len(unit.models)} left" if unit.size > 1 else ""
+    square = f" · {state.table.square_at(unit.centre)}" if unit.on_table else ""
+    return f"{unit.id} · {unit.name}{left}{square}"
+
+
+def target_label(state: State, unit: Unit, target: Target) -> str:
+    """As in `12 · Melee, 4 left · 3.5" away`."""
+    ours = state.party_models(unit)
+    if target == "blockade":
+        assert state.blockade
+        away = min(gap_to_area(model, state.blockade.area) for model in ours)
+        return f"Blockade, armour {state.blockade.armour} · {inches_over(away)} away"
+    enemy = state.units[target]
+    if not (unit.on_table and enemy.on_table):
+        return unit_label(state, enemy)
+    left = f", {len(enemy.models)} left" if enemy.size > 1 else ""
+    away = least_gap(ours, state.party_models(enemy))
+    return f"{enemy.id} · {enemy.name}{left} · {inches_over(away)} away"

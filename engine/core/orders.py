@@ -1,0 +1,242 @@
+"""Every order that can be given. `str(order)` is its notation, which `notation` reads back."""
+
+from typing import ClassVar, Literal
+
+from msgspec import Struct
+
+from engine.core.geometry import Direction, Point
+
+Target = int | Literal["blockade"]
+Formation = Literal["line", "column", "block", "loose"]
+Stance = Literal["parry", "counter"]
+Mishap = Literal["nothing", "disarm", "stumble", "casualty", "spoil", "disaster", "abort"]
+Ruling = Literal["defender", "attacker", "roll"]
+SplitChoice = Literal["regroup", "fight"]
+StandingKey = Literal["defence", "suggest", "accept", "split", "fling"]
+
+
+class Phrase(Struct, frozen=True, tag=True, omit_defaults=True):
+    """Part of the notation: a verb, then its fields in order, leaving out the empty ones."""
+
+    verb: ClassVar[str] = ""
+
+    def __str__(self) -> str:
+        words = [
+            self.verb,
+            *(_written(name, getattr(self, name)) for name in self.__struct_fields__),
+        ]
+        return " ".join(filter(None, words))
+
+
+def _written(name: str, value: object) -> str:
+    if value is None or value == "":
+        return ""
+    if name == "story":
+        return f'"{value}"'
+    if isinstance(value, tuple):
+        return ",".join(_written(name, each) for each in value)
+    return f"{value:g}" if isinstance(value, float) else str(value)
+
+
+class Spot(Phrase, frozen=True):
+    """A point, perhaps named by its square."""
+
+    point: Point
+    square: str = ""
+
+    def __str__(self) -> str:
+        return self.square or super().__str__()
+
+
+class Heading(Phrase, frozen=True):
+    """A compass direction; with no distance, as far as possible."""
+
+    direction: Direction
+    inches: float | None = None
+
+
+class Toward(Phrase, frozen=True):
+    verb = "toward"
+    target: Target
+
+
+Destination = Spot | Heading | Toward
+
+
+class FlingAim(Phrase, frozen=True):
+    way: Literal["lava", "none"] | Direction = "lava"
+    inches: float | None = None
+
+
+class Deploy(Phrase, frozen=True):
+    verb = "deploy"
+    unit: int
+    to: Spot | None = None  # none only in an Option, for the player to fill in
+    formation: Formation | None = None
+
+
+class DeployAuto(Phrase, frozen=True):
+    verb = "deploy auto"
+
+
+class Travel(Phrase, frozen=True):
+    units: tuple[int, ...]
+    to: Destination | None = None  # none only in an Option, for the player to fill in
+    formation: Formation | None = None
+
+
+class Move(Travel, frozen=True):
+    verb = "move"
+
+
+class Run(Travel, frozen=True):
+    verb = "run"
+
+
+class Advance(Travel, frozen=True):
+    verb = "advance"
+
+
+class Assault(Phrase, frozen=True):
+    unit: int
+    target: Target
+
+
+class Attack(Assault, frozen=True):
+    verb = "attack"
+
+
+class Charge(Assault, frozen=True):
+    verb = "charge"
+
+
+class Shunt(Assault, frozen=True):
+    verb = "shunt"
+    aim: FlingAim | None = None  # toward the lava unless given
+
+
+class RunOver(Assault, frozen=True):
+    verb = "runover"
+
+
+class Join(Phrase, frozen=True):
+    verb = "join"
+    unit: int
+    target: int
+
+
+class Leave(Phrase, frozen=True):
+    verb = "leave"
+    unit: int
+
+
+class Embark(Phrase, frozen=True):
+    verb = "embark"
+    unit: int
+    target: int
+
+
+class Disembark(Phrase, frozen=True):
+    verb = "disembark"
+    unit: int
+    to: Destination | None = None  # toward the enemy's edge unless given
+
+
+class End(Phrase, frozen=True):
+    verb = "end"
+
+
+class Defend(Phrase, frozen=True):
+    stance: Stance
+
+
+class Suggest(Phrase, frozen=True):
+    verb = "suggest"
+    result: Mishap
+    story: str = ""
+
+
+class Accept(Phrase, frozen=True):
+    verb = "accept"
+
+
+class Dispute(Phrase, frozen=True):
+    verb = "dispute"
+    result: Mishap
+    story: str = ""
+
+
+class Rule(Phrase, frozen=True):
+    verb = "rule"
+    ruling: Ruling
+
+
+class Fling(Phrase, frozen=True):
+    verb = "fling"
+    aim: FlingAim
+
+
+class Split(Phrase, frozen=True):
+    choice: SplitChoice
+
+
+class Resign(Phrase, frozen=True):
+    verb = "resign"
+
+
+class Draw(Phrase, frozen=True):
+    verb = "draw"
+
+
+class SetStanding(Phrase, frozen=True):
+    verb = "standing"
+    key: StandingKey
+    value: str
+    unit: int | None = None
+
+
+class Queue(Phrase, frozen=True):
+    """Makes the orders after it wait their turn behind any that are queued already."""
+
+    verb = "queue"
+
+
+class ClearQueue(Phrase, frozen=True):
+    verb = "queue clear"
+
+
+Answer = Defend | Suggest | Accept | Dispute | Rule | Fling | Split
+Private = SetStanding | Queue | ClearQueue
+Order = (
+    Deploy
+    | DeployAuto
+    | Move
+    | Run
+    | Advance
+    | Attack
+    | Charge
+    | Shunt
+    | RunOver
+    | Join
+    | Leave
+    | Embark
+    | Disembark
+    | End
+    | Answer
+    | Resign
+    | Draw
+    | Private
+)
+
+
+def units_of(order: Order) -> tuple[int, ...]:
+    """The units that an order is given to."""
+    if isinstance(order, Travel):
+        return order.units
+    if isinstance(order, Assault | Deploy | Join | Leave | Embark | Disembark):
+        return (order.unit,)
+    return ()
+
+
+def target_of(order: Order) -> Target | None:
+    return order.target if isinstance(order, Assault | Join | Embark) else None

@@ -1,0 +1,22 @@
+"""The pieces of a game's state that only its rule set understands.
+
+A rule set subclasses these together with a frozen, tagged msgspec Struct, and lists its classes
+in `RuleSet.parts` so that a saved game can be read back.
+"""
+
+
+class Part:
+    __slots__ = ()
+
+
+class Status(Part):
+    """What a unit has done, and what has befallen it."""
+
+    __slots__ = ()
+
+    def conditions(self) -> tuple[str, ...]:
+        """What an onlooker should know, a word or two each: `moved`, `fleeing`."""
+        raise NotImplementedError
+
+    def may_score(self) -> bool:
+        return True

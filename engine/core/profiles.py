@@ -1,0 +1,61 @@
+"""What a model is: the numbers that an army list gives it."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from engine.core.scene import Figure
+
+WeaponKind = Literal["assault", "pistol", "rapid", "heavy", "melee"]
+WeaponTrait = Literal["twin", "melta", "blast", "large-blast", "flame", "power", "fist"]
+Trait = Literal[
+    "scoring", "character", "fearless", "flies", "monster", "tank", "transport", "walker"
+]
+
+
+class Weapon(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A gun or, with the kind `melee`, something to strike with."""
+
+    name: str
+    kind: WeaponKind
+    range: float = 0
+    s: int = 0
+    ap: int | None = None
+    shots: int = 1
+    traits: tuple[WeaponTrait, ...] = ()
+
+
+class Profile(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A kind of model. A minifig has only the first four; its numbers are its squad's."""
+
+    name: str
+    figure: Figure
+    base: float
+    move: float
+    ws: int = 0
+    bs: int = 0
+    s: int = 0
+    t: int = 0
+    w: int = 1
+    i: int = 0
+    a: int = 0
+    ld: int = 0
+    save: int | None = None
+    invulnerable: int | None = None
+    armour: tuple[int, int, int] | None = None  # front, side and rear
+    weapons: tuple[Weapon, ...] = ()
+    gear: int = 0  # models with better gear are removed later
+
+
+class SquadType(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A kind of minifig squad."""
+
+    name: str
+    minifigs: int
+    use: int
+    move: float
+    armour: int
+    damage: int = 0  # added to the damage die
+    range: float = 0  # none means close combat
+    base: float = 1
+    figure: Figure = "melee"

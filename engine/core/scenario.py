@@ -1,0 +1,62 @@
+"""A scenario as a game keeps it: the table, how to win, and the house rules."""
+
+from typing import Literal
+
+from msgspec import Struct, field
+
+from engine.core.army import UnitEntry
+from engine.core.geometry import Point
+from engine.core.profiles import SquadType
+from engine.core.sides import Side
+from engine.core.table import Blockade, Table
+
+House = dict[str, str | int]
+
+
+class Survivors(Struct, frozen=True, tag="survivors", tag_field="kind"):
+    """Whoever has more left wins; if level, whoever holds the table's centre."""
+
+    centre: float = 6
+
+
+class Crossing(Struct, frozen=True, tag="crossing", tag_field="kind"):
+    """The attackers win with a scoring unit in the defenders' zone when the game ends."""
+
+    attacker: Side = "west"
+
+
+class TimedEvent(Struct, frozen=True, kw_only=True):
+    """Something that happens when a side's turn has ended."""
+
+    turn: int
+    side: Side
+    does: Literal["orbital-strike"]
+
+
+class PlacedUnit(Struct, frozen=True, kw_only=True):
+    """A unit that the scenario itself puts on the table."""
+
+    id: int
+    side: Side
+    entry: UnitEntry
+    at: tuple[Point, ...]
+    facing: float | None = None
+
+
+class Scenario(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    name: str
+    about: str = ""
+    rules: str
+    table: Table
+    victory: Survivors | Crossing
+    house: House = field(default_factory=dict)
+    blockade: Blockade | None = None
+    events: tuple[TimedEvent, ...] = ()
+    deploys_first: Side = "west"
+    points: int | None = None  # the most that an army may cost
+    squads: int | None = None  # how many squads each side takes
+    squad_types: dict[str, SquadType] = field(default_factory=dict)  # beside the rule set's own
+    armies: dict[Side, str] = field(default_factory=dict)  # each side's default, a bundled name
+    units: tuple[PlacedUnit, ...] = ()  # these replace both armies, and there is no deployment
+    turn: int = 1
+    side: Side = "west"

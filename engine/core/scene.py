@@ -1,0 +1,216 @@
+"""A Scene is what an onlooker sees just after an event. Nothing private is in it.
+
+Sentences name a player by `sides.player`, for `sides.named` to fill in. They are plain text,
+and may hold names that people wrote. Scenes are stored, so a new field needs a default.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from engine.core.geometry import Point
+from engine.core.sides import Side, Waiting, Winner
+from engine.core.table import Blockade, Table
+
+Figure = Literal[
+    "ranged", "melee", "cavalry", "armoured", "trooper", "character", "monster", "walker", "tank"
+]
+
+Kind = Literal[
+    "board",  # the position, with nothing happening
+    "preview",  # where an order would take a unit
+    "start",
+    "deploy",
+    "turn",
+    "move",
+    "run",
+    "charge",
+    "declare",  # an attack, before any die is rolled
+    "attack",
+    "critical-miss",
+    "suggestion",
+    "dispute",
+    "mishap",  # what a critical miss cost
+    "shoot",
+    "fight",
+    "nerve",
+    "flee",
+    "shunt",
+    "fling",
+    "lava",
+    "split",
+    "run-over",
+    "explosion",
+    "blockade-hit",
+    "blockade-wrecked",
+    "orbital-strike",
+    "join",
+    "transport",
+    "notice",  # anything else that is said to the table, such as the offer of a draw
+    "result",
+]
+
+# `miss` is a plain failure and `critical` a Critical Miss; a `plain` die neither passes nor fails.
+Verdict = Literal["pass", "miss", "critical", "plain"]
+
+
+class Die(Struct, frozen=True, array_like=True):
+    face: int
+    verdict: Verdict = "plain"
+    against: int | None = None  # the roll that it is paired with, as a Parry is with a use roll
+
+
+class Roll(Struct, frozen=True, omit_defaults=True):
+    """One step's dice, lined up as a player would read them."""
+
+    label: str  # "Use", "Rifle: to hit"
+    side: Side
+    dice: tuple[Die, ...]
+    needs: str = ""  # "3+", "8 or less"
+    bonus: int = 0  # added to each die
+    sides: int = 6
+    outcome: str = ""  # "4 hit"
+    # How many should pass on average. None leaves the roll out of the side's luck.
+    expected: float | None = None
+
+    @property
+    def passes(self) -> int:
+        return sum(die.verdict == "pass" for die in self.dice)
+
+    def again(self) -> "Roll":
+        """The same dice shown a second time, so that they count toward luck only once."""
+        return replace(self, expected=None)
+
+
+class Piece(Struct, frozen=True, array_like=True):
+    """A model as it stands on the table."""
+
+    at: Point
+    base: float  # diameter
+    figure: Figure
+    wounds: int = 1
+    full_wounds: int = 1
+
+
+class Group(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A unit that is still in the game. Before deployment and in a transport it has no pieces."""
+
+    id: int
+    side: Side
+    name: str
+    pieces: tuple[Piece, ...]
+    left: int
+    size: int
+    facing: float  # degrees clockwise from north
+    conditions: tuple[str, ...] = ()  # "moved", "fleeing", "2 disarmed"
+    scoring: bool = False
+    inside: int | None = None
+    joined: int | None = None
+
+
+class BaseMark(Struct, frozen=True, tag=True, tag_field="mark", omit_defaults=True):
+    """Something drawn over the table to show what just happened."""
+
+
+class Trail(BaseMark, frozen=True):
+    """A unit's move: where its models began, and the way that it took."""
+
+    unit: int
+    began: tuple[Piece, ...]
+    path: tuple[Point, ...]
+    inches: float
+    style: Literal["walk", "charge", "flee", "track"] = "walk"
+
+
+class Blow(BaseMark, frozen=True):
+    """A line of fire, or a strike in close combat, from one centre to another."""
+
+    side: Side
+    start: Point
+    end: Point
+    style: Literal["shot", "strike"]
+
+
+class Aim(BaseMark, frozen=True):
+    """The unit that is acting, and what it is acting on."""
+
+    unit: int | None
+    target: int | Literal["blockade"] | None = None
+
+
+class Fallen(BaseMark, frozen=True):
+    """A model that this event removed, where it stood."""
+
+    side: Side
+    piece: Piece
+
+
+class Fumble(BaseMark, frozen=True):
+    """A minifig that rolled a Critical Miss."""
+
+    at: Point
+
+
+class Flight(BaseMark, frozen=True):
+    """A flung model's arc."""
+
+    side: Side
+    piece: Piece  # where it took off
+    end: Point
+
+
+class Burst(BaseMark, frozen=True):
+    at: Point
+    radius: float
+    style: Literal["splash", "blast", "explosion", "impact", "orbital"]
+
+
+class Cone(BaseMark, frozen=True):
+    start: Point
+    end: Point
+    width: float
+
+
+class Reach(BaseMark, frozen=True):
+    """All the ground within so many inches of a unit's bases."""
+
+    unit: int
+    inches: float
+    label: str
+
+
+class Spotlight(BaseMark, frozen=True):
+    """A place that the picture should be centred on."""
+
+    at: Point
+
+
+Mark = Trail | Blow | Aim | Fallen | Fumble | Flight | Burst | Cone | Reach | Spotlight
+
+
+class Scene(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    title: str
+    table: Table
+    blockade: Blockade | None = None
+    goal: Side | None = None  # whose zone the other side must reach
+    turn: int  # 0 during deployment
+    turns: int
+    side: Side
+    waiting: Waiting | None
+    winner: Winner | None = None
+    groups: tuple[Group, ...]
+    kind: Kind = "board"
+    headline: str = ""  # who did what to whom: "1 Melee attacks 12 Ranged"
+    outcome: str = ""  # what came of it, in a few words: "2 fall"
+    rolls: tuple[Roll, ...] = ()
+    marks: tuple[Mark, ...] = ()  # with none, the picture shows the whole table
+
+
+class Event(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """Something that happened: its Scene, and the rest of what is said about it."""
+
+    scene: Scene
+    details: tuple[str, ...] = ()  # whole sentences, to follow the dice
+    story: str = ""  # a player's own words
+    pictured: bool = True

@@ -1,0 +1,122 @@
+"""The whole of a game at one moment. It is stored, so a new field needs a default."""
+
+from msgspec import Struct, field
+
+from engine.core.orders import Order
+from engine.core.parts import Part
+from engine.core.prose import listed
+from engine.core.refusals import Gone, Illegal
+from engine.core.scenario import Scenario
+from engine.core.sides import SIDES, Decision, Side, Speaker, Waiting, Winner
+from engine.core.standing import Standing
+from engine.core.table import Blockade, Table
+from engine.core.units import Model, ModelKey, Unit
+
+
+class Pending(Struct, frozen=True):
+    """A decision that the game is waiting for, and the step that it interrupted."""
+
+    who: Speaker
+    decision: Decision
+    question: str  # a sentence for whoever must decide
+    step: Part
+
+
+class Queued(Struct, frozen=True):
+    order: Order
+    source: str = ""  # whatever queued it, so that a later refusal can be traced back
+
+
+class Instructions(Struct, frozen=True, omit_defaults=True):
+    """What only one side may know."""
+
+    standing: Standing = field(default_factory=Standing)
+    queue: tuple[Queued, ...] = ()
+
+
+class Luck(Struct, frozen=True, array_like=True):
+    """How many of a side's dice passed, beside how many should have."""
+
+    dice: int = 0
+    passed: int = 0
+    expected: float = 0
+
+
+class Result(Struct, frozen=True):
+    winner: Winner
+    reason: str
+
+
+class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    scenario: Scenario
+    units: dict[int, Unit]  # destroyed ones too
+    ledger: Part  # what the rule set keeps for the whole game
+    turn: int  # 0 during deployment
+    side: Side
+    last_turn: int
+    number: int = 0  # of the last order; none is used twice
+    blockade: Blockade | None = None
+    pending: Pending | None = None
+    result: Result | None = None
+    draw_offer: Side | None = None
+    draw_offered_in: dict[Side, int] = field(default_factory=dict)
+    luck: dict[Side, Luck] = field(default_factory=lambda: dict.fromkeys(SIDES, Luck()))
+    private: dict[Side, Instructions] = field(
+        default_factory=lambda: dict.fromkeys(SIDES, Instructions())
+    )
+
+    @property
+    def table(self) -> Table:
+        return self.scenario.table
+
+    @property
+    def deploying(self) -> bool:
+        return self.turn == 0
+
+    @property
+    def waiting(self) -> Waiting | None:
+        if self.result:
+            return None
+        if self.pending:
+            return Waiting(self.pending.who, self.pending.decision)
+        return Waiting(self.side, "deploy" if self.deploying else "orders")
+
+    def living(self, side: Side | None = None) -> list[Unit]:
+        return [unit for unit in self.units.values() if unit.models and side in (None, unit.side)]
+
+    def on_table(self, side: Side | None = None) -> list[Unit]:
+        return [unit for unit in self.living(side) if unit.on_table]
+
+    def model(self, key: ModelKey) -> Model | None:
+        """The model as it is now, if it still lives."""
+        return next((m for m in self.units[key[0]].models if m.number == key[1]), None)
+
+    def party(self, unit: Unit) -> list[Unit]:
+        """A unit, then the characters that have joined it."""
+        return [self.units[unit.id], *(u for u in self.living() if u.joined == unit.id)]
+
+    def party_models(self, unit: Unit) -> list[Model]:
+        return [model for member in self.party(unit) for model in member.models]
+
+    def unit(self, number: int) -> Unit:
+        """The living unit that an order names."""
+        if number not in self.units:
+            numbers = listed(unit.id for unit in self.living())
+            raise Illegal(f"There is no unit {number}. The units are {numbers}.")
+        if not self.units[number].models:
+            raise Gone(f"Unit {number} has been destroyed.")
+        return self.units[number]
+
+    def own(self, number: int) -> Unit:
+        """A unit of the side whose turn it is."""
+        if number in self.units and self.units[number].side != self.side:
+            numbers = listed(unit.id for unit in self.living(self.side))
+            raise Illegal(f"Unit {number} is the enemy's. Yours are {numbers}.")
+        return self.unit(number)
+
+    def enemy(self, number: int) -> Unit:
+        """A unit of the other side."""
+        if number in self.units and self.units[number].side == self.side:
+            numbers = listed(unit.id for unit in self.living() if unit.side != self.side)
+            raise Illegal(f"Unit {number} is your own. The enemy's are {numbers}.")
+        return self.unit(number)

@@ -1,0 +1,72 @@
+"""Models and the units that they make up."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from engine.core.geometry import Point, centre_of
+from engine.core.parts import Status
+from engine.core.profiles import Profile, SquadType, Trait
+from engine.core.scene import Piece
+from engine.core.sides import Side
+
+ModelKey = tuple[int, int]
+
+
+class Model(Struct, frozen=True, array_like=True):
+    unit: int
+    number: int  # its place in the unit's list, from 1; it never changes
+    profile: Profile
+    wounds: int = 1
+    place: Point | None = None  # none before deployment and inside a transport
+
+    @property
+    def key(self) -> ModelKey:
+        return (self.unit, self.number)
+
+    @property
+    def at(self) -> Point:
+        """Where a model that is on the table stands."""
+        assert self.place is not None, f"model {self.key} is not on the table"
+        return self.place
+
+    @property
+    def radius(self) -> float:
+        return self.profile.base / 2
+
+    @property
+    def piece(self) -> Piece:
+        profile = self.profile
+        return Piece(self.at, profile.base, profile.figure, self.wounds, profile.w)
+
+
+class Unit(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    id: int
+    side: Side
+    name: str
+    models: tuple[Model, ...]  # the living ones
+    size: int  # at full strength
+    status: Status
+    facing: float = 0  # degrees clockwise from north
+    traits: tuple[Trait, ...] = ()
+    points: int = 0
+    squad: SquadType | None = None
+    capacity: int = 0
+    joined: int | None = None  # the unit that this character is part of
+    inside: int | None = None  # the transport that carries it
+
+    @property
+    def title(self) -> str:
+        return f"{self.id} {self.name}"
+
+    @property
+    def on_table(self) -> bool:
+        return bool(self.models) and self.models[0].place is not None
+
+    @property
+    def centre(self) -> Point:
+        return middle(self.models)
+
+
+def middle(models: Iterable[Model]) -> Point:
+    return centre_of(model.at for model in models)

@@ -1,0 +1,1 @@
+"""A Scene as a picture, and as words."""
