@@ -1,0 +1,209 @@
+"""A Scene as plain text, for alt text, screen readers and checking the dice by hand."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from engine.core.geometry import BEARINGS, Point, centre_of
+from engine.core.prose import count, inches, inches_over, listed
+from engine.core.scene import Die, Group, Roll, Scene
+from engine.core.sides import SIDES, other, player
+from render.action import action, involved
+from render.names import Names
+from render.status import awaited, turn_of
+
+ALT_TEXT_LIMIT = 1024
+# Dice may take this much of an alt text, so that there is always room to say where units stand.
+ALT_TEXT_DICE = 420
+MOST_DICE_LISTED = 12
+NEAREST_ENEMIES = 3
+
+
+def status_in_words(scene: Scene, names: Names) -> str:
+    """`Turn 2 of 10 · Mara's turn`."""
+    return names.fill(f"{turn_of(scene)} · {awaited(scene)}")
+
+
+def roll_in_words(roll: Roll) -> str:
+    """One line from which each die can be checked: `Use 3+: 6 5 4 3 | 2 2 → 4 succeed`."""
+    label = " ".join(filter(None, (roll.label, roll.needs)))
+    notes = [f"d{roll.sides}"] if roll.sides != 6 else []
+    notes += [f"{roll.bonus:+} each"] if roll.bonus else []
+    if notes:
+        label += f" ({', '.join(notes)})"
+    line = f"{label}: {_dice(roll.dice) or 'no dice'}"
+    return f"{line} → {roll.outcome}" if roll.outcome else line
+
+
+def alt_text(scene: Scene, names: Names) -> str:
+    """Whose turn it is, what happened, the dice, and then the units nearest to the action."""
+    names = Names(*(_cut(name, 32) for name in names))
+    opening = [f"{turn_of(scene)}, {awaited(scene)}", scene.headline, scene.outcome]
+    text = _cut(names.fill(_sentences(opening)), ALT_TEXT_LIMIT - ALT_TEXT_DICE)
+    dice = [names.fill(roll_in_words(roll)) for roll in scene.rolls]
+    text = _extended(text, dice, len(text) + ALT_TEXT_DICE, "roll")
+    units = [_brief(group, scene, names) for group in _nearest_first(scene)]
+    if scene.blockade:
+        units.insert(len(involved(scene)), _blockade(scene))
+    return _extended(text, units, ALT_TEXT_LIMIT, "unit")
+
+
+def position_in_words(scene: Scene, names: Names) -> list[str]:
+    """The whole position, a line at a time, with enough in it to play by."""
+    lines = [f"{scene.title}. {status_in_words(scene, names)}."]
+    lines += [names.fill(_sentences([line])) for line in _terrain(scene)]
+    for side in SIDES:
+        groups = [group for group in scene.groups if group.side == side]
+        models = count(sum(group.left for group in groups), "model")
+        lines.append(f"{names.of(side)}, {side}, has {models} in {count(len(groups), 'unit')}.")
+        lines += [_in_full(group, scene) for group in groups]
+    return lines
+
+
+def _dice(dice: Sequence[Die]) -> str:
+    if any(die.against is not None for die in dice):
+        return ", ".join(_tallied([_paired(die) for die in dice], " ×"))
+    runs = [
+        [str(die.face) for die in run]
+        for _, run in groupby(dice, key=lambda die: die.verdict == "pass")
+    ]
+    if len(dice) <= MOST_DICE_LISTED and len(runs) <= 2:
+        return " | ".join(" ".join(run) for run in runs)
+    passed = [die.face for die in dice if die.verdict == "pass"]
+    failed = [die.face for die in dice if die.verdict != "pass"]
+    show = _by_face if len(dice) > MOST_DICE_LISTED else _in_turn
+    return " | ".join(show(faces) for faces in (passed, failed) if faces)
+
+
+def _in_turn(faces: Sequence[int]) -> str:
+    return " ".join(map(str, faces))
+
+
+def _by_face(faces: Sequence[int]) -> str:
+    return " ".join(f"{face}×{n}" for face, n in sorted(Counter(faces).items(), reverse=True))
+
+
+def _tallied(items: list[str], times: str) -> list[str]:
+    if len(items) <= MOST_DICE_LISTED:
+        return items
+    return [f"{item}{times}{n}" if n > 1 else item for item, n in Counter(items).items()]
+
+
+def _paired(die: Die) -> str:
+    against = "" if die.against is None else f" v {die.against}"
+    return f"{die.face}{against}" + {"pass": " ✓", "plain": ""}.get(die.verdict, " ✗")
+
+
+def _terrain(scene: Scene) -> Iterator[str]:
+    table = scene.table
+    yield (
+        f'The table is {inches(table.width)} by {inches(table.depth)}, in squares of 4": columns '
+        f"A to {table.columns[-1]} from the west, rows 1 to {table.rows[-1]} from the north"
+    )
+    yield "; ".join(
+        f"{player(side)} deploys in {table.squares_of(table.zone(side))}" for side in SIDES
+    )
+    if scene.goal:
+        goal = table.squares_of(table.zone(scene.goal))
+        yield f"The goal: {player(other(scene.goal))} must get a scoring unit into {goal}"
+    for name, areas in (("Lava", table.lava), ("Bridge", table.bridges), ("Wall", table.walls)):
+        if areas:
+            yield f"{name}: {listed(map(table.squares_of, areas))}"
+    if scene.blockade:
+        yield _blockade(scene)
+
+
+def _blockade(scene: Scene) -> str:
+    assert scene.blockade
+    area, hits = scene.blockade.area, scene.blockade.hits
+    damage = f"has survived {count(hits, 'hit')}" if hits else "undamaged"
+    return f"Blockade at {scene.table.squares_of(area)}, armour {scene.blockade.armour}, {damage}"
+
+
+def _nearest_first(scene: Scene) -> list[Group]:
+    spots = [spot.at for spot in action(scene)]
+    if not spots:
+        return sorted(scene.groups, key=lambda group: (not group.pieces, group.side != scene.side))
+    middle, cast = centre_of(spots), {group.id for group in involved(scene)}
+    return sorted(
+        scene.groups,
+        key=lambda group: (
+            group.id not in cast,
+            math.dist(middle, _centre(group)) if group.pieces else math.inf,
+        ),
+    )
+
+
+def _brief(group: Group, scene: Scene, names: Names) -> str:
+    strength = f", {group.left} left" if group.size > 1 else ""
+    return f"{names.of(group.side)}'s {group.id} {group.name} {_place(group, scene)}{strength}"
+
+
+def _in_full(group: Group, scene: Scene) -> str:
+    facts = [f"{group.id} {group.name} {_place(group, scene)}"]
+    if group.size > 1:
+        facts.append(f"{group.left} of {group.size} left")
+    facts += [
+        f"{'one with ' * (group.size > 1)}{piece.wounds} of {piece.full_wounds} wounds"
+        for piece in group.pieces
+        if piece.wounds < piece.full_wounds
+    ]
+    if any(piece.figure in ("tank", "walker") for piece in group.pieces):
+        facts.append(f"facing {_compass(group.facing)}")
+    if group.joined is not None:
+        facts.append(f"with unit {group.joined}")
+    facts += ["scoring"] * group.scoring + list(group.conditions)
+    enemies = _nearest_enemies(group, scene)
+    return _sentences([", ".join(facts), enemies and f"Nearest enemies: {enemies}"])
+
+
+def _place(group: Group, scene: Scene) -> str:
+    if group.inside is not None:
+        return f"inside unit {group.inside}"
+    return f"at {scene.table.square_at(_centre(group))}" if group.pieces else "not yet deployed"
+
+
+def _nearest_enemies(group: Group, scene: Scene) -> str:
+    if not group.pieces:
+        return ""
+    enemies = [enemy for enemy in scene.groups if enemy.side != group.side and enemy.pieces]
+    gaps = sorted((_gap(group, enemy), enemy.id, enemy) for enemy in enemies)
+    return "; ".join(
+        f"{enemy.id} {enemy.name}, {inches_over(gap)} "
+        + _compass(_centre(group).bearing_to(_centre(enemy)))
+        for gap, _, enemy in gaps[:NEAREST_ENEMIES]
+    )
+
+
+def _gap(one: Group, another: Group) -> float:
+    gaps = (
+        math.dist(a.at, b.at) - (a.base + b.base) / 2 for a in one.pieces for b in another.pieces
+    )
+    return max(min(gaps), 0)
+
+
+def _centre(group: Group) -> Point:
+    return centre_of(piece.at for piece in group.pieces)
+
+
+def _compass(bearing: float) -> str:
+    return list(BEARINGS)[round(bearing / 45) % 8]
+
+
+def _sentences(parts: Sequence[str]) -> str:
+    return " ".join(part if part[-1] in ".?!" else f"{part}." for part in parts if part)
+
+
+def _extended(text: str, parts: Sequence[str], limit: int, noun: str) -> str:
+    """As many whole parts as fit after the text, and then how many were left out."""
+    for kept in range(len(parts), -1, -1):
+        rest = count(len(parts) - kept, f"more {noun}") if kept < len(parts) else ""
+        longer = _sentences([text, *parts[:kept], rest])
+        if len(longer) <= limit:
+            return longer
+    return text
+
+
+def _cut(text: str, limit: int) -> str:
+    return text if len(text) <= limit else f"{text[: limit - 1]}…"
