@@ -19,6 +19,7 @@ class Option(Struct, frozen=True):
     label: str  # of its target if it has one, else of its unit, else of itself
     note: str = ""  # what it means, or what it is likely to do
     usual: bool = False
+    story: str = ""  # the words of the player whose result it is
 
 
 def allowed(check: Callable[..., object], *arguments: object) -> bool:

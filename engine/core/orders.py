@@ -5,6 +5,7 @@ from typing import ClassVar, Literal
 from msgspec import Struct
 
 from engine.core.geometry import Direction, Point
+from engine.core.sides import Winner
 
 Target = int | Literal["blockade"]
 Formation = Literal["line", "column", "block", "loose"]
@@ -188,6 +189,14 @@ class Draw(Phrase, frozen=True):
     verb = "draw"
 
 
+class Finish(Phrase, frozen=True):
+    """Ends a game from outside the rules, for a moderator or the clock. Nobody can type it."""
+
+    verb = "finish"
+    winner: Winner
+    story: str
+
+
 class SetStanding(Phrase, frozen=True):
     verb = "standing"
     key: StandingKey
@@ -225,6 +234,7 @@ Order = (
     | Answer
     | Resign
     | Draw
+    | Finish
     | Private
 )
 

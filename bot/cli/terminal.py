@@ -1,0 +1,129 @@
+"""The table in a terminal: lines of orders in, the game's events out."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, BinaryIO, cast
+
+from engine import referee
+from engine.core.dice import Dice, ScriptedDice
+from engine.core.notation import parse
+from engine.core.onlooker import scene_of
+from engine.core.refusals import OutOfTurn, Refusal
+from engine.core.scene import Event, Scene
+from engine.core.sides import Speaker, named
+from engine.sitting import Sitting
+from render.names import Names
+from render.words import position_in_words, roll_in_words
+
+SPEAKER = re.compile(r"\s*(west|east|moderators)\s*:(.*)", re.IGNORECASE)
+
+
+class Terminal:
+    def __init__(self, start: referee.Applied, dice: Dice, board: Path | None, quiet: bool) -> None:
+        self.state = start.state
+        self._dice = dice
+        self._board = board
+        self._quiet = quiet
+        self._refused: list[dict[str, Any]] = []
+        self._pictures = 0
+        self._handoffs = 0
+        self._draw(start.events[0].scene)
+        self._show(start.events, counted=False)
+
+    def read(self, lines: BinaryIO, *, prompt: bool) -> None:
+        number = 0
+        while not (prompt and self.state.result):
+            if prompt:
+                self._say(f"Waiting for {referee.waiting_for(self.state)}. “help” lists choices.")
+            if not (line := lines.readline()):
+                break
+            number += 1
+            self._hear(number, line.decode("utf-8-sig", errors="replace").strip())
+        if self.state.waiting and not prompt:
+            self._say(f"Waiting for {referee.waiting_for(self.state)}.")
+
+    def summary(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        state, waiting = self.state, self.state.waiting
+        return {
+            "turn": max(state.turn, 1),
+            "side": state.side,
+            "waiting": waiting and {"for": waiting.who, "decision": waiting.decision},
+            "winner": state.result and state.result.winner,
+            "blockade": state.blockade is not None,
+            "units": {
+                str(unit.id): {
+                    "side": unit.side,
+                    "name": unit.name,
+                    "models": [
+                        {"at": model.place, "base": model.profile.base, "wounds": model.wounds}
+                        for model in unit.models
+                    ],
+                }
+                for unit in state.units.values()
+            },
+            "refused": self._refused,
+            "events": self._pictures,
+            "handoffs": self._handoffs,
+            "dice_left": len(self._dice.left) if isinstance(self._dice, ScriptedDice) else 0,
+        }
+
+    def _hear(self, number: int, line: str) -> None:
+        if not line or line.startswith("#"):
+            return
+        if line.lower() in ("help", "options"):
+            for option in referee.options(self.state):
+                self._say(f"  {option.order!s:24} {option.label}  {option.note}".rstrip())
+        elif line.lower() == "board":
+            for sentence in position_in_words(scene_of(self.state), Names()):
+                self._say(sentence)
+        else:
+            try:
+                self._give(number, line)
+            except Refusal as refusal:
+                self._refuse(number, str(refusal))
+
+    def _give(self, number: int, line: str) -> None:
+        if not (before := self.state.waiting):
+            raise OutOfTurn("The game is over.")
+        speaker = before.who
+        if spoken := SPEAKER.fullmatch(line):
+            speaker, line = cast(Speaker, spoken[1].lower()), spoken[2]
+        sitting = Sitting(self.state, lambda _: self._dice)
+        sitting.give(speaker, parse(line), source=str(number))
+        self.state = sitting.state
+        self._show(event for step in sitting.steps for event in step.events)
+        for note in sitting.notes:
+            if note.refused:
+                self._refuse(int(note.source), note.text)
+            else:
+                self._say(note.text)
+        if (after := self.state.waiting) and after.who != before.who:
+            self._handoffs += 1
+
+    def _refuse(self, line: int, reason: str) -> None:
+        self._refused.append({"line": line, "reason": named(reason)})
+        self._say(f"Line {line} is refused. {reason}")
+
+    def _show(self, events: Iterable[Event], *, counted: bool = True) -> None:
+        for event in events:
+            scene = event.scene
+            self._say(f"{scene.headline}: {scene.outcome}" if scene.outcome else scene.headline)
+            rolls = (roll_in_words(roll) for roll in scene.rolls)
+            for line in (*rolls, *event.details, *([f"“{event.story}”"] if event.story else [])):
+                self._say(f"  {line}")
+            if event.pictured:
+                self._pictures += counted
+                self._draw(scene)
+
+    def _draw(self, scene: Scene) -> None:
+        if self._board:
+            # Loading Pillow and the fonts takes longer than a whole scripted game.
+            from render.picture import picture
+
+            self._board.write_bytes(picture(scene, Names()))
+
+    def _say(self, text: str) -> None:
+        if not self._quiet:
+            print(named(text), flush=True)

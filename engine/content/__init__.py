@@ -1,0 +1,1 @@
+"""Reads scenarios and armies, and holds the bundled ones."""

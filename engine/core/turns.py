@@ -1,0 +1,82 @@
+"""The passing of turns: from deployment to the last one, with the timed events between."""
+
+from engine.core import victory
+from engine.core.ending import finish
+from engine.core.play import Play
+from engine.core.rolls import lined_up
+from engine.core.ruleset import RuleSet
+from engine.core.scenario import House
+from engine.core.scene import Aim, Burst
+from engine.core.sides import Side, other, player
+
+# A game of random length has five turns, a sixth on a 3+ and a seventh on a 4+.
+RANDOM_TURNS = 5
+ONE_MORE_TURN = {5: 3, 6: 4}
+
+
+def certain_turns(house: House) -> int:
+    return RANDOM_TURNS if house["turns"] == "random" else int(house["turns"])
+
+
+def begin_turn(play: Play, rules: RuleSet, turn: int, side: Side) -> None:
+    play.update(turn=turn, side=side)
+    last = ", the last" if turn == play.state.last_turn and not _may_go_on(play) else ""
+    play.tell("turn", f"{player(side)}'s turn", f"turn {turn}{last}")
+    rules.begin_turn(play)
+
+
+def end_deployment(play: Play, rules: RuleSet) -> None:
+    state = play.state
+    if state.side != state.scenario.deploys_first:
+        begin_turn(play, rules, state.scenario.turn, state.scenario.side)
+        return
+    play.update(side=other(state.side))
+    if not play.events:
+        play.tell("notice", f"{player(state.side)} has deployed", pictured=False)
+
+
+def end_turn(play: Play, rules: RuleSet) -> None:
+    turn, side = play.state.turn, play.state.side
+    rules.end_turn(play)
+    if play.state.draw_offer == other(side):
+        play.update(draw_offer=None)
+    if victory.sudden_result(play.state):
+        return
+    if any((event.turn, event.side) == (turn, side) for event in play.state.scenario.events):
+        _orbital_strike(play)
+    if side == "west":
+        begin_turn(play, rules, turn, "east")
+    elif turn < play.state.last_turn or _goes_on(play):
+        begin_turn(play, rules, turn + 1, "west")
+    else:
+        finish(play, victory.final_result(play.state))
+
+
+def _orbital_strike(play: Play) -> None:
+    if blockade := play.state.blockade:
+        area = blockade.area
+        play.update(blockade=None)
+        radius = max(area.x1 - area.x0, area.y1 - area.y0) / 2
+        play.tell(
+            "orbital-strike",
+            "A strike from orbit",
+            "the blockade is gone",
+            marks=[Burst(area.centre, radius, "orbital"), Aim(None, "blockade")],
+            details=["Nothing else is hurt."],
+        )
+
+
+def _may_go_on(play: Play) -> bool:
+    return play.state.scenario.house["turns"] == "random" and play.state.turn in ONE_MORE_TURN
+
+
+def _goes_on(play: Play) -> bool:
+    if not _may_go_on(play):
+        return False
+    turn = play.state.turn
+    roll = lined_up("Another turn", "east", play.dice(1), ONE_MORE_TURN[turn]).again()
+    if roll.passes:
+        play.update(last_turn=turn + 1)
+    headline = "The game goes on" if roll.passes else "The game ends"
+    play.tell("notice", headline, rolls=[roll], pictured=False)
+    return bool(roll.passes)

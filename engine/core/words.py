@@ -1,0 +1,146 @@
+"""The words of one order, read from left to right, forgiving what people type."""
+
+import re
+import unicodedata
+from collections import deque
+from collections.abc import Collection
+from typing import NoReturn, TypeVar
+
+from engine.core.geometry import BEARINGS, Point
+from engine.core.orders import Destination, FlingAim, Heading, Spot, Target, Toward
+from engine.core.prose import listed
+from engine.core.refusals import Unreadable, did_you_mean
+from engine.core.table import square_centre
+
+Word = TypeVar("Word", bound=str)
+
+NUMBER = r"-?(?:[0-9]{1,4}(?:\.[0-9]{0,6})?|\.[0-9]{1,6})"
+UNIT = r"[0-9]{1,3}"
+FILLER = {"to", "at", "on", "in", "into", "by", "the", "with", "against", "unit", "units", "squad"}
+FILLER |= {"squads", "square", "formation", "turn", "inch", "inches", "for", "please", "a"}
+SPELLINGS = {
+    "n": "north",
+    "ne": "northeast",
+    "e": "east",
+    "se": "southeast",
+    "s": "south",
+    "sw": "southwest",
+    "w": "west",
+    "nw": "northwest",
+    "towards": "toward",
+    "defense": "defence",
+    "shoot": "attack",
+    "fire": "attack",
+    "counterattack": "counter",
+}
+REWRITES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in [
+        (r"[‐-―−]", "-"),
+        (r"[#()\[\]!?]|^/|\.$", " "),
+        (r"(?<=[0-9])\s*(?:[\"“”„′'‘’]+|in\b|inch(?:es)?\b)", " "),
+        (r"(?<=[0-9])\s*(?:,\s*and|,|and|&)\s*(?=-?[0-9])", ","),
+        (r"(?<=[0-9])\s+-\s+(?=[0-9])", "-"),
+        (r",(?![-0-9])|(?<![0-9]),", " "),
+        (r"\b(north|south)[- ](east|west)\b", r"\1\2"),
+        (r"\b(run|counter)[- ](over|attack)\b", r"\1\2"),
+    ]
+]
+
+
+class Words:
+    def __init__(self, text: str) -> None:
+        plain = unicodedata.normalize("NFKC", text).lower().strip()
+        plain = "".join(c for c in plain if unicodedata.category(c) != "Cf")
+        for pattern, replacement in REWRITES:
+            plain = pattern.sub(replacement, plain)
+        self._left = deque(SPELLINGS.get(w, w) for w in plain.split() if w not in FILLER)
+        self.example = ""
+
+    @property
+    def next(self) -> str:
+        return self._left[0] if self._left else ""
+
+    def fail(self, wanted: str, known: Collection[str] = ()) -> NoReturn:
+        found = f", not “{self.next[:30]}”" if self.next else ""
+        hint = did_you_mean(self.next, known) or f" For example: {self.example}"
+        raise Unreadable(f"That order needs {wanted}{found}.{hint}")
+
+    def finish(self, known: Collection[str] = ()) -> None:
+        if self.next:
+            hint = did_you_mean(self.next, known) or f" For example: {self.example}"
+            raise Unreadable(f"“{self.next[:30]}” does not belong in that order.{hint}")
+
+    def maybe(self, choices: Collection[Word]) -> Word | None:
+        for choice in choices:
+            if choice == self.next:
+                self._left.popleft()
+                return choice
+        return None
+
+    def one_of(self, choices: Collection[Word]) -> Word:
+        return self.maybe(choices) or self.fail(listed(choices, "or"), choices)
+
+    def _matching(self, pattern: str) -> str | None:
+        return self._left.popleft() if re.fullmatch(pattern, self.next) else None
+
+    def maybe_unit(self) -> int | None:
+        return int(word) if (word := self._matching(UNIT)) else None
+
+    def unit(self) -> int:
+        return int(self._matching(UNIT) or self.fail("a unit's number"))
+
+    def units(self) -> tuple[int, ...]:
+        """One unit, or several, as in `1-4,6`."""
+        span = rf"{UNIT}(?:-{UNIT})?"
+        word = self._matching(rf"{span}(?:,{span})*") or self.fail("a unit's number")
+        numbers: list[int] = []
+        for part in word.split(","):
+            ends = [int(end) for end in part.split("-")]
+            numbers += range(min(ends), max(ends) + 1)
+        return tuple(dict.fromkeys(numbers))
+
+    def target(self) -> Target:
+        if self.maybe(["blockade"]):
+            return "blockade"
+        return int(self._matching(UNIT) or self.fail("a target's number", ["blockade"]))
+
+    def maybe_inches(self) -> float | None:
+        if (word := self._matching(NUMBER)) is None:
+            return None
+        if float(word) <= 0:
+            raise Unreadable(f'A distance is more than 0", not {word}.')
+        return float(word)
+
+    def maybe_spot(self) -> Spot | None:
+        if point := square_centre(self.next):
+            return Spot(point, self._left.popleft().upper())
+        if word := self._matching(f"{NUMBER},{NUMBER}"):
+            return Spot(Point(*map(float, word.split(","))))
+        return None
+
+    def spot(self) -> Spot:
+        return self.maybe_spot() or self.fail("a square or a point")
+
+    def destination(self) -> Destination:
+        if self.maybe(["toward"]):
+            if not (self.next in BEARINGS or square_centre(self.next)):
+                return Toward(self.target())
+        elif self.next == "blockade":
+            return Toward(self.target())
+        if spot := self.maybe_spot():
+            return spot
+        before = self.maybe_inches()
+        if direction := self.maybe(BEARINGS):
+            return Heading(direction, before or self.maybe_inches())
+        self.fail("a square, a point, a direction or “toward” a unit", [*BEARINGS, "toward"])
+
+    def aim(self) -> FlingAim:
+        self.maybe(["toward"])
+        if self.maybe(["lava"]):
+            return FlingAim("lava")
+        if self.maybe(["none"]):
+            return FlingAim("none")
+        if direction := self.maybe(BEARINGS):
+            return FlingAim(direction, self.maybe_inches())
+        self.fail("lava, none or a direction", ["lava", "none", *BEARINGS])

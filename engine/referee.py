@@ -1,0 +1,149 @@
+"""The referee: pure functions from a state and an order to the next state and its events."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from engine.core import deploying, ending, turns, victory
+from engine.core import orders as o
+from engine.core.dice import Dice
+from engine.core.options import Option
+from engine.core.play import Play
+from engine.core.prose import listed
+from engine.core.refusals import Illegal, OutOfTurn
+from engine.core.ruleset import RuleSet
+from engine.core.scene import Event
+from engine.core.sides import Decision, Side, Speaker, player
+from engine.core.state import Result, State
+from engine.rulesets import rules_of
+
+ANSWERS: dict[Decision, tuple[type[o.Answer], ...]] = {
+    "defence": (o.Defend,),
+    "suggestion": (o.Suggest,),
+    "response": (o.Accept, o.Dispute),
+    "ruling": (o.Rule,),
+    "fling": (o.Fling,),
+    "split": (o.Split,),
+}
+WAITS: dict[Decision, str] = {
+    "deploy": "to deploy",
+    "orders": "to give orders",
+    "defence": "to Parry or Counter-attack",
+    "suggestion": "to suggest what a Critical Miss costs",
+    "response": "to accept or dispute a suggestion",
+    "ruling": "to rule on a dispute",
+    "fling": "to aim a fling",
+    "split": "to regroup or fight on",
+}
+
+
+class Applied(NamedTuple):
+    state: State
+    events: tuple[Event, ...]
+    drawn: tuple[tuple[int, int], ...]  # the sides and the face of each die, in order
+
+    @classmethod
+    def of(cls, play: Play) -> "Applied":
+        events = play.events
+        if events:  # only now is it known who the last event leaves the game waiting for
+            scene = replace(events[-1].scene, waiting=play.state.waiting, side=play.state.side)
+            events = [*events[:-1], replace(events[-1], scene=scene)]
+        return cls(play.state, tuple(events), tuple(play.drawn))
+
+
+def apply(state: State, speaker: Speaker, order: o.Order, dice: Dice) -> Applied:
+    """Carry out one order, or raise a Refusal, which changes nothing and rolls no dice."""
+    if state.result:
+        raise OutOfTurn("The game is over.")
+    play = Play(state, dice)
+    if isinstance(order, o.Private):
+        _instruct(play, _a_player(speaker), order)
+        return Applied.of(play)
+    play.update(number=state.number + 1)
+    match order:
+        case o.Resign():
+            ending.resign(play, _a_player(speaker))
+        case o.Draw():
+            ending.draw(play, _a_player(speaker))
+        case o.Finish() if speaker == "moderators":
+            ending.finish(play, Result(order.winner, order.story))
+        case _:
+            _check_speaker(state, speaker, order)
+            _carry_out(play, rules_of(state), order)
+    if not play.state.result and (result := victory.sudden_result(play.state)):
+        ending.finish(play, result)
+    return Applied.of(play)
+
+
+def options(state: State) -> list[Option]:
+    """What whoever the game waits for may do now, beside resigning and offering a draw."""
+    if state.result:
+        return []
+    ruled = list(rules_of(state).options(state))
+    if state.pending:
+        return ruled
+    if state.deploying:
+        return [*deploying.options(state), *ruled]
+    return [*ruled, Option(o.End(), "End turn")]
+
+
+def waiting_for(state: State) -> str:
+    """As in `{east} to Parry or Counter-attack`."""
+    assert state.waiting
+    who, decision = state.waiting
+    return f"{'the moderators' if who == 'moderators' else player(who)} {WAITS[decision]}"
+
+
+def _a_player(speaker: Speaker) -> Side:
+    if speaker == "moderators":
+        raise OutOfTurn("Only a player can give that order. Name the side, as in “west: resign”.")
+    return speaker
+
+
+def _check_speaker(state: State, speaker: Speaker, order: o.Order) -> None:
+    assert state.waiting
+    who, decision = state.waiting
+    if speaker != who:
+        may_queue = speaker == state.side and not isinstance(order, o.Answer)
+        hint = f" You can queue it: “queue {order}”." if may_queue else ""
+        raise OutOfTurn(f"The game is waiting for {waiting_for(state)}.{hint}")
+    if state.pending and not isinstance(order, ANSWERS[decision]):
+        answers = listed((f"“{option.order}”" for option in options(state)[:8]), "or")
+        raise OutOfTurn(f"The game is waiting for {waiting_for(state)}. Answer {answers}.")
+    if not state.pending and isinstance(order, o.Answer | o.Finish):
+        raise OutOfTurn(
+            f"There is nothing to answer. The game is waiting for {waiting_for(state)}."
+        )
+
+
+def _carry_out(play: Play, rules: RuleSet, order: o.Order) -> None:
+    match order, play.state.deploying:
+        case o.Deploy() as placing, True:
+            deploying.deploy(play, placing)
+        case o.DeployAuto(), True:
+            deploying.deploy_the_rest(play)
+            turns.end_deployment(play, rules)
+        case o.End(), True:
+            deploying.check_deployed(play.state)
+            turns.end_deployment(play, rules)
+        case o.Travel() | o.Assault(), True:
+            raise Illegal("Deploy first: “deploy auto”, or one unit at a time, then “end”.")
+        case o.Deploy() | o.DeployAuto(), False:
+            raise Illegal("Deployment is over. Move a unit instead.")
+        case o.End(), False:
+            turns.end_turn(play, rules)
+        case _:
+            rules.carry_out(play, order)
+
+
+def _instruct(play: Play, side: Side, order: o.Private) -> None:
+    """A private order tells no event and takes no number, so nobody can tell that it was given."""
+    state = play.state
+    own = state.private[side]
+    if isinstance(order, o.SetStanding):
+        if order.unit is not None and state.unit(order.unit).side != side:
+            raise Illegal(f"Unit {order.unit} is the enemy's. Name one of your own, or none.")
+        own = replace(own, standing=own.standing.changed(order))
+    elif isinstance(order, o.ClearQueue):
+        own = replace(own, queue=())
+    play.update(private=state.private | {side: own})

@@ -1,0 +1,1 @@
+"""The skirmish: squad combat with minifigs. One file a rule."""

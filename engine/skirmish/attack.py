@@ -1,0 +1,112 @@
+"""The first steps of an attack: declaring it, the defence, and the use dice."""
+
+from msgspec.structs import replace
+
+from engine.core.geometry import within
+from engine.core.measuring import least_gap
+from engine.core.options import allowed
+from engine.core.orders import Assault, Attack, Charge, Defend
+from engine.core.play import Play
+from engine.core.prose import count, inches, inches_over
+from engine.core.refusals import Illegal
+from engine.core.sides import player
+from engine.core.state import Pending, State
+from engine.core.units import Unit
+from engine.skirmish import critical_miss, damage, movement
+from engine.skirmish.clash import Clash, active, armed, blows, clash_of, declared
+from engine.skirmish.ledger import one_action_only
+from engine.skirmish.squads import kind, note, status
+
+
+def opponents(state: State, order: Assault) -> tuple[Unit, Unit]:
+    squad = state.own(order.unit)
+    if order.target == "blockade":
+        raise Illegal("Minifigs can only attack an enemy squad. Name it by its number.")
+    return squad, state.enemy(order.target)
+
+
+def check_may_attack(state: State, squad: Unit) -> None:
+    if status(squad).attacked:
+        raise Illegal(f"Unit {squad.id} has already attacked this turn.")
+    if status(squad).moved and one_action_only(state):
+        raise Illegal(
+            f"Unit {squad.id} has moved, and by the house rule actions = either it cannot "
+            "also attack this turn."
+        )
+
+
+def check_attack(state: State, squad: Unit, enemy: Unit) -> None:
+    check_may_attack(state, squad)
+    if not active(state, squad, enemy):
+        raise Illegal(_out_of_reach(state, squad, enemy))
+
+
+def check_charge(state: State, squad: Unit, enemy: Unit) -> None:
+    check_may_attack(state, squad)
+    if not movement.touching(squad, enemy):
+        movement.check_may_close(state, squad, enemy)
+
+
+def attack(play: Play, order: Attack) -> None:
+    squad, enemy = opponents(play.state, order)
+    check_attack(play.state, squad, enemy)
+    _declare(play, squad, enemy)
+
+
+def charge(play: Play, order: Charge) -> None:
+    squad, enemy = opponents(play.state, order)
+    check_charge(play.state, squad, enemy)
+    if movement.touching(squad, enemy):
+        _declare(play, squad, enemy)
+    else:
+        movement.close_in(play, squad, enemy)
+        _declare(play, play.state.units[squad.id], enemy, pictured=False)
+
+
+def defend(play: Play, order: Defend) -> None:
+    _use(play, replace(clash_of(play.state), stance=order.stance))
+
+
+def _declare(play: Play, squad: Unit, enemy: Unit, *, pictured: bool = True) -> None:
+    clash = declared(play.state, squad, enemy)
+    note(play, squad.id, attacked=True)
+    if not clash.defending:
+        _use(play, clash)
+        return
+    question = f"{player(enemy.side)}: does {enemy.title} Parry or Counter-attack?"
+    play.update(pending=Pending(enemy.side, "defence", question, clash))
+    play.tell(
+        "declare",
+        f"{squad.title} attacks {enemy.title}",
+        f"{count(len(clash.attacking), 'minifig')} against {len(clash.defending)}",
+        marks=blows(play.state, clash),
+        details=["The attackers stood still, and add 1 to their use dice." if clash.bonus else ""],
+        pictured=pictured,
+    )
+
+
+def _use(play: Play, clash: Clash) -> None:
+    """One die for each active attacker that is armed. After it the whole squad is armed again."""
+    rolling = armed(play.state.units[clash.attacker], clash.attacking)
+    clash = replace(clash, use=tuple(zip(rolling, play.dice(len(rolling)), strict=True)))
+    note(play, clash.attacker, disarmed=())
+    if clash.fumblers:
+        critical_miss.ask_for_a_suggestion(play, clash)
+    else:
+        damage.resolve(play, clash)
+
+
+def _out_of_reach(state: State, squad: Unit, enemy: Unit) -> str:
+    distance, reach = least_gap(squad.models, enemy.models), kind(squad).range
+    away = f"Unit {squad.id} is {inches_over(distance)} from unit {enemy.id}"
+    if not reach:
+        reason = f"{away} and fights only in contact."
+    elif within(distance, reach):
+        reason = f"Unit {squad.id} has no clear line to unit {enemy.id}."
+    else:
+        reason = f"{away} and shoots {inches(reach)}."
+    if not reach and allowed(check_charge, state, squad, enemy):
+        return f"{reason} It can charge: “charge {squad.id} {enemy.id}”."
+    if allowed(movement.check_may_move, state, squad):
+        return f"{reason} It can still move {inches(kind(squad).move)}."
+    return reason

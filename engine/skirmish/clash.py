@@ -1,0 +1,100 @@
+"""An attack in progress: who takes part, which is fixed when it is declared, and how it stands."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from engine.core.casualties import casualty_order
+from engine.core.geometry import within
+from engine.core.measuring import Sight, engaged, gap, in_contact, nearest
+from engine.core.orders import Dispute, Stance, Suggest
+from engine.core.parts import Part
+from engine.core.scene import Aim, Blow, Mark
+from engine.core.state import State
+from engine.core.units import Model, Unit
+from engine.skirmish.ledger import one_action_only
+from engine.skirmish.squads import kind, status
+
+
+class Clash(Struct, Part, frozen=True, tag=True, kw_only=True, omit_defaults=True):
+    """Minifigs are given by their numbers within their squad."""
+
+    attacker: int
+    defender: int
+    attacking: tuple[int, ...]  # the active minifigs
+    defending: tuple[int, ...]
+    attackers_fall: tuple[int, ...]  # the whole squad, in casualty order
+    defenders_fall: tuple[int, ...]
+    bonus: int
+    stance: Stance = "parry"
+    use: tuple[tuple[int, int], ...] = ()  # each minifig that rolled, and its die
+    suggestion: Suggest | None = None
+    dispute: Dispute | None = None
+
+    @property
+    def fumblers(self) -> list[int]:
+        """The minifigs that rolled ones, in casualty order."""
+        return [minifig for minifig in self.attackers_fall if (minifig, 1) in self.use]
+
+
+def clash_of(state: State) -> Clash:
+    assert state.pending
+    assert isinstance(state.pending.step, Clash)
+    return state.pending.step
+
+
+def declared(state: State, squad: Unit, enemy: Unit) -> Clash:
+    return Clash(
+        attacker=squad.id,
+        defender=enemy.id,
+        attacking=_numbers(active(state, squad, enemy)),
+        defending=_numbers(active(state, enemy, squad)),
+        attackers_fall=_numbers(casualty_order(state, squad.models, enemy.models)),
+        defenders_fall=_numbers(casualty_order(state, enemy.models, squad.models)),
+        bonus=standing_bonus(state, squad),
+    )
+
+
+def active(state: State, squad: Unit, enemy: Unit) -> list[Model]:
+    """Engaged with the enemy squad or, if Ranged, with a clear line to a minifig within range."""
+    fighting = engaged(squad.models, enemy.models)
+    return [m for m in squad.models if m in fighting or in_sights(state, squad, m, enemy)]
+
+
+def in_sights(state: State, squad: Unit, minifig: Model, enemy: Unit) -> list[Model]:
+    reach = kind(squad).range
+    near = [each for each in enemy.models if reach and within(gap(minifig, each), reach)]
+    return [each for each in near if Sight(state).clear(minifig.at, each.at)]
+
+
+def standing_bonus(state: State, squad: Unit) -> int:
+    moved = status(squad).moved_last_turn if one_action_only(state) else status(squad).moved
+    return 1 if kind(squad).range and not moved else 0
+
+
+def armed(squad: Unit, minifigs: Iterable[int]) -> list[int]:
+    """Those of the minifigs that are alive and not disarmed, and so roll a die."""
+    living = _numbers(squad.models)
+    return [each for each in minifigs if each in living and each not in status(squad).disarmed]
+
+
+def minifigs(squad: Unit, numbers: Iterable[int]) -> list[Model]:
+    """The living ones among these, in the order given."""
+    living = {model.number: model for model in squad.models}
+    return [living[number] for number in numbers if number in living]
+
+
+def blows(state: State, clash: Clash) -> list[Mark]:
+    """Who is attacking whom, for the picture."""
+    squad, enemy = state.units[clash.attacker], state.units[clash.defender]
+    marks: list[Mark] = [Aim(squad.id, enemy.id)]
+    for minifig in minifigs(squad, clash.attacking):
+        seen = in_sights(state, squad, minifig, enemy)
+        mark = nearest(minifig, seen or enemy.models)
+        shot = seen and not in_contact(minifig, mark)
+        marks.append(Blow(squad.side, minifig.at, mark.at, "shot" if shot else "strike"))
+    return marks
+
+
+def _numbers(models: Iterable[Model]) -> tuple[int, ...]:
+    return tuple(model.number for model in models)

@@ -1,0 +1,141 @@
+"""Settling a Critical Miss: the suggestion, the answer, a dispute and WhatISayGoes."""
+
+from msgspec.structs import replace
+
+from engine.core.notation import tidy_story
+from engine.core.orders import Dispute, Mishap, Rule, Suggest
+from engine.core.play import Play
+from engine.core.prose import count
+from engine.core.refusals import Illegal
+from engine.core.scene import Aim, Die, Fumble, Mark, Roll
+from engine.core.sides import Side, other, player
+from engine.core.state import Pending, State
+from engine.skirmish import damage, mishaps
+from engine.skirmish.clash import Clash, blows, clash_of, minifigs
+from engine.skirmish.ledger import enter, ledger
+from engine.skirmish.mishaps import MISHAPS
+
+DISPUTES_TO_LOSE = 2
+
+
+def ask_for_a_suggestion(play: Play, clash: Clash) -> None:
+    state = play.state
+    squad, enemy = state.units[clash.attacker], state.units[clash.defender]
+    misses = count(len(clash.fumblers), "Critical Miss", "Critical Misses")
+    question = f"{player(enemy.side)}: {squad.title} rolled {misses}. What does that cost it?"
+    play.update(pending=Pending(enemy.side, "suggestion", question, clash))
+    play.tell(
+        "critical-miss",
+        f"{squad.title} attacks {enemy.title}",
+        misses,
+        rolls=[damage.use_roll(state, clash)],
+        marks=[*blows(state, clash), *_fumbles(state, clash)],
+        details=[damage.defence_in_words(state, clash)],
+    )
+
+
+def suggest(play: Play, order: Suggest) -> None:
+    state = play.state
+    clash = replace(clash_of(state), suggestion=replace(order, story=tidy_story(order.story)))
+    assert clash.suggestion
+    mishaps.check_on_offer(clash, order.result)
+    attacker = state.side
+    question = f"{player(attacker)}: accept “{order.result}”, or dispute it?"
+    play.update(pending=Pending(attacker, "response", question, clash))
+    play.tell(
+        "suggestion",
+        f"{player(other(attacker))} suggests {order.result}",
+        MISHAPS[order.result].effect,
+        story=clash.suggestion.story,
+        pictured=False,
+    )
+    if order.result == "nothing":
+        _settle(play, clash, order.result)
+    elif ledger(state).disputes_lost.count(attacker) >= DISPUTES_TO_LOSE:
+        reason = f"{player(attacker)} has lost two disputes, and so accepts."
+        _settle(play, clash, order.result, reason)
+
+
+def accept(play: Play) -> None:
+    clash = clash_of(play.state)
+    assert clash.suggestion
+    _settle(play, clash, clash.suggestion.result, f"{player(play.state.side)} accepts.")
+
+
+def dispute(play: Play, order: Dispute) -> None:
+    state = play.state
+    clash = replace(clash_of(state), dispute=replace(order, story=tidy_story(order.story)))
+    assert clash.suggestion
+    assert clash.dispute
+    mishaps.check_on_offer(clash, order.result)
+    if order.result == clash.suggestion.result:
+        raise Illegal(f"“{order.result}” is what was suggested. Accept it, or name another result.")
+    squad = state.units[clash.attacker]
+    ones = count(len(clash.fumblers), "one")
+    question = f"{squad.title} rolled {ones}. Which result fits better?"
+    play.update(pending=Pending("moderators", "ruling", question, clash))
+    play.tell(
+        "dispute",
+        f"{player(state.side)} disputes it",
+        f"{order.result}, not {clash.suggestion.result}",
+        rolls=[damage.use_roll(state, clash).again()],
+        marks=[Aim(clash.attacker, clash.defender), *_fumbles(state, clash)],
+        story=clash.dispute.story,
+    )
+
+
+def rule(play: Play, order: Rule) -> None:
+    clash, attacker = clash_of(play.state), play.state.side
+    assert clash.suggestion
+    assert clash.dispute
+    rolls: list[Roll] = []
+    if order.ruling == "roll":
+        winner, rolls = what_i_say_goes(play)
+        reason = f"{player(winner)} wins the WhatISayGoes roll."
+    else:
+        winner = attacker if order.ruling == "attacker" else other(attacker)
+        reason = f"The moderators side with {player(winner)}."
+    if winner != attacker:
+        enter(play, disputes_lost=(*ledger(play.state).disputes_lost, attacker))
+    upheld = clash.dispute if winner == attacker else clash.suggestion
+    _settle(play, clash, upheld.result, reason, rolls)
+
+
+def what_i_say_goes(play: Play) -> tuple[Side, list[Roll]]:
+    """Each player rolls a die, ties are rolled again, and the higher one's result stands."""
+    attacker = play.state.side
+    pairs = [play.dice(2)]
+    while pairs[-1][0] == pairs[-1][1]:
+        pairs.append(play.dice(2))
+
+    def roll(side: Side, place: int) -> Roll:
+        *ties, last = pairs
+        won = last[place] == max(last)
+        dice = (*(Die(tie[place]) for tie in ties), Die(last[place], "pass" if won else "miss"))
+        return Roll(f"WhatISayGoes, {player(side)}", side, dice, outcome="wins" if won else "")
+
+    winner = attacker if pairs[-1][0] > pairs[-1][1] else other(attacker)
+    return winner, [roll(attacker, 0), roll(other(attacker), 1)]
+
+
+def _settle(
+    play: Play, clash: Clash, mishap: Mishap, reason: str = "", rolls: list[Roll] | None = None
+) -> None:
+    squad = play.state.units[clash.attacker]
+    play.update(pending=None)
+    fallen = mishaps.befall(play, clash, mishap)
+    if reason:
+        play.tell(
+            "mishap",
+            f"{squad.title}: {mishap}",
+            MISHAPS[mishap].effect,
+            rolls=rolls or [],
+            marks=[Aim(squad.id), *_fumbles(play.state, clash), *fallen],
+            details=[reason],
+            pictured=bool(fallen or rolls),
+        )
+    damage.resolve(play, clash, mishap)
+
+
+def _fumbles(state: State, clash: Clash) -> list[Mark]:
+    return [Fumble(minifig.at) for minifig in minifigs(state.units[clash.attacker], clash.fumblers)]

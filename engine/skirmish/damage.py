@@ -1,0 +1,132 @@
+"""The last steps of an attack: damage, then the Parry or the Counter-attack."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from engine.core.dice import chance_of, high_to_low
+from engine.core.orders import Mishap
+from engine.core.play import Play
+from engine.core.prose import count
+from engine.core.rolls import lined_up
+from engine.core.scene import Die, Roll
+from engine.core.sides import Side
+from engine.core.state import State
+from engine.core.units import Model
+from engine.skirmish.clash import Clash, armed, blows, minifigs
+from engine.skirmish.squads import kind, note
+
+
+def needed_to_use(state: State, clash: Clash) -> int:
+    """The lowest die that succeeds. A 1 never does, whatever the bonus."""
+    return max(kind(state.units[clash.attacker]).use - clash.bonus, 2)
+
+
+def use_roll(state: State, clash: Clash) -> Roll:
+    squad, least = state.units[clash.attacker], needed_to_use(state, clash)
+    dice = tuple(
+        Die(face, "pass" if face >= least else "critical" if face == 1 else "miss")
+        for face in high_to_low(face for _, face in clash.use)
+    )
+    successes = sum(die.verdict == "pass" for die in dice)
+    return Roll(
+        "Use",
+        squad.side,
+        dice,
+        needs=f"{kind(squad).use}+",
+        bonus=clash.bonus,
+        outcome=count(successes, "success", "successes"),
+        expected=len(dice) * chance_of(least),
+    )
+
+
+def parry(side: Side, use_rolls: Sequence[int], parry_dice: Sequence[int]) -> Roll:
+    """Pair both from high to low; a parry holds if it at least equals its use roll."""
+    pairs = zip(high_to_low(use_rolls), high_to_low(parry_dice), strict=True)
+    dice = tuple(Die(die, "pass" if die >= use else "miss", against=use) for use, die in pairs)
+    saved = sum(die.verdict == "pass" for die in dice)
+    return Roll("Parry", side, dice, outcome=f"{saved} saved")
+
+
+def resolve(play: Play, clash: Clash, mishap: Mishap | None = None) -> None:
+    state = play.state
+    squad, enemy = state.units[clash.attacker], state.units[clash.defender]
+    marks = blows(state, clash)
+    use = use_roll(state, clash)
+    successes = [die.face + clash.bonus for die in use.dice if die.verdict == "pass"]
+    successes = [] if mishap == "abort" else successes[1:] if mishap == "spoil" else successes
+
+    faces, armour = play.dice(len(successes)), kind(enemy).armour
+    damage = lined_up("Damage", squad.side, faces, armour, bonus=kind(squad).damage, verb="through")
+    rolls = [use if mishap is None else use.again(), damage]
+    attacks = successes[: damage.passes]
+
+    kills = len(attacks)
+    if clash.stance == "parry":
+        rolls.append(parry(enemy.side, attacks, play.dice(len(attacks))))
+        kills -= rolls[-1].passes
+    killed = play.remove(minifigs(enemy, clash.defenders_fall)[:kills])
+    lost = []
+    if clash.stance == "counter":
+        struck_back, casualties = _counter_attack(play, clash)
+        rolls += struck_back
+        lost = play.remove(casualties)
+
+    play.update(pending=None)
+    play.tell(
+        "attack",
+        f"{squad.title} attacks {enemy.title}",
+        _outcome(len(killed), len(lost), clash),
+        rolls=rolls,
+        marks=[*marks, *killed, *lost],
+        details=[
+            defence_in_words(state, clash) if mishap is None else "",
+            "" if clash.use else "Every attacker was disarmed. The squad is armed again now.",
+            *(_losses(play.state, n) for n, fell in ((enemy.id, killed), (squad.id, lost)) if fell),
+        ],
+    )
+
+
+def missed(state: State, clash: Clash) -> list[int]:
+    least = needed_to_use(state, clash)
+    return [minifig for minifig, face in clash.use if face < least]
+
+
+def _counter_attack(play: Play, clash: Clash) -> tuple[list[Roll], list[Model]]:
+    """Each surviving active defender rolls against its own Use; those who missed fall first."""
+    state = play.state
+    squad, enemy = state.units[clash.attacker], state.units[clash.defender]
+    faces = play.dice(len(armed(enemy, clash.defending)))
+    note(play, enemy.id, disarmed=())
+    rolls = [lined_up("Counter-attack", enemy.side, faces, kind(enemy).use, verb="hit")]
+    reading = state.scenario.house["counter"]
+    if reading == "damage":
+        faces, armour = play.dice(rolls[0].passes), kind(squad).armour
+        bonus = kind(enemy).damage
+        rolls.append(lined_up("Its damage", enemy.side, faces, armour, bonus=bonus, verb="through"))
+    noted = missed(state, clash)
+    first = [each for each in clash.attackers_fall if each in noted]
+    rest = [] if reading == "misses" else [n for n in clash.attackers_fall if n not in noted]
+    if reading == "misses":
+        rolls[0] = replace(rolls[0], outcome=f"{rolls[0].passes} hit, on those who missed")
+    return rolls, minifigs(squad, first + rest)[: rolls[-1].passes]
+
+
+def _outcome(killed: int, lost: int, clash: Clash) -> str:
+    if clash.stance == "counter" and (killed or lost):
+        return f"kills {killed}, loses {lost}"
+    return f"kills {killed}" if killed else "nobody falls"
+
+
+def defence_in_words(state: State, clash: Clash) -> str:
+    enemy = state.units[clash.defender]
+    if not clash.defending:
+        return f"{enemy.title} is too far off to Counter-attack, so it parries."
+    return f"{enemy.title} chose to {'Parry' if clash.stance == 'parry' else 'Counter-attack'}."
+
+
+def _losses(state: State, number: int) -> str:
+    squad = state.units[number]
+    if not squad.models:
+        return f"{squad.title} is destroyed."
+    return f"{squad.title} has {len(squad.models)} of {squad.size} left."

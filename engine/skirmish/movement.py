@@ -1,0 +1,92 @@
+"""A squad's move, and the move of a charge."""
+
+from msgspec.structs import replace
+
+from engine.core import moving
+from engine.core.measuring import in_contact, least_gap
+from engine.core.orders import Move
+from engine.core.placing import Gait, can_charge, plan_charge
+from engine.core.play import Play
+from engine.core.prose import inches, inches_over
+from engine.core.refusals import Illegal
+from engine.core.scene import Aim
+from engine.core.sides import other
+from engine.core.state import State
+from engine.core.units import Unit
+from engine.skirmish import big_armies
+from engine.skirmish.ledger import one_action_only
+from engine.skirmish.squads import kind, note, status
+
+
+def check_may_move(state: State, squad: Unit) -> None:
+    if status(squad).attacked:
+        raise Illegal(f"Unit {squad.id} has attacked, so it cannot move again until its next turn.")
+    if status(squad).moved:
+        still = "" if one_action_only(state) else " It may still attack."
+        raise Illegal(f"Unit {squad.id} has already moved this turn.{still}")
+    if status(squad).down:
+        raise Illegal(f"Unit {squad.id} stumbled, and cannot move this turn. It may still attack.")
+    big_armies.check_moves_left(state)
+
+
+def touching(squad: Unit, enemy: Unit) -> bool:
+    return any(in_contact(ours, theirs) for ours in squad.models for theirs in enemy.models)
+
+
+def held_by(state: State, squad: Unit) -> list[Unit]:
+    """The enemies that a squad may not move out of contact with."""
+    if not one_action_only(state):
+        return []
+    return [enemy for enemy in state.on_table(other(squad.side)) if touching(squad, enemy)]
+
+
+def move(play: Play, order: Move) -> None:
+    before = play.state
+    squads = moving.marchers(before, order)
+    for squad in squads:
+        check_may_move(before, squad)
+    big_armies.check_moves_left(before, len(squads))
+    legs, stuck = moving.march(play, order, squads, lambda _: Gait())
+    for leg in legs:
+        squad = _moved(play, leg.unit)
+        for enemy in held_by(before, leg.unit):
+            if not touching(squad, enemy):
+                raise Illegal(
+                    f"By the house rule actions = either, unit {squad.id} cannot move out of "
+                    f"contact with unit {enemy.id}. It may attack."
+                )
+    moving.tell_march(play, legs, details=stuck)
+
+
+def check_may_close(state: State, squad: Unit, enemy: Unit) -> None:
+    """The checks of a charge that has ground to cover."""
+    if one_action_only(state):
+        raise Illegal(
+            "By the house rule actions = either, a squad moves or attacks but not both, "
+            f"so it cannot charge. Try “move {squad.id} toward {enemy.id}”."
+        )
+    check_may_move(state, squad)
+    if not can_charge(state, squad.models, enemy.models, Gait()):
+        away = inches_over(least_gap(squad.models, enemy.models))
+        raise Illegal(
+            f"Unit {squad.id} cannot reach unit {enemy.id}: it is {away} away and moves "
+            f"{inches(kind(squad).move)}, round anything in its way. "
+            f"Try “move {squad.id} toward {enemy.id}”."
+        )
+
+
+def close_in(play: Play, squad: Unit, enemy: Unit) -> None:
+    """Move into contact, with as many minifigs engaged as their Move allows."""
+    leg = moving.carry(play, squad, plan_charge(play.state, squad.models, enemy.models, Gait()))
+    _moved(play, squad)
+    play.tell(
+        "charge",
+        f"{squad.title} charges {enemy.title}",
+        f"{inches(leg.plan.inches)} into contact",
+        marks=[replace(leg.trail, style="charge"), Aim(squad.id, enemy.id)],
+    )
+
+
+def _moved(play: Play, squad: Unit) -> Unit:
+    big_armies.count_move(play, squad.id)
+    return note(play, squad.id, moved=True)

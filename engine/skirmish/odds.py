@@ -1,0 +1,114 @@
+"""The exact chances of an attack against either defence, leaving Critical Misses out."""
+
+from collections import defaultdict
+from functools import lru_cache
+from typing import NamedTuple
+
+from engine.core.dice import chance_of
+from engine.core.odds import Chances, Odds, Outlook, binomial, gathered, mean
+from engine.core.orders import Stance
+from engine.core.state import State
+from engine.skirmish.clash import Clash, armed
+from engine.skirmish.damage import needed_to_use
+from engine.skirmish.squads import kind
+
+
+class Matchup(NamedTuple):
+    """All that the chances depend on."""
+
+    dice: int
+    least_use: int  # the lowest use die that succeeds
+    bonus: int
+    through: float  # the chance that a damage roll reaches the defender's Armour
+    attackers: int
+    strike_back: tuple[bool, ...]  # for each defender in casualty order, whether it would roll
+    counter_kills: float  # the chance that one Counter-attack die kills
+    only_misses: bool
+
+
+class Prospects(NamedTuple):
+    parried_kills: Chances
+    countered_kills: Chances
+    countered_losses: Chances
+
+    @property
+    def best_defence(self) -> Stance:
+        """The higher expected kills minus losses for the defender; Parry if level."""
+        counter = mean(self.countered_losses) - mean(self.countered_kills)
+        return "counter" if counter > -mean(self.parried_kills) + 1e-9 else "parry"
+
+
+def matchup(state: State, clash: Clash) -> Matchup:
+    squad, enemy = state.units[clash.attacker], state.units[clash.defender]
+    reading = state.scenario.house["counter"]
+    wounds = chance_of(kind(squad).armour - kind(enemy).damage) if reading == "damage" else 1
+    ready = armed(enemy, clash.defending)
+    return Matchup(
+        dice=len(armed(squad, clash.attacking)),
+        least_use=needed_to_use(state, clash),
+        bonus=clash.bonus,
+        through=chance_of(kind(enemy).armour - kind(squad).damage),
+        attackers=len(squad.models),
+        strike_back=tuple(minifig in ready for minifig in clash.defenders_fall),
+        counter_kills=chance_of(kind(enemy).use) * wounds,
+        only_misses=reading == "misses",
+    )
+
+
+@lru_cache(maxsize=4096)
+def prospects(match: Matchup) -> Prospects:
+    defenders = len(match.strike_back)
+    parried, countered, lost = [], [], []
+    for successes, used in enumerate(binomial(match.dice, chance_of(match.least_use))):
+        for attacks, through in enumerate(binomial(successes, match.through)):
+            if not (chance := used * through):
+                continue
+            kills = _unparried(successes, attacks, match.least_use, match.bonus)
+            parried += [(min(n, defenders), chance * p) for n, p in enumerate(kills)]
+            countered.append((min(attacks, defenders), chance))
+            most = match.dice - successes if match.only_misses else match.attackers
+            hits = binomial(sum(match.strike_back[attacks:]), match.counter_kills)
+            lost += [(min(n, most), chance * p) for n, p in enumerate(hits)]
+    return Prospects(gathered(parried), gathered(countered), gathered(lost))
+
+
+@lru_cache(maxsize=4096)
+def _unparried(successes: int, attacks: int, least_use: int, bonus: int) -> Chances:
+    """How many attacks beat their Parry, when they carry the highest of so many use rolls.
+
+    Goes down through the values, deciding at each how many parry dice and then how many use
+    rolls show it. The use rolls that are lined up past the parry dice so far get through.
+    """
+    lines = {(0, 0, 0): 1.0}  # use rolls lined up, parry dice lined up, kills
+    for value in range(6 + bonus, least_use + bonus - 1, -1):
+        with_parries: defaultdict[tuple[int, int, int], float] = defaultdict(float)
+        for (uses, parries, kills), chance in lines.items():
+            for more, p in enumerate(binomial(attacks - parries, 1 / value if value <= 6 else 0)):
+                with_parries[uses, parries + more, kills] += chance * p
+        lines = defaultdict(float)
+        faces_left = value - bonus - least_use + 1
+        for (uses, parries, kills), chance in with_parries.items():
+            for more, p in enumerate(binomial(successes - uses, 1 / faces_left)):
+                if chance * p:
+                    through = max(min(uses + more, attacks) - max(uses, parries), 0)
+                    lines[uses + more, parries, kills + through] += chance * p
+    return gathered((kills, chance) for (_, _, kills), chance in lines.items())
+
+
+def odds_of(state: State, clash: Clash, assumed: str = "") -> Odds:
+    match = matchup(state, clash)
+    parried, countered, lost = prospects(match)
+    outlooks = [Outlook("Kills against a Parry", parried)]
+    summary = f"kills {mean(parried):.1f}"
+    if clash.defending:
+        summary += f" if parried; kills {mean(countered):.1f}, loses {mean(lost):.1f} if countered"
+        outlooks.append(Outlook("Kills against a Counter-attack", countered))
+        outlooks.append(Outlook("Losses to the Counter-attack", lost))
+    fumble = 1 - (5 / 6) ** match.dice
+    notes = [
+        assumed,
+        "" if clash.defending else "No defender is in reach, so it must Parry.",
+        f"The chance of a Critical Miss is {fumble:.0%}. What it would cost is not counted.",
+    ]
+    title = f"{state.units[clash.attacker].title} attacking {state.units[clash.defender].title}"
+    return Odds(title, summary, tuple(outlooks), tuple(filter(None, notes)))

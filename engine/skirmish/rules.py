@@ -1,0 +1,132 @@
+"""The skirmish as the referee sees it."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from engine.core import orders as o
+from engine.core.army import Army, UnitEntry
+from engine.core.dice import ScriptedDice
+from engine.core.house import HouseRule
+from engine.core.odds import Odds
+from engine.core.options import Option, allowed, target_label, unit_label
+from engine.core.parts import Part
+from engine.core.placing import Gait, can_move
+from engine.core.play import Play
+from engine.core.prose import listed
+from engine.core.refusals import Illegal
+from engine.core.scenario import Scenario
+from engine.core.scene import Reach
+from engine.core.sides import Side, other
+from engine.core.standing import Standing
+from engine.core.state import State
+from engine.core.units import Unit
+from engine.skirmish import attack, big_armies, critical_miss, decisions, movement, squads
+from engine.skirmish.clash import Clash, clash_of, declared
+from engine.skirmish.ledger import HOUSE_RULES, SkirmishLedger
+from engine.skirmish.odds import odds_of
+from engine.skirmish.squads import SquadStatus, kind, status
+
+
+class Skirmish:
+    house_rules: tuple[HouseRule, ...] = HOUSE_RULES
+    standing_keys: tuple[o.StandingKey, ...] = ("defence", "suggest", "accept")
+    parts: tuple[type[Part], ...] = (SquadStatus, SkirmishLedger, Clash)
+
+    def check_army(self, scenario: Scenario, side: Side, army: Army) -> None:
+        squads.check_army(scenario, army)
+
+    def muster(self, scenario: Scenario, entry: UnitEntry, number: int, side: Side) -> Unit:
+        return squads.muster(scenario, entry, number, side)
+
+    def new_ledger(self, scenario: Scenario, units: Iterable[Unit]) -> Part:
+        return SkirmishLedger(big_armies=big_armies.is_on(scenario, units))
+
+    def begin_turn(self, play: Play) -> None:
+        big_armies.roll_for_the_turn(play)
+
+    def end_turn(self, play: Play) -> None:
+        for squad in play.state.living(play.state.side):
+            play.change(squad.id, status=status(squad).rested())
+
+    def carry_out(self, play: Play, order: o.Order) -> None:
+        match order:
+            case o.Move():
+                movement.move(play, order)
+            case o.Attack():
+                attack.attack(play, order)
+            case o.Charge():
+                attack.charge(play, order)
+            case o.Defend():
+                attack.defend(play, order)
+            case o.Suggest():
+                critical_miss.suggest(play, order)
+            case o.Accept():
+                critical_miss.accept(play)
+            case o.Dispute():
+                critical_miss.dispute(play, order)
+            case o.Rule():
+                critical_miss.rule(play, order)
+            case _:
+                raise Illegal(f"A skirmish has no “{order.verb}”. Squads move, attack and charge.")
+
+    def options(self, state: State) -> Iterator[Option]:
+        if state.pending:
+            yield from decisions.answers(state)
+            return
+        for squad in [] if state.deploying else state.living(state.side):
+            free = allowed(movement.check_may_move, state, squad)
+            if (
+                free
+                and not movement.held_by(state, squad)
+                and can_move(state, squad.models, Gait())
+            ):
+                yield Option(o.Move((squad.id,)), unit_label(state, squad))
+            for enemy in state.living(other(state.side)):
+                if allowed(attack.check_attack, state, squad, enemy):
+                    yield Option(o.Attack(squad.id, enemy.id), target_label(state, squad, enemy.id))
+                apart = not movement.touching(squad, enemy)
+                if free and apart and allowed(attack.check_charge, state, squad, enemy):
+                    yield Option(o.Charge(squad.id, enemy.id), target_label(state, squad, enemy.id))
+
+    def standing_answer(self, state: State, standing: Standing) -> o.Order | None:
+        return decisions.standing_answer(state, standing)
+
+    def odds(self, state: State, order: o.Order) -> Odds:
+        if isinstance(order, o.Defend) and state.pending:
+            return odds_of(state, clash_of(state))
+        if not isinstance(order, o.Attack | o.Charge):
+            raise Illegal("In a skirmish there are odds for an attack and for a charge.")
+        squad, enemy = attack.opponents(state, order)
+        if not (squad.on_table and enemy.on_table):
+            raise Illegal("There are odds once both squads are deployed.")
+        clash = declared(state, squad, enemy)
+        if clash.attacking and (isinstance(order, o.Attack) or movement.touching(squad, enemy)):
+            return odds_of(state, clash)
+        if allowed(movement.check_may_close, state, squad, enemy):
+            trial = Play(state, ScriptedDice([]))
+            movement.close_in(trial, squad, enemy)
+            after = trial.state
+            return odds_of(after, declared(after, after.units[squad.id], enemy), "After a charge.")
+        everyone = replace(
+            clash, attacking=clash.attackers_fall, defending=clash.defenders_fall, bonus=0
+        )
+        return odds_of(
+            state, everyone, "It is out of reach now. This is with every minifig active."
+        )
+
+    def describe(self, state: State, unit: Unit) -> list[str]:
+        return squads.describe(unit)
+
+    def reach(self, state: State, unit: Unit) -> list[Reach]:
+        distances = {"move": kind(unit).move, "range": kind(unit).range}
+        return [Reach(unit.id, far, label) for label, far in distances.items() if far]
+
+    def warnings(self, state: State) -> list[str]:
+        attacks = (option.order for option in self.options(state))
+        idle = dict.fromkeys(order.unit for order in attacks if isinstance(order, o.Attack))
+        titles = listed(state.units[number].title for number in idle)
+        return [f"{titles} could still attack."] if idle else []
+
+
+RULES = Skirmish()

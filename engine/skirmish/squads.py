@@ -1,0 +1,114 @@
+"""The four squads, and what a squad carries from one order to the next."""
+
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from engine.core.army import Army, UnitEntry
+from engine.core.parts import Status
+from engine.core.play import Play
+from engine.core.profiles import Profile, SquadType
+from engine.core.prose import count, inches, listed
+from engine.core.refusals import BadSetup, did_you_mean
+from engine.core.scenario import Crossing, Scenario
+from engine.core.sides import Side
+from engine.core.units import Model, Unit
+
+SQUADS = {
+    "ranged": SquadType(
+        name="Ranged", minifigs=6, use=3, range=6, move=4, armour=4, figure="ranged"
+    ),
+    "melee": SquadType(name="Melee", minifigs=6, use=3, move=5, armour=5, figure="melee"),
+    "cavalry": SquadType(
+        name="Cavalry", minifigs=3, use=4, damage=2, move=10, armour=6, base=1.5, figure="cavalry"
+    ),
+    "tank": SquadType(
+        name="Tank", minifigs=6, use=4, damage=2, move=4, armour=6, figure="armoured"
+    ),
+}
+SPELLINGS = {"calvary": "cavalry"}
+
+
+class SquadStatus(Struct, Status, frozen=True, tag=True, omit_defaults=True):
+    moved: bool = False
+    attacked: bool = False
+    moved_last_turn: bool = False
+    stumbled: bool = False  # in this turn, so that it is `down` in its next
+    down: bool = False
+    disarmed: tuple[int, ...] = ()
+
+    def conditions(self) -> tuple[str, ...]:
+        said = {
+            "moved": self.moved,
+            "attacked": self.attacked,
+            "stumbled": self.stumbled or self.down,
+            f"{len(self.disarmed)} disarmed": bool(self.disarmed),
+        }
+        return tuple(word for word, holds in said.items() if holds)
+
+    def rested(self) -> "SquadStatus":
+        """As its side's turn ends."""
+        return SquadStatus(moved_last_turn=self.moved, down=self.stumbled, disarmed=self.disarmed)
+
+
+def status(squad: Unit) -> SquadStatus:
+    assert isinstance(squad.status, SquadStatus)
+    return squad.status
+
+
+def note(play: Play, squad: int, **changes: Any) -> Unit:
+    return play.change(squad, status=replace(status(play.state.units[squad]), **changes))
+
+
+def kind(squad: Unit) -> SquadType:
+    assert squad.squad is not None
+    return squad.squad
+
+
+def type_named(scenario: Scenario, written: str) -> SquadType:
+    types = SQUADS | scenario.squad_types
+    name = written.strip().lower()
+    if found := types.get(name) or types.get(SPELLINGS.get(name, "")):
+        return found
+    hint = did_you_mean(name, types) or f" The types are {listed(types)}."
+    raise BadSetup(f"There is no squad type “{written}”.{hint}")
+
+
+def muster(scenario: Scenario, entry: UnitEntry, number: int, side: Side) -> Unit:
+    if entry.type is None or entry.model or entry.joins or entry.rides:
+        raise BadSetup(
+            f'Unit {number} is a skirmish squad, so it has a type, such as type = "melee", '
+            "and no models, characters or transport."
+        )
+    squad = type_named(scenario, entry.type)
+    minifig = Profile(name=squad.name, figure=squad.figure, base=squad.base, move=squad.move)
+    return Unit(
+        id=number,
+        side=side,
+        name=entry.name or squad.name,
+        models=tuple(Model(number, n + 1, minifig) for n in range(squad.minifigs)),
+        size=squad.minifigs,
+        status=SquadStatus(),
+        traits=("scoring",) if isinstance(scenario.victory, Crossing) else (),
+        squad=squad,
+    )
+
+
+def check_army(scenario: Scenario, army: Army) -> None:
+    if scenario.squads is not None and len(army.unit) != scenario.squads:
+        raise BadSetup(
+            f"{scenario.name} takes {count(scenario.squads, 'squad')} a side, not {len(army.unit)}."
+        )
+
+
+def describe(squad: Unit) -> list[str]:
+    its = kind(squad)
+    reach = f"Range {inches(its.range)}" if its.range else "close combat"
+    damage = f"1d6+{its.damage}" if its.damage else "1d6"
+    move = f"Move {inches(its.move)}"
+    return [
+        f"{its.name} squad, {len(squad.models)} of {count(squad.size, 'minifig')}",
+        f"Use {its.use} · {reach} · Damage {damage} · {move} · Armour {its.armour}",
+        *(["Adds 1 to its use dice when it has stood still."] if its.range else []),
+    ]
