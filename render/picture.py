@@ -1,27 +1,100 @@
-"""A Scene as a PNG."""
+"""A Scene as a picture: the status on top, then the table, then what happened and the dice."""
 
 from io import BytesIO
 
-from PIL import Image, ImageDraw
+from PIL import Image
 
 from engine.core.scene import Scene
+from engine.core.sides import SIDES
+from render.action import Spot, action
 from render.names import Names
-from render.words import status_in_words
+from render.paint.canvas import Box, Canvas
+from render.paint.lettering import drawable, shortened
+from render.panels.caption import caption
+from render.panels.roster import draw_roster, roster_height
+from render.panels.status import WIDE_HEIGHT, draw_status, draw_wide_status
+from render.panels.tray import tray
+from render.table.camera import RULER, Camera, close_ups, whole
+from render.table.overview import overview
+from render.table.rulers import draw_rulers
+from render.table.view import NAMED_FROM, view
 
-
-def draw(scene: Scene, names: Names) -> Image.Image:
-    scale = 600 / scene.table.width
-    image = Image.new("P", (600, 40 + round(scene.table.depth * scale)), "#2c3a2c")
-    pen = ImageDraw.Draw(image)
-    pen.text((8, 4), f"{status_in_words(scene, names)} · {names.fill(scene.headline)}", "white")
-    for group in scene.groups:
-        for piece in group.pieces:
-            centre = (piece.at.x * scale, 40 + piece.at.y * scale)
-            pen.circle(centre, piece.base * scale / 2, "ivory" if group.side == "west" else "blue")
-    return image
+WIDTH = 1200
+# Discord shrinks a tall picture, so one grows past this height only to keep its models legible.
+HEIGHT = 1120
+MARGIN = 14
+OVERVIEW = (700, 280)
+TABLE_LEFT = 8 + RULER
+TABLE_WIDTH = WIDTH - TABLE_LEFT - 10
+CLOSE_UP_HEIGHTS = (480, 840)
+TALLEST_TABLE = 1000
+LONGEST_NAME = 300
+LARGEST_PNG = 250_000
 
 
 def picture(scene: Scene, names: Names) -> bytes:
-    png = BytesIO()
-    draw(scene, names).save(png, "PNG", compress_level=1)
+    """A PNG, the same bytes for the same Scene. It may be called from several threads at once."""
+    return encode(draw(scene, names).image())
+
+
+def encode(image: Image.Image) -> bytes:
+    # The quickest level is enough, except for a table that is nearly all lava.
+    for level in (2, 9):
+        png = BytesIO()
+        image.save(png, "PNG", compress_level=level)
+        if png.tell() <= LARGEST_PNG:
+            break
     return png.getvalue()
+
+
+def draw(scene: Scene, names: Names) -> Canvas:
+    names = Names(*(_presentable(names.of(side), side.title()) for side in SIDES))
+    words = caption(scene, names, WIDTH - 2 * MARGIN)
+    dice = tray(scene.rolls, names, WIDTH - 2 * MARGIN)
+    foot = words.height + dice.height + 16
+    spots = action(scene)
+    canvas = _close_up(scene, names, spots, foot) if spots else _whole_table(scene, names, foot)
+    top = canvas.box.bottom - foot + 8
+    words.draw(canvas, MARGIN, top)
+    dice.draw(canvas, MARGIN, WIDTH - MARGIN, top + words.height + 4)
+    return canvas
+
+
+def _presentable(name: str, otherwise: str) -> str:
+    name = drawable(name)
+    return shortened(name, 38, LONGEST_NAME) if any(map(str.isalnum, name)) else otherwise
+
+
+def _close_up(scene: Scene, names: Names, spots: list[Spot], foot: int) -> Canvas:
+    top = MARGIN + OVERVIEW[1] + 8 + RULER
+    least, most = CLOSE_UP_HEIGHTS
+    cameras = close_ups(scene.table, spots, TABLE_WIDTH, (max(HEIGHT - top - foot, least), most))
+    canvas = Canvas(WIDTH, top + cameras[0].height + foot)
+    small = whole(scene.table, *OVERVIEW)
+    left = WIDTH - 10 - small.width
+    canvas.inset(overview(scene, small, cameras), left, MARGIN + (OVERVIEW[1] - small.height) // 2)
+    status = Box(MARGIN, MARGIN, min(left - 20, 760), MARGIN + OVERVIEW[1])
+    draw_status(canvas, status, scene, names)
+    for camera, left in zip(cameras, (TABLE_LEFT, WIDTH - 10 - cameras[-1].width), strict=False):
+        _window(canvas, scene, camera, left, top)
+    return canvas
+
+
+def _whole_table(scene: Scene, names: Names, foot: int) -> Canvas:
+    top = MARGIN + WIDE_HEIGHT + RULER
+    camera = whole(scene.table, TABLE_WIDTH, TALLEST_TABLE)
+    unnamed = camera.scale < NAMED_FROM or not all(group.pieces for group in scene.groups)
+    key = roster_height(scene) + 12 if unnamed else 0
+    bottom = top + camera.height
+    canvas = Canvas(WIDTH, bottom + key + foot)
+    status = Box(MARGIN, MARGIN - 4, WIDTH - MARGIN, MARGIN + WIDE_HEIGHT - 12)
+    draw_wide_status(canvas, status, scene, names)
+    _window(canvas, scene, camera, TABLE_LEFT + (TABLE_WIDTH - camera.width) // 2, top)
+    if unnamed:
+        draw_roster(canvas, Box(MARGIN, bottom + 12, WIDTH - MARGIN, bottom + key), scene)
+    return canvas
+
+
+def _window(canvas: Canvas, scene: Scene, camera: Camera, left: int, top: int) -> None:
+    canvas.inset(view(scene, camera), left, top)
+    draw_rulers(canvas, camera, scene.table, left, top)

@@ -1,19 +1,93 @@
-"""A whole game as an animation."""
+"""A whole game as an animation that fits an upload limit."""
 
 from collections.abc import Sequence
-from io import BytesIO
+from statistics import fmean
 
-from engine.core.scene import Scene
+from PIL import Image
+
+from engine.core.scene import Fallen, Kind, Scene
 from render.names import Names
-from render.picture import draw
+from render.paint.palette import NIGHT
+from render.picture import HEIGHT, WIDTH, draw
+from render.webp import FRAME_BYTES, HEADER_BYTES, animated, still
+
+# A frame is a picture reduced so many times. Beyond three, its text is under 10 px.
+LEGIBLE = (2, 3)
+LAST_RESORTS = (6, 12, 24)
+QUALITY = 60
+SAMPLES = 8
+
+TURNING_POINTS: frozenset[Kind] = frozenset(
+    ("lava", "explosion", "blockade-wrecked", "orbital-strike", "run-over", "fling", "mishap")
+)
+TALK: frozenset[Kind] = frozenset(("notice", "declare", "suggestion", "board", "preview"))
 
 
 def animation(scenes: Sequence[Scene], names: Names, limit: int) -> bytes:
-    """An animated WebP of at most `limit` bytes."""
-    while True:
-        first, *rest = (draw(scene, names) for scene in scenes)
-        webp = BytesIO()
-        first.save(webp, "WEBP", save_all=True, append_images=rest, duration=900, method=0)
-        if webp.tell() <= limit or not rest:
-            return webp.getvalue()
-        scenes = scenes[::2]
+    """An animated WebP of at most `limit` bytes.
+
+    It is made smaller to fit, and then loses its least important events. Raises ValueError if
+    there are no scenes, or the limit is too small for even a thumbnail.
+    """
+    if not scenes:
+        raise ValueError("there are no scenes to animate")
+    room, ranking = limit - HEADER_BYTES, _by_importance(scenes)
+    reduction = _reduction(scenes, names, room)
+    for attempt in (reduction, *LAST_RESORTS):
+        stills: dict[int, bytes] = {}
+        left = room
+        for n in ranking:
+            frame = _frame(scenes[n], names, attempt)
+            left -= len(frame) + FRAME_BYTES
+            if left < 0:
+                break
+            stills[n] = frame
+        if stills:
+            last = max(stills)
+            frames = ((stills[n], 5000 if n == last else _pause(scenes[n])) for n in sorted(stills))
+            return animated(frames, _size(attempt))
+    raise ValueError(f"{limit} bytes cannot hold one frame")
+
+
+def _reduction(scenes: Sequence[Scene], names: Names, room: int) -> int:
+    """The larger size if a sample says that every scene will fit at it."""
+    larger, smaller = LEGIBLE
+    sample = scenes[:: max(len(scenes) // SAMPLES, 1)]
+    typical = fmean(len(_frame(scene, names, larger)) + FRAME_BYTES for scene in sample)
+    return larger if typical * len(scenes) * 1.05 <= room else smaller
+
+
+def _by_importance(scenes: Sequence[Scene]) -> list[int]:
+    def rank(n: int) -> tuple[int, float]:
+        scene = scenes[n]
+        if n in (0, len(scenes) - 1):
+            return 0, -n
+        if scene.kind in TURNING_POINTS:
+            tier = 1
+        elif scene.kind == "turn" or any(isinstance(mark, Fallen) for mark in scene.marks):
+            tier = 2
+        else:
+            tier = 4 if scene.kind in TALK else 3
+        # By the golden ratio, however many of a tier are kept, they are spread over the game.
+        return tier, n * 0.6180339887 % 1
+
+    return sorted(range(len(scenes)), key=rank)
+
+
+def _pause(scene: Scene) -> int:
+    """Milliseconds, more where there is more to read."""
+    return 1600 if scene.rolls or scene.kind in TURNING_POINTS else 900
+
+
+def _size(reduction: int) -> tuple[int, int]:
+    return WIDTH // reduction, HEIGHT // reduction
+
+
+def _frame(scene: Scene, names: Names, reduction: int) -> bytes:
+    image = draw(scene, names).image().convert("RGB").reduce(reduction)
+    width, height = _size(reduction)
+    if image.height > height + 1:
+        image = image.resize((width * height // image.height, height), Image.Resampling.BILINEAR)
+    frame = Image.new("RGB", (width, height), NIGHT)
+    frame.paste(image, ((width - image.width) // 2, 0))
+    return still(frame, QUALITY)

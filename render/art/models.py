@@ -1,0 +1,108 @@
+"""A model as a sprite: its base, its figure, and what is left of it when it has gone."""
+
+from functools import lru_cache
+
+from engine.core.scene import Figure
+from engine.core.sides import Side
+from render.art.figures import ON_FOOT
+from render.art.livery import LIVERIES, Livery
+from render.art.vehicles import VEHICLES
+from render.paint.canvas import Sprite, Subject
+from render.paint.palette import GOLD, INK, RED, SLATE, WHITE, Colour, mix
+from render.paint.sketch import Sketch
+
+# On a smaller base a figure is a smudge, and the bare base reads better.
+SMALLEST_FIGURE = 19
+FACINGS = 24
+
+
+def model(figure: Figure, side: Side, across: int, facing: float) -> Sprite:
+    """A model on a base so many pixels across."""
+    if figure in VEHICLES:
+        return _vehicle(figure, side, across, round(facing * FACINGS / 360) % FACINGS)
+    looks_west = facing % 360 > 180 if facing % 180 else side == "east"
+    return _on_foot(figure, side, across, looks_west)
+
+
+@lru_cache(maxsize=160)
+def _on_foot(figure: Figure, side: Side, across: int, looks_west: bool) -> Sprite:
+    livery, sketch = LIVERIES[side], _sheet(across, 1.26)
+    _base(sketch, livery, across, GOLD if figure == "character" else livery.rim)
+    if across >= SMALLEST_FIGURE:
+        # A small figure leaves more of its base bare, since that is what tells its side.
+        sketch.pose(mirror=looks_west, size=0.9 if across > 50 else 0.8)
+        ON_FOOT[figure](sketch, livery)
+    return sketch.sprite(Subject("model", f"{side} {figure}", across))
+
+
+@lru_cache(maxsize=64)
+def _vehicle(figure: Figure, side: Side, across: int, facing: int) -> Sprite:
+    livery, sketch = LIVERIES[side], _sheet(across, 1.1 if figure == "tank" else 1.26)
+    if figure == "tank":
+        # Distances are measured to the base, so a hull that is not round shows it as a ring.
+        for dash in range(0, 360, 15):
+            sketch.pose(turn=dash)
+            sketch.line([(0.98, -0.05), (0.98, 0.05)], livery.trim, 4 / across, edged=False)
+    else:
+        _base(sketch, livery, across, livery.rim)
+    sketch.pose(turn=facing * 360 / FACINGS - 90)
+    VEHICLES[figure](sketch, livery)
+    return sketch.sprite(Subject("model", f"{side} {figure}", across))
+
+
+@lru_cache(maxsize=64)
+def ghost(side: Side, across: int) -> Sprite:
+    """Where a model stood before it moved."""
+    livery, sketch = LIVERIES[side], _sheet(across, 1.1)
+    outline = livery.footprint(1 - 4 / across)
+    sketch.line([*outline, outline[0]], livery.trim, 5 / across, edged=False)
+    return sketch.sprite(Subject("effect", "ghost", across))
+
+
+@lru_cache(maxsize=48)
+def halo(side: Side, across: int, colour: Colour) -> Sprite:
+    """A glow to go under a model that has a part in the event."""
+    reach = 1 + 5 / across
+    sketch = _sheet(across, reach + 8 / across)
+    outline = LIVERIES[side].footprint(reach)
+    sketch.line([*outline, outline[0]], colour, 11 / across, edged=False)
+    return sketch.sprite(Subject("effect", "halo", across))
+
+
+@lru_cache(maxsize=32)
+def fallen(figure: Figure, side: Side, across: int) -> Sprite:
+    """A casualty: its figure dark and on its side, and crossed out."""
+    livery, sketch = LIVERIES[side], _sheet(across, 1.26)
+    dark = livery._replace(
+        base=mix(livery.base, INK, 0.7),
+        rim=mix(livery.rim, INK, 0.5),
+        coat=SLATE,
+        trim=SLATE,
+        shade=SLATE,
+    )
+    if figure in VEHICLES:
+        sketch.pose(turn=20)
+        VEHICLES[figure](sketch, dark)
+        sketch.pose()
+    else:
+        _base(sketch, dark, across, dark.rim)
+    arm, width = (0.6, 0.3) if across < 70 else (0.45, 0.16)
+    for colour, thickness, edged in ((WHITE, width + 5 / across, True), (RED, width, False)):
+        cross = [(-arm, -arm), (arm, arm), (0, 0), (-arm, arm), (arm, -arm)]
+        sketch.line(cross, colour, thickness, edged=edged)
+    return sketch.sprite(Subject("effect", "fallen", across))
+
+
+def _sheet(across: int, margin: float) -> Sketch:
+    size = 2 * round(across * margin / 2) + 4
+    return Sketch(size, size, across / 2, outline=max(0.018, min(2 / across, 0.045)))
+
+
+def _base(sketch: Sketch, livery: Livery, across: int, rim: Colour) -> None:
+    pixel = 2 / across
+    sketch.pose(shift=(0.02, min(0.1, 2.5 * pixel)))
+    sketch.shape(livery.footprint(1), INK, edged=False)
+    sketch.pose()
+    sketch.shape(livery.footprint(1), INK, edged=False)
+    sketch.shape(livery.footprint(1 - pixel), rim, edged=False)
+    sketch.shape(livery.footprint(0.92 - pixel * 1.3), livery.base, edged=False)

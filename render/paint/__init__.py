@@ -1,0 +1,1 @@
+"""Paint and brushes: a fixed palette, sprites, strokes and type. Nothing here knows the game."""

@@ -1,0 +1,138 @@
+"""A plane of palette indices, and the sprites that are put on it."""
+
+from typing import NamedTuple
+
+from PIL import Image
+
+from render.paint.palette import NIGHT, PALETTE, Colour, index
+
+Pixel = tuple[float, float]
+
+
+class Box(NamedTuple):
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @classmethod
+    def around(cls, centre: Pixel, width: float, height: float) -> "Box":
+        left, top = round(centre[0] - width / 2), round(centre[1] - height / 2)
+        return cls(left, top, left + round(width), top + round(height))
+
+    @property
+    def width(self) -> int:
+        return self.right - self.left
+
+    @property
+    def height(self) -> int:
+        return self.bottom - self.top
+
+    @property
+    def centre(self) -> Pixel:
+        return (self.left + self.right) / 2, (self.top + self.bottom) / 2
+
+    @property
+    def empty(self) -> bool:
+        return self.right <= self.left or self.bottom <= self.top
+
+    def grown(self, margin: int) -> "Box":
+        return Box(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
+
+    def moved(self, x: int, y: int) -> "Box":
+        return Box(self.left + x, self.top + y, self.right + x, self.bottom + y)
+
+    def clipped(self, to: "Box") -> "Box":
+        return Box(
+            max(self.left, to.left),
+            max(self.top, to.top),
+            min(self.right, to.right),
+            min(self.bottom, to.bottom),
+        )
+
+    def holds(self, pixel: Pixel) -> bool:
+        return self.left <= pixel[0] <= self.right and self.top <= pixel[1] <= self.bottom
+
+    def nearest(self, pixel: Pixel) -> Pixel:
+        x, y = pixel
+        return min(max(x, self.left), self.right), min(max(y, self.top), self.bottom)
+
+
+def bounds(boxes: list[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return Box(min(lefts), min(tops), max(rights), max(bottoms))
+
+
+class Subject(NamedTuple):
+    """What a sprite shows, so that a picture can be asked what is in it."""
+
+    role: str  # "text", "label", "model", "die", "effect"
+    name: str = ""
+    size: int = 0  # of its type, its base or its face, in pixels
+
+
+class Sprite(NamedTuple):
+    """A finished drawing. Sprites are cached and shared between threads, so none is changed."""
+
+    indices: Image.Image
+    mask: Image.Image
+    subject: Subject
+
+    @property
+    def width(self) -> int:
+        return self.indices.width
+
+    @property
+    def height(self) -> int:
+        return self.indices.height
+
+
+class Canvas:
+    def __init__(self, width: int, height: int) -> None:
+        self.indices = Image.new("L", (width, height), index(NIGHT))
+        self.box = Box(0, 0, width, height)
+        self.shown: list[tuple[Subject, Box]] = []
+
+    def put(self, sprite: Sprite, left: float, top: float) -> Box:
+        x, y = round(left), round(top)
+        box = Box(x, y, x + sprite.width, y + sprite.height)
+        self.indices.paste(sprite.indices, box, sprite.mask)
+        self.shown.append((sprite.subject, box))
+        return box
+
+    def centre(self, sprite: Sprite, on: Pixel) -> Box:
+        return self.put(sprite, on[0] - sprite.width / 2, on[1] - sprite.height / 2)
+
+    def start(self, sprite: Sprite, left: float, middle: float) -> Box:
+        """Put a sprite on a line, beginning at `left`."""
+        return self.put(sprite, left, middle - sprite.height / 2)
+
+    def end(self, sprite: Sprite, right: float, middle: float) -> Box:
+        """Put a sprite on a line, ending at `right`."""
+        return self.put(sprite, right - sprite.width, middle - sprite.height / 2)
+
+    def fill(self, box: Box, colour: Colour) -> None:
+        if not box.empty:
+            self.indices.paste(index(colour), box)
+
+    def frame(self, box: Box, colour: Colour, width: int) -> None:
+        left, top, right, bottom = box
+        self.fill(Box(left, top, right, top + width), colour)
+        self.fill(Box(left, bottom - width, right, bottom), colour)
+        self.fill(Box(left, top, left + width, bottom), colour)
+        self.fill(Box(right - width, top, right, bottom), colour)
+
+    def recolour(self, box: Box, table: bytes, mask: Image.Image | None = None) -> None:
+        """Pass part of the picture through a look-up table. A mask is the size of the box."""
+        box = box if mask else box.clipped(self.box)
+        if not box.empty:
+            self.indices.paste(self.indices.crop(box).point(table), box, mask)
+
+    def inset(self, other: "Canvas", left: int, top: int) -> None:
+        self.indices.paste(other.indices, (left, top))
+        self.shown += [(subject, box.moved(left, top)) for subject, box in other.shown]
+
+    def image(self) -> Image.Image:
+        coloured = self.indices.copy()
+        coloured.putpalette(PALETTE)
+        return coloured

@@ -1,0 +1,104 @@
+"""Type. Lines are set from cached glyphs, which is many times quicker than asking FreeType."""
+
+import threading
+import unicodedata
+from functools import lru_cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from PIL import Image, ImageDraw, ImageFont
+
+from render.paint.canvas import Sprite, Subject
+from render.paint.palette import NIGHT, WHITE, Colour, blend
+
+# 10 px when Discord shows the picture a third of its size. Nothing is written smaller.
+SMALL = 30
+
+FONT = files("fontpkg_fira_sans_condensed") / "files" / "FiraSansCondensed-Bold.ttf"
+NO_SUCH_CHARACTER = "\uffff"
+LONGEST_LINE = 240
+INKED = bytes(255 * (coverage > 8) for coverage in range(256))
+
+_freetype = threading.Lock()  # a face must not be used by two threads at once
+
+
+class Glyph(NamedTuple):
+    coverage: Image.Image
+    left: int
+    top: int  # from the baseline
+    advance: float
+
+
+@lru_cache(maxsize=12)
+def _font(size: int) -> ImageFont.FreeTypeFont:
+    # The basic layout is in every build of Pillow, so every host sets the same line.
+    return ImageFont.truetype(str(FONT), size, layout_engine=ImageFont.Layout.BASIC)
+
+
+@lru_cache(maxsize=1024)
+def _glyph(character: str, size: int) -> Glyph:
+    with _freetype:
+        font = _font(size)
+        left, top, right, bottom = map(int, font.getbbox(character, anchor="ls"))
+        coverage = Image.new("L", (right - left, bottom - top))
+        ImageDraw.Draw(coverage).text((-left, -top), character, 255, font, "ls")
+        return Glyph(coverage, left, top, font.getlength(character))
+
+
+@lru_cache(maxsize=1024)
+def _stand_in(character: str) -> str:
+    """The character if the font has it, else its plain form (`M` for `𝓜`), else nothing."""
+    if character.isspace():
+        return " "
+    if unicodedata.category(character)[0] in "CM":
+        return ""
+    if _glyph(character, SMALL) != _glyph(NO_SUCH_CHARACTER, SMALL):
+        return character
+    plain = unicodedata.normalize("NFKD", character)
+    return "" if plain == character else "".join(map(_stand_in, plain))
+
+
+def drawable(text: str) -> str:
+    """The text on one line, without the characters that would be drawn as boxes."""
+    characters = unicodedata.normalize("NFC", text[:LONGEST_LINE])
+    return " ".join("".join(map(_stand_in, characters)).split())
+
+
+@lru_cache(maxsize=1024)
+def width_of(text: str, size: int) -> int:
+    return round(sum(_glyph(character, size).advance for character in drawable(text)))
+
+
+def shortened(text: str, size: int, room: float) -> str:
+    if width_of(text, size) <= room:
+        return text
+    text, room = drawable(text), room - width_of("…", size)
+    for kept, character in enumerate(text):
+        room -= _glyph(character, size).advance
+        if room < 0:
+            return f"{text[:kept].rstrip()}…"
+    return text
+
+
+def wrapped(text: str, size: int, room: float) -> tuple[str, str]:
+    """The words that fit on a line, and the rest."""
+    words = drawable(text).split()
+    kept = len(words)
+    while kept > 1 and width_of(" ".join(words[:kept]), size) > room:
+        kept -= 1
+    return shortened(" ".join(words[:kept]), size, room), " ".join(words[kept:])
+
+
+@lru_cache(maxsize=192)
+def lettering(text: str, size: int = SMALL, colour: Colour = WHITE, on: Colour = NIGHT) -> Sprite:
+    """A line of bold type, with its capitals centred in its height."""
+    text = drawable(text)
+    coverage = Image.new("L", (width_of(text, size) + 2, round(size * 1.3)))
+    pen, baseline = 1.0, size
+    for character in text:
+        glyph = _glyph(character, size)
+        coverage.paste(255, (round(pen) + glyph.left, baseline + glyph.top), glyph.coverage)
+        pen += glyph.advance
+    return Sprite(
+        coverage.point(blend(on, colour)), coverage.point(INKED, "1"), Subject("text", text, size)
+    )

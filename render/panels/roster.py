@@ -1,0 +1,47 @@
+"""The key to the numbers on a table that is too large for names: each side's units."""
+
+import math
+
+from engine.core.scene import Group, Scene
+from engine.core.sides import SIDES
+from render.art.effects import flag
+from render.art.livery import LIVERIES
+from render.paint.canvas import Box, Canvas
+from render.paint.lettering import SMALL, lettering, shortened
+from render.paint.palette import STEEL
+from render.paint.plates import plate
+
+ROW = 44
+MOST_ROWS = 10
+ONE_COLUMN = 6  # units a side; more go in two
+
+
+def roster_height(scene: Scene) -> int:
+    return ROW * _shape(scene)[1]
+
+
+def draw_roster(canvas: Canvas, box: Box, scene: Scene) -> None:
+    columns, rows = _shape(scene)
+    width = (box.width + 24) // (2 * columns)
+    for half, side in enumerate(SIDES):
+        groups = [group for group in scene.groups if group.side == side]
+        for n, group in enumerate(groups[: columns * rows]):
+            left = box.left + (half * columns + n // rows) * width
+            _entry(canvas, group, left, left + width - 24, box.top + ROW * (n % rows + 0.5))
+
+
+def _shape(scene: Scene) -> tuple[int, int]:
+    most = max(sum(group.side == side for group in scene.groups) for side in SIDES)
+    columns = 1 if most <= ONE_COLUMN else 2
+    return columns, min(math.ceil(most / columns), MOST_ROWS)
+
+
+def _entry(canvas: Canvas, group: Group, left: int, right: int, middle: float) -> None:
+    canvas.centre(plate(str(group.id), LIVERIES[group.side].plate), (left + 26, middle))
+    if group.inside is not None:
+        right = canvas.end(lettering(f"in {group.inside}", SMALL, STEEL), right, middle).left - 4
+    elif group.size > 1:
+        right = canvas.end(lettering(str(group.left), SMALL, STEEL), right, middle).left - 4
+    if group.scoring:
+        right = canvas.end(flag(), right, middle).left
+    canvas.start(lettering(shortened(group.name, SMALL, right - left - 60)), left + 56, middle)

@@ -1,0 +1,1 @@
+"""The table as a camera sees it: terrain, models, marks and labels."""

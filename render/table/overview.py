@@ -1,0 +1,58 @@
+"""The whole table, small, with a frame around what the close-up shows."""
+
+from collections.abc import Sequence
+
+from engine.core.geometry import centre_of
+from engine.core.scene import Blow, Scene, Trail
+from render.art.livery import LIVERIES
+from render.art.models import model
+from render.looks import MOVING, SHOOTING
+from render.paint.canvas import Box, Canvas
+from render.paint.palette import INK, WHITE
+from render.paint.plates import HEIGHT, plate
+from render.paint.strokes import Strokes, length
+from render.table.camera import Camera
+from render.table.terrain import draw_terrain
+
+
+def overview(scene: Scene, camera: Camera, close_ups: Sequence[Camera]) -> Canvas:
+    canvas = Canvas(camera.width, camera.height)
+    draw_terrain(canvas, camera, scene)
+    for group in scene.groups:
+        for piece in group.pieces:
+            sprite = model(piece.figure, group.side, camera.span(piece.base), group.facing)
+            canvas.centre(sprite, camera.pixel(piece.at))
+    _arrows(canvas, camera, scene)
+    frames = [camera.box(close_up.sees).clipped(canvas.box) for close_up in close_ups]
+    for frame in frames:
+        canvas.frame(frame.grown(1), INK, 6)
+        canvas.frame(frame, WHITE, 4)
+    _numbers(canvas, camera, scene, frames)
+    return canvas
+
+
+def _arrows(canvas: Canvas, camera: Camera, scene: Scene) -> None:
+    moves, shots = Strokes(MOVING), Strokes(SHOOTING)
+    paths = [(moves, mark.path) for mark in scene.marks if isinstance(mark, Trail)]
+    fire = [mark for mark in scene.marks if isinstance(mark, Blow) and mark.style == "shot"]
+    paths += [(shots, (blow.start, blow.end)) for blow in fire[:1]]
+    for strokes, points in paths:
+        path = [camera.pixel(point) for point in points]
+        if length(path) > 20:
+            strokes.line(strokes.head(path, 14), 3)
+    moves.lay(canvas)
+    shots.lay(canvas)
+
+
+def _numbers(canvas: Canvas, camera: Camera, scene: Scene, frames: Sequence[Box]) -> None:
+    """Number the units that the close-up leaves out, where the numbers do not collide."""
+    taken = list(frames)
+    for group in scene.groups:
+        if not group.pieces or group.joined is not None:
+            continue
+        number = plate(str(group.id), LIVERIES[group.side].plate)
+        middle = camera.pixel(centre_of(piece.at for piece in group.pieces))
+        middle = canvas.box.grown(-HEIGHT * 2 // 3).nearest(middle)
+        box = Box.around(middle, number.width, number.height)
+        if all(box.clipped(other).empty for other in taken):
+            taken.append(canvas.put(number, box.left, box.top))

@@ -1,0 +1,75 @@
+"""A window onto the table while it is being drawn."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from engine.core.scene import Piece, Scene
+from render.paint.canvas import Box, Canvas, Pixel, Sprite
+from render.paint.palette import INK, Colour
+from render.paint.plates import Plate, plate
+from render.paint.strokes import Strokes, paces
+from render.table.camera import Camera
+from render.table.labels import Ground, Label
+
+
+class Stage:
+    """Marks are drawn in any order, and the stage puts each in its layer.
+
+    From the bottom up: the canvas, `under`, litter, the models, `over`, effects, labels.
+    """
+
+    def __init__(self, scene: Scene, camera: Camera) -> None:
+        self.scene = scene
+        self.camera = camera
+        self.canvas = Canvas(camera.width, camera.height)
+        self.ground = Ground(self.canvas.box)
+        self.labels: list[Label] = []
+        self._strokes: dict[bool, dict[Colour, Strokes]] = defaultdict(dict)
+        self._litter: list[tuple[Sprite, Pixel]] = []
+        self._effects: list[tuple[Sprite, Pixel]] = []
+
+    def under(self, colour: Colour) -> Strokes:
+        return self._strokes[False].setdefault(colour, Strokes(colour))
+
+    def over(self, colour: Colour) -> Strokes:
+        return self._strokes[True].setdefault(colour, Strokes(colour))
+
+    def litter(self, sprite: Sprite, centre: Pixel) -> None:
+        self._litter.append((sprite, centre))
+        self.ground.bar(Box.around(centre, sprite.width * 0.8, sprite.height * 0.8))
+
+    def effect(self, sprite: Sprite, centre: Pixel) -> None:
+        self._effects.append((sprite, centre))
+        self.ground.bar(Box.around(centre, sprite.width, sprite.height))
+
+    def keep_clear(self, path: Sequence[Pixel], width: int = 14) -> None:
+        for pixel in paces(path, width):
+            self.ground.bar(Box.around(pixel, width, width))
+
+    def tag(
+        self, words: str, colour: Colour, beside: Sequence[Box], *, needed: bool = True
+    ) -> None:
+        """Ask for a few words near something, if it is in view."""
+        if seen := self.seen(beside):
+            self.labels.append(
+                Label([plate(words, Plate(INK, colour, colour))], seen, None, needed)
+            )
+
+    def seen(self, boxes: Sequence[Box]) -> list[Box]:
+        window = self.canvas.box
+        return [box.clipped(window) for box in boxes if window.holds(box.centre)]
+
+    def base(self, piece: Piece) -> Box:
+        return self.camera.circle(piece.at, piece.base)
+
+    def lay_under(self) -> None:
+        for strokes in self._strokes[False].values():
+            strokes.lay(self.canvas)
+        for sprite, centre in self._litter:
+            self.canvas.centre(sprite, centre)
+
+    def lay_over(self) -> None:
+        for strokes in self._strokes[True].values():
+            strokes.lay(self.canvas)
+        for sprite, centre in self._effects:
+            self.canvas.centre(sprite, centre)

@@ -1,0 +1,140 @@
+"""The ground: field, zones, bridges, lava, walls and the blockade."""
+
+import math
+from collections.abc import Iterator
+
+from engine.core.geometry import Point, Rect
+from engine.core.scene import Scene
+from engine.core.sides import SIDES
+from engine.core.table import SQUARE, Table
+from render.art.blockade import blockade
+from render.art.livery import LIVERIES
+from render.art.textures import Material, tile
+from render.paint.canvas import Box, Canvas
+from render.paint.palette import GOLD, INK, MAGMA, MEADOW, STONE, Colour, Ramp, light
+from render.table.camera import Camera
+
+PARAPET = 0.45  # inches
+
+
+def draw_terrain(canvas: Canvas, camera: Camera, scene: Scene) -> None:
+    table = scene.table
+    _pave(canvas, camera, table.area, "grass", MEADOW)
+    for side in SIDES:
+        _pave(canvas, camera, table.zone(side), "flagstones", LIVERIES[side].ground)
+    for bridge in table.bridges:
+        _pave(canvas, camera, bridge, "setts", STONE)
+    for lava in table.lava:
+        _pave(canvas, camera, lava, "lava", MAGMA)
+    for lava in table.lava:
+        _banks(canvas, camera, lava, table)
+    for side in SIDES:
+        colour = GOLD if side == scene.goal else LIVERIES[side].trim
+        _zone_line(canvas, camera, table.zone(side), table, colour)
+    for bridge in table.bridges:
+        _parapets(canvas, camera, bridge, table)
+    for wall in table.walls:
+        _wall(canvas, camera, wall)
+    if scene.blockade and not (box := camera.box(scene.blockade.area)).clipped(canvas.box).empty:
+        _shadow(canvas, camera, box)
+        canvas.put(blockade(box.width, box.height, scene.blockade.hits), box.left, box.top)
+
+
+def _pave(canvas: Canvas, camera: Camera, area: Rect, material: Material, ramp: Ramp) -> None:
+    box = camera.box(area).clipped(canvas.box)
+    if box.empty:
+        return
+    pattern = tile(material, ramp, camera.scale)
+    size = pattern.width
+    for top in range(box.top - (box.top + camera.top) % size, box.bottom, size):
+        for left in range(box.left - (box.left + camera.left) % size, box.right, size):
+            piece = Box(left, top, left + size, top + size).clipped(box)
+            canvas.indices.paste(pattern.crop(piece.moved(-left, -top)), piece)
+
+
+def _edges(area: Rect, depth: float) -> Iterator[tuple[Rect, Point]]:
+    """A strip inside each edge of an area, and the way out across that edge."""
+    x0, y0, x1, y1 = area
+    yield Rect(x0, y0, x1, y0 + depth), Point(0, -1)
+    yield Rect(x0, y1 - depth, x1, y1), Point(0, 1)
+    yield Rect(x0, y0, x0 + depth, y1), Point(-1, 0)
+    yield Rect(x1 - depth, y0, x1, y1), Point(1, 0)
+
+
+def _beyond(strip: Rect, way: Point, inches: float) -> Rect:
+    dx, dy = way.x * inches, way.y * inches
+    return Rect(strip.x0 + dx, strip.y0 + dy, strip.x1 + dx, strip.y1 + dy)
+
+
+def _banks(canvas: Canvas, camera: Camera, lava: Rect, table: Table) -> None:
+    """Lava burns brightest against the rock, which also shows exactly where it begins."""
+    for depth, steps in ((0.36, 2), (0.2, 3), (0.09, 4)):
+        for strip, way in _edges(lava, depth):
+            outside = _beyond(strip, way, depth).centre
+            if table.area.holds(outside) and not any(pool.holds(outside) for pool in table.lava):
+                canvas.recolour(camera.box(strip), light(steps))
+
+
+def _zone_line(canvas: Canvas, camera: Camera, zone: Rect, table: Table, colour: Colour) -> None:
+    depth = max(0.09, 2 / camera.scale)
+    for strip, way in _edges(zone, depth):
+        if table.area.holds(_beyond(strip, way, depth).centre):
+            for dash in _lengths(camera, strip, 1, 0.6):
+                canvas.fill(dash, colour)
+
+
+def _lengths(camera: Camera, strip: Rect, pitch: float, length: float) -> Iterator[Box]:
+    """Those pieces of a strip, so long and so far apart, that the camera sees."""
+    x0, y0, x1, y1 = strip
+    seen = camera.sees
+    if x1 < seen.x0 or x0 > seen.x1 or y1 < seen.y0 or y0 > seen.y1:
+        return
+    level = x1 - x0 > y1 - y0
+    start, end, low, high = (x0, x1, seen.x0, seen.x1) if level else (y0, y1, seen.y0, seen.y1)
+    first, last = (max(low - start, 0) / pitch, (min(high, end) - start) / pitch)
+    for n in range(int(first), math.ceil(last)):
+        a, b = start + n * pitch, min(start + n * pitch + length, end)
+        yield camera.box(Rect(a, y0, b, y1) if level else Rect(x0, a, x1, b))
+
+
+def _parapets(canvas: Canvas, camera: Camera, bridge: Rect, table: Table) -> None:
+    """A kerb on piers along each side that overhangs lava. It stands outside the roadway."""
+    for inside, way in _edges(bridge, PARAPET):
+        kerb = _beyond(inside, way, PARAPET)
+        if not any(pool.holds(kerb.centre) for pool in table.lava):
+            continue
+        for reach in (0.3, 0.55, 0.8):
+            canvas.recolour(camera.box(_beyond(kerb, way, reach)), light(-2))
+        canvas.fill(camera.box(kerb), INK)
+        for stone in _lengths(camera, kerb, 2, 2):
+            _stone(canvas, stone.grown(-1), 12)
+        for bay in _lengths(camera, kerb, SQUARE, SQUARE):
+            x, y = bay.centre
+            out, size = 0.28 * camera.scale, camera.span(1)
+            pier = Box.around((x + way.x * out, y + way.y * out), size, size)
+            canvas.fill(pier, INK)
+            _stone(canvas, pier.grown(-1), 10)
+            _stone(canvas, pier.grown(-size // 4), 14)
+
+
+def _wall(canvas: Canvas, camera: Camera, wall: Rect) -> None:
+    box = camera.box(wall)
+    _shadow(canvas, camera, box)
+    canvas.fill(box, INK)
+    course, brick = camera.span(0.5), camera.span(1)
+    seen, inner = box.clipped(canvas.box), box.grown(-1)
+    for row in range((seen.top - box.top) // course, math.ceil((seen.bottom - box.top) / course)):
+        top = box.top + row * course
+        for n, left in enumerate(range(box.left - row % 2 * brick // 2, seen.right, brick)):
+            stone = Box(left + 1, top + 1, left + brick, top + course).clipped(inner)
+            _stone(canvas, stone, 12 + (n * 5 + row * 7) % 3)
+
+
+def _stone(canvas: Canvas, box: Box, step: int) -> None:
+    if not box.empty:
+        canvas.indices.paste(STONE.shade(step), box)
+
+
+def _shadow(canvas: Canvas, camera: Camera, box: Box) -> None:
+    offset = round(camera.scale * 0.2)
+    canvas.recolour(box.moved(offset, offset), light(-4))

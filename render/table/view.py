@@ -1,0 +1,140 @@
+"""The table through one camera, with its models, the event's marks and the labels."""
+
+from engine.core.scene import (
+    Aim,
+    Blow,
+    Burst,
+    Cone,
+    Fallen,
+    Flight,
+    Fumble,
+    Group,
+    Reach,
+    Scene,
+    Spotlight,
+    Trail,
+)
+from render.action import involved
+from render.art.effects import wounds
+from render.art.livery import LIVERIES
+from render.art.models import halo, model
+from render.paint.canvas import Box, Canvas
+from render.paint.lettering import SMALL, shortened
+from render.paint.palette import GOLD, INK, MINT, RED, Colour
+from render.paint.plates import Plate, plate
+from render.table.areas import draw_burst, draw_cone, draw_reaches, draw_spotlight
+from render.table.camera import Camera
+from render.table.combat import draw_aim, draw_blows, draw_fallen, draw_fumble
+from render.table.labels import Label, draw_labels
+from render.table.movement import draw_flight, draw_trail
+from render.table.stage import Stage
+from render.table.terrain import draw_terrain
+
+# Below this many pixels to the inch a name is wider than a unit, and its number must do.
+NAMED_FROM = 20
+LONGEST_NAME = 250
+
+
+def view(scene: Scene, camera: Camera) -> Canvas:
+    stage = Stage(scene, camera)
+    draw_terrain(stage.canvas, camera, scene)
+    _draw_marks(stage)
+    stage.lay_under()
+    cast = {group.id for group in involved(scene)}
+    units = _draw_models(stage, cast)
+    stage.lay_over()
+    leads = [_label(stage, group, bases, True) for group, bases in units if group.id in cast]
+    extras = [
+        _label(stage, group, bases, not cast) for group, bases in units if group.id not in cast
+    ]
+    draw_labels(stage.canvas, stage.ground, [*leads, *stage.labels, *extras, *_signposts(stage)])
+    return stage.canvas
+
+
+def _draw_marks(stage: Stage) -> None:
+    marks = stage.scene.marks
+    draw_reaches(stage, [mark for mark in marks if isinstance(mark, Reach)])
+    draw_blows(stage, [mark for mark in marks if isinstance(mark, Blow)])
+    draw_fallen(stage, [mark for mark in marks if isinstance(mark, Fallen)])
+    for mark in marks:
+        match mark:
+            case Trail():
+                draw_trail(stage, mark)
+            case Flight():
+                draw_flight(stage, mark)
+            case Aim():
+                draw_aim(stage, mark)
+            case Fumble():
+                draw_fumble(stage, mark)
+            case Burst():
+                draw_burst(stage, mark)
+            case Cone():
+                draw_cone(stage, mark)
+            case Spotlight():
+                draw_spotlight(stage, mark)
+
+
+def _draw_models(stage: Stage, cast: set[int]) -> list[tuple[Group, list[Box]]]:
+    """Draw the models in view, and return each unit that can be seen, with its bases."""
+    camera, canvas, seen = stage.camera, stage.canvas, stage.camera.sees
+    standing = [
+        (piece, group)
+        for group in stage.scene.groups
+        for piece in group.pieces
+        if seen.holds(piece.at, -piece.base)
+    ]
+    # From north to south, so that a figure's head overlaps the base behind it.
+    standing.sort(key=lambda pair: pair[0].at.y)
+    glows = _glows(stage.scene)
+    for piece, group in standing:
+        if colour := glows.get(group.id) or glows.get(group.joined):
+            side = "west" if piece.figure == "tank" else group.side  # a tank's ring is round
+            canvas.centre(halo(side, camera.span(piece.base), colour), camera.pixel(piece.at))
+    bases: dict[int, list[Box]] = {group.id: [] for group in stage.scene.groups}
+    for piece, group in standing:
+        across, base = camera.span(piece.base), stage.base(piece)
+        canvas.centre(model(piece.figure, group.side, across, group.facing), base.centre)
+        if piece.wounds < piece.full_wounds and camera.scale >= NAMED_FROM:
+            bar = wounds(piece.wounds, piece.full_wounds, across)
+            stage.effect(bar, (base.centre[0], base.bottom - 2))
+        (stage.ground.bar if group.id in cast else stage.ground.crowd)(base)
+        bases[group.id].append(base)
+    units = [(group, stage.seen(bases[group.id])) for group in stage.scene.groups]
+    return [(group, boxes) for group, boxes in units if boxes]
+
+
+def _glows(scene: Scene) -> dict[object, Colour]:
+    """Green under the unit that acts, and red under an enemy that it acts on."""
+    sides: dict[object, str] = {group.id: group.side for group in scene.groups}
+    aims = [mark for mark in scene.marks if isinstance(mark, Aim)]
+    glows: dict[object, Colour] = {
+        aim.target: MINT if sides.get(aim.target) == sides.get(aim.unit) else RED for aim in aims
+    }
+    glows |= {mark.unit: MINT for mark in scene.marks if isinstance(mark, Aim | Trail | Reach)}
+    glows.pop(None, None)
+    return glows
+
+
+def _label(stage: Stage, group: Group, bases: list[Box], needed: bool) -> Label:
+    livery = LIVERIES[group.side]
+    wordings = [str(group.id)]
+    if stage.camera.scale >= NAMED_FROM:
+        wordings.insert(0, shortened(f"{group.id} {group.name}", SMALL, LONGEST_NAME))
+    return Label([plate(words, livery.plate) for words in wordings], bases, livery.base, needed)
+
+
+def _signposts(stage: Stage) -> list[Label]:
+    scene, style, signs = stage.scene, Plate(INK, GOLD, GOLD), []
+    if scene.blockade:
+        armour = f"ARMOUR {scene.blockade.armour}"
+        wordings = [plate(f"BLOCKADE · {armour}", style), plate("BLOCKADE", style)]
+        box = stage.camera.box(scene.blockade.area).clipped(stage.canvas.box)
+        if not box.empty:
+            stage.ground.crowd(box)
+            signs.append(Label(wordings, [box], GOLD, needed=False))
+    if scene.goal:
+        zone = stage.camera.box(scene.table.zone(scene.goal)).clipped(stage.canvas.box)
+        if zone.width > 130 and zone.height > 130:
+            foot = Box.around((zone.centre[0], zone.bottom - 56), 2, 2)
+            signs.append(Label([plate("GOAL", style)], [foot], needed=False))
+    return signs
