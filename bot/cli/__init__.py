@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from bot.cli import play
+from bot.cli import play, simulate
 from engine.core.dice import BadDice
 from engine.core.refusals import Refusal
 
@@ -15,6 +15,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(play.play)
+app.command()(simulate.simulate)
 
 
 @app.callback()

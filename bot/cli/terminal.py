@@ -1,14 +1,16 @@
 """The table in a terminal: lines of orders in, the game's events out."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO, cast
 
 from engine import referee
+from engine.computer import Level, choose
 from engine.core.dice import Dice, ScriptedDice
 from engine.core.notation import parse
 from engine.core.onlooker import scene_of
+from engine.core.orders import Order
 from engine.core.refusals import OutOfTurn, Refusal
 from engine.core.scene import Event, Scene
 from engine.core.sides import Speaker, named
@@ -20,11 +22,20 @@ SPEAKER = re.compile(r"\s*(west|east|moderators)\s*:(.*)", re.IGNORECASE)
 
 
 class Terminal:
-    def __init__(self, start: referee.Applied, dice: Dice, board: Path | None, quiet: bool) -> None:
+    def __init__(
+        self,
+        start: referee.Applied,
+        dice: Dice,
+        board: Path | None,
+        *,
+        quiet: bool,
+        computer: Mapping[Speaker, Level],
+    ) -> None:
         self.state = start.state
         self._dice = dice
         self._board = board
         self._quiet = quiet
+        self._computer = computer
         self._refused: list[dict[str, Any]] = []
         self._pictures = 0
         self._handoffs = 0
@@ -33,13 +44,17 @@ class Terminal:
 
     def read(self, lines: BinaryIO, *, prompt: bool) -> None:
         number = 0
-        while not (prompt and self.state.result):
+        self._let_the_computer_play()
+        # Nobody is at the keyboard when the computer has played the whole game by itself.
+        unattended = bool(self._computer and self.state.result)
+        while not (unattended or (prompt and self.state.result)):
             if prompt:
                 self._say(f"Waiting for {referee.waiting_for(self.state)}. “help” lists choices.")
             if not (line := lines.readline()):
                 break
             number += 1
             self._hear(number, line.decode("utf-8-sig", errors="replace").strip())
+            self._let_the_computer_play()
         if self.state.waiting and not prompt:
             self._say(f"Waiting for {referee.waiting_for(self.state)}.")
 
@@ -80,18 +95,28 @@ class Terminal:
                 self._say(sentence)
         else:
             try:
-                self._give(number, line)
+                self._give_line(number, line)
             except Refusal as refusal:
                 self._refuse(number, str(refusal))
 
-    def _give(self, number: int, line: str) -> None:
-        if not (before := self.state.waiting):
+    def _give_line(self, number: int, line: str) -> None:
+        if not self.state.waiting:
             raise OutOfTurn("The game is over.")
-        speaker = before.who
+        speaker = self.state.waiting.who
         if spoken := SPEAKER.fullmatch(line):
             speaker, line = cast(Speaker, spoken[1].lower()), spoken[2]
+        self._give(speaker, parse(line), source=str(number))
+
+    def _let_the_computer_play(self) -> None:
+        while (waiting := self.state.waiting) and waiting.who in self._computer:
+            order = choose(self.state, self._computer[waiting.who])
+            self._say(f"> {waiting.who}: {order}")
+            self._give(waiting.who, [order])
+
+    def _give(self, speaker: Speaker, orders: Sequence[Order], source: str = "") -> None:
+        before = self.state.waiting
         sitting = Sitting(self.state, lambda _: self._dice)
-        sitting.give(speaker, parse(line), source=str(number))
+        sitting.give(speaker, orders, source)
         self.state = sitting.state
         self._show(event for step in sitting.steps for event in step.events)
         for note in sitting.notes:
@@ -99,7 +124,7 @@ class Terminal:
                 self._refuse(int(note.source), note.text)
             else:
                 self._say(note.text)
-        if (after := self.state.waiting) and after.who != before.who:
+        if before and (after := self.state.waiting) and after.who != before.who:
             self._handoffs += 1
 
     def _refuse(self, line: int, reason: str) -> None:

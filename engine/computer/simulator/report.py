@@ -1,0 +1,123 @@
+"""The figures of many games."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from statistics import NormalDist, fmean
+
+from msgspec import Struct
+
+from engine.computer.simulator.games import Match, Player
+from engine.computer.simulator.record import Record
+from engine.core.scenario import House
+from engine.core.sides import SIDES, Side
+
+CONFIDENCE = 0.95
+FAULTS_QUOTED = 10
+
+
+class Share(Struct, frozen=True):
+    """So many of the games, with the Wilson interval of the chance behind it."""
+
+    games: int
+    share: float
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, games: int, among: int) -> "Share":
+        z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
+        middle = (games + z * z / 2) / (among + z * z)
+        half = z * math.sqrt(games * (among - games) / among + z * z / 4) / (among + z * z)
+        return cls(
+            games, *(round(abs(x), 4) for x in (games / among, middle - half, middle + half))
+        )
+
+
+class Length(Struct, frozen=True):
+    mean: float
+    least: int
+    most: int
+
+    @classmethod
+    def of(cls, lengths: Sequence[int]) -> "Length":
+        return cls(round(fmean(lengths), 2), min(lengths), max(lengths))
+
+
+class UnitLosses(Struct, frozen=True):
+    unit: int
+    side: Side
+    name: str
+    models: int
+    lost: float  # on average
+    destroyed: float  # the share of games
+
+
+class Frequency(Struct, frozen=True):
+    games: int  # in which it came up
+    share: float
+    times: int  # in all
+
+
+class Report(Struct, frozen=True, kw_only=True):
+    scenario: str
+    house: House
+    armies: dict[Side, str]
+    players: dict[Side, Player]
+    swap: bool
+    games: int
+    seed: int
+    wins: dict[str, Share]  # by side, and draws
+    wins_by_player: dict[Player, Share]  # empty if both sides have the same
+    turns: Length
+    orders: Length
+    losses: list[UnitLosses]
+    rules: dict[str, Frequency]
+    errors: int
+    refused_orders: int
+    broken_guarantees: int
+    faults: list[str]  # the first few, in words
+
+
+def report(match: Match, seed: int, records: Sequence[Record]) -> Report:
+    games = len(records)
+    winners = Counter(record.winner for record in records)
+    victors = Counter(r.players[side] for r in records for side in SIDES if r.winner == side)
+    rivals = match.players.values() if len(set(match.players.values())) > 1 else ()
+    faults = [fault for record in records for fault in record.faults]
+    kinds = Counter(fault.kind for fault in faults)
+    return Report(
+        scenario=match.scenario.name,
+        house=match.scenario.house,
+        armies={side: army.name for side, army in match.armies.items()},
+        players=match.players,
+        swap=match.swap,
+        games=games,
+        seed=seed,
+        wins={winner: Share.of(winners[winner], games) for winner in ("west", "east", "draw")},
+        wins_by_player={player: Share.of(victors[player], games) for player in rivals},
+        turns=Length.of([record.turns for record in records]),
+        orders=Length.of([record.orders for record in records]),
+        losses=[_losses(records, unit) for unit in records[0].losses],
+        rules=_frequencies(records),
+        errors=kinds["error"],
+        refused_orders=kinds["refused order"],
+        broken_guarantees=kinds["broken guarantee"],
+        faults=[f"Game {f.game + 1}, {f.kind}: {f.text}" for f in faults[:FAULTS_QUOTED]],
+    )
+
+
+def _losses(records: Sequence[Record], unit: int) -> UnitLosses:
+    side, name, models, _ = records[0].losses[unit]
+    lost = [record.losses[unit].lost for record in records]
+    destroyed = lost.count(models) / len(lost)
+    return UnitLosses(unit, side, name, models, round(fmean(lost), 2), round(destroyed, 4))
+
+
+def _frequencies(records: Sequence[Record]) -> dict[str, Frequency]:
+    games = Counter(rule for record in records for rule in record.rules)
+    times = sum((record.rules for record in records), Counter[str]())
+    return {
+        rule: Frequency(games[rule], round(games[rule] / len(records), 4), times[rule])
+        for rule in sorted(games)
+    }
