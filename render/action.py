@@ -21,6 +21,9 @@ from engine.core.scene import (
     Trail,
 )
 
+# A longer reach than this would make a close-up of the whole table. The overview shows the rest.
+FRAMED_REACH = 12
+
 
 class Spot(NamedTuple):
     """A circle of ground."""
@@ -82,7 +85,7 @@ def _ground(mark: Mark, scene: Scene) -> Iterator[Spot]:
         case Burst():
             yield Spot(mark.at, mark.radius)
         case Reach():
-            yield from _under(pieces_of(scene, mark.unit), mark.inches)
+            yield from _under(pieces_of(scene, mark.unit), min(mark.inches, FRAMED_REACH))
         case Fumble() | Spotlight():
             yield Spot(mark.at, 1)
         case _:

@@ -4,7 +4,7 @@ import random
 from functools import lru_cache
 
 from render.paint.canvas import Sprite, Subject
-from render.paint.palette import FLAME, GOLD, INK, PEWTER, SLATE, STEEL, UMBER
+from render.paint.palette import FLAME, GOLD, INK, PEWTER, RED, SLATE, STEEL
 from render.paint.sketch import Sketch, star
 
 MOST_SCARS = 8
@@ -46,6 +46,6 @@ def _panel(sketch: Sketch, top: float, length: float) -> None:
 
 def _scar(sketch: Sketch, chance: random.Random, y: float) -> None:
     x = chance.uniform(-0.3, 0.3)
-    for size, colour in ((1.15, UMBER), (0.9, SLATE), (0.62, FLAME), (0.44, INK)):
-        radii = [size * chance.uniform(0.5, 0.65 if n % 2 else 1.1) for n in range(14)]
-        sketch.shape(star((x, y), radii, 7), colour, edged=size > 1)
+    for size, colour in ((1, SLATE), (0.7, RED), (0.56, FLAME), (0.42, INK)):
+        radii = [size * chance.uniform(0.55, 0.7 if n % 2 else 1.05) for n in range(22)]
+        sketch.shape(star((x, y), radii, 11), colour, edged=size == 1)

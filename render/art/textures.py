@@ -86,10 +86,10 @@ def _lava(size: int, chance: random.Random) -> Image.Image:
             outline = [_warped(point, size) for point in _subdivided(plate)]
             for dx, dy in product((-size, 0, size), repeat=2):
                 pen.line([(x + dx, y + dy) for x, y in outline], shade, width)
-    heat = _clouds(size, 5, chance)
+    heat = _clouds(size, 4, chance)
     glow = ImageChops.add(_blurred(cracks, 1.2), _blurred(cracks, 8).point(lambda v: v * 2), 1.3)
-    lit = ImageChops.multiply(glow, heat.point(lambda shade: 96 + shade * 0.7))
-    return ImageChops.add(lit, heat.point(lambda shade: 14 + shade * shade // 1100))
+    lit = ImageChops.multiply(glow, heat.point(lambda shade: 48 + shade * shade / 300))
+    return ImageChops.add(lit, heat.point(lambda shade: 16 + shade * shade // 1200))
 
 
 def _plates(size: int, cells: int, chance: random.Random) -> Iterator[list[Pixel]]:

@@ -16,6 +16,8 @@ FAR = (25, 21)
 LEGIBLE = CLOSE[-1]
 # Pixels that are left around the action for its labels, if they can be spared.
 ELBOW_ROOM = 70
+# On a wider table than this, in inches, the closest view would lose the neighbours.
+LARGE_TABLE = 48
 RULER = 42
 
 
@@ -80,6 +82,8 @@ def close_ups(
 
 def _legible(table: Table, area: Rect, width: int, heights: tuple[int, int]) -> Camera | None:
     roomy = _fitting(area, width - 2 * ELBOW_ROOM, heights[0] - 2 * ELBOW_ROOM)
+    if table.width > LARGE_TABLE:
+        roomy = min(roomy, CLOSE[1])
     if scale := next((scale for scale in CLOSE if scale <= roomy), None):
         return _aimed(table, area, scale, width, heights[0])
     if _fitting(area, width, heights[1]) >= LEGIBLE:

@@ -79,11 +79,11 @@ def _shot(stage: Stage, blow: Blow) -> None:
     line = [stage.camera.pixel(blow.start), stage.camera.pixel(blow.end)]
     line = part(line, scale * 0.55, math.dist(*line) - scale * 0.55)
     tracer = stage.under(SHOOTING)
-    shaft = tracer.head(line, 20)
+    shaft = tracer.head(line, 24)
     if stage.scene.kind == "declare":
         tracer.dashes(shaft, 4, 8, 12)
     else:
-        tracer.line(shaft, 3.5)
+        tracer.line(shaft, 5)
         stage.litter(spark(round(scale * 0.8), SHOOTING), line[0])
     stage.keep_clear(line)
 

@@ -23,6 +23,13 @@ class Label(NamedTuple):
     colour: Colour | None = None  # of the line to its owner, if it has one
     needed: bool = True  # else it is left out, unless it fits close by
 
+    @property
+    def gaps(self) -> tuple[int, ...]:
+        """How far from its owner it may be. With no line to it, it must keep near."""
+        if self.needed:
+            return NEAR + FAR
+        return NEAR + FAR[: 3 if self.colour else 1]
+
 
 class Ground:
     """What a window shows so far: the places that no label may cover, and those it should not."""
@@ -42,7 +49,7 @@ class Ground:
     def place(self, label: Label) -> tuple[Sprite, Box] | None:
         """Take the best free place for a label, if there is any."""
         best: tuple[float, Sprite, Box] | None = None
-        for gap in NEAR + FAR if label.needed else NEAR + FAR[:2]:
+        for gap in label.gaps:
             for brevity, sprite in enumerate(label.wordings):
                 least = gap * COST_OF_A_PIXEL + brevity * COST_OF_BREVITY
                 if best and best[0] <= least:

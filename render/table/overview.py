@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from engine.core.geometry import centre_of
-from engine.core.scene import Blow, Scene, Trail
+from engine.core.scene import Blow, Reach, Scene, Trail
 from render.art.livery import LIVERIES
 from render.art.models import model
 from render.looks import MOVING, SHOOTING
@@ -11,13 +11,19 @@ from render.paint.canvas import Box, Canvas
 from render.paint.palette import INK, WHITE
 from render.paint.plates import HEIGHT, plate
 from render.paint.strokes import Strokes, length
+from render.table.areas import draw_reaches
 from render.table.camera import Camera
+from render.table.labels import draw_labels
+from render.table.stage import Stage
 from render.table.terrain import draw_terrain
 
 
 def overview(scene: Scene, camera: Camera, close_ups: Sequence[Camera]) -> Canvas:
-    canvas = Canvas(camera.width, camera.height)
+    stage = Stage(scene, camera)
+    canvas = stage.canvas
     draw_terrain(canvas, camera, scene)
+    reaches = [mark for mark in scene.marks if isinstance(mark, Reach)]
+    draw_reaches(stage, reaches)
     for group in scene.groups:
         for piece in group.pieces:
             sprite = model(piece.figure, group.side, camera.span(piece.base), group.facing)
@@ -27,7 +33,12 @@ def overview(scene: Scene, camera: Camera, close_ups: Sequence[Camera]) -> Canva
     for frame in frames:
         canvas.frame(frame.grown(1), INK, 6)
         canvas.frame(frame, WHITE, 4)
-    _numbers(canvas, camera, scene, frames)
+    if reaches:
+        for frame in frames:
+            stage.ground.bar(frame)
+        draw_labels(canvas, stage.ground, [tag._replace(needed=False) for tag in stage.labels])
+    else:
+        _numbers(canvas, camera, scene, frames)
     return canvas
 
 

@@ -98,23 +98,20 @@ def _lengths(camera: Camera, strip: Rect, pitch: float, length: float) -> Iterat
 
 
 def _parapets(canvas: Canvas, camera: Camera, bridge: Rect, table: Table) -> None:
-    """A kerb on piers along each side that overhangs lava. It stands outside the roadway."""
-    for inside, way in _edges(bridge, PARAPET):
-        kerb = _beyond(inside, way, PARAPET)
-        if not any(pool.holds(kerb.centre) for pool in table.lava):
+    """A kerb on piers along each side that overhangs lava. The kerb is part of the roadway."""
+    for kerb, way in _edges(bridge, PARAPET):
+        outside = _beyond(kerb, way, PARAPET)
+        if not any(pool.holds(outside.centre) for pool in table.lava):
             continue
-        for reach in (0.3, 0.55, 0.8):
-            canvas.recolour(camera.box(_beyond(kerb, way, reach)), light(-2))
+        for bay in _lengths(camera, outside, SQUARE, SQUARE):
+            pier = Box.around(bay.centre, camera.span(0.9), camera.span(0.9))
+            pier = pier.moved(*(round(-0.2 * camera.scale * step) for step in way))
+            canvas.fill(pier, INK)
+            _stone(canvas, pier.grown(-2), 8)
         canvas.fill(camera.box(kerb), INK)
         for stone in _lengths(camera, kerb, 2, 2):
-            _stone(canvas, stone.grown(-1), 12)
-        for bay in _lengths(camera, kerb, SQUARE, SQUARE):
-            x, y = bay.centre
-            out, size = 0.28 * camera.scale, camera.span(1)
-            pier = Box.around((x + way.x * out, y + way.y * out), size, size)
-            canvas.fill(pier, INK)
-            _stone(canvas, pier.grown(-1), 10)
-            _stone(canvas, pier.grown(-size // 4), 14)
+            _stone(canvas, stone.grown(-1), 13)
+            _stone(canvas, stone.grown(-3), 11)
 
 
 def _wall(canvas: Canvas, camera: Camera, wall: Rect) -> None:

@@ -131,7 +131,7 @@ def _signposts(stage: Stage) -> list[Label]:
         box = stage.camera.box(scene.blockade.area).clipped(stage.canvas.box)
         if not box.empty:
             stage.ground.crowd(box)
-            signs.append(Label(wordings, [box], GOLD, needed=False))
+            signs.append(Label(wordings, [box], needed=False))
     if scene.goal:
         zone = stage.camera.box(scene.table.zone(scene.goal)).clipped(stage.canvas.box)
         if zone.width > 130 and zone.height > 130:
