@@ -14,7 +14,8 @@ from render.names import Names
 from render.status import awaited, turn_of
 
 ALT_TEXT_LIMIT = 1024
-# Dice may take this much of an alt text, so that there is always room to say where units stand.
+# The event and its dice may take this much, which always leaves room to say where units stand.
+ALT_TEXT_EVENT = 400
 ALT_TEXT_DICE = 420
 MOST_DICE_LISTED = 12
 NEAREST_ENEMIES = 3
@@ -40,7 +41,7 @@ def alt_text(scene: Scene, names: Names) -> str:
     """Whose turn it is, what happened, the dice, and then the units nearest to the action."""
     names = Names(*(_cut(name, 32) for name in names))
     opening = [f"{turn_of(scene)}, {awaited(scene)}", scene.headline, scene.outcome]
-    text = _cut(names.fill(_sentences(opening)), ALT_TEXT_LIMIT - ALT_TEXT_DICE)
+    text = _cut(names.fill(_sentences(opening)), ALT_TEXT_EVENT)
     dice = [names.fill(roll_in_words(roll)) for roll in scene.rolls]
     text = _extended(text, dice, len(text) + ALT_TEXT_DICE, "roll")
     units = [_brief(group, scene, names) for group in _nearest_first(scene)]
@@ -168,11 +169,16 @@ def _nearest_enemies(group: Group, scene: Scene) -> str:
     if not group.pieces:
         return ""
     enemies = [enemy for enemy in scene.groups if enemy.side != group.side and enemy.pieces]
-    gaps = sorted((_gap(group, enemy), enemy.id, enemy) for enemy in enemies)
+    here = _centre(group)
+    nearest = sorted((_gap(group, e), f"{e.id} {e.name}", _centre(e)) for e in enemies)
+    del nearest[NEAREST_ENEMIES:]
+    if scene.blockade and scene.blockade.side != group.side:
+        area = scene.blockade.area
+        gap = min(area.distance(piece.at) - piece.base / 2 for piece in group.pieces)
+        nearest.append((max(gap, 0), "the blockade", area.nearest(here)))
     return "; ".join(
-        f"{enemy.id} {enemy.name}, {inches_over(gap)} "
-        + _compass(_centre(group).bearing_to(_centre(enemy)))
-        for gap, _, enemy in gaps[:NEAREST_ENEMIES]
+        f"{name}, {inches_over(gap)} {_compass(here.bearing_to(there))}"
+        for gap, name, there in nearest
     )
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from render.paint.canvas import Sprite, Subject
 from render.paint.palette import FLAME, GOLD, INK, PEWTER, RED, SLATE, STEEL
-from render.paint.sketch import Sketch, star
+from render.paint.sketch import Sketch, arc, star
 
 MOST_SCARS = 8
 
@@ -49,3 +49,18 @@ def _scar(sketch: Sketch, chance: random.Random, y: float) -> None:
     for size, colour in ((1, SLATE), (0.7, RED), (0.56, FLAME), (0.42, INK)):
         radii = [size * chance.uniform(0.55, 0.7 if n % 2 else 1.05) for n in range(22)]
         sketch.shape(star((x, y), radii, 11), colour, edged=size == 1)
+
+
+@lru_cache(maxsize=4)
+def wreckage(across: int) -> Sprite:
+    """Scraps of striped plate, thrown out from the middle."""
+    sketch = Sketch(across, across, across / 2, outline=0.12)
+    chance = random.Random(5)
+    for scrap in range(16):
+        place = arc((0, 0), chance.uniform(0.48, 0.84), scrap * 137.5)[0]
+        sketch.pose(turn=chance.uniform(0, 360), shift=place, size=chance.uniform(0.06, 0.12))
+        sketch.shape([(-1, -0.7), (0.3, -0.8), (1.1, -0.1), (0.6, 0.7), (-0.9, 0.6)], PEWTER)
+        if scrap % 4:
+            sketch.shape([(-0.8, -0.5), (0.3, -0.6), (0.9, -0.1), (0.5, 0.5), (-0.7, 0.4)], GOLD)
+            sketch.shape([(-0.5, -0.55), (0, -0.6), (0.35, 0.5), (-0.15, 0.45)], INK, edged=False)
+    return sketch.sprite(Subject("effect", "wreckage", across))

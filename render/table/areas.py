@@ -7,6 +7,7 @@ from PIL import Image, ImageDraw
 
 from engine.core.scene import Burst, Cone, Reach, Spotlight
 from render.action import pieces_of
+from render.art.blockade import wreckage
 from render.art.effects import fireball, spark, splash
 from render.paint.canvas import Box, Pixel, bounds
 from render.paint.palette import BLUE, FLAME, GOLD, MINT, SKY, VIOLET, WHITE, Colour, index, wash
@@ -23,6 +24,10 @@ def draw_burst(stage: Stage, burst: Burst) -> None:
         case "splash":
             stage.canvas.centre(splash(camera.span(3)), centre)
             stage.ground.bar(camera.circle(burst.at, 2.6))
+        case "impact" if stage.scene.kind == "blockade-wrecked":
+            stage.canvas.centre(fireball(camera.span(5.6), True), centre)
+            stage.canvas.centre(wreckage(camera.span(11)), centre)
+            stage.ground.bar(camera.circle(burst.at, 7))
         case "impact":
             stage.effect(spark(camera.span(1.6), GOLD), centre)
         case "blast":
@@ -36,6 +41,7 @@ def draw_burst(stage: Stage, burst: Burst) -> None:
         case "orbital":
             _ring(stage, centre, radius, SKY)
             stage.canvas.centre(fireball(camera.span(5.6), True), centre)
+            stage.canvas.centre(wreckage(camera.span(11)), centre)
             _beam(stage, centre)
 
 
