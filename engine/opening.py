@@ -1,7 +1,7 @@
 """The start of a game: a scenario and two armies become its first state."""
 
-import itertools
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -13,6 +13,7 @@ from engine.core.house import settled
 from engine.core.measuring import gap
 from engine.core.placing import plan_army
 from engine.core.play import Play
+from engine.core.prose import count, inches
 from engine.core.refusals import BadSetup, Illegal
 from engine.core.ruleset import RuleSet
 from engine.core.scenario import House, PlacedUnit, Scenario
@@ -23,6 +24,9 @@ from engine.referee import Applied
 from engine.rulesets import rules_named
 
 FORWARD: dict[Side, float] = {"west": 90, "east": 270}
+# What one side can bring to a game, so that an order is still refereed and drawn in good time.
+MOST_UNITS_A_SIDE = 40
+MOST_MODELS_A_SIDE = 250
 
 
 def with_house(scenario: Scenario, asked: House) -> Scenario:
@@ -33,6 +37,11 @@ def with_house(scenario: Scenario, asked: House) -> Scenario:
 
 def check_army(scenario: Scenario, side: Side, army: Army) -> None:
     """Raise BadSetup if the side cannot take this army in this scenario."""
+    check_room(lined_up(scenario, side, army), side, army.name)
+
+
+def lined_up(scenario: Scenario, side: Side, army: Army) -> State:
+    """One army beside the empty table. Raises BadSetup if the rules do not let the side take it."""
     if army.rules != scenario.rules:
         raise BadSetup(
             f"{army.name} is an army for the {army.rules} rules, "
@@ -40,12 +49,43 @@ def check_army(scenario: Scenario, side: Side, army: Army) -> None:
         )
     rules = rules_named(scenario.rules)
     rules.check_army(scenario, side, army)
-    state = _first_state(scenario, rules, list(_mustered(scenario, rules, side, army, first=1)))
+    units = list(_mustered(scenario, rules, side, army, first=1))
+    _refuse([*_size_faults(army.name, units), *partner_faults(units)])
+    return _first_state(scenario, rules, units)
+
+
+def check_room(state: State, side: Side, name: str) -> None:
     leaders = [unit for unit in state.living() if unit.joined is None and unit.inside is None]
     try:
         plan_army(state, [state.party_models(unit) for unit in leaders], side)
-    except Illegal as refusal:
-        raise BadSetup(f"{army.name} does not fit into the {side} zone. {refusal}") from None
+    except Illegal:
+        zone, models = state.table.zone(side), sum(len(state.party_models(u)) for u in leaders)
+        raise BadSetup(
+            f"The {side} zone, {inches(zone.x1 - zone.x0)} by {inches(zone.y1 - zone.y0)}, is too "
+            f"small: its free ground does not fit the {count(models, 'model')} of {name}."
+        ) from None
+
+
+def position(scenario: Scenario) -> State:
+    """The units that a scenario places, where it places them. Lists every fault, one a line."""
+    rules, units, faults = rules_named(scenario.rules), [], []
+    for number, times in Counter(unit.id for unit in scenario.units).items():
+        if times > 1:
+            faults.append(f"{times} units have the id {number}. Each needs its own.")
+    for placed in scenario.units:
+        try:
+            units.append(_placed(scenario, rules, placed))
+        except BadSetup as fault:
+            faults.append(str(fault))
+    _refuse(faults)
+    for side in SIDES:
+        if not (its_units := [unit for unit in units if unit.side == side]):
+            faults.append(f"The scenario places units, but none for {side}.")
+        faults += _size_faults(side.title(), its_units)
+    _refuse([*faults, *partner_faults(units)])
+    state = _first_state(scenario, rules, units)
+    _refuse(list(_ground_faults(state)))
+    return state
 
 
 def start(scenario: Scenario, armies: Mapping[Side, Army], dice: Dice) -> Applied:
@@ -53,19 +93,33 @@ def start(scenario: Scenario, armies: Mapping[Side, Army], dice: Dice) -> Applie
     scenario = with_house(scenario, {})
     rules = rules_named(scenario.rules)
     if scenario.units:
-        units = [_placed(scenario, rules, unit) for unit in scenario.units]
+        state = position(scenario)
     else:
         for side in SIDES:
             check_army(scenario, side, armies[side])
         units = list(_mustered(scenario, rules, "west", armies["west"], first=1))
         after_west = (len(units) + 9) // 10 * 10 + 1
         units += _mustered(scenario, rules, "east", armies["east"], first=after_west)
-    play = Play(_first_state(scenario, rules, units), dice)
-    _check_position(play.state)
-    play.tell("start", scenario.name, details=[scenario.about, victory.how_to_win(play.state)])
+        state = _first_state(scenario, rules, units)
+    play = Play(state, dice)
+    play.tell("start", scenario.name, details=[scenario.about, victory.how_to_win(state)])
     if scenario.units:
         turns.begin_turn(play, rules, scenario.turn, scenario.side)
     return Applied.of(play)
+
+
+def last_turn(scenario: Scenario) -> int:
+    """The last turn that is certain to be played."""
+    return max(turns.certain_turns(with_house(scenario, {}).house), scenario.turn)
+
+
+def partner_faults(units: Sequence[Unit]) -> Iterator[str]:
+    """What is wrong with who starts joined to whom, and who starts inside what."""
+    friends = {(unit.side, unit.id): unit for unit in units}
+    for unit in units:
+        for partner in (unit.joined, unit.inside):
+            if partner is not None and (partner == unit.id or (unit.side, partner) not in friends):
+                yield f"Unit {unit.id} goes with {partner}, which is no other unit of its side."
 
 
 def _first_state(scenario: Scenario, rules: RuleSet, units: list[Unit]) -> State:
@@ -79,7 +133,7 @@ def _first_state(scenario: Scenario, rules: RuleSet, units: list[Unit]) -> State
         ledger=rules.new_ledger(scenario, units),
         turn=0,
         side=scenario.deploys_first,
-        last_turn=max(turns.certain_turns(with_house(scenario, {}).house), scenario.turn),
+        last_turn=last_turn(scenario),
         blockade=scenario.blockade,
     )
 
@@ -115,30 +169,32 @@ def _placed(scenario: Scenario, rules: RuleSet, placed: PlacedUnit) -> Unit:
     return replace(unit, models=tuple(replace(m, place=at.rounded()) for m, at in models))
 
 
-def _check_position(state: State) -> None:
-    if not state.scenario.units:
-        return
-    for side in SIDES:
-        if not state.living(side):
-            raise BadSetup(f"The scenario places units, but none for {side}.")
+def _size_faults(name: str, units: Sequence[Unit]) -> Iterator[str]:
+    models = sum(len(unit.models) for unit in units)
+    if len(units) > MOST_UNITS_A_SIDE or models > MOST_MODELS_A_SIDE:
+        yield (
+            f"{name} has {count(len(units), 'unit')} and {count(models, 'model')}. A game takes "
+            f"at most {MOST_UNITS_A_SIDE} units and {MOST_MODELS_A_SIDE} models a side."
+        )
+
+
+def _ground_faults(state: State) -> Iterator[str]:
     for unit in state.living():
-        for partner in (unit.joined, unit.inside):
-            if partner is not None and partner not in {u.id for u in state.living(unit.side)}:
-                raise BadSetup(f"Unit {unit.id} goes with {partner}, which its side does not have.")
         if unit.on_table == (unit.inside is not None):
-            raise BadSetup(f"Unit {unit.id} needs either its points in “at” or a transport.")
+            yield f"Unit {unit.id} needs either its points in “at” or a transport."
     table = state.table
     barred = [*table.lava, *table.walls, *([state.blockade.area] if state.blockade else [])]
     models = [model for unit in state.on_table() for model in unit.models]
-    for model in models:
+    for index, model in enumerate(models):
         where = f"Unit {model.unit}'s base at {model.at.x:g},{model.at.y:g}"
         if not table.area.holds(model.at, model.radius):
-            raise BadSetup(f"{where} is not wholly on the table.")
-        if any(area.overlaps(model.at, model.radius) for area in barred):
-            raise BadSetup(f"{where} is in lava, a wall or the blockade.")
-    for one, another in itertools.combinations(models, 2):
-        if gap(one, another) < -EPSILON:
-            raise BadSetup(
-                f"The bases at {one.at.x:g},{one.at.y:g} (unit {one.unit}) and "
-                f"{another.at.x:g},{another.at.y:g} (unit {another.unit}) overlap."
-            )
+            yield f"{where} is not wholly on the table."
+        elif any(area.overlaps(model.at, model.radius) for area in barred):
+            yield f"{where} is in lava, a wall or the blockade."
+        elif under := next((m for m in models[:index] if gap(m, model) < -EPSILON), None):
+            yield f"{where} overlaps unit {under.unit}'s at {under.at.x:g},{under.at.y:g}."
+
+
+def _refuse(faults: Sequence[str]) -> None:
+    if faults:
+        raise BadSetup("\n".join(faults))

@@ -1,51 +1,105 @@
-"""A TOML file as a typed value, or a message that names the fault and its place."""
+"""TOML as people type it, read into plain tables with keys in lower case."""
 
+import re
 import tomllib
-from typing import Any, TypeVar
+from typing import Any
 
-import msgspec
-from msgspec import inspect
-
-from engine.core.refusals import BadSetup, did_you_mean
+from engine.content.limits import DEEPEST, KILOBYTE, LARGEST_TOML
+from engine.content.text import quoted
+from engine.core.refusals import BadSetup
 
 FORMAT = 1
+TOO_DEEP = f"It is nested more than {DEEPEST} levels deep, the limit."
 
-Shape = TypeVar("Shape")
+BASIC_STRING = r'"(?:[^"\\\n]|\\.)*+"'
+# tomllib needs time and memory by the square of a dotted key's length, so look before parsing.
+ENDLESS_KEY = re.compile(rf"(?:\.[ \t]*+(?:[\w-]++|{BASIC_STRING}|'[^'\n]*+')[ \t]*+){{{DEEPEST}}}")
+# What a word processor or a rule book's habits put into a file. Strings and comments are
+# matched too, so that nothing inside them is touched; an open one runs to the end of its line.
+SLIPS = re.compile(
+    r"""
+      (?P<measure> (?<![\w.]) "? (?P<number>[0-9][0-9.]*+) (?: \+\+? | [ ]?in | ["”″]" | ''
+                   | (?<=[0-9]) ["”″] ) (?= [ \t]*+ (?:[,\]}\#\n]|$) ) )
+    | \#.* | "{3}(?s:.*?)(?:"{3}|\Z) | '{3}(?s:.*?)(?:'{3}|\Z)
+    | "(?:[^"\\\n]|\\.)*+"? | '[^'\n]*+'?
+    | [“„] (?P<curly>[^“”"\n]*+) [“”"] | ‘ (?P<single>[^‘’"\n]*+) ’
+    | \b (?P<truth>(?i:true|false)) \b
+    | (?P<space>[^\S\n\t ]|[\u200b\ufeff])
+    """,
+    re.VERBOSE,
+)
 
 
-def read_toml(data: bytes) -> dict[str, Any]:
-    try:
-        document = tomllib.loads(data.decode("utf-8-sig"))
-    except UnicodeDecodeError:
-        raise BadSetup("It is not a text file in UTF-8.") from None
-    except tomllib.TOMLDecodeError as error:
-        raise BadSetup(f"It is not valid TOML: {error}.") from None
-    if (version := document.pop("format", None)) != FORMAT:
-        raise BadSetup(f"It needs the line “format = {FORMAT}”, and has format {version}.")
+def read_toml(text: str) -> dict[str, Any]:
+    if len(text) > LARGEST_TOML:
+        raise BadSetup(f"It is larger than {LARGEST_TOML // KILOBYTE} kB, the limit for TOML.")
+    document: dict[str, Any] = _lowered(_parse(text), depth=0)
+    version = document.pop("format", None)
+    if version is None:
+        raise BadSetup(f"It is not an army or a scenario: it lacks the line “format = {FORMAT}”.")
+    if version != FORMAT and not (isinstance(version, str) and version.strip() == str(FORMAT)):
+        raise BadSetup(f"format: This Warpost reads only “format = {FORMAT}”.")
     return document
 
 
-def convert(document: dict[str, Any], shape: type[Shape]) -> Shape:
-    _check_keys(document, inspect.type_info(shape), "")
+def _parse(text: str) -> dict[str, Any]:
     try:
-        return msgspec.convert(document, shape)
-    except msgspec.ValidationError as error:
-        raise BadSetup(f"{error}.") from None
+        try:
+            return _loads(text)
+        except tomllib.TOMLDecodeError:
+            return _loads(SLIPS.sub(_mended, text))
+    except tomllib.TOMLDecodeError as error:
+        raise BadSetup(_syntax_fault(str(error), text)) from None
+    except RecursionError:
+        raise BadSetup(TOO_DEEP) from None
+    except ValueError:
+        raise BadSetup("It holds a number with thousands of digits.") from None
 
 
-def _check_keys(value: object, shape: inspect.Type, place: str) -> None:
-    match value, shape:
-        case _, inspect.UnionType(types=shapes):
-            structs = [each for each in shapes if isinstance(each, inspect.StructType)]
-            if len(structs) == 1:
-                _check_keys(value, structs[0], place)
-        case list(items), inspect.VarTupleType(item_type=inner):
-            for number, item in enumerate(items, 1):
-                _check_keys(item, inner, f"{place} {number}")
-        case dict(table), inspect.StructType(fields=fields):
-            known = {field.encode_name: field.type for field in fields}
-            for key, item in table.items():
-                if key not in known:
-                    where = f" in{place}" if place else ""
-                    raise BadSetup(f"Unknown key “{key}”{where}.{did_you_mean(key, known)}")
-                _check_keys(item, known[key], f"{place} {key}")
+def _loads(text: str) -> dict[str, Any]:
+    if ENDLESS_KEY.search(text):
+        raise BadSetup(TOO_DEEP)
+    return tomllib.loads(text)
+
+
+def _mended(slip: re.Match[str]) -> str:
+    match slip.lastgroup:
+        case "measure" if not re.fullmatch(BASIC_STRING, slip[0]):
+            return slip["number"]
+        case "curly" | "single":
+            return f'"{slip[slip.lastgroup]}"'
+        case "truth":
+            return slip[0].lower()
+        case "space":
+            return " "
+    return slip[0]
+
+
+def _syntax_fault(error: str, text: str) -> str:
+    cause, _, place = error.rpartition(" (at ")
+    fault = f"This is not valid TOML ({quoted(cause)[1:-1]})"
+    if not (found := re.match(r"line (\d+)", place)):
+        return f"end of the file: {fault}."
+    line = text.split("\n")[int(found[1]) - 1]
+    hint = ""
+    if re.search(r"=\s*[0-9]+,[0-9]+\s*$", line[:200]):
+        hint = " Write 1.5 for one and a half, and 1500 without a comma."
+    elif cause == "Invalid value":
+        hint = ' Words need quotes, as in side = "west".'
+    return f"line {found[1]}: {fault}: {quoted(line)}.{hint}"
+
+
+def _lowered(value: Any, depth: int) -> Any:
+    if depth > DEEPEST:
+        raise BadSetup(TOO_DEEP)
+    if isinstance(value, list):
+        return [_lowered(item, depth + 1) for item in value]
+    if not isinstance(value, dict):
+        return value
+    table: dict[str, Any] = {}
+    for written, item in value.items():
+        key, item = written.strip().lower(), _lowered(item, depth + 1)
+        if key in table:
+            raise BadSetup(f"The key {quoted(key)} is spelled in two ways. Keep to one.")
+        table[key] = item
+    return table

@@ -1,15 +1,26 @@
 """The scenario file format."""
 
-from typing import Literal
+import re
+from typing import Any, NamedTuple
 
 from msgspec import Struct, field
 
+from engine.content.faults import Faults
+from engine.content.layout import sound_layout
+from engine.content.shaping import Shaper
 from engine.core.army import UnitEntry
 from engine.core.geometry import Point, Rect
+from engine.core.house import settled
 from engine.core.profiles import SquadType
+from engine.core.refusals import BadSetup
 from engine.core.scenario import Crossing, House, PlacedUnit, Scenario, Survivors, TimedEvent
 from engine.core.sides import Side
 from engine.core.table import Blockade, Table
+from engine.rulesets import rules_named
+
+# One word, so that it can stand in a list of squads such as `2 archers, 1 ram`.
+SQUAD_WORD = r"[^\W\d][\w-]*"
+ESSENTIAL = {"rules", "table", "zones"}
 
 
 class AreaEntry(Struct, frozen=True):
@@ -63,7 +74,7 @@ class ScenarioFile(Struct, frozen=True, kw_only=True):
     armies: dict[Side, str] = field(default_factory=dict)
     unit: tuple[PlacedEntry, ...] = ()
     turn: int = 1
-    side: Literal["west", "east"] = "west"
+    side: Side = "west"
 
     def scenario(self) -> Scenario:
         table, blockade = self.table, self.blockade
@@ -95,6 +106,48 @@ class ScenarioFile(Struct, frozen=True, kw_only=True):
             turn=self.turn,
             side=self.side,
         )
+
+
+class Draft(NamedTuple):
+    """As much of a scenario as is sound, so that further faults can be looked for in it."""
+
+    scenario: Scenario
+    left_out: set[str]  # the file's keys that had faults
+
+
+def draft_from(document: dict[str, Any], faults: Faults) -> Draft:
+    """Note every fault. Raises BadSetup at once only if there is no table to go on with."""
+    if "unit" in document and not {"table", "zones", "victory"} & document.keys():
+        raise BadSetup(
+            "It has units but no table. If it is an army, import it as one; "
+            'if a scenario, give it a line such as extends = "skirmish".'
+        )
+    values, left_out = Shaper(faults).top(document, ScenarioFile)
+    if "rules" in values and not _settle_house(values, faults):
+        left_out.add("rules")
+    if values.get("blockade") is True:
+        faults.add("blockade", "There is none to keep. Give a table with x, y, armour and side.")
+    for key in values.get("squad", {}):
+        if not re.fullmatch(SQUAD_WORD, key) or key == "and":
+            faults.add(f"squad, {key}", "A type is one word, such as pikemen or siege-crew.")
+            left_out.add("squad")
+    if left_out & ESSENTIAL:
+        faults.refuse_if_any()
+    stand_ins: dict[str, Any] = {"name": "The scenario", "victory": Survivors()}
+    return Draft(sound_layout(ScenarioFile(**stand_ins | values).scenario(), faults), left_out)
+
+
+def _settle_house(values: dict[str, Any], faults: Faults) -> bool:
+    """Give every house rule a value. False if there is no rule set to ask."""
+    with faults.at("rules"):
+        known = rules_named(values["rules"]).house_rules
+        house = settled(known, {})
+        for key, value in values.get("house", {}).items():
+            with faults.at("house"):
+                house = settled(known, {**house, key: value})
+        values["house"] = house
+        return True
+    return False
 
 
 def _placed(placed: PlacedEntry) -> PlacedUnit:

@@ -43,8 +43,9 @@ class Army(Struct, frozen=True, kw_only=True, omit_defaults=True):
     name: str
     rules: str
     about: str = ""
+    extra_points: int = 0  # spent on something that is no unit, such as a roster's fortification
     unit: tuple[UnitEntry, ...]
 
     @property
     def points(self) -> int:
-        return sum(entry.points for entry in self.unit)
+        return self.extra_points + sum(entry.points for entry in self.unit)

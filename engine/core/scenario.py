@@ -56,7 +56,8 @@ class Scenario(Struct, frozen=True, kw_only=True, omit_defaults=True):
     points: int | None = None  # the most that an army may cost
     squads: int | None = None  # how many squads each side takes
     squad_types: dict[str, SquadType] = field(default_factory=dict)  # beside the rule set's own
-    armies: dict[Side, str] = field(default_factory=dict)  # each side's default, a bundled name
+    # Each side's default: a bundled army's name, or a list of squads. See `choose_army`.
+    armies: dict[Side, str] = field(default_factory=dict)
     units: tuple[PlacedUnit, ...] = ()  # these replace both armies, and there is no deployment
     turn: int = 1
     side: Side = "west"

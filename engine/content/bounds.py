@@ -1,0 +1,66 @@
+"""The values that make sense for each key. Past these a game would be absurd, or very slow."""
+
+from engine.content.limits import (
+    LARGEST_UNIT,
+    LONGEST_ABOUT,
+    LONGEST_NAME,
+    MOST_UNITS,
+    MOST_WEAPONS,
+)
+from engine.core.table import SQUARE
+from engine.opening import MOST_UNITS_A_SIDE
+
+WIDEST_TABLE = 26 * SQUARE  # a column for each letter
+DEEPEST_TABLE = 24 * SQUARE
+
+# A key means the same wherever it stands, unless a type's name before it says otherwise.
+NUMBERS: dict[str, tuple[float, float]] = {
+    "count": (1, LARGEST_UNIT),
+    **dict.fromkeys(("ws", "bs", "s", "i", "a", "ld"), (0, 10)),
+    "t": (1, 10),
+    "w": (1, 20),
+    "save": (2, 6),
+    "invulnerable": (2, 6),
+    "armour": (1, 20),
+    "move": (0, 36),
+    "base": (0.5, 8),
+    "range": (0, 240),
+    "ap": (1, 6),
+    "shots": (1, 20),
+    "points": (0, 100_000),
+    "extra_points": (0, 100_000),
+    "capacity": (0, 100),
+    "joins": (1, MOST_UNITS),
+    "rides": (1, MOST_UNITS),
+    "id": (1, 99),
+    "facing": (0, 360),
+    "width": (3 * SQUARE, WIDEST_TABLE),
+    "depth": (2 * SQUARE, DEEPEST_TABLE),
+    # Whether a place is on the table is checked later, when the table's size is known.
+    **dict.fromkeys(("x", "y", "at"), (-1000, 1000)),
+    "centre": (0, WIDEST_TABLE),
+    "turn": (1, 50),
+    "squads": (1, MOST_UNITS_A_SIDE),
+    "minifigs": (1, 12),
+    "use": (1, 6),
+    "damage": (0, 6),
+    "SquadType.armour": (1, 12),
+    "SquadType.move": (1, 36),
+    "SquadType.base": (0.5, 4),
+}
+
+# Of texts in characters, and of lists and tables in entries.
+LONGEST: dict[str, int] = {
+    "about": LONGEST_ABOUT,
+    "armies": 200,
+    "unit": MOST_UNITS,
+    "model": LARGEST_UNIT,
+    "weapons": MOST_WEAPONS,
+    "at": LARGEST_UNIT,
+    "lava": 12,
+    "walls": 12,
+    "bridges": 12,
+    "event": 10,
+    "squad": 12,
+}
+USUAL_LONGEST = LONGEST_NAME

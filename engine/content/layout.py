@@ -1,0 +1,74 @@
+"""Whether a scenario's rectangles make a table."""
+
+from msgspec.structs import replace
+
+from engine.content.faults import Faults
+from engine.core.geometry import EPSILON, Rect
+from engine.core.prose import inches
+from engine.core.scenario import Scenario
+from engine.core.sides import SIDES
+from engine.core.table import Table
+
+THINNEST = 0.25
+
+
+def sound_layout(scenario: Scenario, faults: Faults) -> Scenario:
+    """Note every fault, and return the scenario without the terrain that had one.
+
+    Raises BadSetup if a zone is unsound, since nothing more can be checked then.
+    """
+    table, blockade = scenario.table, scenario.blockade
+
+    def sound(place: str, area: Rect) -> bool:
+        if fault := _fault(area, table):
+            faults.add(place, fault)
+        return not fault
+
+    zones = [sound(f"zones, {side}", table.zone(side)) for side in SIDES]
+    terrain = {
+        kind: {n: area for n, area in enumerate(areas, 1) if sound(f"table, {kind} {n}", area)}
+        for kind, areas in (
+            ("lava", table.lava),
+            ("walls", table.walls),
+            ("bridges", table.bridges),
+        )
+    }
+    if blockade and not sound("blockade", blockade.area):
+        blockade = None
+    for number, bridge in terrain["bridges"].items():
+        if under := next((n for n, lava in terrain["lava"].items() if _meet(bridge, lava)), None):
+            faults.add(
+                f"table, bridges {number}",
+                f"It lies on lava {under}, which would burn whoever steps there. "
+                "Give the lava as pieces on either side of the bridge.",
+            )
+    if not all(zones):
+        faults.refuse_if_any()
+    if _meet(table.west_zone, table.east_zone):
+        faults.add("zones", "The two zones overlap. Each side needs ground of its own.")
+    elif table.west_zone.centre.x > table.east_zone.centre.x:
+        faults.add("zones", "West's zone lies east of east's. x runs from the west edge.")
+    kept = {kind: tuple(areas.values()) for kind, areas in terrain.items()}
+    return replace(scenario, table=replace(table, **kept), blockade=blockade)
+
+
+def _fault(area: Rect, table: Table) -> str:
+    for axis, low, high, size, word in (
+        ("x", area.x0, area.x1, table.width, "wide"),
+        ("y", area.y0, area.y1, table.depth, "deep"),
+    ):
+        written = f"{axis} = [{low:g}, {high:g}]"
+        if high < low:
+            return f"{written} is backwards. Write the smaller number first."
+        if low < 0 or high > size:
+            return f"{written} is off the table, which is {inches(size)} {word}."
+        if high - low < THINNEST - EPSILON:
+            return f'{written} is too small. The least is {THINNEST}".'
+    return ""
+
+
+def _meet(one: Rect, another: Rect) -> bool:
+    """Whether they share ground, and not only an edge."""
+    across = min(one.x1, another.x1) - max(one.x0, another.x0)
+    down = min(one.y1, another.y1) - max(one.y0, another.y0)
+    return min(across, down) > EPSILON

@@ -1,0 +1,210 @@
+"""A TOML table as a typed value: forgiving of spelling, and strict about sense."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import Any, NamedTuple, NoReturn
+
+from msgspec import Struct, inspect
+
+from engine.content.bounds import LONGEST, NUMBERS, USUAL_LONGEST
+from engine.content.faults import Faults
+from engine.content.text import is_control, quoted, tidy
+from engine.core.prose import listed
+from engine.core.refusals import did_you_mean
+
+# `3+`, `4++`, `+2`, `6"`, `6 in`, `100 pts`
+NUMERAL = re.compile(
+    r"""([-+]?(?:\d{1,9}(?:\.\d{0,9})?|\.\d{1,9}))\s*(?:\+\+?|["”″]|''|in|inch|inches|pts|points)?"""
+)
+NOTHING = ("", "-", "–", "—", "none")
+LOWER_CASE = ("rules", "type", "armies")  # these name something, and are not names themselves
+
+
+class Unusable(Exception):
+    """The fault has been noted, and whatever holds the value cannot be made."""
+
+
+class Place(NamedTuple):
+    words: str  # "unit 2, model 1, save"
+    key: str = ""
+    owner: str = ""  # the type that has the key
+
+    def at(self, step: str) -> str:
+        return f"{self.words}, {step}" if self.words else step
+
+
+class Shaper:
+    def __init__(self, faults: Faults) -> None:
+        self.faults = faults
+
+    def top(self, document: dict[str, Any], shape: type[Struct]) -> tuple[dict[str, Any], set[str]]:
+        """The usable values of a file's top level, and the keys that have none."""
+        return self._fields(document, _struct_info(shape), Place(""))
+
+    def _fields(
+        self, table: dict[str, Any], shape: inspect.StructType, place: Place
+    ) -> tuple[dict[str, Any], set[str]]:
+        known = {field.name: field for field in shape.fields}
+        values, unusable = {}, set()
+        for written, value in table.items():
+            key = re.sub(r"[ -]", "_", written)
+            if key not in known:
+                hint = _nearest(key, known) or f" The keys here are {listed(known)}."
+                self.faults.add(place.words, f"Unknown key {quoted(written)}.{hint}")
+                continue
+            try:
+                inner = Place(place.at(key), key, shape.cls.__name__)
+                values[key] = self._value(value, known[key].type, inner)
+            except Unusable:
+                unusable.add(key)
+        for key, field in known.items():
+            if field.required and key not in values and key not in unusable:
+                self.faults.add(place.words, f"The key “{key}” is missing.")
+                unusable.add(key)
+        return values, unusable
+
+    def _value(self, value: Any, shape: inspect.Type, place: Place) -> Any:
+        match shape:
+            case inspect.UnionType(types=shapes):
+                return self._one_of(value, shapes, place)
+            case inspect.StructType():
+                values, unusable = self._fields(self._table(value, place), shape, place)
+                if unusable:
+                    raise Unusable
+                return shape.cls(**values)
+            case inspect.DictType():
+                return self._entries(self._table(value, place), shape, place)
+            case inspect.VarTupleType(item_type=inner):
+                return self._list(value if isinstance(value, list) else [value], inner, place)
+            case inspect.TupleType(item_types=shapes):
+                return self._row(value, shapes, place)
+            case inspect.NamedTupleType(cls=made, fields=fields):
+                return made(*self._row(value, [field.type for field in fields], place))
+            case inspect.LiteralType(values=words):
+                return self._word(value, [str(word) for word in words], place)
+            case inspect.IntType() | inspect.FloatType():
+                return self._number(value, place, whole=isinstance(shape, inspect.IntType))
+        return self._text(value, place)
+
+    def _one_of(self, value: Any, shapes: Sequence[inspect.Type], place: Place) -> Any:
+        kinds = {type(shape): shape for shape in shapes}
+        word = str(value).strip().lower() if isinstance(value, str | bool) else None
+        if inspect.NoneType in kinds and word in NOTHING:
+            return None
+        if inspect.BoolType in kinds and word in ("true", "false"):
+            return word == "true"
+        tagged = {str(s.tag): s for s in shapes if isinstance(s, inspect.StructType) and s.tag}
+        if not tagged:
+            shape = kinds.get(inspect.StrType) or kinds.get(inspect.StructType) or shapes[0]
+            return self._value(value, shape, place)
+        rest = dict(self._table(value, place))
+        kind = self._word(rest.pop("kind", ""), list(tagged), Place(place.at("kind")))
+        return self._value(rest, tagged[kind], place)
+
+    def _table(self, value: Any, place: Place) -> dict[str, Any]:
+        if not isinstance(value, dict):
+            self._refuse(place, f"This should be a table of keys and values, not {_shown(value)}.")
+        return value
+
+    def _entries(self, table: dict[str, Any], shape: inspect.DictType, place: Place) -> Any:
+        self._check_length(len(table), "entries", place)
+        keys = self._each((key, shape.key_type, place) for key in table)
+        values = self._each(
+            (value, shape.value_type, place._replace(words=place.at(key)))
+            for key, value in zip(keys, table.values(), strict=True)
+        )
+        return dict(zip(keys, values, strict=True))
+
+    def _list(self, items: list[Any], shape: inspect.Type, place: Place) -> tuple[Any, ...]:
+        self._check_length(len(items), "entries", place)
+        return self._each(
+            (item, shape, place._replace(words=f"{place.words} {_label(item, position)}"))
+            for position, item in enumerate(items, 1)
+        )
+
+    def _row(self, value: Any, shapes: Sequence[inspect.Type], place: Place) -> tuple[Any, ...]:
+        if not isinstance(value, list) or len(value) != len(shapes):
+            wanted = f"{len(shapes)} numbers in square brackets"
+            self._refuse(place, f"This should be {wanted}, not {_shown(value)}.")
+        return self._each((item, shape, place) for item, shape in zip(value, shapes, strict=True))
+
+    def _each(self, items: Iterable[tuple[Any, inspect.Type, Place]]) -> tuple[Any, ...]:
+        """Look at them all, even after one has failed."""
+        values, usable = [], True
+        for item in items:
+            try:
+                values.append(self._value(*item))
+            except Unusable:
+                usable = False
+        if not usable:
+            raise Unusable
+        return tuple(values)
+
+    def _word(self, value: Any, words: Sequence[str], place: Place) -> str:
+        word = re.sub(r"[\s_]+", "-", value.strip().lower()) if isinstance(value, str) else ""
+        if word not in words:
+            hint = _nearest(word, words)
+            self._refuse(place, f"This is {listed(words, 'or')}, not {_shown(value)}.{hint}")
+        return word
+
+    def _number(self, value: Any, place: Place, *, whole: bool) -> float:
+        number = value
+        if isinstance(value, str) and (numeral := NUMERAL.fullmatch(value.strip().lower())):
+            number = float(numeral[1])
+        low, high = NUMBERS.get(f"{place.owner}.{place.key}") or NUMBERS[place.key]
+        if type(number) not in (int, float) or not low <= number <= high or (whole and number % 1):
+            wanted = f"a {'whole ' * whole}number from {low:g} to {high:g}"
+            self._refuse(place, f"This should be {wanted}, not {_shown(value)}.")
+        return int(number) if whole else float(number)
+
+    def _text(self, value: Any, place: Place) -> str:
+        if type(value) in (int, float) and abs(value) < 1e9:
+            value = str(value).removesuffix(".0")
+        if not isinstance(value, str):
+            self._refuse(place, f"This should be text in quotes, not {_shown(value)}.")
+        self._check_length(len(" ".join(value.split())), "characters", place)
+        text = tidy(value)
+        if control := next(filter(is_control, text), None):
+            self._refuse(place, f"It holds the control character U+{ord(control):04X}.")
+        if not text and place.key == "name" and place.owner not in ("UnitEntry", "ModelEntry"):
+            self._refuse(place, "It is empty.")
+        return text.lower() if place.key in LOWER_CASE else text
+
+    def _check_length(self, length: int, unit: str, place: Place) -> None:
+        if length > (most := LONGEST.get(place.key, USUAL_LONGEST)):
+            self._refuse(place, f"It has {length} {unit}, and the limit is {most}.")
+
+    def _refuse(self, place: Place, fault: str) -> NoReturn:
+        self.faults.add(place.words, fault)
+        raise Unusable
+
+
+@cache
+def _struct_info(shape: type[Struct]) -> inspect.StructType:
+    info = inspect.type_info(shape)
+    assert isinstance(info, inspect.StructType)
+    return info
+
+
+def _nearest(word: str, known: Iterable[str]) -> str:
+    return did_you_mean(word[:USUAL_LONGEST], known)
+
+
+def _label(item: object, position: int) -> int:
+    """A placed unit goes by its own number, and anything else by its position."""
+    number = item.get("id") if isinstance(item, dict) else None
+    return number if type(number) is int and 0 < number < 1000 else position
+
+
+def _shown(value: object) -> str:
+    match value:
+        case dict():
+            return "a table"
+        case list():
+            return f"a list of {len(value)}"
+        case str():
+            return quoted(value)
+        case int() if abs(value) > 1e15:
+            return "such a huge number"
+    return str(value).lower()

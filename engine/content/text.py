@@ -1,0 +1,78 @@
+"""Bytes as the text that their author saw, and that text made fit for a message."""
+
+import codecs
+import unicodedata
+
+from engine.content.limits import LARGEST_UPLOAD, MEGABYTE
+from engine.core.refusals import BadSetup
+from engine.core.sides import named
+
+# UTF-32 comes first, because its little-endian mark begins with UTF-16's.
+MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+    codecs.BOM_UTF8: "utf-8",
+}
+ZIP_MARKS = (b"PK\x03\x04", b"PK\x05\x06")
+REORDERING = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+DOS_END_OF_FILE = "\x1a"
+
+
+def check_size(data: bytes) -> None:
+    if len(data) > LARGEST_UPLOAD:
+        raise BadSetup(f"The file is larger than {LARGEST_UPLOAD // MEGABYTE} MB, the limit.")
+
+
+def is_roster(data: bytes) -> bool:
+    """Whether it is packed, XML or JSON. No TOML file starts as they do."""
+    first = data[:4096].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1]
+    return data.startswith(ZIP_MARKS) or first in (b"<", b"{")
+
+
+def decode(data: bytes) -> str:
+    check_size(data)
+    encoding = _encoding(data)
+    try:
+        text = data.decode(encoding or "utf-8")
+    except UnicodeDecodeError:
+        if encoding:
+            raise BadSetup(f"The file starts as {encoding.upper()} text, but is damaged.") from None
+        text = data.decode("windows-1252", errors="replace")  # what Notepad calls ANSI
+    text = text.lstrip("\ufeff").rstrip(f"\0{DOS_END_OF_FILE}")
+    if "\0" in text:
+        raise BadSetup("It is not a text file. Send a TOML file or a roster.")
+    if not text.strip():
+        raise BadSetup("The file is empty.")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _encoding(data: bytes) -> str | None:
+    for mark, encoding in MARKS.items():
+        if data.startswith(mark):
+            return encoding
+    # Every format here starts in ASCII, so a zero byte gives away UTF-16 without its mark.
+    if data[:2].count(0) == 1:
+        return "utf-16-be" if data[0] == 0 else "utf-16-le"
+    return None
+
+
+def is_control(character: str) -> bool:
+    return unicodedata.category(character) in ("Cc", "Cs") or character in REORDERING
+
+
+def tidy(text: str) -> str:
+    """On one line, and with nothing that a sentence would take for a player's name."""
+    return named(unicodedata.normalize("NFC", " ".join(text.split())), "(west)", "(east)")
+
+
+def printable(text: str, longest: int) -> str:
+    """Tidy, without control characters, and cut short if it must be."""
+    start = " ".join(text[: longest * 8].split())
+    kept = tidy("".join(each for each in start if not is_control(each)))
+    return kept if len(kept) <= longest else kept[: longest - 1].rstrip() + "…"
+
+
+def quoted(text: str) -> str:
+    return f"“{printable(text, 60)}”"
