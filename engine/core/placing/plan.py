@@ -1,9 +1,11 @@
 """How a unit may move, and the move that was worked out for it."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from engine.core.geometry import Point
+from engine.core.geometry import Point, centre_of
+from engine.core.placing.paths import Path, length
 from engine.core.scene import Trail
 from engine.core.units import Model, ModelKey, middle
 
@@ -19,9 +21,18 @@ class Gait(NamedTuple):
 
 class Plan(NamedTuple):
     ends: dict[ModelKey, Point]  # of every model, moved or not
-    paths: dict[ModelKey, tuple[Point, ...]]  # from start to end, as really travelled
+    paths: dict[ModelKey, Path]  # from start to end, as really travelled
     inches: float  # the farthest that any model travelled
     short: bool  # a named destination was not reached
+
+    @classmethod
+    def along(cls, paths: Mapping[ModelKey, Path]) -> "Plan":
+        ends = {key: path[-1] for key, path in paths.items()}
+        return cls(ends, dict(paths), max(map(length, paths.values()), default=0), short=False)
+
+    @property
+    def centre(self) -> Point:
+        return centre_of(self.ends.values())
 
 
 def trail(
@@ -31,7 +42,9 @@ def trail(
     style: Literal["walk", "charge", "flee", "track"] = "walk",
 ) -> Trail:
     """The mark that shows a move. The models are given as they stood before it."""
-    from engine.core.geometry import centre_of
-
-    path = (middle(models).rounded(), centre_of(plan.ends.values()).rounded())
-    return Trail(unit, tuple(model.piece for model in models), path, plan.inches, style)
+    start = middle(models)
+    end = centre_of(plan.ends[model.key] for model in models)
+    midmost = min(models, key=lambda model: math.dist(model.at, start))
+    path = (start, *plan.paths[midmost.key][1:-1], end)
+    began = tuple(model.piece for model in models)
+    return Trail(unit, began, tuple(point.rounded() for point in path), plan.inches, style)

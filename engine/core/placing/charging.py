@@ -1,0 +1,102 @@
+"""A charge, which is also how a unit that is in a fight closes in."""
+
+from collections.abc import Mapping, Sequence
+
+from engine.core.geometry import Rect, within
+from engine.core.measuring import CONTACT
+from engine.core.placing.foothold import footholds
+from engine.core.placing.ground import Ground
+from engine.core.placing.linking import ARMS_LENGTH, at_start, groups, linchpins, link_up
+from engine.core.placing.manoeuvre import Manoeuvre, Walker, walkers_of
+from engine.core.placing.paths import HAIR, Path
+from engine.core.placing.plan import Gait, Plan
+from engine.core.placing.quarry import Quarry
+from engine.core.placing.wrapping import wrap_round
+from engine.core.prose import inches, inches_over
+from engine.core.refusals import Illegal
+from engine.core.state import State
+from engine.core.units import Model, ModelKey
+
+SHY = CONTACT + HAIR  # chargers keep this far from other enemies where they can
+
+
+def can_charge(
+    state: State, models: Sequence[Model], target: Sequence[Model] | Rect, gait: Gait
+) -> bool:
+    """Exactly whether `plan_charge` would succeed: it never gives up a foothold that it has."""
+    walkers = walkers_of(models, gait)
+    if not (pairs := Quarry(target, walkers).in_reach(walkers)):
+        return False
+    if within(pairs[0][0], CONTACT):
+        return True
+    ground = _ground(state, models, gait)
+    return any(footholds(Manoeuvre(ground, ground.room(), walkers, gait.flies), pairs))
+
+
+def plan_charge(
+    state: State, models: Sequence[Model], target: Sequence[Model] | Rect, gait: Gait
+) -> Plan:
+    """Move into contact with a unit or the blockade. Raises Illegal if that is out of reach."""
+    walkers = walkers_of(models, gait)
+    quarry = Quarry(target, walkers)
+    pairs = quarry.in_reach(walkers)
+    ground = _ground(state, models, gait)
+    shy_room = ground.room(SHY, but_touch={target} if isinstance(target, Rect) else {*quarry.marks})
+    move = Manoeuvre(ground, shy_room, walkers, gait.flies)
+    if front := {walker.key: (walker.start,) for gap, walker, _ in pairs if within(gap, CONTACT)}:
+        standing = Plan.along({walker.key: (walker.start,) for walker in walkers})
+        return _pile_in(move, quarry, front) or standing
+
+    best: tuple[Walker, Path, Plan] | None = None
+    least = Manoeuvre(ground, ground.room(), walkers, gait.flies)
+    for leader, path in footholds(least, pairs):
+        clear_of_others = shy_room.is_free(path[-1], leader.radius)
+        if clear_of_others or not best:
+            best = leader, path, least.plan()
+        if clear_of_others:
+            break
+    if not best:
+        raise Illegal(_why_not(walkers, quarry, target, in_reach=bool(pairs)))
+    leader, path, foothold = best
+    return _pile_in(move, quarry, {leader.key: path}) or foothold
+
+
+def _ground(state: State, models: Sequence[Model], gait: Gait) -> Ground:
+    return Ground.around(state, models, max(map(gait.allowance, models)) + 2 * SHY)
+
+
+def _pile_in(move: Manoeuvre, quarry: Quarry, front: Mapping[ModelKey, Path]) -> Plan | None:
+    """Bring up the rest of the unit, around the models whose paths into contact are settled."""
+    together = len(groups(at_start(move.walkers))) == 1
+    in_contact = [walker for walker in move.walkers if walker.key in front]
+
+    def attempt(fixed: set[ModelKey]) -> Plan | None:
+        move.start_again()
+        for walker in move.walkers:
+            if walker.key in fixed:
+                move.put(walker, front.get(walker.key, (walker.start,)))
+        if wrap_round(move, quarry, in_contact) and not (
+            together and link_up(move, in_contact[0], ARMS_LENGTH, fixed)
+        ):
+            return move.plan()
+        return None
+
+    plan = attempt(set(front))
+    if not plan and together and len(front) > 1:
+        return attempt(linchpins(move.walkers, front))
+    return plan
+
+
+def _why_not(
+    walkers: Sequence[Walker], quarry: Quarry, target: Sequence[Model] | Rect, *, in_reach: bool
+) -> str:
+    unit = f"Unit {walkers[0].key[0]}"
+    enemy = "the blockade" if isinstance(target, Rect) else f"unit {target[0].unit}"
+    nearest = min(walkers, key=lambda walker: quarry.gap(walker.start, walker.radius))
+    away, reach = quarry.gap(nearest.start, nearest.radius), inches(nearest.allowance)
+    if not in_reach:
+        return f"{unit} is {inches_over(away)} from {enemy} and charges {reach}. Move closer first."
+    return (
+        f"{unit} has no way of {reach} or less into contact with {enemy} that clears terrain and "
+        "other enemies, ends on free ground and keeps it together. Move closer or round first."
+    )

@@ -1,0 +1,35 @@
+"""A flight toward a side's own edge of the table."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from engine.core.geometry import Point, within
+from engine.core.orders import Heading
+from engine.core.placing.ground import Ground, terrain
+from engine.core.placing.moving import try_move
+from engine.core.placing.plan import Gait, Plan
+from engine.core.placing.ways import shortest_way
+from engine.core.sides import Side
+from engine.core.state import State
+from engine.core.units import Model
+
+KEEP_OFF = 1
+
+
+def plan_flight(
+    state: State, models: Sequence[Model], edge: Side, inches: float
+) -> Plan | Literal["escaped", "trapped"]:
+    """A unit has escaped as soon as one of its bases can reach the edge."""
+    ground = Ground.around(state, models, inches)
+    if any(_reaches_edge(ground, model, edge, inches) for model in models):
+        return "escaped"
+    gait = Gait(inches, KEEP_OFF)
+    return try_move(state, models, Heading(edge), None, gait, evade=True) or "trapped"
+
+
+def _reaches_edge(ground: Ground, model: Model, edge: Side, inches: float) -> bool:
+    x = model.radius if edge == "west" else ground.state.table.width - model.radius
+    if not within(abs(model.at.x - x), inches):
+        return False
+    obstacles = terrain(ground.state, model.radius).among(ground.enemies)
+    return shortest_way(obstacles, model.at, lambda here: Point(x, here.y), inches) is not None

@@ -1,0 +1,148 @@
+"""A unit's move while it is being worked out, one model at a time.
+
+A path is kept only once its rounded end has been checked, so the first two guarantees hold for
+whatever has been placed. The third is the business of `linking`.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from engine.core.geometry import EPSILON, Point, within
+from engine.core.placing.ground import Ground, terrain
+from engine.core.placing.obstacles import Obstacles
+from engine.core.placing.paths import Disc, Path, first_part, length, roundings
+from engine.core.placing.plan import Gait, Plan
+from engine.core.placing.room import PITCH, Room
+from engine.core.placing.ways import way_to
+from engine.core.units import Model, ModelKey
+
+SIDESTEP = 1.5  # how much longer a model lets its way be to get round enemies
+EFFORT = 30  # the steps of search that one model's way round enemies is worth
+TRIES = 4  # the free places that a model tries before it takes them all to be cut off
+
+
+class Walker(NamedTuple):
+    key: ModelKey
+    start: Point
+    radius: float
+    allowance: float
+
+
+def walkers_of(models: Iterable[Model], gait: Gait) -> list[Walker]:
+    return [Walker(model.key, model.at, model.radius, gait.allowance(model)) for model in models]
+
+
+class Manoeuvre:
+    def __init__(self, ground: Ground, room: Room, walkers: Sequence[Walker], flies: bool) -> None:
+        self.room = room
+        self.walkers = walkers
+        self.flies = flies
+        self.paths: dict[ModelKey, Path] = {}
+        self.terrain: dict[float, Obstacles] = {}  # by the radius of the base that must clear it
+        self.obstacles: dict[float, Obstacles] = {}  # the same, with the enemy
+        for radius in {walker.radius for walker in walkers}:
+            if flies:
+                sky = Obstacles(ground.state.table.area, radius, ())
+                self.terrain[radius] = self.obstacles[radius] = sky
+            else:
+                self.terrain[radius] = terrain(ground.state, radius)
+                self.obstacles[radius] = self.terrain[radius].among(ground.enemies)
+
+    @classmethod
+    def begin(cls, ground: Ground, walkers: Sequence[Walker], gait: Gait) -> "Manoeuvre":
+        return cls(ground, ground.room(gait.keep_off), walkers, gait.flies)
+
+    def plan(self) -> Plan:
+        return Plan.along({walker.key: self.paths[walker.key] for walker in self.walkers})
+
+    def end_of(self, walker: Walker) -> Point:
+        return self.paths[walker.key][-1]
+
+    def start_again(self) -> None:
+        self.paths.clear()
+        self.room.leave_all()
+
+    def put(self, walker: Walker, path: Path) -> None:
+        self.paths[walker.key] = path
+        self.room.take(walker.key, path[-1], walker.radius)
+
+    def stand(self, walker: Walker) -> None:
+        self.put(walker, (walker.start,))
+
+    def walk(self, walker: Walker, wish: Point, near: Disc | None = None) -> bool:
+        """Take a model as near to its wish as it can get, ending inside `near` if that is given.
+
+        If it can end nowhere, it keeps the place that it had.
+        """
+        self.room.leave(walker.key)
+        way = self._way_toward(walker, wish)
+        path = self.ending(walker, way, near) or self._ending_beside(walker, way, near)
+        if kept := path or self.paths.get(walker.key):
+            self.put(walker, kept)
+        return path is not None
+
+    def can_step_aside(self, walker: Walker) -> bool:
+        here = (*walker.start, PITCH)
+        return self._branch(walker, (walker.start,), walker.start, None, here) is not None
+
+    def ending(self, walker: Walker, way: Path, near: Disc | None = None) -> Path | None:
+        """The way with its end rounded, if the model can stop there."""
+        *bends, exact = way
+        left = walker.allowance - length(way[:-1])
+        for end in roundings(exact):
+            if within(math.dist(bends[-1], end), left) and _inside(end, near):
+                if not self.room.is_free(end, walker.radius):
+                    return None
+                if self.obstacles[walker.radius].clear(bends[-1], end):
+                    return (*bends, end)
+        return None
+
+    def _way_toward(self, walker: Walker, wish: Point) -> Path:
+        """A way that the model can walk, whether or not it can stop at the end."""
+        _, start, radius, allowance = walker
+        land, obstacles = self.terrain[radius], self.obstacles[radius]
+        wish = land.nearest_allowed(wish)
+        way = way_to(land, start, wish, math.dist(start, wish) + 2 * allowance)
+        way = first_part(way or land.clear_part((start, wish)), allowance)
+        if not obstacles.discs or (unopposed := obstacles.clear_part(way)) is way:
+            return way
+        end = way[-1] if obstacles.allows(way[-1]) else self.room.nearest(way[-1], radius)
+        limit = max(allowance, length(way) + SIDESTEP)
+        round_them = end and way_to(obstacles, start, end, limit, EFFORT)
+        return first_part(round_them, allowance) if round_them else unopposed
+
+    def _ending_beside(self, walker: Walker, way: Path, near: Disc | None) -> Path | None:
+        """The path to the free place nearest to the end of a way; standing still is one."""
+        wish = way[-1]
+        path = self._branch(walker, way[:-1], wish, near)
+        if len(way) > 2 and not (path and math.dist(path[-1], wish) < walker.radius):
+            direct = self._branch(walker, way[:1], wish, near)
+            if direct and not (path and math.dist(path[-1], wish) < math.dist(direct[-1], wish)):
+                path = direct
+        gain = math.dist(walker.start, wish) - math.dist(path[-1], wish) if path else 0
+        if gain < PITCH and _inside(walker.start, near):
+            return (walker.start,) if self.room.is_free(walker.start, walker.radius) else path
+        return path
+
+    def _branch(
+        self, walker: Walker, bends: Path, wish: Point, near: Disc | None, *avoid: Disc
+    ) -> Path | None:
+        """The path that leaves the last of these bends straight for the best free place."""
+        obstacles, bend = self.obstacles[walker.radius], bends[-1]
+        reach = (*bend, walker.allowance - length(bends))
+        inside = [reach, near] if near else [reach]
+        cut_off = list(avoid)
+        for tries in range(TRIES):
+            if not (end := self.room.nearest(wish, walker.radius, inside, cut_off)):
+                break
+            if len(bends) > 1 and obstacles.clear(walker.start, end):
+                return (walker.start, end)
+            if obstacles.clear(bend, end):
+                return (*bends, end)
+            cut_off.append((*end, 0.5 * 2**tries))
+        return None
+
+
+def _inside(point: Point, near: Disc | None) -> bool:
+    return near is None or math.dist(point, near[:2]) <= near[2] + EPSILON / 2

@@ -1,0 +1,136 @@
+"""What a base must go round, and where a straight step first meets it.
+
+Every obstacle is grown by the base's radius, so that the base itself can be taken as a point.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+from engine.core.geometry import EPSILON, Point, Rect
+from engine.core.placing.paths import Disc, Path, first_part
+
+Obstacle = Disc | Rect
+
+# A base may brush along anything, and floating point must not turn that into a collision.
+GRAZE = EPSILON / 2
+
+
+class Obstacles:
+    def __init__(
+        self, table: Rect, radius: float, areas: Sequence[Rect], discs: Sequence[Disc] = ()
+    ) -> None:
+        self.table = table
+        self.radius = radius
+        self.areas = areas
+        self.discs = discs  # grown already
+
+    def among(self, bases: Iterable[Disc]) -> "Obstacles":
+        """The same terrain with these bases on it."""
+        grown = [(x, y, radius + self.radius) for x, y, radius in bases]
+        return Obstacles(self.table, self.radius, self.areas, grown)
+
+    def around(self, start: Point, end: Point, limit: float) -> "Obstacles":
+        """Without the bases that no path of this length between the two points can meet."""
+        (x0, y0), (x1, y1), hypot = start, end, math.hypot
+        near = [
+            (x, y, radius)
+            for x, y, radius in self.discs
+            if hypot(x - x0, y - y0) + hypot(x - x1, y - y1) < limit + 2 * radius
+        ]
+        return Obstacles(self.table, self.radius, self.areas, near)
+
+    def allows(self, at: Point) -> bool:
+        """Whether the base can be here, if only in passing."""
+        (at_x, at_y), reach = at, self.radius - GRAZE
+        for area in self.areas:
+            left, top, right, bottom = area
+            near = left - reach < at_x < right + reach and top - reach < at_y < bottom + reach
+            if near and area.distance(at) < reach:
+                return False
+        for x, y, radius in self.discs:
+            if -radius < x - at_x < radius and math.hypot(x - at_x, y - at_y) < radius - GRAZE:
+                return False
+        return self.table.holds(at, self.radius)
+
+    def onto_table(self, point: Point) -> Point:
+        (x0, y0, x1, y1), radius = self.table, self.radius
+        return Rect(x0 + radius, y0 + radius, x1 - radius, y1 - radius).nearest(point)
+
+    def nearest_allowed(self, point: Point) -> Point:
+        """The nearest place clear of the terrain; the point itself if there is none."""
+        if self.allows(point) or self.allows(point := self.onto_table(point)):
+            return point
+        radius = self.radius
+        xs = [point.x, *(x for area in self.areas for x in (area.x0 - radius, area.x1 + radius))]
+        ys = [point.y, *(y for area in self.areas for y in (area.y0 - radius, area.y1 + radius))]
+        places = sorted((Point(x, y) for x in xs for y in ys), key=lambda p: math.dist(p, point))
+        return next(filter(self.allows, places), point)
+
+    def clear(self, start: Point, end: Point) -> bool:
+        return self.first_met(start, end)[1] is None
+
+    def clear_part(self, path: Path) -> Path:
+        """The path up to the first obstacle; the same tuple if it meets none."""
+        gone = 0.0
+        for start, end in pairwise(path):
+            inches, obstacle = self.first_met(start, end)
+            gone += inches
+            if obstacle:
+                return first_part(path, gone - 2 * EPSILON)
+        return path
+
+    def first_met(self, start: Point, end: Point) -> tuple[float, Obstacle | None]:
+        """How far a straight step gets, and what stops it."""
+        (x0, y0), (x1, y1) = start, end
+        inches = math.hypot(x1 - x0, y1 - y0)
+        met: Obstacle | None = None
+        if not inches:
+            return inches, met
+        east, south = (x1 - x0) / inches, (y1 - y0) / inches
+        reach = self.radius - GRAZE
+        for area in self.areas:
+            left, top, right, bottom = area
+            if (
+                (x0 > left - reach or x1 > left - reach)
+                and (x0 < right + reach or x1 < right + reach)
+                and (y0 > top - reach or y1 > top - reach)
+                and (y0 < bottom + reach or y1 < bottom + reach)
+                and (entry := _entry_to_area(area, reach, x0, y0, east, south)) < inches
+            ):
+                inches, met = entry, area
+        line = x0 * south - y0 * east
+        for disc in self.discs:
+            x, y, radius = disc
+            if -radius < x * south - y * east - line < radius:
+                entry = _entry_to_disc(x - x0, y - y0, radius - GRAZE, east, south)
+                if entry < inches:
+                    inches, met = entry, disc
+        return inches, met
+
+
+def _entry_to_disc(x: float, y: float, radius: float, east: float, south: float) -> float:
+    """How far a ray from the origin goes before it enters a disc."""
+    ahead, aside = x * east + y * south, x * south - y * east
+    if ahead <= 0 or abs(aside) >= radius:
+        return math.inf
+    return max(ahead - math.sqrt(radius * radius - aside * aside), 0)
+
+
+def _entry_to_area(area: Rect, by: float, x: float, y: float, east: float, south: float) -> float:
+    """How far a ray goes before it enters a rectangle that has grown, and so has round corners."""
+    left, top, right, bottom = area
+    enters, leaves = 0.0, math.inf
+    for start, rate, low, high in ((x, east, left, right), (y, south, top, bottom)):
+        if rate:
+            near, far = (low - by - start) / rate, (high + by - start) / rate
+            if rate < 0:
+                near, far = far, near
+            enters, leaves = near if near > enters else enters, far if far < leaves else leaves
+    if enters >= leaves:
+        return math.inf
+    at_x, at_y = x + east * enters, y + south * enters
+    if left <= at_x <= right or top <= at_y <= bottom:
+        return enters
+    corner_x, corner_y = left if at_x < left else right, top if at_y < top else bottom
+    return _entry_to_disc(corner_x - x, corner_y - y, by, east, south)

@@ -1,0 +1,62 @@
+"""What a charge is aimed at, and the places in which a charger touches it."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+from engine.core.geometry import Point, Rect, within
+from engine.core.measuring import CONTACT
+from engine.core.placing.ground import disc
+from engine.core.placing.manoeuvre import Walker
+from engine.core.placing.paths import Disc
+from engine.core.placing.room import Room
+from engine.core.units import Model
+
+BERTH_GAP = 0.05
+BERTHS = 24  # round one base; a multiple of six, since six bases fit round one of their size
+
+
+class Quarry:
+    """Its marks are the enemy's bases or, for the blockade, points along its outline."""
+
+    def __init__(self, target: Sequence[Model] | Rect, chargers: Sequence[Walker]) -> None:
+        if isinstance(target, Rect):
+            points = [*(target.nearest(walker.start) for walker in chargers), *_outline(target)]
+            self.marks: list[Disc] = [(x, y, 0) for x, y in dict.fromkeys(points)]
+        else:
+            self.marks = [disc(model) for model in target]
+
+    def gap(self, at: Point, radius: float) -> float:
+        return min(math.hypot(x - at.x, y - at.y) - size for x, y, size in self.marks) - radius
+
+    def in_reach(self, chargers: Sequence[Walker]) -> list[tuple[float, Walker, Disc]]:
+        """Each charger and mark that a straight line would bring into contact, nearest first."""
+        pairs = []
+        for walker in chargers:
+            _, (at_x, at_y), radius, allowance = walker
+            for mark in self.marks:
+                gap = math.hypot(mark[0] - at_x, mark[1] - at_y) - mark[2] - radius
+                if within(gap, allowance + CONTACT):
+                    pairs.append((gap, walker, mark))
+        return sorted(pairs, key=lambda pair: round(pair[0], 6))
+
+
+def berths(room: Room, mark: Disc, radius: float, bearing: float) -> list[Point]:
+    """The free places round a mark in which a base is in contact with it, from a bearing on."""
+    x, y, size = mark
+    ring = size + radius + BERTH_GAP
+    room = room.around(x, y, ring + radius + BERTH_GAP)
+    angles = (math.radians(bearing) + math.tau * turn / BERTHS for turn in range(BERTHS))
+    places = (Point(x + ring * math.sin(angle), y - ring * math.cos(angle)) for angle in angles)
+    # Rounding is slow, so it is left until a place looks free.
+    likely = (place.rounded() for place in places if room.is_free(place, radius))
+    return [place for place in likely if room.is_free(place, radius)]
+
+
+def _outline(area: Rect) -> Iterable[Point]:
+    """Its corners, and points about an inch apart between them."""
+    x0, y0, x1, y1 = area
+    across, down = max(round(x1 - x0), 1), max(round(y1 - y0), 1)
+    for i in range(across + 1):
+        yield from (Point(x0 + (x1 - x0) * i / across, y) for y in (y0, y1))
+    for i in range(1, down):
+        yield from (Point(x, y0 + (y1 - y0) * i / down) for x in (x0, x1))

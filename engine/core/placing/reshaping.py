@@ -1,0 +1,122 @@
+"""A move in which each model finds its own place: through a gap, behind friends, into ranks."""
+
+import math
+from collections.abc import Sequence
+
+from engine.core.geometry import Point, centre_of
+from engine.core.orders import Formation
+from engine.core.placing.course import Course
+from engine.core.placing.formations import fall_in, files_for, spacing
+from engine.core.placing.linking import (
+    ARMS_LENGTH,
+    SHOULDER,
+    at_end,
+    at_start,
+    groups,
+    link_up,
+)
+from engine.core.placing.manoeuvre import Manoeuvre
+from engine.core.placing.obstacles import Obstacles
+from engine.core.placing.paths import length
+from engine.core.placing.plan import Plan
+
+LOOK_AHEAD = 4.0  # models aim past the end of this move, so that they close in before a gap
+# Tried in turn: a share of the Move, and whether each model's place is kept for it until it goes.
+ATTEMPTS = ((1, False), (0.5, True))
+
+
+def squeeze(move: Manoeuvre, land: Obstacles, course: Course) -> Plan | None:
+    """Follow the course in the unit's own shape, pressed in where the ground is too narrow."""
+    starts = [walker.start for walker in move.walkers]
+    centre = centre_of(starts)
+    offsets = [Point(x - centre.x, y - centre.y) for x, y in starts]
+    pace = min(walker.allowance for walker in move.walkers)
+    east, south = course.shift(pace + LOOK_AHEAD)
+    target = land.nearest_allowed(Point(centre.x + east, centre.y + south))
+    return _take_up(move, [_pressed(land, target, offset) for offset in offsets], target, pace)
+
+
+def form_up(
+    move: Manoeuvre, land: Obstacles, course: Course, formation: Formation, facing: float
+) -> Plan | None:
+    """Follow the course and take up a formation that faces the way the unit is going."""
+    starts = [walker.start for walker in move.walkers]
+    radii = [walker.radius for walker in move.walkers]
+    centre = centre_of(starts)
+    pace = min(walker.allowance for walker in move.walkers)
+    east, south = course.shift(pace)
+    target = land.nearest_allowed(Point(centre.x + east, centre.y + south))
+    bearing = centre.bearing_to(target) if math.dist(centre, target) > SHOULDER else facing
+
+    left, right = (_room_beside(land, target, bearing + turn) for turn in (-90, 90))
+    files = files_for(formation, radii, left + right + 2 * land.radius, math.inf)
+    offsets = fall_in(starts, radii, files, spacing(formation), bearing)
+    across = Point(0, 0).along(bearing + 90, 1)
+    half = max(x * across.x + y * across.y for x, y in offsets)
+    target = target.along(bearing + 90, max(half - left, 0) - max(half - right, 0))
+    if course.goal is None or length(course.route) > pace:
+        target = target.along(bearing, -_hold_back(move, target, offsets, bearing, pace / 2))
+    target = land.nearest_allowed(target)
+    wishes = [_pressed(land, target, offset) for offset in offsets]
+    return _take_up(move, wishes, target.along(bearing, 100), math.inf)
+
+
+def _room_beside(land: Obstacles, point: Point, bearing: float) -> float:
+    east, south = Point(0, 0).along(bearing, 1)
+    far = point.along(bearing, 1000)
+    edge = land.onto_table(far)
+    to_edges = [
+        (end - start) / rate
+        for start, end, rate in ((point.x, edge.x, east), (point.y, edge.y, south))
+        if abs(rate) > 0.01
+    ]
+    return min(land.first_met(point, far)[0], *to_edges)
+
+
+def _hold_back(
+    move: Manoeuvre, target: Point, offsets: Sequence[Point], bearing: float, most: float
+) -> float:
+    """How far short a unit that is going on must stop for every model to reach its place."""
+    east, south = Point(0, 0).along(bearing, 1)
+    needed = 0.0
+    for walker, offset in zip(move.walkers, offsets, strict=True):
+        x, y = target.x + offset.x - walker.start.x, target.y + offset.y - walker.start.y
+        ahead, aside = x * east + y * south, x * south - y * east
+        needed = max(needed, ahead - math.sqrt(max(walker.allowance**2 - aside**2, 0)))
+    return min(needed, most)
+
+
+def _pressed(land: Obstacles, centre: Point, offset: Point) -> Point:
+    """A place in the unit's shape or, if terrain is in the way, as far as it slides along that."""
+    wish = land.onto_table(Point(centre.x + offset.x, centre.y + offset.y))
+    stopped = land.clear_part((centre, wish))[-1]
+    if stopped is wish:
+        return wish
+    slides = (Point(wish.x, stopped.y), Point(stopped.x, wish.y))
+    ends = [land.clear_part((stopped, slide))[-1] for slide in slides]
+    return min(ends, key=lambda end: math.dist(end, wish))
+
+
+def _take_up(move: Manoeuvre, wishes: Sequence[Point], ahead: Point, pace: float) -> Plan | None:
+    """Walk the models to their wishes, those nearest to the point ahead first."""
+    together = len(groups(at_start(move.walkers))) == 1
+    order = sorted(
+        zip(move.walkers, wishes, strict=True), key=lambda pair: math.dist(pair[0].start, ahead)
+    )
+    for share, places_kept in ATTEMPTS:
+        move.start_again()
+        for walker in move.walkers if places_kept else ():
+            move.stand(walker)
+        if all(
+            move.walk(walker._replace(allowance=min(walker.allowance, pace) * share), wish)
+            for walker, wish in order
+        ) and (_close_ranks(move) or not together):
+            return move.plan()
+    return None
+
+
+def _close_ranks(move: Manoeuvre) -> bool:
+    """Strays fall in with the largest group. If one cannot, the unit stretches back to it."""
+    largest, *others = groups(at_end(move))
+    straggler = link_up(move, largest[0][0], SHOULDER) if others else None
+    return straggler is None or link_up(move, straggler, ARMS_LENGTH) is None

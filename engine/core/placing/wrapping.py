@@ -1,0 +1,87 @@
+"""The rest of a charge: as many as fit come into contact, and the others press up behind."""
+
+import math
+from collections.abc import Sequence
+
+from engine.core.geometry import Point
+from engine.core.measuring import CONTACT
+from engine.core.placing.manoeuvre import Manoeuvre, Walker
+from engine.core.placing.paths import HAIR, Disc, first_part, step
+from engine.core.placing.quarry import Quarry, berths
+from engine.core.placing.ways import way_to
+
+EFFORT = 30  # the steps of search that one charger's way to one place is worth
+TRIES = 3  # the places that a charger tries
+FAILURES = 3  # after which a place is taken to be cut off from all
+
+
+def wrap_round(move: Manoeuvre, quarry: Quarry, front: Sequence[Walker]) -> bool:
+    """Place every model that is not yet. Those of the front are in contact already."""
+    front = list(front)
+    waiting = [walker for walker in move.walkers if walker.key not in move.paths]
+    waiting.sort(key=lambda walker: quarry.gap(walker.start, walker.radius))
+    for radius in sorted({walker.radius for walker in waiting}, reverse=True):
+        chargers = [walker for walker in waiting if walker.radius == radius]
+        front += _into_contact(move, quarry, chargers, move.end_of(front[0]))
+    for walker in waiting:
+        if walker.key not in move.paths:
+            host = min(front, key=lambda host: math.dist(move.end_of(host), walker.start))
+            behind = step(move.end_of(host), walker.start, host.radius + walker.radius + HAIR)
+            if not move.walk(walker, behind):
+                return False
+    return True
+
+
+def _into_contact(
+    move: Manoeuvre, quarry: Quarry, chargers: Sequence[Walker], leader: Point
+) -> list[Walker]:
+    """Those with least Move to spare choose first, which sends the nearer ones round the sides."""
+    nearest_mark: dict[Walker, tuple[float, Disc]] = {}
+    pairs = quarry.in_reach(chargers)
+    for gap, walker, mark in pairs:
+        nearest_mark.setdefault(walker, (walker.allowance - gap, mark))
+    marks = list(dict.fromkeys(mark for _, _, mark in pairs))
+    failures = dict.fromkeys(_packed(move, marks, chargers[0].radius, leader), 0)
+    able = sorted(nearest_mark, key=lambda walker: nearest_mark[walker][0])
+    for walker in able:
+        _take_a_berth(move, walker, failures)
+    for walker in reversed(able):
+        if walker.key not in move.paths:
+            _go_straight_in(move, walker, nearest_mark[walker][1])
+    return [walker for walker in able if walker.key in move.paths]
+
+
+def _packed(move: Manoeuvre, marks: Sequence[Disc], radius: float, leader: Point) -> list[Point]:
+    """Places in contact that do not overlap, shoulder to shoulder outward from the leader's."""
+    if not marks:
+        return []
+    x, y, _ = min(marks, key=lambda mark: math.dist(mark[:2], leader) - mark[2])
+    bearing = Point(x, y).bearing_to(leader)
+    free = [berth for mark in marks for berth in berths(move.room, mark, radius, bearing)]
+    packed: list[Point] = []
+    for berth in sorted(free, key=lambda berth: math.dist(berth, leader)):
+        if all(math.dist(berth, other) >= 2 * radius for other in reversed(packed)):
+            packed.append(berth)
+    return packed
+
+
+def _take_a_berth(move: Manoeuvre, walker: Walker, failures: dict[Point, int]) -> None:
+    _, start, radius, allowance = walker
+    for berth in sorted(failures, key=lambda berth: math.dist(berth, start))[:TRIES]:
+        if math.dist(start, berth) > allowance:
+            return
+        if path := way_to(move.obstacles[radius], start, berth, allowance, EFFORT):
+            del failures[berth]
+            move.put(walker, path)
+            return
+        failures[berth] += 1
+        if failures[berth] == FAILURES * TRIES:
+            del failures[berth]
+
+
+def _go_straight_in(move: Manoeuvre, walker: Walker, mark: Disc) -> None:
+    """A charger that can only just reach the enemy may do so between two unused places."""
+    centre, touching = Point(*mark[:2]), mark[2] + walker.radius
+    way = first_part((walker.start, step(centre, walker.start, touching + HAIR)), walker.allowance)
+    if path := move.ending(walker, way, (*centre, touching + CONTACT)):
+        move.put(walker, path)
