@@ -1,5 +1,6 @@
 """The rule sets, by the name that scenario and army files give them."""
 
+from engine.battle import rules as battle
 from engine.core.prose import listed
 from engine.core.refusals import BadSetup, did_you_mean
 from engine.core.ruleset import RuleSet
@@ -8,6 +9,7 @@ from engine.skirmish import rules as skirmish
 
 RULE_SETS: dict[str, RuleSet] = {
     "skirmish": skirmish.RULES,
+    "battle": battle.RULES,
 }
 
 

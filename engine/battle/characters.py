@@ -1,0 +1,90 @@
+"""Characters joining units, and leaving them."""
+
+from engine.battle.field import Field
+from engine.battle.losses import part_ways
+from engine.battle.party import Party
+from engine.battle.status import BattleStatus, Deeds, mark
+from engine.battle.transports import check_room
+from engine.core.measuring import LINK
+from engine.core.orders import Join, Leave
+from engine.core.play import Play
+from engine.core.prose import inches_over
+from engine.core.refusals import Illegal
+from engine.core.scene import Aim
+
+
+def check_join(field: Field, order: Join) -> tuple[Party, Party]:
+    deploying = field.state.deploying
+    character, host = (
+        field.own(number) if deploying else field.free(number, "join or be joined")
+        for number in (order.unit, order.target)
+    )
+    if "character" not in character.unit.traits or character.vehicle:
+        raise Illegal(f"Only a character on foot joins a unit, and unit {character.id} is not one.")
+    if host is character or host.vehicle:
+        raise Illegal(f"Unit {character.id} can join another of your units, but not a vehicle.")
+    if len(character.members) > 1:
+        follower = character.members[1].id
+        raise Illegal(f"Unit {follower} has joined unit {character.id}. “leave {follower}” first.")
+    if character.unit.inside is not None:
+        raise Illegal(f"Unit {character.id} is in a transport. “disembark {character.id}” first.")
+    if host.unit.inside is not None:
+        check_room(field.state.units[host.unit.inside], Party([*host.members, character.unit]))
+    if not deploying and not field.near(character, host, LINK):
+        raise Illegal(
+            f"Unit {character.id} is {inches_over(field.gap(character, host))} from unit "
+            f'{host.id}, and joins within {LINK:g}". Bring them closer first.'
+        )
+    return character, host
+
+
+def join(play: Play, order: Join) -> None:
+    field = Field(play.state)
+    character, host = check_join(field, order)
+    deeds = _either(host.deeds, character.deeds)
+    mark(play, host.id, deeds=deeds, losses=host.status.losses + character.status.losses)
+    play.change(character.id, joined=host.id, inside=host.unit.inside, status=BattleStatus())
+    headline = f"{character.title} joins {host.title}"
+    if character.unit.on_table and host.unit.on_table and field.near(character, host, LINK):
+        spent = f"What unit {character.id} has done this turn counts for them both."
+        play.tell("join", headline, marks=[Aim(host.id)], details=[spent * (deeds != host.deeds)])
+        return
+    lifted = character.unit.on_table or host.unit.on_table
+    play.place(dict.fromkeys(model.key for model in (*character.models, *host.models)))
+    again = lifted and host.unit.inside is None
+    details = [f"Place them together with “deploy {host.id}”." * again]
+    play.tell("join", headline, details=details, pictured=lifted)
+
+
+def _either(unit: Deeds, character: Deeds) -> Deeds:
+    """Joining never lets a model do anything twice."""
+    targets = {unit.shot_at, character.shot_at} - {None}
+    return Deeds(
+        moved=unit.moved or character.moved,
+        ran=unit.ran or character.ran,
+        shot_at=character.shot_at if unit.shot_at is None else unit.shot_at,
+        braced=unit.braced or character.braced or len(targets) > 1,
+        charged=unit.charged or character.charged,
+        shunters=tuple(dict.fromkeys(unit.shunters + character.shunters)),
+        disembarked=unit.disembarked or character.disembarked,
+        ferried=unit.ferried or character.ferried,
+    )
+
+
+def check_leave(field: Field, order: Leave) -> Party:
+    host = field.state.own(order.unit).joined
+    if host is None:
+        raise Illegal(f"Unit {order.unit} has not joined a unit, so it has none to leave.")
+    return field.own(host) if field.state.deploying else field.free(host, "be left")
+
+
+def leave(play: Play, order: Leave) -> None:
+    host = check_leave(Field(play.state), order)
+    part_ways(play, order.unit)
+    character = play.change(order.unit, inside=None)
+    play.tell(
+        "join",
+        f"{character.title} leaves {host.title}",
+        marks=[Aim(character.id)] if character.on_table else [],
+        pictured=character.on_table,
+    )

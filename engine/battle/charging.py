@@ -1,0 +1,96 @@
+"""Charging: up to 6" into contact."""
+
+from collections.abc import Sequence
+
+from engine.battle.aiming import check_regrouped
+from engine.battle.field import Field
+from engine.battle.losses import lose
+from engine.battle.movement import check_mobile, follow, log_inches
+from engine.battle.party import Foe, Party, name_of, party_of, target_for, title_of
+from engine.battle.status import record
+from engine.core.geometry import Rect, within
+from engine.core.measuring import CONTACT, backing, engaged, gap_to_area
+from engine.core.orders import Charge
+from engine.core.placing import Plan, can_charge, plan_charge
+from engine.core.play import Play
+from engine.core.prose import count, inches, inches_over
+from engine.core.refusals import Illegal
+from engine.core.scene import Aim, Mark
+from engine.core.units import Model
+
+CHARGE = 6
+REACH = CHARGE + CONTACT
+
+
+def check_charger(field: Field, number: int, deed: str = "charge") -> Party:
+    party = field.free(number, deed)
+    if party.tank:
+        raise Illegal(f"A tank cannot {deed}. Unit {number} can “runover” an enemy instead.")
+    check_mobile(party, deed)
+    check_regrouped(party, deed)
+    if party.deeds.charged:
+        raise Illegal(f"Unit {number} has charged this turn, and a unit charges or shunts once.")
+    if party.deeds.ran:
+        raise Illegal(f"Unit {number} ran this turn, so it cannot {deed}.")
+    if party.deeds.braced:
+        raise Illegal(
+            f"Unit {number} cannot {deed} after that shooting. Only assault weapons and pistols "
+            "allow a charge afterwards, and only at the unit that they fired on."
+        )
+    return party
+
+
+def check_quarry(field: Field, party: Party, foe: Foe) -> None:
+    """All but whether there is a way into contact, which only a plan can tell."""
+    shot_at = party.deeds.shot_at
+    if shot_at is not None and shot_at != target_for(foe):
+        name = "the blockade" if shot_at == "blockade" else f"unit {shot_at}"
+        raise Illegal(f"Unit {party.id} shot at {name}, and may charge nothing else this turn.")
+    if not field.near(party, foe, REACH):
+        still = not party.deeds.moved and shot_at is None
+        raise Illegal(
+            f"Unit {party.id} is {inches_over(field.gap(party, foe))} from {name_of(foe)}, and a "
+            f'charge moves {CHARGE}".' + f" It can still move {inches(party.move)}." * still
+        )
+
+
+def goal_of(foe: Foe) -> Sequence[Model] | Rect:
+    return foe.models if isinstance(foe, Party) else foe.area
+
+
+def has_way_in(field: Field, party: Party, foe: Foe) -> bool:
+    return can_charge(field.state, party.models, goal_of(foe), party.gait(CHARGE))
+
+
+def way_in(field: Field, party: Party, foe: Foe) -> Plan:
+    return plan_charge(field.state, party.models, goal_of(foe), party.gait(CHARGE))
+
+
+def engaged_with(party: Party, foe: Foe) -> list[Model]:
+    if isinstance(foe, Party):
+        return engaged(party.models, foe.models)
+    front = [model for model in party.models if within(gap_to_area(model, foe.area), CONTACT)]
+    return backing(party.models, front)
+
+
+def charge(play: Play, order: Charge) -> None:
+    field = Field(play.state)
+    party, foe = check_charger(field, order.unit), field.foe(order.target)
+    check_quarry(field, party, foe)
+    rush(play, party, foe, way_in(field, party, foe))
+
+
+def rush(play: Play, party: Party, foe: Foe, plan: Plan, *, shunting: bool = False) -> None:
+    """Make the charge. A fleeing unit that is charged is lost."""
+    marks: list[Mark] = [follow(play, party, plan, "charge"), Aim(party.id, target_for(foe))]
+    log_inches(play, party.id, plan.inches)
+    record(play, party.id, charged=True)
+    headline = f"{party.title} charges {title_of(foe)}"
+    if isinstance(foe, Party) and foe.status.fleeing:
+        marks += lose(play, foe.models, "fight")
+        caught = f"{foe.title} was fleeing, and is lost with {count(len(foe.models), 'model')}."
+        play.tell("charge", headline, "caught in flight", marks=marks, details=[caught])
+        return
+    fighters = len(engaged_with(party_of(play.state, party.id), foe))
+    outcome = "to shunt" if shunting else f"{fighters} engaged"
+    play.tell("charge", headline, f"{inches(plan.inches)}, {outcome}", marks=marks)

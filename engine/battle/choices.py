@@ -1,0 +1,133 @@
+"""All that may be done now, and the answers to a shunt's decisions."""
+
+import math
+from collections.abc import Callable, Iterator
+from typing import TypeVar, cast
+
+from engine.battle import aiming, characters, charging, movement, run_over, transports
+from engine.battle.field import Field
+from engine.battle.fling import landing
+from engine.battle.party import Foe, Party, target_for
+from engine.battle.shunt import flung_charger
+from engine.battle.shunt_charge import check_shunter, may_shunt
+from engine.battle.split import pending_splits, strays_of
+from engine.core import orders as o
+from engine.core.geometry import BEARINGS, Direction
+from engine.core.options import Option, allowed, unit_label
+from engine.core.placing import can_move
+from engine.core.prose import count, inches, inches_over
+from engine.core.refusals import Illegal
+from engine.core.standing import Standing
+from engine.core.state import State
+
+Passed = TypeVar("Passed")
+
+
+def options(state: State) -> Iterator[Option]:
+    if state.pending:
+        yield from _flings(state) if state.pending.decision == "fling" else _splits(state)
+        return
+    field = Field(state)
+    ours = [party for party in field.parties.values() if party.side == state.side]
+    for party in ours:
+        if not state.deploying and party.unit.on_table:
+            yield from _travels(field, party)
+            yield from attacks(field, party)
+        yield from _company(field, party, ours)
+
+
+def _passed(check: Callable[[Field, int], Passed], field: Field, party: Party) -> Passed | None:
+    try:
+        return check(field, party.id)
+    except Illegal:
+        return None
+
+
+def _travels(field: Field, party: Party) -> Iterator[Option]:
+    label = unit_label(field.state, party.unit)
+    enough = math.inf  # where a move of this length finds room, so does a longer one
+    for kind in (o.Move, o.Run, o.Advance):
+        try:
+            gait = movement.check_travel(field, party.id, kind)
+        except Illegal:
+            continue
+        far = gait.allowance(party.models[0])
+        if far >= enough or can_move(field.state, party.models, gait):
+            enough = min(enough, far)
+            yield Option(kind((party.id,)), label)
+
+
+def attacks(field: Field, party: Party) -> Iterator[Option]:
+    shooter = _passed(aiming.check_shooter, field, party)
+    charges = _passed(charging.check_charger, field, party)
+    shunts = charges and _passed(check_shunter, field, party)
+    drives = _passed(run_over.check_tank, field, party)
+    for foe in field.foes(party.side):
+        kinds: list[type[o.Attack | o.Charge | o.Shunt | o.RunOver]] = []
+        if shooter and allowed(aiming.check_shot, field, *shooter, foe):
+            kinds.append(o.Attack)
+        if (
+            charges
+            and field.near(party, foe, charging.REACH)
+            and allowed(charging.check_quarry, field, party, foe)
+            and charging.has_way_in(field, party, foe)
+        ):
+            kinds += [o.Charge, o.Shunt] if shunts and may_shunt(field, party, foe) else [o.Charge]
+        if drives and allowed(run_over.drive_into, field, party, foe):
+            kinds.append(o.RunOver)
+        for kind in kinds:
+            yield Option(kind(party.id, target_for(foe)), _label(field, party, foe))
+
+
+def _label(field: Field, party: Party, foe: Foe) -> str:
+    """As `options.target_label`, but from gaps that the field has measured already."""
+    away = f"{inches_over(field.gap(party, foe))} away"
+    if not isinstance(foe, Party):
+        return f"Blockade, armour {foe.armour} · {away}"
+    left = f", {len(foe.unit.models)} left" if foe.unit.size > 1 else ""
+    return f"{foe.id} · {foe.unit.name}{left} · {away}"
+
+
+def _company(field: Field, party: Party, ours: list[Party]) -> Iterator[Option]:
+    state, unit = field.state, party.unit
+    for friend in ours:
+        joining, boarding = o.Join(unit.id, friend.id), o.Embark(unit.id, friend.id)
+        if "character" in unit.traits and allowed(characters.check_join, field, joining):
+            yield Option(joining, unit_label(state, friend.unit))
+        if friend.unit.capacity and allowed(transports.check_embark, field, boarding):
+            yield Option(boarding, unit_label(state, friend.unit))
+    for character in party.members[1:]:
+        if allowed(characters.check_leave, field, o.Leave(character.id)):
+            yield Option(o.Leave(character.id), unit_label(state, character))
+    if unit.inside is not None and allowed(transports.check_disembark, field, unit.id):
+        yield Option(o.Disembark(unit.id), unit_label(state, unit))
+
+
+def _flings(state: State) -> Iterator[Option]:
+    step, loser = flung_charger(state)
+    aims = [o.FlingAim("lava"), *map(o.FlingAim, BEARINGS), o.FlingAim("none")]
+    for aim in aims:
+        down = landing(state, loser, aim, step.inches)
+        if not down:
+            yield Option(o.Fling(aim), "Leave it be", "It keeps its other tries")
+            continue
+        ground = f"{inches(math.dist(loser.at, down.at))} to {state.table.square_at(down.at)}"
+        label = "Toward the lava" if aim.way == "lava" else aim.way.title()
+        note = "Into the lava" if down.in_lava else ground
+        yield Option(o.Fling(aim), label, note, usual=aim.way == "lava")
+
+
+def _splits(state: State) -> Iterator[Option]:
+    _, strays = strays_of(state, pending_splits(state))
+    waits = "No shooting, charging or shunting until it is together"
+    yield Option(o.Split("regroup"), "Regroup", waits, usual=True)
+    yield Option(o.Split("fight"), "Fight on", count(len(strays), "stray dies", "strays die"))
+
+
+def standing_answer(state: State, standing: Standing) -> o.Order | None:
+    decision = state.pending and state.pending.decision
+    if decision == "fling" and standing.fling != "ask":
+        return o.Fling(o.FlingAim(cast(Direction, standing.fling)))
+    if decision == "split" and standing.split != "ask":
+        return o.Split(cast(o.SplitChoice, standing.split))
+    return None

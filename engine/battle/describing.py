@@ -1,0 +1,83 @@
+"""A unit's profile and state in words, and how far it reaches."""
+
+from collections import Counter
+
+from engine.battle.charging import CHARGE
+from engine.battle.field import Field
+from engine.battle.party import Party, party_of
+from engine.battle.transports import passengers_of
+from engine.battle.weapons import range_of, wielded
+from engine.core.profiles import Profile, Weapon
+from engine.core.prose import inches, listed
+from engine.core.scene import Reach
+from engine.core.state import State
+from engine.core.units import Unit
+
+
+def describe(state: State, unit: Unit) -> list[str]:
+    facts = [*unit.traits, *[f"carries {unit.capacity}"] * bool(unit.capacity)]
+    facts += [f"{unit.points} points"] * bool(unit.points)
+    lines = [", ".join(facts).capitalize()] if facts else []
+    weapons: dict[str, None] = {}
+    for profile, number in Counter(model.profile for model in unit.models).items():
+        carried = listed(weapon.name for weapon in profile.weapons)
+        lines.append(
+            f"{number} × {profile.name}: {_numbers(profile)}{f'; {carried}' * bool(carried)}"
+        )
+        weapons |= dict.fromkeys(_weapon(weapon, profile) for weapon in profile.weapons)
+    return [*lines, *weapons, *_situation(state, unit)]
+
+
+def _numbers(profile: Profile) -> str:
+    keys = {"tank": "BS", "walker": "WS BS S I A"}.get(profile.figure, "WS BS S T W I A Ld")
+    numbers = [" ".join(f"{key} {getattr(profile, key.lower())}" for key in keys.split())]
+    if profile.armour:
+        numbers.append("armour {} front, {} side, {} rear".format(*profile.armour))
+    else:
+        numbers.append(f"save {profile.save}+" if profile.save else "no save")
+    if profile.invulnerable:
+        numbers.append(f"invulnerable {profile.invulnerable}+")
+    return ", ".join([*numbers, f"Move {inches(profile.move)}"])
+
+
+def _weapon(weapon: Weapon, profile: Profile) -> str:
+    if weapon.kind == "melee":
+        facts = ["melee", f"S {wielded(weapon, profile).s}"]
+    else:
+        shots = f" {weapon.shots}" if weapon.kind in ("assault", "heavy") else ""
+        reach = inches(range_of(weapon, moved=False) or 0)
+        facts = [f"{weapon.kind}{shots}", reach, f"S {weapon.s}"]
+    facts += [f"AP {weapon.ap}"] if weapon.ap else []
+    return f"{weapon.name}: {', '.join([*facts, *weapon.traits])}"
+
+
+def _situation(state: State, unit: Unit) -> list[str]:
+    if not unit.models:
+        return []
+    party, lines = party_of(state, unit.id), []
+    if others := [member.title for member in party.members if member.id != unit.id]:
+        lines.append(f"It is with {listed(others)}.")
+    if unit.inside is not None:
+        lines.append(f"It is inside {state.units[unit.inside].title}.")
+    if aboard := passengers_of(state, unit):
+        lines.append(f"It carries {aboard.title}.")
+    if unit.on_table and (enemies := Field(state).locked_with(party)):
+        lines.append(f"It is locked in a fight with {listed(enemy.title for enemy in enemies)}.")
+    return lines
+
+
+def reach(state: State, unit: Unit) -> list[Reach]:
+    if not unit.on_table:
+        return []
+    party = party_of(state, unit.id)
+    move = 0 if party.halted or party.deeds.moved else party.move
+    distances = {"move": move, "range": _longest_range(party)}
+    if not (party.tank or party.halted):
+        distances["charge"] = move + CHARGE
+    return [Reach(party.id, far, label) for label, far in distances.items() if far]
+
+
+def _longest_range(party: Party) -> float:
+    moved = party.deeds.moved and not party.tank
+    weapons = (weapon for model in party.models for weapon in model.profile.weapons)
+    return max((range_of(weapon, moved=moved) or 0 for weapon in weapons), default=0)

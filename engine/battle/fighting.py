@@ -1,0 +1,137 @@
+"""The fights at the end of a turn: from the highest Initiative down, equals at once."""
+
+from collections.abc import Sequence
+
+from engine.battle.charging import engaged_with
+from engine.battle.field import Field
+from engine.battle.harm import Harm
+from engine.battle.hits import by_needs
+from engine.battle.party import Foe, Party, discs_of, is_tank, target_for, title_of
+from engine.battle.rout import Locks, close_in, count_shunted, shake_losers
+from engine.battle.strikes import AUTOMATIC, Strike, strikes_of
+from engine.battle.wrecks import clear_wrecks
+from engine.core.orders import Target
+from engine.core.play import Play
+from engine.core.profiles import Weapon
+from engine.core.prose import count, listed
+from engine.core.scene import Aim, Blow, Mark
+from engine.core.sides import SIDES, Side, other, player
+
+
+def fight_all(play: Play) -> None:
+    for units in _fights(Field(play.state)):
+        _fight(play, units)
+
+
+def _fights(field: Field) -> list[set[int]]:
+    """Units that contact links make one fight. All who touch the blockade fight it alone."""
+    fights: list[set[int]] = []
+    for first in field.standing:
+        if field.touching(first) and not any(first.id in fight for fight in fights):
+            linked = [first]
+            for party in linked:
+                foes = field.touching(party)
+                linked += [foe for foe in foes if isinstance(foe, Party) and foe not in linked]
+            fights.append({member.id for party in linked for member in party.members})
+    return fights
+
+
+def _fight(play: Play, units: set[int]) -> None:
+    field, side = Field(play.state), play.state.side
+    parties = sorted((p for p in field.standing if p.id in units), key=lambda p: p.side != side)
+    contacts = {
+        party: [f for f in field.touching(party) if not isinstance(f, Party) or f.id in units]
+        for party in parties
+    }
+    harm = Harm(play, [model for party in parties for model in party.models], "fight")
+    strikes = [
+        strike
+        for party, foes in contacts.items()
+        for strike in strikes_of(party, [(f, engaged_with(party, f)) for f in foes], harm.victim)
+        if strike.attacks
+    ]
+    locks: Locks = {
+        member.id: {each.id for foe in enemies for each in foe.members}
+        for party in parties
+        if (enemies := [foe for foe in field.locked_with(party) if foe.id in units])
+        for member in party.members
+    }
+    if not strikes and not locks:
+        return
+
+    marks: list[Mark] = [
+        Aim(party.id, target_for(foe)) for party, foes in contacts.items() for foe in foes
+    ]
+    for initiative in sorted({strike.initiative for strike in strikes}, reverse=True):
+        step = [s for s in strikes if s.initiative == initiative and _stands(play, s)]
+        marks += [
+            Blow(s.party.side, s.model.at, discs_of(s.foe, s.model)[0].at, "strike") for s in step
+        ]
+        _strike_at_once(play, harm, step)
+
+    shunted = count_shunted(play, [party for party in parties if party.id in locks])
+    lost = {
+        each: shunted[each] + sum(v.wounds_lost for v in harm.victims.values() if v.side == each)
+        for each in SIDES
+    }
+    if locks:
+        harm.tell("fight", _headline(contacts, side), _score(lost), marks, _tally(lost, shunted))
+    else:
+        outcome = ", ".join(victim.outcome() for victim in harm.victims.values())
+        harm.tell("fight", _headline(contacts, strikes[0].party.side), outcome, marks)
+    clear_wrecks(play, harm)
+    shake_losers(play, locks, lost)
+    close_in(play, locks)
+
+
+def _stands(play: Play, strike: Strike) -> bool:
+    """Whether the striker still lives, and has anybody left to strike."""
+    foe = strike.foe
+    enemies_left = not isinstance(foe, Party) or any(play.state.model(m.key) for m in foe.models)
+    return enemies_left and play.state.model(strike.model.key) is not None
+
+
+def _strike_at_once(play: Play, harm: Harm, strikes: Sequence[Strike]) -> None:
+    """The side whose turn it is rolls first, but those whom it kills still strike."""
+    batches: dict[tuple[int, Target, Weapon], list[Strike]] = {}
+    for strike in strikes:
+        key = (strike.party.id, target_for(strike.foe), strike.weapon)
+        batches.setdefault(key, []).append(strike)
+    for (unit, _, weapon), batch in batches.items():
+        label, rolled, hits = f"{weapon.name} of {unit}", [], []
+        for strike in (each for each in batch for _ in range(each.attacks)):
+            if strike.needs != AUTOMATIC:
+                rolled.append((face := play.die(), strike.needs))
+                if face < strike.needs:
+                    continue
+            hits.append(strike.hit)
+        harm.rolls += by_needs(f"{label}: to hit", batch[0].party.side, rolled, "hit")
+        harm.hit(batch[0].foe, label, weapon, hits)
+
+
+def _headline(contacts: dict[Party, list[Foe]], side: Side) -> str:
+    ours = [party for party, foes in contacts.items() if party.side == side and foes]
+    theirs = {target_for(foe): foe for party in ours for foe in contacts[party]}
+    verb = "strike" if all(map(is_tank, theirs.values())) else "fight"
+    if len(ours) + len(theirs) > 2:
+        enemies = listed("the blockade" if each == "blockade" else each for each in theirs)
+        if len(ours) > 1:
+            return f"Units {listed(party.id for party in ours)} {verb} {enemies}"
+        return f"{ours[0].title} {verb}s {enemies}"
+    return f"{ours[0].title} {verb}s {title_of(*theirs.values())}"
+
+
+def _score(lost: dict[Side, int]) -> str:
+    loser = max(SIDES, key=lost.__getitem__)
+    if lost["west"] == lost["east"]:
+        return f"level at {count(lost[loser], 'wound')} each"
+    return f"{player(other(loser))} wins, {lost[loser]} to {lost[other(loser)]}"
+
+
+def _tally(lost: dict[Side, int], shunted: dict[Side, int]) -> list[str]:
+    return [
+        f"Of the {count(lost[side], 'wound')} that {player(side)} lost, "
+        f"shunting accounts for {shunted[side]}."
+        for side in SIDES
+        if shunted[side]
+    ]

@@ -1,0 +1,66 @@
+"""One attack's hits, from the first roll to wound to the last wreck."""
+
+from collections.abc import Iterable, Sequence
+
+from engine.battle.blockade import BlockadeUnderAttack
+from engine.battle.hits import Hit, Victim
+from engine.battle.losses import Cause
+from engine.battle.party import Foe, Party, target_for
+from engine.battle.vehicles import Vehicles
+from engine.battle.wounds import Troops
+from engine.core.orders import Target
+from engine.core.play import Play
+from engine.core.profiles import Weapon
+from engine.core.scene import Kind, Mark, Roll
+from engine.core.state import State
+from engine.core.units import Model
+
+AnyVictim = Troops | Vehicles | BlockadeUnderAttack
+
+
+def victim_of(state: State, foe: Foe, attackers: Sequence[Model]) -> AnyVictim:
+    """Its casualty order is fixed from this moment."""
+    if not isinstance(foe, Party):
+        return BlockadeUnderAttack(foe)
+    return Vehicles(state, foe, attackers) if foe.vehicle else Troops(state, foe, attackers)
+
+
+class Harm:
+    def __init__(self, play: Play, attackers: Sequence[Model], cause: Cause = "other") -> None:
+        self.victims: dict[Target, Victim] = {}
+        self.rolls: list[Roll] = []
+        self._play, self._began, self._attackers = play, play.state, attackers
+        self._cause: Cause = cause
+
+    def victim(self, foe: Foe) -> Victim:
+        target = target_for(foe)
+        if target not in self.victims:
+            units = self._began.units
+            enemies = [m for m in self._attackers if units[m.unit].side != foe.side]
+            self.victims[target] = victim_of(self._began, foe, enemies or self._attackers)
+        return self.victims[target]
+
+    def hit(self, foe: Foe, label: str, weapon: Weapon, hits: Sequence[Hit]) -> None:
+        if hits:
+            self.rolls += self.victim(foe).take(self._play, label, weapon, hits, self._cause)
+
+    def tell(
+        self,
+        kind: Kind,
+        headline: str,
+        outcome: str,
+        marks: Iterable[Mark],
+        details: Iterable[str] = (),
+    ) -> None:
+        """An attack that struck the blockade and nothing else is the blockade's event."""
+        victims = list(self.victims.values())
+        if len(victims) == 1 and isinstance(victims[0], BlockadeUnderAttack) and victims[0].struck:
+            kind = "blockade-hit"
+        self._play.tell(
+            kind,
+            headline,
+            outcome,
+            rolls=self.rolls,
+            marks=[*marks, *(fallen for victim in victims for fallen in victim.fallen)],
+            details=[*(victim.report() for victim in victims), *details],
+        )

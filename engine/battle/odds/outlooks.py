@@ -1,0 +1,48 @@
+"""The spread of an attack's results, put as a player would ask about it."""
+
+from collections.abc import Callable
+
+from engine.battle.harm import AnyVictim
+from engine.battle.odds.chains import Spread, deaths, wounds
+from engine.battle.wounds import Troops
+from engine.core.odds import Outlook, mean
+from engine.core.refusals import Illegal
+
+
+def objection(check: Callable[[], object]) -> str:
+    """Why the order would be refused now, if it would."""
+    try:
+        check()
+    except Illegal as refusal:
+        return f"Not allowed now. {refusal}"
+    return ""
+
+
+def percent(chance: float) -> str:
+    return (
+        "under 1%"
+        if 0 < chance < 0.005
+        else "over 99%"
+        if 0.995 <= chance < 1 - 1e-9
+        else f"{chance:.0%}"
+    )
+
+
+def outlooks(victim: AnyVictim, spread: Spread) -> tuple[Outlook, ...]:
+    if not isinstance(victim, Troops):
+        return Outlook("Wrecked", deaths(spread)), Outlook("Damaged or wrecked", wounds(spread))
+    kills = Outlook("Kills", deaths(spread))
+    if all(model.wounds == 1 for model in victim.order):
+        return (kills,)
+    return kills, Outlook("Wounds", wounds(spread))
+
+
+def summary(victim: AnyVictim, spread: Spread) -> str:
+    any_dead, any_harm = 1 - deaths(spread)[0], 1 - wounds(spread)[0]
+    if any_harm < 1e-9:
+        return "It cannot do any harm"
+    if not isinstance(victim, Troops):
+        return f"{percent(any_dead)} to wreck, {percent(any_harm)} to damage"
+    if len(victim.order) == 1 and victim.order[0].wounds > 1:
+        return f"{mean(wounds(spread)):.1f} wounds on average, {percent(any_dead)} to kill"
+    return f"{mean(deaths(spread)):.1f} kills on average, {percent(any_dead)} for one or more"

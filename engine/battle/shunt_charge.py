@@ -1,0 +1,63 @@
+"""When a charge may be a shunt, and who faces whom."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from engine.battle.charging import check_charger, way_in
+from engine.battle.field import Field
+from engine.battle.party import Foe, Party
+from engine.core.measuring import gap, in_contact
+from engine.core.options import allowed
+from engine.core.placing import Plan
+from engine.core.refusals import Illegal
+from engine.core.state import State
+from engine.core.units import Model
+
+
+def on_bridge(state: State, model: Model) -> bool:
+    return any(bridge.holds(model.at) for bridge in state.table.bridges)
+
+
+def opponent_of(state: State, charger: Model, enemies: Iterable[Model]) -> Model | None:
+    """The nearest model of the target that the charger touches, and that is on the bridge."""
+    touched = [enemy for enemy in enemies if in_contact(charger, enemy) and on_bridge(state, enemy)]
+    return min(touched, key=lambda enemy: round(gap(charger, enemy), 6), default=None)
+
+
+def check_shunter(field: Field, number: int) -> Party:
+    party = field.free(number, "shunt")
+    if party.deeds.shot_at is not None and not party.tank:
+        charge = f" It may “charge {number} {party.deeds.shot_at}”." * (not party.deeds.braced)
+        raise Illegal(f"Unit {number} shot this turn, so it cannot shunt.{charge}")
+    return check_charger(field, number, "shunt")
+
+
+def check_shuntable(state: State, foe: Foe) -> Party:
+    if not isinstance(foe, Party) or foe.tank:
+        raise Illegal("Tanks and the blockade cannot be shunted. They can be charged or shot.")
+    if not any(on_bridge(state, model) for model in foe.models):
+        raise Illegal(
+            f"Only a model whose centre is on the bridge can be shunted, and unit {foe.id} has "
+            "none there. It can be charged."
+        )
+    return foe
+
+
+def way_to_shunt(field: Field, party: Party, target: Party) -> Plan:
+    plan = way_in(field, party, target)
+    arrived = (replace(model, place=plan.ends[model.key]) for model in party.models)
+    if not any(opponent_of(field.state, charger, target.models) for charger in arrived):
+        raise Illegal(
+            f"This charge would touch no model of unit {target.id} whose centre is on the bridge, "
+            f"so it cannot be a shunt. “charge {party.id} {target.id}” would work."
+        )
+    return plan
+
+
+def may_shunt(field: Field, party: Party, foe: Foe) -> bool:
+    """For a charge that is allowed. Only a target partly on the bridge needs the charge planned."""
+    if not isinstance(foe, Party) or not allowed(check_shuntable, field.state, foe):
+        return False
+    wholly = all(on_bridge(field.state, model) for model in foe.models)
+    return wholly or allowed(way_to_shunt, field, party, foe)

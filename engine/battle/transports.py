@@ -1,0 +1,125 @@
+"""Getting into a transport, and out of it."""
+
+from collections.abc import Mapping
+
+from engine.battle.field import Field
+from engine.battle.party import Party, party_of
+from engine.battle.status import record, status_of
+from engine.core.geometry import Point
+from engine.core.orders import Destination, Disembark, Embark
+from engine.core.placing import Gait, plan_disembark
+from engine.core.play import Play
+from engine.core.prose import count, inches_over
+from engine.core.refusals import Illegal
+from engine.core.scene import Aim, Trail
+from engine.core.state import State
+from engine.core.units import ModelKey, Unit, middle
+
+BOARDING = 2
+KEEP_OFF = 1  # from every enemy, at the end of any move that is not a charge
+
+
+def passengers_of(state: State, transport: Unit) -> Party | None:
+    riders = (unit for unit in state.living() if unit.inside == transport.id)
+    return next((party_of(state, unit.id) for unit in riders), None)
+
+
+def on_foot(traits: tuple[str, ...]) -> bool:
+    return not {"tank", "walker", "monster"} & set(traits)
+
+
+def check_room(transport: Unit, party: Party) -> None:
+    if not all(on_foot(member.traits) for member in party.members):
+        raise Illegal("A transport carries models on foot only: no vehicles, and no monsters.")
+    if len(party.models) > transport.capacity:
+        raise Illegal(
+            f"Unit {transport.id} carries {count(transport.capacity, 'model')}, "
+            f"and unit {party.id} would need room for {len(party.models)}."
+        )
+
+
+def check_embark(field: Field, order: Embark) -> tuple[Party, Party]:
+    state, number = field.state, order.unit
+    party = field.own(number) if state.deploying else field.free(number, "embark")
+    transport = field.own(order.target)
+    if "transport" not in transport.unit.traits:
+        raise Illegal(f"Unit {transport.id} is not a transport. Name one that is.")
+    if party.unit.inside is not None:
+        raise Illegal(f"Unit {number} is inside unit {party.unit.inside} already.")
+    check_room(transport.unit, party)
+    if aboard := passengers_of(state, transport.unit):
+        raise Illegal(
+            f"A transport carries one unit, and unit {transport.id} has {aboard.title} inside. "
+            f"“disembark {aboard.id}” first."
+        )
+    if state.deploying:
+        return party, transport
+    if party.deeds.shot_at is not None or party.deeds.charged:
+        raise Illegal(f"Unit {number} has attacked, so it cannot move. It can embark next turn.")
+    if party.deeds.disembarked:
+        raise Illegal(f"Unit {number} got out this turn. It can embark again next turn.")
+    if not field.near(party, transport, BOARDING):
+        raise Illegal(
+            f"Unit {number} is {inches_over(field.gap(party, transport))} from unit "
+            f'{transport.id}, and embarks within {BOARDING}". Bring them closer first.'
+        )
+    return party, transport
+
+
+def embark(play: Play, order: Embark) -> None:
+    party, transport = check_embark(Field(play.state), order)
+    marks: list[Aim | Trail] = [Aim(transport.id)] if transport.unit.on_table else []
+    if marks and party.unit.on_table:
+        way = (middle(party.models).rounded(), transport.unit.centre)
+        marks.append(Trail(party.id, tuple(m.piece for m in party.models), way, 0))
+    play.place(dict.fromkeys(model.key for model in party.models))
+    for member in party.members:
+        play.change(member.id, inside=transport.id)
+    play.tell(
+        "transport",
+        f"{party.title} boards {transport.title}",
+        f"{len(party.models)} aboard",
+        marks=marks,
+        pictured=not play.state.deploying,
+    )
+
+
+def check_disembark(
+    field: Field, number: int, to: Destination | None = None
+) -> tuple[Party, Unit, dict[ModelKey, Point]]:
+    party = field.own(number)
+    if party.unit.inside is None:
+        raise Illegal(f"Unit {number} is not inside a transport.")
+    transport = field.state.units[party.unit.inside]
+    if field.state.deploying:
+        return party, transport, {}
+    gait = Gait(keep_off=KEEP_OFF)
+    places = plan_disembark(field.state, party.models, transport.models[0], to, gait, must_fit=True)
+    return party, transport, places
+
+
+def disembark(play: Play, order: Disembark) -> None:
+    party, transport, places = check_disembark(Field(play.state), order.unit, order.to)
+    headline = f"{party.title} gets out of {transport.title}"
+    if play.state.deploying:
+        for member in party.members:
+            play.change(member.id, inside=None)
+        play.tell("transport", headline, "it deploys on foot", pictured=False)
+        return
+    get_out(play, party, transport, places)
+    ferried = party_of(play.state, party.id).deeds.ferried
+    play.tell(
+        "transport",
+        headline,
+        f"at {play.state.table.square_at(play.state.units[party.id].centre)}",
+        marks=[Aim(party.id), Aim(transport.id)],
+        details=["Its transport has moved, so it may shoot but not move or charge." * ferried],
+    )
+
+
+def get_out(play: Play, party: Party, transport: Unit, places: Mapping[ModelKey, Point]) -> None:
+    play.place(places)
+    for member in party.members:
+        play.change(member.id, inside=None)
+    ferried = transport.side == play.state.side and status_of(transport).drove > 0
+    record(play, party.id, disembarked=True, ferried=ferried, moved=ferried or party.deeds.moved)

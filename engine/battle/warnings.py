@@ -1,0 +1,84 @@
+"""What a side should know before it ends its turn."""
+
+from collections.abc import Iterator
+
+from engine.battle import movement
+from engine.battle.choices import attacks
+from engine.battle.field import Field
+from engine.battle.party import Party
+from engine.battle.transports import BOARDING
+from engine.core.options import allowed
+from engine.core.placing import travel_distance
+from engine.core.prose import count, inches, inches_over, listed
+from engine.core.scenario import Crossing
+from engine.core.sides import other
+from engine.core.state import State
+from engine.core.turns import ONE_MORE_TURN
+from engine.core.victory import is_across
+
+LONGEST_RANDOM_GAME = max(ONE_MORE_TURN) + 1
+
+
+def warnings(state: State) -> list[str]:
+    if state.deploying or state.pending or state.result:
+        return []
+    field = Field(state)
+    ours = [party for party in field.standing if party.side == state.side]
+    idle = [party.title for party in ours if any(True for _ in attacks(field, party))]
+    return [*([f"{listed(idle)} could still attack."] if idle else []), *_latecomers(field)]
+
+
+def _latecomers(field: Field) -> Iterator[str]:
+    state, victory = field.state, field.state.scenario.victory
+    if not isinstance(victory, Crossing) or victory.attacker != state.side:
+        return
+    random = state.scenario.house["turns"] == "random"
+    turns_after = (
+        max(LONGEST_RANDOM_GAME, state.last_turn) if random else state.last_turn
+    ) - state.turn
+    for party in field.parties.values():
+        if party.side != state.side or "scoring" not in party.unit.traits:
+            continue
+        if is_across(state, party.unit):
+            continue
+        inside = party.unit.inside
+        carrier = field.parties[inside] if inside is not None else party
+        to_go = _to_go(state, carrier)
+        walking, running = _can_cover(field, party, carrier, turns_after)
+        left = f"{count(turns_after, 'turn')} after this one" if turns_after else "only this turn"
+        if to_go is None:
+            yield f"{party.title} has no way to the far zone."
+        elif to_go >= running:
+            yield (
+                f"{party.title} can no longer arrive by itself: it has {inches_over(to_go)} to "
+                f"go, and covers at most {inches(running)} with {left}."
+            )
+        elif to_go >= walking:
+            yield (
+                f"{party.title} must run to arrive in time: it has {inches_over(to_go)} to go, "
+                f"and covers {inches(walking)} without running, with {left}."
+            )
+
+
+def _to_go(state: State, party: Party) -> float | None:
+    """From its foremost model, supposing that the blockade will be gone."""
+    goal = state.table.zone(other(party.side))
+    first = min(party.models, key=lambda model: goal.distance(model.at) - model.radius)
+    if party.gait(0).flies:
+        return goal.distance(first.at) - first.radius
+    return travel_distance(state, first.at, goal, first.radius, through_blockade=True)
+
+
+def _can_cover(field: Field, party: Party, carrier: Party, turns: int) -> tuple[float, float]:
+    """How far it can get without running, and with a 6 for every run."""
+    immobile = any(hull.immobile for hull in carrier.status.hulls.values())
+    if carrier is not party:
+        step_out = BOARDING + 2 * party.models[0].radius
+        on_foot = party.move * (turns + (not carrier.status.drove))
+        runs = movement.BEST_RUN * (turns + (not carrier.status.drove))
+        moves = turns + allowed(movement.check_move, field, carrier.id)
+        driving = 0 if immobile else carrier.move * moves
+        return step_out + max(driving, on_foot), step_out + max(driving, on_foot + runs)
+    walking = party.move * (turns + allowed(movement.check_move, field, party.id))
+    runs = turns + allowed(movement.check_run, field, party.id)
+    return walking, walking + movement.BEST_RUN * runs

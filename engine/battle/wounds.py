@@ -1,0 +1,108 @@
+"""Rolling to wound, saving, and killing outright."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from engine.battle.hits import Hit, by_needs
+from engine.battle.losses import Cause, alter, lose
+from engine.battle.party import Party, most_common
+from engine.core.casualties import casualty_order
+from engine.core.dice import chance_of
+from engine.core.play import Play
+from engine.core.profiles import Profile, Weapon
+from engine.core.prose import count
+from engine.core.rolls import lined_up
+from engine.core.scene import Fallen, Roll
+from engine.core.sides import other
+from engine.core.state import State
+from engine.core.units import Model
+
+NEVER = 7  # what a roll needs when no die is rolled for it
+
+
+def to_wound(strength: int, toughness: int) -> int:
+    edge = strength - toughness
+    return NEVER if edge <= -4 else min(max(4 - edge, 2), 6)
+
+
+def to_save(profile: Profile, weapon: Weapon) -> int:
+    """The armour save unless it is pierced, or the invulnerable save, whichever is better."""
+    armour = profile.save or NEVER
+    if (weapon.ap or NEVER) <= armour or {"power", "fist"} & set(weapon.traits):
+        armour = NEVER
+    return min(armour, profile.invulnerable or NEVER)
+
+
+def kills_outright(weapon: Weapon, profile: Profile) -> bool:
+    return weapon.s >= 2 * profile.t
+
+
+class Troops:
+    """A unit without armour, under attack."""
+
+    def __init__(self, state: State, party: Party, attackers: Sequence[Model]) -> None:
+        self.title, self.side = party.title, party.side
+        self.order = casualty_order(state, party.models, attackers)
+        self.toughness = most_common(model.profile.t for model in party.models)
+        self.fallen: list[Fallen] = []
+        self.wounds_lost = 0
+
+    def take(
+        self, play: Play, label: str, weapon: Weapon, hits: Sequence[Hit], cause: Cause
+    ) -> list[Roll]:
+        needs = to_wound(weapon.s, self.toughness)
+        if needs == NEVER:
+            return []
+        faces = play.dice(len(hits))
+        wounds = lined_up(f"{label}: to wound", other(self.side), faces, needs, verb="wound")
+        saves = []
+        for _ in range(wounds.passes):
+            if not self.order:
+                break
+            save = to_save(self.order[0].profile, weapon)
+            if save != NEVER:
+                saves.append((face := play.die(), save))
+                if face >= save:
+                    continue
+            self._suffer(play, weapon, cause)
+        return [wounds, *by_needs(f"{label}: saves", self.side, saves, "saved")]
+
+    def _suffer(self, play: Play, weapon: Weapon, cause: Cause) -> None:
+        model = self.order[0]
+        lost = model.wounds if kills_outright(weapon, model.profile) else 1
+        self.wounds_lost += lost
+        if lost == model.wounds:
+            self.fallen += lose(play, [self.order.pop(0)], cause)
+        else:
+            self.order[0] = replace(model, wounds=model.wounds - lost)
+            alter(play, self.order[0])
+
+    def worth(self, weapon: Weapon, hit: Hit) -> float:
+        model = self.order[0]
+        unsaved = 1 - chance_of(to_save(model.profile, weapon))
+        lost = model.wounds if kills_outright(weapon, model.profile) else 1
+        return chance_of(to_wound(weapon.s, self.toughness)) * unsaved * lost
+
+    def outcome(self) -> str:
+        if not self.order:
+            return "wiped out" if len(self.fallen) > 1 else "killed"
+        if self.fallen:
+            return count(len(self.fallen), "falls", "fall")
+        return count(self.wounds_lost, "wound") if self.wounds_lost else "unhurt"
+
+    def report(self) -> str:
+        if not self.wounds_lost:
+            return ""
+        if not self.order:
+            return f"{self.title} is {self.outcome()}."
+        front = self.order[0]
+        hurt = f"{front.wounds} of {front.profile.w} wounds"
+        if not self.fallen:
+            who = "it has" if len(self.order) == 1 else "one model has"
+            return f"{self.title} loses {count(self.wounds_lost, 'wound')}; {who} {hurt} left."
+        wounded = f", one with {hurt}" if front.wounds < front.profile.w else ""
+        return (
+            f"{self.title} loses {count(len(self.fallen), 'model')} "
+            f"and has {len(self.order)} left{wounded}."
+        )
