@@ -64,6 +64,15 @@ def badge(sign: str, colour: Colour, ink: Colour = INK) -> Sprite:
     return pin
 
 
+@lru_cache(maxsize=4)
+def bracket(left: bool, top: bool) -> Sprite:
+    """One corner of the sights on a target."""
+    sketch = Sketch(30, 30, outline=2)
+    x, y = (-10 if left else 10), (-10 if top else 10)
+    sketch.line([(-x, y), (x, y), (x, -y)], WHITE, 5)
+    return sketch.sprite(Subject("effect", "bracket", 30))
+
+
 @lru_cache(maxsize=32)
 def wounds(left: int, full: int, across: int) -> Sprite:
     """A bar of the wounds that a model has left."""

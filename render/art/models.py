@@ -35,7 +35,7 @@ def _on_foot(figure: Figure, side: Side, across: int, looks_west: bool) -> Sprit
     return sketch.sprite(Subject("model", f"{side} {figure}", across))
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=128)
 def _vehicle(figure: Figure, side: Side, across: int, facing: int) -> Sprite:
     livery, sketch = LIVERIES[side], _sheet(across, 1.1 if figure == "tank" else 1.26)
     if figure == "tank":
@@ -104,5 +104,5 @@ def _base(sketch: Sketch, livery: Livery, across: int, rim: Colour) -> None:
     sketch.shape(livery.footprint(1), INK, edged=False)
     sketch.pose()
     sketch.shape(livery.footprint(1), INK, edged=False)
-    sketch.shape(livery.footprint(1 - pixel), rim, edged=False)
-    sketch.shape(livery.footprint(0.92 - pixel * 1.3), livery.base, edged=False)
+    sketch.shape(livery.footprint(1 - pixel * 0.7), rim, edged=False)
+    sketch.shape(livery.footprint(1 - pixel - max(0.09, pixel * 1.3)), livery.base, edged=False)

@@ -86,7 +86,7 @@ def _lava(size: int, chance: random.Random) -> Image.Image:
             outline = [_warped(point, size) for point in _subdivided(plate)]
             for dx, dy in product((-size, 0, size), repeat=2):
                 pen.line([(x + dx, y + dy) for x, y in outline], shade, width)
-    heat = _clouds(size, 4, chance)
+    heat = Image.blend(_clouds(size, 4, chance), _clouds(size, 7, chance), 0.45)
     glow = ImageChops.add(_blurred(cracks, 1.2), _blurred(cracks, 8).point(lambda v: v * 2), 1.3)
     lit = ImageChops.multiply(glow, heat.point(lambda shade: 48 + shade * shade / 300))
     return ImageChops.add(lit, heat.point(lambda shade: 16 + shade * shade // 1200))

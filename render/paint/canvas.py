@@ -1,8 +1,9 @@
 """A plane of palette indices, and the sprites that are put on it."""
 
+from math import floor
 from typing import NamedTuple
 
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from render.paint.palette import NIGHT, PALETTE, Colour, index
 
@@ -17,7 +18,8 @@ class Box(NamedTuple):
 
     @classmethod
     def around(cls, centre: Pixel, width: float, height: float) -> "Box":
-        left, top = round(centre[0] - width / 2), round(centre[1] - height / 2)
+        # Not `round`, which takes halves to the even side, and so would vary with the window.
+        left, top = floor(centre[0] - width / 2 + 0.5), floor(centre[1] - height / 2 + 0.5)
         return cls(left, top, left + round(width), top + round(height))
 
     @property
@@ -49,6 +51,10 @@ class Box(NamedTuple):
             min(self.right, to.right),
             min(self.bottom, to.bottom),
         )
+
+    def overlaps(self, other: "Box") -> bool:
+        left, top, right, bottom = other
+        return self.left < right and left < self.right and self.top < bottom and top < self.bottom
 
     def holds(self, pixel: Pixel) -> bool:
         return self.left <= pixel[0] <= self.right and self.top <= pixel[1] <= self.bottom
@@ -90,18 +96,21 @@ class Sprite(NamedTuple):
 class Canvas:
     def __init__(self, width: int, height: int) -> None:
         self.indices = Image.new("L", (width, height), index(NIGHT))
+        self.pen = ImageDraw.Draw(self.indices)
         self.box = Box(0, 0, width, height)
         self.shown: list[tuple[Subject, Box]] = []
 
     def put(self, sprite: Sprite, left: float, top: float) -> Box:
         x, y = round(left), round(top)
-        box = Box(x, y, x + sprite.width, y + sprite.height)
+        width, height = sprite.indices.size
+        box = Box(x, y, x + width, y + height)
         self.indices.paste(sprite.indices, box, sprite.mask)
         self.shown.append((sprite.subject, box))
         return box
 
     def centre(self, sprite: Sprite, on: Pixel) -> Box:
-        return self.put(sprite, on[0] - sprite.width / 2, on[1] - sprite.height / 2)
+        width, height = sprite.indices.size
+        return self.put(sprite, on[0] - width / 2, on[1] - height / 2)
 
     def start(self, sprite: Sprite, left: float, middle: float) -> Box:
         """Put a sprite on a line, beginning at `left`."""
@@ -112,8 +121,9 @@ class Canvas:
         return self.put(sprite, right - sprite.width, middle - sprite.height / 2)
 
     def fill(self, box: Box, colour: Colour) -> None:
-        if not box.empty:
-            self.indices.paste(index(colour), box)
+        left, top, right, bottom = box
+        if left < right and top < bottom:
+            self.pen.rectangle((left, top, right - 1, bottom - 1), index(colour))
 
     def frame(self, box: Box, colour: Colour, width: int) -> None:
         left, top, right, bottom = box

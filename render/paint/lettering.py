@@ -94,11 +94,11 @@ def lettering(text: str, size: int = SMALL, colour: Colour = WHITE, on: Colour =
     """A line of bold type, with its capitals centred in its height."""
     text = drawable(text)
     coverage = Image.new("L", (width_of(text, size) + 2, round(size * 1.3)))
-    pen, baseline = 1.0, size
+    pen, x, baseline = ImageDraw.Draw(coverage), 1.0, size
     for character in text:
         glyph = _glyph(character, size)
-        coverage.paste(255, (round(pen) + glyph.left, baseline + glyph.top), glyph.coverage)
-        pen += glyph.advance
+        pen.bitmap((round(x) + glyph.left, baseline + glyph.top), glyph.coverage, 255)
+        x += glyph.advance
     return Sprite(
         coverage.point(blend(on, colour)), coverage.point(INKED, "1"), Subject("text", text, size)
     )

@@ -1,7 +1,8 @@
 """The dice of an event, roll by roll, in a few rows however many there are."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -12,13 +13,14 @@ from engine.core.sides import other
 from render.art.dice import DIE, die
 from render.names import Names
 from render.paint.canvas import Box, Canvas, Sprite
-from render.paint.lettering import SMALL, lettering, shortened
+from render.paint.lettering import SMALL, lettering, shortened, width_of
 from render.paint.palette import SLATE, STEEL, WHITE
 
 ROW = 76
-MOST_ROWS = 3
+USUAL_ROWS = 3
+MOST_ROWS = 4
 MOST_SINGLE_DICE = 6
-WIDEST_WORDS = 330
+WIDEST_WORDS = 400
 GAP = 30
 
 
@@ -63,22 +65,37 @@ class Tray(NamedTuple):
 
 
 def tray(rolls: Sequence[Roll], names: Names, width: int) -> Tray:
-    """Every roll if they fit; else like rolls pooled; else the first, and a count of the rest."""
+    """Every roll if they fit. Else like rolls are pooled, and then the least telling left out."""
     rolls = [roll for roll in rolls if roll.dice]
-    rows = _flowed([_cell(roll, names, width) for roll in rolls], width)
-    if len(rows) <= MOST_ROWS:
+    rows = _flowed(_cells(rolls, names, width), width)
+    if len(rows) <= USUAL_ROWS:
         return Tray(rows)
-    cells = [_cell(roll, names, width) for roll in _pooled(rolls)]
-    rows, kept = _flowed(cells, width), len(cells)
+    rolls = _pooled(rolls)
+    rows, pooled = _flowed(_cells(rolls, names, width), width), len(rolls)
     while len(rows) > MOST_ROWS:
-        kept = min(kept - 1, sum(map(len, rows[:MOST_ROWS])))
-        rest = (f"+{count(len(cells) - kept, 'roll')}", "in the text")
+        # Dice that neither pass nor fail go first, and then the latest.
+        del rolls[max(range(len(rolls)), key=lambda n: (not _judged(rolls[n]), n))]
+        rest = (f"+{count(pooled - len(rolls), 'roll')}", "in the text")
         note = Cell(tuple(lettering(line, SMALL, STEEL) for line in rest), ())
-        rows = _flowed([*cells[:kept], note], width)
+        rows = _flowed([*_cells(rolls, names, width), note], width)
     return Tray(rows)
 
 
-def _flowed(cells: Sequence[Cell], width: int) -> list[list[Cell]]:
+def _judged(roll: Roll) -> bool:
+    return any(die.verdict != "plain" for die in roll.dice)
+
+
+def _cells(rolls: Sequence[Roll], names: Names, width: int) -> Iterator[Cell]:
+    """In a run such as `Rifle: to hit`, `Rifle: to wound`, the rifle is named once."""
+    previous = ""
+    for roll in rolls:
+        subject, _, step = roll.label.rpartition(": ")
+        label = step if subject == previous else roll.label
+        yield _cell(replace(roll, label=names.fill(label), outcome=names.fill(roll.outcome)), width)
+        previous = subject
+
+
+def _flowed(cells: Iterable[Cell], width: int) -> list[list[Cell]]:
     rows: list[list[Cell]] = []
     room = 0
     for cell in cells:
@@ -98,20 +115,22 @@ def _pooled(rolls: Sequence[Roll]) -> list[Roll]:
         if pool := pools.get(key):
             dice = sorted(pool.dice + roll.dice, key=lambda die: (die.verdict != "pass", -die.face))
             pool = replace(pool, dice=tuple(dice))
-            judged = any(die.verdict != "plain" for die in dice)
-            pools[key] = replace(pool, outcome=f"{pool.passes} of {len(dice)}" if judged else "")
+            pools[key] = replace(
+                pool, outcome=f"{pool.passes} of {len(dice)}" if _judged(pool) else ""
+            )
         else:
             pools[key] = roll
     return list(pools.values())
 
 
-def _cell(roll: Roll, names: Names, width: int) -> Cell:
+@lru_cache(maxsize=64)
+def _cell(roll: Roll, width: int) -> Cell:
     terms = " ".join(filter(None, (roll.needs, f"({roll.bonus:+})" if roll.bonus else "")))
-    room = WIDEST_WORDS - lettering(terms).width
-    heading = f"{shortened(names.fill(roll.label), SMALL, room)} {terms}"
+    room = WIDEST_WORDS - width_of(terms, SMALL)
+    heading = f"{shortened(roll.label, SMALL, room)} {terms}"
     words = [lettering(heading, SMALL, STEEL)]
     if roll.outcome:
-        words.append(lettering(shortened(names.fill(roll.outcome), SMALL, WIDEST_WORDS)))
+        words.append(lettering(shortened(roll.outcome, SMALL, WIDEST_WORDS)))
     singly = Cell(tuple(words), [item for one in roll.dice for item in _dice(one, 1, roll)])
     tallies = Counter(roll.dice).items()
     tallied = singly._replace(dice=[item for one, n in tallies for item in _dice(one, n, roll)])

@@ -29,7 +29,7 @@ def draw_burst(stage: Stage, burst: Burst) -> None:
             stage.canvas.centre(wreckage(camera.span(11)), centre)
             stage.ground.bar(camera.circle(burst.at, 7))
         case "impact":
-            stage.effect(spark(camera.span(1.6), GOLD), centre)
+            stage.litter(spark(camera.span(2.6), GOLD), centre)
         case "blast":
             _ring(stage, centre, radius, FLAME)
             stage.canvas.centre(fireball(camera.span(2), False), centre)
@@ -79,7 +79,8 @@ def draw_reaches(stage: Stage, reaches: Sequence[Reach]) -> None:
 
 
 def draw_spotlight(stage: Stage, spotlight: Spotlight) -> None:
-    if any(isinstance(mark, Reach) for mark in stage.scene.marks):
+    """Sights on an empty place. With any other mark, a spotlight only aims the camera."""
+    if len(stage.scene.marks) > 1:
         return
     centre, radius = stage.camera.pixel(spotlight.at), stage.camera.scale * 0.9
     sight = stage.over(WHITE)
@@ -124,12 +125,11 @@ def _ring(stage: Stage, centre: Pixel, radius: float, colour: Colour) -> None:
 def _beam(stage: Stage, centre: Pixel) -> None:
     """A shaft of light from above the top of the picture."""
     (x, y), scale = centre, stage.camera.scale
-    pen = ImageDraw.Draw(stage.canvas.indices)
     top = x + y * 0.22
     for colour, width in ((BLUE, 1.25), (SKY, 0.95), (WHITE, 0.55)):
         half = width * scale
         foot = arc(centre, half * 0.6, 0, 180, 8)
-        pen.polygon([(top - half, -1), (top + half, -1), *foot], index(colour))
+        stage.canvas.pen.polygon([(top - half, -1), (top + half, -1), *foot], index(colour))
     stage.canvas.centre(spark(stage.camera.span(3.4), SKY), centre)
     stage.keep_clear([(top, 0), centre], round(scale * 2))
     stage.ground.bar(Box.around(centre, scale * 4.6, scale * 4.6))

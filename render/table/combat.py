@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from engine.core.scene import Aim, Blow, Fallen, Flight, Fumble, Trail
 from engine.core.sides import SIDES
 from render.action import pieces_of
-from render.art.effects import badge, spark
+from render.art.effects import badge, bracket, spark
 from render.art.livery import LIVERIES
 from render.art.models import fallen
 from render.looks import FIGHTING, LOOKS, SHOOTING
@@ -28,7 +28,8 @@ def draw_aim(stage: Stage, aim: Aim) -> None:
         target = [stage.camera.box(scene.blockade.area)] if scene.blockade else []
     else:
         target = [stage.base(piece) for piece in pieces_of(scene, aim.target)]
-    if target:
+    answered = any(isinstance(m, Aim) and m.unit == aim.target for m in scene.marks)
+    if target and not answered:
         _brackets(stage, bounds(target + _lost(stage, aim)).grown(12))
     if actor and look.sign and not any(isinstance(mark, Fumble) for mark in scene.marks):
         first = min(actor, key=lambda box: box.top)
@@ -92,12 +93,12 @@ def _strike(stage: Stage, blow: Blow) -> None:
     scale = stage.camera.scale
     line = [stage.camera.pixel(blow.start), stage.camera.pixel(blow.end)]
     span = math.dist(*line)
-    if span > scale * 1.6:
+    if span > scale * 2.4:
         thrust = stage.under(FIGHTING)
         thrust.line(thrust.head(part(line, 0, span - scale * 0.5), 20), 5)
         stage.keep_clear(line)
     elif stage.scene.kind != "declare":
-        stage.effect(spark(round(scale * 0.7), FIGHTING), along(line, span / 2))
+        stage.effect(spark(round(scale * 0.8), FIGHTING), along(line, span / 2))
 
 
 def _intent(stage: Stage, actor: list[Box], target: list[Box]) -> None:
@@ -115,8 +116,7 @@ def _intent(stage: Stage, actor: list[Box], target: list[Box]) -> None:
 
 
 def _brackets(stage: Stage, box: Box) -> None:
-    arm = min(26, box.width // 3, box.height // 3)
+    arm = 10
     for x, dx in ((box.left, arm), (box.right, -arm)):
         for y, dy in ((box.top, arm), (box.bottom, -arm)):
-            stage.over(WHITE).line([(x + dx, y), (x, y), (x, y + dy)], 4)
-            stage.ground.crowd(Box.around((x + dx / 2, y + dy / 2), arm, arm))
+            stage.effect(bracket(dx > 0, dy > 0), (x + dx, y + dy))

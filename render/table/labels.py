@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from render.paint.canvas import Box, Canvas, Pixel, Sprite, bounds
+from render.paint.canvas import Box, Canvas, Sprite, Subject, bounds
 from render.paint.palette import Colour
-from render.paint.strokes import Strokes
+from render.paint.sketch import Sketch, arc
 
 CELL = 6  # pixels; the ground is a bit for each cell, all in one integer
 NEAR = (2, 14)
@@ -49,12 +49,13 @@ class Ground:
     def place(self, label: Label) -> tuple[Sprite, Box] | None:
         """Take the best free place for a label, if there is any."""
         best: tuple[float, Sprite, Box] | None = None
+        owners = bounds(list(label.owners))
         for gap in label.gaps:
             for brevity, sprite in enumerate(label.wordings):
                 least = gap * COST_OF_A_PIXEL + brevity * COST_OF_BREVITY
                 if best and best[0] <= least:
                     break
-                for box in self._around(label.owners, sprite, gap):
+                for box in self._around(owners, sprite, gap):
                     cells = self._cells(box)
                     if cells & self._barred:
                         continue
@@ -67,30 +68,27 @@ class Ground:
             self.bar(best[2])
         return best and best[1:]
 
-    def _around(self, owners: Sequence[Box], sprite: Sprite, gap: int) -> Iterator[Box]:
-        """Places by the models that stand farthest south, north, east and west."""
-        width, height = sprite.width, sprite.height
-        whole = bounds(list(owners))
-        middle_x, middle_y = whole.centre
-        south = max(owners, key=lambda box: box.bottom - abs(box.centre[0] - middle_x) / 4)
-        north = min(owners, key=lambda box: box.top + abs(box.centre[0] - middle_x) / 4)
-        east, west = max(owners, key=lambda box: box.right), min(owners, key=lambda box: box.left)
-        below, above = whole.bottom + gap + CELL, whole.top - gap - CELL - height
-        right, left = whole.right + gap + CELL, whole.left - gap - CELL - width
-        corners: list[Pixel] = [(middle_x - width / 2, below), (middle_x - width / 2, above)]
-        corners += [(right, middle_y - height / 2), (left, middle_y - height / 2)]
-        for owner, y in ((south, below), (north, above)):
-            corners += [(owner.left - gap, y), (owner.right + gap - width, y)]
-        for owner, x in ((east, right), (west, left)):
-            corners += [(x, owner.top - height / 2 - gap), (x, owner.bottom - height / 2 + gap)]
-        for corner in corners:
-            x = min(max(round(corner[0]), 2), self.window.right - width - 2)
-            y = min(max(round(corner[1]), 2), self.window.bottom - height - 2)
-            if x >= 0 and y >= 0:
+    def _around(self, owners: Box, sprite: Sprite, gap: int) -> Iterator[Box]:
+        """Places beside a box: below it, above it, to each side, and then toward its corners."""
+        width, height = sprite.indices.size
+        x, y = (owners.left + owners.right - width) // 2, (owners.top + owners.bottom - height) // 2
+        below, above = owners.bottom + gap + CELL, owners.top - gap - CELL - height
+        right, left = owners.right + gap + CELL, owners.left - gap - CELL - width
+        aside_x, aside_y = (owners.width + width) // 3 + gap, (owners.height + height) // 3 + gap
+        corners = [(x, below), (x, above), (right, y), (left, y)]
+        for way in (-1, 1):
+            corners += [(x + way * aside_x, below), (x + way * aside_x, above)]
+            corners += [(right, y + way * aside_y), (left, y + way * aside_y)]
+        last_x, last_y = self.window.right - width - 2, self.window.bottom - height - 2
+        if last_x >= 2 and last_y >= 2:
+            for x, y in corners:
+                x, y = min(max(x, 2), last_x), min(max(y, 2), last_y)
                 yield Box(x, y, x + width, y + height)
 
     def _cells(self, box: Box) -> int:
-        left, top, right, bottom = box.clipped(self.window)
+        left, top, right, bottom = box
+        if left < 0 or top < 0 or right > self.window.right or bottom > self.window.bottom:
+            left, top, right, bottom = box.clipped(self.window)
         if right <= left or bottom <= top:
             return 0
         column, row = left // CELL, top // CELL
@@ -114,14 +112,26 @@ def draw_labels(canvas: Canvas, ground: Ground, labels: Sequence[Label]) -> None
 
 
 def _tie(canvas: Canvas, label: Box, owners: Sequence[Box], colour: Colour) -> None:
+    """A tail from the label to the nearest thing that it names, as a speech bubble has."""
     inside = label.grown(-14)
-    owner = min(owners, key=lambda box: math.dist(box.centre, inside.nearest(box.centre)))
-    (x0, y0), (x1, y1) = inside.nearest(owner.centre), owner.centre
+    centres = {box.centre: box for box in owners}
+    x1, y1 = min(centres, key=lambda centre: math.dist(centre, inside.nearest(centre)))
+    x0, y0 = inside.nearest((x1, y1))
     span = math.hypot(x1 - x0, y1 - y0)
-    reach = span - min(owner.width, owner.height) * 0.42
+    reach = span - centres[x1, y1].width * 0.42
     if reach > 0:
-        dx, dy = (x1 - x0) / span, (y1 - y0) / span
-        tail = Strokes(colour)
-        tip = (x0 + dx * reach, y0 + dy * reach)
-        tail.shape([(x0 - dy * 7, y0 + dx * 7), tip, (x0 + dy * 7, y0 - dx * 7)])
-        tail.lay(canvas)
+        # In steps, since few tails then serve for all labels.
+        turn = round(math.degrees(math.atan2(y1 - y0, x1 - x0)) / 6) * 6
+        tail, left, top = _tail(turn, math.ceil(reach / 6) * 6, colour)
+        canvas.put(tail, x0 + left, y0 + top)
+
+
+@lru_cache(maxsize=256)
+def _tail(turn: int, reach: int, colour: Colour) -> tuple[Sprite, float, float]:
+    """The sprite, and where its corner is from the tail's root."""
+    x, y = arc((0, 0), reach, turn, steps=1)[0]
+    width, height = round(abs(x)) + 20, round(abs(y)) + 20
+    sketch = Sketch(width, height, outline=2)
+    sketch.pose(turn=turn)
+    sketch.shape([(-reach / 2, -7), (reach / 2, 0), (-reach / 2, 7)], colour)
+    return sketch.sprite(Subject("effect", "tail")), (x - width) / 2, (y - height) / 2

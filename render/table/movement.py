@@ -3,8 +3,6 @@
 import math
 from collections.abc import Sequence
 
-from PIL import ImageDraw
-
 from engine.core.prose import inches
 from engine.core.scene import Flight, Trail
 from render.action import pieces_of
@@ -87,11 +85,10 @@ def _short_of(path: list[Pixel], bases: list[Box], head: float) -> list[Pixel]:
 
 def _track(stage: Stage, path: Sequence[Pixel], across: float) -> None:
     """The print of each link, pressed into the ground."""
-    pen = ImageDraw.Draw(stage.canvas.indices)
     pitch, total = max(across * 0.075, 5), length(path)
     for n in range(int(total / pitch)):
         (x, y), (ahead_x, ahead_y) = along(path, n * pitch), along(path, n * pitch + 1)
         dx, dy = (ahead_y - y) * across, (x - ahead_x) * across
         for side in (-1, 1):
             ends = [(x + dx * out * side, y + dy * out * side) for out in (0.18, 0.3)]
-            pen.line(ends, index(INK), round(pitch / 2))
+            stage.canvas.pen.line(ends, index(INK), round(pitch / 2))

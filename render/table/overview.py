@@ -1,13 +1,17 @@
 """The whole table, small, with a frame around what the close-up shows."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+
+from PIL import Image
 
 from engine.core.geometry import centre_of
-from engine.core.scene import Blow, Reach, Scene, Trail
+from engine.core.scene import Blow, Piece, Reach, Scene, Trail
+from engine.core.sides import Side
 from render.art.livery import LIVERIES
 from render.art.models import model
 from render.looks import MOVING, SHOOTING
-from render.paint.canvas import Box, Canvas
+from render.paint.canvas import Box, Canvas, Sprite, Subject, bounds
 from render.paint.palette import INK, WHITE
 from render.paint.plates import HEIGHT, plate
 from render.paint.strokes import Strokes, length
@@ -25,9 +29,8 @@ def overview(scene: Scene, camera: Camera, close_ups: Sequence[Camera]) -> Canva
     reaches = [mark for mark in scene.marks if isinstance(mark, Reach)]
     draw_reaches(stage, reaches)
     for group in scene.groups:
-        for piece in group.pieces:
-            sprite = model(piece.figure, group.side, camera.span(piece.base), group.facing)
-            canvas.centre(sprite, camera.pixel(piece.at))
+        if group.pieces:
+            canvas.put(*_unit(group.pieces, group.side, group.facing, camera))
     _arrows(canvas, camera, scene)
     frames = [camera.box(close_up.sees).clipped(canvas.box) for close_up in close_ups]
     for frame in frames:
@@ -40,6 +43,25 @@ def overview(scene: Scene, camera: Camera, close_ups: Sequence[Camera]) -> Canva
     else:
         _numbers(canvas, camera, scene, frames)
     return canvas
+
+
+@lru_cache(maxsize=128)
+def _unit(
+    pieces: tuple[Piece, ...], side: Side, facing: float, camera: Camera
+) -> tuple[Sprite, int, int]:
+    """A whole unit as one sprite, and its corner. Most units stand still between two pictures."""
+    sprites = [model(piece.figure, side, camera.span(piece.base), facing) for piece in pieces]
+    boxes = [
+        Box.around(camera.pixel(piece.at), sprite.width, sprite.height)
+        for piece, sprite in zip(pieces, sprites, strict=True)
+    ]
+    whole = bounds(boxes)
+    indices, mask = (Image.new(mode, (whole.width, whole.height)) for mode in "L1")
+    for sprite, box in zip(sprites, boxes, strict=True):
+        place = box.moved(-whole.left, -whole.top)
+        indices.paste(sprite.indices, place, sprite.mask)
+        mask.paste(255, place, sprite.mask)
+    return Sprite(indices, mask, Subject("unit")), whole.left, whole.top
 
 
 def _arrows(canvas: Canvas, camera: Camera, scene: Scene) -> None:
@@ -57,13 +79,13 @@ def _arrows(canvas: Canvas, camera: Camera, scene: Scene) -> None:
 
 def _numbers(canvas: Canvas, camera: Camera, scene: Scene, frames: Sequence[Box]) -> None:
     """Number the units that the close-up leaves out, where the numbers do not collide."""
-    taken = list(frames)
+    taken, inside = list(frames), canvas.box.grown(-HEIGHT * 2 // 3)
     for group in scene.groups:
         if not group.pieces or group.joined is not None:
             continue
         number = plate(str(group.id), LIVERIES[group.side].plate)
         middle = camera.pixel(centre_of(piece.at for piece in group.pieces))
-        middle = canvas.box.grown(-HEIGHT * 2 // 3).nearest(middle)
+        middle = inside.nearest(middle)
         box = Box.around(middle, number.width, number.height)
-        if all(box.clipped(other).empty for other in taken):
+        if not any(map(box.overlaps, taken)):
             taken.append(canvas.put(number, box.left, box.top))

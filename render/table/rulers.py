@@ -1,6 +1,8 @@
 """The letters and numbers of the squares, along the top and the left of a window."""
 
-from engine.core.geometry import Rect
+import math
+from collections.abc import Iterator
+
 from engine.core.table import SQUARE, Table
 from render.paint.canvas import Box, Canvas
 from render.paint.lettering import SMALL, lettering
@@ -11,18 +13,19 @@ from render.table.camera import RULER, Camera
 def draw_rulers(canvas: Canvas, camera: Camera, table: Table, left: int, top: int) -> None:
     """Rule the window whose corner is at `left`, `top`."""
     window = camera.box(table.area).clipped(Box(0, 0, camera.width, camera.height))
-    window = window.moved(left, top)
+    pitch = round(SQUARE * camera.scale)
 
-    def square(n: int) -> Box:
-        start, end = n * SQUARE, (n + 1) * SQUARE
-        return camera.box(Rect(start, start, end, end)).moved(left, top)
+    def squares(origin: int, start: int, end: int) -> Iterator[tuple[int, int, int]]:
+        """Each square's number, and the stretch of it that lies between two pixels."""
+        for n in range((start + origin) // pitch, math.ceil((end + origin) / pitch)):
+            yield n, max(n * pitch - origin, start) + 1, min((n + 1) * pitch - origin, end) - 1
 
-    for n, letter in enumerate(table.columns):
-        x0, x1 = max(square(n).left, window.left), min(square(n).right, window.right)
-        _cell(canvas, Box(x0 + 1, window.top - RULER, x1 - 1, window.top - 3), letter)
-    for n, number in enumerate(table.rows):
-        y0, y1 = max(square(n).top, window.top), min(square(n).bottom, window.bottom)
-        _cell(canvas, Box(window.left - RULER, y0 + 1, window.left - 3, y1 - 1), str(number))
+    for n, x0, x1 in squares(camera.left, window.left, window.right):
+        cell = Box(x0, window.top - RULER, x1, window.top - 3)
+        _cell(canvas, cell.moved(left, top), table.columns[n])
+    for n, y0, y1 in squares(camera.top, window.top, window.bottom):
+        cell = Box(window.left - RULER, y0, window.left - 3, y1)
+        _cell(canvas, cell.moved(left, top), str(table.rows[n]))
 
 
 def _cell(canvas: Canvas, box: Box, name: str) -> None:

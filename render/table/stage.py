@@ -42,8 +42,9 @@ class Stage:
         self._effects.append((sprite, centre))
         self.ground.bar(Box.around(centre, sprite.width, sprite.height))
 
-    def keep_clear(self, path: Sequence[Pixel], width: int = 14) -> None:
-        for pixel in paces(path, width):
+    def keep_clear(self, path: Sequence[Pixel], width: int = 22) -> None:
+        window = self.canvas.box.grown(width)
+        for pixel in filter(window.holds, paces(path, width)):
             self.ground.bar(Box.around(pixel, width, width))
 
     def tag(
@@ -56,8 +57,7 @@ class Stage:
             )
 
     def seen(self, boxes: Sequence[Box]) -> list[Box]:
-        window = self.canvas.box
-        return [box.clipped(window) for box in boxes if window.holds(box.centre)]
+        return [box for box in boxes if self.canvas.box.holds(box.centre)]
 
     def base(self, piece: Piece) -> Box:
         return self.camera.circle(piece.at, piece.base)

@@ -2,10 +2,13 @@
 
 import math
 from collections.abc import Iterator
+from functools import lru_cache
+
+from PIL import Image
 
 from engine.core.geometry import Point, Rect
 from engine.core.scene import Scene
-from engine.core.sides import SIDES
+from engine.core.sides import SIDES, Side
 from engine.core.table import SQUARE, Table
 from render.art.blockade import blockade
 from render.art.livery import LIVERIES
@@ -15,10 +18,24 @@ from render.paint.palette import GOLD, INK, MAGMA, MEADOW, STONE, Colour, Ramp, 
 from render.table.camera import Camera
 
 PARAPET = 0.45  # inches
+PATCH = 384  # pixels
 
 
 def draw_terrain(canvas: Canvas, camera: Camera, scene: Scene) -> None:
-    table = scene.table
+    seen = camera.box(scene.table.area).clipped(canvas.box).moved(camera.left, camera.top)
+    for top in range(seen.top // PATCH * PATCH, seen.bottom, PATCH):
+        for left in range(seen.left // PATCH * PATCH, seen.right, PATCH):
+            patch = _patch(scene.table, scene.goal, Camera(camera.scale, PATCH, PATCH, left, top))
+            canvas.indices.paste(patch, (left - camera.left, top - camera.top))
+    if scene.blockade and not (box := camera.box(scene.blockade.area)).clipped(canvas.box).empty:
+        _shadow(canvas, camera, box)
+        canvas.put(blockade(box.width, box.height, scene.blockade.hits), box.left, box.top)
+
+
+@lru_cache(maxsize=112)
+def _patch(table: Table, goal: Side | None, camera: Camera) -> Image.Image:
+    """A square of the ground that never changes, which every game on that table shares."""
+    canvas = Canvas(camera.width, camera.height)
     _pave(canvas, camera, table.area, "grass", MEADOW)
     for side in SIDES:
         _pave(canvas, camera, table.zone(side), "flagstones", LIVERIES[side].ground)
@@ -29,15 +46,13 @@ def draw_terrain(canvas: Canvas, camera: Camera, scene: Scene) -> None:
     for lava in table.lava:
         _banks(canvas, camera, lava, table)
     for side in SIDES:
-        colour = GOLD if side == scene.goal else LIVERIES[side].trim
+        colour = GOLD if side == goal else LIVERIES[side].trim
         _zone_line(canvas, camera, table.zone(side), table, colour)
     for bridge in table.bridges:
         _parapets(canvas, camera, bridge, table)
     for wall in table.walls:
         _wall(canvas, camera, wall)
-    if scene.blockade and not (box := camera.box(scene.blockade.area)).clipped(canvas.box).empty:
-        _shadow(canvas, camera, box)
-        canvas.put(blockade(box.width, box.height, scene.blockade.hits), box.left, box.top)
+    return canvas.indices
 
 
 def _pave(canvas: Canvas, camera: Camera, area: Rect, material: Material, ramp: Ramp) -> None:
@@ -87,8 +102,6 @@ def _lengths(camera: Camera, strip: Rect, pitch: float, length: float) -> Iterat
     """Those pieces of a strip, so long and so far apart, that the camera sees."""
     x0, y0, x1, y1 = strip
     seen = camera.sees
-    if x1 < seen.x0 or x0 > seen.x1 or y1 < seen.y0 or y0 > seen.y1:
-        return
     level = x1 - x0 > y1 - y0
     start, end, low, high = (x0, x1, seen.x0, seen.x1) if level else (y0, y1, seen.y0, seen.y1)
     first, last = (max(low - start, 0) / pitch, (min(high, end) - start) / pitch)
@@ -104,8 +117,8 @@ def _parapets(canvas: Canvas, camera: Camera, bridge: Rect, table: Table) -> Non
         if not any(pool.holds(outside.centre) for pool in table.lava):
             continue
         for bay in _lengths(camera, outside, SQUARE, SQUARE):
-            pier = Box.around(bay.centre, camera.span(0.9), camera.span(0.9))
-            pier = pier.moved(*(round(-0.2 * camera.scale * step) for step in way))
+            (x, y), back = bay.centre, 0.2 * camera.scale
+            pier = Box.around((x - way.x * back, y - way.y * back), *[camera.span(0.9)] * 2)
             canvas.fill(pier, INK)
             _stone(canvas, pier.grown(-2), 8)
         canvas.fill(camera.box(kerb), INK)
@@ -120,9 +133,13 @@ def _wall(canvas: Canvas, camera: Camera, wall: Rect) -> None:
     canvas.fill(box, INK)
     course, brick = camera.span(0.5), camera.span(1)
     seen, inner = box.clipped(canvas.box), box.grown(-1)
+    if seen.empty:
+        return
     for row in range((seen.top - box.top) // course, math.ceil((seen.bottom - box.top) / course)):
         top = box.top + row * course
-        for n, left in enumerate(range(box.left - row % 2 * brick // 2, seen.right, brick)):
+        start = box.left - row % 2 * brick // 2
+        for n in range((seen.left - start) // brick, math.ceil((seen.right - start) / brick)):
+            left = start + n * brick
             stone = Box(left + 1, top + 1, left + brick, top + course).clipped(inner)
             _stone(canvas, stone, 12 + (n * 5 + row * 7) % 3)
 

@@ -14,6 +14,7 @@ from engine.core.scene import (
     Spotlight,
     Trail,
 )
+from engine.core.sides import Side
 from render.action import involved
 from render.art.effects import wounds
 from render.art.livery import LIVERIES
@@ -55,7 +56,6 @@ def _draw_marks(stage: Stage) -> None:
     marks = stage.scene.marks
     draw_reaches(stage, [mark for mark in marks if isinstance(mark, Reach)])
     draw_blows(stage, [mark for mark in marks if isinstance(mark, Blow)])
-    draw_fallen(stage, [mark for mark in marks if isinstance(mark, Fallen)])
     for mark in marks:
         match mark:
             case Trail():
@@ -72,16 +72,20 @@ def _draw_marks(stage: Stage) -> None:
                 draw_cone(stage, mark)
             case Spotlight():
                 draw_spotlight(stage, mark)
+    draw_fallen(stage, [mark for mark in marks if isinstance(mark, Fallen)])
 
 
 def _draw_models(stage: Stage, cast: set[int]) -> list[tuple[Group, list[Box]]]:
     """Draw the models in view, and return each unit that can be seen, with its bases."""
-    camera, canvas, seen = stage.camera, stage.canvas, stage.camera.sees
+    camera, canvas = stage.camera, stage.canvas
+    margin = max((piece.base for g in stage.scene.groups for piece in g.pieces), default=0) * 0.6
+    x0, y0, x1, y1 = camera.sees
+    west, north, east, south = x0 - margin, y0 - margin, x1 + margin, y1 + margin
     standing = [
         (piece, group)
         for group in stage.scene.groups
         for piece in group.pieces
-        if seen.holds(piece.at, -piece.base)
+        if west < piece.at.x < east and north < piece.at.y < south
     ]
     # From north to south, so that a figure's head overlaps the base behind it.
     standing.sort(key=lambda pair: pair[0].at.y)
@@ -104,13 +108,17 @@ def _draw_models(stage: Stage, cast: set[int]) -> list[tuple[Group, list[Box]]]:
 
 
 def _glows(scene: Scene) -> dict[object, Colour]:
-    """Green under the unit that acts, and red under an enemy that it acts on."""
-    sides: dict[object, str] = {group.id: group.side for group in scene.groups}
+    """Green under a unit that acts, and red under an enemy that it acts on."""
+    sides: dict[object, Side] = {group.id: group.side for group in scene.groups}
     aims = [mark for mark in scene.marks if isinstance(mark, Aim)]
-    glows: dict[object, Colour] = {
-        aim.target: MINT if sides.get(aim.target) == sides.get(aim.unit) else RED for aim in aims
-    }
-    glows |= {mark.unit: MINT for mark in scene.marks if isinstance(mark, Aim | Trail | Reach)}
+    actors = {mark.unit for mark in scene.marks if isinstance(mark, Aim | Trail | Reach)}
+    glows: dict[object, Colour] = dict.fromkeys(actors, MINT)
+    for aim in aims:
+        if sides.get(aim.target) == sides.get(aim.unit):
+            glows[aim.target] = MINT
+        # Where both sides strike, it is the side whose turn it is that acts.
+        elif aim.target not in actors or sides.get(aim.target) != scene.side:
+            glows[aim.target] = RED
     glows.pop(None, None)
     return glows
 

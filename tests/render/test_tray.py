@@ -34,7 +34,7 @@ def test_rolls_that_cannot_fit_are_counted():
     texts = named(fight, "text")
     left_out = 20 - sum(text.startswith("Weapon") for text in texts)
     assert f"+{left_out} rolls" in texts
-    assert drawn(fight).box.height < 1200
+    assert drawn(fight).box.height < 1250
 
 
 def test_a_roll_too_long_for_a_row_stays_inside_the_picture():
