@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from engine.core import turns, victory
 from engine.core.army import Army, UnitEntry
-from engine.core.dice import Dice
+from engine.core.dice import Dice, ScriptedDice
 from engine.core.geometry import EPSILON
 from engine.core.house import settled
 from engine.core.measuring import gap
@@ -37,7 +37,7 @@ def with_house(scenario: Scenario, asked: House) -> Scenario:
 
 def check_army(scenario: Scenario, side: Side, army: Army) -> None:
     """Raise BadSetup if the side cannot take this army in this scenario."""
-    check_room(lined_up(scenario, side, army), side, army.name)
+    set_up(lined_up(scenario, side, army), side, army.name)
 
 
 def lined_up(scenario: Scenario, side: Side, army: Army) -> State:
@@ -47,23 +47,37 @@ def lined_up(scenario: Scenario, side: Side, army: Army) -> State:
             f"{army.name} is an army for the {army.rules} rules, "
             f"and {scenario.name} is played by the {scenario.rules} rules."
         )
-    rules = rules_named(scenario.rules)
-    rules.check_army(scenario, side, army)
-    units = list(_mustered(scenario, rules, side, army, first=1))
-    _refuse([*_size_faults(army.name, units), *partner_faults(units)])
+    rules_named(scenario.rules).check_army(scenario, side, army)
+    state = paraded(scenario, side, army)
+    _refuse(list(size_faults(army.name, state.living())))
+    return state
+
+
+def paraded(scenario: Scenario, side: Side, army: Army) -> State:
+    """As `lined_up`, with no regard to any limit. Lists every unit that cannot be mustered."""
+    rules, units, faults = rules_named(scenario.rules), [], []
+    for number, entry in enumerate(army.unit, 1):
+        try:
+            units.append(_unit(scenario, rules, entry, number, side))
+        except BadSetup as fault:
+            faults.append(_about(number, fault))
+    _refuse(faults or list(_partner_faults(units)))
     return _first_state(scenario, rules, units)
 
 
-def check_room(state: State, side: Side, name: str) -> None:
+def set_up(state: State, side: Side, name: str) -> State:
+    """A lined-up army deployed in its zone. Raises BadSetup if there is no room."""
     leaders = [unit for unit in state.living() if unit.joined is None and unit.inside is None]
+    play = Play(state, ScriptedDice([]))
     try:
-        plan_army(state, [state.party_models(unit) for unit in leaders], side)
+        play.place(plan_army(state, [state.party_models(unit) for unit in leaders], side))
     except Illegal:
         zone, models = state.table.zone(side), sum(len(state.party_models(u)) for u in leaders)
         raise BadSetup(
             f"The {side} zone, {inches(zone.x1 - zone.x0)} by {inches(zone.y1 - zone.y0)}, is too "
             f"small: its free ground does not fit the {count(models, 'model')} of {name}."
         ) from None
+    return play.state
 
 
 def position(scenario: Scenario) -> State:
@@ -76,13 +90,13 @@ def position(scenario: Scenario) -> State:
         try:
             units.append(_placed(scenario, rules, placed))
         except BadSetup as fault:
-            faults.append(str(fault))
+            faults.append(_about(placed.id, fault))
     _refuse(faults)
     for side in SIDES:
         if not (its_units := [unit for unit in units if unit.side == side]):
             faults.append(f"The scenario places units, but none for {side}.")
-        faults += _size_faults(side.title(), its_units)
-    _refuse([*faults, *partner_faults(units)])
+        faults += size_faults(side.title(), its_units)
+    _refuse([*faults, *_partner_faults(units)])
     state = _first_state(scenario, rules, units)
     _refuse(list(_ground_faults(state)))
     return state
@@ -108,12 +122,7 @@ def start(scenario: Scenario, armies: Mapping[Side, Army], dice: Dice) -> Applie
     return Applied.of(play)
 
 
-def last_turn(scenario: Scenario) -> int:
-    """The last turn that is certain to be played."""
-    return max(turns.certain_turns(with_house(scenario, {}).house), scenario.turn)
-
-
-def partner_faults(units: Sequence[Unit]) -> Iterator[str]:
+def _partner_faults(units: Sequence[Unit]) -> Iterator[str]:
     """What is wrong with who starts joined to whom, and who starts inside what."""
     friends = {(unit.side, unit.id): unit for unit in units}
     for unit in units:
@@ -133,7 +142,7 @@ def _first_state(scenario: Scenario, rules: RuleSet, units: list[Unit]) -> State
         ledger=rules.new_ledger(scenario, units),
         turn=0,
         side=scenario.deploys_first,
-        last_turn=last_turn(scenario),
+        last_turn=max(turns.certain_turns(with_house(scenario, {}).house), scenario.turn),
         blockade=scenario.blockade,
     )
 
@@ -169,7 +178,7 @@ def _placed(scenario: Scenario, rules: RuleSet, placed: PlacedUnit) -> Unit:
     return replace(unit, models=tuple(replace(m, place=at.rounded()) for m, at in models))
 
 
-def _size_faults(name: str, units: Sequence[Unit]) -> Iterator[str]:
+def size_faults(name: str, units: Sequence[Unit]) -> Iterator[str]:
     models = sum(len(unit.models) for unit in units)
     if len(units) > MOST_UNITS_A_SIDE or models > MOST_MODELS_A_SIDE:
         yield (
@@ -193,6 +202,10 @@ def _ground_faults(state: State) -> Iterator[str]:
             yield f"{where} is in lava, a wall or the blockade."
         elif under := next((m for m in models[:index] if gap(m, model) < -EPSILON), None):
             yield f"{where} overlaps unit {under.unit}'s at {under.at.x:g},{under.at.y:g}."
+
+
+def _about(number: int, fault: BadSetup) -> str:
+    return str(fault) if str(fault).startswith("Unit ") else f"Unit {number}: {fault}"
 
 
 def _refuse(faults: Sequence[str]) -> None:

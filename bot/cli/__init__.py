@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from bot.cli import play, simulate
+from bot.cli import army, play, scenario, simulate
 from engine.core.dice import BadDice
 from engine.core.refusals import Refusal
 
@@ -16,6 +16,8 @@ app = typer.Typer(
 )
 app.command()(play.play)
 app.command()(simulate.simulate)
+app.add_typer(army.app, name="army")
+app.add_typer(scenario.app, name="scenario")
 
 
 @app.callback()

@@ -6,7 +6,7 @@ from engine.content.documents import read_toml
 from engine.content.faults import Faults
 from engine.content.limits import LARGEST_UNIT, MOST_MODELS
 from engine.content.shaping import Shaper
-from engine.content.text import decode
+from engine.content.text import decode, is_roster
 from engine.core.army import Army, UnitEntry
 from engine.core.refusals import BadSetup
 from engine.rulesets import rules_named
@@ -21,7 +21,12 @@ class Imported(NamedTuple):
 
 def read_listed(data: bytes, filename: str = "") -> Imported:
     """An army in any form that people list one in, recognised by its content."""
-    return Imported(army_from(read_toml(decode(data))), ())
+    if not is_roster(data):
+        return Imported(army_from(read_toml(decode(data))), ())
+    # Every start of the program reads TOML, and few need the parsers of ZIP and XML.
+    from engine.content.roster.army import read_roster
+
+    return Imported(*read_roster(data, filename))
 
 
 def army_from(document: dict[str, Any]) -> Army:

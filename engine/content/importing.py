@@ -1,22 +1,47 @@
-"""Armies and scenarios from bytes that somebody sent. Nothing here opens a file."""
+"""Armies and scenarios from bytes that somebody sent. Nothing here opens a file of theirs."""
 
-from typing import NamedTuple
+from collections.abc import Iterable
 
-from engine.content.library import read_army, read_scenario
-from engine.core.army import Army
-from engine.core.scenario import Scenario
+from msgspec.structs import replace
 
-LARGEST_UPLOAD = 8 * 1024 * 1024
+from engine.content.army_file import Imported, read_listed
+from engine.content.faults import Faults
+from engine.content.library import draft_scenario, parade
+from engine.content.limits import LARGEST_UPLOAD
+from engine.content.playability import check_playable
+from engine.core.refusals import BadSetup
+from engine.core.scenario import Scenario, Survivors
+from engine.core.sides import SIDES
+from engine.opening import lined_up, size_faults
+
+__all__ = ["LARGEST_UPLOAD", "Imported", "import_army", "import_scenario"]
 
 
-class Imported(NamedTuple):
-    army: Army
-    warnings: tuple[str, ...]
+def import_army(data: bytes, filename: str = "", scenarios: Iterable[Scenario] = ()) -> Imported:
+    """Our TOML or any roster, recognised by its content. Its rule set can muster the army.
 
-
-def import_army(data: bytes, filename: str = "") -> Imported:
-    return Imported(read_army(data), ())
+    `filename` only names a roster that has no name. `scenarios` are those besides the bundled
+    ones whose own squad types the army may use.
+    """
+    army, warnings = read_listed(data, filename)
+    state = parade(army, scenarios)
+    if too_large := list(size_faults("It", state.living())):
+        return Imported(army, (*warnings, f"The army: {too_large[0]}"))
+    scenario = state.scenario
+    lined_up(replace(scenario, points=None, squads=None, victory=Survivors()), "west", army)
+    barred: dict[str, None] = {}
+    for side in SIDES:
+        try:  # the number of squads is the only limit that a player picks a scenario by
+            lined_up(replace(scenario, squads=None), side, army)
+        except BadSetup as refusal:
+            barred[f"The army: {refusal}"] = None
+    return Imported(army, (*warnings, *barred))
 
 
 def import_scenario(data: bytes) -> Scenario:
-    return read_scenario(data)
+    """Read and fully checked. The refusal lists every fault, one a line."""
+    faults = Faults()
+    draft = draft_scenario(data, faults)
+    check_playable(draft, faults)
+    faults.refuse_if_any()
+    return draft.scenario

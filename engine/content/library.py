@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from importlib.resources import files
 from itertools import groupby
@@ -21,7 +22,8 @@ from engine.core.prose import listed
 from engine.core.refusals import BadSetup, did_you_mean
 from engine.core.scenario import Scenario
 from engine.core.sides import Side
-from engine.opening import MOST_UNITS_A_SIDE, check_army
+from engine.core.state import State
+from engine.opening import MOST_UNITS_A_SIDE, check_army, paraded
 
 Shelf = Literal["scenarios", "armies"]
 SQUADS_IN_A_LIST = re.compile(rf"(?:([0-9]{{1,4}})\s*(?:[x×]\s+|×)?)?({SQUAD_WORD})")
@@ -121,6 +123,29 @@ def armies_for(scenario: Scenario, side: Side) -> dict[str, Army]:
             continue
         fitting[name] = army
     return fitting
+
+
+def armies_of_rules(rules: str) -> list[Army]:
+    armies = map(bundled_army, bundled_names("armies"))
+    return [army for army in armies if army.rules == rules]
+
+
+def parade(army: Army, scenarios: Iterable[Scenario] = ()) -> State:
+    """The army mustered outside any game, with these or the bundled scenarios' squad types."""
+    known = [*scenarios, *map(bundled_scenario, bundled_names("scenarios"))]
+    suitable = [replace(each, units=()) for each in known if each.rules == army.rules]
+    if not suitable:
+        raise BadSetup(f"No scenario is played by the {army.rules} rules.")
+    types = {entry.type for entry in army.unit}
+    # A scenario's own types may replace the usual ones, so take the plainest that will do.
+    best = min(suitable, key=lambda s: (-len(types & s.squad_types.keys()), len(s.squad_types)))
+    return paraded(best, "west", army)
+
+
+def scenario_source(name: str) -> bytes:
+    """The file that `open_scenario` would read. Only for the command line."""
+    data = _file(name)
+    return bundled_file("scenarios", name) if data is None else data
 
 
 def read_file(path: Path) -> bytes:

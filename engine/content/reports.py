@@ -1,32 +1,139 @@
 """What an army or a scenario is, in lines of plain text."""
 
-from engine.core.army import Army
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from msgspec import to_builtins
+from msgspec.structs import replace
+
+from engine import opening
+from engine.content.library import parade
+from engine.core.army import Army, UnitEntry
+from engine.core.geometry import Rect
+from engine.core.onlooker import scene_of
 from engine.core.prose import count, inches
-from engine.core.scenario import Crossing, Scenario
+from engine.core.scenario import Scenario
 from engine.core.scene import Scene
-from engine.core.sides import other
+from engine.core.sides import SIDES, named
+from engine.core.state import State
+from engine.core.table import SQUARE, Table
+from engine.core.victory import how_to_win
+from engine.rulesets import rules_of
+
+INDENT = "  "
 
 
-def army_report(army: Army) -> list[str]:
-    units = (f"{n} {entry.name or entry.type}" for n, entry in enumerate(army.unit, 1))
-    return [f"{army.name}: {count(len(army.unit), 'unit')}, {army.points} points", *units]
+def army_report(army: Army, scenarios: Iterable[Scenario] = ()) -> list[str]:
+    """The army as it will play. `scenarios` are as for `import_army`."""
+    state = parade(army, scenarios)
+    models = sum(unit.size for unit in state.living())
+    facts = [f"{army.rules} rules", count(len(army.unit), "unit"), count(models, "model")]
+    facts += [f"{army.points:,} points"] * bool(army.points)
+    return [
+        f"{army.name}: {', '.join(facts)}",
+        *[army.about] * bool(army.about),
+        *[f"{army.extra_points:,} of its points buy no unit."] * bool(army.extra_points),
+        *_units(state),
+    ]
+
+
+def army_summary(army: Army, scenarios: Iterable[Scenario] = ()) -> dict[str, Any]:
+    """As `army_report`, in values for JSON."""
+    units = [
+        {
+            "name": unit.name,
+            "points": unit.points,
+            "models": unit.size,
+            "traits": [] if unit.squad else list(unit.traits),  # a squad's are its scenario's
+            "joins": entry.joins,
+            "rides": entry.rides,
+            "profiles": to_builtins(entry.model),
+        }
+        for entry, unit in zip(army.unit, parade(army, scenarios).living(), strict=True)
+    ]
+    return {"name": army.name, "rules": army.rules, "points": army.points, "units": units}
 
 
 def scenario_report(scenario: Scenario) -> list[str]:
-    table = scenario.table
-    return [scenario.name, f"Table: {inches(table.width)} by {inches(table.depth)}"]
+    state, table = _before_play(scenario), scenario.table
+    lines = [f"{scenario.name}: {scenario.rules} rules", *[scenario.about] * bool(scenario.about)]
+    size = f"{inches(table.width)} by {inches(table.depth)}"
+    lines.append(f"Table: {size}, {table.squares_of(table.area)}")
+    lines += [f"{side.title()}'s zone: {_area(table, table.zone(side))}" for side in SIDES]
+    for kind, areas in (("Lava", table.lava), ("Wall", table.walls), ("Bridge", table.bridges)):
+        lines += [f"{kind}: {_area(table, area)}" for area in areas]
+    if blockade := scenario.blockade:
+        whose = f"{blockade.side}'s, armour {blockade.armour}"
+        lines.append(f"Blockade: {_area(table, blockade.area)}; {whose}")
+        lines += [
+            f"An orbital strike removes it when {event.side}'s turn {event.turn} has ended."
+            for event in scenario.events
+        ]
+    lines += _units(state) if scenario.units else _armies(scenario)
+    if (scenario.turn, scenario.side) != (1, "west"):
+        lines.append(f"Play starts with {scenario.side}'s turn {scenario.turn}.")
+    house = ", ".join(f"{key}={value}" for key, value in state.scenario.house.items())
+    return [*lines, f"House rules: {house}", named(how_to_win(state))]
 
 
 def scenario_scene(scenario: Scenario) -> Scene:
-    victory = scenario.victory
-    return Scene(
-        title=scenario.name,
-        table=scenario.table,
-        blockade=scenario.blockade,
-        goal=other(victory.attacker) if isinstance(victory, Crossing) else None,
-        turn=0,
-        turns=1,
-        side=scenario.deploys_first,
-        waiting=None,
-        groups=(),
-    )
+    """The table before any army is on it, with only the units that the scenario places."""
+    return replace(scene_of(_before_play(scenario), headline=scenario.name), waiting=None)
+
+
+def scenario_map(scenario: Scenario) -> list[str]:
+    """The table for a terminal: four characters by two to a square, and a key."""
+    table, blockade = scenario.table, scenario.blockade
+    layers = [
+        ("X", "blockade", [blockade.area] if blockade else []),
+        ("#", "wall", table.walls),
+        ("~", "lava", table.lava),
+        ("=", "bridge", table.bridges),
+        ("w", "west's zone", [table.west_zone]),
+        ("e", "east's zone", [table.east_zone]),
+    ]
+
+    def sign(x: int, y: int) -> str:
+        covering = (
+            sign
+            for sign, _, areas in layers
+            for area in areas
+            if area.x0 < x + 1 and x < area.x1 and area.y0 < y + 2 and y < area.y1
+        )
+        return next(covering, ".")
+
+    lines = [("    " + "".join(f"{column:{SQUARE}}" for column in table.columns)).rstrip()]
+    for y in range(0, round(table.depth), 2):
+        label = "" if y % SQUARE else y // SQUARE + 1
+        lines.append(f"{label:>2} " + "".join(sign(x, y) for x in range(round(table.width))))
+    return [*lines, "   " + "  ".join(f"{sign} {name}" for sign, name, areas in layers if areas)]
+
+
+def _before_play(scenario: Scenario) -> State:
+    scenario = opening.with_house(scenario, {})
+    if scenario.units:
+        return replace(opening.position(scenario), turn=scenario.turn, side=scenario.side)
+    return opening.paraded(scenario, "west", Army(name="", rules=scenario.rules, unit=()))
+
+
+def _area(table: Table, area: Rect) -> str:
+    return f"x {area.x0:g}–{area.x1:g}, y {area.y0:g}–{area.y1:g}, {table.squares_of(area)}"
+
+
+def _units(state: State) -> Iterator[str]:
+    for unit in state.living():
+        yield f"{unit.title} ({unit.side})" if state.scenario.units else unit.title
+        yield from (INDENT + named(line) for line in rules_of(state).describe(state, unit))
+
+
+def _armies(scenario: Scenario) -> Iterator[str]:
+    limits = [count(scenario.squads, "squad")] if scenario.squads else []
+    limits += [f"at most {scenario.points:,} points"] if scenario.points is not None else []
+    yield f"Armies: {', '.join(limits) or 'of any size'}; {scenario.deploys_first} deploys first"
+    for side in SIDES:
+        yield f"{side.title()}'s default army: {scenario.armies.get(side, 'none')}"
+    for word in scenario.squad_types:
+        squad = Army(name="", rules=scenario.rules, unit=(UnitEntry(type=word),))
+        state = opening.paraded(scenario, "west", squad)
+        yield f"Squad type {word}:"
+        yield from (INDENT + line for line in rules_of(state).describe(state, state.units[1]))

@@ -1,0 +1,77 @@
+"""Whether a scenario can be set up, tried with real armies by the referee's own placing."""
+
+from itertools import accumulate, cycle, islice
+
+from msgspec.structs import replace
+
+from engine import opening
+from engine.content.faults import Faults
+from engine.content.goal import goal_fault
+from engine.content.library import armies_of_rules, choose_army
+from engine.content.scenario_file import Draft
+from engine.core.army import Army
+from engine.core.refusals import BadSetup
+from engine.core.scenario import Crossing, Scenario
+from engine.core.sides import SIDES, Side
+from engine.core.state import State
+from engine.core.turns import ONE_MORE_TURN, certain_turns
+
+
+def check_playable(draft: Draft, faults: Faults) -> None:
+    scenario, left_out = draft
+    if left_out & {"squad", "squads", "points", "unit"}:
+        return  # without these, whatever army was tried would be the wrong one
+    house = scenario.house
+    last = max(ONE_MORE_TURN) + 1 if house["turns"] == "random" else certain_turns(house)
+    if scenario.turn > last and "house" not in left_out:
+        faults.add("turn", f"Play starts in turn {scenario.turn}, but ends after turn {last}.")
+    states = _placed(scenario, faults) if scenario.units else _deployed(scenario, faults)
+    victory = scenario.victory
+    if not isinstance(victory, Crossing) or left_out & {"event", "house", "turn"}:
+        return
+    if (state := states.get(victory.attacker)) and (
+        fault := goal_fault(state, victory.attacker, max(last, scenario.turn))
+    ):
+        faults.add("victory", fault)
+
+
+def _placed(scenario: Scenario, faults: Faults) -> dict[Side, State]:
+    with faults.at(""):
+        return dict.fromkeys(SIDES, opening.position(scenario))
+    return {}
+
+
+def _deployed(scenario: Scenario, faults: Faults) -> dict[Side, State]:
+    """Each side's army on the table, if it gets that far."""
+    states = {}
+    for side in SIDES:
+        with faults.at(f"armies, {side}" if side in scenario.armies else "rules"):
+            state, name = _tried_with(scenario, side)
+            with faults.at(f"zones, {side}"):
+                states[side] = opening.set_up(state, side, name)
+    return states
+
+
+def _tried_with(scenario: Scenario, side: Side) -> tuple[State, str]:
+    """The side's default army, or else the smallest bundled one, cut to the scenario's limits."""
+    if side in scenario.armies:
+        army = choose_army(None, scenario, side)
+        return opening.lined_up(scenario, side, army), army.name
+    armies = (_cut_to_fit(army, scenario) for army in armies_of_rules(scenario.rules))
+    states = [opening.paraded(scenario, side, army) for army in armies]
+    if not states:
+        raise BadSetup("There is no bundled army for these rules to try it with.")
+    smallest = min(states, key=lambda state: sum(unit.size for unit in state.living()))
+    return smallest, "a small army"
+
+
+def _cut_to_fit(army: Army, scenario: Scenario) -> Army:
+    # Those who score are the last to be left at home, and everybody walks.
+    entries = sorted(army.unit, key=lambda entry: "scoring" not in entry.traits)
+    entries = [replace(entry, joins=None, rides=None) for entry in entries]
+    if scenario.squads:
+        entries = list(islice(cycle(entries), scenario.squads))
+    if scenario.points is not None:
+        totals = accumulate(entry.points for entry in entries)
+        entries = entries[: max(sum(total <= scenario.points for total in totals), 1)]
+    return replace(army, unit=tuple(entries))

@@ -1,0 +1,101 @@
+"""Handing out weapons. A roster says how many a row has, and seldom who carries them."""
+
+import re
+from collections.abc import Sequence
+
+from engine.content.limits import MOST_WEAPONS
+from engine.content.roster.editions import is_model, is_weapon
+from engine.content.roster.notes import Notes
+from engine.content.roster.soldiers import Soldier
+from engine.content.roster.spellings import count_in
+from engine.content.roster.tree import Profile, Selection
+from engine.content.roster.weapons import Conversion
+from engine.core.profiles import Weapon
+from engine.core.prose import count, listed
+
+
+def arm(row: Selection, number: int, bearers: Sequence[Soldier], notes: Notes) -> list[Weapon]:
+    """Give out so many of a row's weapons. Returns one of each, as the first bearer has them."""
+    profiles = [profile for profile in row.profiles if is_weapon(profile)]
+    for profile in profiles[MOST_WEAPONS:]:
+        notes.drop(f"weapons past a model's {MOST_WEAPONS}", profile.name)
+    # On a model's own row the rules are the model's, and each model has all that is listed.
+    built_in = any(map(is_model, row.profiles))
+    rules = [] if built_in else [rule.name for rule in row.rules[:MOST_WEAPONS]]
+    by_strength = {
+        strength: _weapons(profiles[:MOST_WEAPONS], rules, strength, notes)
+        for strength in dict.fromkeys(bearer.entry.s or 0 for bearer in bearers)
+    }
+    sample = by_strength[bearers[0].entry.s or 0]
+    if not sample:
+        return []
+    shares = [(b, 1) for b in bearers] if built_in else _shares(row, number, sample, bearers, notes)
+    for bearer, copies in shares:
+        weapons = by_strength[bearer.entry.s or 0]
+        _give(bearer, weapons, copies, notes)
+    return sample
+
+
+def how_many(row: Selection, parent: Selection | None) -> int:
+    """Its number is a total already, unless a name hides a count, as in `2x Lance`."""
+    said = count_in(row.name)
+    number = row.number if said == row.number else row.number * said
+    if parent and len(parent.children) == 1 and not parent.profiles:
+        return max(number, count_in(parent.name) * parent.number)
+    return number
+
+
+def _weapons(
+    profiles: list[Profile], rules: list[str], strength: int, notes: Notes
+) -> list[Weapon]:
+    weapons = (Conversion(profile, rules, strength, notes).weapon() for profile in profiles)
+    return [weapon for weapon in weapons if weapon]
+
+
+def _shares(
+    row: Selection, number: int, weapons: list[Weapon], bearers: Sequence[Soldier], notes: Notes
+) -> list[tuple[Soldier, int]]:
+    size = len(bearers)
+    if number >= size:
+        each, over = divmod(number, size)
+        return [(bearer, each + (index < over)) for index, bearer in enumerate(bearers)]
+    if number == 1 and not _is_special(row, weapons, bearers):
+        notes.assume("Listed once, and given to every model", row.name)
+        return [(bearer, 1) for bearer in bearers]
+    # The rank and file before their leader, and the least laden first.
+    chosen = sorted(bearers, key=lambda b: ("character" in b.found.type, len(b.weapons)))[:number]
+    carriers = listed(dict.fromkeys(bearer.entry.name for bearer in chosen))
+    notes.say(f"{row.name} is given to {count(number, 'model')} of the {size}: {carriers}.")
+    return [(bearer, 1) for bearer in chosen]
+
+
+def _is_special(row: Selection, weapons: list[Weapon], bearers: Sequence[Soldier]) -> bool:
+    """A gun that was paid for, in a squad that has its guns already, is one model's."""
+    is_gun = any(weapon.kind != "melee" for weapon in weapons)
+    return is_gun and row.points > 0 and 2 * sum(bool(b.guns) for b in bearers) > len(bearers)
+
+
+def _give(bearer: Soldier, weapons: list[Weapon], copies: int, notes: Notes) -> None:
+    vehicle = bearer.group.is_vehicle
+    for weapon in _one_mode_each(weapons, notes) if vehicle else weapons:
+        if weapon.kind == "melee" and bearer.group.sort == "tank":
+            notes.drop("melee weapons of a tank", weapon.name)
+            continue
+        # Only a vehicle fires more than one weapon, so only there does a second copy count.
+        wanted = copies if vehicle and weapon.kind != "melee" else int(weapon not in bearer.weapons)
+        room = MOST_WEAPONS - len(bearer.weapons)
+        bearer.weapons += [weapon] * min(wanted, room)
+        if wanted > room:
+            notes.drop(f"weapons past a model's {MOST_WEAPONS}", weapon.name)
+
+
+def _one_mode_each(weapons: list[Weapon], notes: Notes) -> list[Weapon]:
+    """A vehicle fires all that it has, so of a gun's several shells it keeps the strongest."""
+    kept: dict[str, Weapon] = {}
+    for weapon in sorted(weapons, key=lambda weapon: -weapon.s):
+        stem, *mode = re.split(r"\s[-–]\s|[(:]", weapon.name.lower())
+        ammunition = re.search(r"\b(missile|shell|round)s?$", stem)
+        gun = ammunition[1] if ammunition else stem.strip() if mode else weapon.name
+        if kept.setdefault(gun, weapon) is not weapon:
+            notes.drop("other firing modes of a vehicle's weapon", weapon.name)
+    return list(kept.values())

@@ -1,0 +1,22 @@
+"""A single model, while a roster's wargear is being handed out."""
+
+from dataclasses import dataclass, field
+
+from engine.content.roster.finding import Found
+from engine.content.roster.grouping import Group
+from engine.core.army import ModelEntry
+from engine.core.profiles import Trait, Weapon
+
+
+@dataclass(eq=False)
+class Soldier:
+    group: Group
+    found: Found
+    entry: ModelEntry
+    weapons: list[Weapon] = field(default_factory=list)
+    traits: set[Trait] = field(default_factory=set)
+
+    @property
+    def guns(self) -> list[Weapon]:
+        """Other than pistols."""
+        return [weapon for weapon in self.weapons if weapon.kind not in ("melee", "pistol")]

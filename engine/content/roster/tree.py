@@ -1,0 +1,209 @@
+"""What a roster says, the same whichever version of the format said it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from engine.content.documents import TOO_DEEP
+from engine.content.limits import DEEPEST, MOST_MODELS, MOST_SELECTIONS
+from engine.content.text import printable, quoted
+from engine.core.refusals import BadSetup
+
+LONGEST_VALUE = 200
+LONGEST_DESCRIPTION = 1000
+POINTS = ("pts", "pt", "points", "point")
+NOT_ROSTERS = {"catalogue": "a catalogue", "gamesystem": "a game system", "dataindex": "an index"}
+# Each characteristic under one name, whatever the catalogue's author called it.
+SAME_AS = {
+    **{face + end: face for face in ("front", "side", "rear") for end in ("armor", "armour", "av")},
+    **dict.fromkeys(("sv", "armoursave", "armorsave"), "save"),
+    **dict.fromkeys(("invsave", "invulnerablesave", "invuln", "invul"), "invulnerable"),
+    **dict.fromkeys(("m", "mv", "movement"), "move"),
+    **dict.fromkeys(("str", "strength"), "s"),
+    **dict.fromkeys(("unittype", "weapontype", "vehicletype"), "type"),
+    "weaponskill": "ws",
+    "ballisticskill": "bs",
+    "toughness": "t",
+    "wounds": "w",
+    "initiative": "i",
+    "attacks": "a",
+    "leadership": "ld",
+    "transportcapacity": "capacity",
+}
+
+Table = dict[str, Any]
+
+
+class Profile(NamedTuple):
+    name: str
+    kind: str  # what the catalogue calls it, which is no safe guide
+    values: dict[str, str]
+
+
+class Rule(NamedTuple):
+    name: str
+    text: str
+
+
+@dataclass(eq=False)
+class Selection:
+    name: str
+    own_name: str  # the one that the player gave it, if any
+    kind: str  # unit, model or upgrade
+    number: int
+    points: float  # without its children's
+    role: str
+    categories: list[str]
+    profiles: list[Profile]
+    rules: list[Rule]
+    children: list["Selection"]
+
+    def walk(self) -> Iterator["Selection"]:
+        """Itself, then everything under it, in the roster's order."""
+        waiting = [self]
+        while waiting:
+            yield (selection := waiting.pop())
+            waiting += reversed(selection.children)
+
+
+@dataclass
+class Roster:
+    name: str
+    game: str
+    points: float | None
+    rules: list[Rule]
+    selections: list[Selection] = field(default_factory=list)
+
+
+def roster_from(document: Table) -> Roster:
+    if not isinstance(table := document.get("roster"), dict):
+        if what := next((what for key, what in NOT_ROSTERS.items() if key in document), None):
+            raise BadSetup(
+                f"It is {what}, from which rosters are made, and not a roster. "
+                "Build an army in BattleScribe or New Recruit, and send what that saves."
+            )
+        raise BadSetup("It is not a roster: there is no “roster” at its top.")
+    stated = "points" in table or any(_costs(table))
+    total = _points(table) if stated else None
+    roster = Roster(_text(table, "name"), _text(table, "gamesystemname"), total, _rules(table))
+    reader = _Reader(roster)
+    for force in _tables(table, "forces"):
+        reader.force(force, depth=1)
+    return roster
+
+
+class _Reader:
+    def __init__(self, roster: Roster) -> None:
+        self.roster, self.seen = roster, 0
+
+    def force(self, table: Table, depth: int) -> None:
+        _check_depth(depth)
+        self.roster.rules += _rules(table)
+        for category in _tables(table, "categories"):
+            self.roster.selections += self._under(category, depth, _text(category, "name"))
+        self.roster.selections += self._under(table, depth)
+        for inner in _tables(table, "forces"):
+            self.force(inner, depth + 1)
+
+    def _under(self, table: Table, depth: int, role: str = "") -> list[Selection]:
+        selections = (self._selection(t, depth + 1, role) for t in _tables(table, "selections"))
+        return [selection for selection in selections if selection.number]
+
+    def _selection(self, table: Table, depth: int, role: str) -> Selection:
+        _check_depth(depth)
+        self.seen += 1
+        if self.seen > MOST_SELECTIONS:
+            raise BadSetup(f"It has more than {MOST_SELECTIONS:,} selections, the limit.")
+        name, number = _text(table, "name") or "Unnamed", _number(table, "number", 1)
+        if number % 1 or not 0 <= number <= MOST_MODELS:
+            raise BadSetup(
+                f"{name}: Its number is {number:g}, and should be a whole number of at most "
+                f"{MOST_MODELS}, the limit on models."
+            )
+        categories = _tables(table, "categories")
+        primary = (_text(each, "name") for each in categories if _flag(each, "primary"))
+        profiles = _tables(table, "profiles")
+        return Selection(
+            name=name,
+            own_name=_text(table, "customname"),
+            kind=_text(table, "type").lower(),
+            number=int(number),
+            points=_points(table),
+            role=role or next(primary, ""),
+            categories=[_text(each, "name") for each in categories],
+            # A hidden profile is one that the options taken have ruled out.
+            profiles=[_profile(each) for each in sorted(profiles, key=_is_hidden)],
+            rules=_rules(table),
+            children=self._under(table, depth),
+        )
+
+
+def letters(text: str) -> str:
+    """For comparing untidy names: `Rapid-fire` and `Rapid Fire` are both `rapidfire`."""
+    return re.sub(r"[\W_]+", "", text.lower())
+
+
+def _check_depth(depth: int) -> None:
+    if 2 * depth > DEEPEST:  # each is in a list, which is a level too
+        raise BadSetup(TOO_DEEP)
+
+
+def _profile(table: Table) -> Profile:
+    values = {}
+    for each in _tables(table, "characteristics"):
+        name = letters(_text(each, "name"))
+        longest = LONGEST_DESCRIPTION if name == "description" else LONGEST_VALUE
+        value = _text(each, "$text", longest) or _text(each, "value", longest)
+        values[SAME_AS.get(name, name)] = value
+    kind = _text(table, "typename") or _text(table, "profiletypename") or _text(table, "type")
+    return Profile(_text(table, "name") or "Unnamed", kind, values)
+
+
+def _rules(table: Table) -> list[Rule]:
+    return [
+        Rule(_text(each, "name") or "Unnamed", _text(each, "description", LONGEST_DESCRIPTION))
+        for each in _tables(table, "rules")
+        if not _is_hidden(each)
+    ]
+
+
+def _costs(table: Table) -> Iterator[Table]:
+    for cost in _tables(table, "costs"):
+        if letters(_text(cost, "name")) in POINTS:
+            yield cost
+
+
+def _points(table: Table) -> float:
+    cost = next(_costs(table), None)
+    return _number(cost, "value", 0, table) if cost else _number(table, "points", 0)
+
+
+def _number(table: Table, key: str, default: float, owner: Table | None = None) -> float:
+    if not (text := _text(table, key)):
+        return default
+    # A comma may be a decimal one, but not where it could as well be marking thousands.
+    if not re.fullmatch(r"[-+]?\d{1,6}(\.\d*|,\d\d?)?([eE][-+]?0*\d)?", text):
+        name = _text(owner or table, "name") or "The roster"
+        raise BadSetup(f"{name}: {quoted(text)} is not a usable number for its {key}.")
+    return float(text.replace(",", "."))
+
+
+def _tables(table: Table, key: str) -> list[Table]:
+    items = table.get(key)
+    return [each for each in items if isinstance(each, dict)] if isinstance(items, list) else []
+
+
+def _text(table: Table, key: str, longest: int = LONGEST_VALUE) -> str:
+    value = table.get(key)
+    if isinstance(value, dict):
+        value = value.get("$text")
+    return printable(value, longest) if isinstance(value, str) else ""
+
+
+def _flag(table: Table, key: str) -> bool:
+    return table.get(key) is True or _text(table, key).lower() in ("true", "1")
+
+
+def _is_hidden(table: Table) -> bool:
+    return _flag(table, "hidden")

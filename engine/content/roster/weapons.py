@@ -1,0 +1,196 @@
+"""A weapon's profile as one of the battle rules' weapons."""
+
+import re
+from difflib import get_close_matches
+
+from engine.content.limits import LONGEST_NAME
+from engine.content.roster.notes import Notes
+from engine.content.roster.spellings import Reading, amount, bounded, is_dash, range_in
+from engine.content.roster.tree import Profile, letters
+from engine.content.text import printable
+from engine.core.profiles import Weapon, WeaponKind, WeaponTrait
+
+KINDS: dict[str, WeaponKind] = {
+    "assault": "assault",
+    "pistol": "pistol",
+    "rapidfire": "rapid",
+    "heavy": "heavy",
+    "melee": "melee",
+}
+FIRED_AS_HEAVY = ("ordnance", "salvo", "primaryweapon", "destroyer")
+TRAITS: dict[str, WeaponTrait] = {
+    "twinlinked": "twin",
+    "melta": "melta",
+    "armourbanemelta": "melta",
+    "template": "flame",
+    "templateweapons": "flame",
+}
+ONE_USE = re.compile(r"one(shot|use)|singleuse|limited1")
+THROWN = re.compile(r"grenade(?!.*(launcher|harness|pack))|bombs?\b", re.IGNORECASE)
+MOST_STRENGTH = 10
+
+
+class Conversion:
+    """One weapon in the hands of a model of one Strength."""
+
+    def __init__(self, profile: Profile, rules: list[str], strength: int, notes: Notes) -> None:
+        self.name, self.values = profile.name, profile.values
+        self.strength, self.notes = strength, notes
+        written = ",".join(self.values.get(key, "") for key in ("type", "specialrules", "special"))
+        # A comma inside brackets belongs to its rule.
+        parts = (part.strip() for part in re.findall(r"(?:[^,;(]|\([^)]*\)?)+", written))
+        self.unread = [part for part in parts if part and not is_dash(part)]
+        self.rules = [letters(rule) for rule in rules]
+
+    def weapon(self) -> Weapon | None:
+        if THROWN.search(self.name):
+            return self._dropped("grenades and bombs")
+        if any(ONE_USE.match(letters(part)) for part in self.unread):
+            return self._dropped("one-use weapons")
+        kind, shots = self._kind()
+        weapon = self._melee() if kind == "melee" else self._gun(kind, shots)
+        for part in self.unread if weapon else []:
+            self.notes.drop("weapon rules", f"{part} on {self.name}")
+        return weapon
+
+    def _dropped(self, what: str) -> Weapon | None:
+        self.notes.drop(what, self.name)
+        return None
+
+    def _kind(self) -> tuple[WeaponKind, str]:
+        """Its kind, and what is written after that."""
+        for part in self.unread:
+            word, rest = re.split(r"(?=\b\d*[Dd]\d|\d)|$", part + " ", maxsplit=1)
+            close = get_close_matches(letters(word), [*KINDS, *FIRED_AS_HEAVY], n=1, cutoff=0.8)
+            if not close:
+                continue
+            self.unread.remove(part)
+            shots, *more = re.split(r"(?<=\d)\s+(?=[A-Za-z]{2})", rest.strip(), maxsplit=1)
+            self.unread += more
+            if close[0] in KINDS:
+                return KINDS[close[0]], shots
+            self.notes.say(f"{self.name} is {part}, and fires as a heavy weapon.")
+            return "heavy", shots.rpartition("/")[2]  # a salvo's second number is standing still
+        if not (range_in(self.values["range"]) or self._is_flame()):
+            return "melee", ""
+        self.notes.say(f"{self.name} is of no kind that the rules know, and fires as heavy.")
+        return "heavy", ""
+
+    def _gun(self, kind: WeaponKind, shots: str) -> Weapon | None:
+        traits = self._gun_traits()
+        reach = Reading(0) if "flame" in traits else range_in(self.values["range"])
+        strength = self._strength()
+        if not (strength and reach and (reach.value or "flame" in traits)):
+            return self._dropped("weapons with no usable range or Strength")
+        if not reach.exact:
+            self._approximate("range", self.values["range"], f'{reach.value}"')
+        if "flame" in traits and letters(self.values["range"]) != "template":
+            self._approximate("range", self.values["range"], "a flame's cone")
+        number = bounded("shots", amount(shots or "1") or Reading(1, exact=False))
+        if not number.exact:
+            self._approximate("shots", shots, number.value)
+        if kind in ("pistol", "rapid") and number.value > 1:
+            self.notes.say(f"{self.name} has {number.value} shots, so fires as an assault weapon.")
+            kind = "assault"
+        return Weapon(
+            name=printable(self.name, LONGEST_NAME),
+            kind=kind,
+            range=float(reach.value),
+            s=strength,
+            ap=self._ap(),
+            shots=number.value,
+            traits=traits,
+        )
+
+    def _is_flame(self) -> bool:
+        return bool(re.search("template|hellstorm", self.values["range"].lower()))
+
+    def _gun_traits(self) -> tuple[WeaponTrait, ...]:
+        # A combined weapon's selection lists the rules of both halves, so Melta is not taken.
+        twin = "twinlinked" in self.rules or "twinlinked" in letters(self.name)
+        traits: list[WeaponTrait] = ["twin"] if twin else []
+        template: WeaponTrait | None = "flame" if self._is_flame() else None
+        for part in list(self.unread):
+            if trait := TRAITS.get(letters(part)):
+                traits += [trait] * (trait != "flame")
+            elif re.search(r"\bblast\b", part.lower()) and not template:
+                template = (
+                    "large-blast" if re.search("(?i)large|mass|apoc|[4-9]|10", part) else "blast"
+                )
+                if re.search("(?i)mass|apoc|[46-9]|10", part):
+                    self.notes.say(f'{self.name} is {part}, and plays as a 5" blast.')
+            else:
+                continue
+            self.unread.remove(part)
+        return tuple(dict.fromkeys([*traits, *([template] if template else [])]))
+
+    def _melee(self) -> Weapon:
+        name, ap, strength = printable(self.name, LONGEST_NAME), self._ap(), self._strength()
+        ignores_armour = self._has("powerweapon") or (ap is not None and ap <= 2)
+        doubled = letters(self.values["s"].replace("×", "x")) in ("x2", "2x", "userx2", "sx2")
+        if doubled and ignores_armour and self._has("unwieldy"):
+            return Weapon(name=name, kind="melee", ap=ap, traits=("fist",))
+        if strength is None:
+            self._approximate("Strength", self.values["s"], "its bearer's")
+        return Weapon(
+            name=name,
+            kind="melee",
+            s=0 if strength == self.strength else strength or 0,
+            ap=ap,
+            traits=("power",) if ignores_armour else (),
+        )
+
+    def _has(self, rule: str) -> bool:
+        """Whether it has a rule, which then counts as read."""
+        rest = [part for part in self.unread if letters(part) != rule]
+        found, self.unread = rest != self.unread, rest
+        return found or rule in self.rules
+
+    def _strength(self) -> int | None:
+        written = self.values["s"]
+        first, slash, _ = re.sub(r"\s", "", written.lower().replace("×", "x")).partition("/")
+        change = re.sub(r"^(asuser|user|s)", "", first)
+        if first in ("d", "destroyer"):
+            reading = Reading(MOST_STRENGTH, exact=False)
+        elif first and not change:
+            reading = Reading(self.strength)
+        elif times := re.fullmatch(r"x(\d)|(\d)x", change):
+            reading = Reading(min(self.strength * int(times[1] or times[2]), MOST_STRENGTH))
+        elif re.fullmatch(r"[-+]\d", change):
+            reading = Reading(min(self.strength + int(change), MOST_STRENGTH))
+        elif found := amount(first):
+            reading = found
+        else:
+            return None
+        strength = bounded("s", reading)
+        if slash or not strength.exact:
+            self._approximate("Strength", written, strength.value)
+        return strength.value
+
+    def _ap(self) -> int | None:
+        written = self.values.get("ap", "-")
+        reading = amount(written)
+        if reading and 1 <= reading.value <= 6:
+            if not reading.exact:
+                self._approximate("AP", written, reading.value)
+            return reading.value
+        if not is_dash(written):
+            self._approximate("AP", written, "none")
+        return None
+
+    def _approximate(self, what: str, written: str, played: object) -> None:
+        has = f"{what} “{written}”" if written else f"an empty {what}"
+        self.notes.say(f"{self.name} has {has}, which plays as {played}.")
+
+
+def rules_played(weapons: list[Weapon]) -> set[str]:
+    """The rules that these weapons' traits stand for, so that they are not called dropped."""
+    names: dict[str, tuple[str, ...]] = {
+        "blast": ("blast", "blast3"),
+        "large-blast": ("blast", "largeblast", "blast5", "largeblast5"),
+        "fist": ("unwieldy",),
+        "power": ("powerweapon",),
+    }
+    traits = {trait for weapon in weapons for trait in weapon.traits}
+    played = {rule for rule, trait in TRAITS.items() if trait in traits}
+    return played.union(*(names.get(trait, ()) for trait in traits))
