@@ -1,6 +1,7 @@
 """Trying an order out on the referee, to learn whether it is allowed and where it leads."""
 
 from engine import referee
+from engine.core.dice import SeededDice
 from engine.core.orders import Order
 from engine.core.refusals import Refusal
 from engine.core.state import State
@@ -25,3 +26,12 @@ def accepted(state: State, order: Order) -> bool:
     except _Rolled:
         pass
     return True
+
+
+def rehearsed(state: State, order: Order) -> State | None:
+    """Where an order might lead, with throw-away dice. None if it is refused."""
+    assert state.waiting
+    try:
+        return referee.apply(state, state.waiting.who, order, SeededDice(0)).state
+    except Refusal:
+        return None

@@ -1,0 +1,149 @@
+"""The table as the computer sizes it up: each unit with its characters, and what it may do."""
+
+import math
+from collections import Counter, defaultdict
+from functools import cached_property
+from typing import Literal
+
+from engine import referee
+from engine.computer.sparring import Dummy, Rank, Rules
+from engine.core import orders as o
+from engine.core.geometry import Point
+from engine.core.state import State
+from engine.core.table import Blockade
+from engine.core.units import Model, Unit, middle
+from engine.rulesets import rules_of
+
+SPARRING_RANK = 4
+
+
+class Force:
+    """A unit on the table, with the characters that have joined it."""
+
+    def __init__(self, state: State, members: list[Unit], passengers: list[Unit]) -> None:
+        self._state = state
+        self.members = members
+        self.passengers = passengers
+        self.unit = members[0]
+        self.id, self.side = self.unit.id, self.unit.side
+        self.models = [model for member in members for model in member.models]
+        self.orders: list[o.Order] = []  # the options that it has now
+
+    def may(self, verb: type[o.Order]) -> bool:
+        return any(type(order) is verb for order in self.orders)
+
+    @property
+    def may_move(self) -> bool:
+        return self.may(o.Move)
+
+    @property
+    def moved(self) -> bool:
+        return "moved" in self.unit.status.conditions()
+
+    @property
+    def stranded(self) -> bool:
+        """It is the force's turn, and it could not move at all."""
+        return not (self.moved or self.reach["move"])
+
+    @property
+    def assaults(self) -> list[o.Attack | o.Charge | o.Shunt | o.RunOver]:
+        return [order for order in self.orders if isinstance(order, o.Assault)]
+
+    @cached_property
+    def centre(self) -> Point:
+        return middle(self.models)
+
+    @cached_property
+    def wounds(self) -> int:
+        return sum(model.wounds for model in self.models)
+
+    @cached_property
+    def pace(self) -> float:
+        """Its Move, whatever it has done or suffered."""
+        return min(model.profile.move for model in self.models)
+
+    @cached_property
+    def reach(self) -> defaultdict[str, float]:
+        """How far it can now `move`, `charge` with that move, and shoot (`range`)."""
+        reaches = rules_of(self._state).reach(self._state, self.unit)
+        return defaultdict(float, {each.label: each.inches for each in reaches})
+
+    @cached_property
+    def ranks(self) -> list[tuple[Rank, int]]:
+        """Each kind of model as it would spar, and how many there are. The commonest is first."""
+        unit = self.unit
+        traits = tuple(trait for trait in unit.traits if trait in ("tank", "walker", "monster"))
+        return [
+            (
+                Rank(profile, SPARRING_RANK if n > 2 else 1, traits, unit.squad, type(unit.status)),
+                n,
+            )
+            for profile, n in Counter(model.profile for model in self.models).most_common()
+        ]
+
+    @property
+    def dummy(self) -> Dummy:
+        return self.ranks[0][0]
+
+    def nearest_model(self, point: Point) -> Model:
+        return min(self.models, key=lambda model: math.dist(model.at, point))
+
+    def nearest(self, point: Point) -> tuple[Point, float]:
+        """The centre and the radius of its base that is nearest to a point."""
+        model = self.nearest_model(point)
+        return model.at, model.radius
+
+
+class Barrier:
+    """The enemy's blockade, as something to attack."""
+
+    id: Literal["blockade"] = "blockade"
+    wounds = 1
+
+    def __init__(self, blockade: Blockade) -> None:
+        self._area = blockade.area
+        self.dummy: Dummy = blockade.armour
+
+    def nearest(self, point: Point) -> tuple[Point, float]:
+        return self._area.nearest(point), 0
+
+
+Foe = Force | Barrier
+
+
+class Survey:
+    """One position, seen by the side that the game waits for."""
+
+    def __init__(self, state: State) -> None:
+        assert state.waiting
+        assert state.waiting.who != "moderators"
+        self.state, self.side = state, state.waiting.who
+        self.rules = Rules(state.scenario.rules, tuple(state.scenario.house.items()))
+        self.options = referee.options(state)
+        living = state.living()
+        self.forces = {
+            unit.id: Force(
+                state,
+                [unit, *(each for each in living if each.joined == unit.id)],
+                [each for each in living if each.inside == unit.id],
+            )
+            for unit in living
+            if unit.on_table and unit.joined is None
+        }
+        for option in self.options:
+            for number in o.units_of(option.order):
+                if number in self.forces:
+                    self.forces[number].orders.append(option.order)
+        self.ours = [force for force in self.forces.values() if force.side == self.side]
+        self.theirs = [force for force in self.forces.values() if force.side != self.side]
+        self.foes: dict[o.Target, Foe] = {force.id: force for force in self.theirs}
+        if state.blockade and state.blockade.side != self.side:
+            self.foes["blockade"] = Barrier(state.blockade)
+
+    def offers(self, order: o.Order) -> bool:
+        return any(option.order == order for option in self.options)
+
+    @property
+    def turns_left(self) -> int:
+        """Counting this one. A game of random length is planned for as long as it surely lasts."""
+        return self.state.last_turn - self.state.turn + 1

@@ -1,0 +1,50 @@
+"""Playing to have more left, and to hold the centre in case the sides end level."""
+
+import math
+
+from engine.computer.forces import Foe, Force, Survey
+from engine.core.geometry import Point
+from engine.core.orders import Destination, Spot
+from engine.core.scenario import Survivors
+from engine.core.sides import other
+from engine.core.victory import strength
+
+CENTRE_PULL = 0.01  # for each inch
+KEEN = 1.25  # two careful players would never fight, since the defender has the better of it
+DESPERATION = 1.5
+UNLOADS_WITHIN = 18
+
+
+class Outlast:
+    def __init__(self, survey: Survey, victory: Survivors) -> None:
+        state = survey.state
+        self._survey, self._centre, self._near = survey, state.table.area.centre, victory.centre
+        lead = strength(state, survey.side) - strength(state, other(survey.side))
+        lateness = (state.turn / state.last_turn) ** 2
+        # Whoever is behind loses by waiting, and whoever is ahead has no need to gamble.
+        if lead > 0:
+            self.daring = KEEN - (KEEN - 1) * lateness
+        else:
+            self.daring = KEEN + DESPERATION * lateness * (1 if lead else 0.5)
+
+    def worth(self, foe: Foe) -> float:
+        if not isinstance(foe, Force):
+            return 0.1
+        return sum(len(member.models) / member.size for member in foe.members)
+
+    def caution(self, force: Force) -> float:
+        return 0.5 / self.daring
+
+    def ground(self, force: Force, centre: Point) -> float:
+        return -CENTRE_PULL * max(math.dist(centre, self._centre) - self._near / 2, 0)
+
+    def onward(self, force: Force) -> list[Destination]:
+        far = math.dist(force.centre, self._centre) > self._near / 2
+        return [Spot(self._centre)] if far else []
+
+    def pinning(self, force: Force, foe: Foe) -> float:
+        return 0
+
+    def unloads(self, transport: Force) -> bool:
+        gaps = (math.dist(transport.centre, enemy.centre) for enemy in self._survey.theirs)
+        return transport.stranded or min(gaps, default=math.inf) < UNLOADS_WITHIN

@@ -1,0 +1,142 @@
+"""What an attack or a position is worth to the side that is thinking."""
+
+import math
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from engine.computer.estimates import Matchup
+from engine.computer.forces import Foe, Force, Survey
+from engine.computer.goals import goal_of
+from engine.computer.tolls import Toll, tolls
+from engine.core import orders as o
+from engine.core.geometry import Point
+from engine.core.measuring import CONTACT, Sight
+from engine.rulesets import rules_of
+
+Assault = o.Attack | o.Charge | o.Shunt | o.RunOver
+
+# The referee's exact odds are quick between two units of no more models than this.
+FEW = 12
+NEXT_TURN = 0.4  # what a chance to attack counts for, for each turn that it is away
+
+
+class Strike(NamedTuple):
+    merit: float
+    order: Assault
+
+
+class Judgement:
+    def __init__(self, survey: Survey) -> None:
+        self.survey, self.goal = survey, goal_of(survey)
+        self._matchups: dict[tuple[int, o.Target], Matchup] = {}
+        self._worths: dict[o.Target, float] = {}
+        self._strikes: dict[int, Strike | None] = {}
+
+    def matchup(self, force: Force, foe: Foe) -> Matchup:
+        if (key := (force.id, foe.id)) not in self._matchups:
+            self._matchups[key] = Matchup(self.survey.rules, force, foe)
+        return self._matchups[key]
+
+    def worth(self, foe: Foe) -> float:
+        if foe.id not in self._worths:
+            self._worths[foe.id] = self.goal.worth(foe)
+        return self._worths[foe.id]
+
+    def gain(self, matchup: Matchup, toll: Toll) -> float:
+        """For the attacker, whichever side that is."""
+        force, foe = matchup.force, matchup.foe
+        daring = self.goal.daring if force.side == self.survey.side else 1
+        harm = toll.harm and toll.harm / foe.wounds * self.worth(foe)
+        cost = toll.cost and toll.cost / len(force.models) * self.worth(force)
+        return daring * harm - cost
+
+    def best_strike(self, force: Force) -> Strike | None:
+        """The best of the attacks that it may make now, if any does more good than harm."""
+        if force.id not in self._strikes:
+            strikes = (Strike(self._merit(force, order), order) for order in force.assaults)
+            worthwhile = (strike for strike in strikes if strike.merit > 0)
+            self._strikes[force.id] = max(worthwhile, key=lambda each: each.merit, default=None)
+        return self._strikes[force.id]
+
+    def strike_from(self, force: Force, centre: Point, moved: float) -> float:
+        """What it could do this turn after moving there."""
+        lunge = force.reach["charge"] - force.reach["move"] if force.reach["charge"] else -math.inf
+        best = 0.0
+        for matchup in self._ours(force):
+            gap = matchup.gap_from(centre)
+            if gap <= force.reach["range"]:
+                gain = self.gain(matchup, matchup.fire(gap, moved))
+                best = gain if gain > best and self._sight.clear(centre, matchup.mark) else best
+            if gap <= lunge:
+                best = max(best, self._brawl(matchup, matchup.fight))
+        return best
+
+    def outlook(self, force: Force, centre: Point) -> float:
+        """How well placed it would be there: for the goal, for its next attack, and for theirs."""
+        merit = self.goal.ground(force, centre)
+        if self.survey.turns_left > 1:
+            merit += max((self._chance(each, centre) for each in self._ours(force)), default=0)
+        if caution := self.goal.caution(force):
+            merit -= caution * min(self.danger(force, centre), self.worth(force))
+        return merit
+
+    def danger(self, force: Force, centre: Point) -> float:
+        """What the enemy would gain by attacking it there, in its next turn."""
+        if self.survey.turns_left == 1 and force.side == "east":
+            return 0
+        total = 0.0
+        for enemy in self.survey.theirs:
+            gap, reach = self.matchup(force, enemy).gap_from(centre), enemy.reach
+            if gap > max(reach["charge"], enemy.pace + reach["range"] + CONTACT):
+                continue
+            theirs = self.matchup(enemy, force)
+            options = [theirs.fire(gap), theirs.fire(gap - enemy.pace, enemy.pace)]
+            if gap <= (reach["charge"] or enemy.pace) + CONTACT:
+                options.append(theirs.fight)
+            total += max(0, *(self.gain(theirs, toll) for toll in options))
+        return total
+
+    @cached_property
+    def _sight(self) -> Sight:
+        return Sight(self.survey.state)
+
+    def _ours(self, force: Force) -> Iterator[Matchup]:
+        return (self.matchup(force, foe) for foe in self.survey.foes.values())
+
+    def _chance(self, matchup: Matchup, centre: Point) -> float:
+        """Of attacking this foe later. It fades with the distance, and so draws the force on."""
+        force, gap = matchup.force, max(matchup.gap_from(centre), 0)
+        reach, pace = force.reach, max(force.pace, 1)
+        lunge = reach["charge"] - reach["move"] if reach["charge"] else 0
+        chances = [(self.gain(matchup, matchup.fight), max(gap - lunge - pace, 0))]
+        if farthest := reach["range"]:
+            range_ = min(gap, max(farthest - 2 * matchup.depth, farthest / 2))
+            chances.append((self.gain(matchup, matchup.fire(range_)), gap - range_))
+        return max(max(gain, 0) * math.pow(NEXT_TURN, 1 + short / pace) for gain, short in chances)
+
+    def _brawl(self, matchup: Matchup, toll: Toll) -> float:
+        return self.gain(matchup, toll) + self.goal.pinning(matchup.force, matchup.foe)
+
+    def _merit(self, force: Force, order: Assault) -> float:
+        matchup = self.matchup(force, foe := self.survey.foes[order.target])
+        if isinstance(order, o.RunOver):
+            return self._exactly(matchup, order)
+        if isinstance(order, o.Shunt):
+            return self._brawl(matchup, matchup.shunt)
+        if (
+            isinstance(foe, Force)
+            and not foe.unit.status.may_score()
+            and isinstance(order, o.Charge)
+        ):
+            return self.gain(matchup, Toll(foe.wounds))  # it is fleeing
+        # What it costs to attack a squad that may strike back depends on just who can reach whom.
+        if force.unit.squad and isinstance(foe, Force):
+            return self._exactly(matchup, order)
+        if isinstance(order, o.Charge):
+            return self._brawl(matchup, matchup.fight)
+        return self.gain(matchup, matchup.fire(matchup.gap, force.pace / 2 if force.moved else 0))
+
+    def _exactly(self, matchup: Matchup, order: Assault) -> float:
+        state = self.survey.state
+        return min(self.gain(matchup, toll) for toll in tolls(rules_of(state).odds(state, order)))

@@ -1,0 +1,128 @@
+"""What one kind of model does to another, learned from the referee on a practice table.
+
+Planning a move takes hundreds of odds for positions that do not exist yet, and the exact odds of
+two big units are slow. So the computer sets a few models of each kind face to face, asks for
+those odds, and remembers them. The answer depends on the question alone, not on any game.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from engine.computer.tolls import Toll, tolls
+from engine.computer.trying import accepted, rehearsed
+from engine.core import orders as o
+from engine.core.dice import SeededDice
+from engine.core.geometry import Point, Rect
+from engine.core.parts import Status
+from engine.core.play import Play
+from engine.core.profiles import Profile, SquadType, Trait
+from engine.core.scenario import Scenario, Survivors
+from engine.core.sides import Side
+from engine.core.state import State
+from engine.core.table import Blockade, Table
+from engine.core.units import Model, Unit
+from engine.rulesets import rules_named, rules_of
+
+WIDTH, DEPTH, ROAD = 400, 60, 12
+FRONT = Point(WIDTH / 2, DEPTH / 2)  # of the attackers' rank
+OPEN_GROUND = Table(
+    width=WIDTH,
+    depth=DEPTH,
+    west_zone=Rect(0, 0, 1, DEPTH),
+    east_zone=Rect(WIDTH - 1, 0, WIDTH, DEPTH),
+)
+_NORTH, _SOUTH = FRONT.y - ROAD / 2, FRONT.y + ROAD / 2
+BRIDGE = Table(
+    width=WIDTH,
+    depth=DEPTH,
+    west_zone=OPEN_GROUND.west_zone,
+    east_zone=OPEN_GROUND.east_zone,
+    lava=(Rect(1, 0, WIDTH - 1, _NORTH), Rect(1, _SOUTH, WIDTH - 1, DEPTH)),
+    bridges=(Rect(1, _NORTH, WIDTH - 1, _SOUTH),),
+)
+
+
+class Rules(NamedTuple):
+    name: str
+    house: tuple[tuple[str, str | int], ...]
+
+
+class Rank(Struct, frozen=True, cache_hash=True):
+    """A row of like models, fresh and unhurt."""
+
+    profile: Profile
+    models: int
+    traits: tuple[Trait, ...]
+    squad: SquadType | None
+    status: type[Status]
+
+
+Dummy = Rank | int  # a number is the armour of a blockade
+
+
+@lru_cache(maxsize=16_384)
+def spar(
+    rules: Rules, verb: type[o.Assault], ours: Rank, theirs: Dummy, gap: float, moved: float = 0
+) -> Toll | None:
+    """The toll of an attack across a gap after moving so far, or None if it is not allowed."""
+    state = _face_to_face(
+        rules, BRIDGE if verb is o.Shunt else OPEN_GROUND, ours, theirs, gap, moved
+    )
+    if moved:
+        if not (after := rehearsed(state, o.Move((1,), o.Heading("east", moved)))):
+            return None
+        state = after
+    order = verb(1, "blockade" if isinstance(theirs, int) else 11)
+    assert isinstance(order, o.Attack | o.Charge | o.Shunt | o.RunOver)
+    if not accepted(state, order):
+        return None
+    return min(tolls(rules_of(state).odds(state, order)), key=lambda toll: toll.harm - toll.cost)
+
+
+def _face_to_face(
+    rules: Rules, table: Table, ours: Rank, theirs: Dummy, gap: float, moved: float
+) -> State:
+    scenario = Scenario(
+        name="Practice", rules=rules.name, table=table, victory=Survivors(), house=dict(rules.house)
+    )
+    units = [_unit(1, "west", ours, FRONT.x - moved - ours.profile.base / 2)]
+    blockade = None
+    if isinstance(theirs, int):
+        area = Rect(FRONT.x + gap, 0, FRONT.x + gap + 1, DEPTH)
+        blockade = Blockade(area=area, armour=theirs, side="east")
+        # The game would be over if the blockade's side had nobody left.
+        units.append(_unit(11, "east", ours, WIDTH - ours.profile.base))
+    else:
+        units.append(_unit(11, "east", theirs, FRONT.x + gap + theirs.profile.base / 2))
+    state = State(
+        scenario=scenario,
+        units={unit.id: unit for unit in units},
+        ledger=rules_named(rules.name).new_ledger(scenario, units),
+        turn=1,
+        side="west",
+        last_turn=1,
+        blockade=blockade,
+    )
+    play = Play(state, SeededDice(0))
+    rules_of(state).begin_turn(play)
+    return play.state
+
+
+def _unit(number: int, side: Side, rank: Rank, x: float) -> Unit:
+    profile, pitch = rank.profile, rank.profile.base + 0.25
+    places = (Point(x, FRONT.y + (n - (rank.models - 1) / 2) * pitch) for n in range(rank.models))
+    return Unit(
+        id=number,
+        side=side,
+        name=profile.name,
+        models=tuple(
+            Model(number, n, profile, profile.w, at.rounded()) for n, at in enumerate(places, 1)
+        ),
+        size=rank.models,
+        status=rank.status(),
+        facing=90 if side == "west" else 270,
+        traits=rank.traits,
+        squad=rank.squad,
+    )
