@@ -6,10 +6,12 @@ from enum import IntEnum
 
 from engine.core.geometry import BEARINGS, EPSILON, Point, Rect
 from engine.core.placing.course import travel_distance
-from engine.core.placing.deploying import crowd_in, footprint, set_out
+from engine.core.placing.deploying import footprint, set_out
 from engine.core.placing.formations import CLOSE_ORDER, ranks
-from engine.core.placing.ground import Ground, terrain
+from engine.core.placing.gathering import gather
+from engine.core.placing.ground import Ground, overlap, terrain
 from engine.core.placing.paths import HAIR
+from engine.core.placing.room import FINE_PITCH
 from engine.core.refusals import Illegal
 from engine.core.sides import Side, other
 from engine.core.state import State
@@ -18,13 +20,12 @@ from engine.core.units import Model, ModelKey
 # The gaps between units and between models, and how full a zone may be for them to be tried.
 SPACINGS = ((1.5, CLOSE_ORDER, 0.2), (0.75, CLOSE_ORDER, 0.5), (0.5, 0.1, 1), (0.1, HAIR, 1))
 LONG_RANGE = 30
-VEHICLE_BASE = 3
 
 
 class Role(IntEnum):
     """In the order in which they choose their ground."""
 
-    VEHICLE = 0  # needs the front edge, since a crowd leaves it nowhere to stop
+    TANK = 0  # must lead the way out, since a crowd ahead leaves it nowhere to stop
     GUNS = 1  # stands still, so it needs lines from the front edge and must keep out of the way
     FOOT = 2
 
@@ -77,9 +78,8 @@ class Zone:
         off_centre = abs(y - sum(self.mouth) / 2) / 20
         if role is Role.GUNS:
             return 4 * back - detour / 2 + off_centre
-        if role is Role.VEHICLE:
-            # At the shoulders of the way out, which leaves its middle to those on foot.
-            return 2 * back + abs(detour - 2) / 2 + off_centre
+        if role is Role.TANK:
+            return 2 * back + detour + off_centre
         return math.hypot(abs(self.front - x), detour) + back / 2 + off_centre
 
 
@@ -88,8 +88,8 @@ def _role(party: Sequence[Model]) -> Role:
         any(w.kind == "heavy" and w.range >= LONG_RANGE for w in model.profile.weapons)
         for model in party
     )
-    if any(model.profile.base >= VEHICLE_BASE for model in party):
-        return Role.VEHICLE
+    if any(model.profile.figure == "tank" for model in party):
+        return Role.TANK
     return Role.GUNS if 3 * guns >= len(party) else Role.FOOT
 
 
@@ -111,10 +111,8 @@ def _in_blocks(
     between: float,
     gap: float,
 ) -> dict[ModelKey, Point] | None:
-    blocks: list[Rect] = []
+    blocks = [box for box in taken if overlap(box, zone.bounds)]
     places: dict[ModelKey, Point] = {}
-    # Terrain may be touched, as the lava is by the front rank. Only units are kept apart.
-    blocks += [box for box in taken if _overlap(box, zone.bounds, 0)]
     for party in parties:
         radii, role = [model.radius for model in party], _role(party)
         choices = []
@@ -160,7 +158,7 @@ def _best_box(
         spans = [
             (block.y0 - between - width + EPSILON, block.y1 + between - EPSILON)
             for block in blocks
-            if _overlap(block, strip, between)
+            if overlap(block, strip, between)
         ]
         free += [
             Rect(left, top, left + depth, top + width)
@@ -168,16 +166,6 @@ def _best_box(
             if not any(low < top < high for low, high in spans)
         ]
     return min(free, key=lambda box: (round(zone.cost(role, box), 6), box), default=None)
-
-
-def _overlap(one: Rect, another: Rect, margin: float) -> bool:
-    margin -= EPSILON
-    return (
-        one.x0 - margin < another.x1
-        and another.x0 - margin < one.x1
-        and one.y0 - margin < another.y1
-        and another.y0 - margin < one.y1
-    )
 
 
 def _in_a_crowd(
@@ -188,7 +176,12 @@ def _in_a_crowd(
     corner = Point(zone.front, zone.bounds.y0)
     places: dict[ModelKey, Point] = {}
     for party in parties:
-        if not (crowd := crowd_in(ground, zone.bounds, party, [corner] * len(party))):
+        crowd = gather(
+            lambda _: ground.room(bounds=zone.bounds, pitch=FINE_PITCH),
+            party,
+            [corner] * len(party),
+        )
+        if len(crowd) < len(party):
             return None
         places |= crowd
         ground.friends += [(*crowd[model.key], model.radius) for model in party]

@@ -4,12 +4,12 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from engine.core.geometry import BEARINGS, Point, Rect
+from engine.core.geometry import BEARINGS, Point, Rect, within
 from engine.core.orders import Destination, Heading, Toward
 from engine.core.placing.destinations import marks_of, named_point
 from engine.core.placing.formations import CLOSE_ORDER
 from engine.core.placing.ground import Ground, terrain
-from engine.core.placing.paths import HAIR, Path, first_part, length, step
+from engine.core.placing.paths import HAIR, Path, first_part, length, step, way_out
 from engine.core.placing.plan import Gait
 from engine.core.placing.ways import shortest_way, way_to
 from engine.core.state import State
@@ -23,6 +23,10 @@ class Course(NamedTuple):
     origin: Point  # the point of the unit that follows the route
     route: Path
     goal: Point | None  # where the order would have that point, if it names a place
+
+    def ends_within(self, inches: float) -> bool:
+        """Whether a move of this length arrives, rather than being a stage on the way."""
+        return self.goal is not None and within(length(self.route), inches)
 
     def shift(self, inches: float) -> Point:
         """How the unit is displaced by going so far."""
@@ -111,7 +115,8 @@ def _solid_ground_beyond(
     while land.table.holds(point := start.along(bearing, inches), radius):
         if land.allows(point):
             return point
-        inches += STRIDE
+        # Skip what is surely more of the same, since the lava may be a yard long.
+        inches += max([STRIDE, *(way_out(area, point, bearing) for area in land.areas)])
     return None
 
 

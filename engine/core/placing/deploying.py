@@ -9,10 +9,8 @@ from engine.core.geometry import BEARINGS, Point, Rect
 from engine.core.measuring import together
 from engine.core.orders import Formation
 from engine.core.placing.formations import files_for, ranks, spacing
+from engine.core.placing.gathering import gather
 from engine.core.placing.ground import Ground
-from engine.core.placing.paths import Disc
-from engine.core.placing.room import FINE_PITCH, PITCH, Room
-from engine.core.placing.setting_down import gather
 from engine.core.refusals import Illegal
 from engine.core.sides import Side, other
 from engine.core.state import State
@@ -45,27 +43,13 @@ def plan_deploy(
         ):
             return places
     wishes = list(set_out(models, offsets, centres.nearest(at)).values())
-    if crowded := crowd_in(ground, zone, models, wishes):
-        return crowded
+    places = gather(lambda pitch: ground.room(bounds=zone, pitch=pitch), models, wishes)
+    if len(places) == len(models):
+        return places
     raise Illegal(
         f"There is no room left in {squares} for unit {models[0].unit} to stand together. "
         "Deploy the others again, closer to one another."
     )
-
-
-def crowd_in(
-    ground: Ground, zone: Rect, models: Sequence[Model], wishes: Sequence[Point]
-) -> dict[ModelKey, Point] | None:
-    """Out of formation: as near to its wishes as a unit can stand together, if anywhere."""
-    by_size = sorted(zip(models, wishes, strict=True), key=lambda pair: -pair[0].radius)
-    models, wishes = [model for model, _ in by_size], [wish for _, wish in by_size]
-    for pitch in (PITCH, FINE_PITCH):
-        room = ground.room(bounds=zone, pitch=pitch)
-        if len(places := gather(room, models, wishes)) == len(models):
-            return places
-        if elsewhere := _in_any_pocket(room, models, wishes[0]):
-            return elsewhere
-    return None
 
 
 def footprint(offsets: Sequence[Point], radii: Sequence[float]) -> Rect:
@@ -97,18 +81,3 @@ def _nudged(centre: Point) -> Iterator[Point]:
     for away, east, south in sorted((math.hypot(x, y), x, y) for x in span for y in span):
         if away <= NUDGES:
             yield Point(centre.x + east * NUDGE, centre.y + south * NUDGE)
-
-
-def _in_any_pocket(
-    room: Room, models: Sequence[Model], wish: Point
-) -> dict[ModelKey, Point] | None:
-    """Try each patch of free ground in turn, the nearest first."""
-    too_small: list[Disc] = []
-    while True:
-        room.leave_all()
-        if not (seed := room.nearest(wish, models[0].radius, avoid=too_small)):
-            return None
-        places = gather(room, models, [seed] * len(models))
-        if len(places) == len(models):
-            return places
-        too_small += [(*at, 2 * models[0].radius + PITCH) for at in places.values()]

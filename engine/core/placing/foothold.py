@@ -15,7 +15,7 @@ from engine.core.placing.ways import shortest_way, way_to
 SEARCHES = 16  # ways round obstacles that are looked for; after that, only straight lines
 EFFORT = 60  # the steps that each search is worth
 BERTHS_TRIED = 3  # for one charger and one enemy
-LEADERS_TRIED = 6  # before the unit is taken to be unable to follow any
+LEADERS_TRIED = 4  # before the unit is taken to be unable to follow any
 
 
 def footholds(
@@ -67,8 +67,10 @@ class Approaches:
         def ending(way: Path) -> Path | None:
             return move.ending(walker, first_part(way, allowance), (*centre, touching + CONTACT))
 
-        straight = obstacles.clear(start, contact(start))
-        if straight and (path := ending((start, contact(start)))):
+        if self._berths.get((mark, radius)) == [] and not thorough:
+            return
+        straight = obstacles.clear(start, nearest := contact(start))
+        if straight and (path := ending((start, nearest))):
             yield path
         if not thorough or not (free := self._free_berths(walker, mark)):
             return
@@ -78,7 +80,7 @@ class Approaches:
             if way := shortest_way(near, start, contact, limit, EFFORT):
                 if path := ending(way):
                     yield path
-            elif obstacles.allows(contact(start)):
+            elif obstacles.allows(nearest):
                 return  # the way is barred, rather than the place taken
         for berth in sorted(free, key=lambda berth: math.dist(berth, start))[:BERTHS_TRIED]:
             if math.dist(start, berth) > limit:

@@ -1,13 +1,15 @@
 """The terrain and the other models around a unit, read once from the state."""
 
+import math
 from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 
-from engine.core.geometry import Point, Rect
-from engine.core.placing.obstacles import Obstacle, Obstacles
+from engine.core.geometry import EPSILON, Point, Rect
+from engine.core.placing.obstacles import GRAZE, Obstacle, Obstacles
 from engine.core.placing.paths import Disc
 from engine.core.placing.room import PITCH, Room
 from engine.core.state import State
-from engine.core.units import Model
+from engine.core.units import Model, Unit
 
 
 def terrain(state: State, radius: float, *, through_blockade: bool = False) -> Obstacles:
@@ -27,6 +29,38 @@ def box_around(points: Iterable[Point], margin: float) -> Rect:
     return Rect(min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin)
 
 
+def overlap(one: Rect, another: Rect, margin: float = 0) -> bool:
+    """Whether two boxes are less than the margin apart."""
+    (x0, y0, x1, y1), (left, top, right, bottom) = one, another
+    margin -= EPSILON
+    return x0 - margin < right and left - margin < x1 and y0 - margin < bottom and top - margin < y1
+
+
+class Position:
+    """A state as a key. States never change, so identity will do, and it is far quicker."""
+
+    def __init__(self, state: State) -> None:
+        self.units = state.units
+
+    def __hash__(self) -> int:
+        return id(self.units)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Position) and other.units is self.units
+
+
+@lru_cache(maxsize=4)
+def _survey(position: Position) -> list[tuple[Unit, Rect, list[Disc]]]:
+    """Each unit on the table, with a box round it and its bases. `options` asks dozens of times."""
+    survey = []
+    for unit in position.units.values():
+        if bases := [(*m.place, m.profile.base / 2) for m in unit.models if m.place]:
+            xs, ys, radii = zip(*bases, strict=True)
+            r = max(radii)
+            survey.append((unit, Rect(min(xs) - r, min(ys) - r, max(xs) + r, max(ys) + r), bases))
+    return survey
+
+
 class Ground:
     """What `models` would meet inside a box. It knows nothing of the bases outside it."""
 
@@ -37,25 +71,36 @@ class Ground:
         self.friends: list[Disc] = []
         self.enemies: list[Disc] = []
         left, top, right, bottom = box
-        moving = {model.key for model in models}
-        units_moving = {unit for unit, _ in moving}
-        for unit in state.units.values():
-            bases = self.friends if unit.side == self.side else self.enemies
-            standing: Sequence[Model] = unit.models
-            if unit.id in units_moving:
-                standing = [model for model in standing if model.key not in moving]
-            for model in standing:
-                if place := model.place:
-                    x, y = place
-                    r = model.profile.base / 2
-                    if left - r < x < right + r and top - r < y < bottom + r:
-                        bases.append((x, y, r))
+        blockade = state.blockade
+        hostile = blockade and blockade.side != self.side and overlap(blockade.area, box)
+        self._enemy_areas = [blockade.area] if blockade and hostile else []
+        moving = {model.place for model in models}
+        units_moving = {model.unit for model in models}
+        for unit, extent, bases in _survey(Position(state)):
+            if overlap(extent, box):
+                if unit.id in units_moving:
+                    bases = [base for base in bases if base[:2] not in moving]
+                (self.friends if unit.side == self.side else self.enemies).extend(
+                    [
+                        (x, y, r)
+                        for x, y, r in bases
+                        if left - r < x < right + r and top - r < y < bottom + r
+                    ]
+                )
 
     @classmethod
     def around(cls, state: State, models: Sequence[Model], reach: float) -> "Ground":
         """All that comes within so many inches of the models' bases."""
         margin = reach + PITCH + max(model.radius for model in models)
         return cls(state, models, box_around((model.at for model in models), margin))
+
+    def near_the_enemy(self, at: Point, reach: float) -> bool:
+        """Whether an enemy base, or the enemy's blockade, is nearer than this to a point."""
+        at_x, at_y = at
+        for x, y, radius in self.enemies:
+            if math.hypot(x - at_x, y - at_y) < radius + reach - GRAZE:
+                return True
+        return any(area.distance(at) < reach - GRAZE for area in self._enemy_areas)
 
     def room(
         self,
@@ -69,9 +114,9 @@ class Ground:
         table, blockade = self.state.table, self.state.blockade
         areas = [(area, 0.0) for area in (*table.lava, *table.walls, *barred)]
         if blockade:
-            kept_off = blockade.side != self.side and blockade.area not in but_touch
+            kept_off = blockade.area in self._enemy_areas and blockade.area not in but_touch
             areas.append((blockade.area, keep_off * kept_off))
-        enemies = [
-            (x, y, r if (x, y, r) in but_touch else r + keep_off) for x, y, r in self.enemies
-        ]
+        enemies = self.enemies
+        if keep_off:
+            enemies = [(x, y, r if (x, y, r) in but_touch else r + keep_off) for x, y, r in enemies]
         return Room(bounds or table.area, self.box, areas, self.friends + enemies, pitch)

@@ -66,19 +66,24 @@ def try_move(
 
 
 def can_move(state: State, models: Sequence[Model], gait: Gait) -> bool:
-    """Whether there is anywhere at all to go. A small step nearly always shows that there is."""
+    """Whether there is anywhere at all to go.
+
+    There is if a model can stop somewhere else, and those too near the enemy can all get clear.
+    """
     walkers = walkers_of(models, gait)
     pace = min(walker.allowance for walker in walkers)
     if pace <= 0:
         return False
     stride = min(SHUFFLE, pace)
-    shifts = Shifts(
-        Manoeuvre.begin(Ground.around(state, models, stride + gait.keep_off), walkers, gait)
-    )
-    if any(shifts.fits(STILL.along(bearing, stride)) for bearing in (90, 270, 0, 180)):
-        return True
+    close_by = Ground.around(state, models, stride + gait.keep_off)
+    too_near = [w for w in walkers if close_by.near_the_enemy(w.start, w.radius + gait.keep_off)]
+    if not too_near:
+        room = close_by.room(gait.keep_off)
+        for _, start, radius, _ in walkers:
+            if any(room.is_free(start.along(way, stride), radius) for way in BEARINGS.values()):
+                return True
     move = Manoeuvre.begin(Ground.around(state, models, pace + gait.keep_off), walkers, gait)
-    if too_near := [w for w in walkers if not move.room.is_free(w.start, w.radius)]:
+    if too_near:
         return all(move.walk(walker, walker.start) for walker in too_near)
     return any(map(move.can_step_aside, walkers))
 

@@ -53,13 +53,15 @@ class Obstacles:
                 return False
         return self.table.holds(at, self.radius)
 
-    def onto_table(self, point: Point) -> Point:
+    @property
+    def centres(self) -> Rect:
+        """Where the base's centre may be, if the base is to stay on the table."""
         (x0, y0, x1, y1), radius = self.table, self.radius
-        return Rect(x0 + radius, y0 + radius, x1 - radius, y1 - radius).nearest(point)
+        return Rect(x0 + radius, y0 + radius, x1 - radius, y1 - radius)
 
     def nearest_allowed(self, point: Point) -> Point:
         """The nearest place clear of the terrain; the point itself if there is none."""
-        if self.allows(point) or self.allows(point := self.onto_table(point)):
+        if self.allows(point) or self.allows(point := self.centres.nearest(point)):
             return point
         radius = self.radius
         xs = [point.x, *(x for area in self.areas for x in (area.x0 - radius, area.x1 + radius))]

@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from operator import itemgetter
 
-from engine.core.geometry import Point, Rect, within
+from engine.core.geometry import EPSILON, Point, Rect
 from engine.core.measuring import CONTACT
 from engine.core.placing.ground import disc
 from engine.core.placing.manoeuvre import Walker
@@ -33,23 +34,18 @@ class Quarry:
         pairs = []
         for walker in chargers:
             _, (at_x, at_y), radius, allowance = walker
+            reach = allowance + CONTACT + EPSILON
             for mark in self.marks:
-                gap = math.hypot(mark[0] - at_x, mark[1] - at_y) - mark[2] - radius
-                if within(gap, allowance + CONTACT):
+                x, y, size = mark
+                if (gap := math.hypot(x - at_x, y - at_y) - size - radius) <= reach:
                     pairs.append((gap, walker, mark))
-        return sorted(pairs, key=lambda pair: round(pair[0], 6))
+        return sorted(pairs, key=itemgetter(0))
 
 
 def berths(room: Room, mark: Disc, radius: float, bearing: float) -> list[Point]:
     """The free places round a mark in which a base is in contact with it, from a bearing on."""
     x, y, size = mark
-    ring = size + radius + BERTH_GAP
-    room = room.around(x, y, ring + radius + BERTH_GAP)
-    angles = (math.radians(bearing) + math.tau * turn / BERTHS for turn in range(BERTHS))
-    places = (Point(x + ring * math.sin(angle), y - ring * math.cos(angle)) for angle in angles)
-    # Rounding is slow, so it is left until a place looks free.
-    likely = (place.rounded() for place in places if room.is_free(place, radius))
-    return [place for place in likely if room.is_free(place, radius)]
+    return room.on_ring((x, y, size + radius + BERTH_GAP), radius, bearing, BERTHS)
 
 
 def _outline(area: Rect) -> Iterable[Point]:

@@ -17,9 +17,10 @@ from engine.core.placing.linking import (
 )
 from engine.core.placing.manoeuvre import Manoeuvre
 from engine.core.placing.obstacles import Obstacles
-from engine.core.placing.paths import length
+from engine.core.placing.paths import first_part, way_out
 from engine.core.placing.plan import Plan
 
+FAR = 1000.0  # beyond any table
 LOOK_AHEAD = 4.0  # models aim past the end of this move, so that they close in before a gap
 # Tried in turn: a share of the Move, and whether each model's place is kept for it until it goes.
 ATTEMPTS = ((1, False), (0.5, True))
@@ -33,6 +34,9 @@ def squeeze(move: Manoeuvre, land: Obstacles, course: Course) -> Plan | None:
     pace = min(walker.allowance for walker in move.walkers)
     east, south = course.shift(pace + LOOK_AHEAD)
     target = land.nearest_allowed(Point(centre.x + east, centre.y + south))
+    *_, bend, end = first_part(course.route, pace + LOOK_AHEAD)
+    if not course.ends_within(pace):
+        target = _clear_of_edges(land, target, bend.bearing_to(end), offsets)
     return _take_up(move, [_pressed(land, target, offset) for offset in offsets], target, pace)
 
 
@@ -48,29 +52,40 @@ def form_up(
     target = land.nearest_allowed(Point(centre.x + east, centre.y + south))
     bearing = centre.bearing_to(target) if math.dist(centre, target) > SHOULDER else facing
 
-    left, right = (_room_beside(land, target, bearing + turn) for turn in (-90, 90))
-    files = files_for(formation, radii, left + right + 2 * land.radius, math.inf)
+    width = sum(_room_beside(land, target, bearing)) + 2 * land.radius
+    files = files_for(formation, radii, width, math.inf)
     offsets = fall_in(starts, radii, files, spacing(formation), bearing)
-    across = Point(0, 0).along(bearing + 90, 1)
-    half = max(x * across.x + y * across.y for x, y in offsets)
-    target = target.along(bearing + 90, max(half - left, 0) - max(half - right, 0))
-    if course.goal is None or length(course.route) > pace:
+    target = _clear_of_edges(land, target, bearing, offsets)
+    if not course.ends_within(pace):
         target = target.along(bearing, -_hold_back(move, target, offsets, bearing, pace / 2))
     target = land.nearest_allowed(target)
     wishes = [_pressed(land, target, offset) for offset in offsets]
-    return _take_up(move, wishes, target.along(bearing, 100), math.inf)
+    return _take_up(move, wishes, target.along(bearing, FAR), math.inf)
 
 
-def _room_beside(land: Obstacles, point: Point, bearing: float) -> float:
-    east, south = Point(0, 0).along(bearing, 1)
-    far = point.along(bearing, 1000)
-    edge = land.onto_table(far)
-    to_edges = [
-        (end - start) / rate
-        for start, end, rate in ((point.x, edge.x, east), (point.y, edge.y, south))
-        if abs(rate) > 0.01
-    ]
-    return min(land.first_met(point, far)[0], *to_edges)
+def _clear_of_edges(
+    land: Obstacles, centre: Point, bearing: float, offsets: Sequence[Point]
+) -> Point:
+    """The centre moved aside, so that a shape is not needlessly pressed against one edge."""
+    east, south = Point(0, 0).along(bearing + 90, 1)
+    across = [x * east + y * south for x, y in offsets]
+    left, right = _room_beside(land, centre, bearing)
+    over_left, over_right = -min(across) - left, max(across) - right
+    if over_left + over_right > 0:  # it is too wide in any case
+        return centre
+    return centre.along(bearing + 90, max(over_left, 0) - max(over_right, 0))
+
+
+def _room_beside(land: Obstacles, point: Point, bearing: float) -> tuple[float, float]:
+    """How far a base can go to the left, and to the right."""
+    left, right = (
+        min(
+            land.first_met(point, point.along(side, FAR))[0],
+            way_out(land.centres, point, side),
+        )
+        for side in (bearing - 90, bearing + 90)
+    )
+    return left, right
 
 
 def _hold_back(
@@ -88,7 +103,7 @@ def _hold_back(
 
 def _pressed(land: Obstacles, centre: Point, offset: Point) -> Point:
     """A place in the unit's shape or, if terrain is in the way, as far as it slides along that."""
-    wish = land.onto_table(Point(centre.x + offset.x, centre.y + offset.y))
+    wish = land.centres.nearest(Point(centre.x + offset.x, centre.y + offset.y))
     stopped = land.clear_part((centre, wish))[-1]
     if stopped is wish:
         return wish

@@ -1,19 +1,16 @@
 """Where a base can be put down, and the nearest such place to where it is wanted."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from engine.core.geometry import Point, Rect
-from engine.core.placing.lattice import Lattice
+from engine.core.placing.chart import Chart
 from engine.core.placing.obstacles import GRAZE
-from engine.core.placing.paths import Disc
+from engine.core.placing.paths import HAIR, Disc
 from engine.core.units import ModelKey
 
 PITCH = 0.25  # of the places that are searched
-FINE_PITCH = 0.05
-# The share of the pitch that a search leaves between bases. It is more than the lattice's error,
-# so what is found is truly free, and it lets a picture tell the bases apart.
-ELBOW = 0.4
+FINE_PITCH = 0.1  # for when every fraction of an inch counts
 
 
 class Room:
@@ -31,9 +28,7 @@ class Room:
         pitch: float = PITCH,
     ) -> None:
         self._bounds = bounds
-        self._window = Rect(
-            *bounds.nearest(Point(*window[:2])), *bounds.nearest(Point(*window[2:]))
-        )
+        self._window = window
         self._areas = areas
         self._bases = bases
         self._pitch = pitch
@@ -65,28 +60,53 @@ class Room:
         left, top, right, bottom = self._bounds
         return left + reach <= at_x <= right - reach and top + reach <= at_y <= bottom - reach
 
-    def around(self, x: float, y: float, reach: float) -> "Room":
-        """A copy that is quicker to ask about bases that lie wholly within this reach."""
-        near = [
-            base
-            for bases in (self._taken.values(), self._bases)
-            for base in bases
-            if math.hypot(base[0] - x, base[1] - y) < base[2] + reach
-        ]
-        return Room(self._bounds, self._window, self._areas, near, self._pitch)
+    def on_ring(self, ring: Disc, radius: float, bearing: float, places: int) -> list[Point]:
+        """The free ones among so many places, evenly spaced round a ring from a bearing on."""
+        ring_x, ring_y, size = ring
+        first, apart = math.radians(bearing), math.tau / places
+        near, covered = [], set[int]()
+        for bases in (self._taken.values(), self._bases):
+            for base in bases:
+                x, y, reach = base[0] - ring_x, base[1] - ring_y, base[2] + radius
+                if abs(x) > size + reach + HAIR:
+                    continue
+                if (away := math.hypot(x, y)) < size + reach + HAIR:
+                    near.append(base)
+                if abs(size - reach) < away < size + reach:
+                    middle = math.atan2(x, -y) - first
+                    half = math.acos(min((size**2 + away**2 - reach**2) / (2 * size * away), 1))
+                    low, high = (middle - half) / apart, (middle + half) / apart
+                    covered.update([i % places for i in range(math.ceil(low), math.ceil(high))])
+        if len(covered) == places:
+            return []
+        room, centre = Room(self._bounds, self._window, self._areas, near), Point(ring_x, ring_y)
+        turns = (turn for turn in range(places) if turn not in covered)
+        ends = (centre.along(bearing + 360 * turn / places, size).rounded() for turn in turns)
+        return [end for end in ends if room.is_free(end, radius)]
 
     def nearest(
-        self, wish: Point, radius: float, inside: Sequence[Disc] = (), avoid: Sequence[Disc] = ()
+        self,
+        wish: Point,
+        radius: float,
+        inside: Sequence[Disc] = (),
+        avoid: Sequence[Disc] = (),
+        *,
+        linked: bool = False,
     ) -> Point | None:
-        """The free place nearest to the wish, give or take the pitch, inside all of some discs."""
+        """The free place nearest to the wish, give or take the pitch, inside all of some discs.
+
+        With `linked` it is also within 2" of a place that has been taken.
+        """
         if radius not in self._charts:
-            self._charts[radius] = Chart(
-                self._window, self._pitch, self._areas, self._bases, radius
-            )
+            corners = (Point(*self._window[:2]), Point(*self._window[2:]))
+            window = Rect(*self._bounds.nearest(corners[0]), *self._bounds.nearest(corners[1]))
+            self._charts[radius] = Chart(window, self._pitch, self._areas, self._bases, radius)
         chart = self._charts[radius]
         lattice, places = chart.lattice, chart.free_of(self._taken.values())
         for x, y, reach in inside:
             places &= lattice.rough_disc(x, y, math.ceil(reach / self._pitch + 0.71))
+        if linked:
+            places &= chart.linked_to(self._taken.values())
         for x, y, reach in avoid:
             places ^= places & lattice.rough_disc(x, y, math.ceil(reach / self._pitch))
         while places:
@@ -96,43 +116,3 @@ class Room:
                     return Point(*at).rounded()
             places ^= few
         return None
-
-
-class Chart:
-    """The places of a lattice in which a base of one size is clear of terrain and other bases."""
-
-    def __init__(
-        self,
-        window: Rect,
-        pitch: float,
-        areas: Sequence[tuple[Rect, float]],
-        bases: Sequence[Disc],
-        radius: float,
-    ) -> None:
-        x0, y0, x1, y1 = window
-        corners = [(x, y, margin) for area, margin in areas for x in area[::2] for y in area[1::2]]
-        discs = [
-            (x, y, size)
-            for x, y, size in (*corners, *bases)
-            if x0 - size < x < x1 + size and y0 - size < y < y1 + size
-        ]
-        largest = max((size for _, _, size in discs), default=0)
-        self.lattice = lattice = Lattice(window, pitch, 2 * largest + radius)
-        self._reach = radius + ELBOW * pitch
-        self._under: dict[Disc, int] = {}
-        barred = 0
-        for x, y, size in discs:
-            barred |= lattice.disc(x, y, size + self._reach)
-        for (left, top, right, bottom), margin in areas:
-            reach = radius + margin - 2 * GRAZE  # a base exactly at the edge is safe
-            barred |= lattice.box(left - reach, top, right + reach, bottom)
-            barred |= lattice.box(left, top - reach, right, bottom + reach)
-        self._free = lattice.box(x0 + radius, y0 + radius, x1 - radius, y1 - radius) & ~barred
-
-    def free_of(self, more_bases: Iterable[Disc]) -> int:
-        covered = 0
-        for base in more_bases:
-            if base not in self._under:
-                self._under[base] = self.lattice.disc(base[0], base[1], base[2] + self._reach)
-            covered |= self._under[base]
-        return self._free ^ (self._free & covered)

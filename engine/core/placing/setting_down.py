@@ -3,14 +3,14 @@
 import math
 from collections.abc import Sequence
 
-from engine.core.geometry import BEARINGS, Point, Rect, within
-from engine.core.measuring import LINK
+from engine.core.geometry import BEARINGS, Point, Rect
 from engine.core.orders import Destination, Heading, Spot
 from engine.core.placing.destinations import marks_of, named_point
+from engine.core.placing.gathering import gather
 from engine.core.placing.ground import Ground, box_around, terrain
-from engine.core.placing.paths import Disc, step
+from engine.core.placing.paths import step
 from engine.core.placing.plan import Gait
-from engine.core.placing.room import FINE_PITCH, PITCH, Room
+from engine.core.placing.room import FINE_PITCH, PITCH
 from engine.core.prose import inches
 from engine.core.refusals import Illegal
 from engine.core.sides import other
@@ -18,28 +18,6 @@ from engine.core.state import State
 from engine.core.units import Model, ModelKey
 
 DOORSTEP = 2.0  # passengers get out within this of their transport
-
-
-def gather(
-    room: Room, models: Sequence[Model], wishes: Sequence[Point], around: Disc | None = None
-) -> dict[ModelKey, Point]:
-    """Put down those that fit together, each nearest to its wish and touching the disc if any."""
-    room.leave_all()
-    places: dict[ModelKey, Point] = {}
-    placed: list[Disc] = []
-    for model, wish in zip(models, wishes, strict=True):
-        radius = model.radius
-        inside = [(*around[:2], around[2] + radius)] if around else []
-        links = [(x, y, size + radius + LINK) for x, y, size in placed]
-        at = room.nearest(wish, radius, inside)
-        if at and links and not any(within(math.dist(at, (x, y)), far) for x, y, far in links):
-            linked = filter(None, (room.nearest(wish, radius, [*inside, link]) for link in links))
-            at = min(linked, key=lambda place: math.dist(place, wish), default=None)
-        if at:
-            room.take(model.key, at, radius)
-            places[model.key] = at
-            placed.append((*at, radius))
-    return places
 
 
 def plan_disembark(
@@ -63,25 +41,20 @@ def plan_disembark(
     facing = _facing(state, transport, to or Heading(other(ground.side)))
     door = step(centre, facing, min(math.dist(centre, facing), reach))
     barred = _behind_walls(state, centre, margin)
-    largest_first = sorted(models, key=lambda model: -model.radius)
-
-    most: dict[ModelKey, Point] = {}
-    for pitch in (PITCH, FINE_PITCH):
-        room = ground.room(gait.keep_off, pitch=pitch, barred=barred)
-        for turn in (0, 90, -90, 180):
-            wish = centre.along(centre.bearing_to(door) + turn, math.dist(centre, door))
-            places = gather(room, largest_first, [wish] * len(models), (*centre, reach))
-            if len(places) == len(models):
-                return places
-            most = max(most, places, key=len)
-    if must_fit:
+    places = gather(
+        lambda pitch: ground.room(gait.keep_off, barred=barred, pitch=pitch),
+        models,
+        [door] * len(models),
+        around=(*centre, reach),
+    )
+    if must_fit and len(places) < len(models):
         clear = f" and {inches(gait.keep_off)} from every enemy" if gait.keep_off else ""
         raise Illegal(
             f"Unit {models[0].unit} must get out together, within {inches(DOORSTEP)} of unit "
-            f"{transport.unit}{clear}, and there is room for {len(most)} of its {len(models)} "
+            f"{transport.unit}{clear}, and there is room for {len(places)} of its {len(models)} "
             "models. Move the transport or its neighbours first."
         )
-    return most
+    return places
 
 
 def nearest_free_ground(state: State, model: Model, near: Point) -> Point | None:

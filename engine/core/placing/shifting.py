@@ -20,9 +20,6 @@ class Shifts:
         self._walkers = list(move.walkers)
         self._pace = min(walker.allowance for walker in move.walkers)
 
-    def fits(self, shift: Point) -> bool:
-        return self._fitting(shift) is not None
-
     def exactly(self, shift: Point) -> Plan | None:
         return self._plan(self._fitting(shift))
 

@@ -1,0 +1,61 @@
+"""The free places of a stretch of table, for a base of one size."""
+
+from collections.abc import Iterable, Sequence
+
+from engine.core.geometry import Rect
+from engine.core.measuring import LINK
+from engine.core.placing.lattice import Lattice
+from engine.core.placing.obstacles import GRAZE
+from engine.core.placing.paths import Disc
+
+# The share of the pitch that is left between bases. It is more than the lattice's error, so what
+# is found is truly free, and it lets a picture tell the bases apart.
+ELBOW = 0.4
+
+
+class Chart:
+    def __init__(
+        self,
+        window: Rect,
+        pitch: float,
+        areas: Sequence[tuple[Rect, float]],
+        bases: Sequence[Disc],
+        radius: float,
+    ) -> None:
+        x0, y0, x1, y1 = window
+        corners = [(x, y, margin) for area, margin in areas for x in area[::2] for y in area[1::2]]
+        discs = [
+            (x, y, size)
+            for x, y, size in (*corners, *bases)
+            if x0 - size < x < x1 + size and y0 - size < y < y1 + size
+        ]
+        largest = max((size for _, _, size in discs), default=0)
+        self.lattice = lattice = Lattice(window, pitch, 2 * largest + radius + LINK)
+        self._reach = radius + ELBOW * pitch
+        self._link = radius + LINK - ELBOW * pitch
+        self._under: dict[Disc, int] = {}
+        self._near: dict[Disc, int] = {}
+        barred = 0
+        for x, y, size in discs:
+            barred |= lattice.disc(x, y, size + self._reach)
+        for (left, top, right, bottom), margin in areas:
+            reach = radius + margin - 2 * GRAZE  # a base exactly at the edge is safe
+            barred |= lattice.box(left - reach, top, right + reach, bottom)
+            barred |= lattice.box(left, top - reach, right, bottom + reach)
+        self._free = lattice.box(x0 + radius, y0 + radius, x1 - radius, y1 - radius) & ~barred
+
+    def linked_to(self, bases: Iterable[Disc]) -> int:
+        near = 0
+        for base in bases:
+            if base not in self._near:
+                self._near[base] = self.lattice.disc(base[0], base[1], base[2] + self._link)
+            near |= self._near[base]
+        return near
+
+    def free_of(self, more_bases: Iterable[Disc]) -> int:
+        covered = 0
+        for base in more_bases:
+            if base not in self._under:
+                self._under[base] = self.lattice.disc(base[0], base[1], base[2] + self._reach)
+            covered |= self._under[base]
+        return self._free ^ (self._free & covered)
