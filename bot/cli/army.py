@@ -42,10 +42,11 @@ def import_(
             raise BadSetup(f"{output} is the file being read. Give -o another name.")
         output.write_text(army_toml(army), encoding="utf-8")
     if as_json:
-        print(json.dumps(army_summary(army, scenarios) | {"warnings": warnings}))
+        typer.echo(json.dumps(army_summary(army, scenarios) | {"warnings": warnings}))
         return
-    print(*army_report(army, scenarios), sep="\n")
+    lines = army_report(army, scenarios)
     if warnings:
-        print("\nWarnings", *warnings, sep="\n")
+        lines += ["", "Warnings", *warnings]
     if output:
-        print(f"\nWrote {output}.")
+        lines += ["", f"Wrote {output}."]
+    typer.echo("\n".join(lines))

@@ -1,6 +1,5 @@
 """`warpost scenario`: a scenario file, checked before anybody plays it."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -31,12 +30,14 @@ def check(
         scenario = import_scenario(data)
     except BadSetup as faults:
         for fault in str(faults).splitlines():
-            print(f"{file}: {fault}", file=sys.stderr)
+            typer.echo(f"{file}: {fault}", err=True)
         raise typer.Exit(2) from None
-    print(*scenario_report(scenario), "", *scenario_map(scenario), "", "No faults.", sep="\n")
+    typer.echo(
+        "\n".join([*scenario_report(scenario), "", *scenario_map(scenario), "", "No faults."])
+    )
     if board:
         from render.names import Names
         from render.picture import picture
 
         board.write_bytes(picture(scenario_scene(scenario), Names()))
-        print(f"Drew the table in {board}.")
+        typer.echo(f"Drew the table in {board}.")

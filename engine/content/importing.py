@@ -26,7 +26,7 @@ def import_army(data: bytes, filename: str = "", scenarios: Iterable[Scenario] =
     army, warnings = read_listed(data, filename)
     state = parade(army, scenarios)
     if too_large := list(size_faults("It", state.living())):
-        return Imported(army, (*warnings, f"The army: {too_large[0]}"))
+        return Imported(army, (f"The army: {too_large[0]}", *warnings))
     scenario = state.scenario
     lined_up(replace(scenario, points=None, squads=None, victory=Survivors()), "west", army)
     barred: dict[str, None] = {}
@@ -35,7 +35,7 @@ def import_army(data: bytes, filename: str = "", scenarios: Iterable[Scenario] =
             lined_up(replace(scenario, squads=None), side, army)
         except BadSetup as refusal:
             barred[f"The army: {refusal}"] = None
-    return Imported(army, (*warnings, *barred))
+    return Imported(army, (*barred, *warnings))
 
 
 def import_scenario(data: bytes) -> Scenario:

@@ -8,6 +8,8 @@ LARGEST_TOML = 512 * KILOBYTE  # TOML is parsed in Python, far more slowly than 
 DEEPEST = 64  # elements, tables or lists inside one another
 MOST_VALUES = 500_000  # in a roster; parsed, each takes many times its size in the file
 MOST_SELECTIONS = 10_000  # the rows of a roster: units, models and their options
+MOST_PROFILES = 6000
+MOST_IN_A_ROW = 100  # profiles, rules or categories
 
 # An army can be kept that is too large for a game; `engine.opening` has the limits of a game.
 MOST_UNITS = 200

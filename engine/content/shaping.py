@@ -1,6 +1,7 @@
 """A TOML table as a typed value: forgiving of spelling, and strict about sense."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any, NamedTuple, NoReturn
@@ -15,7 +16,7 @@ from engine.core.refusals import did_you_mean
 
 # `3+`, `4++`, `+2`, `6"`, `6 in`, `100 pts`
 NUMERAL = re.compile(
-    r"""([-+]?(?:\d{1,9}(?:\.\d{0,9})?|\.\d{1,9}))\s*(?:\+\+?|["”″]|''|in|inch|inches|pts|points)?"""
+    r"""([-+]?(?:\d{1,9}(?:\.\d{0,9})?|\.\d{1,9}))\s*(?:\+\+?|["”]|''|′′|in|inch|inches|pts|points)?"""
 )
 NOTHING = ("", "-", "–", "—", "none")
 LOWER_CASE = ("rules", "type", "armies")  # these name something, and are not names themselves
@@ -142,7 +143,7 @@ class Shaper:
         return tuple(values)
 
     def _word(self, value: Any, words: Sequence[str], place: Place) -> str:
-        word = re.sub(r"[\s_]+", "-", value.strip().lower()) if isinstance(value, str) else ""
+        word = re.sub(r"[\s_]+", "-", _plain(value)) if isinstance(value, str) else ""
         if word not in words:
             hint = _nearest(word, words)
             self._refuse(place, f"This is {listed(words, 'or')}, not {_shown(value)}.{hint}")
@@ -150,7 +151,7 @@ class Shaper:
 
     def _number(self, value: Any, place: Place, *, whole: bool) -> float:
         number = value
-        if isinstance(value, str) and (numeral := NUMERAL.fullmatch(value.strip().lower())):
+        if isinstance(value, str) and (numeral := NUMERAL.fullmatch(_plain(value))):
             number = float(numeral[1])
         low, high = NUMBERS.get(f"{place.owner}.{place.key}") or NUMBERS[place.key]
         if type(number) not in (int, float) or not low <= number <= high or (whole and number % 1):
@@ -169,7 +170,7 @@ class Shaper:
             self._refuse(place, f"It holds the control character U+{ord(control):04X}.")
         if not text and place.key == "name" and place.owner not in ("UnitEntry", "ModelEntry"):
             self._refuse(place, "It is empty.")
-        return text.lower() if place.key in LOWER_CASE else text
+        return _plain(text) if place.key in LOWER_CASE else text
 
     def _check_length(self, length: int, unit: str, place: Place) -> None:
         if length > (most := LONGEST.get(place.key, USUAL_LONGEST)):
@@ -185,6 +186,11 @@ def _struct_info(shape: type[Struct]) -> inspect.StructType:
     info = inspect.type_info(shape)
     assert isinstance(info, inspect.StructType)
     return info
+
+
+def _plain(word: str) -> str:
+    """In lower case, and without the wide letters that some keyboards type."""
+    return unicodedata.normalize("NFKC", word).strip().lower()
 
 
 def _nearest(word: str, known: Iterable[str]) -> str:

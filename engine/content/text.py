@@ -70,7 +70,9 @@ def tidy(text: str) -> str:
 def printable(text: str, longest: int) -> str:
     """Tidy, without control characters, and cut short if it must be."""
     start = " ".join(text[: longest * 8].split())
-    kept = tidy("".join(each for each in start if not is_control(each)))
+    if not start.isprintable():
+        start = "".join(each for each in start if not is_control(each))
+    kept = tidy(start)
     return kept if len(kept) <= longest else kept[: longest - 1].rstrip() + "…"
 
 

@@ -8,32 +8,33 @@ from engine.content.roster.editions import is_model, is_weapon
 from engine.content.roster.notes import Notes
 from engine.content.roster.soldiers import Soldier
 from engine.content.roster.spellings import count_in
-from engine.content.roster.tree import Profile, Selection
-from engine.content.roster.weapons import Conversion
+from engine.content.roster.tree import Selection, letters
+from engine.content.roster.weapons import Conversion, rules_played
 from engine.core.profiles import Weapon
 from engine.core.prose import count, listed
 
 
-def arm(row: Selection, number: int, bearers: Sequence[Soldier], notes: Notes) -> list[Weapon]:
-    """Give out so many of a row's weapons. Returns one of each, as the first bearer has them."""
-    profiles = [profile for profile in row.profiles if is_weapon(profile)]
-    for profile in profiles[MOST_WEAPONS:]:
-        notes.drop(f"weapons past a model's {MOST_WEAPONS}", profile.name)
+def arm(row: Selection, number: int, bearers: Sequence[Soldier], notes: Notes) -> set[str]:
+    """Give out so many of a row's weapons. Returns the rules that this has accounted for."""
     # On a model's own row the rules are the model's, and each model has all that is listed.
     built_in = any(map(is_model, row.profiles))
-    rules = [] if built_in else [rule.name for rule in row.rules[:MOST_WEAPONS]]
-    by_strength = {
-        strength: _weapons(profiles[:MOST_WEAPONS], rules, strength, notes)
-        for strength in dict.fromkeys(bearer.entry.s or 0 for bearer in bearers)
-    }
-    sample = by_strength[bearers[0].entry.s or 0]
-    if not sample:
-        return []
-    shares = [(b, 1) for b in bearers] if built_in else _shares(row, number, sample, bearers, notes)
+    rules = set() if built_in else set(map(letters, row.rules))
+    conversions = (Conversion(p, rules, notes) for p in row.profiles if is_weapon(p))
+    kept = {c: weapon for c in conversions if (weapon := c.weapon(bearers[0].entry.s or 0))}
+    if not kept:
+        return set()
+    weapons = list(kept.values())
+    shares = (
+        [(b, 1) for b in bearers] if built_in else _shares(row, number, weapons, bearers, notes)
+    )
+    in_hands: dict[tuple[int, bool], list[Weapon]] = {}
     for bearer, copies in shares:
-        weapons = by_strength[bearer.entry.s or 0]
-        _give(bearer, weapons, copies, notes)
-    return sample
+        strength, vehicle = hands = (bearer.entry.s or 0, bearer.group.is_vehicle)
+        if hands not in in_hands:
+            held = [conversion.in_hands(weapon, strength) for conversion, weapon in kept.items()]
+            in_hands[hands] = _one_mode_each(held, notes) if vehicle else held
+        _give(bearer, in_hands[hands], copies, notes)
+    return rules_played(weapons).union(*(conversion.own_rules for conversion in kept))
 
 
 def how_many(row: Selection, parent: Selection | None) -> int:
@@ -43,13 +44,6 @@ def how_many(row: Selection, parent: Selection | None) -> int:
     if parent and len(parent.children) == 1 and not parent.profiles:
         return max(number, count_in(parent.name) * parent.number)
     return number
-
-
-def _weapons(
-    profiles: list[Profile], rules: list[str], strength: int, notes: Notes
-) -> list[Weapon]:
-    weapons = (Conversion(profile, rules, strength, notes).weapon() for profile in profiles)
-    return [weapon for weapon in weapons if weapon]
 
 
 def _shares(
@@ -77,7 +71,7 @@ def _is_special(row: Selection, weapons: list[Weapon], bearers: Sequence[Soldier
 
 def _give(bearer: Soldier, weapons: list[Weapon], copies: int, notes: Notes) -> None:
     vehicle = bearer.group.is_vehicle
-    for weapon in _one_mode_each(weapons, notes) if vehicle else weapons:
+    for weapon in weapons:
         if weapon.kind == "melee" and bearer.group.sort == "tank":
             notes.drop("melee weapons of a tank", weapon.name)
             continue

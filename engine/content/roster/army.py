@@ -26,18 +26,18 @@ def read_roster(data: bytes, filename: str) -> tuple[Army, tuple[str, ...]]:
     roster, notes = roster_from(parse(data)), Notes()
     check_edition(roster)
     for rule in roster.rules:
-        notes.drop("rules", rule.name)
+        notes.drop("rules", rule)
     units = _units(roster, notes)
     entries, extra = _priced(roster, units, notes)
     stem = re.split(r"[/\\]", filename)[-1].rsplit(".", 1)[0]
     name = printable(roster.name or stem, LONGEST_NAME) or "Roster"
-    warnings = [
-        line
-        for number, unit in enumerate(units, 1)
-        for line in unit.group.notes.lines(f"{number} {unit.entry.name}")
-    ]
+    subjects = [("The army", notes)]
+    subjects += [(f"{n} {unit.entry.name}", unit.group.notes) for n, unit in enumerate(units, 1)]
+    # What changes the army most comes first, for a reader who stops early.
+    warnings = [f"{subject}: {line}" for subject, its in subjects for line in its.sentences()]
+    warnings += [f"{subject}: {line}" for subject, its in subjects for line in its.lists()]
     army = Army(name=name, rules=RULES, extra_points=extra, unit=tuple(entries))
-    return army, (*warnings, *notes.lines("The army"))
+    return army, tuple(warnings)
 
 
 def _units(roster: Roster, notes: Notes) -> list[Listed]:
@@ -72,7 +72,7 @@ def _drop(top: Selection, notes: Notes) -> None:
     for row in rows:
         notes.drop("rows that are no models", row.name)
         for rule in row.rules:
-            notes.drop("rules", rule.name)
+            notes.drop("rules", rule)
         for profile in row.profiles:
             notes.drop("wargear", profile.name)
 

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from engine.content.roster.editions import is_creature, is_model
+from engine.content.roster.editions import is_creature, is_model, is_weapon
 from engine.content.roster.notes import Notes
 from engine.content.roster.spellings import count_in
 from engine.content.roster.tree import Profile, Selection
 
-MOST_PROFILES = 12  # of one selection, among which a model without one looks for its own
+MOST_LENDERS = 12  # the profiles among which a model without one looks for its own
+EQUIPPED = re.compile(r" (?:w/|with ).*", re.IGNORECASE)
 
 
 class Found(NamedTuple):
@@ -30,29 +31,47 @@ class Found(NamedTuple):
 
 
 def find_models(top: Selection, notes: Notes) -> list[Found]:
-    return _under((top,), [], notes)
+    return _under((top,), [], [], notes)
 
 
-def _under(path: tuple[Selection, ...], on_offer: list[Profile], notes: Notes) -> list[Found]:
-    """`on_offer` are the profiles of the squad above, which some catalogues keep there."""
-    selection = path[-1]
-    own = [profile for profile in selection.profiles if is_model(profile)]
-    offered = own[:MOST_PROFILES] or on_offer
-    below = [f for child in selection.children for f in _under((*path, child), offered, notes)]
+def is_called_a_model(row: Selection) -> bool:
+    """By its type, which some catalogues also give to a weapon."""
+    weapons = (profile for profile in row.profiles if is_weapon(profile))
+    return row.kind == "model" and all(words(each.name) != words(row.name) for each in weapons)
+
+
+def _under(
+    path: tuple[Selection, ...], squad: list[Profile], beside: list[Profile], notes: Notes
+) -> list[Found]:
+    """Some catalogues keep the profiles on the squad's row, or on only one model beside this."""
+    row = path[-1]
+    own = [profile for profile in row.profiles if is_model(profile)]
+    his_alone = len(own) == 1 and _is_character(own[0])
+    lent = [] if his_alone else own[:MOST_LENDERS] or squad
+    held = [p for child in row.children for p in child.profiles if is_model(p)][:MOST_LENDERS]
+    below = [f for child in row.children for f in _under((*path, child), lent, held, notes)]
     if own:
         return [*_with_profiles(path, own, below, notes), *below]
     if below or len(path) == 1:
         return below
-    return _borrowing(path, on_offer, notes)
+    if profile := _borrowed(row, path[-2], squad, beside):
+        remark = f"{row.name} has no profile of its own, and takes that of {profile.name}."
+        return [Found(path, profile, row.number, remark)]
+    return []
 
 
 def _with_profiles(
     path: tuple[Selection, ...], own: list[Profile], below: list[Found], notes: Notes
 ) -> list[Found]:
-    selection, used = path[-1], {found.profile.name for found in below}
+    selection = path[-1]
+    # A squad's row may repeat its models' profiles. A model's row that does is one more of them.
+    lenders = (
+        f for f in below if selection.kind != "model" or f.profile not in f.selection.profiles
+    )
+    used = {found.profile.name for found in lenders}
     spare = [profile for profile in own if profile.name not in used]
     if len(spare) < len(own):  # it is the squad, and of those left only its leader comes with it
-        chosen = next((p for p in spare if "character" in p.values.get("type", "").lower()), None)
+        chosen = next(filter(_is_character, spare), None)
     else:
         chosen = _likest(selection.name, own) or own[0]
     for profile in spare:
@@ -60,6 +79,9 @@ def _with_profiles(
             notes.drop("profiles that no model uses", profile.name)
     if not chosen:
         return []
+    if len(spare) < len(own):
+        remark = f"{chosen.name} has a profile but no row, and is taken to be one model."
+        return [Found(path, chosen, 1, remark)]
     said = count_in(selection.name)
     if said in (1, selection.number):
         return [Found(path, chosen, selection.number)]
@@ -67,20 +89,23 @@ def _with_profiles(
     return [Found(path, chosen, number, f"{selection.name} is taken to be {number} models.")]
 
 
-def _borrowing(path: tuple[Selection, ...], on_offer: list[Profile], notes: Notes) -> list[Found]:
-    selection, parent = path[-1], path[-2]
-    profile = _likest(selection.name, on_offer)
-    if selection.kind != "model":
-        named_so = profile and words(profile.name) == words(selection.name)
-        profile = profile if named_so and parent.kind != "model" else None
-    elif not profile and parent.kind == "unit" and len(on_offer) == 1:
-        profile = on_offer[0] if is_creature(on_offer[0]) else None
+def _borrowed(
+    row: Selection, parent: Selection, squad: list[Profile], beside: list[Profile]
+) -> Profile | None:
+    profile = _likest(row.name, squad)
+    if not is_called_a_model(row):
+        named_so = profile and words(profile.name) == words(row.name)
+        return profile if named_so and parent.kind != "model" else None
     if profile:
-        remark = f"{selection.name} has no profile of its own, and takes that of {profile.name}."
-        return [Found(path, profile, selection.number, remark)]
-    if selection.kind == "model":
-        notes.drop("models with no profile", f"{selection.number} × {selection.name}")
-    return []
+        return profile
+    if parent.kind == "unit" and len(squad) == 1 and is_creature(squad[0]):
+        return squad[0]
+    bare, equipped = EQUIPPED.subn("", row.name)  # as in `Trooper with flamer`
+    return _likest(bare, beside) if equipped else None
+
+
+def _is_character(profile: Profile) -> bool:
+    return "character" in profile.values.get("type", "").lower()
 
 
 def words(name: str) -> set[str]:

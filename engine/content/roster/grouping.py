@@ -98,7 +98,7 @@ def _characters(home: Selection, creatures: list[Found]) -> set[Selection]:
 
 
 def _independent(selection: Selection) -> bool:
-    names = [*selection.categories, *(rule.name for rule in selection.rules)]
+    names = [*selection.categories, *selection.rules]
     return "independentcharacter" in map(letters, names)
 
 
@@ -107,7 +107,8 @@ def _vehicles(home: Selection, models: list[Found]) -> list[Group]:
     groups: list[Group] = []
     squadrons: dict[Sort, Group] = {}
     for found in models:
-        sort: Sort = "walker" if amount(found.profile.values.get("ws", "")) else "tank"
+        skill = amount(found.profile.values.get("ws", ""))
+        sort: Sort = "walker" if skill and skill.value else "tank"
         if capacity_text(found) is not None:
             groups += [Group(sort, home, [found._replace(number=1)]) for _ in range(found.number)]
         elif sort in squadrons:
@@ -120,10 +121,10 @@ def _vehicles(home: Selection, models: list[Found]) -> list[Group]:
 
 def capacity_text(vehicle: Found) -> str | None:
     """What a transport says that it carries. None if it is no transport."""
-    # The row around a vehicle may hold this for it, but not once that row is a squad.
-    around = [row for row in vehicle.path[-2:-1] if not any(map(is_model, row.profiles[:20]))]
+    # The row around a vehicle may hold this for it, unless that row is a model itself.
+    around = [row for row in vehicle.path[-2:-1] if not any(map(is_model, row.profiles))]
     for row in (vehicle.selection, *around):
-        for profile in row.profiles[:20]:
+        for profile in row.profiles:
             text = profile.values.get("capacity", "")
             if letters(text) not in ("", "0", "none", "na"):
                 return text

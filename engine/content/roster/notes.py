@@ -20,9 +20,9 @@ class Notes:
     def drop(self, what: str, name: str) -> None:
         self.assume(f"Dropped {what}", name)
 
-    def lines(self, subject: str) -> Iterator[str]:
-        for sentence in self._said:
-            yield f"{subject}: {sentence}"
+    def sentences(self) -> Iterator[str]:
+        yield from self._said
+
+    def lists(self) -> Iterator[str]:
         for heading, names in self._lists.items():
-            # Names in rosters hold commas of their own.
-            yield f"{subject}: {heading}: {'; '.join(names.values())}."
+            yield f"{heading}: {'; '.join(names.values())}."  # the names hold commas of their own

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from engine.content.roster.finding import Found
 from engine.content.roster.grouping import Group
 from engine.core.army import ModelEntry
@@ -15,6 +17,11 @@ class Soldier:
     entry: ModelEntry
     weapons: list[Weapon] = field(default_factory=list)
     traits: set[Trait] = field(default_factory=set)
+
+    def armed(self) -> ModelEntry:
+        """Its weapons are put in one order, so that models with the same ones are equal."""
+        weapons = sorted(self.weapons, key=lambda weapon: (weapon.kind == "melee", weapon.name))
+        return replace(self.entry, weapons=tuple(weapons))
 
     @property
     def guns(self) -> list[Weapon]:

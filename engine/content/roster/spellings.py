@@ -9,6 +9,7 @@ DASHES = ("-", "–", "—", "n/a", "none")
 WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven")
 COUNTS = {"pair of": 2, "twelve": 12, "twenty": 20} | {w: n for n, w in enumerate(WORDS, 1)}
 COUNT_WORD = "|".join(COUNTS)
+MOST_STRENGTH = 10
 TERM = re.compile(r"(\d{0,3})d(\d{1,3})|(\d{1,6})")
 
 
@@ -51,6 +52,25 @@ def saves(text: str) -> tuple[int | None, int | None, bool]:
         return None, None, is_dash(text)
     armour, invulnerable = (int(each) if each else None for each in found.groups())
     return armour, invulnerable, found[0] == plain
+
+
+def weapon_strength(text: str, user: int) -> Reading | None:
+    """`5`, `User`, `+1` or `x2`, for a bearer of that Strength. Of two modes, the first."""
+    first, slash, _ = re.sub(r"\s", "", text.lower().replace("×", "x")).partition("/")
+    change = re.sub(r"^(asuser|user|s)", "", first)
+    if first in ("d", "destroyer"):
+        return Reading(MOST_STRENGTH, exact=False)
+    if first and not change:
+        value, exact = user, True
+    elif times := re.fullmatch(r"x(\d)|(\d)x", change):
+        value, exact = min(user * int(times[1] or times[2]), MOST_STRENGTH), True
+    elif re.fullmatch(r"[-+]\d", change):
+        value, exact = min(user + int(change), MOST_STRENGTH), True
+    elif reading := amount(first):
+        value, exact = reading
+    else:
+        return None
+    return bounded("s", Reading(value, exact and not slash))
 
 
 def range_in(text: str) -> Reading | None:

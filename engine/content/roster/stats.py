@@ -22,6 +22,7 @@ LABELS = {
     "i": "Initiative",
     "a": "Attacks",
     "ld": "Leadership",
+    "save": "Save",
     "move": "Move",
 } | {face: f"{face} armour" for face in FACES}
 NEEDED = {"tank": ("bs",), "walker": ("ws", "bs", "s", "i", "a")}
@@ -81,7 +82,7 @@ def _saves(profile: Profile, notes: Notes) -> Mapping[str, int | None]:
     armour, invulnerable, exact = saves(written)
     if not exact:
         played = f"{armour}+" if armour else "no armour save"
-        notes.say(f"{profile.name} has Save “{written}”, which plays as {played}.")
+        notes.say(f"{_has(profile, 'save')}, which plays as {played}.")
     apart = saves(profile.values.get("invulnerable", "-"))
     return {"save": armour, "invulnerable": invulnerable or apart[0] or apart[1]}
 

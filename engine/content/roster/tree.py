@@ -6,7 +6,13 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from engine.content.documents import TOO_DEEP
-from engine.content.limits import DEEPEST, MOST_MODELS, MOST_SELECTIONS
+from engine.content.limits import (
+    DEEPEST,
+    MOST_IN_A_ROW,
+    MOST_MODELS,
+    MOST_PROFILES,
+    MOST_SELECTIONS,
+)
 from engine.content.text import printable, quoted
 from engine.core.refusals import BadSetup
 
@@ -41,11 +47,6 @@ class Profile(NamedTuple):
     values: dict[str, str]
 
 
-class Rule(NamedTuple):
-    name: str
-    text: str
-
-
 @dataclass(eq=False)
 class Selection:
     name: str
@@ -56,7 +57,7 @@ class Selection:
     role: str
     categories: list[str]
     profiles: list[Profile]
-    rules: list[Rule]
+    rules: list[str]
     children: list["Selection"]
 
     def walk(self) -> Iterator["Selection"]:
@@ -72,7 +73,7 @@ class Roster:
     name: str
     game: str
     points: float | None
-    rules: list[Rule]
+    rules: list[str]
     selections: list[Selection] = field(default_factory=list)
 
 
@@ -95,7 +96,7 @@ def roster_from(document: Table) -> Roster:
 
 class _Reader:
     def __init__(self, roster: Roster) -> None:
-        self.roster, self.seen = roster, 0
+        self.roster, self.rows, self.profiles = roster, 0, 0
 
     def force(self, table: Table, depth: int) -> None:
         _check_depth(depth)
@@ -112,9 +113,6 @@ class _Reader:
 
     def _selection(self, table: Table, depth: int, role: str) -> Selection:
         _check_depth(depth)
-        self.seen += 1
-        if self.seen > MOST_SELECTIONS:
-            raise BadSetup(f"It has more than {MOST_SELECTIONS:,} selections, the limit.")
         name, number = _text(table, "name") or "Unnamed", _number(table, "number", 1)
         if number % 1 or not 0 <= number <= MOST_MODELS:
             raise BadSetup(
@@ -123,7 +121,15 @@ class _Reader:
             )
         categories = _tables(table, "categories")
         primary = (_text(each, "name") for each in categories if _flag(each, "primary"))
-        profiles = _tables(table, "profiles")
+        profiles, rules = _tables(table, "profiles"), _rules(table)
+        self.rows, self.profiles = self.rows + 1, self.profiles + len(profiles)
+        for what, there_are, most in (
+            ("selections", self.rows, MOST_SELECTIONS),
+            ("profiles", self.profiles, MOST_PROFILES),
+            ("entries in a row", max(len(profiles), len(rules), len(categories)), MOST_IN_A_ROW),
+        ):
+            if there_are > most:
+                raise BadSetup(f"The roster has more than {most:,} {what}, the limit.")
         return Selection(
             name=name,
             own_name=_text(table, "customname"),
@@ -132,9 +138,9 @@ class _Reader:
             points=_points(table),
             role=role or next(primary, ""),
             categories=[_text(each, "name") for each in categories],
-            # A hidden profile is one that the options taken have ruled out.
+            # A hidden profile is one that the options taken have ruled out, so it comes last.
             profiles=[_profile(each) for each in sorted(profiles, key=_is_hidden)],
-            rules=_rules(table),
+            rules=rules,
             children=self._under(table, depth),
         )
 
@@ -160,11 +166,9 @@ def _profile(table: Table) -> Profile:
     return Profile(_text(table, "name") or "Unnamed", kind, values)
 
 
-def _rules(table: Table) -> list[Rule]:
+def _rules(table: Table) -> list[str]:
     return [
-        Rule(_text(each, "name") or "Unnamed", _text(each, "description", LONGEST_DESCRIPTION))
-        for each in _tables(table, "rules")
-        if not _is_hidden(each)
+        _text(each, "name") or "Unnamed" for each in _tables(table, "rules") if not _is_hidden(each)
     ]
 
 

@@ -9,13 +9,14 @@ from msgspec.structs import replace
 
 from engine.content.limits import LARGEST_UNIT, LONGEST_NAME
 from engine.content.roster.arming import arm, how_many
+from engine.content.roster.finding import is_called_a_model
 from engine.content.roster.grouping import Group, capacity_text
+from engine.content.roster.notes import Notes
 from engine.content.roster.soldiers import Soldier
 from engine.content.roster.spellings import Reading, bounded, capacity_in
 from engine.content.roster.stats import model_entry
 from engine.content.roster.tree import Selection, letters
 from engine.content.roster.wargear import equip
-from engine.content.roster.weapons import rules_played
 from engine.content.text import printable
 from engine.core.army import UnitEntry
 from engine.core.profiles import Trait
@@ -42,6 +43,8 @@ def units_of(top: Selection, groups: list[Group]) -> list[Listed]:
         for soldier in soldiers[group]:
             for row in soldier.found.path:
                 under.setdefault(row, []).append(soldier)
+    unknown = (row for row in top.walk() if row not in under and is_called_a_model(row))
+    lost = {each for row in unknown for each in row.walk()}
     points = dict.fromkeys(groups, 0.0)
     # What is free before what was paid for, so that a squad has its own guns before its extras.
     for row, parent, bearers in sorted(_rows(top, None, [], under), key=lambda r: r[0].points > 0):
@@ -49,13 +52,23 @@ def units_of(top: Selection, groups: list[Group]) -> list[Listed]:
         for group, share in shares.items():
             points[group] += row.points * share / len(bearers)
         notes = bearers[0].group.notes
-        weapons = arm(row, how_many(row, parent), bearers, notes) if row.profiles else []
-        played = rules_played(weapons)
+        if row in lost:
+            _name_the_lost(row, notes)
+            continue
+        played = arm(row, how_many(row, parent), bearers, notes)
         if any(group.sort == "character" for group in shares):
             played.add("independentcharacter")
         if row not in under or row.profiles or row.rules:
             equip(row, bearers, played, notes)
     return [Listed(group, _entry(group, top, soldiers[group]), points[group]) for group in groups]
+
+
+def _name_the_lost(row: Selection, notes: Notes) -> None:
+    """A model with no profile cannot play, and its weapons must not fall to the others."""
+    if is_called_a_model(row):
+        notes.say(f"{row.number} × {row.name} has no profile, and is dropped with all its gear.")
+    for name in (*row.rules, *(profile.name for profile in row.profiles)):
+        notes.drop("with a model", name)
 
 
 def _soldiers(group: Group) -> Iterator[Soldier]:
@@ -101,7 +114,7 @@ def _entry(group: Group, top: Selection, soldiers: Sequence[Soldier]) -> UnitEnt
     if len(group.name) > LONGEST_NAME:
         group.notes.say(f"Its name is cut to {LONGEST_NAME} characters.")
     capacity = _capacity(group)
-    alike = Counter(replace(each.entry, weapons=tuple(each.weapons)) for each in soldiers)
+    alike = Counter(soldier.armed() for soldier in soldiers)
     traits = list(_traits(group, top, soldiers))
     if capacity:
         traits.append("transport")
@@ -118,7 +131,7 @@ def _traits(group: Group, top: Selection, soldiers: Sequence[Soldier]) -> Iterat
     if {"troops", "troop"} & set(map(letters, roles)):
         if not group.is_vehicle:
             yield "scoring"
-        elif group.found[0].selection is top or len(top.children) == 1:
+        elif group.name in (top.name, top.own_name):
             group.notes.say("It is Troops, but a vehicle never scores.")
     if group.sort != "squad":
         yield group.sort

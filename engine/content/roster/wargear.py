@@ -24,12 +24,12 @@ def equip(row: Selection, bearers: Sequence[Soldier], played: Set[str], notes: N
     """Apply what can be of a row's rules and wargear, and name all the rest."""
     creatures = [bearer for bearer in bearers if not bearer.group.is_vehicle]
     for rule in row.rules:
-        name = letters(rule.name)
+        name = letters(rule)
         if name == "fearless":
             for bearer in bearers:
                 bearer.traits.add("fearless")
         elif name not in played:
-            notes.drop("rules", rule.name)
+            notes.drop("rules", rule)
     for profile in row.profiles:
         if is_model(profile) or is_weapon(profile) or "capacity" in profile.values:
             continue

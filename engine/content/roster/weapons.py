@@ -1,11 +1,21 @@
 """A weapon's profile as one of the battle rules' weapons."""
 
 import re
+from collections.abc import Set
 from difflib import get_close_matches
+
+from msgspec.structs import replace
 
 from engine.content.limits import LONGEST_NAME
 from engine.content.roster.notes import Notes
-from engine.content.roster.spellings import Reading, amount, bounded, is_dash, range_in
+from engine.content.roster.spellings import (
+    Reading,
+    amount,
+    bounded,
+    is_dash,
+    range_in,
+    weapon_strength,
+)
 from engine.content.roster.tree import Profile, letters
 from engine.content.text import printable
 from engine.core.profiles import Weapon, WeaponKind, WeaponTrait
@@ -27,31 +37,40 @@ TRAITS: dict[str, WeaponTrait] = {
 }
 ONE_USE = re.compile(r"one(shot|use)|singleuse|limited1")
 THROWN = re.compile(r"grenade(?!.*(launcher|harness|pack))|bombs?\b", re.IGNORECASE)
-MOST_STRENGTH = 10
+MOST_RULES_BEFORE_KIND = 4
 
 
 class Conversion:
-    """One weapon in the hands of a model of one Strength."""
+    """Reads one profile, and notes what cannot be kept of it."""
 
-    def __init__(self, profile: Profile, rules: list[str], strength: int, notes: Notes) -> None:
+    def __init__(self, profile: Profile, rules: Set[str], notes: Notes) -> None:
         self.name, self.values = profile.name, profile.values
-        self.strength, self.notes = strength, notes
+        self.rules, self.notes = rules, notes
         written = ",".join(self.values.get(key, "") for key in ("type", "specialrules", "special"))
         # A comma inside brackets belongs to its rule.
         parts = (part.strip() for part in re.findall(r"(?:[^,;(]|\([^)]*\)?)+", written))
-        self.unread = [part for part in parts if part and not is_dash(part)]
-        self.rules = [letters(rule) for rule in rules]
+        self.unread = [part for part in dict.fromkeys(parts) if part and not is_dash(part)]
+        self.own_rules = set(map(letters, self.unread))
 
-    def weapon(self) -> Weapon | None:
+    def weapon(self, user: int) -> Weapon | None:
+        """In the hands of a model of that Strength."""
         if THROWN.search(self.name):
             return self._dropped("grenades and bombs")
         if any(ONE_USE.match(letters(part)) for part in self.unread):
             return self._dropped("one-use weapons")
         kind, shots = self._kind()
-        weapon = self._melee() if kind == "melee" else self._gun(kind, shots)
+        weapon = self._melee(user) if kind == "melee" else self._gun(kind, shots, user)
         for part in self.unread if weapon else []:
             self.notes.drop("weapon rules", f"{part} on {self.name}")
         return weapon
+
+    def in_hands(self, weapon: Weapon, user: int) -> Weapon:
+        """The same weapon for a bearer who may be of another Strength."""
+        reading = weapon_strength(self.values["s"], user)
+        if "fist" in weapon.traits or not (reading and reading.value):
+            return weapon
+        is_his_own = weapon.kind == "melee" and reading.value == user
+        return replace(weapon, s=0 if is_his_own else reading.value)
 
     def _dropped(self, what: str) -> Weapon | None:
         self.notes.drop(what, self.name)
@@ -59,7 +78,7 @@ class Conversion:
 
     def _kind(self) -> tuple[WeaponKind, str]:
         """Its kind, and what is written after that."""
-        for part in self.unread:
+        for part in self.unread[:MOST_RULES_BEFORE_KIND]:
             word, rest = re.split(r"(?=\b\d*[Dd]\d|\d)|$", part + " ", maxsplit=1)
             close = get_close_matches(letters(word), [*KINDS, *FIRED_AS_HEAVY], n=1, cutoff=0.8)
             if not close:
@@ -76,10 +95,10 @@ class Conversion:
         self.notes.say(f"{self.name} is of no kind that the rules know, and fires as heavy.")
         return "heavy", ""
 
-    def _gun(self, kind: WeaponKind, shots: str) -> Weapon | None:
+    def _gun(self, kind: WeaponKind, shots: str, user: int) -> Weapon | None:
         traits = self._gun_traits()
         reach = Reading(0) if "flame" in traits else range_in(self.values["range"])
-        strength = self._strength()
+        strength = self._strength(user)
         if not (strength and reach and (reach.value or "flame" in traits)):
             return self._dropped("weapons with no usable range or Strength")
         if not reach.exact:
@@ -124,8 +143,8 @@ class Conversion:
             self.unread.remove(part)
         return tuple(dict.fromkeys([*traits, *([template] if template else [])]))
 
-    def _melee(self) -> Weapon:
-        name, ap, strength = printable(self.name, LONGEST_NAME), self._ap(), self._strength()
+    def _melee(self, user: int) -> Weapon:
+        name, ap, strength = printable(self.name, LONGEST_NAME), self._ap(), self._strength(user)
         ignores_armour = self._has("powerweapon") or (ap is not None and ap <= 2)
         doubled = letters(self.values["s"].replace("×", "x")) in ("x2", "2x", "userx2", "sx2")
         if doubled and ignores_armour and self._has("unwieldy"):
@@ -135,7 +154,7 @@ class Conversion:
         return Weapon(
             name=name,
             kind="melee",
-            s=0 if strength == self.strength else strength or 0,
+            s=strength or 0,
             ap=ap,
             traits=("power",) if ignores_armour else (),
         )
@@ -146,26 +165,11 @@ class Conversion:
         found, self.unread = rest != self.unread, rest
         return found or rule in self.rules
 
-    def _strength(self) -> int | None:
-        written = self.values["s"]
-        first, slash, _ = re.sub(r"\s", "", written.lower().replace("×", "x")).partition("/")
-        change = re.sub(r"^(asuser|user|s)", "", first)
-        if first in ("d", "destroyer"):
-            reading = Reading(MOST_STRENGTH, exact=False)
-        elif first and not change:
-            reading = Reading(self.strength)
-        elif times := re.fullmatch(r"x(\d)|(\d)x", change):
-            reading = Reading(min(self.strength * int(times[1] or times[2]), MOST_STRENGTH))
-        elif re.fullmatch(r"[-+]\d", change):
-            reading = Reading(min(self.strength + int(change), MOST_STRENGTH))
-        elif found := amount(first):
-            reading = found
-        else:
-            return None
-        strength = bounded("s", reading)
-        if slash or not strength.exact:
-            self._approximate("Strength", written, strength.value)
-        return strength.value
+    def _strength(self, user: int) -> int | None:
+        reading = weapon_strength(self.values["s"], user)
+        if reading and not reading.exact:
+            self._approximate("Strength", self.values["s"], reading.value)
+        return reading.value if reading else None
 
     def _ap(self) -> int | None:
         written = self.values.get("ap", "-")
