@@ -103,13 +103,13 @@ def _a_player(speaker: Speaker) -> Side:
 def _check_speaker(state: State, speaker: Speaker, order: o.Order) -> None:
     assert state.waiting
     who, decision = state.waiting
+    may_queue = speaker == state.side and not isinstance(order, o.Answer)
+    hint = f" You can queue your order: “queue {order}”." if may_queue else ""
     if speaker != who:
-        may_queue = speaker == state.side and not isinstance(order, o.Answer)
-        hint = f" You can queue it: “queue {order}”." if may_queue else ""
         raise OutOfTurn(f"The game is waiting for {waiting_for(state)}.{hint}")
     if state.pending and not isinstance(order, ANSWERS[decision]):
         answers = listed((f"“{option.order}”" for option in options(state)[:8]), "or")
-        raise OutOfTurn(f"The game is waiting for {waiting_for(state)}. Answer {answers}.")
+        raise OutOfTurn(f"The game is waiting for {waiting_for(state)}. Answer {answers}.{hint}")
     if not state.pending and isinstance(order, o.Answer | o.Finish):
         raise OutOfTurn(
             f"There is nothing to answer. The game is waiting for {waiting_for(state)}."

@@ -1,6 +1,7 @@
 """A line of orders, and all that it sets going: the queue, standing answers and defaults."""
 
 from collections.abc import Callable, Collection, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -58,22 +59,13 @@ class Sitting:
         self._began = (state.turn, state.side)
 
     def give(self, speaker: Speaker, orders: Sequence[o.Order], source: str = "") -> None:
-        """Raises a Refusal if the first order is refused; word of the others is in `notes`."""
-        queueing = orders[0] == o.Queue()
-        line = [order for order in orders if order != o.Queue()]
-        if len(line) > LONGEST_QUEUE:
-            raise Illegal(f"A queue holds at most {LONGEST_QUEUE} orders, not {len(line)}.")
-        if queueing and speaker != self.state.side:
-            raise OutOfTurn("Only the side whose turn it is has a queue. Use standing orders.")
-        if queueing and self.state.pending:
-            self._check_units(line)
-            self._enqueue(line, source)
-        elif speaker == self.state.side:
-            self._apply(speaker, line[0])
-            self._enqueue(line[1:], source, speaker)
-        else:
-            self._apply(speaker, line[0])
-            self._answer_in_turn(speaker, line[1:], source)
+        """Raises a Refusal only while nothing has changed; word of any later one is in `notes`."""
+        now, later = self._sorted_out(speaker, orders)
+        if now:
+            self._apply(speaker, now[0])
+        if speaker != "moderators":
+            rest = [Queued(order, source) for order in (*now[1:], *later)]
+            self._go_on(speaker, rest, at_once=len(rest) - len(later))
         self.settle()
 
     def settle(self) -> None:
@@ -83,25 +75,36 @@ class Sitting:
         ):
             pass
 
-    def _apply(self, speaker: Speaker, order: o.Order, *, by_default: bool = False) -> None:
-        before = self.state
-        self.state, events, drawn = referee.apply(
-            before, speaker, order, self._dice(before.number + 1)
-        )
-        if self.state.number != before.number:
-            self.steps.append(Step(speaker, order, before, self.state, events, drawn, by_default))
+    def _sorted_out(
+        self, speaker: Speaker, orders: Sequence[o.Order]
+    ) -> tuple[list[o.Order], list[o.Order]]:
+        """The orders of a line that are given at once, and those that join the queue."""
+        state = self.state
+        line = [order for order in orders if order != o.Queue()]
+        if state.result:
+            raise OutOfTurn("The game is over.")
+        if not line:
+            raise Illegal("There is no order there.")
+        if speaker != state.side:
+            if o.Queue() in orders:
+                raise OutOfTurn("Only the side whose turn it is has a queue. Use standing orders.")
+            if speaker == "moderators" and len(line) > 1:
+                raise OutOfTurn("The moderators give one order at a time.")
+            return line, []
+        now: list[o.Order] = []
+        if not (state.pending and orders[0] == o.Queue()):
+            # Private orders do not wait behind an older queue: they may be meant to stop it.
+            now = [line[0], *takewhile(lambda order: isinstance(order, o.Private), line[1:])]
+        later = line[len(now) :]
+        waiting = 0 if o.ClearQueue() in now else len(state.private[state.side].queue)
+        if waiting + len(later) > LONGEST_QUEUE:
+            hint = "“queue clear” empties it." if waiting else "Give fewer at a time."
+            raise Illegal(f"A queue holds at most {LONGEST_QUEUE} orders. {hint}")
+        if state.pending and o.Queue() in orders:
+            self._check_can_wait(later)
+        return now, later
 
-    def _answer_in_turn(self, speaker: Speaker, orders: Sequence[o.Order], source: str) -> None:
-        """The other side has no queue, so the rest of its line runs now or not at all."""
-        for order in orders:
-            try:
-                self._apply(speaker, order)
-            except Refusal as refusal:
-                if speaker != "moderators":
-                    self.notes.append(Note(speaker, source, f"“{order}”: {refusal}", refused=True))
-                return
-
-    def _check_units(self, orders: Sequence[o.Order]) -> None:
+    def _check_can_wait(self, orders: Sequence[o.Order]) -> None:
         """What can be known to be wrong already is refused now, rather than hours later."""
         for order in orders:
             if isinstance(order, o.Answer):
@@ -111,15 +114,36 @@ class Sitting:
             if isinstance(order, o.Assault) and order.target != "blockade":
                 self.state.enemy(order.target)
 
-    def _enqueue(self, orders: Sequence[o.Order], source: str, side: Side | None = None) -> None:
-        side = side or self.state.side
-        queue = self.state.private[side].queue + tuple(Queued(each, source) for each in orders)
-        if len(queue) > LONGEST_QUEUE:
-            raise Illegal(
-                f"A queue holds at most {LONGEST_QUEUE} orders. “queue clear” empties it."
-            )
+    def _go_on(self, side: Side, line: Sequence[Queued], at_once: int) -> None:
+        """Give so many orders of a line now, and queue the others."""
+        for place, queued in enumerate(line[:at_once]):
+            if self.state.result or not self._attempt(side, queued, line[place + 1 :]):
+                return
         if not self.state.result:
-            self._set_queue(side, queue)
+            self._set_queue(side, (*self.state.private[side].queue, *line[at_once:]))
+
+    def _apply(self, speaker: Speaker, order: o.Order, *, by_default: bool = False) -> None:
+        before = self.state
+        self.state, events, drawn = referee.apply(
+            before, speaker, order, self._dice(before.number + 1)
+        )
+        if self.state.number != before.number:
+            self.steps.append(Step(speaker, order, before, self.state, events, drawn, by_default))
+
+    def _attempt(self, side: Side, queued: Queued, rest: Sequence[Queued]) -> bool:
+        """Give an order, or leave its owner a note. Returns whether the rest may follow it."""
+        try:
+            self._apply(side, queued.order)
+        except Gone as reason:
+            text = f"“{queued.order}” was dropped. {reason}"
+            self.notes.append(Note(side, queued.source, text, refused=False))
+        except Refusal as reason:
+            text = f"“{queued.order}” was refused. {reason}"
+            if rest:
+                text += f" Not carried out: “{'; '.join(str(each.order) for each in rest)}”."
+            self.notes.append(Note(side, queued.source, text, refused=True))
+            return False
+        return True
 
     def _set_queue(self, side: Side, queue: tuple[Queued, ...]) -> None:
         own = replace(self.state.private[side], queue=queue)
@@ -130,32 +154,18 @@ class Sitting:
             queue = self.state.private[side].queue
             # A standing order is never held up by a decision: it may be the answer to it.
             if queue and (not self.state.pending or isinstance(queue[0].order, o.SetStanding)):
-                self._run(side, queue[0], queue[1:])
+                self._set_queue(side, queue[1:])
+                if not self._attempt(side, queue[0], queue[1:]):
+                    self._set_queue(side, ())
                 return True
         return False
-
-    def _run(self, side: Side, queued: Queued, rest: tuple[Queued, ...]) -> None:
-        self._set_queue(side, rest)
-        try:
-            self._apply(side, queued.order)
-        except Gone as reason:
-            text = f"“{queued.order}” was dropped. {reason}"
-            self.notes.append(Note(side, queued.source, text, refused=False))
-        except Refusal as reason:
-            self._set_queue(side, ())
-            text = f"“{queued.order}” was refused. {reason}"
-            if rest:
-                text += f" Not carried out: “{'; '.join(str(each.order) for each in rest)}”."
-            self.notes.append(Note(side, queued.source, text, refused=True))
 
     def _answer_from_standing(self) -> bool:
         state = self.state
         if not state.pending or state.pending.who == "moderators":
             return False
-        standing = state.private[state.pending.who].standing
-        if answer := rules_of(state).standing_answer(state, standing):
-            self._apply(state.pending.who, answer)
-        return answer is not None
+        answer = rules_of(state).standing_answer(state, state.private[state.pending.who].standing)
+        return answer is not None and self._speak_for(state.pending.who, answer)
 
     def _take_default(self) -> bool:
         state = self.state
@@ -164,7 +174,14 @@ class Sitting:
         same_turn = (state.turn, state.side) == self._began
         if who not in self._absent or not (same_turn or who == "moderators"):
             return False
-        self._apply(who, default_order(state), by_default=True)
+        return self._speak_for(who, default_order(state), by_default=True)
+
+    def _speak_for(self, speaker: Speaker, order: o.Order, *, by_default: bool = False) -> bool:
+        """If the order is refused the game just waits: that is no fault of the line before it."""
+        try:
+            self._apply(speaker, order, by_default=by_default)
+        except Refusal:
+            return False
         return True
 
 

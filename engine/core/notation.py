@@ -17,12 +17,19 @@ MISHAPS: tuple[o.Mishap, ...] = get_args(o.Mishap)
 RULINGS: tuple[o.Ruling, ...] = get_args(o.Ruling)
 
 # Only these two orders take a story, so anywhere else a quotation mark can mean inches.
+# A story ends at the first mark of its own kind that ends an order, or else with its line.
+SPACE = r"[^\S\r\n]"
+DOUBLE, SINGLE = '["“”„«»]', "['‘’]"
+LINE_ENDS = r"(?=[\r\n]|\Z)"
+ORDER_ENDS = rf"(?:{SPACE}|\.)*(?=[;\r\n]|\Z)"
 STORY = re.compile(
-    r"""(?P<order>\s*(?:suggest|dispute)[ \t]+\w+)[ \t,:]*
-        (?: ["“”„«'‘](?P<quoted>.*?)(?:["“”»'’][ \t.]*(?=[;\r\n]|$)|(?=[\r\n]|$))
-          | (?P<bare>[^;\r\n]*) )""",
+    rf"""(?P<order>{SPACE}*/?(?:suggest|dispute){SPACE}+\w+) (?:{SPACE}|[,:.!–—-])*
+         (?: {DOUBLE} (?P<double>.*?) (?:{DOUBLE}{ORDER_ENDS}|{LINE_ENDS})
+           | {SINGLE} (?P<single>.*?) (?:{SINGLE}{ORDER_ENDS}|{LINE_ENDS})
+           | (?P<bare>[^;\r\n]*) )""",
     re.IGNORECASE | re.VERBOSE,
 )
+FALSE_ENDING = re.compile(rf"{DOUBLE}(?=[ .]*;)")
 PLAIN = re.compile(r"[^;\r\n]*")
 
 
@@ -41,7 +48,8 @@ def _travel(order: type[o.Move | o.Run | o.Advance]) -> Verb:
 def _deploy(words: Words, _: str) -> o.Order:
     if words.maybe(["auto"]):
         return o.DeployAuto()
-    unit = words.maybe_unit() or words.fail("a unit's number or “auto”", ["auto"])
+    if (unit := words.maybe_unit()) is None:
+        words.fail("a unit's number or “auto”", ["auto"])
     return o.Deploy(unit, words.spot(), words.maybe(FORMATIONS))
 
 
@@ -103,18 +111,18 @@ def parse(text: str) -> list[o.Order]:
 
 
 def tidy_story(story: str) -> str:
-    """A story is one line of printable text."""
+    """A story is one line of printable text, which reads back whole from between quotes."""
     line = " ".join("".join(c if c.isprintable() or c == "\u200d" else " " for c in story).split())
     if len(line) > LONGEST_STORY:
         raise Unreadable(f"A story takes at most {LONGEST_STORY} characters, not {len(line):,}.")
-    return line
+    return FALSE_ENDING.sub("'", line)
 
 
 def _parts(text: str) -> Iterator[tuple[str, str]]:
     position = 0
     while position < len(text):
         if told := STORY.match(text, position):
-            yield told["order"], tidy_story(told["quoted"] or told["bare"] or "")
+            yield told["order"], tidy_story(told["double"] or told["single"] or told["bare"] or "")
             position = told.end() + 1
         elif plain := PLAIN.match(text, position):
             yield plain[0], ""
@@ -137,5 +145,7 @@ def _read(words: Words, story: str) -> Iterator[o.Order]:
         raise Unreadable(f"“{words.next[:30]}” is not an order.{hint}")
     words.example = VERBS[verb].example
     order = VERBS[verb].read(words, story)
+    if words.next in VERBS or words.next in ("and", "then"):
+        raise Unreadable(f"Put “;” between orders. For example: {order}; end")
     words.finish(FORMATIONS if isinstance(order, o.Travel | o.Deploy) else ())
     yield order

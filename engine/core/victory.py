@@ -87,8 +87,8 @@ def _survived(state: State, victory: Survivors) -> Result:
     left = {side: strength(state, side) for side in SIDES}
     if left["west"] != left["east"]:
         winner = max(SIDES, key=left.__getitem__)
-        ours, theirs = float(left[winner]), float(left[other(winner)])
-        return Result(winner, f"{player(winner)} has more left: {ours:.3g} units to {theirs:.3g}.")
+        ours, theirs = (round(float(left[side]), 2) for side in (winner, other(winner)))
+        return Result(winner, f"{player(winner)} has more units left: {ours:g} to {theirs:g}.")
     central = {side: _bases_near_centre(state, side, victory.centre) for side in SIDES}
     if central["west"] == central["east"]:
         return Result("draw", "The sides are level in strength, and level at the centre.")

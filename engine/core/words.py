@@ -16,8 +16,9 @@ Word = TypeVar("Word", bound=str)
 
 NUMBER = r"-?(?:[0-9]{1,4}(?:\.[0-9]{0,6})?|\.[0-9]{1,6})"
 UNIT = r"[0-9]{1,3}"
+MOST_UNITS = 100
 FILLER = {"to", "at", "on", "in", "into", "by", "the", "with", "against", "unit", "units", "squad"}
-FILLER |= {"squads", "square", "formation", "turn", "inch", "inches", "for", "please", "a"}
+FILLER |= {"squads", "square", "formation", "turn", "inch", "inches", "for", "please", "a", "my"}
 SPELLINGS = {
     "n": "north",
     "ne": "northeast",
@@ -37,13 +38,16 @@ REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
         (r"[‐-―−]", "-"),
-        (r"[#()\[\]!?]|^/|\.$", " "),
-        (r"(?<=[0-9])\s*(?:[\"“”„′'‘’]+|in\b|inch(?:es)?\b)", " "),
+        (r"[#()\[\]!?\"“”„«»′'‘’`]|^/|\.$", " "),
+        (r"\s+", " "),
+        (r"(?<=[0-9]) ?(?:in|inch|inches)\b", " "),
         (r"(?<=[0-9])\s*(?:,\s*and|,|and|&)\s*(?=-?[0-9])", ","),
         (r"(?<=[0-9])\s+-\s+(?=[0-9])", "-"),
         (r",(?![-0-9])|(?<![0-9]),", " "),
         (r"\b(north|south)[- ](east|west)\b", r"\1\2"),
         (r"\b(run|counter)[- ](over|attack)\b", r"\1\2"),
+        # "attack 12 with 3" names the target first.
+        (r"\b(attack|shoot|fire|charge|shunt|runover) (.+) with (\D*[0-9]+)", r"\1 \3 \2"),
     ]
 ]
 
@@ -63,13 +67,18 @@ class Words:
 
     def fail(self, wanted: str, known: Collection[str] = ()) -> NoReturn:
         found = f", not “{self.next[:30]}”" if self.next else ""
-        hint = did_you_mean(self.next, known) or f" For example: {self.example}"
-        raise Unreadable(f"That order needs {wanted}{found}.{hint}")
+        raise Unreadable(f"That order needs {wanted}{found}.{self._hint(known)}")
 
     def finish(self, known: Collection[str] = ()) -> None:
         if self.next:
-            hint = did_you_mean(self.next, known) or f" For example: {self.example}"
+            hint = self._hint(known)
             raise Unreadable(f"“{self.next[:30]}” does not belong in that order.{hint}")
+
+    def _hint(self, known: Collection[str]) -> str:
+        # A first letter is seldom mistyped, and without it "esat" is as near to "west" as "east".
+        alike = [word for word in known if word[0] == self.next[:1]]
+        nearest = did_you_mean(self.next, alike) or did_you_mean(self.next, known)
+        return nearest or f" For example: {self.example}"
 
     def maybe(self, choices: Collection[Word]) -> Word | None:
         for choice in choices:
@@ -98,6 +107,8 @@ class Words:
         for part in word.split(","):
             ends = [int(end) for end in part.split("-")]
             numbers += range(min(ends), max(ends) + 1)
+        if len(numbers) > MOST_UNITS:
+            raise Unreadable(f"An order names at most {MOST_UNITS} units. For example: 1-4,6")
         return tuple(dict.fromkeys(numbers))
 
     def target(self) -> Target:
@@ -108,15 +119,15 @@ class Words:
     def maybe_inches(self) -> float | None:
         if (word := self._matching(NUMBER)) is None:
             return None
-        if float(word) <= 0:
-            raise Unreadable(f'A distance is more than 0", not {word}.')
-        return float(word)
+        if (distance := round(float(word), 2)) <= 0:
+            raise Unreadable(f'A distance is at least 0.01", not {word}.')
+        return distance
 
     def maybe_spot(self) -> Spot | None:
         if point := square_centre(self.next):
             return Spot(point, self._left.popleft().upper())
         if word := self._matching(f"{NUMBER},{NUMBER}"):
-            return Spot(Point(*map(float, word.split(","))))
+            return Spot(Point(*map(float, word.split(","))).rounded())
         return None
 
     def spot(self) -> Spot:
@@ -124,7 +135,7 @@ class Words:
 
     def destination(self) -> Destination:
         if self.maybe(["toward"]):
-            if not (self.next in BEARINGS or square_centre(self.next)):
+            if not (self.next in BEARINGS or square_centre(self.next) or "," in self.next):
                 return Toward(self.target())
         elif self.next == "blockade":
             return Toward(self.target())
@@ -133,6 +144,9 @@ class Words:
         before = self.maybe_inches()
         if direction := self.maybe(BEARINGS):
             return Heading(direction, before or self.maybe_inches())
+        if before and not self.next:
+            unit = f", or “toward {before:g}” for that unit" if before.is_integer() else ""
+            raise Unreadable(f"Which way? Say “east {before:g}” for a distance{unit}.")
         self.fail("a square, a point, a direction or “toward” a unit", [*BEARINGS, "toward"])
 
     def aim(self) -> FlingAim:

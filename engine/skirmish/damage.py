@@ -14,7 +14,7 @@ from engine.core.sides import Side
 from engine.core.state import State
 from engine.core.units import Model
 from engine.skirmish.clash import Clash, armed, blows, minifigs
-from engine.skirmish.squads import kind, note
+from engine.skirmish.squads import kind, note, remove
 
 
 def needed_to_use(state: State, clash: Clash) -> int:
@@ -65,12 +65,12 @@ def resolve(play: Play, clash: Clash, mishap: Mishap | None = None) -> None:
     if clash.stance == "parry":
         rolls.append(parry(enemy.side, attacks, play.dice(len(attacks))))
         kills -= rolls[-1].passes
-    killed = play.remove(minifigs(enemy, clash.defenders_fall)[:kills])
+    killed = remove(play, minifigs(enemy, clash.defenders_fall)[:kills])
     lost = []
     if clash.stance == "counter":
         struck_back, casualties = _counter_attack(play, clash)
         rolls += struck_back
-        lost = play.remove(casualties)
+        lost = remove(play, casualties)
 
     play.update(pending=None)
     play.tell(
@@ -121,7 +121,7 @@ def _outcome(killed: int, lost: int, clash: Clash) -> str:
 def defence_in_words(state: State, clash: Clash) -> str:
     enemy = state.units[clash.defender]
     if not clash.defending:
-        return f"{enemy.title} is too far off to Counter-attack, so it parries."
+        return f"{enemy.title} has nobody who can strike back, so it parries."
     return f"{enemy.title} chose to {'Parry' if clash.stance == 'parry' else 'Counter-attack'}."
 
 

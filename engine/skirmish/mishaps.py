@@ -8,7 +8,7 @@ from engine.core.prose import count, listed
 from engine.core.refusals import Illegal
 from engine.core.scene import Fallen
 from engine.skirmish.clash import Clash, minifigs
-from engine.skirmish.squads import note
+from engine.skirmish.squads import note, remove
 
 
 class Row(NamedTuple):
@@ -53,7 +53,7 @@ def befall(play: Play, clash: Clash, mishap: Mishap) -> list[Fallen]:
         case "stumble":
             note(play, clash.attacker, stumbled=True)
         case "casualty":
-            return play.remove(fumblers[:1])
+            return remove(play, fumblers[:1])
         case "disaster":
-            return play.remove(fumblers[:-1])
+            return remove(play, fumblers[:-1])
     return []

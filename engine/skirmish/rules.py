@@ -102,7 +102,8 @@ class Skirmish:
             raise Illegal("There are odds once both squads are deployed.")
         clash = declared(state, squad, enemy)
         if clash.attacking and (isinstance(order, o.Attack) or movement.touching(squad, enemy)):
-            return odds_of(state, clash)
+            spent = not allowed(attack.check_may_attack, state, squad)
+            return odds_of(state, clash, "This is as if it could still attack." if spent else "")
         if allowed(movement.check_may_close, state, squad, enemy):
             trial = Play(state, ScriptedDice([]))
             movement.close_in(trial, squad, enemy)

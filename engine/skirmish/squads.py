@@ -1,5 +1,6 @@
 """The four squads, and what a squad carries from one order to the next."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -12,6 +13,7 @@ from engine.core.profiles import Profile, SquadType
 from engine.core.prose import count, inches, listed
 from engine.core.refusals import BadSetup, did_you_mean
 from engine.core.scenario import Crossing, Scenario
+from engine.core.scene import Fallen
 from engine.core.sides import Side
 from engine.core.units import Model, Unit
 
@@ -59,6 +61,14 @@ def status(squad: Unit) -> SquadStatus:
 
 def note(play: Play, squad: int, **changes: Any) -> Unit:
     return play.change(squad, status=replace(status(play.state.units[squad]), **changes))
+
+
+def remove(play: Play, casualties: Sequence[Model]) -> list[Fallen]:
+    """Take minifigs away. The dead no longer count among a squad's disarmed."""
+    for minifig in casualties:
+        disarmed = status(play.state.units[minifig.unit]).disarmed
+        note(play, minifig.unit, disarmed=tuple(n for n in disarmed if n != minifig.number))
+    return play.remove(casualties)
 
 
 def kind(squad: Unit) -> SquadType:
