@@ -1,0 +1,47 @@
+"""The rule pages are shown in Discord a section at a time, and their examples must work."""
+
+import re
+from importlib.resources import files
+
+import pytest
+
+from engine.core.notation import VERBS, parse
+from engine.skirmish.ledger import HOUSE_RULES
+from engine.skirmish.mishaps import MISHAPS
+from tests.engine.playing import play
+from tests.engine.squads import in_contact
+
+PAGES = {
+    name: (files("engine.content") / "rules" / f"{name}.md").read_text(encoding="utf-8")
+    for name in ("table", "skirmish")
+}
+TEXT = "\n".join(PAGES.values())
+SECTIONS = [part for page in PAGES.values() for part in page.split("\n## ")[1:]]
+
+
+def test_each_section_has_its_own_short_title_and_fits_a_message():
+    titles = [section.partition("\n")[0] for section in SECTIONS]
+    assert len(set(titles)) == len(titles)
+    assert max(map(len, titles)) <= 30
+    assert max(map(len, SECTIONS)) <= 3000
+
+
+@pytest.mark.parametrize("markup", ["###", "](", "|"])
+def test_the_pages_have_no_subheadings_links_or_tables(markup):
+    assert markup not in TEXT
+
+
+def test_every_order_that_the_pages_show_can_be_read():
+    quoted = re.findall(r"`([a-z]+ [^`…]+)`", TEXT)
+    assert len(quoted) > 20
+    assert all(parse(example) for example in quoted)
+
+
+def test_the_pages_name_every_order_result_and_house_rule():
+    house = [word for rule in HOUSE_RULES for word in (rule.key, *rule.words)]
+    assert [word for word in [*VERBS, *MISHAPS, *house] if f"`{word}" not in TEXT] == []
+
+
+def test_the_example_of_a_parry_comes_out_as_it_says():
+    game = play(in_contact(), "attack 1 11", "parry", dice="6 4 4 2 2 2  5 4 1  5 4")
+    assert game.alive(11) == 5
