@@ -22,7 +22,7 @@ class BlockadeUnderAttack(Armoured):
         self.blockade = blockade
 
     @property
-    def wrecked(self) -> bool:
+    def destroyed(self) -> bool:
         return "wrecked" in self.damage
 
     def armour(self, hit: Hit) -> tuple[str, int]:
@@ -31,16 +31,16 @@ class BlockadeUnderAttack(Armoured):
     def suffer(self, play: Play, total: int, cause: Cause) -> Damage:
         """A wreck stays until `clear_away`, so that the attack's own picture still shows it."""
         damage = blockade_damage(total)
-        if damage != "wrecked" and not self.wrecked:
+        if damage != "wrecked" and not self.destroyed:
             self.blockade = replace(self.blockade, hits=self.blockade.hits + 1)
             play.update(blockade=self.blockade)
         return damage
 
     def outcome(self) -> str:
-        return "wrecked" if self.wrecked else "it holds"
+        return "wrecked" if self.destroyed else "it holds"
 
     def report(self) -> str:
-        if self.wrecked or not self.damage:
+        if self.destroyed or not self.damage:
             return ""
         return (
             f"The blockade survives {count(len(self.damage), 'damage roll')}: "

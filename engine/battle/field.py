@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import product, starmap
 
-from engine.battle.party import Foe, Party, is_tank, target_for
+from engine.battle.party import Foe, Party, target_for
 from engine.core.geometry import Rect, within
 from engine.core.measuring import CONTACT, Sight, gap_to_area
 from engine.core.orders import Target
@@ -48,9 +48,8 @@ class Field:
 
     def near(self, party: Party, foe: Foe, inches: float) -> bool:
         """Whether the gap is within so many inches. Most pairs are told apart by their boxes."""
-        box, radius = (foe.box, max(foe.bases)) if isinstance(foe, Party) else (foe.area, 0)
-        at_least = _apart(party.box, box) - max(party.bases) - radius
-        return within(at_least, inches) and within(self.gap(party, foe), inches)
+        ground = foe.ground if isinstance(foe, Party) else foe.area
+        return within(_apart(party.ground, ground), inches) and within(self.gap(party, foe), inches)
 
     def touching(self, party: Party) -> list[Foe]:
         if party.id not in self._touching:
@@ -61,7 +60,7 @@ class Field:
     def locked_with(self, party: Party) -> list[Party]:
         """Contact locks a unit, unless it or the enemy is a tank."""
         foes = [] if party.tank else self.touching(party)
-        return [foe for foe in foes if isinstance(foe, Party) and not is_tank(foe)]
+        return [foe for foe in foes if isinstance(foe, Party) and not foe.tank]
 
     def own(self, number: int) -> Party:
         """A unit of the side whose turn it is, on the table or not."""

@@ -63,7 +63,8 @@ def _fight(play: Play, units: set[int]) -> None:
         Aim(party.id, target_for(foe)) for party, foes in contacts.items() for foe in foes
     ]
     for initiative in sorted({strike.initiative for strike in strikes}, reverse=True):
-        step = [s for s in strikes if s.initiative == initiative and _stands(play, s)]
+        due = (s for s in strikes if s.initiative == initiative and play.state.model(s.model.key))
+        step = [strike for strike in due if not harm.victim(strike.foe).destroyed]
         marks += [
             Blow(s.party.side, s.model.at, discs_of(s.foe, s.model)[0].at, "strike") for s in step
         ]
@@ -75,20 +76,15 @@ def _fight(play: Play, units: set[int]) -> None:
         for each in SIDES
     }
     if locks:
-        harm.tell("fight", _headline(contacts, side), _score(lost), marks, _tally(lost, shunted))
+        harm.tell(
+            "fight", _headline(contacts, side), _score(lost), marks, last=_tally(lost, shunted)
+        )
     else:
         outcome = ", ".join(victim.outcome() for victim in harm.victims.values())
         harm.tell("fight", _headline(contacts, strikes[0].party.side), outcome, marks)
     clear_wrecks(play, harm)
     shake_losers(play, locks, lost)
     close_in(play, locks)
-
-
-def _stands(play: Play, strike: Strike) -> bool:
-    """Whether the striker still lives, and has anybody left to strike."""
-    foe = strike.foe
-    enemies_left = not isinstance(foe, Party) or any(play.state.model(m.key) for m in foe.models)
-    return enemies_left and play.state.model(strike.model.key) is not None
 
 
 def _strike_at_once(play: Play, harm: Harm, strikes: Sequence[Strike]) -> None:

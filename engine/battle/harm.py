@@ -50,9 +50,14 @@ class Harm:
         headline: str,
         outcome: str,
         marks: Iterable[Mark],
-        details: Iterable[str] = (),
+        *,
+        first: Iterable[str] = (),
+        last: Iterable[str] = (),
     ) -> None:
-        """An attack that struck the blockade and nothing else is the blockade's event."""
+        """`first` and `last` are said before and after what each victim lost.
+
+        An attack that struck the blockade and nothing else is the blockade's event.
+        """
         victims = list(self.victims.values())
         if len(victims) == 1 and isinstance(victims[0], BlockadeUnderAttack) and victims[0].struck:
             kind = "blockade-hit"
@@ -62,5 +67,5 @@ class Harm:
             outcome,
             rolls=self.rolls,
             marks=[*marks, *(fallen for victim in victims for fallen in victim.fallen)],
-            details=[*(victim.report() for victim in victims), *details],
+            details=[*first, *(victim.report() for victim in victims), *last],
         )

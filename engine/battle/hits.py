@@ -27,6 +27,9 @@ class Victim(Protocol):
     fallen: list[Fallen]
     wounds_lost: int  # as a fight counts them
 
+    @property
+    def destroyed(self) -> bool: ...
+
     def take(
         self, play: Play, label: str, weapon: Weapon, hits: Sequence[Hit], cause: Cause
     ) -> list[Roll]:

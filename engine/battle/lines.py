@@ -22,7 +22,7 @@ def any_line(field: Field, party: Party, guns: Sequence[tuple[Model, float]], fo
         )
     blocked = 0
     for model, reach in guns:
-        if not within(foe.box.distance(model.at) - model.radius - max(foe.bases), reach):
+        if not within(foe.ground.distance(model.at) - model.radius, reach):
             continue
         for enemy in foe.models:
             if not within(math.dist(model.at, enemy.at) - model.radius - enemy.radius, reach):

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from engine.battle.party import party_of
-from engine.battle.status import Losses, mark, status_of
+from engine.battle.status import Losses, mark, record, status_of
 from engine.core.play import Play
 from engine.core.scene import Fallen
 from engine.core.units import Model
@@ -23,12 +23,22 @@ def lose(play: Play, casualties: Iterable[Model], cause: Cause) -> list[Fallen]:
         hulls = {n: hull for n, hull in party.status.hulls.items() if n != casualty.number}
         mark(play, party.id, losses=losses, hulls=hulls)
         fallen += play.remove([casualty])
-        if not play.state.units[party.id].models:
+        if len(party.members) > 1 and not play.state.units[party.id].models:
             for character in party.members[1:]:
                 part_ways(play, character.id)
-                mark(play, character.id, losses=losses)
-                losses = Losses()
+            _pass_on(play, party.id, party.members[1].id)
     return fallen
+
+
+def _pass_on(play: Play, unit: int, heir: int) -> None:
+    """For the rest of the turn the first survivor is that unit: its losses, and enemies' target."""
+    mark(play, heir, losses=status_of(play.state.units[unit]).losses)
+    for enemy in play.state.living():
+        deeds = status_of(enemy).deeds
+        if deeds.shot_at == unit:
+            record(play, enemy.id, shot_at=heir)
+        if deeds.crushed == unit:
+            record(play, enemy.id, crushed=heir)
 
 
 def part_ways(play: Play, character: int) -> None:

@@ -54,7 +54,7 @@ def weigh_losses(play: Play) -> None:
         had = len(party.models) + lost + losses.fight
         if 4 * lost < had or never_tests(party) or party.status.fleeing:
             continue
-        nerve, why = roll_nerve(play, party), f"It lost {lost} of its {had} models this turn."
+        nerve, why = roll_nerve(play, party), f"The unit lost {lost} of {had} models this turn."
         if nerve.passes:
             tell_holds(play, party, nerve, why)
         else:

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from engine.battle.status import STUNNED, status_of
+from engine.battle.straight_lines import grown
 from engine.core.geometry import Point, Rect
 from engine.core.orders import Target
 from engine.core.placing import Gait
@@ -31,6 +32,11 @@ class Party:
         """The smallest rectangle that holds its models' centres."""
         xs, ys = zip(*(model.at for model in self.models), strict=True)
         return Rect(min(xs), min(ys), max(xs), max(ys))
+
+    @cached_property
+    def ground(self) -> Rect:
+        """A rectangle that holds their whole bases."""
+        return grown(self.box, max(self.bases))
 
     @cached_property
     def bases(self) -> dict[float, list[Point]]:

@@ -15,7 +15,7 @@ from engine.battle.straight_lines import Slide, is_free
 from engine.battle.wrecks import clear_wrecks
 from engine.core.geometry import within
 from engine.core.measuring import CONTACT
-from engine.core.orders import RunOver, Target
+from engine.core.orders import RunOver
 from engine.core.placing import Plan
 from engine.core.play import Play
 from engine.core.profiles import Weapon
@@ -23,6 +23,7 @@ from engine.core.prose import count, inches, inches_over
 from engine.core.refusals import Illegal
 from engine.core.rolls import plain
 from engine.core.scene import Aim, Burst, Mark
+from engine.core.units import Model
 
 TRACKS = Weapon(name="Tracks", kind="melee", s=10, ap=2)
 LARGE_UNIT = 10
@@ -41,8 +42,11 @@ def earns_another(killed: int, had: int) -> bool:
 
 def hit_by(tank: Party, foe: Foe) -> Hit:
     walker = isinstance(foe, Party) and foe.vehicle and not foe.tank
-    leader = min(tank.models, key=lambda model: discs_of(foe, model)[0].gap(model))
-    return Hit(leader.at, quarter="front" if walker else None)
+    return Hit(_leader(tank, foe).at, quarter="front" if walker else None)
+
+
+def _leader(tank: Party, foe: Foe) -> Model:
+    return min(tank.models, key=lambda model: discs_of(foe, model)[0].gap(model))
 
 
 def check_tank(field: Field, number: int) -> Party:
@@ -141,9 +145,9 @@ def run_over(play: Play, order: RunOver) -> None:
         marks.append(follow(play, tank, plan, "track"))
         log_inches(play, tank.id, plan.inches)
         tank = party_of(play.state, tank.id)
-    struck = min((discs_of(foe, m)[0] for m in tank.models), key=lambda d: d.gap(tank.models[0]))
-    marks.append(Burst(struck.at, 1, "impact"))
+    marks.append(Burst(discs_of(foe, _leader(tank, foe))[0].at, 1, "impact"))
 
+    record(play, tank.id, moved=True, crushed=order.target)
     harm, faces = Harm(play, tank.models), play.dice(dice_for_hits(foe))
     harm.rolls.append(plain("Hits", tank.side, faces, outcome=count(sum(faces), "hit")))
     harm.hit(foe, TRACKS.name, TRACKS, [hit_by(tank, foe)] * sum(faces))
@@ -151,16 +155,11 @@ def run_over(play: Play, order: RunOver) -> None:
     if isinstance(foe, Party):
         again = earns_another(len(victim.fallen), len(foe.models))
     else:
-        again = victim.outcome() == "wrecked"
-    record(play, tank.id, moved=True, crushed=_what_is_left(play, foe) if again else None)
+        again = victim.destroyed
+    if not again:
+        record(play, tank.id, crushed=None)
     left = inches(tank.move - tank.status.drove)
     details = [f"That is more than 75%, so it may run over again, with {left} of its Move left."]
     headline = f"{tank.title} runs over {title_of(foe)}"
-    harm.tell("run-over", headline, victim.outcome(), marks, details if again else [])
+    harm.tell("run-over", headline, victim.outcome(), marks, last=details if again else [])
     clear_wrecks(play, harm)
-
-
-def _what_is_left(play: Play, foe: Foe) -> Target:
-    """A character who outlives its unit is that unit, for a second run-over."""
-    members = foe.members if isinstance(foe, Party) else []
-    return next((m.id for m in members if play.state.units[m.id].models), target_for(foe))

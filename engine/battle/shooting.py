@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from engine.battle.aiming import Shot, by_weapon, check_shooter, check_shot, shots_of
 from engine.battle.field import Field
 from engine.battle.harm import Harm
@@ -46,7 +48,9 @@ def shoot(play: Play, order: Attack) -> None:
     if isinstance(victim, Troops):
         weak = [w.name for w in volleys if to_wound(w.s, victim.toughness) == NEVER]
         details += [f"{listed(weak)} cannot wound Toughness {victim.toughness}."] if weak else []
-    harm.tell("shoot", f"{party.title} shoots {title_of(foe)}", victim.outcome(), marks, details)
+    harm.tell(
+        "shoot", f"{party.title} shoots {title_of(foe)}", victim.outcome(), marks, first=details
+    )
     clear_wrecks(play, harm)
 
 
@@ -69,8 +73,9 @@ def _landed(play: Play, shot: Shot, rolls: list[Roll]) -> Template:
     faces = [play.die()]
     if faces[0] < STAYS and "twin" in shot.weapon.traits:
         faces.append(play.die())
-    rolls.append(lined_up(f"{name}: on target", side, faces, STAYS, verb="stays"))
-    if faces[-1] >= STAYS:
+    roll = lined_up(f"{name}: on target", side, faces, STAYS)
+    rolls.append(replace(roll, outcome="stays" if roll.passes else "drifts"))
+    if roll.passes:
         return shot.template
     distance, way = play.dice(2), play.dice(2)
     far, bearing = max(sum(distance) - skill, 0), drift_bearing(*way)

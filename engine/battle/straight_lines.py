@@ -39,7 +39,7 @@ class Slide(NamedTuple):
         return min(map(self._until_area, areas), default=math.inf)
 
     def until_edge(self, table: Rect) -> float:
-        return max(self._crossing(_grown(table, GRAZE - self.model.radius))[1], 0)
+        return max(self._crossing(grown(table, GRAZE - self.model.radius))[1], 0)
 
     def _until_area(self, area: Rect) -> float:
         """A centre must keep out of the area grown by the radius, which has round corners."""
@@ -70,7 +70,7 @@ class Slide(NamedTuple):
         return Point(0, 0).along(self.bearing, 1)
 
 
-def _grown(area: Rect, by: float) -> Rect:
+def grown(area: Rect, by: float) -> Rect:
     return Rect(area.x0 - by, area.y0 - by, area.x1 + by, area.y1 + by)
 
 

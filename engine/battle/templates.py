@@ -46,7 +46,7 @@ def touched(template: Template, foe: Foe, firer: Model) -> int:
         if isinstance(template, Burst)
         else (template.start, math.hypot(FLAME_LENGTH, FLAME_WIDTH))
     )
-    if not within(foe.box.distance(centre) - max(foe.bases), reach):
+    if not within(foe.ground.distance(centre), reach):
         return 0
     distance = _distance_to(template)
     return sum(

@@ -29,6 +29,10 @@ class Vehicles(Armoured):
         self.wrecks: list[tuple[Model, bool]] = []  # and whether each exploded
         self._weapons_lost: list[str] = []
 
+    @property
+    def destroyed(self) -> bool:
+        return not self.order
+
     def armour(self, hit: Hit) -> tuple[str, int]:
         model = min(self.party.models, key=lambda each: math.dist(each.at, hit.source))
         quarter = hit.quarter or quarter_toward(hit.source, model.at, self.party.unit.facing)

@@ -5,9 +5,13 @@ from collections.abc import Iterator
 from engine.battle import movement
 from engine.battle.choices import attacks
 from engine.battle.field import Field
+from engine.battle.harm import victim_of
+from engine.battle.hits import Hit, Quarter
 from engine.battle.party import Party
 from engine.battle.transports import BOARDING
+from engine.battle.weapons import melee_weapons
 from engine.core.options import allowed
+from engine.core.orders import Attack, Charge
 from engine.core.placing import travel_distance
 from engine.core.prose import count, inches, inches_over, listed
 from engine.core.scenario import Crossing
@@ -24,8 +28,25 @@ def warnings(state: State) -> list[str]:
         return []
     field = Field(state)
     ours = [party for party in field.standing if party.side == state.side]
-    idle = [party.title for party in ours if any(True for _ in attacks(field, party))]
+    idle = [party.title for party in ours if _could_attack(field, party)]
     return [*([f"{listed(idle)} could still attack."] if idle else []), *_latecomers(field)]
+
+
+def _could_attack(field: Field, party: Party) -> bool:
+    """An attack that can do no harm, such as rifles' on the blockade, is not worth a warning."""
+    profiles = {model.profile for model in party.models}
+    guns = [weapon for each in profiles for weapon in each.weapons if weapon.kind != "melee"]
+    blades = [weapon for each in profiles for weapon in melee_weapons(each)]
+    for option in attacks(field, party):
+        order = option.order
+        if not isinstance(order, Attack | Charge):
+            return True
+        victim = victim_of(field.state, field.foe(order.target), [])
+        for weapon in guns if isinstance(order, Attack) else blades:
+            quarter: Quarter | None = None if isinstance(order, Attack) else "rear"
+            if victim.worth(weapon, Hit(party.unit.centre, "melta" in weapon.traits, quarter)):
+                return True
+    return False
 
 
 def _latecomers(field: Field) -> Iterator[str]:
@@ -53,7 +74,7 @@ def _latecomers(field: Field) -> Iterator[str]:
                 f"{party.title} can no longer arrive by itself: it has {inches_over(to_go)} to "
                 f"go, and covers at most {inches(running)} with {left}."
             )
-        elif to_go >= walking:
+        elif to_go >= walking and not party.deeds.ran:
             yield (
                 f"{party.title} must run to arrive in time: it has {inches_over(to_go)} to go, "
                 f"and covers {inches(walking)} without running, with {left}."

@@ -47,6 +47,11 @@ class Troops:
         self.toughness = most_common(model.profile.t for model in party.models)
         self.fallen: list[Fallen] = []
         self.wounds_lost = 0
+        self._alone = len(party.members) == party.unit.size == 1
+
+    @property
+    def destroyed(self) -> bool:
+        return not self.order
 
     def take(
         self, play: Play, label: str, weapon: Weapon, hits: Sequence[Hit], cause: Cause
@@ -86,7 +91,7 @@ class Troops:
 
     def outcome(self) -> str:
         if not self.order:
-            return "wiped out" if len(self.fallen) > 1 else "killed"
+            return "killed" if self._alone else "wiped out"
         if self.fallen:
             return count(len(self.fallen), "falls", "fall")
         return count(self.wounds_lost, "wound") if self.wounds_lost else "unhurt"

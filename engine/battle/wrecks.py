@@ -25,7 +25,7 @@ BURNING_HOLD = Weapon(name="Explosion", kind="assault", s=4)
 
 def clear_wrecks(play: Play, harm: Harm) -> None:
     for victim in harm.victims.values():
-        if isinstance(victim, BlockadeUnderAttack) and victim.wrecked:
+        if isinstance(victim, BlockadeUnderAttack) and victim.destroyed:
             victim.clear_away(play)
         elif isinstance(victim, Vehicles):
             for wreck, exploded in victim.wrecks:
@@ -76,5 +76,7 @@ def bail_out(play: Play, wreck: Model, exploded: bool) -> None:
         f"{party.title} bails out of {transport.title}",
         count(dead, "dies", "die") if dead else "all get out",
         [Aim(party.id), Spotlight(wreck.at)],
-        [f"With no room to get out, {count(len(trapped), 'dies', 'die')}." if trapped else ""],
+        first=[
+            f"With no room to get out, {count(len(trapped), 'dies', 'die')}." if trapped else ""
+        ],
     )
