@@ -17,6 +17,7 @@ from render.panels.tray import tray
 from render.table.camera import RULER, Camera, close_ups, whole
 from render.table.overview import overview
 from render.table.rulers import draw_rulers
+from render.table.sinking import sunk
 from render.table.view import NAMED_FROM, view
 
 WIDTH = 1200
@@ -52,6 +53,7 @@ def draw(scene: Scene, names: Names) -> Canvas:
     words = caption(scene, names, WIDTH - 2 * MARGIN)
     dice = tray(scene.rolls, names, WIDTH - 2 * MARGIN)
     foot = words.height + dice.height + 16
+    scene = sunk(scene)
     spots = action(scene)
     canvas = _close_up(scene, names, spots, foot) if spots else _whole_table(scene, names, foot)
     top = canvas.box.bottom - foot + 8

@@ -9,6 +9,7 @@ from render.paint.palette import (
     INK,
     IVORY,
     NAVY,
+    NIGHT,
     SKY,
     TAN,
     UMBER,
@@ -29,6 +30,7 @@ class Livery(NamedTuple):
     shade: Colour  # a darker base colour
     ground: Ramp
     plate: Plate
+    quiet_plate: Plate  # for a bystander
     round: bool
 
     def footprint(self, radius: float) -> list[tuple[float, float]]:
@@ -38,6 +40,26 @@ class Livery(NamedTuple):
 
 
 LIVERIES: dict[Side, Livery] = {
-    "west": Livery(IVORY, WHITE, UMBER, TAN, TAN, WEST_GROUND, Plate(IVORY, INK, None, 20), True),
-    "east": Livery(BLUE, SKY, WHITE, SKY, NAVY, EAST_GROUND, Plate(BLUE, WHITE, SKY, 4), False),
+    "west": Livery(
+        IVORY,
+        WHITE,
+        UMBER,
+        TAN,
+        TAN,
+        WEST_GROUND,
+        Plate(IVORY, INK, None, 20),
+        Plate(NIGHT, IVORY, TAN, 20),
+        True,
+    ),
+    "east": Livery(
+        BLUE,
+        SKY,
+        WHITE,
+        SKY,
+        NAVY,
+        EAST_GROUND,
+        Plate(BLUE, WHITE, SKY, 4),
+        Plate(NIGHT, SKY, BLUE, 4),
+        False,
+    ),
 }

@@ -2,30 +2,35 @@
 
 from functools import lru_cache
 
+from PIL import Image
+
 from engine.core.scene import Figure
 from engine.core.sides import Side
 from render.art.figures import ON_FOOT
 from render.art.livery import LIVERIES, Livery
 from render.art.vehicles import VEHICLES
-from render.paint.canvas import Sprite, Subject
-from render.paint.palette import GOLD, INK, RED, SLATE, WHITE, Colour, mix
-from render.paint.sketch import Sketch
+from render.paint.canvas import Pixel, Sprite, Subject
+from render.paint.palette import GOLD, INK, RED, SLATE, WHITE, Colour, mix, wash
+from render.paint.sketch import Sketch, arc
 
 # On a smaller base a figure is a smudge, and the bare base reads better.
 SMALLEST_FIGURE = 19
 FACINGS = 24
+DIMMING = 0.36
 
 
-def model(figure: Figure, side: Side, across: int, facing: float) -> Sprite:
-    """A model on a base so many pixels across."""
+def model(figure: Figure, side: Side, across: int, facing: float, *, dim: bool = False) -> Sprite:
+    """A model on a base so many pixels across. A bystander is dim."""
     if figure in VEHICLES:
-        return _vehicle(figure, side, across, round(facing * FACINGS / 360) % FACINGS)
+        return _vehicle(figure, side, across, round(facing * FACINGS / 360) % FACINGS, dim)
     looks_west = facing % 360 > 180 if facing % 180 else side == "east"
-    return _on_foot(figure, side, across, looks_west)
+    return _on_foot(figure, side, across, looks_west, dim)
 
 
-@lru_cache(maxsize=160)
-def _on_foot(figure: Figure, side: Side, across: int, looks_west: bool) -> Sprite:
+@lru_cache(maxsize=256)
+def _on_foot(figure: Figure, side: Side, across: int, looks_west: bool, dim: bool) -> Sprite:
+    if dim:
+        return _dimmed(_on_foot(figure, side, across, looks_west, False))
     livery, sketch = LIVERIES[side], _sheet(across, 1.26)
     _base(sketch, livery, across, GOLD if figure == "character" else livery.rim)
     if across >= SMALLEST_FIGURE:
@@ -35,8 +40,14 @@ def _on_foot(figure: Figure, side: Side, across: int, looks_west: bool) -> Sprit
     return sketch.sprite(Subject("model", f"{side} {figure}", across))
 
 
-@lru_cache(maxsize=128)
-def _vehicle(figure: Figure, side: Side, across: int, facing: int) -> Sprite:
+@lru_cache(maxsize=192)
+def _vehicle(figure: Figure, side: Side, across: int, facing: int, dim: bool) -> Sprite:
+    if dim:
+        return _dimmed(_vehicle(figure, side, across, facing, False))
+    if facing >= FACINGS // 4:  # turning a finished sprite is far quicker than drawing another
+        indices, mask, subject = _vehicle(figure, side, across, facing - FACINGS // 4, False)
+        turn = Image.Transpose.ROTATE_270
+        return Sprite(indices.transpose(turn), mask.transpose(turn), subject)
     livery, sketch = LIVERIES[side], _sheet(across, 1.1 if figure == "tank" else 1.26)
     if figure == "tank":
         # Distances are measured to the base, so a hull that is not round shows it as a ring.
@@ -51,20 +62,20 @@ def _vehicle(figure: Figure, side: Side, across: int, facing: int) -> Sprite:
 
 
 @lru_cache(maxsize=64)
-def ghost(side: Side, across: int) -> Sprite:
+def ghost(figure: Figure, side: Side, across: int) -> Sprite:
     """Where a model stood before it moved."""
     livery, sketch = LIVERIES[side], _sheet(across, 1.1)
-    outline = livery.footprint(1 - 4 / across)
-    sketch.line([*outline, outline[0]], livery.trim, 5 / across, edged=False)
+    outline = _footprint(figure, side, 1 - 4 / across)
+    sketch.line([*outline, outline[0]], livery.trim, 6 / across, edged=False)
     return sketch.sprite(Subject("effect", "ghost", across))
 
 
 @lru_cache(maxsize=48)
-def halo(side: Side, across: int, colour: Colour) -> Sprite:
+def halo(figure: Figure, side: Side, across: int, colour: Colour) -> Sprite:
     """A glow to go under a model that has a part in the event."""
     reach = 1 + 5 / across
     sketch = _sheet(across, reach + 8 / across)
-    outline = LIVERIES[side].footprint(reach)
+    outline = _footprint(figure, side, reach)
     sketch.line([*outline, outline[0]], colour, 11 / across, edged=False)
     return sketch.sprite(Subject("effect", "halo", across))
 
@@ -91,6 +102,14 @@ def fallen(figure: Figure, side: Side, across: int) -> Sprite:
         cross = [(-arm, -arm), (arm, arm), (0, 0), (-arm, arm), (arm, -arm)]
         sketch.line(cross, colour, thickness, edged=edged)
     return sketch.sprite(Subject("effect", "fallen", across))
+
+
+def _footprint(figure: Figure, side: Side, radius: float) -> list[Pixel]:
+    return arc((0, 0), radius, steps=48) if figure == "tank" else LIVERIES[side].footprint(radius)
+
+
+def _dimmed(sprite: Sprite) -> Sprite:
+    return sprite._replace(indices=sprite.indices.point(wash(INK, DIMMING)))
 
 
 def _sheet(across: int, margin: float) -> Sketch:

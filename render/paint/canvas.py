@@ -104,7 +104,8 @@ class Canvas:
         x, y = round(left), round(top)
         width, height = sprite.indices.size
         box = Box(x, y, x + width, y + height)
-        self.indices.paste(sprite.indices, box, sprite.mask)
+        # `Image.paste` spends longer on checking its arguments than on pasting a small sprite.
+        self.indices.im.paste(sprite.indices.im, box, sprite.mask.im)
         self.shown.append((sprite.subject, box))
         return box
 

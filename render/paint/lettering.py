@@ -89,7 +89,7 @@ def wrapped(text: str, size: int, room: float) -> tuple[str, str]:
     return shortened(" ".join(words[:kept]), size, room), " ".join(words[kept:])
 
 
-@lru_cache(maxsize=192)
+@lru_cache(maxsize=384)
 def lettering(text: str, size: int = SMALL, colour: Colour = WHITE, on: Colour = NIGHT) -> Sprite:
     """A line of bold type, with its capitals centred in its height."""
     text = drawable(text)

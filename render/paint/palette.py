@@ -69,6 +69,8 @@ _GROUNDS = (STONE, MEADOW, WEST_GROUND, EAST_GROUND, MAGMA)
 _ramp(1, INK)
 _ramp(6, NIGHT, SLATE, PEWTER, STEEL, WHITE)
 _ramp(6, (40, 28, 18), UMBER, TAN, IVORY)
+_ramp(3, (128, 122, 108), (184, 176, 156))  # ivory, dimmed
+_ramp(3, (84, 104, 128), (124, 150, 180))  # sky, dimmed
 _ramp(7, (10, 22, 50), NAVY, BLUE, SKY)
 _ramp(2, (200, 226, 252), (232, 240, 248))
 _ramp(7, (20, 40, 36), (64, 124, 104), MINT)

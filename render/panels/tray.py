@@ -127,7 +127,10 @@ def _pooled(rolls: Sequence[Roll]) -> list[Roll]:
 def _cell(roll: Roll, width: int) -> Cell:
     terms = " ".join(filter(None, (roll.needs, f"({roll.bonus:+})" if roll.bonus else "")))
     room = WIDEST_WORDS - width_of(terms, SMALL)
-    heading = f"{shortened(roll.label, SMALL, room)} {terms}"
+    subject, colon, step = roll.label.rpartition(": ")
+    step = shortened(step, SMALL, room)
+    subject = shortened(subject, SMALL, room - width_of(step, SMALL))
+    heading = f"{subject}{colon}{step} {terms}"
     words = [lettering(heading, SMALL, STEEL)]
     if roll.outcome:
         words.append(lettering(shortened(roll.outcome, SMALL, WIDEST_WORDS)))

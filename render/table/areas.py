@@ -22,8 +22,7 @@ def draw_burst(stage: Stage, burst: Burst) -> None:
     centre, radius = camera.pixel(burst.at), burst.radius * camera.scale
     match burst.style:
         case "splash":
-            stage.canvas.centre(splash(camera.span(3)), centre)
-            stage.ground.bar(camera.circle(burst.at, 2.6))
+            stage.litter(splash(camera.span(min(round(burst.radius * 3.4), 8) or 3)), centre)
         case "impact" if stage.scene.kind == "blockade-wrecked":
             stage.canvas.centre(fireball(camera.span(5.6), True), centre)
             stage.canvas.centre(wreckage(camera.span(11)), centre)
@@ -79,8 +78,9 @@ def draw_reaches(stage: Stage, reaches: Sequence[Reach]) -> None:
 
 
 def draw_spotlight(stage: Stage, spotlight: Spotlight) -> None:
-    """Sights on an empty place. With any other mark, a spotlight only aims the camera."""
-    if len(stage.scene.marks) > 1:
+    marks = stage.scene.marks
+    # On a unit's centre, or on the wreck that it has left, a spotlight only aims the camera.
+    if stage.scene.kind == "transport" or any(isinstance(mark, Reach) for mark in marks):
         return
     centre, radius = stage.camera.pixel(spotlight.at), stage.camera.scale * 0.9
     sight = stage.over(WHITE)
@@ -89,7 +89,8 @@ def draw_spotlight(stage: Stage, spotlight: Spotlight) -> None:
         sight.line([arc(centre, radius * out, turn)[0] for out in (0.7, 1.35)], 3)
     box = Box.around(centre, radius * 2.7, radius * 2.7)
     stage.ground.bar(box)
-    stage.tag(stage.scene.table.square_at(spotlight.at), WHITE, [box])
+    if len(marks) == 1:
+        stage.tag(stage.scene.table.square_at(spotlight.at), WHITE, [box])
 
 
 def _table(stage: Stage) -> Box:

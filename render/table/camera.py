@@ -38,7 +38,8 @@ class Camera(NamedTuple):
         return Box(x0 - self.left, y0 - self.top, x1 - self.left, y1 - self.top)
 
     def circle(self, centre: Point, across: float) -> Box:
-        return Box.around(self.pixel(centre), across * self.scale, across * self.scale)
+        size = self.span(across)
+        return Box.around(self.pixel(centre), size, size)
 
     def span(self, inches: float) -> int:
         return max(round(inches * self.scale), 4)

@@ -55,7 +55,8 @@ def draw_fallen(stage: Stage, casualties: Sequence[Fallen]) -> None:
             stage.litter(sprite, camera.pixel(piece.at))
         if seen := stage.seen([stage.base(piece) for piece in pieces]):
             style = Plate(RED, WHITE, WHITE, LIVERIES[side].plate.rounding)
-            stage.labels.append(Label([plate(f"−{len(pieces)}", style)], seen, RED))
+            heap = [box for box in seen if math.dist(box.centre, seen[0].centre) < 4 * camera.scale]
+            stage.labels.append(Label([plate(f"−{len(pieces)}", style)], heap, RED))
 
 
 def draw_fumble(stage: Stage, fumble: Fumble) -> None:

@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from render.paint.canvas import Box, Canvas, Sprite, Subject, bounds
-from render.paint.palette import Colour
-from render.paint.sketch import Sketch, arc
+from render.paint.canvas import Box, Canvas, Sprite, bounds
+from render.paint.palette import INK, Colour, index
 
 CELL = 6  # pixels; the ground is a bit for each cell, all in one integer
 NEAR = (2, 14)
@@ -26,9 +25,9 @@ class Label(NamedTuple):
     @property
     def gaps(self) -> tuple[int, ...]:
         """How far from its owner it may be. With no line to it, it must keep near."""
-        if self.needed:
-            return NEAR + FAR
-        return NEAR + FAR[: 3 if self.colour else 1]
+        if not self.colour:
+            return NEAR + FAR[:2]
+        return NEAR + FAR if self.needed else NEAR + FAR[:3]
 
 
 class Ground:
@@ -50,6 +49,8 @@ class Ground:
         """Take the best free place for a label, if there is any."""
         best: tuple[float, Sprite, Box] | None = None
         owners = bounds(list(label.owners))
+        # A mere signpost is not worth hiding a model for.
+        barred = self._barred if label.needed or label.colour else self._barred | self._busy
         for gap in label.gaps:
             for brevity, sprite in enumerate(label.wordings):
                 least = gap * COST_OF_A_PIXEL + brevity * COST_OF_BREVITY
@@ -57,7 +58,7 @@ class Ground:
                     break
                 for box in self._around(owners, sprite, gap):
                     cells = self._cells(box)
-                    if cells & self._barred:
+                    if cells & barred:
                         continue
                     cost = least + (cells & self._busy).bit_count()
                     if not best or cost < best[0]:
@@ -120,18 +121,7 @@ def _tie(canvas: Canvas, label: Box, owners: Sequence[Box], colour: Colour) -> N
     span = math.hypot(x1 - x0, y1 - y0)
     reach = span - centres[x1, y1].width * 0.42
     if reach > 0:
-        # In steps, since few tails then serve for all labels.
-        turn = round(math.degrees(math.atan2(y1 - y0, x1 - x0)) / 6) * 6
-        tail, left, top = _tail(turn, math.ceil(reach / 6) * 6, colour)
-        canvas.put(tail, x0 + left, y0 + top)
-
-
-@lru_cache(maxsize=256)
-def _tail(turn: int, reach: int, colour: Colour) -> tuple[Sprite, float, float]:
-    """The sprite, and where its corner is from the tail's root."""
-    x, y = arc((0, 0), reach, turn, steps=1)[0]
-    width, height = round(abs(x)) + 20, round(abs(y)) + 20
-    sketch = Sketch(width, height, outline=2)
-    sketch.pose(turn=turn)
-    sketch.shape([(-reach / 2, -7), (reach / 2, 0), (-reach / 2, 7)], colour)
-    return sketch.sprite(Subject("effect", "tail")), (x - width) / 2, (y - height) / 2
+        dx, dy = (x1 - x0) / span, (y1 - y0) / span
+        for paint, half, length in ((INK, 9, reach + 6), (colour, 6.5, reach)):
+            root = [(x0 - dy * half, y0 + dx * half), (x0 + dy * half, y0 - dx * half)]
+            canvas.pen.polygon([*root, (x0 + dx * length, y0 + dy * length)], index(paint))

@@ -24,7 +24,9 @@ def draw_trail(stage: Stage, trail: Trail) -> None:
         _track(stage, path, trail.began[0].base * camera.scale)
     for piece in trail.began:
         stage.ground.crowd(stage.base(piece))
-        stage.canvas.centre(ghost(side, camera.span(piece.base)), camera.pixel(piece.at))
+        stage.canvas.centre(
+            ghost(piece.figure, side, camera.span(piece.base)), camera.pixel(piece.at)
+        )
     if length(path) < 2:
         return
     size = min(max(camera.scale, 22), 40)
@@ -41,14 +43,14 @@ def draw_trail(stage: Stage, trail: Trail) -> None:
     stage.keep_clear(path, round(size * 0.7))
     if sum(isinstance(mark, Trail) for mark in scene.marks) <= MOST_MEASURED:
         middle = Box.around(along(path, length(path) / 2), size, size)
-        stage.tag(inches(trail.inches), colour, [middle], needed=False)
+        stage.tag(inches(trail.inches), colour, [middle])
 
 
 def draw_flight(stage: Stage, flight: Flight) -> None:
     camera = stage.camera
     (x0, y0), (x1, y1) = camera.pixel(flight.piece.at), camera.pixel(flight.end)
     across = camera.span(flight.piece.base)
-    stage.canvas.centre(ghost(flight.side, across), (x0, y0))
+    stage.canvas.centre(ghost(flight.piece.figure, flight.side, across), (x0, y0))
     stage.ground.bar(stage.base(flight.piece))
     stage.ground.bar(camera.circle(flight.end, flight.piece.base))
     span = math.hypot(x1 - x0, y1 - y0)
@@ -64,7 +66,7 @@ def draw_flight(stage: Stage, flight: Flight) -> None:
         arc.append((x0 + (x1 - x0) * share + bow_x * lift, y0 + (y1 - y0) * share + bow_y * lift))
     arc = part(arc, across * 0.3, length(arc) - across * 0.55)
     arrow = stage.over(WHITE)
-    arrow.dashes(arrow.head(arc, 28), 8, 3, 14)
+    arrow.dashes(arrow.head(arc, 34), 10, 8, 17)
     stage.keep_clear(arc)
 
 

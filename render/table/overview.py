@@ -39,7 +39,7 @@ def overview(scene: Scene, camera: Camera, close_ups: Sequence[Camera]) -> Canva
     if reaches:
         for frame in frames:
             stage.ground.bar(frame)
-        draw_labels(canvas, stage.ground, [tag._replace(needed=False) for tag in stage.labels])
+        draw_labels(canvas, stage.ground, stage.labels)
     else:
         _numbers(canvas, camera, scene, frames)
     return canvas

@@ -47,14 +47,10 @@ class Stage:
         for pixel in filter(window.holds, paces(path, width)):
             self.ground.bar(Box.around(pixel, width, width))
 
-    def tag(
-        self, words: str, colour: Colour, beside: Sequence[Box], *, needed: bool = True
-    ) -> None:
+    def tag(self, words: str, colour: Colour, beside: Sequence[Box]) -> None:
         """Ask for a few words near something, if it is in view."""
         if seen := self.seen(beside):
-            self.labels.append(
-                Label([plate(words, Plate(INK, colour, colour))], seen, None, needed)
-            )
+            self.labels.append(Label([plate(words, Plate(INK, colour, colour))], seen))
 
     def seen(self, boxes: Sequence[Box]) -> list[Box]:
         return [box for box in boxes if self.canvas.box.holds(box.centre)]

@@ -9,6 +9,7 @@ from engine.core.scene import (
     Flight,
     Fumble,
     Group,
+    Piece,
     Reach,
     Scene,
     Spotlight,
@@ -42,13 +43,18 @@ def view(scene: Scene, camera: Camera) -> Canvas:
     _draw_marks(stage)
     stage.lay_under()
     cast = {group.id for group in involved(scene)}
-    units = _draw_models(stage, cast)
+    # In a crowd the event must stand out, but a look at the board is for seeing everyone.
+    eventful = cast and scene.kind != "board"
+    bystanders = {group.id for group in scene.groups if eventful and group.id not in cast}
+    units = _draw_models(stage, cast, bystanders)
     stage.lay_over()
-    leads = [_label(stage, group, bases, True) for group, bases in units if group.id in cast]
-    extras = [
-        _label(stage, group, bases, not cast) for group, bases in units if group.id not in cast
-    ]
-    draw_labels(stage.canvas, stage.ground, [*leads, *stage.labels, *extras, *_signposts(stage)])
+    labels = {
+        group.id: _label(stage, group, bases, group.id in bystanders) for group, bases in units
+    }
+    leads = [labels.pop(unit) for unit in sorted(cast) if unit in labels]
+    draw_labels(
+        stage.canvas, stage.ground, [*leads, *stage.labels, *labels.values(), *_signposts(stage)]
+    )
     return stage.canvas
 
 
@@ -75,36 +81,40 @@ def _draw_marks(stage: Stage) -> None:
     draw_fallen(stage, [mark for mark in marks if isinstance(mark, Fallen)])
 
 
-def _draw_models(stage: Stage, cast: set[int]) -> list[tuple[Group, list[Box]]]:
+def _draw_models(
+    stage: Stage, cast: set[int], bystanders: set[int]
+) -> list[tuple[Group, list[Box]]]:
     """Draw the models in view, and return each unit that can be seen, with its bases."""
-    camera, canvas = stage.camera, stage.canvas
-    margin = max((piece.base for g in stage.scene.groups for piece in g.pieces), default=0) * 0.6
-    x0, y0, x1, y1 = camera.sees
-    west, north, east, south = x0 - margin, y0 - margin, x1 + margin, y1 + margin
-    standing = [
-        (piece, group)
-        for group in stage.scene.groups
-        for piece in group.pieces
-        if west < piece.at.x < east and north < piece.at.y < south
-    ]
-    # From north to south, so that a figure's head overlaps the base behind it.
-    standing.sort(key=lambda pair: pair[0].at.y)
-    glows = _glows(stage.scene)
-    for piece, group in standing:
+    camera, canvas, glows = stage.camera, stage.canvas, _glows(stage.scene)
+    standing = _in_view(stage)
+    for base, piece, group in standing:
         if colour := glows.get(group.id) or glows.get(group.joined):
-            side = "west" if piece.figure == "tank" else group.side  # a tank's ring is round
-            canvas.centre(halo(side, camera.span(piece.base), colour), camera.pixel(piece.at))
+            canvas.centre(halo(piece.figure, group.side, base.width, colour), base.centre)
     bases: dict[int, list[Box]] = {group.id: [] for group in stage.scene.groups}
-    for piece, group in standing:
-        across, base = camera.span(piece.base), stage.base(piece)
-        canvas.centre(model(piece.figure, group.side, across, group.facing), base.centre)
+    for base, piece, group in standing:
+        dim = group.id in bystanders
+        canvas.centre(
+            model(piece.figure, group.side, base.width, group.facing, dim=dim), base.centre
+        )
         if piece.wounds < piece.full_wounds and camera.scale >= NAMED_FROM:
-            bar = wounds(piece.wounds, piece.full_wounds, across)
+            bar = wounds(piece.wounds, piece.full_wounds, base.width)
             stage.effect(bar, (base.centre[0], base.bottom - 2))
         (stage.ground.bar if group.id in cast else stage.ground.crowd)(base)
         bases[group.id].append(base)
     units = [(group, stage.seen(bases[group.id])) for group in stage.scene.groups]
     return [(group, boxes) for group, boxes in units if boxes]
+
+
+def _in_view(stage: Stage) -> list[tuple[Box, Piece, Group]]:
+    """From north to south, so that a figure's head overlaps the base behind it."""
+    west, north, east, south = stage.camera.sees
+    standing = []
+    for group in stage.scene.groups:
+        for piece in group.pieces:
+            (x, y), reach = piece.at, piece.base * 0.6
+            if west - reach < x < east + reach and north - reach < y < south + reach:
+                standing.append((stage.base(piece), piece, group))
+    return sorted(standing, key=lambda entry: entry[1].at.y)
 
 
 def _glows(scene: Scene) -> dict[object, Colour]:
@@ -123,12 +133,14 @@ def _glows(scene: Scene) -> dict[object, Colour]:
     return glows
 
 
-def _label(stage: Stage, group: Group, bases: list[Box], needed: bool) -> Label:
+def _label(stage: Stage, group: Group, bases: list[Box], bystander: bool) -> Label:
     livery = LIVERIES[group.side]
     wordings = [str(group.id)]
     if stage.camera.scale >= NAMED_FROM:
         wordings.insert(0, shortened(f"{group.id} {group.name}", SMALL, LONGEST_NAME))
-    return Label([plate(words, livery.plate) for words in wordings], bases, livery.base, needed)
+    style = livery.quiet_plate if bystander else livery.plate
+    plates = [plate(words, style) for words in wordings]
+    return Label(plates, bases, style.rim if bystander else style.fill, needed=not bystander)
 
 
 def _signposts(stage: Stage) -> list[Label]:

@@ -22,6 +22,7 @@ from engine.core.scene import (
 )
 from render.looks import LOOKS
 from render.table.camera import Camera
+from render.table.sinking import sunk
 from render.table.view import view
 from tests.render.scenes import BLOCKADE, BRIDGE, named, scene, unit
 
@@ -112,3 +113,18 @@ def test_lava_is_red_right_up_to_the_edge_of_the_bridge_and_no_farther():
 def test_a_wall_stands_out_from_the_ground():
     walled = table(table=replace(BRIDGE, walls=(Rect(24, 19, 28, 22),)))
     assert sum(colour_at(walled, Point(26, 21))) > 1.4 * sum(colour_at(table(), Point(26, 21)))
+
+
+def test_bystanders_are_dimmed_during_an_event_but_not_for_a_look_at_the_board():
+    bystander = GUARD.pieces[0].at
+    usual = sum(colour_at(table(), bystander))
+    assert sum(colour_at(table(Aim(1), kind="nerve"), bystander)) < 0.75 * usual
+    assert sum(colour_at(table(Aim(1), kind="board"), bystander)) == usual
+
+
+def test_a_model_that_touches_the_lava_is_shown_falling_right_into_it():
+    brink = replace(LONE, at=Point(36, 12.49))
+    marks = (Flight("east", LONE, brink.at), Burst(brink.at, 1, "splash"), Fallen("east", brink))
+    flight, splash, casualty = sunk(scene(marks=marks)).marks
+    assert flight.end == splash.at == casualty.piece.at
+    assert BRIDGE.lava[0].holds(casualty.piece.at, 0.5)
