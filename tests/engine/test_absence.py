@@ -60,6 +60,14 @@ def test_with_no_moderators_a_dispute_is_rolled_for():
     assert defaults(sitting) == ["moderators: rule roll"]
 
 
+def test_absent_moderators_stay_absent_when_the_turn_passes():
+    dice = ScriptedDice.from_text("1 2 2 2 2 2  6 1")
+    sitting = Sitting(in_contact(melee, tank).state, lambda _: dice, ["moderators"])
+    for line in ("end", "attack 11 1", "parry", "suggest disarm", "dispute nothing"):
+        sitting.give(sitting.state.waiting.who, parse(line))
+    assert defaults(sitting) == ["moderators: rule roll"]
+
+
 def test_a_default_that_is_refused_does_not_undo_the_order_before_it(monkeypatch):
     def no_room(*_):
         raise Illegal("There is no room.")

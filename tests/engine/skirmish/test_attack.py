@@ -127,6 +127,12 @@ def test_after_those_who_missed_the_others_fall_in_casualty_order():
     assert game.living(1) == [2, 3, 4, 5]
 
 
+def test_the_attackers_farthest_from_the_defenders_fall_first():
+    strung_out = melee(1, at=[(15, 12), (17.5, 12), (16.3, 12)])
+    game = position(strung_out, melee(11, 18.6, size=1))
+    assert countered(game, "2 2 2  6").living(1) == [2, 3]
+
+
 def test_the_defenders_farthest_from_the_attackers_fall_first():
     strung_out = melee(11, at=[(21, 12), (18.6, 12), (19.8, 12)])
     game = parried(position(melee(1, 17.5), strung_out), "6 2 2 2 2 2  6  1")
