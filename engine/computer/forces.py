@@ -8,13 +8,16 @@ from typing import Literal
 from engine import referee
 from engine.computer.sparring import Dummy, Rank, Rules
 from engine.core import orders as o
-from engine.core.geometry import Point
+from engine.core.geometry import Point, Rect, centre_of, distance_to_segment
+from engine.core.sides import other
 from engine.core.state import State
 from engine.core.table import Blockade
 from engine.core.units import Model, Unit, middle
 from engine.rulesets import rules_of
 
 SPARRING_RANK = 4
+AVERAGE_RUN = 3.5
+FUMBLES = 0.02  # minifigs lost to Critical Misses in an attack, for each pair in the squad
 
 
 class Force:
@@ -27,6 +30,12 @@ class Force:
         self.unit = members[0]
         self.id, self.side = self.unit.id, self.unit.side
         self.models = [model for member in members for model in member.models]
+        self.tank = "tank" in self.unit.traits
+        self.flies = all("flies" in member.traits for member in members)
+        self.runs = not (self.tank or self.unit.squad)
+        self.fleeing = not self.unit.status.may_score()
+        # The odds leave Critical Misses out. They take two ones, so they grow with the pairs of dice.
+        self.fumbles = FUMBLES * math.comb(len(self.models), 2) if self.unit.squad else 0
         self.orders: list[o.Order] = []  # the options that it has now
 
     def may(self, verb: type[o.Order]) -> bool:
@@ -61,6 +70,11 @@ class Force:
     def pace(self) -> float:
         """Its Move, whatever it has done or suffered."""
         return min(model.profile.move for model in self.models)
+
+    @property
+    def speed(self) -> float:
+        """How far it gets in a turn when it does nothing else."""
+        return self.pace + AVERAGE_RUN * self.runs
 
     @cached_property
     def reach(self) -> defaultdict[str, float]:
@@ -119,6 +133,7 @@ class Survey:
         assert state.waiting.who != "moderators"
         self.state, self.side = state, state.waiting.who
         self.rules = Rules(state.scenario.rules, tuple(state.scenario.house.items()))
+        self.ahead = state.table.zone(other(self.side))
         self.options = referee.options(state)
         living = state.living()
         self.forces = {
@@ -139,6 +154,21 @@ class Survey:
         self.foes: dict[o.Target, Foe] = {force.id: force for force in self.theirs}
         if state.blockade and state.blockade.side != self.side:
             self.foes["blockade"] = Barrier(state.blockade)
+
+    @cached_property
+    def barred(self) -> list[Rect]:
+        """The ground that nobody can enter."""
+        table, blockade = self.state.table, self.state.blockade
+        return [*table.lava, *table.walls, *([blockade.area] if blockade else [])]
+
+    def is_barred(self, force: Force) -> bool:
+        """Whether a foe stands in the force's next move, straight toward the far zone."""
+        start, area = force.centre, self.ahead
+        far = min(force.pace, area.distance(start))
+        end = start.along(start.bearing_to(area.nearest(start)), far)
+        halfway, width = centre_of([start, end]), force.models[0].radius + 1.5
+        bases = (foe.nearest(point) for foe in self.foes.values() for point in (halfway, end))
+        return any(distance_to_segment(at, halfway, end) < size + width for at, size in bases)
 
     def offers(self, order: o.Order) -> bool:
         return any(option.order == order for option in self.options)

@@ -16,8 +16,6 @@ from engine.rulesets import rules_of
 
 Assault = o.Attack | o.Charge | o.Shunt | o.RunOver
 
-# The referee's exact odds are quick between two units of no more models than this.
-FEW = 12
 NEXT_TURN = 0.4  # what a chance to attack counts for, for each turn that it is away
 
 
@@ -48,7 +46,8 @@ class Judgement:
         force, foe = matchup.force, matchup.foe
         daring = self.goal.daring if force.side == self.survey.side else 1
         harm = toll.harm and toll.harm / foe.wounds * self.worth(foe)
-        cost = toll.cost and toll.cost / len(force.models) * self.worth(force)
+        lost = toll.cost + force.fumbles
+        cost = lost and lost / len(force.models) * self.worth(force)
         return daring * harm - cost
 
     def best_strike(self, force: Force) -> Strike | None:
@@ -59,9 +58,11 @@ class Judgement:
             self._strikes[force.id] = max(worthwhile, key=lambda each: each.merit, default=None)
         return self._strikes[force.id]
 
-    def strike_from(self, force: Force, centre: Point, moved: float) -> float:
+    def strike_from(self, force: Force, centre: Point, *, fast: bool) -> float:
         """What it could do this turn after moving there."""
         lunge = force.reach["charge"] - force.reach["move"] if force.reach["charge"] else -math.inf
+        # Only a tank minds how far it went, and only whether that was over half its Move.
+        moved = force.pace if fast and force.tank else force.pace / 2
         best = 0.0
         for matchup in self._ours(force):
             gap = matchup.gap_from(centre)
@@ -91,7 +92,7 @@ class Judgement:
             if gap > max(reach["charge"], enemy.pace + reach["range"] + CONTACT):
                 continue
             theirs = self.matchup(enemy, force)
-            options = [theirs.fire(gap), theirs.fire(gap - enemy.pace, enemy.pace)]
+            options = [theirs.fire(gap), theirs.fire(gap - enemy.pace, enemy.pace / 2)]
             if gap <= (reach["charge"] or enemy.pace) + CONTACT:
                 options.append(theirs.fight)
             total += max(0, *(self.gain(theirs, toll) for toll in options))
@@ -124,12 +125,8 @@ class Judgement:
             return self._exactly(matchup, order)
         if isinstance(order, o.Shunt):
             return self._brawl(matchup, matchup.shunt)
-        if (
-            isinstance(foe, Force)
-            and not foe.unit.status.may_score()
-            and isinstance(order, o.Charge)
-        ):
-            return self.gain(matchup, Toll(foe.wounds))  # it is fleeing
+        if isinstance(order, o.Charge) and isinstance(foe, Force) and foe.fleeing:
+            return self.gain(matchup, Toll(foe.wounds))
         # What it costs to attack a squad that may strike back depends on just who can reach whom.
         if force.unit.squad and isinstance(foe, Force):
             return self._exactly(matchup, order)

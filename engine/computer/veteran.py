@@ -9,42 +9,49 @@ from engine.computer.marching import March, in_company
 from engine.computer.trying import accepted, rehearsed
 from engine.core import orders as o
 
+SECOND_THOUGHTS = 3  # how many moves it offers the referee before it lets a unit stand
+
 
 def orders(survey: Survey) -> Iterator[o.Order]:
-    """All that it would do now, the most pressing first: moves, then shots, charges and runs."""
+    """All that it would do now, the most pressing first."""
     judgement = Judgement(survey)
-    forces = sorted(survey.ours, key=lambda force: _rearness(survey, force))
+    forces = sorted(survey.ours, key=lambda force: survey.ahead.distance(force.centre))
     movers = [force for force in forces if force.may_move]
-    for place, force in enumerate(movers):
-        yield from _marches(judgement, force, movers[place + 1 :])
-        # One that stays fires at once, which may clear the way for those behind it.
-        if (strike := judgement.best_strike(force)) and not isinstance(
-            strike.order, o.Shunt | o.Charge
-        ):
-            yield strike.order
-    runners = [force for force in forces if force.may(o.Run) and not force.may_move]
-    for place, force in enumerate(runners):
-        yield from _marches(judgement, force, runners[place + 1 :])
-    strikes = [strike.order for force in forces if (strike := judgement.best_strike(force))]
-    # A unit that has been charged can no longer be shot at.
-    yield from (order for order in strikes if not isinstance(order, o.Charge | o.Shunt))
-    yield from (_shooting_first(survey, order) for order in strikes)
+    # Those in a hurry wait for the others' fire, if it may open a way for them.
+    held_up = [f for f in movers if judgement.goal.hurries(f) and survey.is_barred(f)]
+    movers = [force for force in movers if force not in held_up]
 
-
-def _rearness(survey: Survey, force: Force) -> float:
-    return survey.state.table.zone("east" if force.side == "west" else "west").distance(
-        force.centre
+    yield from _shots(
+        judgement, [force for force in forces if not force.may(o.Run) and not force.may_move]
     )
+    yield from _moves(judgement, [f for f in forces if f.may(o.Run) and not f.may_move])
+    yield from _moves(judgement, movers)
+    yield from _moves(judgement, held_up)
+    # Charges come last, since a unit that is locked in a fight cannot be shot at.
+    for force in forces:
+        if strike := judgement.best_strike(force):
+            yield _shooting_first(survey, strike.order)
 
 
-def _marches(judgement: Judgement, force: Force, others: list[Force]) -> Iterator[o.Order]:
-    def wish(each: Force) -> March | None:
-        return next((best.order for best in manoeuvres(judgement, each)), None)
+def _moves(judgement: Judgement, forces: list[Force]) -> Iterator[o.Order]:
+    """Each force goes where it would be better off, or else fires from where it is."""
 
-    for _, order in manoeuvres(judgement, force)[:3]:
-        company = others if order.to in judgement.goal.onward(force) else []
-        if shared := in_company(judgement.survey.state, order, company, wish):
-            yield shared
+    def wish(force: Force) -> March | None:
+        return next(iter(manoeuvres(judgement, force)), None)
+
+    for place, force in enumerate(forces, 1):
+        for order in manoeuvres(judgement, force)[:SECOND_THOUGHTS]:
+            company = forces[place:] if order.to in judgement.goal.onward(force) else []
+            if shared := in_company(judgement.survey.state, order, company, wish):
+                yield shared
+        yield from _shots(judgement, [force])
+
+
+def _shots(judgement: Judgement, forces: list[Force]) -> Iterator[o.Order]:
+    for force in forces:
+        strike = judgement.best_strike(force)
+        if strike and isinstance(strike.order, o.Attack | o.RunOver):
+            yield strike.order
 
 
 def _shooting_first(survey: Survey, charge: Assault) -> o.Order:

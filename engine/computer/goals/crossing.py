@@ -13,8 +13,13 @@ from engine.core.victory import is_across, scoring_units
 
 PLAIN_UNIT = 130  # points
 STAKE = 6.0  # the game itself, shared among the runners
+LUCK = 2  # inches a turn that a runner might gain on the average
 BLOCKADE = 1.5
-AVERAGE_RUN = 3.5
+IN_THE_WAY = 1.0  # what a defender adds to its worth by standing between a runner and the zone
+PULL = 0.02  # for each inch, toward where a force should be
+HASTE = 0.25  # for each inch that a runner is behind time
+DELAYS = 0.4  # the share of its moves that a runner expects to lose, unless it flies
+POST = 5  # how far the defenders' post reaches out from their zone, and to either side
 
 
 class Race:
@@ -23,31 +28,31 @@ class Race:
     def __init__(self, survey: Survey, victory: Crossing) -> None:
         self.survey, self.state, self.attacker = survey, survey.state, victory.attacker
         self.zone = self.state.table.zone(other(victory.attacker))
-        self._scoring = {unit.id for unit in scoring_units(self.state, victory.attacker)}
-        # West moves first, so in east's turn it has had this one.
-        self.moves_left = survey.turns_left - (self.state.side == "east" != victory.attacker)
+        # West moves first, so by east's turn attackers from the west have had this one.
+        has_moved = (victory.attacker, self.state.side) == ("west", "east")
+        self.moves_left = survey.turns_left - has_moved
 
-    def to_go(self, force: Force, centre: Point) -> float:
-        if "flies" in force.unit.traits:
-            return self.zone.distance(centre)
-        far = travel_distance(self.state, centre, self.zone, 0.5, through_blockade=True)
-        return self.zone.distance(centre) if far is None else far
+    def to_go(self, force: Force, start: Point) -> float:
+        end = self.zone.nearest(start)
+        if force.flies or self.is_open(start, end):
+            return math.dist(start, end)
+        far = travel_distance(self.state, start, self.zone, 0.01, through_blockade=True)
+        return math.dist(start, end) if far is None else far
 
-    def slack(self, force: Force) -> float:
-        """The inches that an attacker has to spare, if it makes all speed from now on."""
-        speed = force.pace + AVERAGE_RUN * ("tank" not in force.unit.traits)
-        leader = force.nearest_model(self.zone.nearest(force.centre))
-        return speed * self.moves_left - self.to_go(force, leader.at)
+    def is_open(self, start: Point, end: Point) -> bool:
+        table = self.state.table
+        return not any(area.crossed_by(start, end) for area in (*table.lava, *table.walls))
 
     @cached_property
     def runners(self) -> list[Force]:
         """Scoring units that could yet arrive with some luck, and transports that carry them."""
-        scoring = [
+        scoring = {unit.id for unit in scoring_units(self.state, self.attacker)}
+        forces = [
             force
             for force in self.survey.forces.values()
-            if any(unit.id in self._scoring for unit in (force.unit, *force.passengers))
+            if any(unit.id in scoring for unit in (force.unit, *force.passengers))
         ]
-        return [f for f in scoring if self.slack(f) > -2 * self.moves_left - 2] or scoring
+        return [each for each in forces if self._slack(each) > -LUCK * self.moves_left] or forces
 
     def worth(self, foe: Foe) -> float:
         if not isinstance(foe, Force):
@@ -59,76 +64,109 @@ class Race:
         material *= min(self.survey.turns_left / 3, 1)
         if foe not in self.runners:
             return material
-        return material + STAKE / len(self.runners) / (2 if foe.passengers else 1)
+        # Wrecking a transport only slows those in it, and a unit that flees may never return.
+        doubt = 2 if foe.passengers or foe.fleeing else 1
+        return material + STAKE / len(self.runners) / doubt
 
-    def way_to(self, force: Force, area: Rect) -> list[Destination]:
-        """By the compass if the ground allows, since other units can then share the order."""
-        start, end = force.centre, area.nearest(force.centre)
-        if start == end:
-            return []
-        bearing = start.bearing_to(end)
-        table = self.state.table
-        in_the_way = any(each.crossed_by(start, end) for each in (*table.lava, *table.walls))
-        headings = [Heading(way) for way, angle in BEARINGS.items() if abs(angle - bearing) < 1]
-        return [*([] if in_the_way else headings), Spot(self._landing(area).rounded())]
-
-    def _landing(self, area: Rect) -> Point:
-        """A point a little inside an area, where the way from the attackers' zone comes in."""
-        edge = area.nearest(self.state.table.zone(self.attacker).centre)
-        return edge.along(edge.bearing_to(area.centre), min(math.dist(edge, area.centre), 6))
+    def _slack(self, force: Force) -> float:
+        leader = force.nearest_model(self.zone.nearest(force.centre))
+        return force.speed * self.moves_left - self.to_go(force, leader.at) + leader.radius
 
 
 class BreakThrough(Race):
     daring = 1.3
 
     def worth(self, foe: Foe) -> float:
-        return super().worth(foe)
+        bars = isinstance(foe, Force) and foe.side != self.attacker and self._bars_the_way(foe)
+        return super().worth(foe) + IN_THE_WAY * bars
 
     def caution(self, force: Force) -> float:
-        return 0.5 if force in self.runners and is_across(self.state, force.unit) else 0
+        """A runner that can go where it likes keeps out of harm's way."""
+        free = force.flies or is_across(self.state, force.unit)
+        return 1 if free and force in self.runners else 0
 
     def ground(self, force: Force, centre: Point) -> float:
+        to_go = self.to_go(force, centre)
         if force not in self.runners:
-            return -0.02 * self.to_go(force, centre)
-        haste = 0.04 + 0.16 * min(max(1 - self.slack(force) / 15, 0), 1)
-        return -haste * self.to_go(force, centre)
+            return -PULL * to_go
+        later = (self.moves_left - 1) * (force.pace if force.flies else force.speed * (1 - DELAYS))
+        return -PULL * to_go - HASTE * max(to_go - later, 0)
 
     def onward(self, force: Force) -> list[Destination]:
-        return self.way_to(force, self.zone)
+        """By the compass first, since other units can then share the order."""
+        start, edge = force.centre, self.zone.nearest(force.centre)
+        if start == edge:
+            return []
+        bearing = start.bearing_to(edge)
+        headings = [Heading(way) for way, angle in BEARINGS.items() if abs(angle - bearing) < 1]
+        gate = self.zone.nearest(self.state.table.zone(self.attacker).centre)
+        inside = min(math.dist(gate, self.zone.centre), POST + 1)
+        return [*headings, Spot(gate.along(gate.bearing_to(self.zone.centre), inside).rounded())]
+
+    def hurries(self, force: Force) -> bool:
+        return force in self.runners
 
     def pinning(self, force: Force, foe: Foe) -> float:
-        return 0
+        """A runner that starts a fight may spend its last turns in it."""
+        if force not in self.runners or not isinstance(foe, Force) or self._bars_the_way(foe):
+            return 0
+        return -self.worth(force) / 4
 
     def unloads(self, transport: Force) -> bool:
         if is_across(self.state, transport.unit):
             return False
-        last_chance = self.moves_left == 1 and not transport.may_move
-        return transport.stranded or last_chance
+        if self.moves_left == 1:
+            # Those who get out before it moves can still move and run themselves.
+            return not transport.may_move or self.survey.is_barred(transport)
+        return transport.stranded
+
+    def _bars_the_way(self, enemy: Force) -> bool:
+        """Whether it stands out in front of its zone, and nearer to it than some runner."""
+        out = max(self.zone.distance(model.at) for model in enemy.models)
+        behind = self.zone.distance(enemy.centre)
+        return out > 0 and any(self.zone.distance(f.centre) > behind for f in self.runners)
 
 
 class HoldTheLine(Race):
     daring = 1.1
 
-    @cached_property
-    def post(self) -> Rect:
-        """The near end of the bridge that the foremost runner is making for, else its way in."""
-        first = min(self.runners, key=lambda force: self.zone.distance(force.centre)).centre
-        bridges = self.state.table.bridges
-        bridge = min(bridges, key=lambda each: each.distance(first), default=None)
-        x, y = self.zone.nearest(bridge.centre if bridge else first)
-        return Rect(x - 5, y - 5, x + 1, y + 5)
-
     def caution(self, force: Force) -> float:
         return 0
 
     def ground(self, force: Force, centre: Point) -> float:
-        return -0.02 * self.post.distance(centre)
+        return -PULL * self._station(force).distance(centre)
 
     def onward(self, force: Force) -> list[Destination]:
-        return [Spot(self.post.centre.rounded())] if self.post.distance(force.centre) else []
+        station = self._station(force)
+        return [Spot(station.centre.rounded())] if station.distance(force.centre) else []
+
+    def hurries(self, force: Force) -> bool:
+        return False
 
     def pinning(self, force: Force, foe: Foe) -> float:
-        return 0
+        """A runner that is held up in a fight loses a move."""
+        if not isinstance(foe, Force) or foe not in self.runners or foe.passengers:
+            return 0
+        return 0 if is_across(self.state, foe.unit) or not self.moves_left else self.worth(foe) / 4
 
     def unloads(self, transport: Force) -> bool:
-        return transport.stranded or self.post.distance(transport.centre) < 6
+        return transport.stranded or self._post.distance(transport.centre) < POST
+
+    def _station(self, force: Force) -> Rect:
+        return min(self._stations, key=lambda each: each.distance(force.centre))
+
+    @cached_property
+    def _stations(self) -> list[Rect]:
+        """Around each runner that has got through; and the post, while others may follow."""
+        through = [f.centre for f in self.runners if is_across(self.state, f.unit)]
+        hunts = [Rect(x - POST, y - POST, x + POST, y + POST) for x, y in through]
+        return hunts if len(through) == len(self.runners) else [*hunts, self._post]
+
+    @cached_property
+    def _post(self) -> Rect:
+        """Just outside the zone: on the bridge that the foremost runner makes for, or facing it."""
+        first = min((f.centre for f in self.runners), key=self.zone.distance)
+        bridge = min(self.state.table.bridges, key=lambda each: each.distance(first), default=None)
+        gate = self.zone.nearest(bridge.centre if bridge else first)
+        x, y = gate.along(self.zone.centre.bearing_to(gate), POST / 2)
+        return Rect(x - POST / 2, y - POST, x + POST / 2, y + POST)

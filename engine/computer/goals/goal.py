@@ -24,6 +24,9 @@ class Goal(Protocol):
     def onward(self, force: Force) -> list[Destination]:
         """The ways to better ground, the plainest first. None if it is where it should be."""
 
+    def hurries(self, force: Force) -> bool:
+        """Whether the game hangs on its getting there, so that it pushes through any crowd."""
+
     def pinning(self, force: Force, foe: Foe) -> float:
         """What it is worth to have both held up in a fight."""
 

@@ -11,6 +11,9 @@ from engine.core.victory import strength
 
 CENTRE_PULL = 0.01  # for each inch
 KEEN = 1.25  # two careful players would never fight, since the defender has the better of it
+CARE = 0.0
+LATE = 0.25
+CAUTION = 0.5
 DESPERATION = 1.5
 UNLOADS_WITHIN = 18
 
@@ -23,7 +26,7 @@ class Outlast:
         lateness = (state.turn / state.last_turn) ** 2
         # Whoever is behind loses by waiting, and whoever is ahead has no need to gamble.
         if lead > 0:
-            self.daring = KEEN - (KEEN - 1) * lateness
+            self.daring = KEEN - CARE * min(float(lead), 1) - LATE * lateness
         else:
             self.daring = KEEN + DESPERATION * lateness * (1 if lead else 0.5)
 
@@ -33,7 +36,7 @@ class Outlast:
         return sum(len(member.models) / member.size for member in foe.members)
 
     def caution(self, force: Force) -> float:
-        return 0.5 / self.daring
+        return CAUTION / self.daring
 
     def ground(self, force: Force, centre: Point) -> float:
         return -CENTRE_PULL * max(math.dist(centre, self._centre) - self._near / 2, 0)
@@ -41,6 +44,9 @@ class Outlast:
     def onward(self, force: Force) -> list[Destination]:
         far = math.dist(force.centre, self._centre) > self._near / 2
         return [Spot(self._centre)] if far else []
+
+    def hurries(self, force: Force) -> bool:
+        return False
 
     def pinning(self, force: Force, foe: Foe) -> float:
         return 0
