@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from bot.cli import army, play, scenario, simulate
+from bot.cli import army, demo, play, records, run, scenario, simulate
 from engine.core.dice import BadDice
 from engine.core.refusals import Refusal
 
@@ -14,15 +14,14 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(run.run)
+app.command()(demo.demo)
 app.command()(play.play)
+app.command()(records.verify)
+app.command()(records.replay)
 app.command()(simulate.simulate)
 app.add_typer(army.app, name="army")
 app.add_typer(scenario.app, name="scenario")
-
-
-@app.callback()
-def _warpost() -> None:
-    pass
 
 
 def main() -> None:

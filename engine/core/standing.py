@@ -4,7 +4,16 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from engine.core.geometry import BEARINGS
-from engine.core.orders import SetStanding, StandingKey
+from engine.core.orders import (
+    Accept,
+    Defend,
+    Fling,
+    Order,
+    SetStanding,
+    Split,
+    StandingKey,
+    Suggest,
+)
 
 CHOICES: dict[StandingKey, tuple[str, ...]] = {
     "defence": ("ask", "parry", "counter", "best"),
@@ -33,6 +42,22 @@ class Standing(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return [SetStanding(key, getattr(self, key)) for key in CHOICES] + [
             SetStanding("defence", value, unit) for unit, value in sorted(self.defence_of.items())
         ]
+
+
+def made_standing(answer: Order) -> SetStanding | None:
+    """The standing order that is nearest to always answering like this."""
+    match answer:
+        case Defend(stance):
+            return SetStanding("defence", stance)
+        case Suggest():
+            return SetStanding("suggest", "usual")
+        case Accept():
+            return SetStanding("accept", "usual")
+        case Split(choice):
+            return SetStanding("split", choice)
+        case Fling(aim):
+            return SetStanding("fling", aim.way)
+    return None
 
 
 # What a quick game starts with, and what answers for a player whose clock has run out.

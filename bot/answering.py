@@ -1,0 +1,117 @@
+"""Hearing an interaction and answering it. Every answer is private."""
+
+import logging
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, TypeAlias
+
+import aiohttp
+import discord
+from discord.utils import MISSING
+from sqlalchemy.exc import SQLAlchemyError
+
+from bot.artist import Upload
+from bot.messages.text import pages, plain
+from engine.core.refusals import Refusal
+from engine.store import games
+from engine.store.games import Game
+from engine.store.transaction import Caller, Denied, Repeated
+
+if TYPE_CHECKING:
+    from bot.app import Warpost
+
+Interaction: TypeAlias = "discord.Interaction[Warpost]"
+
+ALREADY_ANSWERED, TOO_LATE = 40060, 10062
+MOST_PAGES = 5
+NETWORK_TROUBLE = (discord.HTTPException, aiohttp.ClientError, OSError)
+
+log = logging.getLogger(__name__)
+
+
+class Expired(Refusal):
+    """Discord has told the member that the interaction failed, so it must have no effect."""
+
+
+async def defer(interaction: Interaction, *, in_place: bool = False) -> None:
+    """Always the first thing, since Discord waits only three seconds."""
+    try:
+        await interaction.response.defer(ephemeral=not in_place, thinking=not in_place)
+    except discord.HTTPException as error:
+        if error.code == TOO_LATE:
+            raise Expired from None
+        if error.code != ALREADY_ANSWERED:  # a retry, or a repeat that its cause will show up
+            raise
+    interaction.extras["deferred"] = True
+
+
+def member_of(interaction: Interaction) -> discord.Member:
+    if not isinstance(interaction.user, discord.Member):
+        raise Denied("Games are played in a server. Use this there.")
+    return interaction.user
+
+
+def caller_of(interaction: Interaction) -> Caller:
+    member = member_of(interaction)
+    return Caller(str(interaction.id), member.guild.id, member.id, member.display_name)
+
+
+async def game_of(interaction: Interaction, number: int | None = None) -> Game:
+    """The game with that number in this server, or else the one that is meant here."""
+    read, caller = interaction.client.database.read, caller_of(interaction)
+    if number is None:
+        game = await read(games.game_here, caller, interaction.channel_id or 0)
+    else:
+        game = await read(games.game, number, caller.server)
+    interaction.extras["game"] = game
+    return game
+
+
+async def answer(
+    interaction: Interaction,
+    *lines: str,
+    view: discord.ui.View | None = None,
+    uploads: Iterable[Upload] = (),
+) -> None:
+    """The work is done by now, so an answer that cannot be sent is only logged."""
+    first, *rest = list(pages(lines)) or ["Done."]
+    files = [upload.file() for upload in uploads]
+    if len(rest) >= MOST_PAGES:
+        files.append(Upload("all.txt", "\n".join(lines).encode()).file())
+        rest = []
+    try:
+        if interaction.extras.get("deferred"):
+            await interaction.edit_original_response(content=first, view=view, attachments=files)
+        else:
+            await interaction.response.send_message(
+                first, view=view or MISSING, files=files, ephemeral=True
+            )
+        for page in rest:
+            await interaction.followup.send(page, ephemeral=True)
+    except NETWORK_TROUBLE as error:
+        log.warning("%s: an answer was not sent: %r", _about(interaction), error)
+
+
+def explanation(interaction: Interaction, error: BaseException) -> str:
+    game: Game | None = interaction.extras.get("game")
+    if isinstance(error, Refusal):
+        return "⚠️ " + plain(str(error), game.names if game else ("West", "East"))
+    if isinstance(error, NETWORK_TROUBLE) and not interaction.extras.get("deferred"):
+        log.warning("%s: Discord did not take the answer: %r", _about(interaction), error)
+        return "⚠️ Discord did not answer in time, so nothing was done. Please try again."
+    log.error("%s: an interaction failed", _about(interaction), exc_info=error)
+    if isinstance(error, SQLAlchemyError):
+        return (
+            "⚠️ Warpost could not use its database, so nothing has changed. Try again soon, and "
+            "tell the host if it goes on: the disk may be full."
+        )
+    return "⚠️ Something went wrong in Warpost. The game is safe, and the host's log has the cause."
+
+
+async def explain(interaction: Interaction, error: BaseException) -> None:
+    if not isinstance(error, Expired | Repeated):
+        await answer(interaction, explanation(interaction, error))
+
+
+def _about(interaction: Interaction) -> str:
+    game = interaction.extras.get("game")
+    return f"Game {game.id}" if game else f"Server {interaction.guild_id}"

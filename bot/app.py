@@ -1,0 +1,121 @@
+"""The bot: its parts, and how it starts and stops."""
+
+import hashlib
+import json
+import logging
+import secrets
+from collections.abc import Callable
+from functools import partial
+
+import discord
+import yarl
+from discord import app_commands
+from discord.ext import commands
+from discord.gateway import DiscordWebSocket
+
+from bot.answering import Interaction, explain
+from bot.artist import Artist
+from bot.cogs import COGS
+from bot.cogs.votes import count_votes
+from bot.computer import take_a_step
+from bot.config import Config
+from bot.database import Clock, Database
+from bot.delivery.courier import empty_lane
+from bot.errands import Errands
+from bot.throttle import Throttle
+from engine.store import alarms, settings
+from engine.store.transaction import Denied, Transaction
+
+__all__ = ["create_bot"]
+
+GRACE = 5  # seconds for posts that are on their way when the bot is stopped
+
+log = logging.getLogger(__name__)
+
+
+def create_bot(
+    config: Config | None = None,
+    *,
+    clock: Clock = lambda: discord.utils.utcnow().timestamp(),
+    new_secret: Callable[[], str] = secrets.token_hex,
+) -> "Warpost":
+    """The bot, set up from the environment and not yet connected."""
+    config = config or Config.from_environment()
+    if config.api_url:
+        discord.http.Route.BASE = config.api_url
+    if config.gateway_url:
+        DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(config.gateway_url)
+    return Warpost(config, clock, new_secret)
+
+
+class Warpost(commands.AutoShardedBot):
+    def __init__(self, config: Config, clock: Clock, new_secret: Callable[[], str]) -> None:
+        super().__init__(
+            command_prefix=commands.when_mentioned,
+            help_command=None,
+            tree_cls=_Commands,
+            intents=discord.Intents(guilds=True, guild_reactions=True, guild_messages=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            allowed_contexts=app_commands.AppCommandContext(guild=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+            shard_count=config.shards.total,
+            shard_ids=list(config.shards.own),
+            max_messages=None,
+            max_ratelimit_timeout=30,
+        )
+        self.config = config
+        self.database = Database(config.database, clock, self._committed, new_secret)
+        self.artist = Artist()
+        self.throttle = Throttle()
+        self.deliveries: Errands[str] = Errands("Delivery", partial(empty_lane, self))
+        self.counts: Errands[int] = Errands("The count of a vote", partial(count_votes, self))
+        self.computer: Errands[int] = Errands("The computer", partial(take_a_step, self.database))
+
+    async def setup_hook(self) -> None:
+        await self.database.open()
+        await self.database.write(alarms.give_back_downtime, self.config.shards)
+        for cog in COGS:
+            await self.add_cog(cog(self))
+        await self._sync_commands()
+
+    async def close(self) -> None:
+        if not self.is_closed():
+            for name in list(self.cogs):
+                await self.remove_cog(name)
+            for errands in (self.computer, self.counts, self.deliveries):
+                await errands.stop(GRACE)
+        await super().close()
+        await self.database.close()
+
+    async def on_message(self, message: discord.Message) -> None:
+        """There are no text commands. Message events are wanted only for deleted ballots."""
+
+    def _committed(self, tx: Transaction) -> None:
+        self.deliveries.wake(tx.lanes)
+        self.computer.wake(tx.computer_games)
+
+    async def _sync_commands(self) -> None:
+        """Only when they have changed, here or at Discord, since syncing is rationed."""
+        ours = self.tree.get_commands()
+        payload = json.dumps([command.to_dict(self.tree) for command in ours], sort_keys=True)
+        digest, key = (
+            hashlib.sha256(payload.encode()).hexdigest(),
+            f"commands:{self.application_id}",
+        )
+        if await self.database.read(settings.recall, key) == digest:
+            theirs = await self.tree.fetch_commands()
+            if {command.name for command in theirs} == {command.name for command in ours}:
+                return
+        await self.tree.sync()
+        await self.database.write(settings.remember, key, digest)
+        log.info("Synced %d commands", len(ours))
+
+
+class _Commands(app_commands.CommandTree[Warpost]):
+    async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError) -> None:
+        if isinstance(error, app_commands.CommandInvokeError):
+            await explain(interaction, error.original)
+        elif isinstance(error, app_commands.TransformerError):
+            await explain(interaction, Denied(f"“{error.value}” cannot be used there."))
+        else:
+            await explain(interaction, error)

@@ -1,0 +1,169 @@
+"""`/game`: starting, finding, ending and keeping games."""
+
+import asyncio
+import gzip
+from typing import Literal
+
+import discord
+from discord import app_commands
+
+from bot import ordering, permissions
+from bot.answering import Interaction, answer, caller_of, defer, game_of, member_of
+from bot.artist import Upload
+from bot.cogs.base import Cog
+from bot.cogs.orders import give
+from bot.cogs.suggesting import chosen, kept
+from bot.messages.listings import game_line
+from bot.views.challenges import check_can_host, show_start
+from bot.views.onlookers import show_replay, upload_limit
+from bot.views.receipts import show_receipt
+from engine.computer import Level
+from engine.records import write_record
+from engine.store import challenges, games, offers, recording, servers, threads
+from engine.store.challenges import Opponent
+from engine.store.games import Game
+from engine.store.transaction import Denied
+
+GameNumber = app_commands.Range[int, 1, 2**40]
+WHICH = "Its number, if you are not in its thread"
+
+
+class Games(Cog):
+    game = app_commands.Group(name="game", description="Start, find and end games.")
+
+    @game.command()
+    @app_commands.describe(
+        scenario="What to play. The skirmish, unless you choose another.",
+        opponent="Who to challenge: a member, or Warpost itself. Leave it out for anyone.",
+        side="Your side. West takes the first turn, and attacks the bridge.",
+        army="Your army, or your squads, such as: 2 ranged, melee, cavalry",
+        clock="Time for each turn, from 1h to 14d, or none",
+        house="House rules, such as: counter=misses turns=6",
+        quick="Start both players on standing orders, so that a turn takes one visit",
+        level="How well the computer plays",
+    )
+    @app_commands.autocomplete(scenario=kept("scenario"), army=kept("army"))
+    async def new(
+        self,
+        interaction: Interaction,
+        scenario: str = "skirmish",
+        opponent: discord.User | None = None,
+        side: Literal["west", "east"] = "west",
+        army: str | None = None,
+        clock: str | None = None,
+        house: str = "",
+        quick: bool = False,
+        level: Level = "recruit",
+    ) -> None:
+        """Challenge somebody, anybody or the computer."""
+        await defer(interaction)
+        caller = caller_of(interaction)
+        settings = await self.read(servers.settings_of, caller.server)
+        lobby, parent = _places(interaction, settings.games_channel)
+        check_can_host(interaction, parent)
+        wish = offers.Wish(chosen(scenario), side, chosen(army), clock, house, quick)
+        rival = _opponent(interaction, opponent, level, parent) if opponent else None
+        offer = await self.read(offers.offer_for, caller.server, wish, lobby, parent, rival)
+        await show_start(interaction, await self.write(challenges.challenge, caller, offer))
+
+    @game.command(name="list")
+    @app_commands.rename(everyones="all")
+    @app_commands.describe(everyones="Every live game and open ballot that you can see")
+    async def list_games(self, interaction: Interaction, everyones: bool = False) -> None:
+        """Your games, those that wait for you first."""
+        await defer(interaction)
+        member = member_of(interaction)
+        if everyones:
+            found = await self.read(games.games_in, member.guild.id)
+            found = [game for game in found if permissions.can_see(member, game)]
+        else:
+            found = await self.read(games.games_of, member.guild.id, member.id)
+        ballots = await self.read(games.ballot_messages, [game.id for game in found])
+        lines = [game_line(game, member.id, ballots) for game in found]
+        await answer(interaction, *lines or ["There are no games to show. /game new starts one."])
+
+    @game.command()
+    async def resign(self, interaction: Interaction) -> None:
+        """Give up this game."""
+        await give(interaction, "resign")
+
+    @game.command()
+    async def draw(self, interaction: Interaction) -> None:
+        """Offer a draw, or accept the one on offer."""
+        await give(interaction, "draw")
+
+    @game.command()
+    async def claim(self, interaction: Interaction) -> None:
+        """Win a game in which your opponent has missed two turns in a row."""
+        await defer(interaction)
+        await show_receipt(
+            interaction, await ordering.claim(interaction, await game_of(interaction))
+        )
+
+    @game.command()
+    @app_commands.describe(game=WHICH)
+    async def record(self, interaction: Interaction, game: GameNumber | None = None) -> None:
+        """The whole game as a file, with every die."""
+        await defer(interaction)
+        found = await visible_game(interaction, game)
+        record = await self.read(recording.record_of, found.id)
+        upload = Upload(f"game-{found.id}.json", await asyncio.to_thread(write_record, record))
+        if len(upload.data) > upload_limit(interaction):
+            upload = Upload(
+                f"{upload.name}.gz", await asyncio.to_thread(gzip.compress, upload.data)
+            )
+        check = "`warpost verify` checks its dice" if record.secret else "It has no secret yet"
+        await answer(interaction, f"Game {found.id}'s record. {check}.", uploads=[upload])
+
+    @game.command()
+    @app_commands.describe(game=WHICH)
+    async def replay(self, interaction: Interaction, game: GameNumber | None = None) -> None:
+        """The game so far as an animation."""
+        await defer(interaction)
+        await show_replay(interaction, await visible_game(interaction, game))
+
+    @game.command()
+    @app_commands.describe(game="Its number, if you are in several")
+    async def thread(self, interaction: Interaction, game: GameNumber | None = None) -> None:
+        """Go on in a new thread in this channel, when the game's own cannot be used."""
+        await defer(interaction)
+        found, (_, parent) = await game_of(interaction, game), _places(interaction, None)
+        check_can_host(interaction, parent)
+        await self.write(threads.move_thread, caller_of(interaction), found.id, parent)
+        await answer(interaction, f"Game {found.id} goes on in a new thread in <#{parent}>.")
+
+
+async def visible_game(interaction: Interaction, number: int | None) -> Game:
+    game = await game_of(interaction, number)
+    if not permissions.can_see(member_of(interaction), game):
+        raise Denied(f"Game {game.id} is in a channel that you cannot see.")
+    return game
+
+
+def _places(interaction: Interaction, games_channel: int | None) -> tuple[int, int]:
+    """Where the challenge is posted, and which channel gets the thread."""
+    guild, here = member_of(interaction).guild, interaction.channel
+    outside = here.parent_id if isinstance(here, discord.Thread) else interaction.channel_id
+    outer = guild.get_channel(outside or 0)
+    parent = guild.get_channel(games_channel or 0) or outer
+    if not isinstance(parent, discord.TextChannel | discord.ForumChannel):
+        raise Denied("A game needs a channel that can have threads. Use this in a text channel.")
+    if not parent.permissions_for(member_of(interaction)).view_channel:
+        raise Denied("This server's games are played in a channel that you cannot see.")
+    needed = permissions.IN_A_THREAD if isinstance(here, discord.Thread) else permissions.TO_POST
+    if lack := permissions.lacking(outer, needed):
+        raise Denied(lack)
+    return interaction.channel_id or parent.id, parent.id
+
+
+def _opponent(
+    interaction: Interaction, user: discord.User | discord.Member, level: Level, parent: int
+) -> Opponent:
+    guild = member_of(interaction).guild
+    if user.id == guild.me.id:
+        return Opponent(user.id, level.capitalize(), level)
+    if user.bot or not isinstance(user, discord.Member):
+        raise Denied(f"{user.display_name} cannot play. Choose a member, or Warpost itself.")
+    if (channel := guild.get_channel(parent)) and not channel.permissions_for(user).view_channel:
+        raise Denied(f"{user.display_name} cannot see #{channel.name}, where the game would be.")
+    return Opponent(user.id, user.display_name)

@@ -1,0 +1,106 @@
+"""`/referee`: a moderator steps into a game."""
+
+from typing import Literal
+
+import discord
+from discord import app_commands
+
+from bot import permissions
+from bot.answering import Interaction, answer, caller_of, defer, game_of, member_of
+from bot.cogs.base import Cog
+from bot.cogs.games import WHICH, GameNumber, visible_game
+from bot.cogs.suggesting import chosen, matching
+from engine.core.notation import tidy_story
+from engine.core.refusals import Refusal
+from engine.core.sides import named
+from engine.store import refereeing, servers
+from engine.store.challenges import Opponent
+from engine.store.games import Game
+from engine.store.transaction import Denied
+
+DONE = "Done. The game's thread is told."
+
+
+async def _turns(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    try:
+        game = await game_of(interaction)
+    except Refusal:
+        return []
+    turns = await interaction.client.database.read(refereeing.turns_to_rewind_to, game.id)
+    return matching(typed, ((key, f"{key} · {named(n, *game.names)}") for key, n in turns.items()))
+
+
+class Refereeing(Cog):
+    referee = app_commands.Group(name="referee", description="For moderators: step into a game.")
+
+    @referee.command()
+    @app_commands.describe(game=WHICH)
+    async def pause(self, interaction: Interaction, game: GameNumber | None = None) -> None:
+        """Stop a game and its clocks."""
+        found = await self._moderated(interaction, game)
+        await self.write(refereeing.pause, caller_of(interaction), found.id)
+        await answer(interaction, DONE)
+
+    @referee.command()
+    @app_commands.describe(game=WHICH)
+    async def resume(self, interaction: Interaction, game: GameNumber | None = None) -> None:
+        """Let a paused game go on."""
+        found = await self._moderated(interaction, game)
+        await self.write(refereeing.resume, caller_of(interaction), found.id)
+        await answer(interaction, DONE)
+
+    @referee.command()
+    @app_commands.describe(side="Whose seat", player="Who takes it over", game=WHICH)
+    async def replace(
+        self,
+        interaction: Interaction,
+        side: Literal["west", "east"],
+        player: discord.Member,
+        game: GameNumber | None = None,
+    ) -> None:
+        """Give a player's seat to somebody else."""
+        found = await self._moderated(interaction, game)
+        if player.bot or not permissions.can_see(player, found):
+            raise Denied(f"{player.display_name} cannot play here. Choose a member who can see it.")
+        newcomer = Opponent(player.id, player.display_name)
+        await self.write(
+            refereeing.replace_player, caller_of(interaction), found.id, side, newcomer
+        )
+        await answer(interaction, DONE)
+
+    @referee.command()
+    @app_commands.describe(turn="Such as “3 east”. Leave it out for the present turn.", game=WHICH)
+    @app_commands.autocomplete(turn=_turns)
+    async def rewind(
+        self, interaction: Interaction, turn: str | None = None, game: GameNumber | None = None
+    ) -> None:
+        """Take a game back to the start of a turn."""
+        found = await self._moderated(interaction, game)
+        await self.write(refereeing.rewind, caller_of(interaction), found.id, chosen(turn))
+        await answer(interaction, DONE)
+
+    @referee.command()
+    @app_commands.describe(winner="Who wins. A draw, unless you say.", reason="Why", game=WHICH)
+    async def end(
+        self,
+        interaction: Interaction,
+        winner: Literal["west", "east", "draw"] = "draw",
+        reason: str = "",
+        game: GameNumber | None = None,
+    ) -> None:
+        """End a game. It does not count on the ladder."""
+        found = await self._moderated(interaction, game)
+        await self.write(
+            refereeing.end, caller_of(interaction), found.id, winner, tidy_story(reason)
+        )
+        await answer(interaction, DONE)
+
+    async def _moderated(self, interaction: Interaction, number: int | None) -> Game:
+        await defer(interaction)
+        game, member = await visible_game(interaction, number), member_of(interaction)
+        role = (await self.read(servers.settings_of, game.server)).moderator_role
+        if not permissions.is_moderator(member, role, game.parent):
+            named_role = member.guild.get_role(role or 0)
+            needs = f"the role {named_role.name}" if named_role else "Manage Messages"
+            raise Denied(f"/referee is for moderators: those with {needs}.")
+        return game

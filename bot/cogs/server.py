@@ -1,0 +1,82 @@
+"""What belongs to a whole server: `/setup` and `/ladder`."""
+
+from collections.abc import Iterator
+
+import discord
+from discord import app_commands
+
+from bot import permissions
+from bot.answering import Interaction, answer, defer, member_of
+from bot.cogs.base import Cog
+from bot.messages.listings import ladder_lines
+from bot.messages.text import plain
+from engine.core.house import read_house
+from engine.store import ladder, servers
+from engine.store.durations import in_words
+from engine.store.servers import Settings
+from engine.store.transaction import Denied
+
+
+class Server(Cog):
+    @app_commands.command()
+    @app_commands.default_permissions(manage_guild=True)
+    @app_commands.describe(
+        moderator_role="Who votes on disputes and may use /referee",
+        games_channel="The text channel or forum that gets the games' threads",
+        clock="The usual time for each turn, from 1h to 14d, or none",
+        vote="How long a vote may take, such as 12h, or off to roll for every dispute",
+        house="The usual house rules, such as: counter=misses",
+        reset="Put everything that you leave out back to its default",
+    )
+    async def setup(
+        self,
+        interaction: Interaction,
+        moderator_role: discord.Role | None = None,
+        games_channel: discord.TextChannel | discord.ForumChannel | None = None,
+        clock: str | None = None,
+        vote: str | None = None,
+        house: str | None = None,
+        reset: bool = False,
+    ) -> None:
+        """Show or change this server's settings. Warpost works without any."""
+        await defer(interaction)
+        member = member_of(interaction)
+        if not member.guild_permissions.manage_guild:
+            raise Denied("/setup is for those with the Manage Server permission.")
+        if games_channel and (
+            lack := permissions.lacking(games_channel, permissions.TO_HOST_A_GAME)
+        ):
+            raise Denied(lack)
+        if moderator_role and moderator_role.is_default():
+            raise Denied(
+                "Everyone cannot be the moderators. Choose a role that a few members have."
+            )
+        changes = Settings(
+            moderator_role.id if moderator_role else None,
+            games_channel.id if games_channel else None,
+            None if clock is None else servers.read_clock(clock),
+            None if vote is None else servers.read_vote(vote),
+            None if house is None else read_house(house),
+        )
+        settings = await self.write(servers.set_up, member.guild.id, changes, reset)
+        await answer(interaction, *_settings_lines(member.guild, settings))
+
+    @app_commands.command()
+    async def ladder(self, interaction: Interaction) -> None:
+        """This server's results and ratings."""
+        await defer(interaction)
+        ladders = await self.read(ladder.ladders, member_of(interaction).guild.id)
+        await answer(interaction, *ladder_lines(ladders, interaction.user.id))
+
+
+def _settings_lines(guild: discord.Guild, settings: Settings) -> Iterator[str]:
+    role, channel = guild.get_role(settings.moderator_role or 0), settings.games_channel
+    clock, vote = settings.clock_seconds, settings.vote_seconds
+    house = ", ".join(f"{key} = {value}" for key, value in (settings.house or {}).items())
+    yield f"**Moderators:** {role.mention if role else 'those with Manage Messages'}"
+    yield f"**Games channel:** {f'<#{channel}>' if channel else 'wherever the challenge is made'}"
+    yield f"**Clock:** {f'{in_words(clock)} a turn' if clock else 'none'}"
+    yield f"**Votes:** {f'up to {in_words(vote)}' if vote else 'off, so disputes are rolled for'}"
+    yield f"**House rules:** {plain(house) or 'the rules as written'}"
+    if role and not role.mentionable:
+        yield "⚠️ Ballots cannot ping that role until its settings let anyone mention it."

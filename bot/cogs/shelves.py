@@ -1,0 +1,115 @@
+"""`/army` and `/scenario`: the files that a server keeps."""
+
+import asyncio
+from typing import Any
+
+import discord
+from discord import app_commands
+from msgspec.structs import replace
+
+from bot.answering import Interaction, answer, caller_of, defer, member_of
+from bot.artist import Upload
+from bot.cogs.base import Cog
+from bot.cogs.suggesting import chosen, kept
+from bot.messages.text import cut, plain
+from engine.content.importing import LARGEST_UPLOAD, import_army, import_scenario
+from engine.content.reports import army_report, scenario_report, scenario_scene
+from engine.content.writing import army_toml, scenario_toml
+from engine.core.army import Army
+from engine.core.notation import tidy_story
+from engine.core.scenario import Scenario
+from engine.store import shelves
+from engine.store.tables import Shelf
+from engine.store.transaction import Denied
+
+Name = app_commands.Range[str, 1, 40]
+
+
+def commands_for(shelf: Shelf, accepts: str) -> app_commands.Group:
+    """The same five commands serve both shelves."""
+    group = app_commands.Group(name=shelf, description=f"Keep your own {shelf} in this server.")
+
+    def by_name(command: Any) -> Any:
+        command = app_commands.autocomplete(name=kept(shelf))(command)
+        return app_commands.describe(name=f"The {shelf}'s name")(command)
+
+    @group.command(name="import", description=f"Add a file: {accepts}.")
+    @app_commands.describe(file=accepts.capitalize(), name="A name to keep it under")
+    async def import_(
+        interaction: Interaction, file: discord.Attachment, name: Name | None = None
+    ) -> None:
+        await defer(interaction)
+        interaction.client.throttle.admit(interaction.user.id)
+        if file.size > LARGEST_UPLOAD:
+            raise Denied(f"That file is over {LARGEST_UPLOAD // 2**20} MB, which is the most.")
+        value, warnings = await asyncio.to_thread(_read, shelf, await file.read(), file.filename)
+        value = replace(value, name=tidy_story(name)) if name else value
+        write = interaction.client.database.write
+        item, replaced = await write(shelves.keep, caller_of(interaction), value)
+        done = f"✓ {'Replaced' if replaced else 'Kept as'} `{item.key}`, for /game new."
+        await _show(interaction, value, done, *(f"⚠️ {plain(each)}" for each in warnings))
+
+    @group.command(name="list", description=f"Every {shelf} that can be played here.")
+    async def list_(interaction: Interaction) -> None:
+        await defer(interaction)
+        read, server = interaction.client.database.read, member_of(interaction).guild.id
+        lines = (
+            f"`{item.key}` **{plain(item.name)}** · {item.rules} · {cut(plain(item.about), 120)}"
+            + (f" · <@{item.owner}>" if item.owner else "")
+            for item in await read(shelves.items, server, shelf)
+        )
+        await answer(interaction, *lines)
+
+    @group.command(description=f"Show one {shelf} as it will play.")
+    @by_name
+    async def show(interaction: Interaction, name: str) -> None:
+        await _show(interaction, await _find(interaction, shelf, name))
+
+    @group.command(description=f"Get one {shelf} as a file to edit.")
+    @by_name
+    async def export(interaction: Interaction, name: str) -> None:
+        value = await _find(interaction, shelf, name)
+        text = army_toml(value) if isinstance(value, Army) else scenario_toml(value)
+        upload = Upload(f"{shelves.key_of(value.name)}.toml", text.encode())
+        await answer(interaction, f"Edit it, then /{shelf} import it.", uploads=[upload])
+
+    @group.command(description=f"Delete your {shelf}. Games keep their own copy.")
+    @by_name
+    async def delete(interaction: Interaction, name: str) -> None:
+        await defer(interaction)
+        manages = member_of(interaction).guild_permissions.manage_guild
+        gone = await interaction.client.database.write(
+            shelves.discard, caller_of(interaction), shelf, chosen(name), manages=manages
+        )
+        await answer(interaction, f"{plain(gone)} is deleted.")
+
+    return group
+
+
+class Shelves(Cog):
+    async def cog_load(self) -> None:
+        add = self.bot.tree.add_command
+        add(commands_for("army", "an army file, or a BattleScribe or New Recruit roster"))
+        add(commands_for("scenario", "a scenario file"))
+
+
+def _read(shelf: Shelf, data: bytes, filename: str) -> tuple[Army | Scenario, tuple[str, ...]]:
+    return import_army(data, filename) if shelf == "army" else (import_scenario(data), ())
+
+
+async def _find(interaction: Interaction, shelf: Shelf, name: str) -> Army | Scenario:
+    await defer(interaction)
+    read, server = interaction.client.database.read, member_of(interaction).guild.id
+    if shelf == "army":
+        return await read(shelves.army, server, chosen(name))
+    return await read(shelves.scenario, server, chosen(name))
+
+
+async def _show(interaction: Interaction, value: Army | Scenario, *news: str) -> None:
+    """`news` is a first line, and then any warnings, which follow the report."""
+    if isinstance(value, Army):
+        report, uploads = army_report(value), []
+    else:
+        table = await interaction.client.artist.draw(scenario_scene(value), ("West", "East"))
+        report, uploads = scenario_report(value), [table]
+    await answer(interaction, *news[:1], *map(plain, report), *news[1:], uploads=uploads)

@@ -1,0 +1,82 @@
+"""The moderators' reaction vote. Events only prompt a count; the tally is read from Discord."""
+
+from __future__ import annotations
+
+from collections.abc import AsyncIterator
+from typing import TYPE_CHECKING
+
+import discord
+
+from bot import permissions
+from bot.cogs.base import Cog
+from bot.messages.reports import VOTES
+from engine.core.orders import Ruling
+from engine.store import ballots
+from engine.store.ballots import OpenBallot
+
+if TYPE_CHECKING:
+    from bot.app import Warpost
+
+# Some clients leave out the selector that makes a shield or swords an emoji.
+RULINGS = {emoji.removesuffix("\ufe0f"): ruling for ruling, emoji in VOTES.items()}
+
+
+class Votes(Cog):
+    @Cog.listener("on_raw_reaction_add")
+    @Cog.listener("on_raw_reaction_remove")
+    async def on_reaction(self, event: discord.RawReactionActionEvent) -> None:
+        if not _ruling(event.emoji) or (self.bot.user and event.user_id == self.bot.user.id):
+            return
+        for ballot in await self._open(event.message_id):
+            if await _counts(self.bot, ballot, event.user_id, event.member):
+                self.bot.counts.wake([ballot.game.id])
+
+    @Cog.listener()
+    async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
+        self.bot.counts.wake(ballot.game.id for ballot in await self._open(event.message_id))
+
+    async def _open(self, message: int) -> list[OpenBallot]:
+        return await self.read(ballots.open_ballots, self.bot.config.shards, message=message)
+
+
+async def count_votes(bot: Warpost, game: int) -> None:
+    for ballot in await bot.database.read(ballots.open_ballots, bot.config.shards, game=game):
+        thread = bot.get_partial_messageable(ballot.game.thread or 0, guild_id=ballot.game.server)
+        reactors: dict[Ruling, list[int]] = {}
+        try:
+            message = await thread.fetch_message(ballot.message)
+            for reaction in message.reactions:
+                if ruling := _ruling(reaction.emoji):
+                    voters = [u async for u in _reactors(reaction) if await _counts(bot, ballot, u)]
+                    reactors.setdefault(ruling, []).extend(voters)
+        except (discord.NotFound, discord.Forbidden):
+            # The new ballot waits in the outbox until it can be posted, and so does the vote.
+            await bot.database.write(ballots.post_again, ballot)
+        else:
+            await bot.database.write(ballots.count_votes, ballot, ballots.tally(reactors))
+
+
+def _ruling(emoji: object) -> Ruling | None:
+    return RULINGS.get(str(emoji).removesuffix("\ufe0f"))
+
+
+async def _reactors(reaction: discord.Reaction) -> AsyncIterator[int]:
+    kinds = [None, *([discord.ReactionType.burst] if reaction.burst_count else [])]
+    for kind in kinds:
+        async for user in reaction.users(type=kind):
+            if not user.bot:
+                yield user.id
+
+
+async def _counts(
+    bot: Warpost, ballot: OpenBallot, user: int, member: discord.Member | None = None
+) -> bool:
+    """Whether somebody is a moderator, and no player of this game."""
+    guild = bot.get_guild(ballot.game.server)
+    if guild is None or ballot.game.side_of(user):
+        return False
+    try:
+        member = member or await guild.fetch_member(user)
+    except discord.NotFound:
+        return False
+    return permissions.is_moderator(member, ballot.moderator_role, ballot.game.parent)

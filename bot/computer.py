@@ -1,0 +1,26 @@
+"""Plays the computer's turns, one order and one transaction at a time."""
+
+import asyncio
+import logging
+from typing import cast
+
+from bot.database import Database
+from engine.computer import Level, choose
+from engine.sitting import default_order
+from engine.store import games, playing
+
+log = logging.getLogger(__name__)
+
+
+async def take_a_step(database: Database, number: int) -> None:
+    """Its transaction wakes this errand again for as long as the game waits for the computer."""
+    game = await database.read(games.game, number)
+    if game.waiting_for is None or game.waiting_for == "moderators" or game.paused:
+        return
+    if level := game.seats[game.waiting_for].computer:
+        try:
+            order = await asyncio.to_thread(choose, game.state, cast(Level, level))
+        except Exception:
+            log.exception("Game %d: the computer could not choose, so it takes the default", number)
+            order = default_order(game.state)
+        await database.write(playing.play_computer, number, game.state, order)

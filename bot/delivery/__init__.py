@@ -1,0 +1,1 @@
+"""Takes posts from the outbox to Discord: each once, and in order."""

@@ -1,0 +1,86 @@
+"""Empties one lane of the outbox, and decides what becomes of a post that fails."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+from typing import TYPE_CHECKING
+
+import aiohttp
+import discord
+from sqlalchemy.exc import SQLAlchemyError
+
+from bot.delivery import channels
+from bot.delivery.parcels import AUTOMOD, Obstacle
+from bot.delivery.threads import send_report
+from engine.store import outbox, threads
+from engine.store.outbox import Parcel
+from engine.store.posts import Bulletin, Challenge, Publication, Report, Whisper
+
+if TYPE_CHECKING:
+    from bot.app import Warpost
+
+THREADS_FULL = (160006, 160007)
+OUTAGE = 4  # so many failures in a row stop a game's clocks
+GIVE_UP = 36  # about a day of tries, for any post but a game's own
+
+log = logging.getLogger(__name__)
+
+
+async def empty_lane(bot: Warpost, lane: str) -> None:
+    parcel = await bot.database.write(outbox.take_next, lane)
+    while parcel:
+        guild = bot.get_guild(parcel.game.server)
+        if guild is None or guild.unavailable:
+            return
+        try:
+            message = await _deliver(bot, guild, parcel)
+        except Exception as error:
+            parcel = await _failed(bot, lane, parcel, error)
+        else:
+            parcel = await bot.database.write(threads.delivered, lane, parcel, message)
+
+
+async def _deliver(bot: Warpost, guild: discord.Guild, parcel: Parcel) -> int | None:
+    match post := parcel.post:
+        case Report():
+            return await send_report(bot, guild, parcel, post)
+        case Challenge():
+            return await channels.send_challenge(bot, guild, parcel)
+        case Bulletin():
+            return await channels.send_bulletin(bot, guild, parcel, post)
+        case Publication():
+            await channels.publish(bot, guild, post)
+        case Whisper():
+            await channels.whisper(bot, parcel, post)
+    return None
+
+
+async def _failed(bot: Warpost, lane: str, parcel: Parcel, error: Exception) -> Parcel | None:
+    """Put the post off, or set it aside and go on with the next."""
+    game, own = parcel.game.id, isinstance(parcel.post, Report)
+    blocked, passing = _needs_people(error), _will_pass(error)
+    trouble = str(error) if isinstance(error, Obstacle) else f"Discord said: {error!s:.200}"
+    if not (blocked or passing) or (not own and parcel.failures >= GIVE_UP):
+        log.error("Game %d: post %d is set aside", game, parcel.id, exc_info=error)
+        return await bot.database.write(threads.given_up, lane, parcel, repr(error))
+    log.warning("Game %d: post %d is put off. %s", game, parcel.id, trouble)
+    wait = await bot.database.write(outbox.put_off, parcel, trouble)
+    if own and (blocked or parcel.failures + 1 >= OUTAGE):
+        await bot.database.write(threads.set_stuck, game, trouble)
+    if passing and wait < bot.config.sweep_seconds:
+        asyncio.get_running_loop().call_later(wait, bot.deliveries.wake, [lane])
+    return None
+
+
+def _needs_people(error: Exception) -> bool:
+    if isinstance(error, discord.HTTPException):
+        refused = error.status in (401, 403) and error.code != AUTOMOD
+        return refused or error.code in THREADS_FULL
+    return isinstance(error, Obstacle)
+
+
+def _will_pass(error: Exception) -> bool:
+    if isinstance(error, discord.HTTPException):
+        return error.status >= 500 or error.status in (404, 408, 429)
+    return isinstance(error, discord.RateLimited | aiohttp.ClientError | OSError | SQLAlchemyError)

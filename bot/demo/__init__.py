@@ -1,0 +1,1 @@
+"""A whole game through the real bot, on a simulated Discord."""

@@ -1,0 +1,76 @@
+"""The two ways of running the demo: to a page, or in a browser."""
+
+import asyncio
+import hashlib
+import secrets
+import tempfile
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+
+import simcord
+from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+from bot.app import create_bot
+from bot.config import Config
+from bot.demo.acting import open_game, play_out
+from bot.demo.club import Club, HandClock
+from bot.demo.page import write_page
+from engine.core.sides import named
+from engine.store.games import Game
+
+PATIENCE = 120  # seconds for the bot to finish what one order sets going
+TICK = 5
+
+
+@asynccontextmanager
+async def _club(seed: int | None) -> AsyncIterator[Club]:
+    secret = secrets.token_hex() if seed is None else hashlib.sha256(b"%d" % seed).hexdigest()
+    clock = HandClock(time.time())
+    with tempfile.TemporaryDirectory() as folder:
+        config = Config(database=f"sqlite:///{Path(folder, 'demo.sqlite3')}")
+        bot = create_bot(config, clock=clock, new_secret=lambda: secret)
+        try:
+            async with simcord.run(bot, settle_timeout=PATIENCE) as env:
+                yield Club(env, clock)
+        finally:
+            await bot.database.close()
+
+
+async def write_demo(scenario: str, seed: int | None, folder: Path) -> None:
+    async with _club(seed) as club:
+        thread = await open_game(club, scenario)
+        with Progress(
+            TextColumn("{task.description}"), BarColumn(), TimeElapsedColumn()
+        ) as progress:
+            task = progress.add_task("Deploying")
+
+            def seen(game: Game) -> None:
+                turn, turns = game.state.turn, game.state.last_turn
+                doing = f"Turn {turn} of {turns}" if turn else "Deploying"
+                if doing != progress.tasks[0].description and not progress.console.is_terminal:
+                    progress.console.print(doing)
+                progress.update(task, description=doing, completed=turn, total=turns + 1)
+
+            game = await play_out(club, thread, seen)
+            progress.update(task, description="Finished", completed=1, total=1)
+        assert game.state.result
+        winner = game.state.result.winner
+        outcome = "A draw." if winner == "draw" else f"{game.seats[winner].name} wins."
+        print(outcome, named(game.state.result.reason, *game.names))
+        print(f"Read the game at {write_page(club, thread, folder).resolve().as_uri()}")
+
+
+async def serve_demo(scenario: str, seed: int | None) -> None:
+    async with _club(seed) as club:
+        thread = await open_game(club, scenario)
+        viewers = [club.mara, club.tomas, club.ines]
+        async with club.env.preview(thread, viewers=viewers, layout="channel") as preview:
+            print(f"Open {preview.url}", flush=True)
+            print("Play as Mara or Tomás, and vote as Inés. Ctrl+C stops it.", flush=True)
+            while True:
+                await asyncio.sleep(TICK)
+                club.clock.now = time.time()
+                with suppress(simcord.SetupError):  # somebody is in the middle of a click
+                    await club.wait(0)

@@ -1,0 +1,104 @@
+"""Odds, units and standing orders in words."""
+
+from collections.abc import Iterator
+
+from bot.messages.text import plain
+from engine import referee
+from engine.core import orders as o
+from engine.core.odds import Odds, Outlook
+from engine.core.options import unit_label
+from engine.core.prose import inches, listed
+from engine.core.sides import Side
+from engine.core.state import State
+from engine.core.units import Unit
+from engine.planning import options_of
+from engine.rulesets import rules_of
+from engine.store.games import Game
+from engine.store.playing import Receipt
+
+WORTH_SHOWING = 0.0005
+
+STANDING_TITLES: dict[o.StandingKey, str] = {
+    "defence": "When attacked",
+    "suggest": "On an enemy's Critical Miss",
+    "accept": "On a suggestion",
+    "split": "When split by a shunt",
+    "fling": "When a shunter loses",
+}
+STANDING_WORDS = {
+    "ask": "ask me",
+    "parry": "Parry",
+    "counter": "Counter-attack",
+    "best": "take the better defence",
+    "all": "accept any",
+    "regroup": "regroup",
+    "fight": "fight on",
+    "lava": "fling toward the lava",
+    "none": "do not fling",
+}
+
+
+def odds_lines(odds: Odds) -> Iterator[str]:
+    yield f"**{plain(odds.title)}**"
+    for outlook in odds.outlooks:
+        yield f"{plain(outlook.label)}: **{outlook.mean:.2f}** on average"
+        yield f"-# {_spread(outlook)}"
+    yield from (plain(note) for note in odds.notes)
+    if odds.samples:
+        yield f"These figures are sampled, from {odds.samples:,} trials."
+
+
+def unit_lines(state: State, unit: Unit) -> Iterator[str]:
+    rules = rules_of(state)
+    yield f"{unit_label(state, unit)} · {{{unit.side}}}'s"
+    yield from rules.describe(state, unit)
+    if conditions := unit.status.conditions():
+        yield f"Now: {listed(conditions)}."
+    if unit.on_table and (reach := rules.reach(state, unit)):
+        yield f"Reach: {listed(f'{each.label} {inches(each.inches)}' for each in reach)}."
+    for option in options_of(state, unit):
+        if o.target_of(option.order) is not None:
+            yield f"It can {option.order.verb} {option.label}."
+
+
+def standing_label(order: o.SetStanding) -> str:
+    usual = "suggest the usual" if order.key == "suggest" else "accept the usual or milder"
+    words = usual if order.value == "usual" else STANDING_WORDS.get(order.value)
+    unit = f" (unit {order.unit})" if order.unit else ""
+    return f"{STANDING_TITLES[order.key]}{unit}: {words or f'fling {order.value}'}"
+
+
+def queue_lines(state: State, side: Side) -> Iterator[str]:
+    if queue := state.private[side].queue:
+        yield f"Your queue: {plain('; '.join(str(each.order) for each in queue))}"
+
+
+def receipt_lines(receipt: Receipt) -> Iterator[str]:
+    """What came of a player's orders, and what happens next."""
+    game = receipt.game
+    told = [event.scene for event in receipt.events if event.scene.kind != "turn"]
+    for scene in told[-6:]:
+        yield "✓ " + plain(" · ".join(filter(None, (scene.headline, scene.outcome))), game.names)
+    yield from (f"⚠️ {plain(note)}" for note in receipt.notes)
+    yield from status_lines(game, receipt.side)
+
+
+def status_lines(game: Game, side: Side) -> Iterator[str]:
+    state = game.state
+    yield from queue_lines(state, side)
+    if game.stuck:
+        yield f"⚠️ The game's posts are held up. {plain(game.stuck)}"
+    if state.waiting and state.waiting.who != side:
+        queued = [each.order for each in state.private[side].queue]
+        more = side == state.side and o.End() not in queued
+        offer = (
+            " Meanwhile your orders join your queue, and so does ending the turn." if more else ""
+        )
+        yield f"Waiting for {plain(referee.waiting_for(state), game.names)}.{offer}"
+    elif state.pending:
+        yield plain(state.pending.question, game.names)
+
+
+def _spread(outlook: Outlook) -> str:
+    likely = [(n, chance) for n, chance in enumerate(outlook.chances) if chance >= WORTH_SHOWING]
+    return " · ".join(f"{number}: {chance:.1%}" for number, chance in likely)

@@ -1,0 +1,97 @@
+"""The words of a challenge, and of lists of games and ratings."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from bot.messages.text import cut, moment, plain
+from engine.core.sides import SIDES, Side, other
+from engine.store.challenges import CLOSED, LAPSE
+from engine.store.durations import in_words
+from engine.store.games import Game
+from engine.store.ladder import Rung
+
+RUNGS_SHOWN = 20
+
+
+def challenge_footer(game: Game) -> str:
+    return f"-# Game {game.id}"
+
+
+def challenge_text(game: Game) -> str:
+    terms, invited = game.terms, game.seats[other(game.challenger)]
+    opponent = f"<@{invited.member}>" if invited.member else "anyone"
+    opponent = opponent if game.status == "open" or not invited.name else plain(invited.name)
+    clock = f"{in_words(terms.clock)} a turn" if terms.clock else "no clock"
+    house = ", ".join(f"{key} = {value}" for key, value in terms.scenario.house.items())
+    lines = [
+        f"⚔️ **{plain(game.seats[game.challenger].name)}** challenges {opponent} "
+        f"to **{plain(game.title)}**.",
+        cut(plain(terms.scenario.about), 500),
+        *(_seat(game, side) for side in SIDES),
+        f"{clock.capitalize()}{' · quick' if terms.quick else ''} · {plain(house)}",
+        _outcome(game),
+        challenge_footer(game),
+    ]
+    return "\n".join(filter(None, lines))
+
+
+def link(game: Game, message: int | None = None) -> str:
+    if game.status == "open" or not game.thread:
+        channel, message = game.lobby, game.challenge_message
+    else:
+        channel = game.thread
+    if message is None:
+        return f"<#{channel}>"
+    return f"https://discord.com/channels/{game.server}/{channel}/{message}"
+
+
+def game_line(game: Game, reader: int, ballots: Mapping[int, int | None]) -> str:
+    west, east = (plain(name or "anyone") for name in game.names)
+    title = f"**{game.id}** · {plain(game.title)} · {west} v {east}"
+    return f"{title} · {_standing(game, reader)} · {link(game, ballots.get(game.id))}"
+
+
+def ladder_lines(ladders: Mapping[str, Sequence[Rung]], reader: int) -> Iterator[str]:
+    if not ladders:
+        yield "Nobody has finished a rated game here yet. /game new starts one."
+    for rules, rungs in ladders.items():
+        yield f"**{rules.capitalize()}** · rating · won–drawn–lost"
+        for place, rung in enumerate(rungs, 1):
+            if place <= RUNGS_SHOWN or rung.member == reader:
+                record = f"{rung.won}–{rung.drawn}–{rung.lost}"
+                yield f"`{place:2}` {plain(rung.name)} · **{rung.rating}** · {record}"
+
+
+def _seat(game: Game, side: Side) -> str:
+    seat = game.seats[side]
+    name = plain(seat.name or "whoever accepts")
+    if not (army := seat.army):
+        return f"**{side.capitalize()}:** {name}"
+    points = f", {army.points:,} points" if army.points else ""
+    return f"**{side.capitalize()}:** {name}, with {cut(plain(army.name), 200)}{points}"
+
+
+def _outcome(game: Game) -> str:
+    thread = f" <#{game.thread}>" if game.thread else ""
+    if game.status == "open":
+        return f"It lapses {moment(game.created + LAPSE)}."
+    if game.status == "live":
+        return f"**The game is on.**{thread}"
+    if game.winner is None:
+        return f"**The challenge {CLOSED[game.status]}.**"
+    if game.winner == "draw":
+        return f"**It was a draw.**{thread}"
+    return f"**{plain(game.seats[game.winner].name)} won.**{thread}"
+
+
+def _standing(game: Game, reader: int) -> str:
+    if game.stuck:
+        return f"⚠️ {plain(game.stuck)}"
+    if game.paused:
+        return "paused"
+    if game.waiting_for is None:
+        return "challenge open"
+    if game.waiting_for == "moderators":
+        return "⚖️ ballot open"
+    name = plain(game.seats[game.waiting_for].name)
+    who = "**waiting for you**" if game.waits_for(reader) else f"waiting for {name}"
+    return f"{who}, time runs out {moment(game.deadline)}" if game.deadline else who

@@ -1,0 +1,132 @@
+"""The words of a game's posts, in its thread and in the channels that follow it."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from bot.messages.text import MESSAGE_LIMIT, cut, moment, plain
+from engine.core.orders import Rule, Ruling
+from engine.core.scene import Event
+from engine.store.durations import in_words
+from engine.store.games import Game
+from engine.store.posts import Ballot, Bulletin, Closing, Opening, Prompt, Report
+from render.words import roll_in_words
+
+VOTES: dict[Ruling, str] = {"defender": "🛡️", "attacker": "⚔️", "roll": "🎲"}
+SUMMARY_ROOM = 700
+
+Names = tuple[str, str]
+
+
+class Wording(NamedTuple):
+    text: str
+    overflow: str = ""  # the events in full, where the text had no room for them
+
+
+def footer(game: Game, post: Report | Bulletin) -> str:
+    """No two posts end alike, so one that is in doubt can be looked for in its channel."""
+    return f"-# Game {game.id} · post {post.number}"
+
+
+def report_wording(game: Game, report: Report) -> Wording:
+    names = report.names
+    before = list(_opening(report.opening, names)) if report.opening else []
+    after = list(_closing(report.closing, names)) if report.closing else []
+    if report.prompt:
+        after += _prompt(report.prompt, report.ballot, names, told=report.events)
+    return _fitted([], report.events, [*before, *after, footer(game, report)], names)
+
+
+def bulletin_wording(game: Game, bulletin: Bulletin) -> Wording:
+    west, east = bulletin.names
+    where = f" · <#{game.thread}>" if game.thread else ""
+    title = f"**{plain(game.title)}** · {plain(west)} v {plain(east)}{where}"
+    summary = list(_summary(bulletin.summary, bulletin.names))
+    return _fitted([title, *summary], bulletin.events, [footer(game, bulletin)], bulletin.names)
+
+
+def event_lines(event: Event, names: Names) -> Iterator[str]:
+    scene = event.scene
+    outcome = f" · {plain(scene.outcome, names)}" if scene.outcome else ""
+    yield f"**{plain(scene.headline, names)}**{outcome}"
+    if event.story:
+        yield f"> {plain(event.story, ('{west}', '{east}'))}"
+    yield from (f"🎲 {plain(roll_in_words(roll), names)}" for roll in scene.rolls)
+    yield from (plain(detail, names) for detail in event.details)
+
+
+def _fitted(head: list[str], events: Sequence[Event], foot: list[str], names: Names) -> Wording:
+    lines = [line for event in events for line in event_lines(event, names)]
+    if len(whole := "\n".join([*head, *lines, *foot])) <= MESSAGE_LIMIT:
+        return Wording(whole)
+    foot = ["… The attached file has all of it.", *foot]
+    while lines and len("\n".join([*head, *lines, *foot])) > MESSAGE_LIMIT:
+        lines.pop()
+    text = cut("\n".join([*head, *lines, *foot[:-1]]), MESSAGE_LIMIT - len(foot[-1]) - 1)
+    return Wording(f"{text}\n{foot[-1]}", whole)
+
+
+def _opening(opening: Opening, names: Names) -> Iterator[str]:
+    west, east = map(plain, names)
+    yield f"**West:** {west} · **East:** {east}"
+    yield "**House rules:** " + plain(", ".join(f"{k} = {v}" for k, v in opening.house.items()))
+    yield f"**Clock:** {f'{in_words(opening.clock)} a turn' if opening.clock else 'none'}"
+    yield f"**Dice commitment** (SHA-256 of a secret shown at the end): `{opening.commitment}`"
+
+
+def _closing(closing: Closing, names: Names) -> Iterator[str]:
+    yield from (plain(line, names) for line in (*closing.losses, *closing.luck))
+    yield f"**Dice secret:** `{closing.secret}`"
+    yield " ".join(f"<@{member}>" for member in closing.members) + " Thank you for the game."
+
+
+def _prompt(
+    prompt: Prompt, ballot: Ballot | None, names: Names, told: Sequence[Event]
+) -> Iterator[str]:
+    yield ""
+    if prompt.paused:
+        yield "⏸️ A moderator has paused the game, and its clocks."
+        return
+    if ballot:
+        yield from _ballot(prompt, ballot, names)
+        return
+    fresh = {event.scene.headline for event in told}
+    if missed := [line for line in prompt.summary if not line.startswith(tuple(fresh))]:
+        yield "Since you last acted:"
+        yield from _summary(missed, names)
+    who = f"<@{prompt.member}> " if prompt.member else ""
+    deadline = f" Time runs out {moment(prompt.deadline)}." if prompt.deadline else ""
+    yield f"⏳ {who}**Waiting for {plain(prompt.waiting_for, names)}.**{deadline}"
+    if prompt.member and prompt.question:
+        yield plain(prompt.question, names)
+        if len(prompt.answers) <= 2:
+            for answer in prompt.answers:
+                yield f"- {plain(answer.label, names)}: {plain(answer.note, names)}".rstrip(": ")
+    if prompt.hint:
+        yield f"💡 {plain(prompt.hint)}"
+
+
+def _ballot(prompt: Prompt, ballot: Ballot, names: Names) -> Iterator[str]:
+    who = f"<@&{ballot.role}>" if ballot.role else "Moderators:"
+    yield f"⚖️ {who} **{plain(prompt.question, names)}**"
+    for answer in prompt.answers:
+        assert isinstance(answer.order, Rule)
+        usual = " (the usual result)" if answer.usual else ""
+        label, note = plain(answer.label, names), plain(answer.note, names)
+        yield f"{VOTES[answer.order.ruling]} **{label}**{usual} · {note}"
+        if answer.story:
+            yield f"> {cut(plain(answer.story, ('{west}', '{east}')), 450)}"
+    yield (
+        "React with one. The vote closes at three votes for one choice, ten minutes after the "
+        f"first vote, or {moment(ballot.deadline)}."
+    )
+
+
+def _summary(lines: Sequence[str], names: Names) -> Iterator[str]:
+    """The latest lines that there is room for."""
+    kept: list[str] = []
+    for line in reversed(lines):
+        if sum(map(len, kept)) > SUMMARY_ROOM:
+            kept.append(f"- … {len(lines) - len(kept)} earlier, in the thread")
+            break
+        kept.append(f"- {cut(plain(line, names), 160)}")
+    return reversed(kept)

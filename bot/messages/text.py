@@ -1,0 +1,41 @@
+"""Whatever people wrote stays text: no pings, no markdown, no links."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from engine.core.sides import named
+
+MESSAGE_LIMIT = 2000
+BREAK = "\u200b"
+
+MARKDOWN = re.compile(r"[\\*_~`\[\]<]|\|(?=\|)|(?<=\|)\||^\s*[#>+-]|(?<=^\d)\.|(?<=^\d\d)\.", re.M)
+LINK_OR_PING = re.compile(r"@|:(?=//)|\.(?=(?:gg|com|gift|new|me)/)", re.I)
+CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f\u202a-\u202e\u2066-\u2069]")
+
+
+def plain(text: str, names: tuple[str, str] = ("West", "East")) -> str:
+    """The engine's words, with the players' names filled in, as Discord will show them."""
+    text = CONTROL.sub("", named(text, *names))
+    text = MARKDOWN.sub(lambda mark: f"{mark[0][:-1]}\\{mark[0][-1]}", text)
+    return LINK_OR_PING.sub(lambda mark: mark[0] + BREAK, text)
+
+
+def cut(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1].rstrip("\\") + "…"
+
+
+def moment(when: float) -> str:
+    """Discord shows this as `in 2 days`, and keeps it up to date."""
+    return f"<t:{round(when)}:R>"
+
+
+def pages(lines: Iterable[str]) -> Iterator[str]:
+    """The lines, in as few messages as they fit."""
+    page = ""
+    for line in (cut(each, MESSAGE_LIMIT) for text in lines for each in text.split("\n")):
+        if page and len(page) + 1 + len(line) > MESSAGE_LIMIT:
+            yield page
+            page = ""
+        page = f"{page}\n{line}" if page else line
+    if page:
+        yield page

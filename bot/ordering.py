@@ -1,0 +1,45 @@
+"""The way from any interaction to the store, for everything that a player does in a game."""
+
+from collections.abc import Sequence
+
+from bot import permissions
+from bot.answering import Interaction, caller_of, member_of
+from engine.core import orders as o
+from engine.store import playing
+from engine.store.games import Game
+from engine.store.playing import Control, Receipt, Warned
+from engine.store.transaction import Caller, Denied
+
+
+def admitted(interaction: Interaction, game: Game) -> Caller:
+    """Nothing is done that the thread could not then be told of."""
+    member = member_of(interaction)
+    interaction.client.throttle.admit(member.id)
+    channel = member.guild.get_channel(game.parent)
+    if game.side_of(member.id) and (lack := permissions.lacking(channel, permissions.IN_A_THREAD)):
+        raise Denied(lack)
+    return caller_of(interaction)
+
+
+async def submit(
+    interaction: Interaction, game: Game, orders: Sequence[o.Order], control: Control | None = None
+) -> Receipt:
+    caller = admitted(interaction, game)
+    return await interaction.client.database.write(playing.submit, caller, game.id, orders, control)
+
+
+async def end_turn(
+    interaction: Interaction, game: Game, control: Control | None = None
+) -> Receipt | Warned:
+    caller = admitted(interaction, game)
+    return await interaction.client.database.write(playing.end_turn, caller, game.id, control)
+
+
+async def undo(interaction: Interaction, game: Game, control: Control | None = None) -> Receipt:
+    caller = admitted(interaction, game)
+    return await interaction.client.database.write(playing.undo, caller, game.id, control)
+
+
+async def claim(interaction: Interaction, game: Game) -> Receipt:
+    caller = admitted(interaction, game)
+    return await interaction.client.database.write(playing.claim, caller, game.id)

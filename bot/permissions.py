@@ -1,0 +1,79 @@
+"""What the bot needs in a channel, and who may see or moderate a game."""
+
+from collections.abc import Iterable
+
+import discord
+
+from engine.core.prose import listed
+from engine.store.games import Game
+
+TO_POST = ("view_channel", "send_messages", "attach_files", "read_message_history")
+IN_A_THREAD = ("view_channel", "send_messages_in_threads", "attach_files", "read_message_history")
+TO_HOLD_A_VOTE = (*IN_A_THREAD, "add_reactions")
+TO_HOST_A_GAME = (*TO_POST, *TO_HOLD_A_VOTE, "create_public_threads")
+INVITE = discord.Permissions(**dict.fromkeys(TO_HOST_A_GAME, True))
+
+GONE = "The game's channel is gone. A player can move the game with /game thread."
+
+
+def invite_link(application: int) -> str:
+    return discord.utils.oauth_url(application, permissions=INVITE)
+
+
+def lacking(channel: discord.abc.GuildChannel | None, needed: Iterable[str]) -> str | None:
+    """What stops the bot from working in a channel, if anything."""
+    if channel is None:
+        return GONE
+    held = channel.permissions_for(channel.guild.me)
+    missing = [name for name in dict.fromkeys(needed) if not getattr(held, name)]
+    if "view_channel" in missing:  # without it, every other permission reads as missing too
+        missing = ["view_channel"]
+    elif "send_messages" in missing:
+        missing = [name for name in missing if name != "attach_files"]
+    if not missing:
+        return None
+    names = listed(name.replace("_", " ").title().replace(" In ", " in ") for name in missing)
+    return f"Warpost needs {names} in #{channel.name}. Ask whoever manages the server to allow it."
+
+
+def is_moderator(member: discord.Member, role: int | None, channel: int) -> bool:
+    """Has the role named in /setup or, with none named, the Manage Messages permission."""
+    if member.bot:
+        return False
+    if role and member.guild.get_role(role):
+        return member.get_role(role) is not None
+    where = member.guild.get_channel(channel)
+    return (where.permissions_for(member) if where else member.guild_permissions).manage_messages
+
+
+def can_see(member: discord.Member, game: Game) -> bool:
+    channel = member.guild.get_channel(game.parent)
+    sees = channel is not None and channel.permissions_for(member).view_channel
+    return sees or game.side_of(member.id) is not None
+
+
+def is_public(channel: discord.abc.GuildChannel) -> bool:
+    everyone = channel.permissions_for(channel.guild.default_role).view_channel
+    return everyone and not _viewers(channel, allowed=False)
+
+
+def may_mirror(source: discord.abc.GuildChannel, follower: discord.abc.GuildChannel) -> bool:
+    """Whether all who can see the follower can see the source too. When in doubt, they cannot."""
+    if is_public(source):
+        return True
+    if follower.type is discord.ChannelType.news:
+        return False
+    everyone = {source.guild.id}
+    open_to = [role for role in source.guild.roles if follower.permissions_for(role).view_channel]
+    return (
+        all(source.permissions_for(role).view_channel for role in open_to)
+        and _viewers(follower, allowed=True) - everyone <= _viewers(source, allowed=True)
+        and _viewers(source, allowed=False) - everyone <= _viewers(follower, allowed=False)
+    )
+
+
+def _viewers(channel: discord.abc.GuildChannel, *, allowed: bool) -> set[int]:
+    """The roles and members that the channel itself lets in, or shuts out."""
+    own = {channel.guild.me.id, *(role.id for role in channel.guild.me.roles if role.managed)}
+    overwrites = channel.overwrites.items()
+    return {who.id for who, rights in overwrites if rights.view_channel is allowed} - own

@@ -1,0 +1,152 @@
+"""Answering a challenge, and choosing what to bring to it."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import suppress
+
+from discord import ButtonStyle
+
+from bot import permissions
+from bot.answering import Interaction, answer, caller_of, member_of
+from bot.messages.listings import link
+from bot.messages.text import cut, plain
+from bot.views import actions
+from bot.views.controls import Choice, Tap, layout
+from engine import opening
+from engine.content.library import choose_army
+from engine.content.reports import army_report
+from engine.core.army import Army, UnitEntry
+from engine.core.refusals import BadSetup
+from engine.core.scenario import Scenario
+from engine.core.sides import Side, other
+from engine.store import challenges, offers, shelves
+from engine.store.games import Game
+from engine.store.transaction import Denied
+
+# A choice is a kept or bundled army's key or, after this sign, a letter for each squad so far.
+SQUADS = "+"
+
+
+def check_can_host(interaction: Interaction, parent: int) -> None:
+    channel = member_of(interaction).guild.get_channel(parent)
+    if lack := permissions.lacking(channel, permissions.TO_HOST_A_GAME):
+        raise Denied(lack)
+
+
+async def show_start(interaction: Interaction, game: Game) -> None:
+    if game.status == "open":
+        await answer(interaction, f"Your challenge, game {game.id}, is posted in {link(game)}.")
+    else:
+        await answer(
+            interaction, f"Game {game.id} is on. Its thread is opening in <#{game.parent}>."
+        )
+
+
+@actions.ACCEPT.handled_by
+async def accept(interaction: Interaction, game: Game, tap: Tap) -> None:
+    await _accept(interaction, game, None)
+
+
+@actions.DECLINE.handled_by
+async def decline(interaction: Interaction, game: Game, tap: Tap) -> None:
+    write = interaction.client.database.write
+    closed = await write(challenges.decline, caller_of(interaction), game.id)
+    await answer(interaction, f"The challenge {challenges.CLOSED[closed.status]}.")
+
+
+@actions.REMATCH.handled_by
+async def rematch(interaction: Interaction, game: Game, tap: Tap) -> None:
+    check_can_host(interaction, game.parent)
+    write = interaction.client.database.write
+    await show_start(interaction, await write(challenges.rematch, caller_of(interaction), game.id))
+
+
+@actions.ARMIES.handled_by
+@actions.PICK_ARMY.handled_by
+async def pick_army(interaction: Interaction, game: Game, tap: Tap) -> None:
+    """Shows the other side's army, so that it can be inspected, and then the choice so far."""
+    side, scenario = challenges.side_for(game, interaction.user.id), game.terms.scenario
+    choice, control = tap.argument, tap.control
+    army = await _army(interaction, game, side, choice) if choice else game.seats[side].army
+    theirs = game.seats[other(side)].army
+    assert army is not None
+    assert theirs is not None
+    lacks = (scenario.squads or 0) - len(army.unit) if choice.startswith(SQUADS) else 0
+    squads = choice if lacks > 0 else SQUADS
+    add = (
+        Choice(squads + chr(ord("a") + place), name.capitalize())
+        for place, name in enumerate(offers.squad_types(scenario))
+    )
+    kept = await interaction.client.database.read(shelves.items, game.server, "army")
+    fitting = await asyncio.to_thread(lambda: list(_on_offer(kept, scenario, side, interaction)))
+    verb = "Take this" if side == game.challenger else "Accept with this"
+    take = actions.TAKE_ARMY.button(control, verb, choice, ButtonStyle.success)
+    prompt = f"Add a squad: {lacks} to go" if lacks > 0 else "Pick squads one by one"
+    await answer(
+        interaction,
+        f"**You face** {cut(_in_brief(theirs), 900)}",
+        f"**You bring** {cut(_in_brief(army), 900)}",
+        view=layout(
+            [actions.PICK_ARMY.select(control, "Pick an army", fitting)],
+            [actions.PICK_ARMY.select(control, prompt, add)],
+            [take if lacks <= 0 else None, actions.INSPECT.button(control, "Their army in full")],
+        ),
+    )
+
+
+@actions.INSPECT.handled_by
+async def inspect(interaction: Interaction, game: Game, tap: Tap) -> None:
+    theirs = game.seats[other(challenges.side_for(game, interaction.user.id))].army
+    await answer(interaction, *(map(plain, army_report(theirs)) if theirs else ()))
+
+
+@actions.TAKE_ARMY.handled_by
+async def take_army(interaction: Interaction, game: Game, tap: Tap) -> None:
+    side = challenges.side_for(game, interaction.user.id)
+    army = await _army(interaction, game, side, tap.argument) if tap.argument else None
+    if side != game.challenger:
+        await _accept(interaction, game, army)
+        return
+    if army:
+        write = interaction.client.database.write
+        await write(challenges.change_army, caller_of(interaction), game.id, army)
+    await answer(interaction, "That is what you bring. The challenge shows it.")
+
+
+async def _accept(interaction: Interaction, game: Game, army: Army | None) -> None:
+    challenges.side_for(game, interaction.user.id)
+    check_can_host(interaction, game.parent)
+    if not permissions.can_see(member_of(interaction), game):
+        raise Denied("The game would be played in a channel that you cannot see.")
+    write = interaction.client.database.write
+    await show_start(
+        interaction, await write(challenges.accept, caller_of(interaction), game.id, army)
+    )
+
+
+async def _army(interaction: Interaction, game: Game, side: Side, choice: str) -> Army:
+    scenario = game.terms.scenario
+    if not choice.startswith(SQUADS):
+        return await interaction.client.database.read(shelves.army, game.server, choice)
+    types = offers.squad_types(scenario)
+    picked = [types[ord(letter) - ord("a")] for letter in choice.removeprefix(SQUADS)]
+    units = tuple(UnitEntry(type=name) for name in picked)
+    return Army(name=", ".join(picked).capitalize(), rules=scenario.rules, unit=units)
+
+
+def _on_offer(
+    kept: list[shelves.Item], scenario: Scenario, side: Side, interaction: Interaction
+) -> Iterator[Choice]:
+    """The member's own armies first. A bundled one is offered only if it fits."""
+    for item in sorted(kept, key=lambda item: item.owner != interaction.user.id):
+        with suppress(BadSetup):
+            if item.owner is None:
+                opening.check_army(scenario, side, choose_army(item.key, scenario, side))
+            if item.rules == scenario.rules:
+                yield Choice(item.key, item.name, item.about)
+
+
+def _in_brief(army: Army) -> str:
+    units = ", ".join(entry.name or (entry.type or "").capitalize() for entry in army.unit)
+    points = f" ({army.points:,} points)" if army.points else ""
+    return plain(units if army.name.lower() == units.lower() else f"{army.name}{points}: {units}")

@@ -1,0 +1,142 @@
+"""Every control carries all that it means in its id, so it works after any restart.
+
+An id reads `wp:action:game:side:moment:queued:argument`. Ids are out in old posts for good, so
+an action's name and the meaning of its argument never change.
+"""
+
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from typing import Any, Literal, NamedTuple
+
+import discord
+
+from bot.answering import Interaction
+from bot.messages.text import cut
+from engine.core.sides import Side
+from engine.store.games import Game
+from engine.store.playing import Control
+
+MOST_CHOICES = 25
+PREFIX = "wp"
+
+# How a tap is answered: with a private message, by redrawing the private one that it is on, or
+# with a modal, which cannot be deferred.
+Manner = Literal["reply", "in place", "modal"]
+
+
+class Tap(NamedTuple):
+    control: Control
+    argument: str  # a button's own, a select's chosen values, or a modal's own
+    fields: dict[str, str]  # what was filled into a modal
+
+
+Handler = Callable[[Interaction, Game, Tap], Awaitable[None]]
+
+
+class Choice(NamedTuple):
+    value: str
+    label: str
+    note: str = ""
+    chosen: bool = False
+
+
+class Action:
+    """A kind of control. It is named here, apart from its handler, so any screen can offer it."""
+
+    named: dict[str, "Action"] = {}  # noqa: RUF012
+
+    def __init__(self, name: str, manner: Manner = "reply") -> None:
+        self.name, self.manner = name, manner
+        self.handler: Handler
+        Action.named[name] = self
+
+    def handled_by(self, handler: Handler) -> Handler:
+        self.handler = handler
+        return handler
+
+    def id(self, control: Control, argument: str = "") -> str:
+        game, side, moment, queued = control
+        waiting = "" if queued is None else queued
+        return f"{PREFIX}:{self.name}:{game}:{side[0]}:{moment}:{waiting}:{argument}"
+
+    def button(
+        self,
+        control: Control,
+        label: str,
+        argument: str = "",
+        style: discord.ButtonStyle = discord.ButtonStyle.secondary,
+    ) -> discord.ui.Button[Any]:
+        custom_id = self.id(control, argument)
+        return discord.ui.Button(label=cut(label, 80), custom_id=custom_id, style=style)
+
+    def select(
+        self, control: Control, prompt: str, choices: Iterable[Choice], most: int = 1
+    ) -> discord.ui.Select[Any] | None:
+        """None if there is nothing to choose."""
+        if not (options := select_options(choices)):
+            return None
+        return discord.ui.Select(
+            custom_id=self.id(control, prompt[:24]),  # only to tell it from its neighbours
+            placeholder=cut(prompt, 150),
+            options=options,
+            max_values=min(most, len(options)),
+        )
+
+
+def select_options(choices: Iterable[Choice]) -> list[discord.SelectOption]:
+    distinct = {choice.value: choice for choice in choices}
+    return [
+        discord.SelectOption(
+            label=cut(label, 100), value=value, description=cut(note, 100) or None, default=chosen
+        )
+        for value, label, note, chosen in list(distinct.values())[:MOST_CHOICES]
+    ]
+
+
+def anyone(game: int) -> Control:
+    """For a control that belongs to no one player or moment."""
+    return Control(game, "west", 0)
+
+
+def control_for(game: Game, side: Side) -> Control:
+    state = game.state
+    return Control(game.id, side, state.number, len(state.private[side].queue))
+
+
+def layout(*rows: Sequence[discord.ui.Item[Any] | None]) -> discord.ui.View | None:
+    """Rows of controls, leaving out what is None. Nothing of it stays in memory once sent."""
+    view = discord.ui.View(timeout=None)
+    filled = [items for row in rows if (items := [item for item in row if item is not None])]
+    for number, items in enumerate(filled):
+        for item in items:
+            item.row = number
+            view.add_item(item)
+    view.stop()
+    return view if filled else None
+
+
+def modal(title: str, custom_id: str, *fields: discord.ui.Label[Any]) -> discord.ui.Modal:
+    box = discord.ui.Modal(title=title, custom_id=custom_id)
+    for field in fields:
+        box.add_item(field)
+    box.stop()
+    return box
+
+
+def read_tap(data: dict[str, Any]) -> tuple[Action, Tap] | None:
+    match str(data.get("custom_id", "")).split(":", 6):
+        case [prefix, name, game, side, moment, queued, argument] if prefix == PREFIX:
+            length = int(queued) if queued else None
+            control = Control(int(game), "west" if side == "w" else "east", int(moment), length)
+            tap = Tap(control, ",".join(data.get("values", [argument])), _fields(data))
+            return (Action.named[name], tap) if name in Action.named else None
+    return None
+
+
+def _fields(data: dict[str, Any]) -> dict[str, str]:
+    inputs = (
+        field
+        for row in data.get("components", [])
+        for field in row.get("components") or [row.get("component")]
+        if field
+    )
+    return {f["custom_id"]: f.get("value") or ",".join(f.get("values", [])) for f in inputs}

@@ -1,0 +1,67 @@
+"""What the controls on a game's posts do for its players."""
+
+import discord
+
+from bot import ordering
+from bot.answering import Interaction
+from bot.views import actions
+from bot.views.controls import Choice, Tap, modal, select_options
+from bot.views.receipts import show_receipt
+from engine import referee
+from engine.core import orders as o
+from engine.core.notation import LONGEST_STORY, parse, tidy_story
+from engine.store.games import Game
+from engine.store.playing import check_control
+
+
+@actions.ANSWER.handled_by
+async def give_answer(interaction: Interaction, game: Game, tap: Tap) -> None:
+    orders = parse(tap.argument)
+    receipt = await ordering.submit(interaction, game, orders, tap.control)
+    await show_receipt(interaction, receipt, orders[0])
+
+
+@actions.TELL_STORY.handled_by
+async def ask_for_a_story(interaction: Interaction, game: Game, tap: Tap) -> None:
+    check_control(game, interaction.user.id, tap.control)
+    told = [a for a in referee.options(game.state) if isinstance(a.order, o.Suggest | o.Dispute)]
+    results = select_options(Choice(str(a.order), a.label, a.note, a.usual) for a in told)
+    story: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
+        custom_id="story", max_length=LONGEST_STORY, required=False
+    )
+    box = modal(
+        "Critical Miss",
+        actions.STORY_TOLD.id(tap.control),
+        discord.ui.Label(
+            text="The result", component=discord.ui.Select(custom_id="order", options=results)
+        ),
+        discord.ui.Label(text="What happened? One line.", component=story),
+    )
+    await interaction.response.send_modal(box)
+
+
+@actions.STORY_TOLD.handled_by
+async def answer_with_a_story(interaction: Interaction, game: Game, tap: Tap) -> None:
+    (order,) = parse(tap.fields["order"])
+    if isinstance(order, o.Suggest | o.Dispute):
+        order = type(order)(order.result, tidy_story(tap.fields.get("story", "")))
+    receipt = await ordering.submit(interaction, game, [order], tap.control)
+    await show_receipt(interaction, receipt, order)
+
+
+@actions.ORDERS_TYPED.handled_by
+async def give_typed_orders(interaction: Interaction, game: Game, tap: Tap) -> None:
+    await show_receipt(
+        interaction, await ordering.submit(interaction, game, parse(tap.fields["text"]))
+    )
+
+
+@actions.END.handled_by
+@actions.END_ANYWAY.handled_by
+async def end_turn(interaction: Interaction, game: Game, tap: Tap) -> None:
+    await show_receipt(interaction, await ordering.end_turn(interaction, game, tap.control))
+
+
+@actions.CLAIM.handled_by
+async def claim(interaction: Interaction, game: Game, tap: Tap) -> None:
+    await show_receipt(interaction, await ordering.claim(interaction, game))

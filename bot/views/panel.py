@@ -1,0 +1,120 @@
+"""What each tap in the panel does. One that is refused says why, and leaves the panel usable."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable
+
+from bot import ordering
+from bot.answering import Interaction, answer, explanation, game_of
+from bot.messages.facts import receipt_lines, status_lines
+from bot.messages.text import MESSAGE_LIMIT, cut, plain
+from bot.views import actions
+from bot.views.controls import Tap, layout
+from bot.views.receipts import offer_to_stand
+from bot.views.screens import Focus, Panel, Screen
+from engine.core import orders as o
+from engine.core.notation import parse
+from engine.core.refusals import Refusal
+from engine.store import playing
+from engine.store.games import Game
+from engine.store.playing import Receipt, Warned
+from engine.store.transaction import Denied, Repeated
+
+
+@actions.OPEN_PANEL.handled_by
+async def open_panel(interaction: Interaction, game: Game, tap: Tap) -> None:
+    side = game.seat_of(interaction.user.id)
+    if side != tap.control.side:
+        raise Denied(f"That control is for {game.seats[tap.control.side].name}.")
+    lines = list(status_lines(game, side))
+    if game.seats[side].notes:
+        notes = await interaction.client.database.write(playing.read_notes, game.id, side)
+        lines = [*(f"⚠️ {plain(note)}" for note in notes), *lines]
+    if tap.control.moment != game.state.number:
+        lines.insert(0, "That post is out of date. This is the game as it stands.")
+    await _show(interaction, game, lambda panel: panel.main(Focus()), lines)
+
+
+@actions.UNIT.handled_by
+async def show_unit(interaction: Interaction, game: Game, tap: Tap) -> None:
+    await _show(interaction, game, lambda panel: panel.main(Focus.read(tap.argument)))
+
+
+@actions.SEVERAL.handled_by
+async def choose_several(interaction: Interaction, game: Game, tap: Tap) -> None:
+    await _show(interaction, game, Panel.several)
+
+
+@actions.SQUARE.handled_by
+async def choose_square(interaction: Interaction, game: Game, tap: Tap) -> None:
+    await _show(interaction, game, lambda panel: panel.square(Focus.read(tap.argument)))
+
+
+@actions.PREVIEW.handled_by
+async def preview(interaction: Interaction, game: Game, tap: Tap) -> None:
+    (order,) = parse(tap.argument)
+    try:
+        await _show(interaction, game, lambda panel: panel.preview(order))
+    except Refusal as refusal:
+        await _refused(interaction, game, refusal, Focus(o.units_of(order), order.verb))
+
+
+@actions.CONFIRM.handled_by
+async def confirm(interaction: Interaction, game: Game, tap: Tap) -> None:
+    (order,) = parse(tap.argument)
+    if order == o.End():
+        await _act(interaction, game, order, ordering.end_turn(interaction, game, tap.control))
+    else:
+        await _act(
+            interaction, game, order, ordering.submit(interaction, game, [order], tap.control)
+        )
+
+
+@actions.UNDO.handled_by
+async def undo(interaction: Interaction, game: Game, tap: Tap) -> None:
+    await _act(interaction, game, None, ordering.undo(interaction, game, tap.control))
+
+
+async def _act(
+    interaction: Interaction, game: Game, order: o.Order | None, act: Awaitable[Receipt | Warned]
+) -> None:
+    focus = Focus(o.units_of(order) if order else ())
+    try:
+        receipt = await act
+    except Repeated:
+        raise
+    except Refusal as refusal:
+        await _refused(interaction, await game_of(interaction, game.id), refusal, focus)
+        return
+    game = receipt.game
+    if isinstance(receipt, Warned):
+        lines = ["⚠️ Your turn has not ended: see below. **End turn** again ends it."]
+        await _show(interaction, game, lambda panel: panel.main(focus), lines)
+    elif game.status == "live" and game.state.side == receipt.side:
+
+        def next_screen(panel: Panel) -> Screen:
+            screen = panel.main(panel.after(order) if order else focus)
+            offer = [offer_to_stand(receipt, order)] if len(screen.rows) < 5 else []
+            return screen._replace(rows=[*screen.rows, *offer])
+
+        await _show(interaction, game, next_screen, receipt_lines(receipt))
+    else:
+        await answer(
+            interaction, *receipt_lines(receipt), view=layout(offer_to_stand(receipt, order))
+        )
+
+
+async def _refused(interaction: Interaction, game: Game, refusal: Refusal, focus: Focus) -> None:
+    await _show(interaction, game, lambda p: p.main(focus), [explanation(interaction, refusal)])
+
+
+async def _show(
+    interaction: Interaction,
+    game: Game,
+    screen: Callable[[Panel], Screen],
+    above: Iterable[str] | None = None,
+) -> None:
+    side = game.seat_of(interaction.user.id)
+    scene, lines, rows = await asyncio.to_thread(lambda: screen(Panel(game, side)))
+    picture = await interaction.client.artist.draw(scene, game.names)
+    text = "\n".join([*(status_lines(game, side) if above is None else above), *lines])
+    await answer(interaction, cut(text, MESSAGE_LIMIT), view=layout(*rows), uploads=[picture])

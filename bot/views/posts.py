@@ -1,0 +1,97 @@
+"""The controls on public posts."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import discord
+from discord import ButtonStyle
+
+from bot.views import actions
+from bot.views.controls import Action, Choice, anyone, layout
+from engine.core import orders as o
+from engine.core.options import Option
+from engine.core.sides import named
+from engine.store.games import Game
+from engine.store.playing import Control
+from engine.store.posts import Prompt, Report
+
+Row = list[discord.ui.Item[Any] | None]
+
+
+def challenge_controls(game: Game) -> discord.ui.View | None:
+    control = anyone(game.id)
+    if game.status == "live":
+        return layout([actions.WATCH.button(control, "Watch")])
+    if game.status != "open":
+        return None
+    scenario = game.terms.scenario
+    forces = "Choose squads" if scenario.squads else "Choose army"
+    return layout(
+        [
+            actions.ACCEPT.button(control, "Accept", style=ButtonStyle.success),
+            actions.DECLINE.button(control, "Decline"),
+            None if scenario.units else actions.ARMIES.button(control, forces),
+        ]
+    )
+
+
+def report_controls(game: Game, report: Report) -> discord.ui.View | None:
+    control = anyone(game.id)
+    if report.closing:
+        rematch = actions.REMATCH.button(control, "Rematch", style=ButtonStyle.primary)
+        return layout([rematch, actions.REPLAY.button(control, "Replay")])
+    watch: Row = [actions.WATCH.button(control, "Watch")] if report.opening else []
+    if not report.prompt or report.prompt.paused:
+        return layout(watch)
+    *selects, buttons = _prompt_rows(game, report.prompt, report.names)
+    return layout(*selects, buttons, [*_extras(game, report.prompt), *watch])
+
+
+def answer_rows(
+    action: Action, control: Control, answers: Sequence[Option], names: tuple[str, str]
+) -> list[Row]:
+    """Few answers are buttons. Of many, the usual one is a button and all are in a select."""
+
+    def button(answer: Option) -> discord.ui.Button[Any]:
+        style = ButtonStyle.primary if answer.usual else ButtonStyle.secondary
+        label = named(answer.label, *names)
+        label = f"{label} (usual)" if isinstance(answer.order, o.Suggest) else label
+        return action.button(control, label, str(answer.order), style)
+
+    told = [each for each in answers if isinstance(each.order, o.Suggest | o.Dispute)]
+    if len(answers) <= 2 and not told:
+        return [[button(answer) for answer in answers]]
+    verb = (told or answers)[0].order.verb
+    choices = (Choice(str(a.order), named(a.label, *names), a.note) for a in told or answers)
+    story = actions.TELL_STORY.button(control, f"{verb.capitalize()} with a story")
+    return [
+        [action.select(control, f"{verb.capitalize()}…", choices)],
+        [*(button(answer) for answer in answers if answer.usual), story if told else None],
+    ]
+
+
+def _prompt_rows(game: Game, prompt: Prompt, names: tuple[str, str]) -> list[Row]:
+    if prompt.who == "moderators" or not prompt.member:
+        return [[]]
+    control = Control(game.id, prompt.who, prompt.moment)
+    if prompt.answers:
+        rows = answer_rows(actions.ANSWER, control, prompt.answers, names)
+        odds = actions.ODDS.button(control, "Odds") if prompt.decision == "defence" else None
+        return [*rows[:-1], [*rows[-1], odds]]
+    give = actions.OPEN_PANEL.button(control, "Give orders", style=ButtonStyle.primary)
+    if prompt.decision == "deploy":
+        return [[give, actions.ANSWER.button(control, "Deploy for me", str(o.DeployAuto()))]]
+    return [[give, actions.END.button(control, "End turn")]]
+
+
+def _extras(game: Game, prompt: Prompt) -> Row:
+    def of(side: Any) -> Control:
+        return Control(game.id, side, prompt.moment)
+
+    queue = actions.OPEN_PANEL.button(of(prompt.turn_of), "Queue orders")
+    return [
+        queue if prompt.may_queue else None,
+        prompt.may_draw and actions.ANSWER.button(of(prompt.may_draw), "Accept draw", "draw"),
+        prompt.may_claim and actions.CLAIM.button(of(prompt.may_claim), "Claim the game"),
+        actions.BOARD.button(anyone(game.id), "Board") if prompt.member else None,
+    ]

@@ -1,0 +1,45 @@
+"""The private answer to an order, with the controls that are likely to be wanted next."""
+
+from discord import ButtonStyle
+
+from bot.answering import Interaction, answer
+from bot.messages.facts import receipt_lines, standing_label
+from bot.messages.text import plain
+from bot.views import actions
+from bot.views.controls import control_for, layout
+from bot.views.posts import Row
+from engine.core import orders as o
+from engine.core.standing import made_standing
+from engine.store.playing import Receipt, Warned
+
+
+async def show_receipt(
+    interaction: Interaction, receipt: Receipt | Warned, order: o.Order | None = None
+) -> None:
+    game, side = receipt.game, receipt.side
+    control = control_for(game, side)
+    orders = actions.OPEN_PANEL.button(control, "Give orders", style=ButtonStyle.primary)
+    if isinstance(receipt, Warned):
+        anyway = actions.END_ANYWAY.button(control, "End turn anyway")
+        lines = [f"⚠️ {plain(warning, game.names)}" for warning in receipt.warnings]
+        await answer(interaction, *lines, "Your turn has not ended.", view=layout([orders, anyway]))
+        return
+    own_turn = game.status == "live" and game.state.side == side
+    saved = [f"✓ {standing_label(order)}."] if isinstance(order, o.SetStanding) else []
+    view = layout([orders if own_turn else None], offer_to_stand(receipt, order))
+    await answer(interaction, *saved, *receipt_lines(receipt), view=view)
+
+
+def offer_to_stand(receipt: Receipt, order: o.Order | None) -> Row:
+    """A player who has just answered a decision can make that answer standing with one tap."""
+    standing = made_standing(order) if order and receipt.game.status == "live" else None
+    if not standing:
+        return []
+    control = control_for(receipt.game, receipt.side)
+    offers = [standing, *([o.SetStanding("defence", "best")] if standing.key == "defence" else [])]
+    return [
+        actions.SET_STANDING.button(
+            control, f"Always {standing_label(each).partition(': ')[2]}", str(each)
+        )
+        for each in offers
+    ]

@@ -1,0 +1,102 @@
+"""A record: the whole of a game as one JSON file, and the check of its dice."""
+
+import gzip
+import zlib
+from collections import Counter
+from typing import Literal, NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from engine.core.dice import CommittedDice, commitment
+from engine.core.refusals import BadSetup
+from engine.core.scenario import House
+from engine.core.scene import Die, Event, Scene
+from engine.core.sides import Speaker, Winner
+
+FORMAT = 1
+
+
+class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    number: int
+    speaker: Speaker
+    order: str
+    undone: bool = False
+    # Orders that share a cause came from a queue or a standing order, so this waits for the end.
+    cause: str | None = None
+    dice: tuple[tuple[Literal[4, 6], int], ...] = ()  # the sides and the face of each, as drawn
+    events: tuple[Event, ...] = ()
+
+
+class Record(Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
+    game: int
+    scenario: str
+    house: House
+    west: str
+    east: str
+    winner: Winner | None
+    commitment: str
+    secret: str | None  # once the game is over
+    entries: tuple[Entry, ...]
+
+    def events(self) -> list[Event]:
+        """Those of the game as it stands, without what was undone."""
+        return [event for entry in self.entries if not entry.undone for event in entry.events]
+
+    def scenes(self) -> list[Scene]:
+        return [event.scene for event in self.events() if event.pictured]
+
+
+class Verdict(NamedTuple):
+    dice: int  # how many were found true
+    fault: str | None = None
+
+
+def write_record(record: Record) -> bytes:
+    """JSON with an entry to a line, so that it can be read and compared."""
+    head = msgspec.json.encode(msgspec.structs.replace(record, entries=())).removesuffix(b"]}")
+    return head + b"\n" + b",\n".join(map(msgspec.json.encode, record.entries)) + b"\n]}\n"
+
+
+def read_record(data: bytes) -> Record:
+    try:
+        text = gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data
+        utf16 = text.startswith((b"\xff\xfe", b"\xfe\xff"))
+        document = msgspec.json.decode(text.decode("utf-16" if utf16 else "utf-8-sig"))
+        version = document.get("format") if isinstance(document, dict) else None
+        if isinstance(version, int) and version > FORMAT:
+            raise BadSetup(f"That record is in format {version}, which needs a newer Warpost.")
+        return msgspec.convert(document, Record)
+    except (msgspec.MsgspecError, UnicodeError, OSError, EOFError, zlib.error) as error:
+        raise BadSetup(f"That is not a Warpost record: {error}.") from None
+
+
+def verify(record: Record) -> Verdict:
+    """Recompute every die from the secret, and see that the events show no others."""
+    if record.secret is None:
+        raise BadSetup("That game was not over, so its record holds no secret to check it by.")
+    if commitment(record.secret) != record.commitment:
+        return Verdict(0, "The secret is not the one that the game committed to.")
+    checked = 0
+    unshown: Counter[tuple[int, int]] = Counter()
+    shown: set[tuple[str, tuple[Die, ...]]] = set()
+    for expected, entry in enumerate(record.entries):
+        if entry.number != expected:
+            return Verdict(checked, f"Order {expected} is missing.")
+        where = f"order {entry.number} (“{entry.order}”)"
+        dice = CommittedDice(record.secret, entry.number, entry.cause or "")
+        for place, (sides, face) in enumerate(entry.dice, 1):
+            if (true := dice.roll(sides)) != face:
+                return Verdict(checked, f"Die {place} of {where} shows {face}, and was a {true}.")
+            checked += 1
+        unshown.update(entry.dice)
+        for roll in (roll for event in entry.events for roll in event.scene.rolls):
+            faces = Counter((roll.sides, die.face) for die in roll.dice)
+            if faces <= unshown:
+                unshown -= faces
+            elif (roll.side, roll.dice) not in shown:  # a roll may be shown again later
+                _, face = next(iter(faces - unshown))
+                return Verdict(checked, f"“{roll.label}” in {where} shows a {face} never rolled.")
+            shown.add((roll.side, roll.dice))
+    return Verdict(checked)

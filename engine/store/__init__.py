@@ -1,0 +1,1 @@
+"""The saved games. Each function that changes anything takes the Transaction that it runs in."""

@@ -1,0 +1,138 @@
+"""Reading games: values that outlive their transaction, and the ways of finding one."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from msgspec import Struct
+from sqlalchemy import Select, select
+
+from engine import saving
+from engine.core.army import Army
+from engine.core.scenario import Scenario
+from engine.core.sides import SIDES, Side, Speaker, Winner
+from engine.core.state import State
+from engine.store.tables import BallotRow, GameRow, SeatRow, Status
+from engine.store.transaction import Caller, Denied, Transaction
+
+
+class Terms(Struct, frozen=True, kw_only=True):
+    """What a challenge offers. The game keeps its own copy of the scenario."""
+
+    scenario: Scenario
+    clock: int  # seconds for each side's turn; 0 is no clock
+    quick: bool = False
+
+
+class Seat(NamedTuple):
+    member: int | None
+    name: str
+    computer: str | None
+    saved_army: bytes | None
+    notes: tuple[str, ...]
+
+    @property
+    def army(self) -> Army | None:
+        return saving.load(self.saved_army, Army) if self.saved_army else None
+
+
+@dataclass(frozen=True)
+class Game:
+    id: int
+    server: int
+    status: Status
+    title: str
+    challenger: Side
+    lobby: int
+    challenge_message: int | None
+    parent: int
+    thread: int | None
+    threads: int
+    seats: dict[Side, Seat]
+    waiting_for: Speaker | None
+    deadline: float | None
+    paused: bool
+    stuck: str | None
+    winner: Winner | None
+    created: float
+    saved_terms: bytes
+    saved_state: bytes | None
+
+    @classmethod
+    def of(cls, row: GameRow) -> "Game":
+        fields = {name: getattr(row, name) for name in cls.__annotations__ if hasattr(row, name)}
+        fields["seats"] = {
+            seat.side: Seat(seat.member, seat.name, seat.computer, seat.army, tuple(seat.notes))
+            for seat in row.seats
+        }
+        return cls(**fields, saved_terms=row.terms, saved_state=row.state)
+
+    @cached_property
+    def terms(self) -> Terms:
+        return saving.load(self.saved_terms, Terms)
+
+    @cached_property
+    def state(self) -> State:
+        if self.saved_state is None:
+            raise Denied(f"Game {self.id} has not begun: its challenge was not accepted.")
+        return saving.load_state(self.saved_state)
+
+    @property
+    def names(self) -> tuple[str, str]:
+        return (self.seats["west"].name, self.seats["east"].name)
+
+    def side_of(self, member: int) -> Side | None:
+        return next((side for side in SIDES if self.seats[side].member == member), None)
+
+    def seat_of(self, member: int) -> Side:
+        """The side of somebody who must be one of its players."""
+        if side := self.side_of(member):
+            return side
+        west, east = self.names
+        raise Denied(f"This game is between {west} and {east}. /game new starts your own.")
+
+    def waits_for(self, member: int) -> bool:
+        return self.waiting_for is not None and self.waiting_for == self.side_of(member)
+
+
+def game(tx: Transaction, number: int, server: int | None = None) -> Game:
+    row = tx.session.get(GameRow, number)
+    if row is None or server not in (None, row.server):
+        raise Denied(f"This server has no game {number}. /game list shows yours.")
+    return Game.of(row)
+
+
+def game_here(tx: Transaction, caller: Caller, channel: int) -> Game:
+    """The game of this thread; anywhere else, the caller's game if only one can be meant."""
+    if row := tx.session.scalar(select(GameRow).filter_by(thread=channel, server=caller.server)):
+        return Game.of(row)
+    live = [each for each in games_of(tx, caller.server, caller.member) if each.status == "live"]
+    if len(live) == 1:
+        return live[0]
+    if not live:
+        raise Denied("This is not a game's thread, and you are in no game. /game new starts one.")
+    raise Denied("You are in several games, so use this in the game's thread: see /game list.")
+
+
+def games_of(tx: Transaction, server: int, member: int) -> list[Game]:
+    """A member's games and challenges, those that wait for them first."""
+    found = _all(tx, unfinished(server).join(SeatRow).where(SeatRow.member == member))
+    return sorted(found, key=lambda each: (not each.waits_for(member), each.deadline or 1e18))
+
+
+def games_in(tx: Transaction, server: int) -> list[Game]:
+    return _all(tx, unfinished(server))
+
+
+def ballot_messages(tx: Transaction, games: Iterable[int]) -> dict[int, int | None]:
+    rows = tx.session.scalars(select(BallotRow).where(BallotRow.game.in_(list(games))))
+    return {row.game: row.message for row in rows}
+
+
+def unfinished(server: int) -> Select[GameRow]:
+    return select(GameRow).where(GameRow.server == server, GameRow.status.in_(["open", "live"]))
+
+
+def _all(tx: Transaction, query: Select[GameRow]) -> list[Game]:
+    return [Game.of(row) for row in tx.session.scalars(query.order_by(GameRow.id))]

@@ -1,0 +1,59 @@
+"""One-line hints for a player's first game, each given once, when it matters."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from engine import referee
+from engine.core import orders as o
+from engine.core.scenario import Crossing
+from engine.core.state import State
+from engine.store.tables import SeatRow
+
+
+class Hint(NamedTuple):
+    text: str
+    matters: Callable[[State, list[o.Order]], bool]
+
+
+def _at(decision: str, text: str) -> Hint:
+    return Hint(text, lambda state, _: bool(state.waiting and state.waiting.decision == decision))
+
+
+def _may(kind: type, text: str) -> Hint:
+    return Hint(text, lambda _, orders: any(isinstance(order, kind) for order in orders))
+
+
+def _must_cross(state: State, _: list[o.Order]) -> bool:
+    victory = state.scenario.victory
+    return isinstance(victory, Crossing) and victory.attacker == state.side and not state.pending
+
+
+HINTS = {
+    "deploy": _at("deploy", "“Deploy for me” sets your units up sensibly, in one tap."),
+    "defence": _at(
+        "defence", "A Parry may save your minifigs. A Counter-attack hits back instead."
+    ),
+    "suggestion": _at(
+        "suggestion", "You choose what their fumble costs. The usual result is safe."
+    ),
+    "response": _at("response", "You may dispute this, but after losing two you must accept."),
+    "fling": _at("fling", "You won the shunt, so you say where their model flies."),
+    "split": _at("split", "Regrouping costs your next moves. Fighting on costs the strays."),
+    "orders": _at("orders", "“Give orders” shows each move and its odds before you confirm it."),
+    "cross": Hint("Only scoring units win this. Keep them moving, every turn.", _must_cross),
+    "attack": _may(o.Attack, "You can attack now. A unit that has attacked cannot then move."),
+    "charge": _may(o.Charge, "An enemy is close enough to charge. Check the odds first."),
+    "shunt": _may(o.Shunt, "A shunt can fling them into the lava, but a loser can be flung too."),
+    "runover": _may(o.RunOver, "A tank can run a unit over. Big mobs take twice the hits."),
+}
+
+
+def next_hint(seat: SeatRow, state: State) -> str:
+    if not seat.hints:
+        return ""
+    orders = [option.order for option in referee.options(state)]
+    for key in seat.hints:
+        if key in HINTS and HINTS[key].matters(state, orders):
+            seat.hints = [each for each in seat.hints if each != key]
+            return HINTS[key].text
+    return ""

@@ -1,0 +1,127 @@
+"""A game's journal of orders and events, and the states that it can be taken back to."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import delete, select, update
+
+from engine import saving
+from engine.core import orders as o
+from engine.core.scene import Event
+from engine.core.sides import Speaker
+from engine.core.state import State
+from engine.sitting import Step
+from engine.store.clocks import turn_key
+from engine.store.tables import EntryRow, GameRow, SnapshotRow
+from engine.store.transaction import Transaction
+
+UNDOS_A_TURN = 3
+# These are said in passing, or said again by the event that follows them.
+NOT_WORTH_SUMMING_UP = {"start", "turn", "declare", "critical-miss", "suggestion", "dispute"}
+
+
+def write(
+    tx: Transaction,
+    game: GameRow,
+    cause: str,
+    *,
+    number: int,
+    speaker: Speaker,
+    text: str,
+    events: Sequence[Event],
+    drawn: Sequence[tuple[int, int]] = (),
+    is_order: bool = False,
+) -> None:
+    scenes = [event.scene for event in events if event.scene.kind not in NOT_WORTH_SUMMING_UP]
+    tx.session.add(
+        EntryRow(
+            game=game.id,
+            number=number,
+            speaker=speaker,
+            text=text,
+            is_order=is_order,
+            cause=cause,
+            time=tx.now,
+            dice=[list(die) for die in drawn],
+            summary=[": ".join(filter(None, (s.headline, s.outcome))) for s in scenes],
+            events=saving.dump(tuple(events)),
+        )
+    )
+
+
+def write_steps(tx: Transaction, game: GameRow, cause: str, steps: Sequence[Step]) -> None:
+    for step in steps:
+        write(
+            tx,
+            game,
+            cause,
+            number=step.after.number,
+            speaker=step.speaker,
+            text=str(step.order),
+            events=step.events,
+            drawn=step.drawn,
+            is_order=True,
+        )
+        if turn_key(step.before) != turn_key(step.after):
+            mark_turn(tx, game, step.after)
+    if steps:
+        _keep_for_undo(tx, game, steps)
+
+
+def mark_turn(tx: Transaction, game: GameRow, state: State) -> None:
+    """Keep the state in which a turn begins, for a moderator to rewind to."""
+    tx.session.add(_snapshot(game, "after", state.number, state))
+
+
+def turn_starts(tx: Transaction, game: int) -> dict[str, SnapshotRow]:
+    query = select(SnapshotRow).filter_by(game=game, moment="after").order_by(SnapshotRow.number)
+    return {row.turn: row for row in tx.session.scalars(query)}
+
+
+def last_order(tx: Transaction, game: GameRow) -> tuple[EntryRow, State | None] | None:
+    """The latest order that stands, with the state before it if it can be taken back."""
+    standing = select(EntryRow).filter_by(game=game.id, is_order=True, undone=False)
+    if not (entry := tx.session.scalar(standing.order_by(EntryRow.number.desc()).limit(1))):
+        return None
+    before = tx.session.get(SnapshotRow, (game.id, "before", entry.number))
+    return entry, saving.load_state(before.state) if before else None
+
+
+def strike_out(tx: Transaction, game: GameRow, first: int) -> None:
+    """Mark the orders from this number on as undone. They stay in the record."""
+    later = (EntryRow.game == game.id, EntryRow.number >= first, EntryRow.is_order)
+    tx.session.execute(update(EntryRow).where(*later).values(undone=True))
+    tx.session.execute(
+        delete(SnapshotRow).where(SnapshotRow.game == game.id, SnapshotRow.number >= first)
+    )
+
+
+def forget_snapshots(tx: Transaction, game: GameRow) -> None:
+    tx.session.execute(delete(SnapshotRow).filter_by(game=game.id))
+
+
+def summary(tx: Transaction, game: GameRow, after: int, up_to: int) -> list[str]:
+    """What happened after one entry and up to another, a line for each event."""
+    query = select(EntryRow.summary).filter_by(game=game.id, undone=False)
+    query = query.where(EntryRow.number > after, EntryRow.number <= up_to)
+    return [line for lines in tx.session.scalars(query.order_by(EntryRow.number)) for line in lines]
+
+
+def _keep_for_undo(tx: Transaction, game: GameRow, steps: Sequence[Step]) -> None:
+    undoable: list[Step] = []
+    for step in steps:
+        final = step.drawn or step.by_default or isinstance(step.order, o.Draw | o.Rule)
+        undoable = [] if final else [*undoable, step]
+    older = delete(SnapshotRow).filter_by(game=game.id, moment="before")
+    if len(undoable) == len(steps):  # the orders before these may still be undone after them
+        newest = select(SnapshotRow.number).filter_by(game=game.id, moment="before")
+        newest = newest.order_by(SnapshotRow.number.desc()).limit(UNDOS_A_TURN - 1)
+        older = older.where(SnapshotRow.number.not_in(newest))
+    tx.session.execute(older.execution_options(synchronize_session=False))
+    for step in undoable[-UNDOS_A_TURN:]:
+        tx.session.add(_snapshot(game, "before", step.after.number, step.before))
+
+
+def _snapshot(game: GameRow, moment: str, number: int, state: State) -> SnapshotRow:
+    return SnapshotRow(
+        game=game.id, moment=moment, number=number, turn=turn_key(state), state=saving.dump(state)
+    )

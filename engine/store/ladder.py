@@ -1,0 +1,55 @@
+"""A server's results and ratings, worked out afresh from its finished games."""
+
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+from openskill.models import PlackettLuce, PlackettLuceRating
+from sqlalchemy import select
+from sqlalchemy.orm import aliased
+
+from engine.store.tables import GameRow, SeatRow
+from engine.store.transaction import Transaction
+
+# A newcomer is shown as 1000. The rating shown is one that the player very likely deserves.
+START, SCALE = 1000, 40
+
+
+class Rung(NamedTuple):
+    member: int
+    name: str
+    rating: int
+    won: int
+    drawn: int
+    lost: int
+
+
+def ladders(tx: Transaction, server: int) -> dict[str, list[Rung]]:
+    """For each rule set, its players from the best down."""
+    west, east = aliased(SeatRow), aliased(SeatRow)
+    results = (
+        select(GameRow.rules, GameRow.winner, west.member, west.name, east.member, east.name)
+        .join(west, (west.game == GameRow.id) & (west.side == "west"))
+        .join(east, (east.game == GameRow.id) & (east.side == "east"))
+        .where(GameRow.server == server, GameRow.status == "over", GameRow.rated)
+        .order_by(GameRow.ended, GameRow.id)
+    )
+    model = PlackettLuce()
+    ratings: defaultdict[tuple[str, int], PlackettLuceRating] = defaultdict(model.rating)
+    scores: defaultdict[tuple[str, int], Counter[float]] = defaultdict(Counter)
+    names: dict[int, str] = {}
+    for rules, winner, first, first_name, second, second_name in tx.session.execute(results):
+        assert first is not None
+        assert second is not None
+        names |= {first: first_name, second: second_name}
+        score = 1 if winner == "west" else 0.5 if winner == "draw" else 0
+        teams = [[ratings[rules, first]], [ratings[rules, second]]]
+        [ratings[rules, first]], [ratings[rules, second]] = model.rate(
+            teams, ranks=[1 - score, score]
+        )
+        scores[rules, first][score] += 1
+        scores[rules, second][1 - score] += 1
+    found: defaultdict[str, list[Rung]] = defaultdict(list)
+    for (rules, member), rating in ratings.items():
+        shown, tally = round(START + SCALE * rating.ordinal()), scores[rules, member]
+        found[rules].append(Rung(member, names[member], shown, tally[1], tally[0.5], tally[0]))
+    return {rules: sorted(rungs, key=lambda r: -r.rating) for rules, rungs in sorted(found.items())}

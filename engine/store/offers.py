@@ -1,0 +1,45 @@
+"""Turns what a member asks for into the terms of a challenge, with the server's defaults."""
+
+from typing import NamedTuple
+
+from engine import opening
+from engine.content.library import choose_army
+from engine.core.house import read_house
+from engine.core.scenario import Scenario
+from engine.core.sides import Side
+from engine.store import shelves
+from engine.store.challenges import Offer, Opponent
+from engine.store.games import Terms
+from engine.store.servers import read_clock, settings_of
+from engine.store.transaction import Transaction
+
+
+class Wish(NamedTuple):
+    scenario: str = "skirmish"
+    side: Side = "west"
+    army: str = ""
+    clock: str | None = None
+    house: str = ""
+    quick: bool = False
+
+
+def offer_for(
+    tx: Transaction, server: int, wish: Wish, lobby: int, parent: int, opponent: Opponent | None
+) -> Offer:
+    settings = settings_of(tx, server)
+    scenario = shelves.scenario(tx, server, wish.scenario)
+    scenario = opening.with_house(scenario, settings.house_for(scenario))
+    scenario = opening.with_house(scenario, read_house(wish.house))
+    clock = settings.clock_seconds if wish.clock is None else read_clock(wish.clock)
+    army = shelves.army_for(tx, server, wish.army, scenario, wish.side) if wish.army else None
+    terms = Terms(scenario=scenario, clock=clock, quick=wish.quick)
+    return Offer(terms, lobby, parent, wish.side, army, opponent)
+
+
+def squad_types(scenario: Scenario) -> list[str]:
+    """Those to pick from, where a side is so many squads: the default armies', and its own."""
+    if not scenario.squads:
+        return []
+    defaults = (choose_army(None, scenario, side) for side in scenario.armies)
+    usual = [entry.type for army in defaults for entry in army.unit if entry.type]
+    return list(dict.fromkeys([*usual, *scenario.squad_types]))

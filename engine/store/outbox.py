@@ -1,0 +1,112 @@
+"""The posts that are still to be sent. Those of one lane go out strictly in order."""
+
+import secrets
+from typing import NamedTuple, cast
+
+from sqlalchemy import delete, func, select, update
+
+from engine import saving
+from engine.store.durations import HOUR
+from engine.store.games import Game
+from engine.store.posts import Bulletin, Challenge, Post, Publication, Report, Whisper
+from engine.store.tables import GameRow, PostRow, ServerRow
+from engine.store.transaction import Shards, Transaction
+
+
+class Parcel(NamedTuple):
+    id: int
+    game: Game
+    post: Post
+    nonce: str
+    failures: int
+    in_doubt_for: float | None  # how long ago a try began that may have got through
+
+
+def thread_lane(game: int) -> str:
+    return f"thread:{game}"
+
+
+def lane_of(game: int, post: Post) -> str:
+    match post:
+        case Challenge():
+            return f"challenge:{game}"
+        case Report():
+            return thread_lane(game)
+        case Bulletin():
+            return f"channel:{post.channel}"
+        case Publication():
+            return f"news:{post.channel}"
+        case Whisper():
+            return f"member:{game}:{post.member}"
+
+
+def queue(tx: Transaction, game: GameRow | Game, post: Post) -> None:
+    lane = lane_of(game.id, post)
+    tx.session.add(
+        PostRow(
+            server=game.server,
+            game=game.id,
+            lane=lane,
+            nonce=secrets.token_hex(12),
+            body=saving.dump(post),
+            created=tx.now,
+        )
+    )
+    tx.lanes.add(lane)
+
+
+def take_next(tx: Transaction, lane: str) -> Parcel | None:
+    """The lane's first post, unless it is waiting to be tried again.
+
+    The try is noted before it is made, so that after a crash it is known to be in doubt.
+    """
+    waiting = select(PostRow).filter_by(lane=lane, set_aside=False).order_by(PostRow.id)
+    row = tx.session.scalar(waiting.limit(1))
+    if row is None or row.retry_at > tx.now:
+        return None
+    doubt = None if row.first_tried is None else tx.now - row.first_tried
+    row.first_tried = row.first_tried or tx.now
+    post = saving.load(row.body, cast(type[Post], Post))
+    game = Game.of(tx.session.get_one(GameRow, row.game))
+    return Parcel(row.id, game, post, row.nonce, row.failures, doubt)
+
+
+def remove(tx: Transaction, parcel: Parcel) -> None:
+    tx.session.execute(delete(PostRow).filter_by(id=parcel.id))
+
+
+def put_off(tx: Transaction, parcel: Parcel, trouble: str) -> float:
+    """Try again later: after a second, then twice as long each time, up to an hour."""
+    wait: float = min(2 ** min(parcel.failures, 20), HOUR)
+    changes = {"failures": parcel.failures + 1, "retry_at": tx.now + wait, "trouble": trouble}
+    tx.session.execute(update(PostRow).filter_by(id=parcel.id).values(changes))
+    return wait
+
+
+def set_aside(tx: Transaction, parcel: Parcel, trouble: str) -> None:
+    """Keep a post that can never be sent, for the host to look at, and go on to the next."""
+    changes = {"set_aside": True, "trouble": trouble}
+    tx.session.execute(update(PostRow).filter_by(id=parcel.id).values(changes))
+
+
+def is_held_up(tx: Transaction, server: int) -> bool:
+    held = select(PostRow.id).where(PostRow.server == server, PostRow.failures > 0)
+    return tx.session.scalar(held.where(~PostRow.set_aside).limit(1)) is not None
+
+
+def hurry(tx: Transaction, server: int, game: int | None = None) -> None:
+    """Something has changed that may let posts through, so do not wait to try them again."""
+    held = (PostRow.server == server, PostRow.failures > 0, ~PostRow.set_aside)
+    query = update(PostRow).where(*held, *([PostRow.game == game] if game else []))
+    tx.lanes.update(tx.session.scalars(query.values(retry_at=0).returning(PostRow.lane)))
+
+
+def lanes_due(tx: Transaction, shards: Shards) -> list[str]:
+    firsts = select(func.min(PostRow.id)).where(~PostRow.set_aside).group_by(PostRow.lane)
+    query = (
+        select(PostRow.lane)
+        .join(ServerRow, ServerRow.id == PostRow.server)
+        .where(PostRow.id.in_(firsts), PostRow.retry_at <= tx.now)
+        .where(shards.hold(PostRow.server), ~ServerRow.removed)
+    )
+    return list(tx.session.scalars(query))

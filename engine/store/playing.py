@@ -1,0 +1,208 @@
+"""What a player does in a live game."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from engine import referee
+from engine.core import orders as o
+from engine.core.prose import count
+from engine.core.scene import Event
+from engine.core.sides import Side, other, player
+from engine.core.state import State
+from engine.rulesets import rules_of
+from engine.store import clocks, journal, outbox, prompts
+from engine.store.durations import DAY, in_words
+from engine.store.games import Game, games_of
+from engine.store.match import Match
+from engine.store.tables import SeatRow
+from engine.store.transaction import Caller, Denied, Transaction
+
+AWAY_IN_ALL = 14 * DAY
+AT_ANY_TIME = o.Answer | o.Private | o.Resign | o.Draw
+
+
+class Stale(Denied):
+    """The control belongs to a moment that has passed."""
+
+
+class Warned(NamedTuple):
+    """`end` was held back, once, for these reasons."""
+
+    game: Game
+    side: Side
+    warnings: tuple[str, ...]
+
+
+class Receipt(NamedTuple):
+    """What to tell the player in private."""
+
+    game: Game
+    side: Side
+    events: tuple[Event, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+class Control(NamedTuple):
+    """A button or a select belongs to one game, one player and one moment."""
+
+    game: int
+    side: Side
+    moment: int
+    queued: int | None = None  # the queue's length, where a second click would queue it twice
+
+
+def submit(
+    tx: Transaction,
+    caller: Caller,
+    game: int,
+    orders: Sequence[o.Order],
+    control: Control | None = None,
+) -> Receipt:
+    """The one way in for a player's orders. While another decides, they join the queue."""
+    match, side = Match.joined(tx, caller, game)
+    state = match.state
+    if control:
+        check_control(Game.of(match.row), caller.member, control)
+    if match.row.paused and not all(isinstance(order, o.Private | o.Resign) for order in orders):
+        raise Denied("A moderator has paused this game. It takes orders again when they resume it.")
+    held_up = state.pending and side == state.side != state.pending.who
+    if held_up and not isinstance(orders[0], AT_ANY_TIME):
+        _check_not_queued(state, orders[0])
+        orders = [o.Queue(), *orders]
+    match.give(side, orders)
+    if match.steps:
+        _come_back(match.row.seat(side), tx.now)
+    return _receipt(match, side)
+
+
+def end_turn(
+    tx: Transaction, caller: Caller, game: int, control: Control | None = None
+) -> Receipt | Warned:
+    """`end`, but for one warning a turn if units could still attack."""
+    row = tx.lock(game, caller.server)
+    current = Game.of(row)
+    if row.status == "live" and (side := current.side_of(caller.member)):
+        state, seat = current.state, row.seat(side)
+        fresh = control is None or (control.side, control.moment) == (side, state.number)
+        if fresh and state.waiting == (side, "orders") and seat.warned_in != clocks.turn_key(state):
+            seat.warned_in = clocks.turn_key(state)
+            if warnings := rules_of(state).warnings(state):
+                return Warned(current, side, tuple(warnings))
+    return submit(tx, caller, game, [o.End()], control)
+
+
+def check_control(game: Game, member: int, control: Control) -> None:
+    if game.side_of(member) != control.side:
+        raise Denied(f"That control is for {game.seats[control.side].name}.")
+    if game.status == "over":
+        raise Stale("The game is over. Its last post has Rematch.")
+    if control.queued not in (None, len(game.state.private[control.side].queue)):
+        raise Stale("That control is out of date: your queue has changed since.")
+    if game.state.number != control.moment:
+        raise Stale(
+            "That control is out of date: the game has moved on, and is waiting for "
+            f"{referee.waiting_for(game.state)}. Use the newest post."
+        )
+
+
+def undo(tx: Transaction, caller: Caller, game: int, control: Control | None = None) -> Receipt:
+    match, side = Match.joined(tx, caller, game)
+    if control:
+        check_control(Game.of(match.row), caller.member, control)
+    if match.row.paused:
+        raise Denied("A moderator has paused this game.")
+    seat = match.row.seat(side)
+    if not (last := journal.last_order(tx, match.row)):
+        raise Denied("No order has been given yet, so there is nothing to undo.")
+    entry, before = last
+    if entry.speaker != side:
+        raise Denied("Somebody else has acted since your last order, so it stands.")
+    if entry.dice:
+        raise Denied(f"“{entry.text}” rolled dice, so it stands.")
+    turn = clocks.turn_key(before or match.state)
+    if seat.undos.get(turn, 0) >= journal.UNDOS_A_TURN:
+        raise Denied(f"You may undo {count(journal.UNDOS_A_TURN, 'order')} a turn, and you have.")
+    if before is None:
+        raise Denied(f"“{entry.text}” cannot be taken back.")
+    seat.undos = seat.undos | {turn: seat.undos.get(turn, 0) + 1}
+    match.go_back(before, entry.number)
+    match.record(side, "undo", f"{player(side)} takes back “{entry.text}”", pictured=True)
+    return _receipt(match, side)
+
+
+def claim(tx: Transaction, caller: Caller, game: int) -> Receipt:
+    match, side = Match.joined(tx, caller, game)
+    if not prompts.may_claim(match.row, side) or match.row.paused:
+        raise Denied(
+            "You can claim a game that is not paused, once your opponent has missed two of "
+            "their turns in a row."
+        )
+    reason = (
+        f"{player(other(side))} missed two turns in a row, and {player(side)} claimed the game."
+    )
+    match.give("moderators", [o.Finish(side, reason)])
+    return _receipt(match, side)
+
+
+def go_away(tx: Transaction, caller: Caller, seconds: float) -> list[tuple[Game, float]]:
+    """Pause a player's clocks in all their games here, or with 0 start them again.
+
+    Returns each game with the time that was granted in it.
+    """
+    tx.begin(caller)
+    granted = []
+    for game in sorted(games_of(tx, caller.server, caller.member), key=lambda each: each.id):
+        side = game.side_of(caller.member)
+        if not side or (row := tx.lock(game.id)).status != "live":
+            continue
+        match, seat = Match(tx, row, caller.cause), row.seat(side)
+        was_away = seat.away_until > tx.now
+        _come_back(seat, tx.now)
+        if (leave := min(seconds, AWAY_IN_ALL - seat.away_used)) > 0:
+            seat.away_until, seat.away_used = tx.now + leave, seat.away_used + leave
+            match.say(f"{player(side)} is away for {in_words(leave)}", "Their clock stands still.")
+        elif was_away:
+            match.say(f"{player(side)} is back")
+        granted.append((match.save(), max(leave, 0)))
+    if not granted:
+        raise Denied("You are in no game here, so there is no clock to pause.")
+    return granted
+
+
+def read_notes(tx: Transaction, game: int, side: Side) -> tuple[str, ...]:
+    seat = tx.lock(game).seat(side)
+    notes, seat.notes = tuple(seat.notes), []
+    return notes
+
+
+def play_computer(tx: Transaction, game: int, seen: State, order: o.Order) -> None:
+    """One step of the computer's turn, unless the game moved on while it was thinking."""
+    row = tx.lock(game)
+    if row.status == "live" and not row.paused and seen.waiting:
+        match = Match(tx, row, f"computer:{game}:{seen.number}")
+        if match.state.number == seen.number:
+            match.give(seen.waiting.who, [order])
+            match.save()
+
+
+def _check_not_queued(state: State, order: o.Order) -> None:
+    queued = [each.order for each in state.private[state.side].queue]
+    if o.End() in queued:
+        raise Denied("Your queue already ends your turn. “queue clear” empties it.")
+    if order in queued and not isinstance(order, o.RunOver):
+        raise Denied(f"“{order}” is in your queue already.")
+
+
+def _come_back(seat: SeatRow, now: float) -> None:
+    """Time away that was not taken can be taken later."""
+    if seat.away_until > now:
+        seat.away_used -= seat.away_until - now
+        seat.away_until = now
+
+
+def _receipt(match: Match, side: Side) -> Receipt:
+    notes = read_notes(match.tx, match.row.id, side)
+    if match.row.stuck:
+        outbox.hurry(match.tx, match.row.server, match.row.id)
+    events = tuple(event for step in match.steps for event in step.events)
+    return Receipt(match.save(), side, events, notes)

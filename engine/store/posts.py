@@ -1,0 +1,103 @@
+"""What waits in the outbox. A post says what to tell; how it looks is up to the bot.
+
+Posts are stored, so a new field needs a default.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from engine.core.options import Option
+from engine.core.scenario import House
+from engine.core.scene import Event
+from engine.core.sides import Decision, Side, Speaker
+
+
+class Prompt(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """Who the game is waiting for, and for what."""
+
+    moment: int  # the state's number: the controls hold for as long as it does
+    who: Speaker
+    decision: Decision
+    waiting_for: str
+    turn_of: Side
+    member: int | None = None  # none for the moderators and the computer
+    ping: bool = False
+    deadline: float | None = None
+    question: str = ""
+    answers: tuple[Option, ...] = ()
+    summary: tuple[str, ...] = ()  # what has happened since the game last waited for them
+    hint: str = ""
+    paused: bool = False
+    may_queue: bool = False
+    may_claim: Side | None = None
+    may_draw: Side | None = None
+
+
+class Ballot(Struct, frozen=True, kw_only=True):
+    role: int | None
+    deadline: float
+
+
+class Opening(Struct, frozen=True, kw_only=True):
+    members: tuple[int, ...]
+    house: House
+    clock: int
+    commitment: str
+
+
+class Closing(Struct, frozen=True, kw_only=True):
+    members: tuple[int, ...]
+    losses: tuple[str, ...]
+    luck: tuple[str, ...]
+    secret: str
+
+
+class BasePost(Struct, frozen=True, tag=True, kw_only=True, omit_defaults=True):
+    pass
+
+
+class Challenge(BasePost, frozen=True):
+    """Post the challenge, or bring the one that is posted up to date."""
+
+
+class Report(BasePost, frozen=True, kw_only=True):
+    """A post in the game's thread."""
+
+    number: int
+    names: tuple[str, str]
+    events: tuple[Event, ...] = ()  # at most one of them is pictured
+    opening: Opening | None = None
+    prompt: Prompt | None = None
+    ballot: Ballot | None = None
+    closing: Closing | None = None
+
+
+class Bulletin(BasePost, frozen=True, kw_only=True):
+    """A post in a channel that follows the game."""
+
+    channel: int
+    number: int
+    names: tuple[str, str]
+    events: tuple[Event, ...]
+    summary: tuple[str, ...] = ()
+    follows_all: bool = False
+    news: Literal["turn", "result"] | None = None  # worth publishing, in an announcement channel
+
+
+class Publication(BasePost, frozen=True, kw_only=True):
+    """Publish a bulletin to the servers that follow an announcement channel."""
+
+    channel: int
+    message: int
+    news: Literal["turn", "result"]
+
+
+class Whisper(BasePost, frozen=True, kw_only=True):
+    """A direct message."""
+
+    member: int
+    text: str
+
+
+Post = Challenge | Report | Bulletin | Publication | Whisper

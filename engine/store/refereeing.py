@@ -1,0 +1,104 @@
+"""What a moderator may do to a game. Each use is announced, and kept in the record."""
+
+from msgspec.structs import replace
+
+from engine import saving
+from engine.core.orders import Finish
+from engine.core.prose import listed
+from engine.core.sides import SIDES, Side, Winner, player
+from engine.core.state import Instructions
+from engine.store import journal, outbox
+from engine.store.challenges import Opponent
+from engine.store.games import Game
+from engine.store.match import Match
+from engine.store.members import default_standing
+from engine.store.posts import Challenge
+from engine.store.transaction import Caller, Denied, Transaction
+
+
+def pause(tx: Transaction, moderator: Caller, game: int) -> Game:
+    match = _refereed(tx, moderator, game)
+    if match.row.paused:
+        raise Denied("The game is paused already. /referee resume lets it go on.")
+    match.row.paused = True
+    match.close_ballot()
+    match.record("moderators", "pause", f"{_title(moderator)} pauses the game")
+    return match.save()
+
+
+def resume(tx: Transaction, moderator: Caller, game: int) -> Game:
+    match = _refereed(tx, moderator, game)
+    if not match.row.paused:
+        raise Denied("The game is not paused.")
+    match.row.paused = False
+    match.record("moderators", "resume", f"{_title(moderator)} resumes the game")
+    return match.save(ping=True)
+
+
+def replace_player(
+    tx: Transaction, moderator: Caller, game: int, side: Side, newcomer: Opponent
+) -> Game:
+    """The newcomer gets a fresh clock, and none of the last player's private orders."""
+    match = _refereed(tx, moderator, game)
+    if newcomer.member == moderator.member:
+        raise Denied("A moderator cannot seat themselves. Ask another moderator.")
+    if Game.of(match.row).side_of(newcomer.member):
+        raise Denied(f"{newcomer.name} is in this game already.")
+    seat = match.row.seat(side)
+    headline = f"{_title(moderator)} replaces {seat.name} with {newcomer.name}"
+    seat.member, seat.name, seat.computer = newcomer
+    seat.spent, seat.notes, seat.hints, seat.missed, seat.away_until = {}, [], [], 0, 0
+    match.row.rated = False
+    own = Instructions(default_standing(tx, newcomer.member))
+    match.state = replace(match.state, private=match.state.private | {side: own})
+    match.record("moderators", f"replace {side}", headline, pictured=True)
+    outbox.queue(tx, match.row, Challenge())
+    return match.save(ping=True)
+
+
+def turns_to_rewind_to(tx: Transaction, game: int) -> dict[str, str]:
+    """Each turn that has begun, the latest first, with its name."""
+    return {key: _turn_name(key) for key in reversed(journal.turn_starts(tx, game))}
+
+
+def rewind(tx: Transaction, moderator: Caller, game: int, turn: str | None) -> Game:
+    """Go back to the start of a turn, as in `3 east`; by default the present one."""
+    match = _refereed(tx, moderator, game)
+    starts = journal.turn_starts(tx, game)
+    key = " ".join((turn or list(starts)[-1]).lower().split())
+    if not (start := starts.get(key) or starts.get(f"{key} {SIDES[0]}")):
+        recent = listed((f"“{each}”" for each in list(starts)[-6:]), "or")
+        raise Denied(f"No such turn has begun. Name one such as {recent}.")
+    headline = f"{_title(moderator)} rewinds to the start of {_turn_name(start.turn)}"
+    match.go_back(saving.load_state(start.state), start.number + 1)
+    for seat in match.row.seats:
+        seat.spent, seat.undos, seat.missed, seat.warned_in = {}, {}, 0, ""
+    match.record("moderators", f"rewind {start.turn}", headline, pictured=True)
+    return match.save(ping=True)
+
+
+def end(tx: Transaction, moderator: Caller, game: int, winner: Winner, reason: str) -> Game:
+    match = _refereed(tx, moderator, game)
+    match.row.rated = False
+    story = f"{_title(moderator)} ended the game" + (f": {reason}" if reason else ".")
+    match.give("moderators", [Finish(winner, story)])
+    return match.save()
+
+
+def _refereed(tx: Transaction, moderator: Caller, game: int) -> Match:
+    row = tx.lock(game, moderator.server)
+    tx.begin(moderator)
+    if Game.of(row).side_of(moderator.member):
+        raise Denied("You cannot referee your own game. Ask another moderator.")
+    row.touched = tx.now
+    return Match(tx, row, moderator.cause)
+
+
+def _title(moderator: Caller) -> str:
+    return f"Moderator {moderator.name}"
+
+
+def _turn_name(key: str) -> str:
+    turn, side = key.split()
+    whose = player("west" if side == "west" else "east")
+    return f"{whose}'s deployment" if turn == "0" else f"{whose}'s turn {turn}"

@@ -1,0 +1,84 @@
+"""A server's settings."""
+
+from typing import NamedTuple
+
+from engine.core.house import settled
+from engine.core.refusals import BadSetup
+from engine.core.scenario import House, Scenario
+from engine.rulesets import RULE_SETS
+from engine.store.durations import DAY, HOUR, MINUTE, read_duration
+from engine.store.tables import ServerRow
+from engine.store.transaction import Transaction
+
+USUAL_CLOCK = 48 * HOUR
+
+
+class Settings(NamedTuple):
+    moderator_role: int | None = None
+    games_channel: int | None = None
+    clock: int | None = None
+    vote: int | None = None
+    house: House | None = None
+
+    @property
+    def clock_seconds(self) -> int:
+        return USUAL_CLOCK if self.clock is None else self.clock
+
+    @property
+    def vote_seconds(self) -> int:
+        """With no role to ping, nobody may ever see the ballot, so it is not waited on long."""
+        if self.vote is not None:
+            return self.vote
+        return 12 * HOUR if self.moderator_role else HOUR
+
+    def house_for(self, scenario: Scenario) -> House:
+        """The server's house rules that fit a scenario, where it has not set its own."""
+        fitting: House = {}
+        for rule in RULE_SETS[scenario.rules].house_rules:
+            wanted = (self.house or {}).get(rule.key)
+            untouched = scenario.house.get(rule.key, rule.default) == rule.default
+            if wanted is not None and untouched and _fits(scenario.rules, rule.key, wanted):
+                fitting[rule.key] = wanted
+        return fitting
+
+
+def read_clock(text: str) -> int:
+    return read_duration(text, "A clock", HOUR, 14 * DAY)
+
+
+def read_vote(text: str) -> int:
+    return read_duration(text, "A vote's deadline", 10 * MINUTE, 7 * DAY)
+
+
+def server_row(tx: Transaction, server: int) -> ServerRow:
+    if not (row := tx.session.get(ServerRow, server)):
+        tx.session.add(row := ServerRow(id=server, seen=tx.now, house={}))
+        tx.session.flush()
+    return row
+
+
+def settings_of(tx: Transaction, server: int) -> Settings:
+    row = tx.session.get(ServerRow, server)
+    return Settings(*(getattr(row, name) for name in Settings._fields)) if row else Settings()
+
+
+def set_up(tx: Transaction, server: int, changes: Settings, reset: bool = False) -> Settings:
+    """Change the settings that are given; with `reset`, the rest go back to their defaults."""
+    for key, value in (changes.house or {}).items():
+        if not any(_fits(rules, key, value) for rules in RULE_SETS):
+            known = {rule.key: rule for each in RULE_SETS.values() for rule in each.house_rules}
+            settled(list(known.values()), {key: value})
+    row = server_row(tx, server)
+    for name, setting in changes._asdict().items():
+        if setting is not None or reset:
+            setattr(row, name, setting)
+    row.house = {key.lower().replace("-", "_"): value for key, value in (row.house or {}).items()}
+    return settings_of(tx, server)
+
+
+def _fits(rules: str, key: str, value: str | int) -> bool:
+    try:
+        settled(RULE_SETS[rules].house_rules, {key: value})
+    except BadSetup:
+        return False
+    return True

@@ -1,0 +1,103 @@
+"""The armies and scenarios that a server keeps. A game takes its own copy of each."""
+
+import re
+from typing import NamedTuple
+
+from sqlalchemy import select
+
+from engine import saving
+from engine.content.library import bundled_army, bundled_names, bundled_scenario, choose_army
+from engine.core.army import Army
+from engine.core.prose import count
+from engine.core.refusals import BadSetup
+from engine.core.scenario import Scenario
+from engine.core.sides import Side
+from engine.store import limits
+from engine.store.tables import Shelf, ShelfRow
+from engine.store.transaction import Caller, Denied, Transaction
+
+LONGEST_KEY = 48
+
+
+class Item(NamedTuple):
+    key: str
+    name: str
+    about: str
+    rules: str
+    owner: int | None = None  # none if it is bundled
+
+
+def key_of(name: str) -> str:
+    return "-".join(re.findall(r"\w+", name.lower()))[:LONGEST_KEY].strip("-")
+
+
+def items(tx: Transaction, server: int, shelf: Shelf) -> list[Item]:
+    """The bundled ones, then the server's own."""
+    rows = tx.session.scalars(select(ShelfRow).filter_by(server=server, shelf=shelf))
+    own = sorted(Item(row.key, row.name, row.about, row.rules, row.owner) for row in rows)
+    return [*(_item(key, value) for key, value in _bundled(shelf).items()), *own]
+
+
+def keep(tx: Transaction, caller: Caller, value: Army | Scenario) -> tuple[Item, bool]:
+    """Add one, or replace the caller's own of that name. Says whether it replaced one."""
+    tx.begin(caller)
+    shelf: Shelf = "army" if isinstance(value, Army) else "scenario"
+    item = _item(key_of(value.name), value)._replace(owner=caller.member)
+    if not item.key:
+        raise BadSetup("Give it a name with a letter or a digit in it, with the option “name”.")
+    kept = {each.key: each for each in items(tx, caller.server, shelf)}
+    if item.key in kept and kept[item.key].owner != caller.member:
+        raise Denied(f"The name “{value.name}” is taken. Give another with the option “name”.")
+    if item.key not in kept:
+        if sum(each.owner == caller.member for each in kept.values()) >= limits.FILES_OF_A_MEMBER:
+            raise Denied(f"A member keeps at most {limits.FILES_OF_A_MEMBER}. Delete one first.")
+        if sum(each.owner is not None for each in kept.values()) >= limits.FILES_OF_A_SERVER:
+            raise Denied(f"A server keeps at most {limits.FILES_OF_A_SERVER}. Delete one first.")
+    row = ShelfRow(server=caller.server, shelf=shelf, body=saving.dump(value), **item._asdict())
+    tx.session.merge(row)
+    return item, item.key in kept
+
+
+def discard(tx: Transaction, caller: Caller, shelf: Shelf, name: str, *, manages: bool) -> str:
+    tx.begin(caller)
+    if not (row := tx.session.get(ShelfRow, (caller.server, shelf, key_of(name)))):
+        bundled = key_of(name) in _bundled(shelf)
+        raise Denied(
+            f"“{name}” comes with Warpost, and cannot be deleted."
+            if bundled
+            else f"This server keeps no {shelf} “{name}”. /{shelf} list shows them."
+        )
+    if row.owner != caller.member and not manages:
+        raise Denied(f"Only whoever imported that {shelf}, or manages the server, can delete it.")
+    tx.session.delete(row)
+    return row.name
+
+
+def scenario(tx: Transaction, server: int, name: str) -> Scenario:
+    row = tx.session.get(ShelfRow, (server, "scenario", key_of(name)))
+    return saving.load(row.body, Scenario) if row else bundled_scenario(name)
+
+
+def army(tx: Transaction, server: int, name: str) -> Army:
+    row = tx.session.get(ShelfRow, (server, "army", key_of(name)))
+    return saving.load(row.body, Army) if row else bundled_army(name)
+
+
+def army_for(tx: Transaction, server: int, choice: str, chosen: Scenario, side: Side) -> Army:
+    """One that the server keeps, a bundled one, or a list of squads."""
+    row = tx.session.get(ShelfRow, (server, "army", key_of(choice)))
+    return saving.load(row.body, Army) if row else choose_army(choice, chosen, side)
+
+
+def _bundled(shelf: Shelf) -> dict[str, Army | Scenario]:
+    if shelf == "army":
+        return {name: bundled_army(name) for name in bundled_names("armies")}
+    return {name: bundled_scenario(name) for name in bundled_names("scenarios")}
+
+
+def _item(key: str, value: Army | Scenario) -> Item:
+    about = value.about
+    if isinstance(value, Army):
+        points = f"{value.points:,} points, " if value.points else ""
+        about = f"{points}{count(len(value.unit), 'unit')}. {about}".strip()
+    return Item(key, value.name, about, value.rules)

@@ -1,0 +1,246 @@
+"""The database's tables. Times are Unix seconds; blobs are written by `engine.saving`."""
+
+from typing import Any, ClassVar, Literal
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Text,
+)
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
+
+from engine.core.sides import Side, Speaker, Winner
+
+Status = Literal["open", "live", "over", "declined", "withdrawn", "lapsed"]
+TimerKind = Literal["clock", "vote", "lapse", "idle"]
+FollowMode = Literal["turns", "events"]
+Shelf = Literal["army", "scenario"]
+
+# SQLite numbers rows by itself only in a column that is declared as INTEGER.
+SERIAL = BigInteger().with_variant(Integer, "sqlite")
+
+
+class Base(DeclarativeBase):
+    metadata = MetaData(
+        naming_convention={
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "pk": "pk_%(table_name)s",
+        }
+    )
+    type_annotation_map: ClassVar[dict[Any, Any]] = {
+        int: BigInteger,
+        float: Double,
+        str: Text,
+        bytes: LargeBinary,
+        Literal: Text,
+    }
+
+
+class ServerRow(Base):
+    __tablename__ = "servers"
+
+    id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    moderator_role: Mapped[int | None]
+    games_channel: Mapped[int | None]
+    clock: Mapped[int | None]  # seconds; 0 is no clock, and null the usual one
+    vote: Mapped[int | None]  # seconds; 0 is no votes, and null the usual deadline
+    house: Mapped[dict[str, str | int]] = mapped_column(JSON, default=dict)
+    seen: Mapped[float]  # when the bot was last known to be serving it
+    removed: Mapped[bool] = mapped_column(default=False)
+
+
+class GameRow(Base):
+    """A challenge, and then the game that it becomes."""
+
+    __tablename__ = "games"
+    __table_args__ = (Index(None, "server", "status"), {"sqlite_autoincrement": True})
+
+    id: Mapped[int] = mapped_column(SERIAL, primary_key=True)
+    version: Mapped[int] = mapped_column()
+    server: Mapped[int] = mapped_column(ForeignKey("servers.id"))
+    status: Mapped[Status] = mapped_column(index=True)
+    title: Mapped[str]
+    rules: Mapped[str]
+    terms: Mapped[bytes]
+    challenger: Mapped[Side]
+    lobby: Mapped[int]  # the channel that the challenge is posted in
+    challenge_message: Mapped[int | None]
+    parent: Mapped[int]  # the channel that holds the thread
+    thread: Mapped[int | None] = mapped_column(index=True)
+    threads: Mapped[int] = mapped_column(default=0)  # how many it has had
+    secret: Mapped[str]
+    state: Mapped[bytes | None]
+    waiting_for: Mapped[Speaker | None]
+    since: Mapped[float | None]  # up to when the wait has been charged; null while clocks stand
+    deadline: Mapped[float | None]
+    paused: Mapped[bool] = mapped_column(default=False)
+    stuck: Mapped[str | None]  # why its posts cannot be sent
+    posts: Mapped[int] = mapped_column(default=0)
+    winner: Mapped[Winner | None]
+    rated: Mapped[bool] = mapped_column(default=True)
+    rematch: Mapped[int | None]
+    created: Mapped[float]
+    touched: Mapped[float]  # by a person
+    ended: Mapped[float | None]
+
+    seats: Mapped[list["SeatRow"]] = relationship(lazy="selectin")
+
+    __mapper_args__ = {"version_id_col": version}  # noqa: RUF012
+
+    def seat(self, side: Side) -> "SeatRow":
+        return next(seat for seat in self.seats if seat.side == side)
+
+
+class SeatRow(Base):
+    __tablename__ = "seats"
+
+    game: Mapped[int] = mapped_column(ForeignKey("games.id"), primary_key=True)
+    side: Mapped[Side] = mapped_column(primary_key=True)
+    member: Mapped[int | None] = mapped_column(index=True)  # null: anyone may take it
+    name: Mapped[str]
+    computer: Mapped[str | None]  # its level, if the computer plays here
+    army: Mapped[bytes | None]
+    # By the turn that they belong to, so that undoing an `end` gives no time or undo back.
+    spent: Mapped[dict[str, float]] = mapped_column(JSON, default=dict)
+    undos: Mapped[dict[str, int]] = mapped_column(JSON, default=dict)
+    acted_in: Mapped[str] = mapped_column(default="")
+    warned_in: Mapped[str] = mapped_column(default="")
+    missed: Mapped[int] = mapped_column(default=0)  # own turns, in a row
+    away_until: Mapped[float] = mapped_column(default=0)
+    away_used: Mapped[float] = mapped_column(default=0)
+    heard: Mapped[int] = mapped_column(default=0)  # the last entry that needs no summing up
+    hints: Mapped[list[str]] = mapped_column(JSON, default=list)  # those still to be given
+    notes: Mapped[list[str]] = mapped_column(JSON, default=list)  # private, and not yet read
+
+
+class EntryRow(Base):
+    """One line of a game's journal: an order, or something that was done to the game."""
+
+    __tablename__ = "entries"
+
+    game: Mapped[int] = mapped_column(ForeignKey("games.id"), primary_key=True)
+    number: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    speaker: Mapped[Speaker]
+    text: Mapped[str]
+    is_order: Mapped[bool]
+    undone: Mapped[bool] = mapped_column(default=False)
+    cause: Mapped[str]
+    time: Mapped[float]
+    dice: Mapped[list[list[int]]] = mapped_column(JSON)
+    summary: Mapped[list[str]] = mapped_column(JSON)
+    events: Mapped[bytes] = mapped_column(deferred=True)
+
+
+class SnapshotRow(Base):
+    """A state to go back to: from `before` an order, or `after` the one that began a turn."""
+
+    __tablename__ = "snapshots"
+
+    game: Mapped[int] = mapped_column(ForeignKey("games.id"), primary_key=True)
+    moment: Mapped[Literal["before", "after"]] = mapped_column(primary_key=True)
+    number: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    turn: Mapped[str]
+    state: Mapped[bytes]
+
+
+class PostRow(Base):
+    """The outbox. A row goes once its post has been sent."""
+
+    __tablename__ = "posts"
+    __table_args__ = (Index(None, "lane", "id"), {"sqlite_autoincrement": True})
+
+    id: Mapped[int] = mapped_column(SERIAL, primary_key=True)
+    server: Mapped[int]
+    game: Mapped[int] = mapped_column(ForeignKey("games.id"))
+    lane: Mapped[str]
+    nonce: Mapped[str]
+    body: Mapped[bytes]
+    created: Mapped[float]
+    first_tried: Mapped[float | None]
+    failures: Mapped[int] = mapped_column(default=0)
+    retry_at: Mapped[float] = mapped_column(default=0)
+    trouble: Mapped[str | None]
+    set_aside: Mapped[bool] = mapped_column(default=False)
+
+
+class TimerRow(Base):
+    __tablename__ = "timers"
+
+    game: Mapped[int] = mapped_column(ForeignKey("games.id"), primary_key=True)
+    kind: Mapped[TimerKind] = mapped_column(primary_key=True)
+    server: Mapped[int]
+    due: Mapped[float] = mapped_column(index=True)
+
+
+class BallotRow(Base):
+    __tablename__ = "ballots"
+
+    game: Mapped[int] = mapped_column(ForeignKey("games.id"), primary_key=True)
+    post: Mapped[int]  # the number of the game's post that is the ballot
+    message: Mapped[int | None] = mapped_column(index=True)  # null until that is sent
+    deadline: Mapped[float]
+
+
+class CauseRow(Base):
+    """The interactions that have been acted on, so that a repeat is harmless."""
+
+    __tablename__ = "causes"
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    time: Mapped[float] = mapped_column(index=True)
+
+
+class FollowRow(Base):
+    __tablename__ = "follows"
+
+    channel: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    game: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)  # 0 is all of them
+    server: Mapped[int] = mapped_column(index=True)
+    mode: Mapped[FollowMode]
+
+
+class PublicationRow(Base):
+    """What an announcement channel has published in the last hour."""
+
+    __tablename__ = "publications"
+
+    message: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    channel: Mapped[int] = mapped_column(index=True)
+    time: Mapped[float]
+
+
+class MemberRow(Base):
+    __tablename__ = "members"
+
+    id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    standing: Mapped[bytes]  # the standing orders that their games start with
+
+
+class ShelfRow(Base):
+    """An army or a scenario that a server keeps."""
+
+    __tablename__ = "shelves"
+
+    server: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    shelf: Mapped[Shelf] = mapped_column(primary_key=True)
+    key: Mapped[str] = mapped_column(primary_key=True)
+    name: Mapped[str]
+    about: Mapped[str]
+    rules: Mapped[str]
+    owner: Mapped[int]
+    body: Mapped[bytes] = mapped_column(deferred=True)
+
+
+class SettingRow(Base):
+    __tablename__ = "settings"
+
+    key: Mapped[str] = mapped_column(primary_key=True)
+    value: Mapped[str]
