@@ -2,32 +2,22 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from enum import IntEnum
 
-from engine.core.geometry import BEARINGS, EPSILON, Point, Rect
-from engine.core.placing.course import travel_distance
+from engine.core.geometry import EPSILON, Point, Rect
 from engine.core.placing.deploying import footprint, set_out
 from engine.core.placing.formations import CLOSE_ORDER, ranks
 from engine.core.placing.gathering import gather
 from engine.core.placing.ground import Ground, overlap, terrain
 from engine.core.placing.paths import HAIR
 from engine.core.placing.room import FINE_PITCH
+from engine.core.placing.zone import Role, Zone, role_of
 from engine.core.refusals import Illegal
-from engine.core.sides import Side, other
+from engine.core.sides import Side
 from engine.core.state import State
 from engine.core.units import Model, ModelKey
 
 # The gaps between units and between models, and how full a zone may be for them to be tried.
 SPACINGS = ((1.5, CLOSE_ORDER, 0.2), (0.75, CLOSE_ORDER, 0.5), (0.5, 0.1, 1), (0.1, HAIR, 1))
-LONG_RANGE = 30
-
-
-class Role(IntEnum):
-    """In the order in which they choose their ground."""
-
-    TANK = 0  # must lead the way out, since a crowd ahead leaves it nowhere to stop
-    GUNS = 1  # stands still, so it needs lines from the front edge and must keep out of the way
-    FOOT = 2
 
 
 def plan_army(
@@ -37,7 +27,7 @@ def plan_army(
     if not parties:
         return {}
     zone = Zone(state, side)
-    parties = sorted(parties, key=lambda party: (_role(party), -_area(party)))
+    parties = sorted(parties, key=lambda party: (role_of(party), -_area(party)))
     everyone = [model for party in parties for model in party]
     taken = [*terrain(state, 0).areas, *_boxes_of_others(state, everyone)]
     fullness = _area(everyone) / zone.area
@@ -50,47 +40,6 @@ def plan_army(
         f"The zone, {state.table.squares_of(zone.bounds)}, has no room for these {len(everyone)} "
         "models. Start more of them in transports, or take a smaller army or a larger zone."
     )
-
-
-class Zone:
-    """A side's zone, and how far each stretch of its front edge is out of the way."""
-
-    def __init__(self, state: State, side: Side) -> None:
-        self.bounds = x0, y0, x1, y1 = state.table.zone(side)
-        self.area = (x1 - x0) * (y1 - y0)
-        self.bearing = BEARINGS[other(side)]
-        self.front, self.forward = (x1, 1) if side == "west" else (x0, -1)
-        goal = state.table.zone(other(side))
-        starts = [
-            Point(self.front - self.forward / 2, y0 + y + 0.5) for y in range(math.ceil(y1 - y0))
-        ]
-        ways = [travel_distance(state, at, goal, 0.5, through_blockade=True) for at in starts]
-        known = [way for way in ways if way is not None] or [0]
-        self._detours = [(max(known) if way is None else way) - min(known) for way in ways]
-        mouth = [at.y for at, detour in zip(starts, self._detours, strict=True) if detour < 0.25]
-        self.mouth = (mouth[0] - 0.5, mouth[-1] + 0.5)
-
-    def cost(self, role: Role, box: Rect) -> float:
-        """How poor a place this is, in about inches."""
-        x, y = box.centre
-        detour = self._detours[min(int(y - self.bounds.y0), len(self._detours) - 1)]
-        back = abs(self.front - (box.x1 if self.forward > 0 else box.x0))
-        off_centre = abs(y - sum(self.mouth) / 2) / 20
-        if role is Role.GUNS:
-            return 4 * back - detour / 2 + off_centre
-        if role is Role.TANK:
-            return 2 * back + detour + off_centre
-        return math.hypot(abs(self.front - x), detour) + back / 2 + off_centre
-
-
-def _role(party: Sequence[Model]) -> Role:
-    guns = sum(
-        any(w.kind == "heavy" and w.range >= LONG_RANGE for w in model.profile.weapons)
-        for model in party
-    )
-    if any(model.profile.figure == "tank" for model in party):
-        return Role.TANK
-    return Role.GUNS if 3 * guns >= len(party) else Role.FOOT
 
 
 def _area(models: Sequence[Model]) -> float:
@@ -114,7 +63,7 @@ def _in_blocks(
     blocks = [box for box in taken if overlap(box, zone.bounds)]
     places: dict[ModelKey, Point] = {}
     for party in parties:
-        radii, role = [model.radius for model in party], _role(party)
+        radii, role = [model.radius for model in party], role_of(party)
         choices = []
         for awkwardness, files in _shapes(len(party), role):
             offsets = ranks(radii, files, gap, zone.bearing)

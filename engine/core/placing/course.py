@@ -23,6 +23,7 @@ class Course(NamedTuple):
     origin: Point  # the point of the unit that follows the route
     route: Path
     goal: Point | None  # where the order would have that point, if it names a place
+    detour: float = 0  # how much longer the route is for going round the enemy
 
     def ends_within(self, inches: float) -> bool:
         """Whether a move of this length arrives, rather than being a stage on the way."""
@@ -56,7 +57,8 @@ def course_for(
     if gait.flies:
         return course._replace(route=_hop(state, course.route, radius, pace))
     if evade:
-        return course._replace(route=_round_the_enemy(ground, course.route, radius, pace))
+        way = _round_the_enemy(ground, course.route, radius, pace)
+        return course._replace(route=way, detour=length(way) - length(course.route))
     return course
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from engine.core.geometry import Point, within
+from engine.core.geometry import Direction, Point, within
 from engine.core.orders import Heading
 from engine.core.placing.ground import Ground, terrain
 from engine.core.placing.moving import try_move
@@ -11,9 +11,14 @@ from engine.core.placing.plan import Gait, Plan
 from engine.core.placing.ways import shortest_way
 from engine.core.sides import Side
 from engine.core.state import State
-from engine.core.units import Model
+from engine.core.units import Model, middle
 
 KEEP_OFF = 1
+HEADWAY = 0.25
+SLANTS: dict[Side, tuple[Direction, Direction]] = {
+    "west": ("northwest", "southwest"),
+    "east": ("northeast", "southeast"),
+}
 
 
 def plan_flight(
@@ -24,7 +29,15 @@ def plan_flight(
     if any(_reaches_edge(ground, model, edge, inches) for model in models):
         return "escaped"
     gait = Gait(inches, KEEP_OFF)
-    return try_move(state, models, Heading(edge), None, gait, evade=True) or "trapped"
+    if plan := try_move(state, models, Heading(edge), None, gait, evade=True):
+        return plan
+    # A trapped unit is lost, so it first tries to slip by on either side.
+    start, toward_edge = middle(models), -1 if edge == "west" else 1
+    for slant in SLANTS[edge]:
+        plan = try_move(state, models, Heading(slant), None, gait, evade=True)
+        if plan and (plan.centre.x - start.x) * toward_edge > HEADWAY:
+            return plan
+    return "trapped"
 
 
 def _reaches_edge(ground: Ground, model: Model, edge: Side, inches: float) -> bool:

@@ -15,7 +15,7 @@ from engine.core.placing.ways import shortest_way, way_to
 SEARCHES = 16  # ways round obstacles that are looked for; after that, only straight lines
 EFFORT = 60  # the steps that each search is worth
 BERTHS_TRIED = 3  # for one charger and one enemy
-LEADERS_TRIED = 4  # before the unit is taken to be unable to follow any
+LEADERS_TRIED = 8  # before the unit is taken to be unable to follow any
 
 
 def footholds(

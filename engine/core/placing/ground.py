@@ -74,12 +74,12 @@ class Ground:
         blockade = state.blockade
         hostile = blockade and blockade.side != self.side and overlap(blockade.area, box)
         self._enemy_areas = [blockade.area] if blockade and hostile else []
-        moving = {model.place for model in models}
-        units_moving = {model.unit for model in models}
+        moving = {model.key for model in models}
+        units_moving = {unit for unit, _ in moving}
         for unit, extent, bases in _survey(Position(state)):
             if overlap(extent, box):
                 if unit.id in units_moving:
-                    bases = [base for base in bases if base[:2] not in moving]
+                    bases = [disc(m) for m in unit.models if m.key not in moving and m.place]
                 (self.friends if unit.side == self.side else self.enemies).extend(
                     [
                         (x, y, r)

@@ -16,7 +16,10 @@ WORD = 64  # rows are a multiple of this long, so that most lattices share their
 
 
 class Lattice:
-    """The places inside a box. A disc that overhangs by more than `margin` wraps round."""
+    """The places inside a box.
+
+    Rows lie end to end, so each has a `margin` of spare bits for the discs that overhang it.
+    """
 
     def __init__(self, box: Rect, pitch: float, margin: float) -> None:
         self.pitch = pitch
@@ -47,7 +50,12 @@ class Lattice:
     def rough_disc(self, x: float, y: float, steps: int) -> int:
         """The places within so many steps of the place nearest to a point."""
         column, row = round(x / self.pitch), round(y / self.pitch)
-        return self._placed(column, row, *_disc(self._stride, steps, 0, 0))
+        places = self._placed(column, row, *_disc(self._stride, steps, 0, 0))
+        across = column - self._column
+        if across - steps < self._columns - self._stride or across + steps >= self._stride:
+            reach = (steps + 1) * self.pitch
+            return places & self.box(x - reach, y - reach, x + reach, y + reach)
+        return places
 
     def nearest_few(self, places: int, point: Point) -> int:
         """Those of some places that the smallest rough disc round a point takes in."""

@@ -37,7 +37,7 @@ class Manoeuvre:
     def __init__(self, ground: Ground, room: Room, walkers: Sequence[Walker], flies: bool) -> None:
         self.room = room
         self.walkers = walkers
-        self.flies = flies
+        self.detour = 0.0  # how far out of its way the unit has chosen to go, round the enemy
         self.paths: dict[ModelKey, Path] = {}
         self.terrain: dict[float, Obstacles] = {}  # by the radius of the base that must clear it
         self.obstacles: dict[float, Obstacles] = {}  # the same, with the enemy
@@ -78,6 +78,8 @@ class Manoeuvre:
         self.room.leave(walker.key)
         way = self._way_toward(walker, wish)
         path = self.ending(walker, way, near) or self._ending_beside(walker, way, near)
+        if not (path or near):
+            path = self._any_way_out(walker)
         if kept := path or self.paths.get(walker.key):
             self.put(walker, kept)
         return path is not None
@@ -103,13 +105,15 @@ class Manoeuvre:
         _, start, radius, allowance = walker
         land, obstacles = self.terrain[radius], self.obstacles[radius]
         wish = land.nearest_allowed(wish)
-        way = way_to(land, start, wish, math.dist(start, wish) + 2 * allowance)
-        way = first_part(way or land.clear_part((start, wish)), allowance)
+        whole = way_to(land, start, wish, math.dist(start, wish) + 2 * allowance)
+        whole = whole or land.clear_part((start, wish))
+        way = first_part(whole, allowance)
         if not obstacles.discs or (unopposed := obstacles.clear_part(way)) is way:
             return way
+        way, effort = (whole, 3 * EFFORT) if self.detour else (way, EFFORT)
         end = way[-1] if obstacles.allows(way[-1]) else self.room.nearest(way[-1], radius)
-        limit = max(allowance, length(way) + SIDESTEP)
-        round_them = end and way_to(obstacles, start, end, limit, EFFORT)
+        limit = max(allowance, length(way) + SIDESTEP + self.detour)
+        round_them = end and way_to(obstacles, start, end, limit, effort)
         return first_part(round_them, allowance) if round_them else unopposed
 
     def _ending_beside(self, walker: Walker, way: Path, near: Disc | None) -> Path | None:
@@ -141,6 +145,18 @@ class Manoeuvre:
             if obstacles.clear(bend, end):
                 return (*bends, end)
             cut_off.append((*end, 0.5 * 2**tries))
+        return None
+
+    def _any_way_out(self, walker: Walker) -> Path | None:
+        """For a model that may not stay put: the nearest place that it can wind its way to."""
+        _, start, radius, allowance = walker
+        cut_off: list[Disc] = []
+        for _ in range(2 * TRIES):
+            if not (end := self.room.nearest(start, radius, [(*start, allowance)], cut_off)):
+                break
+            if path := way_to(self.obstacles[radius], start, end, allowance, EFFORT):
+                return path
+            cut_off.append((*end, math.dist(start, end) / 2))
         return None
 
 

@@ -125,13 +125,13 @@ def _take_up(move: Manoeuvre, wishes: Sequence[Point], ahead: Point, pace: float
         if all(
             move.walk(walker._replace(allowance=min(walker.allowance, pace) * share), wish)
             for walker, wish in order
-        ) and (_close_ranks(move) or not together):
+        ) and _close_ranks(move, together):
             return move.plan()
     return None
 
 
-def _close_ranks(move: Manoeuvre) -> bool:
-    """Strays fall in with the largest group. If one cannot, the unit stretches back to it."""
+def _close_ranks(move: Manoeuvre, must: bool) -> bool:
+    """Strays fall in with the largest group. If one cannot but must, the unit stretches to it."""
     largest, *others = groups(at_end(move))
     straggler = link_up(move, largest[0][0], SHOULDER) if others else None
-    return straggler is None or link_up(move, straggler, ARMS_LENGTH) is None
+    return straggler is None or not must or link_up(move, straggler, ARMS_LENGTH) is None

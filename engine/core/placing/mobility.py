@@ -1,0 +1,40 @@
+"""Whether a unit can move at all. `options` asks this of every unit, so it must be cheap."""
+
+from collections.abc import Sequence
+
+from engine.core.geometry import BEARINGS
+from engine.core.placing.ground import Ground
+from engine.core.placing.manoeuvre import Manoeuvre, walkers_of
+from engine.core.placing.moving import SHUFFLE
+from engine.core.placing.plan import Gait
+from engine.core.placing.shifting import STILL, Shifts
+from engine.core.state import State
+from engine.core.units import Model
+
+
+def can_move(state: State, models: Sequence[Model], gait: Gait) -> bool:
+    """Whether there is anywhere at all to go.
+
+    There is if a model can stop somewhere else, and those too near the enemy can all get clear.
+    """
+    walkers = walkers_of(models, gait)
+    pace = min(walker.allowance for walker in walkers)
+    if pace <= 0:
+        return False
+    stride = min(SHUFFLE, pace)
+    close_by = Ground.around(state, models, stride + gait.keep_off)
+    too_near = [w for w in walkers if close_by.near_the_enemy(w.start, w.radius + gait.keep_off)]
+    if not too_near:
+        room = close_by.room(gait.keep_off)
+        for _, start, radius, _ in walkers:
+            if any(room.is_free(start.along(way, stride), radius) for way in BEARINGS.values()):
+                return True
+    move = Manoeuvre.begin(Ground.around(state, models, pace + gait.keep_off), walkers, gait)
+    if too_near:
+        found = all(move.walk(walker, walker.start) for walker in too_near)
+    else:
+        found = any(map(move.can_step_aside, walkers))
+    # A search can miss a tight spot that a straight step happens to hit.
+    move.start_again()
+    shifts = Shifts(move)
+    return found or any(shifts.exactly(STILL.along(way, pace)) for way in range(0, 360, 15))
