@@ -6,8 +6,9 @@ from typing import NamedTuple
 from engine.battle.field import Field
 from engine.battle.hits import Hit, Victim
 from engine.battle.lines import any_line
-from engine.battle.party import Disc, Foe, Party, discs_of, name_of
+from engine.battle.party import Foe, Party, discs_of, name_of
 from engine.battle.status import STEADY
+from engine.battle.straight_lines import Disc
 from engine.battle.templates import Template, blast_hits, caught, template_on, touched
 from engine.battle.weapons import blast_radius, range_of, shots_at, to_hit
 from engine.core.dice import chance_of

@@ -17,6 +17,8 @@ from engine.core.prose import count, listed
 from engine.core.scene import Aim, Blow, Mark
 from engine.core.sides import SIDES, Side, other, player
 
+Contacts = dict[Party, list[Foe]]
+
 
 def fight_all(play: Play) -> None:
     for units in _fights(Field(play.state)):
@@ -68,7 +70,7 @@ def _fight(play: Play, units: set[int]) -> None:
         marks += [
             Blow(s.party.side, s.model.at, discs_of(s.foe, s.model)[0].at, "strike") for s in step
         ]
-        _strike_at_once(play, harm, step)
+        _strike_at_once(play, harm, step, contacts)
 
     shunted = count_shunted(play, [party for party in parties if party.id in locks])
     lost = {
@@ -76,9 +78,7 @@ def _fight(play: Play, units: set[int]) -> None:
         for each in SIDES
     }
     if locks:
-        harm.tell(
-            "fight", _headline(contacts, side), _score(lost), marks, last=_tally(lost, shunted)
-        )
+        harm.tell("fight", _headline(contacts, side), _score(lost), marks, last=_tally(shunted))
     else:
         outcome = ", ".join(victim.outcome() for victim in harm.victims.values())
         harm.tell("fight", _headline(contacts, strikes[0].party.side), outcome, marks)
@@ -87,14 +87,15 @@ def _fight(play: Play, units: set[int]) -> None:
     close_in(play, locks)
 
 
-def _strike_at_once(play: Play, harm: Harm, strikes: Sequence[Strike]) -> None:
+def _strike_at_once(play: Play, harm: Harm, strikes: Sequence[Strike], contacts: Contacts) -> None:
     """The side whose turn it is rolls first, but those whom it kills still strike."""
     batches: dict[tuple[int, Target, Weapon], list[Strike]] = {}
     for strike in strikes:
         key = (strike.party.id, target_for(strike.foe), strike.weapon)
         batches.setdefault(key, []).append(strike)
-    for (unit, _, weapon), batch in batches.items():
-        label, rolled, hits = f"{weapon.name} of {unit}", [], []
+    for (unit, target, weapon), batch in batches.items():
+        label = f"{weapon.name} of {unit}" + f" on {target}" * (len(contacts[batch[0].party]) > 1)
+        rolled, hits = [], []
         for strike in (each for each in batch for _ in range(each.attacks)):
             if strike.needs != AUTOMATIC:
                 rolled.append((face := play.die(), strike.needs))
@@ -105,7 +106,7 @@ def _strike_at_once(play: Play, harm: Harm, strikes: Sequence[Strike]) -> None:
         harm.hit(batch[0].foe, label, weapon, hits)
 
 
-def _headline(contacts: dict[Party, list[Foe]], side: Side) -> str:
+def _headline(contacts: Contacts, side: Side) -> str:
     ours = [party for party, foes in contacts.items() if party.side == side and foes]
     theirs = {target_for(foe): foe for party in ours for foe in contacts[party]}
     verb = "strike" if all(map(is_tank, theirs.values())) else "fight"
@@ -124,10 +125,10 @@ def _score(lost: dict[Side, int]) -> str:
     return f"{player(other(loser))} wins, {lost[loser]} to {lost[other(loser)]}"
 
 
-def _tally(lost: dict[Side, int], shunted: dict[Side, int]) -> list[str]:
+def _tally(shunted: dict[Side, int]) -> list[str]:
     return [
-        f"Of the {count(lost[side], 'wound')} that {player(side)} lost, "
-        f"shunting accounts for {shunted[side]}."
-        for side in SIDES
-        if shunted[side]
+        f"{count(deaths, 'death')} by shunting {'count' if deaths > 1 else 'counts'} "
+        f"against {player(side)}."
+        for side, deaths in shunted.items()
+        if deaths
     ]

@@ -3,14 +3,16 @@
 import math
 from typing import NamedTuple
 
-from engine.battle.straight_lines import Slide, barriers, is_free
-from engine.core.geometry import BEARINGS, Direction, Point, distance_to_segment
+from engine.battle.straight_lines import Slide, barriers, discs, is_free, stopping_places
+from engine.core.geometry import BEARINGS, Direction, Point
 from engine.core.orders import FlingAim
 from engine.core.state import State
 from engine.core.units import Model
 
 # Far enough over the edge for a base to overlap the lava once its place is rounded.
 DIP = 0.02
+# Models are set down a hair apart. One that could only take up that slack has no room to fly.
+SLACK = 0.05
 
 
 class Landing(NamedTuple):
@@ -43,22 +45,20 @@ def _sides(state: State, at: Point) -> tuple[Direction, Direction]:
 def flight(state: State, model: Model, way: Direction, inches: float) -> Landing:
     """A straight line over other models, to the first lava or the last free spot."""
     slide = Slide(model, BEARINGS[way])
-    end = slide.after(inches)
-    on_the_way = [
-        other
-        for unit in state.on_table()
-        for other in unit.models
-        if other.key != model.key
-        and distance_to_segment(other.at, model.at, end) < model.radius + other.radius + DIP
-    ]
+    end, units = slide.after(inches), state.on_table()
+    tanks = discs(each for unit in units if "tank" in unit.traits for each in unit.models)
     farthest = min(
         inches,
-        slide.until_models(each for each in on_the_way if "tank" in state.units[each.unit].traits),
+        slide.until_discs(tanks),
         slide.until_areas(barriers(state)),
         slide.until_edge(state.table.area),
     )
     if (brink := slide.until_areas(state.table.lava)) < farthest:
         return Landing(slide.after(brink + DIP), way, in_lava=True)
-    spots = slide.back_from(farthest)
-    at = next((spot for spot in spots if is_free(state, spot, model.radius, on_the_way)), model.at)
-    return Landing(at, way, stopped=math.dist(at, end) > DIP)
+    others = discs(each for unit in units for each in unit.models if each.key != model.key)
+    spots = map(slide.after, stopping_places(farthest, 0, slide.overlaps(others)))
+    at = next((spot for spot in spots if is_free(state, spot, model.radius, others)), model.at)
+    stopped = math.dist(at, end) > DIP
+    return Landing(
+        model.at if stopped and math.dist(at, model.at) < SLACK else at, way, stopped=stopped
+    )

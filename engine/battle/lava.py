@@ -38,7 +38,7 @@ def burn(play: Play, model: Model, at: Point) -> Burn:
         side, faces = play.state.units[model.unit].side, play.dice(model.wounds - 1)
         rolls.append(lined_up("Lava: saves", side, faces, model.profile.save, verb="saved"))
         left = rolls[0].passes
-        report = f"It loses one wound to the lava, and {model.wounds - 1 - left} to failed saves."
+        report = "It loses one wound, and saves for each that remains."
     if left and (ground := nearest_free_ground(play.state, model, at)):
         alter(play, replace(model, wounds=left, place=ground))
         return Burn(f"climbs out with {count(left, 'wound')}", report, rolls, [])

@@ -4,10 +4,9 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 from engine.battle.status import STUNNED, status_of
-from engine.battle.straight_lines import grown
+from engine.battle.straight_lines import Disc, discs, grown
 from engine.core.geometry import Point, Rect
 from engine.core.orders import Target
 from engine.core.placing import Gait
@@ -39,6 +38,10 @@ class Party:
         return grown(self.box, max(self.bases))
 
     @cached_property
+    def discs(self) -> list[Disc]:
+        return discs(self.models)
+
+    @cached_property
     def bases(self) -> dict[float, list[Point]]:
         """Its models' centres, by their radius."""
         bases: dict[float, list[Point]] = {}
@@ -63,14 +66,6 @@ class Party:
 
 
 Foe = Party | Blockade
-
-
-class Disc(NamedTuple):
-    at: Point
-    radius: float
-
-    def gap(self, model: Model) -> float:
-        return math.dist(self.at, model.at) - self.radius - model.radius
 
 
 def party_of(state: State, unit: int) -> Party:
@@ -100,8 +95,8 @@ def discs_of(foe: Foe, model: Model) -> list[Disc]:
     """What a model measures to, nearest first: a unit's bases, or the blockade's nearest point."""
     if isinstance(foe, Blockade):
         return [Disc(foe.area.nearest(model.at), 0)]
-    discs = (Disc(enemy.at, enemy.radius) for enemy in foe.models)
-    return sorted(discs, key=lambda disc: round(disc.gap(model), 6))
+    at = model.at
+    return sorted(foe.discs, key=lambda disc: round(math.dist(at, disc.at) - disc.radius, 6))
 
 
 def most_common(values: Iterable[int]) -> int:

@@ -1,19 +1,13 @@
 """Running over: a tank drives straight into an enemy unit."""
 
-import math
-from collections.abc import Iterator
-
-from msgspec.structs import replace
-
+from engine.battle.driving import straight_drive
 from engine.battle.field import Field
 from engine.battle.harm import Harm
 from engine.battle.hits import Hit
 from engine.battle.movement import check_mobile, check_move, follow, log_inches
 from engine.battle.party import Foe, Party, discs_of, name_of, party_of, target_for, title_of
 from engine.battle.status import record
-from engine.battle.straight_lines import Slide, is_free
 from engine.battle.wrecks import clear_wrecks
-from engine.core.geometry import within
 from engine.core.measuring import CONTACT
 from engine.core.orders import RunOver
 from engine.core.placing import Plan
@@ -27,8 +21,6 @@ from engine.core.units import Model
 
 TRACKS = Weapon(name="Tracks", kind="melee", s=10, ap=2)
 LARGE_UNIT = 10
-# Rounding a place to 0.01" must not undo contact, nor lengthen a move past its allowance.
-ROUNDING = 0.01
 
 
 def dice_for_hits(foe: Foe) -> int:
@@ -71,70 +63,16 @@ def drive_into(field: Field, tank: Party, foe: Foe) -> Plan | None:
     left = tank.move - tank.status.drove
     if not field.near(tank, foe, left + CONTACT):
         trouble = f"is {inches_over(field.gap(tank, foe))} away, and it can drive {inches(left)}"
+    elif isinstance(drive := straight_drive(field, tank, foe, left), Plan):
+        return drive
     else:
-        troubles = []
-        for drive in _drives(field, tank, foe, left):
-            if isinstance(drive, Plan):
-                return drive
-            troubles.append(drive)
-        trouble = f"cannot be reached in a straight line: {troubles[0]}"
+        trouble = f"cannot be reached in a straight line: {drive}"
     if tank.deeds.crushed == target_for(foe):
         return None
     raise Illegal(
         f"Unit {tank.id} runs over by driving straight into contact, but {name_of(foe)} "
         f"{trouble}. Pick another target, or “move” to line it up."
     )
-
-
-def _drives(field: Field, tank: Party, foe: Foe, left: float) -> Iterator[Plan | str]:
-    """At each of the target's models that is within reach, the nearest first."""
-    aims = [
-        (disc.gap(m), m.at.bearing_to(disc.at)) for m in tank.models for disc in discs_of(foe, m)
-    ]
-    for gap, bearing in sorted(aims, key=lambda aim: aim[0]):
-        if within(gap, left + CONTACT):
-            yield _drive(field, tank, foe, bearing, left)
-
-
-def _drive(field: Field, tank: Party, foe: Foe, bearing: float, left: float) -> Plan | str:
-    """The drive on one bearing, or what is wrong with it. Tanks of one unit drive abreast."""
-    state = field.state
-    slides = [Slide(model, bearing) for model in tank.models]
-
-    def until(each: Foe) -> float:
-        if isinstance(each, Party):
-            return min(slide.until_models(each.models) for slide in slides)
-        return min(slide.until_areas([each.area]) for slide in slides)
-
-    others = [p for p in field.standing if p is not foe and p.side != tank.side]
-    near = [party for party in others if field.near(tank, party, left)]
-    obstacles = {f"unit {party.id}": until(party) for party in near}
-    obstacles["lava"] = min(slide.until_areas(state.table.lava) for slide in slides)
-    obstacles["a wall"] = min(slide.until_areas(state.table.walls) for slide in slides)
-    obstacles["the table's edge"] = min(slide.until_edge(state.table.area) for slide in slides)
-    if state.blockade and state.blockade is not foe:
-        obstacles["the blockade"] = until(state.blockade)
-    first = min(obstacles, key=obstacles.__getitem__)
-    farthest = min(until(foe), left, obstacles[first])
-
-    bystanders = [
-        model
-        for party in field.standing
-        if party is not tank and field.near(tank, party, left + ROUNDING)
-        for model in party.models
-    ]
-    trouble = f"{first} is in the way" if farthest == obstacles[first] else "it is too far"
-    for hundredths in range(math.floor(farthest * 100) + 1):
-        far = farthest - hundredths / 100
-        ends = {slide.model.key: slide.after(far) for slide in slides}
-        arrived = [replace(model, place=ends[model.key]) for model in tank.models]
-        if not any(within(discs_of(foe, m)[0].gap(m), CONTACT) for m in arrived):
-            break
-        trouble = "it would end on a friend"
-        went = max(math.dist(model.at, ends[model.key]) for model in tank.models)
-        if within(went, left) and all(is_free(state, m.at, m.radius, bystanders) for m in arrived):
-            return Plan(ends, {m.key: (m.at, ends[m.key]) for m in tank.models}, went, short=False)
-    return trouble
 
 
 def run_over(play: Play, order: RunOver) -> None:

@@ -12,62 +12,85 @@ from engine.core.units import Model
 GRAZE = 2 * EPSILON
 
 
-class Slide(NamedTuple):
-    model: Model
-    bearing: float
+class Disc(NamedTuple):
+    at: Point
+    radius: float
+
+    def gap(self, model: Model) -> float:
+        return math.dist(self.at, model.at) - self.radius - model.radius
+
+
+class Slide:
+    def __init__(self, model: Model, bearing: float) -> None:
+        self.model = model
+        self._start, self._radius = model.at, model.radius - GRAZE
+        self._way = Point(0, 0).along(bearing, 1)
 
     def after(self, inches: float) -> Point:
-        return self.model.at.along(self.bearing, inches).rounded()
+        (x, y), (dx, dy) = self._start, self._way
+        return Point(x + dx * inches, y + dy * inches).rounded()
 
-    def back_from(self, inches: float, least: float = 0) -> Iterator[Point]:
-        """The places on the way, from so far along back to the least."""
-        for hundredths in range(math.floor((inches - least) * 100 + GRAZE) + 1):
-            yield self.after(inches - hundredths / 100)
+    def overlaps(self, discs: Iterable[Disc], margin: float = 0) -> list[tuple[float, float]]:
+        """For each disc that it comes within the margin of, where that begins and where it ends."""
+        (x, y), (dx, dy), own = self._start, self._way, self._radius + margin
+        stretches = []
+        for (there_x, there_y), radius in discs:
+            aside, reach = (there_x - x) * dy - (there_y - y) * dx, own + radius
+            if -reach < aside < reach:
+                ahead, half = (there_x - x) * dx + (there_y - y) * dy, (reach**2 - aside**2) ** 0.5
+                stretches.append((ahead - half, ahead + half))
+        return stretches
 
-    def until_disc(self, centre: Point, radius: float) -> float:
-        """Infinite if it passes by."""
-        (x, y), (dx, dy) = self.model.at, self._way
-        ahead = (centre.x - x) * dx + (centre.y - y) * dy
-        aside = (centre.x - x) * dy - (centre.y - y) * dx
-        depth = (self.model.radius + radius - GRAZE) ** 2 - aside**2
-        return max(ahead - math.sqrt(depth), 0) if ahead > 0 and depth > 0 else math.inf
-
-    def until_models(self, models: Iterable[Model]) -> float:
-        return min((self.until_disc(each.at, each.radius) for each in models), default=math.inf)
+    def until_discs(self, discs: Iterable[Disc], margin: float = 0) -> float:
+        """Infinite if it passes them all, or they are behind it."""
+        ahead = (begins for begins, ends in self.overlaps(discs, margin) if begins + ends > 0)
+        return max(min(ahead, default=math.inf), 0)
 
     def until_areas(self, areas: Iterable[Rect]) -> float:
         return min(map(self._until_area, areas), default=math.inf)
 
     def until_edge(self, table: Rect) -> float:
-        return max(self._crossing(grown(table, GRAZE - self.model.radius))[1], 0)
+        return max(self._crossing(grown(table, -self._radius))[1], 0)
 
     def _until_area(self, area: Rect) -> float:
         """A centre must keep out of the area grown by the radius, which has round corners."""
-        x0, y0, x1, y1 = area
-        r = self.model.radius - GRAZE
-        crossings = map(
-            self._crossing, (Rect(x0 - r, y0, x1 + r, y1), Rect(x0, y0 - r, x1, y1 + r))
-        )
+        (x0, y0, x1, y1), r = area, self._radius
+        enters, leaves = self._crossing(grown(area, r))
+        if leaves <= max(enters, 0):
+            return math.inf
+        sides = map(self._crossing, (Rect(x0 - r, y0, x1 + r, y1), Rect(x0, y0 - r, x1, y1 + r)))
+        corners = self.until_discs(Disc(Point(x, y), 0) for x in (x0, x1) for y in (y0, y1))
         return min(
-            *(self.until_disc(Point(x, y), 0) for x in (x0, x1) for y in (y0, y1)),
-            *(max(enters, 0) for enters, leaves in crossings if max(enters, 0) < leaves),
+            [corners, *(max(enters, 0) for enters, leaves in sides if max(enters, 0) < leaves)]
         )
 
     def _crossing(self, area: Rect) -> tuple[float, float]:
         """Where the centre's line enters an area, and where it leaves."""
         enters, leaves = -math.inf, math.inf
-        spans = ((area.x0, area.x1), (area.y0, area.y1))
-        for origin, step, (low, high) in zip(self.model.at, self._way, spans, strict=True):
+        (x, y), (dx, dy) = self._start, self._way
+        for origin, step, low, high in ((x, dx, area.x0, area.x1), (y, dy, area.y0, area.y1)):
             if abs(step) > EPSILON:
-                near, far = sorted(((low - origin) / step, (high - origin) / step))
-                enters, leaves = max(enters, near), min(leaves, far)
+                one, another = (low - origin) / step, (high - origin) / step
+                enters, leaves = max(enters, min(one, another)), min(leaves, max(one, another))
             elif not low <= origin <= high:
                 return math.inf, -math.inf
         return enters, leaves
 
-    @property
-    def _way(self) -> Point:
-        return Point(0, 0).along(self.bearing, 1)
+
+def stopping_places(
+    farthest: float, least: float, taken: Iterable[tuple[float, float]]
+) -> Iterator[float]:
+    """Distances from the farthest back to the least, by hundredths, outside the stretches taken."""
+    inches, stretches = farthest, list(taken)
+    while inches >= least - EPSILON:
+        inside = [begins for begins, ends in stretches if begins < inches < ends]
+        if not inside:
+            yield inches
+        inches = min(inside, default=inches - 0.01)
+
+
+def discs(models: Iterable[Model]) -> list[Disc]:
+    return [Disc(model.at, model.radius) for model in models]
 
 
 def grown(area: Rect, by: float) -> Rect:
@@ -78,8 +101,8 @@ def barriers(state: State) -> list[Rect]:
     return [*state.table.walls, *([state.blockade.area] if state.blockade else [])]
 
 
-def is_free(state: State, at: Point, radius: float, others: Iterable[Model]) -> bool:
-    """Whether a base could stand there, on solid ground and on none of these models."""
+def is_free(state: State, at: Point, radius: float, others: Iterable[Disc]) -> bool:
+    """Whether a base could stand there, on solid ground and on none of these bases."""
     return (
         all(math.dist(at, other.at) >= radius + other.radius - EPSILON for other in others)
         and state.table.area.holds(at, radius)
