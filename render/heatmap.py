@@ -12,7 +12,7 @@ from engine.core.sides import SIDES, Side
 from engine.core.table import Table
 from render.paint.canvas import Box, Canvas
 from render.paint.lettering import lettering, shortened
-from render.paint.palette import INK, MINT, STEEL, WHITE, blend, wash
+from render.paint.palette import INK, MINT, STEEL, blend, wash
 from render.picture import MARGIN, TABLE_LEFT, TABLE_WIDTH, WIDTH, encode
 from render.table.camera import RULER, Camera, whole
 from render.table.rulers import draw_rulers
@@ -22,7 +22,7 @@ LINE = 52
 TALLEST_TABLE = 640
 KEY = (240, 22)
 # Coldest first. Green, since red and yellow could not be told from the lava.
-HEAT = blend(INK, MINT)[56::2] + blend(MINT, WHITE)[::8]
+HEAT = blend(INK, MINT)[56:]
 
 Losses = Counter[tuple[int, int]]  # by square inch
 
@@ -73,4 +73,4 @@ def _draw_key(canvas: Canvas, middle: int, worst: int) -> None:
     left = right.left - 10 - width
     strip = Image.frombytes("L", (width, 1), bytes(_shade(n / width) for n in range(width)))
     canvas.indices.paste(strip.resize(KEY), (left, middle - height // 2))
-    canvas.end(lettering("1", colour=STEEL), left - 10, middle)
+    canvas.end(lettering("0", colour=STEEL), left - 10, middle)

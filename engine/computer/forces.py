@@ -34,7 +34,7 @@ class Force:
         self.flies = all("flies" in member.traits for member in members)
         self.runs = not (self.tank or self.unit.squad)
         self.fleeing = not self.unit.status.may_score()
-        # The odds leave Critical Misses out. They take two ones, so they grow with the pairs of dice.
+        # The odds leave Critical Misses out. A death takes two ones, so pairs of dice count.
         self.fumbles = FUMBLES * math.comb(len(self.models), 2) if self.unit.squad else 0
         self.orders: list[o.Order] = []  # the options that it has now
 

@@ -50,7 +50,8 @@ def _moves(judgement: Judgement, forces: list[Force]) -> Iterator[o.Order]:
 def _shots(judgement: Judgement, forces: list[Force]) -> Iterator[o.Order]:
     for force in forces:
         strike = judgement.best_strike(force)
-        if strike and isinstance(strike.order, o.Attack | o.RunOver):
+        # A charge that is the unit's own move does not wait, in case moves are rationed.
+        if strike and (isinstance(strike.order, o.Attack) or not force.reach["charge"]):
             yield strike.order
 
 

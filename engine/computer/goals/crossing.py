@@ -18,7 +18,8 @@ BLOCKADE = 1.5
 IN_THE_WAY = 1.0  # what a defender adds to its worth by standing between a runner and the zone
 PULL = 0.02  # for each inch, toward where a force should be
 HASTE = 0.25  # for each inch that a runner is behind time
-DELAYS = 0.4  # the share of its moves that a runner expects to lose, unless it flies
+# The share of its moves that a runner expects to lose, on the ground and in the air.
+DELAYS, FLYING_DELAYS = 0.4, 0.1
 POST = 5  # how far the defenders' post reaches out from their zone, and to either side
 
 
@@ -89,7 +90,8 @@ class BreakThrough(Race):
         to_go = self.to_go(force, centre)
         if force not in self.runners:
             return -PULL * to_go
-        later = (self.moves_left - 1) * (force.pace if force.flies else force.speed * (1 - DELAYS))
+        speed = force.pace * (1 - FLYING_DELAYS) if force.flies else force.speed * (1 - DELAYS)
+        later = (self.moves_left - 1) * speed
         return -PULL * to_go - HASTE * max(to_go - later, 0)
 
     def onward(self, force: Force) -> list[Destination]:
@@ -108,9 +110,9 @@ class BreakThrough(Race):
 
     def pinning(self, force: Force, foe: Foe) -> float:
         """A runner that starts a fight may spend its last turns in it."""
-        if force not in self.runners or not isinstance(foe, Force) or self._bars_the_way(foe):
+        if force not in self.runners or not isinstance(foe, Force):
             return 0
-        return -self.worth(force) / 4
+        return 0 if self._bars_the_way(foe) and not force.flies else -self.worth(force) / 3
 
     def unloads(self, transport: Force) -> bool:
         if is_across(self.state, transport.unit):

@@ -10,11 +10,11 @@ from engine.core.sides import other
 from engine.core.victory import strength
 
 CENTRE_PULL = 0.01  # for each inch
-KEEN = 1.25  # two careful players would never fight, since the defender has the better of it
-CARE = 0.0
-LATE = 0.25
-CAUTION = 0.5
-DESPERATION = 1.5
+KEEN = 1.0  # two careful players would never fight, since the defender has the better of it
+CARE = 0.25
+LATE = 0.3
+CAUTION = 0.6
+DESPERATION = 2
 UNLOADS_WITHIN = 18
 
 
@@ -28,7 +28,7 @@ class Outlast:
         if lead > 0:
             self.daring = KEEN - CARE * min(float(lead), 1) - LATE * lateness
         else:
-            self.daring = KEEN + DESPERATION * lateness * (1 if lead else 0.5)
+            self.daring = KEEN + DESPERATION * lateness * (1 if lead else 0.25)
 
     def worth(self, foe: Foe) -> float:
         if not isinstance(foe, Force):
