@@ -1,4 +1,4 @@
-"""What a picture costs, against its four targets. Exits with 1 if one is missed."""
+"""What a picture costs, on real games, against its four targets. Exits with 1 if one is missed."""
 
 import argparse
 import platform
@@ -25,8 +25,9 @@ SKIRMISHES = ("skirmish", "big-armies")
 GAMES = 200
 PICTURES_A_GAME = 25
 EARLY = 500
-# Of the pictures in the battle, one in so many is followed by a chess board.
-CHESS_EVERY = 10
+BATTLES = 3
+# Of the pictures in the battles, one in so many is followed by a chess board.
+CHESS_EVERY = 20
 
 
 class Measure(NamedTuple):
@@ -89,7 +90,7 @@ def time_and_size() -> Iterator[Measure]:
         picture(scene, Names())
     chess_board(1000)
     ours, encoding, theirs, sizes = [], [], [], []
-    scenes = list(scenes_of(game(BATTLE, GAMES + 1)))
+    scenes = [scene for n in range(BATTLES) for scene in scenes_of(game(BATTLE, GAMES + 1 + n))]
     for n, scene in enumerate(scenes):
         ours.append(cpu_ms(partial(picture, scene, NAMES)))
         image = draw(scene, NAMES).image()

@@ -2,8 +2,6 @@
 
 from functools import lru_cache
 
-from PIL import Image
-
 from engine.core.scene import Figure
 from engine.core.sides import Side
 from render.art.figures import ON_FOOT
@@ -40,14 +38,17 @@ def _on_foot(figure: Figure, side: Side, across: int, looks_west: bool, dim: boo
     return sketch.sprite(Subject("model", f"{side} {figure}", across))
 
 
-@lru_cache(maxsize=192)
+@lru_cache(maxsize=96)
 def _vehicle(figure: Figure, side: Side, across: int, facing: int, dim: bool) -> Sprite:
-    if dim:
-        return _dimmed(_vehicle(figure, side, across, facing, False))
-    if facing >= FACINGS // 4:  # turning a finished sprite is far quicker than drawing another
-        indices, mask, subject = _vehicle(figure, side, across, facing - FACINGS // 4, False)
-        turn = Image.Transpose.ROTATE_270
-        return Sprite(indices.transpose(turn), mask.transpose(turn), subject)
+    """Only one quarter of the facings are drawn, since turning a sprite is far quicker."""
+    quarters, rest = divmod(facing, FACINGS // 4)
+    indices, mask, subject = _hull(figure, side, across, rest)
+    sprite = Sprite(indices.rotate(-90 * quarters), mask.rotate(-90 * quarters), subject)
+    return _dimmed(sprite) if dim else sprite
+
+
+@lru_cache(maxsize=160)
+def _hull(figure: Figure, side: Side, across: int, facing: int) -> Sprite:
     livery, sketch = LIVERIES[side], _sheet(across, 1.1 if figure == "tank" else 1.26)
     if figure == "tank":
         # Distances are measured to the base, so a hull that is not round shows it as a ring.

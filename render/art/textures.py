@@ -21,7 +21,7 @@ SPAN: dict[Material, int] = {"lava": 20, "setts": 8, "flagstones": 8, "grass": 1
 STEP = 17  # one step of a ground's ramp, in shades
 
 
-@lru_cache(maxsize=40)
+@lru_cache(maxsize=64)
 def tile(material: Material, ramp: Ramp, scale: float) -> Image.Image:
     """A tile in palette indices, with the lines between the squares on it."""
     size, square = round(SPAN[material] * scale), round(SQUARE * scale)

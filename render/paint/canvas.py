@@ -98,15 +98,16 @@ class Canvas:
         self.indices = Image.new("L", (width, height), index(NIGHT))
         self.pen = ImageDraw.Draw(self.indices)
         self.box = Box(0, 0, width, height)
-        self.shown: list[tuple[Subject, Box]] = []
+        self._sprites: list[tuple[Subject, Box]] = []
+        self._insets: list[tuple[Canvas, int, int]] = []
 
     def put(self, sprite: Sprite, left: float, top: float) -> Box:
-        x, y = round(left), round(top)
+        x, y = floor(left + 0.5), floor(top + 0.5)
         width, height = sprite.indices.size
         box = Box(x, y, x + width, y + height)
         # `Image.paste` spends longer on checking its arguments than on pasting a small sprite.
         self.indices.im.paste(sprite.indices.im, box, sprite.mask.im)
-        self.shown.append((sprite.subject, box))
+        self._sprites.append((sprite.subject, box))
         return box
 
     def centre(self, sprite: Sprite, on: Pixel) -> Box:
@@ -141,9 +142,17 @@ class Canvas:
 
     def inset(self, other: "Canvas", left: int, top: int) -> None:
         self.indices.paste(other.indices, (left, top))
-        self.shown += [(subject, box.moved(left, top)) for subject, box in other.shown]
+        self._insets.append((other, left, top))
+
+    @property
+    def shown(self) -> list[tuple[Subject, Box]]:
+        """Each sprite in the picture, and where it is."""
+        shown = list(self._sprites)
+        for other, left, top in self._insets:
+            shown += [(subject, box.moved(left, top)) for subject, box in other.shown]
+        return shown
 
     def image(self) -> Image.Image:
-        coloured = self.indices.copy()
-        coloured.putpalette(PALETTE)
-        return coloured
+        """The finished picture, in colour. Nothing more can be drawn on it."""
+        self.indices.putpalette(PALETTE)
+        return self.indices

@@ -5,8 +5,7 @@ from functools import lru_cache
 
 from PIL import Image
 
-from engine.core.geometry import centre_of
-from engine.core.scene import Blow, Piece, Reach, Scene, Trail
+from engine.core.scene import Blow, Group, Piece, Reach, Scene, Trail
 from engine.core.sides import Side
 from render.art.livery import LIVERIES
 from render.art.models import model
@@ -28,9 +27,11 @@ def overview(scene: Scene, camera: Camera, close_ups: Sequence[Camera]) -> Canva
     draw_terrain(canvas, camera, scene)
     reaches = [mark for mark in scene.marks if isinstance(mark, Reach)]
     draw_reaches(stage, reaches)
-    for group in scene.groups:
-        if group.pieces:
-            canvas.put(*_unit(group.pieces, group.side, group.facing, camera))
+    units = [
+        (group, canvas.put(*_unit(group.pieces, group.side, group.facing, camera)))
+        for group in scene.groups
+        if group.pieces
+    ]
     _arrows(canvas, camera, scene)
     frames = [camera.box(close_up.sees).clipped(canvas.box) for close_up in close_ups]
     for frame in frames:
@@ -41,7 +42,7 @@ def overview(scene: Scene, camera: Camera, close_ups: Sequence[Camera]) -> Canva
             stage.ground.bar(frame)
         draw_labels(canvas, stage.ground, stage.labels)
     else:
-        _numbers(canvas, camera, scene, frames)
+        _numbers(canvas, units, frames)
     return canvas
 
 
@@ -65,27 +66,26 @@ def _unit(
 
 
 def _arrows(canvas: Canvas, camera: Camera, scene: Scene) -> None:
+    """Long moves and shots. The close-up shows short ones better."""
     moves, shots = Strokes(MOVING), Strokes(SHOOTING)
     paths = [(moves, mark.path) for mark in scene.marks if isinstance(mark, Trail)]
     fire = [mark for mark in scene.marks if isinstance(mark, Blow) and mark.style == "shot"]
     paths += [(shots, (blow.start, blow.end)) for blow in fire[:1]]
     for strokes, points in paths:
         path = [camera.pixel(point) for point in points]
-        if length(path) > 20:
+        if length(path) > 64:
             strokes.line(strokes.head(path, 14), 3)
     moves.lay(canvas)
     shots.lay(canvas)
 
 
-def _numbers(canvas: Canvas, camera: Camera, scene: Scene, frames: Sequence[Box]) -> None:
+def _numbers(canvas: Canvas, units: Sequence[tuple[Group, Box]], frames: Sequence[Box]) -> None:
     """Number the units that the close-up leaves out, where the numbers do not collide."""
     taken, inside = list(frames), canvas.box.grown(-HEIGHT * 2 // 3)
-    for group in scene.groups:
-        if not group.pieces or group.joined is not None:
+    for group, ground in units:
+        if group.joined is not None:
             continue
         number = plate(str(group.id), LIVERIES[group.side].plate)
-        middle = camera.pixel(centre_of(piece.at for piece in group.pieces))
-        middle = inside.nearest(middle)
-        box = Box.around(middle, number.width, number.height)
+        box = Box.around(inside.nearest(ground.centre), number.width, number.height)
         if not any(map(box.overlaps, taken)):
             taken.append(canvas.put(number, box.left, box.top))

@@ -29,9 +29,7 @@ def draw_rulers(canvas: Canvas, camera: Camera, table: Table, left: int, top: in
 
 
 def _cell(canvas: Canvas, box: Box, name: str) -> None:
-    if box.empty:
-        return
-    canvas.fill(box, SLATE)
     words = lettering(name, SMALL, WHITE, SLATE)
+    canvas.fill(box, SLATE)
     if box.width >= words.width and box.height >= SMALL - 4:
         canvas.centre(words, box.centre)

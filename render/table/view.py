@@ -35,6 +35,8 @@ from render.table.terrain import draw_terrain
 # Below this many pixels to the inch a name is wider than a unit, and its number must do.
 NAMED_FROM = 20
 LONGEST_NAME = 250
+# When more units than this move at once, their glows would run together and hide the arrows.
+MOST_GLOWING = 3
 
 
 def view(scene: Scene, camera: Camera) -> Canvas:
@@ -122,6 +124,8 @@ def _glows(scene: Scene) -> dict[object, Colour]:
     sides: dict[object, Side] = {group.id: group.side for group in scene.groups}
     aims = [mark for mark in scene.marks if isinstance(mark, Aim)]
     actors = {mark.unit for mark in scene.marks if isinstance(mark, Aim | Trail | Reach)}
+    if not aims and len(actors) > MOST_GLOWING:
+        return {}
     glows: dict[object, Colour] = dict.fromkeys(actors, MINT)
     for aim in aims:
         if sides.get(aim.target) == sides.get(aim.unit):

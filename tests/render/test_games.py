@@ -9,6 +9,7 @@ from engine.core.scene import Aim, Fallen, Trail
 from render.action import involved
 from render.paint.canvas import Box
 from render.picture import draw
+from render.table.view import MOST_GLOWING
 from render.words import alt_text
 from tests.render.scenes import NAMES
 
@@ -62,8 +63,9 @@ def test_each_unit_in_the_event_is_labelled_and_all_its_models_are_shown(picture
         cast = [group for group in involved(scene) if group.pieces]
         numbers = {label.name.split()[0] for label, _ in of_role(shown, "label")}
         assert {str(group.id) for group in cast} <= numbers, scene.headline
-        halos = sum(subject.name == "halo" for subject, _ in shown)
-        assert halos >= sum(len(group.pieces) for group in cast), scene.headline
+        if sum(isinstance(mark, Trail) for mark in scene.marks) <= MOST_GLOWING:
+            halos = sum(subject.name == "halo" for subject, _ in shown)
+            assert halos >= sum(len(group.pieces) for group in cast), scene.headline
 
 
 def test_text_and_dice_are_large_enough_for_a_phone_and_inside_the_picture(pictures):
