@@ -53,17 +53,15 @@ class Shot(NamedTuple):
 
 def gunners(party: Party, *, moved: bool) -> list[Gunner]:
     """With no BS, a model fires only what needs no roll to hit."""
-    found, known = [], {}
+    found = []
     for model in party.models:
-        profile = model.profile
-        if id(profile) not in known:
-            known[id(profile)] = [
-                (weapon, reach)
-                for weapon in profile.weapons
-                if (reach := range_of(weapon, moved=moved and not party.tank)) is not None
-                and (profile.bs or blast_radius(weapon) or "flame" in weapon.traits)
-            ]
-        if guns := known[id(profile)]:
+        guns = [
+            (weapon, reach)
+            for weapon in model.profile.weapons
+            if (reach := range_of(weapon, moved=moved and not party.tank)) is not None
+            and (model.profile.bs or blast_radius(weapon) or "flame" in weapon.traits)
+        ]
+        if guns:
             found.append(Gunner(model, guns, max(reach for _, reach in guns)))
     return found
 

@@ -62,9 +62,14 @@ def attacks(field: Field, party: Party) -> Iterator[Option]:
     charges = _passed(charging.check_charger, field, party)
     shunts = charges and _passed(check_shunter, field, party)
     drives = _passed(run_over.check_tank, field, party)
+    longest = max(gunner.reach for gunner in shooter[1]) if shooter else 0
     for foe in field.foes(party.side):
         kinds: list[type[o.Attack | o.Charge | o.Shunt | o.RunOver]] = []
-        if shooter and allowed(aiming.check_shot, field, *shooter, foe):
+        if (
+            shooter
+            and field.near(party, foe, longest)
+            and allowed(aiming.check_shot, field, *shooter, foe)
+        ):
             kinds.append(o.Attack)
         if (
             charges

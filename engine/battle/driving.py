@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from engine.battle.field import Field
+from engine.battle.field import Field, may_be_near
 from engine.battle.party import Foe, Party, discs_of
 from engine.battle.straight_lines import Slide, is_free, stopping_places
 from engine.core.geometry import within
@@ -28,7 +28,7 @@ def straight_drive(field: Field, tank: Party, foe: Foe, inches: float) -> Plan |
     lines: dict[int, float] = {}
     for _, bearing in sorted(aims, key=lambda aim: aim[0]):
         lines.setdefault(round(bearing / SAME_LINE), bearing)
-    near = [p for p in field.standing if p is not tank and field.near(tank, p, inches + CONTACT)]
+    near = [p for p in field.standing if p is not tank and may_be_near(tank, p, inches + CONTACT)]
     troubles = []
     for bearing in lines.values():
         drive = _drive(field, [Slide(model, bearing) for model in tank.models], near, foe, inches)
@@ -54,8 +54,8 @@ def _drive(
             return f"{obstacle} is in the way"
         farthest = min(farthest, away)
 
-    friends = [disc for party in near if party.side != foe.side for disc in party.discs]
-    taken = [stretch for slide in slides for stretch in slide.overlaps(friends)]
+    friends = [party for party in near if party.side != foe.side]
+    taken = [each for slide in slides for party in friends for each in slide.overlaps(party.discs)]
     for far in stopping_places(farthest, touches - ROUNDING, taken):
         moves = [(s.model, replace(s.model, place=s.after(far))) for s in slides]
         went = max(math.dist(start.at, end.at) for start, end in moves)

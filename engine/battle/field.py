@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import product, starmap
 
 from engine.battle.party import Foe, Party, target_for
-from engine.core.geometry import Rect, within
+from engine.core.geometry import EPSILON, within
 from engine.core.measuring import CONTACT, Sight, gap_to_area
 from engine.core.orders import Target
 from engine.core.prose import listed
@@ -47,9 +47,7 @@ class Field:
         return self._gaps[key]
 
     def near(self, party: Party, foe: Foe, inches: float) -> bool:
-        """Whether the gap is within so many inches. Most pairs are told apart by their boxes."""
-        ground = foe.ground if isinstance(foe, Party) else foe.area
-        return within(_apart(party.ground, ground), inches) and within(self.gap(party, foe), inches)
+        return may_be_near(party, foe, inches) and within(self.gap(party, foe), inches)
 
     def touching(self, party: Party) -> list[Foe]:
         if party.id not in self._touching:
@@ -128,8 +126,13 @@ def _least_gap(party: Party, foe: Foe) -> float:
     )
 
 
-def _apart(one: Rect, another: Rect) -> float:
-    return math.hypot(
-        max(one.x0 - another.x1, another.x0 - one.x1, 0),
-        max(one.y0 - another.y1, another.y0 - one.y1, 0),
+def may_be_near(party: Party, foe: Foe, inches: float) -> bool:
+    """Most pairs are told apart by the rectangles that hold them, with no base measured."""
+    ours, theirs = party.ground, foe.ground if isinstance(foe, Party) else foe.area
+    limit = inches + EPSILON
+    return (
+        ours.x0 - limit <= theirs.x1
+        and theirs.x0 - limit <= ours.x1
+        and ours.y0 - limit <= theirs.y1
+        and theirs.y0 - limit <= ours.y1
     )

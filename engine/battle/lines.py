@@ -11,6 +11,8 @@ from engine.core.geometry import EPSILON, Point, Rect, distance_to_segment, with
 from engine.core.measuring import gap_to_area
 from engine.core.units import Model
 
+FEW = 5  # tracing a line to each of so few costs no more than looking for their shadow
+
 
 def any_line(field: Field, party: Party, guns: Sequence[tuple[Model, float]], foe: Foe) -> bool:
     """Each gun is given with its range."""
@@ -20,7 +22,7 @@ def any_line(field: Field, party: Party, guns: Sequence[tuple[Model, float]], fo
             and field.sight.clear(model.at, foe.area.nearest(model.at))
             for model, reach in guns
         )
-    blocked = 0
+    blocked, first_of_many = 0, foe.models[0] if len(foe.models) > FEW else None
     for model, reach in guns:
         if not within(foe.ground.distance(model.at) - model.radius, reach):
             continue
@@ -32,7 +34,7 @@ def any_line(field: Field, party: Party, guns: Sequence[tuple[Model, float]], fo
             blocked += 1
             if blocked == 1 and _shadowed(field, party, _corners(party.box), foe):
                 return False
-            if enemy is foe.models[0] and _shadowed(field, party, [model.at], foe):
+            if enemy is first_of_many and _shadowed(field, party, [model.at], foe):
                 break
     return False
 

@@ -20,7 +20,8 @@ FOOT = ("ws", "bs", "s", "t", "w", "i", "a", "ld")
 NEEDED = {"tank": ("bs", "armour"), "walker": ("ws", "bs", "s", "i", "a", "armour")}
 BASES: dict[Figure, float] = {"tank": 4, "walker": 2.5, "monster": 2.5}
 USUAL_CAPACITY = 10
-MOST_MODELS, MOST_UNITS, MOST_IN_ARMY, MOST_WEAPONS = 60, 40, 300, 20
+MOST_MODELS = 60
+MOST_WEAPONS = 16
 LIMITS = dict.fromkeys(("ws", "bs", "s", "t", "i", "a"), (0, 10)) | {
     "w": (1, 20),
     "ld": (0, 12),
@@ -137,8 +138,8 @@ def _check_weapon(weapon: Weapon) -> None:
 
 
 def check_army(scenario: Scenario, side: Side, army: Army) -> None:
-    if not 1 <= len(army.unit) <= MOST_UNITS:
-        raise BadSetup(f"{army.name} has {len(army.unit)} units. An army has 1 to {MOST_UNITS}.")
+    if not army.unit:
+        raise BadSetup(f"{army.name} has no units. Give it at least one [[unit]] table.")
     if scenario.points is not None and army.points > scenario.points:
         raise BadSetup(
             f"{army.name} costs {army.points:,} points, and {scenario.name} allows "
@@ -148,8 +149,6 @@ def check_army(scenario: Scenario, side: Side, army: Army) -> None:
         replace(muster(entry, number, side), joined=entry.joins, inside=entry.rides)
         for number, entry in enumerate(army.unit, 1)
     ]
-    if (models := sum(unit.size for unit in units)) > MOST_IN_ARMY:
-        raise BadSetup(f"{army.name} has {models} models. An army has at most {MOST_IN_ARMY}.")
     attacks = isinstance(scenario.victory, Crossing) and scenario.victory.attacker == side
     if attacks and not any("scoring" in unit.traits for unit in units):
         raise BadSetup(
