@@ -1,0 +1,81 @@
+import logging
+import os
+
+import pytest
+import simcord
+from simcord.http import router
+from sqlalchemy import text
+
+from bot.app import create_bot
+from bot.config import Config
+from bot.database import Database, open_engine
+from bot.demo.club import HandClock
+from engine.store.connecting import database_url
+from tests.bot.harness import Table
+from tests.bot.strict import Strict
+
+
+@pytest.fixture
+async def database_address(tmp_path):
+    """A new SQLite file or, for `make test-postgres`, an emptied database on its server."""
+    if not (address := os.environ.get("WARPOST_TEST_DATABASE_URL")):
+        return f"sqlite:///{tmp_path / 'warpost.sqlite3'}"
+    engine = open_engine(database_url(address), writes=True)
+    async with engine.begin() as connection:
+        await connection.execute(text("DROP SCHEMA public CASCADE"))
+        await connection.execute(text("CREATE SCHEMA public"))
+    await engine.dispose()
+    return address
+
+
+@pytest.fixture
+def logged_errors():
+    """An error in the log fails the test, unless the test takes it out of this list."""
+    errors = []
+    handler = logging.Handler(logging.ERROR)
+    handler.emit = lambda record: errors.append(handler.format(record))
+    logging.getLogger().addHandler(handler)
+    yield errors
+    logging.getLogger().removeHandler(handler)
+    assert not errors, errors[0]
+
+
+@pytest.fixture
+async def table(database_address, logged_errors, monkeypatch):
+    clock = HandClock(1_800_000_000)
+    strict = Strict(router.dispatch, clock)
+    monkeypatch.setattr(router, "dispatch", strict)
+
+    def new_bot():
+        return create_bot(Config(database_address), clock=clock, new_secret=lambda: "5ec2e7" * 10)
+
+    env = simcord.Env(new_bot(), settle_timeout=120)
+    await env.start()
+    try:
+        table = Table(env, clock, strict, new_bot, monkeypatch)
+        await env.settle()
+        slow = _watch_for_work_before_an_answer(env, monkeypatch)
+        yield table
+    finally:
+        await env.shutdown()
+        await env.bot.database.close()
+    env.raise_errors()
+    assert not strict.breaches
+    assert not [each for each in slow if each.message_id]  # all but modals and autocomplete
+
+
+def _watch_for_work_before_an_answer(env, monkeypatch):
+    """simcord's three seconds stand still while the bot works, so see that it defers first."""
+    slow = []
+
+    def watched(work):
+        async def run(*args, **kwargs):
+            open_ones = [each for each in env.backend.interactions.values() if not each.responded]
+            slow.extend(each for each in open_ones[-1:] if not env.bot.is_closed())
+            return await work(*args, **kwargs)
+
+        return run
+
+    monkeypatch.setattr(Database, "_commit", watched(Database._commit))
+    monkeypatch.setattr(Database, "read", watched(Database.read))
+    return slow
