@@ -32,6 +32,10 @@ class Harm:
         self._play, self._began, self._attackers = play, play.state, attackers
         self._cause: Cause = cause
 
+    @property
+    def fallen(self) -> int:
+        return sum(len(victim.fallen) for victim in self.victims.values())
+
     def victim(self, foe: Foe) -> Victim:
         target = target_for(foe)
         if target not in self.victims:

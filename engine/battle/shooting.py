@@ -48,9 +48,10 @@ def shoot(play: Play, order: Attack) -> None:
     if isinstance(victim, Troops):
         weak = [w.name for w in volleys if to_wound(w.s, victim.toughness) == NEVER]
         details += [f"{listed(weak)} cannot wound Toughness {victim.toughness}."] if weak else []
-    harm.tell(
-        "shoot", f"{party.title} shoots {title_of(foe)}", victim.outcome(), marks, first=details
-    )
+    outcome = victim.outcome()
+    if others := harm.fallen - len(victim.fallen):
+        outcome += f", and {count(others, 'other falls', 'others fall')}"
+    harm.tell("shoot", f"{party.title} shoots {title_of(foe)}", outcome, marks, first=details)
     clear_wrecks(play, harm)
 
 

@@ -45,8 +45,7 @@ def explode(play: Play, wreck: Model) -> None:
         hits = [Hit(wreck.at) for model in party.models if within(gap(model, wreck), reach)]
         harm.hit(party, f"Unit {party.id}", SHRAPNEL, hits)
         caught += len(hits)
-    fallen = sum(len(victim.fallen) for victim in harm.victims.values())
-    outcome = f"{caught} hit, {count(fallen, 'falls', 'fall')}" if caught else "nobody is near"
+    outcome = f"{caught} hit, {count(harm.fallen, 'falls', 'fall')}" if caught else "nobody is near"
     burst = Burst(wreck.at, wreck.radius + reach, "explosion")
     harm.tell("explosion", f"{vehicle.title} explodes", outcome, [burst])
     clear_wrecks(play, harm)
@@ -70,7 +69,7 @@ def bail_out(play: Play, wreck: Model, exploded: bool) -> None:
         out = party_of(play.state, number)
         hits = [Hit(wreck.at)] * len(out.models) if exploded else []
         harm.hit(out, "Explosion", BURNING_HOLD, hits)
-    dead = len(trapped) + sum(len(victim.fallen) for victim in harm.victims.values())
+    dead = len(trapped) + harm.fallen
     harm.tell(
         "transport",
         f"{party.title} bails out of {transport.title}",

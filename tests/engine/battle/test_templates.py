@@ -32,6 +32,7 @@ def test_a_blast_hits_every_base_that_it_touches(trait, reach):
     game = shelling(*others, weapon=replace(MORTAR, traits=(trait,)))
     game = play(game, "shoot 1 11", dice="5  6  6  6")
     assert [game.alive(number) for number in (11, 12, 13, 2)] == [0, 0, 1, 0]
+    assert game.events[0].scene.outcome == "killed, and 2 others fall"
 
 
 def test_a_blast_stays_on_a_five_and_drifts_on_a_four():
