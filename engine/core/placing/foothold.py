@@ -9,13 +9,13 @@ from engine.core.measuring import CONTACT
 from engine.core.placing.linking import ARMS_LENGTH, at_start, groups, link_up
 from engine.core.placing.manoeuvre import Manoeuvre, Walker
 from engine.core.placing.paths import HAIR, Disc, Path, first_part, step
-from engine.core.placing.quarry import berths
+from engine.core.placing.quarry import berths, usable
 from engine.core.placing.ways import shortest_way, way_to
 
 SEARCHES = 16  # ways round obstacles that are looked for; after that, only straight lines
-EFFORT = 60  # the steps that each search is worth
-BERTHS_TRIED = 3  # for one charger and one enemy
-LEADERS_TRIED = 8  # before the unit is taken to be unable to follow any
+EFFORT = 40  # the steps that each search is worth
+BERTHS_TRIED = 2  # for one charger and one enemy
+LEADERS_TRIED = 5  # before the unit is taken to be unable to follow any
 
 
 def footholds(
@@ -23,12 +23,19 @@ def footholds(
 ) -> Iterator[tuple[Walker, Path]]:
     """Each leader with its path, the nearest first. `move` holds the rest until the next."""
     together = len(groups(at_start(move.walkers))) == 1
-    for leader, path in islice(Approaches(move).nearest_first(pairs), LEADERS_TRIED):
-        move.start_again()
+    dead_ends: list[Point] = []  # where the unit could not follow a leader, and would not another
+    approaches = (
+        (leader, path)
+        for leader, path in Approaches(move).nearest_first(pairs)
+        if all(math.dist(path[-1], end) > leader.radius for end in dead_ends)
+    )
+    for leader, path in islice(approaches, LEADERS_TRIED):
         for walker in move.walkers:
             move.put(walker, path if walker is leader else (walker.start,))
         if not together or link_up(move, leader, ARMS_LENGTH) is None:
             yield leader, path
+        else:
+            dead_ends.append(path[-1])
         move.start_again()
 
 
@@ -72,9 +79,12 @@ class Approaches:
         straight = obstacles.clear(start, nearest := contact(start))
         if straight and (path := ending((start, nearest))):
             yield path
-        if not thorough or not (free := self._free_berths(walker, mark)):
+        if not thorough:
             return
-        limit = allowance + CONTACT
+        limit, free = allowance + CONTACT, self._free_berths(walker, mark)
+        in_reach = sorted((away, at) for at in free if (away := math.dist(start, at)) <= limit)
+        if not in_reach:
+            return
         if not straight and self._may_search():
             near = obstacles.around(start, centre, limit + touching + HAIR)
             if way := shortest_way(near, start, contact, limit, EFFORT):
@@ -82,9 +92,8 @@ class Approaches:
                     yield path
             elif obstacles.allows(nearest):
                 return  # the way is barred, rather than the place taken
-        for berth in sorted(free, key=lambda berth: math.dist(berth, start))[:BERTHS_TRIED]:
-            if math.dist(start, berth) > limit:
-                return
+        nearest_first = usable(move.room, (at for _, at in in_reach), radius)
+        for berth in islice(nearest_first, BERTHS_TRIED):
             searching = not obstacles.clear(start, berth) and self._may_search()
             way = way_to(obstacles, start, berth, limit, EFFORT if searching else 0)
             if way and (path := ending(way)):
@@ -93,7 +102,7 @@ class Approaches:
     def _free_berths(self, walker: Walker, mark: Disc) -> list[Point]:
         key = (mark, walker.radius)
         if key not in self._berths:
-            self._berths[key] = berths(self._move.room, mark, walker.radius, 0)
+            self._berths[key] = berths(self._move.room, mark, walker.radius)
         return self._berths[key]
 
     def _may_search(self) -> bool:

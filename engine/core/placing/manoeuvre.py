@@ -76,8 +76,10 @@ class Manoeuvre:
         If it can end nowhere, it keeps the place that it had.
         """
         self.room.leave(walker.key)
-        way = self._way_toward(walker, wish)
-        path = self.ending(walker, way, near) or self._ending_beside(walker, way, near)
+        path = None
+        if not near or self._has_room(walker, wish, near):
+            way = self._way_toward(walker, wish)
+            path = self.ending(walker, way, near) or self._ending_beside(walker, way, near)
         if not (path or near):
             path = self._any_way_out(walker)
         if kept := path or self.paths.get(walker.key):
@@ -99,6 +101,12 @@ class Manoeuvre:
                 if self.obstacles[walker.radius].clear(bends[-1], end):
                     return (*bends, end)
         return None
+
+    def _has_room(self, walker: Walker, wish: Point, near: Disc) -> bool:
+        """Whether it is worth looking for a way: in a jam there is often nowhere to stop."""
+        return self.room.is_free(wish, walker.radius) or self.room.has_place(
+            walker.radius, [near, (*walker.start, walker.allowance)]
+        )
 
     def _way_toward(self, walker: Walker, wish: Point) -> Path:
         """A way that the model can walk, whether or not it can stop at the end."""

@@ -37,4 +37,4 @@ def can_move(state: State, models: Sequence[Model], gait: Gait) -> bool:
     # A search can miss a tight spot that a straight step happens to hit.
     move.start_again()
     shifts = Shifts(move)
-    return found or any(shifts.exactly(STILL.along(way, pace)) for way in range(0, 360, 15))
+    return found or any(shifts.exactly(STILL.along(way, pace)) for way in range(0, 360, 30))

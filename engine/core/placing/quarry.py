@@ -1,7 +1,7 @@
 """What a charge is aimed at, and the places in which a charger touches it."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from operator import itemgetter
 
 from engine.core.geometry import EPSILON, Point, Rect
@@ -42,10 +42,15 @@ class Quarry:
         return sorted(pairs, key=itemgetter(0))
 
 
-def berths(room: Room, mark: Disc, radius: float, bearing: float) -> list[Point]:
-    """The free places round a mark in which a base is in contact with it, from a bearing on."""
+def berths(room: Room, mark: Disc, radius: float, bearing: float = 0) -> list[Point]:
+    """The places round a mark that no base covers, from a bearing on. See also `usable`."""
     x, y, size = mark
     return room.on_ring((x, y, size + radius + BERTH_GAP), radius, bearing, BERTHS)
+
+
+def usable(room: Room, places: Iterable[Point], radius: float) -> Iterator[Point]:
+    """Those that are still free once rounded. This is the slow part, so it is done as needed."""
+    return (place for place in map(Point.rounded, places) if room.is_free(place, radius))
 
 
 def _outline(area: Rect) -> Iterable[Point]:

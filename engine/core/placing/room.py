@@ -1,12 +1,14 @@
 """Where a base can be put down, and the nearest such place to where it is wanted."""
 
 import math
+from bisect import bisect
 from collections.abc import Sequence
+from operator import itemgetter
 
 from engine.core.geometry import Point, Rect
 from engine.core.placing.chart import Chart
 from engine.core.placing.obstacles import GRAZE
-from engine.core.placing.paths import HAIR, Disc
+from engine.core.placing.paths import Disc
 from engine.core.units import ModelKey
 
 PITCH = 0.25  # of the places that are searched
@@ -30,7 +32,8 @@ class Room:
         self._bounds = bounds
         self._window = window
         self._areas = areas
-        self._bases = bases
+        self._bases = sorted(bases)  # from west to east, so that a strip of them is a slice
+        self._largest = max(map(itemgetter(2), bases), default=0)
         self._pitch = pitch
         self._taken: dict[ModelKey, Disc] = {}
         self._charts: dict[float, Chart] = {}  # by the radius of a base; made when first needed
@@ -47,7 +50,7 @@ class Room:
     def is_free(self, at: Point, radius: float) -> bool:
         at_x, at_y = at
         reach = radius - GRAZE
-        for bases in (self._taken.values(), self._bases):
+        for bases in (self._taken.values(), self._strip(at_x, radius)):
             for x, y, size in bases:
                 size += reach
                 if -size < x - at_x < size and math.hypot(x - at_x, y - at_y) < size:
@@ -61,28 +64,26 @@ class Room:
         return left + reach <= at_x <= right - reach and top + reach <= at_y <= bottom - reach
 
     def on_ring(self, ring: Disc, radius: float, bearing: float, places: int) -> list[Point]:
-        """The free ones among so many places, evenly spaced round a ring from a bearing on."""
+        """Of so many places evenly round a ring from a bearing on, those that no base covers.
+
+        They are not rounded, and may yet be off the table or not on solid ground.
+        """
         ring_x, ring_y, size = ring
         first, apart = math.radians(bearing), math.tau / places
-        near, covered = [], set[int]()
-        for bases in (self._taken.values(), self._bases):
-            for base in bases:
-                x, y, reach = base[0] - ring_x, base[1] - ring_y, base[2] + radius
-                if abs(x) > size + reach + HAIR:
-                    continue
-                if (away := math.hypot(x, y)) < size + reach + HAIR:
-                    near.append(base)
-                if abs(size - reach) < away < size + reach:
-                    middle = math.atan2(x, -y) - first
+        covered = 0  # a bit for each place, twice round, so that no arc has to be split
+        for bases in (self._taken.values(), self._strip(ring_x, size + radius)):
+            for x, y, reach in bases:
+                reach += radius
+                away = math.hypot(x - ring_x, y - ring_y)
+                if away < size + reach and away > abs(size - reach):
+                    middle = math.atan2(x - ring_x, ring_y - y) - first
                     half = math.acos(min((size**2 + away**2 - reach**2) / (2 * size * away), 1))
-                    low, high = (middle - half) / apart, (middle + half) / apart
-                    covered.update([i % places for i in range(math.ceil(low), math.ceil(high))])
-        if len(covered) == places:
-            return []
-        room, centre = Room(self._bounds, self._window, self._areas, near), Point(ring_x, ring_y)
-        turns = (turn for turn in range(places) if turn not in covered)
-        ends = (centre.along(bearing + 360 * turn / places, size).rounded() for turn in turns)
-        return [end for end in ends if room.is_free(end, radius)]
+                    low, high = (math.ceil((middle + arc) / apart) for arc in (-half, half))
+                    covered |= ((1 << high - low) - 1) << low % places
+        covered |= covered >> places
+        centre = Point(ring_x, ring_y)
+        turns = (turn for turn in range(places) if not covered >> turn & 1)
+        return [centre.along(bearing + 360 * turn / places, size) for turn in turns]
 
     def nearest(
         self,
@@ -97,14 +98,8 @@ class Room:
 
         With `linked` it is also within 2" of a place that has been taken.
         """
-        if radius not in self._charts:
-            corners = (Point(*self._window[:2]), Point(*self._window[2:]))
-            window = Rect(*self._bounds.nearest(corners[0]), *self._bounds.nearest(corners[1]))
-            self._charts[radius] = Chart(window, self._pitch, self._areas, self._bases, radius)
-        chart = self._charts[radius]
-        lattice, places = chart.lattice, chart.free_of(self._taken.values())
-        for x, y, reach in inside:
-            places &= lattice.rough_disc(x, y, math.ceil(reach / self._pitch + 0.71))
+        chart, places = self._roughly(radius, inside)
+        lattice = chart.lattice
         if linked:
             places &= chart.linked_to(self._taken.values())
         for x, y, reach in avoid:
@@ -116,3 +111,24 @@ class Room:
                     return Point(*at).rounded()
             places ^= few
         return None
+
+    def has_place(self, radius: float, inside: Sequence[Disc]) -> bool:
+        """False only if `nearest` would find nothing, and much quicker."""
+        return self._roughly(radius, inside)[1] != 0
+
+    def _strip(self, x: float, reach: float) -> Sequence[Disc]:
+        """The bases that may come within reach of a line from north to south."""
+        bases, reach = self._bases, reach + self._largest
+        return bases[bisect(bases, (x - reach,)) : bisect(bases, (x + reach,))]
+
+    def _roughly(self, radius: float, inside: Sequence[Disc]) -> tuple[Chart, int]:
+        """The free places inside some discs, and a few more that are just outside."""
+        if radius not in self._charts:
+            corners = (Point(*self._window[:2]), Point(*self._window[2:]))
+            window = Rect(*self._bounds.nearest(corners[0]), *self._bounds.nearest(corners[1]))
+            self._charts[radius] = Chart(window, self._pitch, self._areas, self._bases, radius)
+        chart = self._charts[radius]
+        places = chart.free_of(self._taken.values())
+        for x, y, reach in inside:
+            places &= chart.lattice.rough_disc(x, y, math.ceil(reach / self._pitch + 0.71))
+        return chart, places

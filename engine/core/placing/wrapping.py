@@ -7,12 +7,12 @@ from engine.core.geometry import Point
 from engine.core.measuring import CONTACT
 from engine.core.placing.manoeuvre import Manoeuvre, Walker
 from engine.core.placing.paths import HAIR, Disc, first_part, step
-from engine.core.placing.quarry import Quarry, berths
+from engine.core.placing.quarry import Quarry, berths, usable
 from engine.core.placing.ways import way_to
 
 EFFORT = 30  # the steps of search that one charger's way to one place is worth
 TRIES = 3  # the places that a charger tries
-FAILURES = 3  # after which a place is taken to be cut off from all
+FAILURES = 9  # after which a place is taken to be cut off from all
 
 
 def wrap_round(move: Manoeuvre, quarry: Quarry, front: Sequence[Walker]) -> bool:
@@ -59,7 +59,7 @@ def _packed(move: Manoeuvre, marks: Sequence[Disc], radius: float, leader: Point
     bearing = Point(x, y).bearing_to(leader)
     free = [berth for mark in marks for berth in berths(move.room, mark, radius, bearing)]
     packed: list[Point] = []
-    for berth in sorted(free, key=lambda berth: math.dist(berth, leader)):
+    for berth in sorted(usable(move.room, free, radius), key=lambda at: math.dist(at, leader)):
         if all(math.dist(berth, other) >= 2 * radius for other in reversed(packed)):
             packed.append(berth)
     return packed
@@ -75,7 +75,7 @@ def _take_a_berth(move: Manoeuvre, walker: Walker, failures: dict[Point, int]) -
             move.put(walker, path)
             return
         failures[berth] += 1
-        if failures[berth] == FAILURES * TRIES:
+        if failures[berth] == FAILURES:
             del failures[berth]
 
 
