@@ -41,6 +41,16 @@ def _moves(judgement: Judgement, force: Force) -> Iterator[Manoeuvre]:
                 yield Manoeuvre(hurried, o.Advance((force.id,), to))
                 continue
         yield Manoeuvre(merit, o.Move((force.id,), to))
+    if force.flies and force.may(o.Advance):
+        yield from _leaps(judgement, force)
+
+
+def _leaps(judgement: Judgement, force: Force) -> Iterator[Manoeuvre]:
+    """With a run, a flier may clear a crowd in which its move alone finds nowhere to land."""
+    for to in judgement.goal.onward(force):
+        course = straight(judgement.survey, force, to, force.speed)
+        if course and course.unfinished and not is_taken(judgement.survey, force, course.end):
+            yield Manoeuvre(judgement.outlook(force, course.end), o.Advance((force.id,), to))
 
 
 def _runs(judgement: Judgement, force: Force) -> Iterator[Manoeuvre]:
@@ -63,7 +73,7 @@ def _onward(judgement: Judgement, force: Force) -> Iterator[Course]:
         # One in a hurry looks for a gap. Any other is content to push on behind it.
         round_about = ways if goal.hurries(force) else ways[:1]
         yield from filter(None, (tried(survey, force, to) for to in round_about))
-    elif goal.hurries(force) or not is_taken(survey, force, course.end):
+    elif (goal.hurries(force) and not force.flies) or not is_taken(survey, force, course.end):
         yield course
     elif len(ways) > 1 or course.unfinished:
         yield from filter(None, [tried(survey, force, ways[0])])

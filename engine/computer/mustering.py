@@ -31,7 +31,5 @@ def deployment(survey: Survey) -> o.Order:
 
 def unloading(survey: Survey) -> Iterator[o.Order]:
     for transport in survey.ours:
-        ways_out = (o.Disembark(unit.id) for unit in transport.passengers)
-        for order in filter(survey.offers, ways_out):
-            if goal_of(survey).unloads(transport):
-                yield order
+        if transport.passengers and goal_of(survey).unloads(transport):
+            yield from filter(survey.offers, (o.Disembark(u.id) for u in transport.passengers))

@@ -25,15 +25,15 @@ def orders(survey: Survey) -> Iterator[o.Order]:
 
 
 def _attack(judgement: Judgement, force: Force) -> Assault | None:
-    """At long range it fires only once it has moved, or has nowhere to go."""
+    """It stops for any target. Only a unit that must arrive in time passes up a distant one."""
     foes = judgement.survey.foes
 
     def gap(order: Assault) -> float:
         return judgement.matchup(force, foes[order.target]).gap
 
     nearest = min(force.assaults, key=gap, default=None)
-    if nearest and gap(nearest) > TEMPTED_WITHIN and _march(judgement, force):
-        return None
+    if nearest and gap(nearest) > TEMPTED_WITHIN and judgement.goal.hurries(force):
+        return None if _march(judgement, force) else nearest
     return nearest
 
 

@@ -18,8 +18,7 @@ BLOCKADE = 1.5
 IN_THE_WAY = 1.0  # what a defender adds to its worth by standing between a runner and the zone
 PULL = 0.02  # for each inch, toward where a force should be
 HASTE = 0.25  # for each inch that a runner is behind time
-# The share of its moves that a runner expects to lose, on the ground and in the air.
-DELAYS, FLYING_DELAYS = 0.4, 0.1
+DELAYS = 0.45  # the share of its moves that a runner expects to lose to the enemy and the crowd
 POST = 5  # how far the defenders' post reaches out from their zone, and to either side
 
 
@@ -84,14 +83,13 @@ class BreakThrough(Race):
     def caution(self, force: Force) -> float:
         """A runner that can go where it likes keeps out of harm's way."""
         free = force.flies or is_across(self.state, force.unit)
-        return 1 if free and force in self.runners else 0
+        return 0.6 if free and force in self.runners else 0
 
     def ground(self, force: Force, centre: Point) -> float:
         to_go = self.to_go(force, centre)
         if force not in self.runners:
             return -PULL * to_go
-        speed = force.pace * (1 - FLYING_DELAYS) if force.flies else force.speed * (1 - DELAYS)
-        later = (self.moves_left - 1) * speed
+        later = (self.moves_left - 1) * force.speed * (1 - DELAYS)
         return -PULL * to_go - HASTE * max(to_go - later, 0)
 
     def onward(self, force: Force) -> list[Destination]:
