@@ -27,6 +27,9 @@ FORWARD: dict[Side, float] = {"west": 90, "east": 270}
 # What one side can bring to a game, so that an order is still refereed and drawn in good time.
 MOST_UNITS_A_SIDE = 40
 MOST_MODELS_A_SIDE = 250
+MOST_SHOTS = 400  # of all a unit's weapons together
+MOST_TEMPLATES = 60  # among those shots; each is measured against every base
+TEMPLATES = {"blast", "large-blast", "flame"}
 
 
 def with_house(scenario: Scenario, asked: House) -> Scenario:
@@ -179,12 +182,21 @@ def _placed(scenario: Scenario, rules: RuleSet, placed: PlacedUnit) -> Unit:
 
 
 def size_faults(name: str, units: Sequence[Unit]) -> Iterator[str]:
+    """What makes one side's units too much for a game."""
     models = sum(len(unit.models) for unit in units)
     if len(units) > MOST_UNITS_A_SIDE or models > MOST_MODELS_A_SIDE:
         yield (
             f"{name} has {count(len(units), 'unit')} and {count(models, 'model')}. A game takes "
             f"at most {MOST_UNITS_A_SIDE} units and {MOST_MODELS_A_SIDE} models a side."
         )
+    for unit in units:
+        weapons = [weapon for model in unit.models for weapon in model.profile.weapons]
+        templates = sum(weapon.shots for weapon in weapons if TEMPLATES & set(weapon.traits))
+        if sum(weapon.shots for weapon in weapons) > MOST_SHOTS or templates > MOST_TEMPLATES:
+            yield (
+                f"Unit {unit.id} has too many shots for a game. A unit's weapons have at most "
+                f"{MOST_SHOTS} together, and at most {MOST_TEMPLATES} blasts and flames."
+            )
 
 
 def _ground_faults(state: State) -> Iterator[str]:

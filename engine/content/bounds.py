@@ -21,7 +21,7 @@ NUMBERS: dict[str, tuple[float, float]] = {
     "w": (1, 20),
     "save": (2, 6),
     "invulnerable": (2, 6),
-    "armour": (1, 20),
+    "armour": (1, 16),
     "move": (0, 36),
     "base": (0.5, 8),
     "range": (0, 240),

@@ -26,7 +26,7 @@ def import_army(data: bytes, filename: str = "", scenarios: Iterable[Scenario] =
     army, warnings = read_listed(data, filename)
     state = parade(army, scenarios)
     if too_large := list(size_faults("It", state.living())):
-        return Imported(army, (f"The army: {too_large[0]}", *warnings))
+        return Imported(army, (*(f"The army: {fault}" for fault in too_large), *warnings))
     scenario = state.scenario
     lined_up(replace(scenario, points=None, squads=None, victory=Survivors()), "west", army)
     barred: dict[str, None] = {}

@@ -7,6 +7,7 @@ LARGEST_UPLOAD = 8 * MEGABYTE  # also the most that a zipped roster may unpack t
 LARGEST_TOML = 512 * KILOBYTE  # TOML is parsed in Python, far more slowly than XML or JSON
 DEEPEST = 64  # elements, tables or lists inside one another
 MOST_VALUES = 500_000  # in a roster; parsed, each takes many times its size in the file
+LONGEST_ELEMENT = 100_000  # characters from one XML tag to the next
 MOST_SELECTIONS = 10_000  # the rows of a roster: units, models and their options
 MOST_PROFILES = 6000
 MOST_IN_A_ROW = 100  # profiles, rules or categories

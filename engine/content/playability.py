@@ -21,6 +21,10 @@ def check_playable(draft: Draft, faults: Faults) -> None:
     scenario, left_out = draft
     if left_out & {"squad", "squads", "points", "unit"}:
         return  # without these, whatever army was tried would be the wrong one
+    if not any(entry.type for army in armies_of_rules(scenario.rules) for entry in army.unit):
+        for key, value in (("squads", scenario.squads), ("squad", scenario.squad_types)):
+            if value:
+                faults.add(key, f"The {scenario.rules} rules have no squads. Remove this key.")
     house = scenario.house
     last = max(ONE_MORE_TURN) + 1 if house["turns"] == "random" else certain_turns(house)
     if scenario.turn > last and "house" not in left_out:

@@ -10,6 +10,7 @@ from msgspec import Struct, inspect
 
 from engine.content.bounds import LONGEST, NUMBERS, USUAL_LONGEST
 from engine.content.faults import Faults
+from engine.content.limits import LONGEST_ABOUT
 from engine.content.text import is_control, quoted, tidy
 from engine.core.prose import listed
 from engine.core.refusals import did_you_mean
@@ -190,7 +191,7 @@ def _struct_info(shape: type[Struct]) -> inspect.StructType:
 
 def _plain(word: str) -> str:
     """In lower case, and without the wide letters that some keyboards type."""
-    return unicodedata.normalize("NFKC", word).strip().lower()
+    return unicodedata.normalize("NFKC", word.strip()[:LONGEST_ABOUT]).lower()
 
 
 def _nearest(word: str, known: Iterable[str]) -> str:

@@ -4,6 +4,7 @@ New Recruit's JSON is the XML put into tables, so the XML is put into the same o
 """
 
 import json
+import re
 import zipfile
 import zlib
 from io import BytesIO
@@ -16,7 +17,7 @@ from defusedxml import DefusedXmlException
 from defusedxml.expatreader import create_parser
 
 from engine.content.documents import TOO_DEEP
-from engine.content.limits import DEEPEST, LARGEST_UPLOAD, MEGABYTE, MOST_VALUES
+from engine.content.limits import DEEPEST, LARGEST_UPLOAD, LONGEST_ELEMENT, MEGABYTE, MOST_VALUES
 from engine.content.text import ZIP_MARKS, check_size, decode, quoted
 from engine.core.refusals import BadSetup
 
@@ -32,7 +33,7 @@ def parse(data: bytes) -> dict[str, Any]:
     text = decode(_unzipped(data) if data.startswith(ZIP_MARKS) else data)
     start = text.lstrip()
     if not start.startswith(("<", "{")):
-        raise BadSetup("The ZIP file holds neither XML nor JSON, so it is not a roster.")
+        raise BadSetup("What it holds is not a roster. Send an army file as it is, not zipped.")
     # Counted before parsing, since it is the parser that would use the memory.
     if sum(map(text.count, "<=" if start.startswith("<") else "{[,")) > MOST_VALUES:
         raise BadSetup(f"It holds more than {MOST_VALUES:,} values, the limit.")
@@ -98,6 +99,8 @@ class _Tables(ContentHandler):
 
 
 def _xml(text: str, skipped_lines: int) -> dict[str, Any]:
+    if re.search(f"<[^<]{{{LONGEST_ELEMENT}}}", text):
+        raise BadSetup(f"It has an element of more than {LONGEST_ELEMENT:,} characters, the limit.")
     parser, tables = create_parser(forbid_dtd=True), _Tables()
     parser.setContentHandler(tables)
     try:

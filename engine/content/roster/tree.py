@@ -121,12 +121,12 @@ class _Reader:
             )
         categories = _tables(table, "categories")
         primary = (_text(each, "name") for each in categories if _flag(each, "primary"))
-        profiles, rules = _tables(table, "profiles"), _rules(table)
+        profiles = _tables(table, "profiles")
         self.rows, self.profiles = self.rows + 1, self.profiles + len(profiles)
         for what, there_are, most in (
             ("selections", self.rows, MOST_SELECTIONS),
             ("profiles", self.profiles, MOST_PROFILES),
-            ("entries in a row", max(len(profiles), len(rules), len(categories)), MOST_IN_A_ROW),
+            ("entries in a row", max(len(profiles), len(categories)), MOST_IN_A_ROW),
         ):
             if there_are > most:
                 raise BadSetup(f"The roster has more than {most:,} {what}, the limit.")
@@ -140,7 +140,7 @@ class _Reader:
             categories=[_text(each, "name") for each in categories],
             # A hidden profile is one that the options taken have ruled out, so it comes last.
             profiles=[_profile(each) for each in sorted(profiles, key=_is_hidden)],
-            rules=rules,
+            rules=_rules(table),
             children=self._under(table, depth),
         )
 
@@ -167,6 +167,8 @@ def _profile(table: Table) -> Profile:
 
 
 def _rules(table: Table) -> list[str]:
+    if len(_tables(table, "rules")) > MOST_IN_A_ROW:
+        raise BadSetup(f"The roster has more than {MOST_IN_A_ROW} rules in a row, the limit.")
     return [
         _text(each, "name") or "Unnamed" for each in _tables(table, "rules") if not _is_hidden(each)
     ]
