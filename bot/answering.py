@@ -1,8 +1,9 @@
 """Hearing an interaction and answering it. Every answer is private."""
 
+import functools
 import logging
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, TypeAlias
+from collections.abc import Callable, Coroutine, Iterable
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeAlias
 
 import aiohttp
 import discord
@@ -10,7 +11,7 @@ from discord.utils import MISSING
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot.artist import Upload
-from bot.messages.text import pages, plain
+from bot.messages.text import pages, plain, unescaped
 from engine.core.refusals import Refusal
 from engine.store import games
 from engine.store.games import Game
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
     from bot.app import Warpost
 
 Interaction: TypeAlias = "discord.Interaction[Warpost]"
+Arguments = ParamSpec("Arguments")
+Command: TypeAlias = Callable[Arguments, Coroutine[Any, Any, None]]
 
 ALREADY_ANSWERED, TOO_LATE = 40060, 10062
 MOST_PAGES = 5
@@ -42,6 +45,21 @@ async def defer(interaction: Interaction, *, in_place: bool = False) -> None:
         if error.code != ALREADY_ANSWERED:  # a retry, or a repeat that its cause will show up
             raise
     interaction.extras["deferred"] = True
+
+
+def deferred(command: Command[Arguments]) -> Command[Arguments]:
+    """Defer before a command runs, and answer a refusal in private. A refusal is no error."""
+
+    @functools.wraps(command)
+    async def run(*args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
+        interaction = next(each for each in args if isinstance(each, discord.Interaction))
+        try:
+            await defer(interaction)
+            await command(*args, **kwargs)
+        except Refusal as refusal:
+            await explain(interaction, refusal)
+
+    return run
 
 
 def member_of(interaction: Interaction) -> discord.Member:
@@ -76,8 +94,8 @@ async def answer(
     first, *rest = list(pages(lines)) or ["Done."]
     files = [upload.file() for upload in uploads]
     if len(rest) >= MOST_PAGES:
-        files.append(Upload("all.txt", "\n".join(lines).encode()).file())
-        rest = []
+        files.append(Upload("all.txt", unescaped("\n".join(lines)).encode()).file())
+        rest = [*rest[: MOST_PAGES - 2], "… The attached file has all of it."]
     try:
         if interaction.extras.get("deferred"):
             await interaction.edit_original_response(content=first, view=view, attachments=files)

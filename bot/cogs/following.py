@@ -6,7 +6,7 @@ import discord
 from discord import app_commands
 
 from bot import permissions
-from bot.answering import Interaction, answer, caller_of, defer, member_of
+from bot.answering import Interaction, answer, caller_of, deferred, member_of
 from bot.cogs.base import Cog
 from bot.cogs.games import visible_game
 from bot.cogs.suggesting import chosen, matching
@@ -28,6 +28,7 @@ class Following(Cog):
     @app_commands.command()
     @app_commands.describe(game=WHICH, posts="One picture a turn with a summary, or every event")
     @app_commands.autocomplete(game=_live_games)
+    @deferred
     async def follow(
         self,
         interaction: Interaction,
@@ -35,7 +36,6 @@ class Following(Cog):
         posts: Literal["turns", "events"] = "turns",
     ) -> None:
         """Have this channel follow one game, or all of the server's."""
-        await defer(interaction)
         channel, number = _managed_channel(interaction), _number(game)
         if lack := permissions.lacking(channel, permissions.TO_POST):
             raise Denied(lack)
@@ -54,9 +54,9 @@ class Following(Cog):
     @app_commands.command()
     @app_commands.describe(game="A game's number. Leave it out to stop following anything.")
     @app_commands.autocomplete(game=_live_games)
+    @deferred
     async def unfollow(self, interaction: Interaction, game: str = "all") -> None:
         """Stop this channel from following games."""
-        await defer(interaction)
         channel, number = _managed_channel(interaction), _number(game)
         if not await self.write(follows.unfollow, channel.id, number or None):
             raise Denied(

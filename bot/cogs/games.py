@@ -8,7 +8,7 @@ import discord
 from discord import app_commands
 
 from bot import ordering, permissions
-from bot.answering import Interaction, answer, caller_of, defer, game_of, member_of
+from bot.answering import Interaction, answer, caller_of, deferred, game_of, member_of
 from bot.artist import Upload
 from bot.cogs.base import Cog
 from bot.cogs.orders import give
@@ -43,6 +43,7 @@ class Games(Cog):
         level="How well the computer plays",
     )
     @app_commands.autocomplete(scenario=kept("scenario"), army=kept("army"))
+    @deferred
     async def new(
         self,
         interaction: Interaction,
@@ -56,7 +57,6 @@ class Games(Cog):
         level: Level = "recruit",
     ) -> None:
         """Challenge somebody, anybody or the computer."""
-        await defer(interaction)
         caller = caller_of(interaction)
         settings = await self.read(servers.settings_of, caller.server)
         lobby, parent = _places(interaction, settings.games_channel)
@@ -69,9 +69,9 @@ class Games(Cog):
     @game.command(name="list")
     @app_commands.rename(everyones="all")
     @app_commands.describe(everyones="Every live game and open ballot that you can see")
+    @deferred
     async def list_games(self, interaction: Interaction, everyones: bool = False) -> None:
         """Your games, those that wait for you first."""
-        await defer(interaction)
         member = member_of(interaction)
         if everyones:
             found = await self.read(games.games_in, member.guild.id)
@@ -93,18 +93,18 @@ class Games(Cog):
         await give(interaction, "draw")
 
     @game.command()
+    @deferred
     async def claim(self, interaction: Interaction) -> None:
         """Win a game in which your opponent has missed two turns in a row."""
-        await defer(interaction)
         await show_receipt(
             interaction, await ordering.claim(interaction, await game_of(interaction))
         )
 
     @game.command()
     @app_commands.describe(game=WHICH)
+    @deferred
     async def record(self, interaction: Interaction, game: GameNumber | None = None) -> None:
         """The whole game as a file, with every die."""
-        await defer(interaction)
         found = await visible_game(interaction, game)
         record = await self.read(recording.record_of, found.id)
         upload = Upload(f"game-{found.id}.json", await asyncio.to_thread(write_record, record))
@@ -117,16 +117,16 @@ class Games(Cog):
 
     @game.command()
     @app_commands.describe(game=WHICH)
+    @deferred
     async def replay(self, interaction: Interaction, game: GameNumber | None = None) -> None:
         """The game so far as an animation."""
-        await defer(interaction)
         await show_replay(interaction, await visible_game(interaction, game))
 
     @game.command()
     @app_commands.describe(game="Its number, if you are in several")
+    @deferred
     async def thread(self, interaction: Interaction, game: GameNumber | None = None) -> None:
         """Go on in a new thread in this channel, when the game's own cannot be used."""
-        await defer(interaction)
         found, (_, parent) = await game_of(interaction, game), _places(interaction, None)
         check_can_host(interaction, parent)
         await self.write(threads.move_thread, caller_of(interaction), found.id, parent)

@@ -4,7 +4,7 @@ from itertools import groupby
 
 from discord import app_commands
 
-from bot.answering import Interaction, answer, defer
+from bot.answering import Interaction, answer, deferred
 from bot.cogs.base import Cog
 from bot.cogs.suggesting import chosen, matching
 from engine.content import rulebook
@@ -34,17 +34,17 @@ async def _topics(interaction: Interaction, typed: str) -> list[app_commands.Cho
 
 class Help(Cog):
     @app_commands.command()
+    @deferred
     async def help(self, interaction: Interaction) -> None:
         """How to play, on one screen."""
-        await defer(interaction)
         await answer(interaction, HELP)
 
     @app_commands.command()
     @app_commands.describe(topic="Such as parry, lava or moving. Leave it out for a list.")
     @app_commands.autocomplete(topic=_topics)
+    @deferred
     async def rules(self, interaction: Interaction, topic: str | None = None) -> None:
         """A rule by topic, with its rulings."""
-        await defer(interaction)
         if topic:
             found = rulebook.topic(chosen(topic))
             await answer(interaction, f"**{found.title}** · {found.page}", found.text)

@@ -5,7 +5,7 @@ from typing import Literal
 
 from discord import app_commands
 
-from bot.answering import Interaction, answer, defer, game_of
+from bot.answering import Interaction, answer, deferred, game_of
 from bot.cogs.base import Cog
 from bot.cogs.suggesting import all_units, chosen, enemies
 from bot.messages.facts import odds_lines, unit_lines
@@ -26,11 +26,11 @@ class Looking(Cog):
         focus="A unit or a square, for a close-up", text="The position in words, with no picture"
     )
     @app_commands.autocomplete(focus=all_units)
+    @deferred
     async def board(
         self, interaction: Interaction, focus: str | None = None, text: bool = False
     ) -> None:
         """The whole table, a close-up, or the position in words."""
-        await defer(interaction)
         game = await game_of(interaction)
         if text:
             lines = position_in_words(scene_of(game.state), Names(*game.names))
@@ -41,9 +41,9 @@ class Looking(Cog):
     @app_commands.command()
     @app_commands.describe(unit="The unit's number")
     @app_commands.autocomplete(unit=all_units)
+    @deferred
     async def unit(self, interaction: Interaction, unit: str) -> None:
         """A unit's profile, its state, and what it can reach."""
-        await defer(interaction)
         game = await game_of(interaction)
         words = Words(chosen(unit))
         words.example = "12"
@@ -60,6 +60,7 @@ class Looking(Cog):
         action="What it would do. An attack, unless you choose another.",
     )
     @app_commands.autocomplete(unit=all_units, target=enemies)
+    @deferred
     async def odds(
         self,
         interaction: Interaction,
@@ -68,7 +69,6 @@ class Looking(Cog):
         action: Literal["attack", "charge", "shunt", "runover"] = "attack",
     ) -> None:
         """The chances of an attack, a charge, a shunt or a run-over."""
-        await defer(interaction)
         game = await game_of(interaction)
         if not unit:
             await show_defence_odds(interaction, game)

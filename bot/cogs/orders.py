@@ -6,7 +6,7 @@ import discord
 from discord import app_commands
 
 from bot import ordering
-from bot.answering import Interaction, defer, game_of
+from bot.answering import Interaction, deferred, game_of
 from bot.cogs.base import Cog
 from bot.cogs.suggesting import chosen, places, targets_of, units_that_may
 from bot.views import actions
@@ -27,8 +27,8 @@ async def give(interaction: Interaction, *words: str | None) -> None:
     await give_text(interaction, " ".join(chosen(word) for word in words))
 
 
+@deferred
 async def give_text(interaction: Interaction, text: str) -> None:
-    await defer(interaction)
     game = await game_of(interaction)
     game.seat_of(interaction.user.id)
     orders = parse(text)
@@ -114,9 +114,9 @@ class Orders(Cog):
         await give(interaction, "leave", unit)
 
     @app_commands.command()
+    @deferred
     async def end(self, interaction: Interaction) -> None:
         """End your turn."""
-        await defer(interaction)
         game = await game_of(interaction)
         await show_receipt(interaction, await ordering.end_turn(interaction, game))
 

@@ -3,7 +3,7 @@
 from discord import app_commands
 
 from bot import ordering
-from bot.answering import Interaction, answer, caller_of, defer, game_of
+from bot.answering import Interaction, answer, caller_of, deferred, game_of
 from bot.cogs.base import Cog
 from bot.messages.facts import standing_label
 from bot.views.receipts import show_receipt
@@ -31,6 +31,7 @@ class Pace(Cog):
         default="Set them for your future games, in place of this one",
     )
     @app_commands.choices(**{key: _choices(key) for key in CHOICES})
+    @deferred
     async def standing(
         self,
         interaction: Interaction,
@@ -43,7 +44,6 @@ class Pace(Cog):
         default: bool = False,
     ) -> None:
         """Show or set your answers ahead of time, so that the game need not wait for you."""
-        await defer(interaction)
         if unit is not None and not defence:
             raise Denied("Only the defence can be set for one unit. Choose a defence too.")
         values = dict(zip(CHOICES, (defence, suggest, accept, split, fling), strict=True))
@@ -63,20 +63,20 @@ class Pace(Cog):
         await show_standing(interaction, game)
 
     @app_commands.command()
+    @deferred
     async def undo(self, interaction: Interaction) -> None:
         """Take back your last order, if it rolled no dice and nobody has acted since."""
-        await defer(interaction)
         await show_receipt(
             interaction, await ordering.undo(interaction, await game_of(interaction))
         )
 
     @app_commands.command()
     @app_commands.describe(days="For how long. 0 says that you are back.")
+    @deferred
     async def away(
         self, interaction: Interaction, days: app_commands.Range[int, 0, 14] = 7
     ) -> None:
         """Pause your clocks in this server, for up to 14 days a game in all."""
-        await defer(interaction)
         granted = await self.write(playing.go_away, caller_of(interaction), days * DAY)
         running = "your 14 days are used up" if days else "your clock runs"
         lines = (

@@ -6,7 +6,7 @@ import discord
 from discord import app_commands
 
 from bot import permissions
-from bot.answering import Interaction, answer, caller_of, defer, game_of, member_of
+from bot.answering import Interaction, answer, caller_of, deferred, game_of, member_of
 from bot.cogs.base import Cog
 from bot.cogs.games import WHICH, GameNumber, visible_game
 from bot.cogs.suggesting import chosen, matching
@@ -35,6 +35,7 @@ class Refereeing(Cog):
 
     @referee.command()
     @app_commands.describe(game=WHICH)
+    @deferred
     async def pause(self, interaction: Interaction, game: GameNumber | None = None) -> None:
         """Stop a game and its clocks."""
         found = await self._moderated(interaction, game)
@@ -43,6 +44,7 @@ class Refereeing(Cog):
 
     @referee.command()
     @app_commands.describe(game=WHICH)
+    @deferred
     async def resume(self, interaction: Interaction, game: GameNumber | None = None) -> None:
         """Let a paused game go on."""
         found = await self._moderated(interaction, game)
@@ -51,6 +53,7 @@ class Refereeing(Cog):
 
     @referee.command()
     @app_commands.describe(side="Whose seat", player="Who takes it over", game=WHICH)
+    @deferred
     async def replace(
         self,
         interaction: Interaction,
@@ -71,6 +74,7 @@ class Refereeing(Cog):
     @referee.command()
     @app_commands.describe(turn="Such as “3 east”. Leave it out for the present turn.", game=WHICH)
     @app_commands.autocomplete(turn=_turns)
+    @deferred
     async def rewind(
         self, interaction: Interaction, turn: str | None = None, game: GameNumber | None = None
     ) -> None:
@@ -81,6 +85,7 @@ class Refereeing(Cog):
 
     @referee.command()
     @app_commands.describe(winner="Who wins. A draw, unless you say.", reason="Why", game=WHICH)
+    @deferred
     async def end(
         self,
         interaction: Interaction,
@@ -96,7 +101,6 @@ class Refereeing(Cog):
         await answer(interaction, DONE)
 
     async def _moderated(self, interaction: Interaction, number: int | None) -> Game:
-        await defer(interaction)
         game, member = await visible_game(interaction, number), member_of(interaction)
         role = (await self.read(servers.settings_of, game.server)).moderator_role
         if not permissions.is_moderator(member, role, game.parent):

@@ -6,7 +6,7 @@ import discord
 from discord import app_commands
 
 from bot import permissions
-from bot.answering import Interaction, answer, defer, member_of
+from bot.answering import Interaction, answer, deferred, member_of
 from bot.cogs.base import Cog
 from bot.messages.listings import ladder_lines
 from bot.messages.text import plain
@@ -28,6 +28,7 @@ class Server(Cog):
         house="The usual house rules, such as: counter=misses",
         reset="Put everything that you leave out back to its default",
     )
+    @deferred
     async def setup(
         self,
         interaction: Interaction,
@@ -39,7 +40,6 @@ class Server(Cog):
         reset: bool = False,
     ) -> None:
         """Show or change this server's settings. Warpost works without any."""
-        await defer(interaction)
         member = member_of(interaction)
         if not member.guild_permissions.manage_guild:
             raise Denied("/setup is for those with the Manage Server permission.")
@@ -62,9 +62,9 @@ class Server(Cog):
         await answer(interaction, *_settings_lines(member.guild, settings))
 
     @app_commands.command()
+    @deferred
     async def ladder(self, interaction: Interaction) -> None:
         """This server's results and ratings."""
-        await defer(interaction)
         ladders = await self.read(ladder.ladders, member_of(interaction).guild.id)
         await answer(interaction, *ladder_lines(ladders, interaction.user.id))
 

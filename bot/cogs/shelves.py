@@ -7,7 +7,7 @@ import discord
 from discord import app_commands
 from msgspec.structs import replace
 
-from bot.answering import Interaction, answer, caller_of, defer, member_of
+from bot.answering import Interaction, answer, caller_of, deferred, member_of
 from bot.artist import Upload
 from bot.cogs.base import Cog
 from bot.cogs.suggesting import chosen, kept
@@ -28,6 +28,7 @@ Name = app_commands.Range[str, 1, 40]
 def commands_for(shelf: Shelf, accepts: str) -> app_commands.Group:
     """The same five commands serve both shelves."""
     group = app_commands.Group(name=shelf, description=f"Keep your own {shelf} in this server.")
+    reading = asyncio.Lock()  # one file at a time, which bounds the memory that uploads can take
 
     def by_name(command: Any) -> Any:
         command = app_commands.autocomplete(name=kept(shelf))(command)
@@ -35,14 +36,16 @@ def commands_for(shelf: Shelf, accepts: str) -> app_commands.Group:
 
     @group.command(name="import", description=f"Add a file: {accepts}.")
     @app_commands.describe(file=accepts.capitalize(), name="A name to keep it under")
+    @deferred
     async def import_(
         interaction: Interaction, file: discord.Attachment, name: Name | None = None
     ) -> None:
-        await defer(interaction)
         interaction.client.throttle.admit(interaction.user.id)
         if file.size > LARGEST_UPLOAD:
             raise Denied(f"That file is over {LARGEST_UPLOAD // 2**20} MB, which is the most.")
-        value, warnings = await asyncio.to_thread(_read, shelf, await file.read(), file.filename)
+        data, known = await file.read(), await _own_scenarios(interaction)
+        async with reading:
+            value, warnings = await asyncio.to_thread(_read, shelf, data, file.filename, known)
         value = replace(value, name=tidy_story(name)) if name else value
         write = interaction.client.database.write
         item, replaced = await write(shelves.keep, caller_of(interaction), value)
@@ -50,8 +53,8 @@ def commands_for(shelf: Shelf, accepts: str) -> app_commands.Group:
         await _show(interaction, value, done, *(f"⚠️ {plain(each)}" for each in warnings))
 
     @group.command(name="list", description=f"Every {shelf} that can be played here.")
+    @deferred
     async def list_(interaction: Interaction) -> None:
-        await defer(interaction)
         read, server = interaction.client.database.read, member_of(interaction).guild.id
         lines = (
             f"`{item.key}` **{plain(item.name)}** · {item.rules} · {cut(plain(item.about), 120)}"
@@ -62,11 +65,13 @@ def commands_for(shelf: Shelf, accepts: str) -> app_commands.Group:
 
     @group.command(description=f"Show one {shelf} as it will play.")
     @by_name
+    @deferred
     async def show(interaction: Interaction, name: str) -> None:
         await _show(interaction, await _find(interaction, shelf, name))
 
     @group.command(description=f"Get one {shelf} as a file to edit.")
     @by_name
+    @deferred
     async def export(interaction: Interaction, name: str) -> None:
         value = await _find(interaction, shelf, name)
         text = army_toml(value) if isinstance(value, Army) else scenario_toml(value)
@@ -75,8 +80,8 @@ def commands_for(shelf: Shelf, accepts: str) -> app_commands.Group:
 
     @group.command(description=f"Delete your {shelf}. Games keep their own copy.")
     @by_name
+    @deferred
     async def delete(interaction: Interaction, name: str) -> None:
-        await defer(interaction)
         manages = member_of(interaction).guild_permissions.manage_guild
         gone = await interaction.client.database.write(
             shelves.discard, caller_of(interaction), shelf, chosen(name), manages=manages
@@ -93,12 +98,19 @@ class Shelves(Cog):
         add(commands_for("scenario", "a scenario file"))
 
 
-def _read(shelf: Shelf, data: bytes, filename: str) -> tuple[Army | Scenario, tuple[str, ...]]:
-    return import_army(data, filename) if shelf == "army" else (import_scenario(data), ())
+def _read(
+    shelf: Shelf, data: bytes, filename: str, known: list[Scenario]
+) -> tuple[Army | Scenario, tuple[str, ...]]:
+    return import_army(data, filename, known) if shelf == "army" else (import_scenario(data), ())
+
+
+async def _own_scenarios(interaction: Interaction) -> list[Scenario]:
+    """An army may use the squad types of any of these."""
+    server = member_of(interaction).guild.id
+    return await interaction.client.database.read(shelves.own_scenarios, server)
 
 
 async def _find(interaction: Interaction, shelf: Shelf, name: str) -> Army | Scenario:
-    await defer(interaction)
     read, server = interaction.client.database.read, member_of(interaction).guild.id
     if shelf == "army":
         return await read(shelves.army, server, chosen(name))
@@ -108,7 +120,7 @@ async def _find(interaction: Interaction, shelf: Shelf, name: str) -> Army | Sce
 async def _show(interaction: Interaction, value: Army | Scenario, *news: str) -> None:
     """`news` is a first line, and then any warnings, which follow the report."""
     if isinstance(value, Army):
-        report, uploads = army_report(value), []
+        report, uploads = army_report(value, await _own_scenarios(interaction)), []
     else:
         table = await interaction.client.artist.draw(scenario_scene(value), ("West", "East"))
         report, uploads = scenario_report(value), [table]

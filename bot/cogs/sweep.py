@@ -14,6 +14,7 @@ log = logging.getLogger(__name__)
 class Sweep(Cog):
     async def cog_load(self) -> None:
         self._offline: set[int] = set()
+        self._behind = True  # it has been away from Discord or from the database
         self.sweep.change_interval(seconds=self.bot.config.sweep_seconds)
 
     async def cog_unload(self) -> None:
@@ -27,24 +28,25 @@ class Sweep(Cog):
                 await self._sweep()
         except Exception:  # one that got out would end the loop for good
             log.exception("The sweep failed")
+            self._behind = True
 
     @Cog.listener()
     async def on_ready(self) -> None:
-        await self._note_servers()
-        await self._catch_up()
+        self._behind = True
         if not self.sweep.is_running():
             self.sweep.start()
 
     @Cog.listener()
     async def on_shard_disconnect(self, shard: int) -> None:
         self._offline.add(shard)
+        self._behind = True
 
     @Cog.listener("on_shard_ready")
     @Cog.listener("on_shard_resumed")
     async def on_shard_back(self, shard: int) -> None:
-        if shard in self._offline:
+        self._offline.discard(shard)
+        if self.sweep.is_running() and not self._offline:
             await self._catch_up()
-            self._offline.discard(shard)
 
     @Cog.listener("on_guild_join")
     @Cog.listener("on_guild_remove")
@@ -63,6 +65,8 @@ class Sweep(Cog):
 
     async def _sweep(self) -> None:
         shards = self.bot.config.shards
+        if self._behind:
+            await self._catch_up()
         await self.write(alarms.note_uptime, shards)
         for timer in await self.read(timers.due, shards):
             if timer.kind == "vote":
@@ -72,14 +76,17 @@ class Sweep(Cog):
                 await self.write(alarms.ring, timer)
             except Exception:
                 log.exception("Game %d: its %s timer failed", timer.game, timer.kind)
+        self.bot.counts.retry()
         self.bot.deliveries.wake(await self.read(outbox.lanes_due, shards))
         self.bot.computer.wake(await self.read(alarms.computer_games, shards))
 
     async def _catch_up(self) -> None:
         """Reactions made meanwhile are not sent again, so every open vote is counted afresh."""
         shards = self.bot.config.shards
+        await self._note_servers()
         await self.write(alarms.give_back_downtime, shards)
         self.bot.counts.wake(each.game.id for each in await self.read(ballots.open_ballots, shards))
+        self._behind = bool(self._offline)
 
     async def _note_servers(self) -> None:
         servers = {guild.id for guild in self.bot.guilds}

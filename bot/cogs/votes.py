@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import discord
@@ -31,9 +32,18 @@ class Votes(Cog):
             if await _counts(self.bot, ballot, event.user_id, event.member):
                 self.bot.counts.wake([ballot.game.id])
 
-    @Cog.listener()
-    async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
+    @Cog.listener("on_raw_message_delete")
+    @Cog.listener("on_raw_reaction_clear")
+    @Cog.listener("on_raw_reaction_clear_emoji")
+    async def on_damage(
+        self, event: discord.RawMessageDeleteEvent | discord.RawReactionClearEvent
+    ) -> None:
         self.bot.counts.wake(ballot.game.id for ballot in await self._open(event.message_id))
+
+    @Cog.listener()
+    async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
+        every = await self.read(ballots.open_ballots, self.bot.config.shards)
+        self.bot.counts.wake(each.game.id for each in every if each.message in event.message_ids)
 
     async def _open(self, message: int) -> list[OpenBallot]:
         return await self.read(ballots.open_ballots, self.bot.config.shards, message=message)
@@ -49,6 +59,9 @@ async def count_votes(bot: Warpost, game: int) -> None:
                 if ruling := _ruling(reaction.emoji):
                     voters = [u async for u in _reactors(reaction) if await _counts(bot, ballot, u)]
                     reactors.setdefault(ruling, []).extend(voters)
+            for cleared in (emoji for each, emoji in VOTES.items() if each not in reactors):
+                with suppress(discord.HTTPException):  # as in an archived thread
+                    await message.add_reaction(cleared)
         except (discord.NotFound, discord.Forbidden):
             # The new ballot waits in the outbox until it can be posted, and so does the vote.
             await bot.database.write(ballots.post_again, ballot)

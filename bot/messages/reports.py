@@ -3,9 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from bot.messages.text import MESSAGE_LIMIT, cut, moment, plain
+from msgspec.structs import replace
+
+from bot.messages.text import MESSAGE_LIMIT, cut, moment, plain, unescaped
 from engine.core.orders import Rule, Ruling
 from engine.core.scene import Event
+from engine.core.sides import named, player
 from engine.store.durations import in_words
 from engine.store.games import Game
 from engine.store.posts import Ballot, Bulletin, Closing, Opening, Prompt, Report
@@ -15,6 +18,7 @@ VOTES: dict[Ruling, str] = {"defender": "🛡️", "attacker": "⚔️", "roll":
 SUMMARY_ROOM = 700
 
 Names = tuple[str, str]
+UNFILLED: Names = (player("west"), player("east"))
 
 
 class Wording(NamedTuple):
@@ -33,7 +37,9 @@ def report_wording(game: Game, report: Report) -> Wording:
     after = list(_closing(report.closing, names)) if report.closing else []
     if report.prompt:
         after += _prompt(report.prompt, report.ballot, names, told=report.events)
-    return _fitted([], report.events, [*before, *after, footer(game, report)], names)
+    # A ballot sets both stories side by side, so the event need not tell one of them first.
+    events = [replace(event, story="") if report.ballot else event for event in report.events]
+    return _fitted([], events, [*before, *after, footer(game, report)], names)
 
 
 def bulletin_wording(game: Game, bulletin: Bulletin) -> Wording:
@@ -49,7 +55,7 @@ def event_lines(event: Event, names: Names) -> Iterator[str]:
     outcome = f" · {plain(scene.outcome, names)}" if scene.outcome else ""
     yield f"**{plain(scene.headline, names)}**{outcome}"
     if event.story:
-        yield f"> {plain(event.story, ('{west}', '{east}'))}"
+        yield f"> {plain(event.story, UNFILLED)}"
     yield from (f"🎲 {plain(roll_in_words(roll), names)}" for roll in scene.rolls)
     yield from (plain(detail, names) for detail in event.details)
 
@@ -62,7 +68,7 @@ def _fitted(head: list[str], events: Sequence[Event], foot: list[str], names: Na
     while lines and len("\n".join([*head, *lines, *foot])) > MESSAGE_LIMIT:
         lines.pop()
     text = cut("\n".join([*head, *lines, *foot[:-1]]), MESSAGE_LIMIT - len(foot[-1]) - 1)
-    return Wording(f"{text}\n{foot[-1]}", whole)
+    return Wording(f"{text}\n{foot[-1]}", unescaped(whole))
 
 
 def _opening(opening: Opening, names: Names) -> Iterator[str]:
@@ -93,9 +99,11 @@ def _prompt(
     if missed := [line for line in prompt.summary if not line.startswith(tuple(fresh))]:
         yield "Since you last acted:"
         yield from _summary(missed, names)
-    who = f"<@{prompt.member}> " if prompt.member else ""
+    # The one who is waited for is named by a mention, so that the post can ping them.
+    mention = f"<@{prompt.member}>" if prompt.member else None
+    waiting = named(plain(prompt.waiting_for, UNFILLED), *(mention or plain(n) for n in names))
     deadline = f" Time runs out {moment(prompt.deadline)}." if prompt.deadline else ""
-    yield f"⏳ {who}**Waiting for {plain(prompt.waiting_for, names)}.**{deadline}"
+    yield f"⏳ **Waiting for {waiting}.**{deadline}"
     if prompt.member and prompt.question:
         yield plain(prompt.question, names)
         if len(prompt.answers) <= 2:
@@ -114,7 +122,7 @@ def _ballot(prompt: Prompt, ballot: Ballot, names: Names) -> Iterator[str]:
         label, note = plain(answer.label, names), plain(answer.note, names)
         yield f"{VOTES[answer.order.ruling]} **{label}**{usual} · {note}"
         if answer.story:
-            yield f"> {cut(plain(answer.story, ('{west}', '{east}')), 450)}"
+            yield f"> {cut(plain(answer.story, UNFILLED), 450)}"
     yield (
         "React with one. The vote closes at three votes for one choice, ten minutes after the "
         f"first vote, or {moment(ballot.deadline)}."

@@ -20,6 +20,11 @@ def plain(text: str, names: tuple[str, str] = ("West", "East")) -> str:
     return LINK_OR_PING.sub(lambda mark: mark[0] + BREAK, text)
 
 
+def unescaped(text: str) -> str:
+    """For a file, where nothing is markdown."""
+    return re.sub(r"\\(.)|\*\*", lambda mark: mark[1] or "", text).replace(BREAK, "")
+
+
 def cut(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1].rstrip("\\") + "…"
 

@@ -97,7 +97,8 @@ async def pick_army(interaction: Interaction, game: Game, tap: Tap) -> None:
 @actions.INSPECT.handled_by
 async def inspect(interaction: Interaction, game: Game, tap: Tap) -> None:
     theirs = game.seats[other(challenges.side_for(game, interaction.user.id))].army
-    await answer(interaction, *(map(plain, army_report(theirs)) if theirs else ()))
+    assert theirs is not None
+    await answer(interaction, *map(plain, army_report(theirs, [game.terms.scenario])))
 
 
 @actions.TAKE_ARMY.handled_by

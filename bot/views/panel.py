@@ -93,8 +93,8 @@ async def _act(
 
         def next_screen(panel: Panel) -> Screen:
             screen = panel.main(panel.after(order) if order else focus)
-            offer = [offer_to_stand(receipt, order)] if len(screen.rows) < 5 else []
-            return screen._replace(rows=[*screen.rows, *offer])
+            *rows, last = screen.rows
+            return screen._replace(rows=[*rows, [*last, *offer_to_stand(receipt, order)[:1]]])
 
         await _show(interaction, game, next_screen, receipt_lines(receipt))
     else:

@@ -89,9 +89,7 @@ class Panel:
         return Screen(self._scene(focus), [f"**{plain(title)}**", *self._warnings()], rows)
 
     def several(self) -> Screen:
-        movers = dict.fromkeys(
-            each.order.units[0] for each in self.options if isinstance(each.order, o.Travel)
-        )
+        movers = self._movers()
         choices = (Choice(str(n), unit_label(self.state, self.state.units[n])) for n in movers)
         select = actions.UNIT.select(self.control, "Units to move…", choices, MOST_AT_ONCE)
         return Screen(
@@ -158,29 +156,29 @@ class Panel:
                 yield Choice(str(act.order), f"{verb.capitalize()} {act.label}", act.note)
 
     def _ways(self, focus: Focus) -> list[Row]:
-        if not (placings := self._placings(focus)):
-            return []
+        placings, control = self._placings(focus), self.control
+        several = actions.SEVERAL.button(control, "Several units") if self._movers()[1:] else None
+        if not placings:
+            return [[several]]
         if self.state.deploying:
             return self._squares(focus)
         ways = destinations.ways(self.state, self.state.units[focus.units[0]])
         choices = (Choice(self._placing(focus, way.to), way.label) for way in ways)
         gaits = [
             actions.UNIT.button(
-                self.control,
-                f"{each.verb.capitalize()} instead",
-                str(Focus(focus.units, each.verb)),
+                control, f"{verb.capitalize()} instead", str(Focus(focus.units, verb))
             )
-            for each in placings
-            if each.verb != focus.verb
+            for verb in (each.verb for each in placings)
+            if verb != focus.verb
         ]
         return [
-            [actions.PREVIEW.select(self.control, f"{focus.verb.capitalize()}…", choices)],
-            [
-                actions.SQUARE.button(self.control, "To a square", str(focus)),
-                actions.SEVERAL.button(self.control, "Several units") if self.units[1:] else None,
-                *gaits,
-            ],
+            [actions.PREVIEW.select(control, f"{focus.verb.capitalize()}…", choices)],
+            [actions.SQUARE.button(control, "To a square", str(focus)), several, *gaits],
         ]
+
+    def _movers(self) -> list[int]:
+        orders = (option.order for option in self.options)
+        return list(dict.fromkeys(each.units[0] for each in orders if isinstance(each, o.Travel)))
 
     def _squares(self, focus: Focus) -> list[Row]:
         """One select if the squares fit into one; else a column first, then its squares."""

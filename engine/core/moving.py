@@ -94,8 +94,9 @@ def tell_march(
     if len(legs) == 1:
         headline, outcome, lines = f"{legs[0].unit.title} {verb}s", report(legs[0]), []
     else:
-        headline = f"Units {listed(sorted(leg.unit.id for leg in legs))} {verb}"
+        in_order = sorted(legs, key=lambda leg: leg.unit.id)
+        headline = f"Units {listed(leg.unit.id for leg in in_order)} {verb}"
         outcome = f"up to {inches(max(leg.plan.inches for leg in legs))}"
-        lines = [f"{leg.unit.title}: {report(leg)}." for leg in legs]
+        lines = [f"{leg.unit.title}: {report(leg)}." for leg in in_order]
     marks = [leg.trail for leg in legs]
     play.tell(kind, headline, outcome, rolls=rolls, marks=marks, details=[*lines, *details])

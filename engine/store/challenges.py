@@ -6,10 +6,11 @@ from msgspec.structs import replace
 from sqlalchemy import func, select
 
 from engine import opening, saving
-from engine.content.library import choose_army
+from engine.content.library import armies_for, choose_army
 from engine.core.army import Army
 from engine.core.dice import CommittedDice, commitment
 from engine.core.refusals import BadSetup
+from engine.core.scenario import Scenario
 from engine.core.sides import SIDES, Side, other
 from engine.core.standing import CHOICES, QUICK, Standing
 from engine.core.state import Instructions
@@ -77,7 +78,7 @@ def challenge(tx: Transaction, caller: Caller, offer: Offer) -> Game:
     )
     for seat, army in ((ours, offer.army), (theirs, offer.opponent_army)):
         if army or not scenario.units:
-            _equip(seat, offer.terms, army or choose_army(None, scenario, seat.side))
+            _equip(seat, offer.terms, army or _default_army(scenario, seat.side))
     tx.session.add(row)
     tx.session.flush()
     if theirs.computer:
@@ -143,7 +144,8 @@ def rematch(tx: Transaction, caller: Caller, game: int) -> Game:
             return accept(tx, caller, earlier.id)
         raise Denied(f"There is a rematch already: game {earlier.id}. See /game list.")
     theirs = last.seats[other(side)]
-    assert theirs.member is not None
+    if theirs.member is None:
+        raise Denied("Your opponent has left Warpost. /game new starts another game.")
     offer = Offer(
         last.terms,
         last.lobby,
@@ -169,6 +171,12 @@ def _equip(seat: SeatRow, terms: Terms, army: Army) -> None:
         raise BadSetup(f"{terms.scenario.name} places its own units, so it takes no army.")
     opening.check_army(terms.scenario, seat.side, army)
     seat.army = saving.dump(army)
+
+
+def _default_army(scenario: Scenario, side: Side) -> Army:
+    """The scenario's own choice or, if it makes none, the first bundled army that fits."""
+    fitting = {} if side in scenario.armies else armies_for(scenario, side)
+    return next(iter(fitting.values()), None) or choose_army(None, scenario, side)
 
 
 def _if_it_fits(army: Army | None, terms: Terms, side: Side) -> Army | None:

@@ -83,7 +83,9 @@ def _news(report: Report) -> Literal["turn", "result"] | None:
 def _last_turn(tx: Transaction, game: GameRow, report: Report) -> list[str]:
     """What happened in the turn that ended just before this report."""
     starts = select(SnapshotRow.turn, SnapshotRow.number).filter_by(game=game.id, moment="after")
-    began = dict(tx.session.execute(starts.order_by(SnapshotRow.number)).tuples().all())
+    began = {
+        row.turn: row.number for row in tx.session.execute(starts.order_by(SnapshotRow.number))
+    }
     scene = report.events[-1].scene
     if scene.winner:
         return journal.summary(tx, game, max(began.values(), default=0), 1 << 62)[:-1]

@@ -112,6 +112,8 @@ class Match:
         else:
             clocks.wind(tx, row, state, self.terms.clock)
             timers.set_timer(tx, row, "idle", None if row.paused else self._idle_from() + IDLE)
+        if self._visitor and self.steps:  # they have seen all this in their answer
+            row.seat(self._visitor).heard = state.number
         if told := [*events, *self._events]:
             self._post(told, opening, handed_over=waited_for != row.waiting_for, ping=ping)
         if state.result:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from engine import opening
-from engine.content.library import choose_army
+from engine.content.library import armies_for, choose_army
 from engine.core.house import read_house
 from engine.core.scenario import Scenario
 from engine.core.sides import Side
@@ -40,6 +40,7 @@ def squad_types(scenario: Scenario) -> list[str]:
     """Those to pick from, where a side is so many squads: the default armies', and its own."""
     if not scenario.squads:
         return []
-    defaults = (choose_army(None, scenario, side) for side in scenario.armies)
+    defaults = [choose_army(None, scenario, side) for side in scenario.armies]
+    defaults = defaults or list(armies_for(scenario, "west").values())
     usual = [entry.type for army in defaults for entry in army.unit if entry.type]
     return list(dict.fromkeys([*usual, *scenario.squad_types]))

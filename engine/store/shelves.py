@@ -78,6 +78,11 @@ def scenario(tx: Transaction, server: int, name: str) -> Scenario:
     return saving.load(row.body, Scenario) if row else bundled_scenario(name)
 
 
+def own_scenarios(tx: Transaction, server: int) -> list[Scenario]:
+    bodies = tx.session.scalars(select(ShelfRow.body).filter_by(server=server, shelf="scenario"))
+    return [saving.load(body, Scenario) for body in bodies]
+
+
 def army(tx: Transaction, server: int, name: str) -> Army:
     row = tx.session.get(ShelfRow, (server, "army", key_of(name)))
     return saving.load(row.body, Army) if row else bundled_army(name)

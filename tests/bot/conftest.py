@@ -54,28 +54,26 @@ async def table(database_address, logged_errors, monkeypatch):
     try:
         table = Table(env, clock, strict, new_bot, monkeypatch)
         await env.settle()
-        slow = _watch_for_work_before_an_answer(env, monkeypatch)
+        _watch_for_work_before_an_answer(env, table.slow, monkeypatch)
         yield table
     finally:
         await env.shutdown()
         await env.bot.database.close()
-    env.raise_errors()
+    assert not [error for error in env.errors if not isinstance(error, table.expected_error)]
     assert not strict.breaches
-    assert not [each for each in slow if each.message_id]  # all but modals and autocomplete
+    assert not [each for each in table.slow if each.message_id]  # all but modals and autocomplete
 
 
-def _watch_for_work_before_an_answer(env, monkeypatch):
+def _watch_for_work_before_an_answer(env, slow, monkeypatch):
     """simcord's three seconds stand still while the bot works, so see that it defers first."""
-    slow = []
 
     def watched(work):
         async def run(*args, **kwargs):
             open_ones = [each for each in env.backend.interactions.values() if not each.responded]
-            slow.extend(each for each in open_ones[-1:] if not env.bot.is_closed())
+            slow.extend(open_ones)
             return await work(*args, **kwargs)
 
         return run
 
     monkeypatch.setattr(Database, "_commit", watched(Database._commit))
     monkeypatch.setattr(Database, "read", watched(Database.read))
-    return slow

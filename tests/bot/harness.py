@@ -61,12 +61,14 @@ class Table(Club):
         self.sam = self.join("Sam")
         self.games = 0
         self.here = None
+        self.slow = []  # interactions that were unanswered while the database was at work
+        self.expected_error = ()
 
     async def challenge(self, by=None, channel=None, **options):
         options = {"opponent": self.tomas} | options
         options = {key: value for key, value in options.items() if value is not None}
         answer = await (by or self.mara).slash(channel or self.channel, "game new", **options)
-        assert "⚠️" not in said(answer)
+        assert "⚠️" not in said(answer), said(answer)
         self.games += 1
         return next(reversed(public(channel or self.channel)), None)
 
@@ -77,7 +79,7 @@ class Table(Club):
             scenario = replace(bundled_scenario(base), name=name, units=units, **changes or {})
             file = ("position.toml", scenario_toml(scenario).encode())
             kept = await self.mara.slash(self.channel, "scenario import", file=file)
-            assert "⚠️" not in said(kept)
+            assert "⚠️" not in said(kept), said(kept)
             options["scenario"] = name
         challenge = await self.challenge(channel=channel, **options)
         if options.get("opponent", self.tomas) is self.tomas:
@@ -156,9 +158,11 @@ class Table(Club):
         async def go_on(*_, **__):
             pass
 
+        before = len(self.slow)
         with patch.object(self.env, "_settle_internal", go_on):
             yield
         await self.env.settle()
+        del self.slow[before:]
 
     async def restart(self, after=0):
         await self.bot.database.close()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from engine import opening, referee
-from engine.content.library import bundled_army, bundled_scenario
+from engine.content.library import bundled_scenario, choose_army
 from engine.core import orders as o
 from engine.core.army import UnitEntry
 from engine.core.dice import ScriptedDice, SeededDice
@@ -75,7 +75,7 @@ def new_game(scenario="skirmish", west=None, east=None, house=None):
     """A game before deployment, with bundled armies."""
     chosen = opening.with_house(bundled_scenario(scenario), house or {})
     names = {"west": west, "east": east}
-    armies = {side: bundled_army(names[side] or chosen.armies[side]) for side in SIDES}
+    armies = {side: choose_army(names[side], chosen, side) for side in SIDES}
     started = opening.start(chosen, armies, ScriptedDice([]))
     return Game(started.state, list(started.events))
 

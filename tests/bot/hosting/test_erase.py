@@ -1,0 +1,110 @@
+import pytest
+
+from engine.records import verify
+from engine.store import erasing, ladder, outbox, refereeing, shelves
+from engine.store.challenges import Opponent
+from engine.store.posts import Whisper
+from engine.store.recording import record_of
+from tests.bot.harness import CLASH, public, said
+from tests.bot.hosting import contents
+from tests.bot.hosting.stock import (
+    AT_A_VOTE,
+    BATTLE,
+    CHALLENGE,
+    FINISHED,
+    INES,
+    MARA,
+    MID_ATTACK,
+    SERVER,
+    TOMAS,
+)
+
+
+async def assert_forgotten(database, member, name):
+    everything = await database.read(contents.text)
+    assert str(member) not in everything
+    assert name not in everything
+
+
+async def test_a_player_is_forgotten_and_their_games_are_closed(stock, database, warpost):
+    await database.write(outbox.queue, await stock.game(BATTLE), Whisper(member=MARA, text="Hi"))
+    ran = await warpost("erase", MARA, typed="y\n")
+    assert "5 games (4 now closed) and 1 file" in ran.out
+    await assert_forgotten(database, MARA, "Mara")
+    assert (await stock.game(CHALLENGE)).status == "withdrawn"
+    for number in (MID_ATTACK, AT_A_VOTE, BATTLE, FINISHED):
+        record = await database.read(record_of, number)
+        assert (record.west, record.east) == ("Somebody", "Tomás")
+        assert verify(record).fault is None
+    assert await database.read(ladder.ladders, SERVER) == {}
+    assert (await database.read(shelves.army, SERVER, "night watch")).unit
+    assert (await warpost("erase", MARA, "--yes")).status == 1
+
+
+async def test_the_name_is_gone_from_the_file_itself(stock, database, sqlite_file, warpost):
+    name = "Tomás".encode()
+    assert name in sqlite_file.read_bytes()
+    await warpost("erase", TOMAS, "--yes")
+    assert all(name not in file.read_bytes() for file in sqlite_file.parent.iterdir())
+
+
+async def test_a_moderator_is_forgotten_and_closes_nothing(stock, database):
+    await database.write(refereeing.pause, stock.caller(INES), BATTLE)
+    await database.write(refereeing.resume, stock.caller(INES), BATTLE)
+    await database.write(refereeing.end, stock.caller(INES), AT_A_VOTE, "draw", "it is late")
+    assert await database.write(erasing.erase, INES) == (2, 0, 0, False)
+    await assert_forgotten(database, INES, "Inés")
+    reason = (await stock.game(AT_A_VOTE)).state.result.reason
+    assert reason == "Moderator Somebody ended the game: it is late"
+    assert (await stock.play(BATTLE)).status == "over"
+
+
+async def test_a_replaced_player_is_forgotten_and_the_game_goes_on(stock, database):
+    sam = Opponent(1100000000000000009, "Sam")
+    await database.write(refereeing.replace_player, stock.caller(INES), BATTLE, "west", sam)
+    await database.write(erasing.erase, MARA)
+    await assert_forgotten(database, MARA, "Mara")
+    assert (await stock.game(BATTLE)).status == "live"
+
+
+async def test_a_name_that_is_also_a_word_of_the_game_spoils_no_order(stock, database):
+    before = await database.read(record_of, MID_ATTACK)
+    for member, name in enumerate(["Ranged", "west"], 1):
+        moderator = stock.caller(member)._replace(name=name)
+        await database.write(refereeing.pause, moderator, MID_ATTACK)
+        await database.write(refereeing.resume, moderator._replace(cause=name), MID_ATTACK)
+        await database.write(erasing.erase, member)
+    after = await database.read(record_of, MID_ATTACK)
+    assert after.entries[: len(before.entries)] == before.entries
+
+
+async def test_the_opponent_is_told_and_can_still_look_back(table):
+    await table.start()
+    await table.challenge()
+    await table.bot.database.write(erasing.erase, table.mara.id)
+    await table.env.settle()
+    assert "A player has left Warpost" in table.last.content
+    assert all("Mara" not in post.content for post in public(table.channel))
+    assert "has left Warpost" in said(await table.tomas.click(table.last, label="Rematch"))
+    assert "record" in said(await table.tomas.slash(table.here, "game record"))
+
+
+async def test_a_story_that_names_them_loses_the_name(table):
+    await table.start(CLASH)
+    await table.order(table.mara, "attack 1 11")
+    await table.order(table.tomas, "parry", dice="1 1 2 2 2 2  6 1")
+    await table.order(table.tomas, 'suggest casualty "Mara trips over"')
+    await table.bot.database.write(erasing.erase, table.mara.id)
+    await table.env.settle()
+    await assert_forgotten(table.bot.database, table.mara.id, "Mara")
+
+
+@pytest.mark.parametrize("typed", ["n\n", ""])
+async def test_nothing_is_erased_without_a_yes(stock, warpost, typed):
+    assert "Nothing was erased" in (await warpost("erase", MARA, typed=typed)).err
+    assert (await stock.game(BATTLE)).names[0] == "Mara"
+
+
+@pytest.mark.parametrize("member", ["Mara", "0", "9" * 19, "9" * 5000])
+async def test_what_is_not_an_id_is_refused(warpost, member):
+    assert "is not a user id" in (await warpost("erase", member, "--yes")).mistake

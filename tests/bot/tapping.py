@@ -1,0 +1,94 @@
+"""Gives any order by taps alone, or the nearest that the panel offers, and counts the taps."""
+
+from msgspec.structs import replace
+
+from engine.core import orders as o
+from engine.core.geometry import BEARINGS
+from engine.core.table import square_centre
+from tests.bot.harness import controls, labels, pick, select
+
+
+class Tapper:
+    def __init__(self, table, member):
+        self.table, self.member = table, member
+        self.panel = None
+        self.taps = 0
+
+    async def give(self, state, order):
+        """Returns False if the panel refused it."""
+        if isinstance(order, o.Answer | o.DeployAuto):
+            self.panel = None
+            return await self._choose(self.table.last, str(order))
+        if self.panel is None or not self.panel.components:
+            self.panel = (await self.click(self.table.last, "Give orders")).response
+        if isinstance(order, o.End):
+            await self.click(self.panel, "End turn")
+            if "has not ended" in self.panel.content:
+                await self.click(self.panel, "End turn")
+            self.panel = None
+            return True
+        await self._focus(state, o.units_of(order))
+        if isinstance(order, o.Travel):
+            await self._send(state, order)
+        else:
+            plain = {o.Shunt: {"aim": None}, o.Disembark: {"to": None}}.get(type(order), {})
+            await self._choose(self.panel, str(replace(order, **plain)))
+        if "Confirm" not in labels(self.panel):
+            return False
+        assert self.panel.attachments
+        await self.click(self.panel, "Confirm")
+        return True
+
+    async def click(self, message, label):
+        self.taps += 1
+        return await self.member.click(message, label=label)
+
+    async def _pick(self, prompt, *wanted):
+        self.taps += len(wanted)
+        await pick(self.member, self.panel, prompt, *wanted)
+
+    async def _focus(self, state, units):
+        if len(units) > 1:
+            await self.click(self.panel, "Several units")
+            await self._pick("Units to move", *(f"{unit} ·" for unit in units[:10]))
+        elif f"**{state.units[units[0]].title}**" not in self.panel.content:
+            await self._pick("Another unit", f"{units[0]} ·")
+
+    async def _send(self, state, order):
+        if (other_gait := f"{order.verb.capitalize()} instead") in labels(self.panel):
+            await self.click(self.panel, other_gait)
+        order = replace(order, units=order.units[:10], formation=None)
+        to = replace(order.to, inches=None) if isinstance(order.to, o.Heading) else order.to
+        if await self._choose(self.panel, str(replace(order, to=to))):
+            return
+        start = state.units[order.units[0]].centre
+        goal = to.point if isinstance(to, o.Spot) else state.table.area.centre
+        await self.click(self.panel, "To a square")
+        square = state.table.square_at(goal)
+        if columns := select(self.panel, "Column"):
+            offered = [option.label for option in columns.options]
+            await self._pick("Column", next((c for c in offered if c[-1] == square[0]), offered[0]))
+        spot = o.Spot(square_centre(square), square)
+        if not await self._choose(self.panel, str(replace(order, to=spot))):
+            await self.click(self.panel, "Back")
+            bearing = start.bearing_to(goal)
+            way = min(BEARINGS, key=lambda d: abs((BEARINGS[d] - bearing + 180) % 360 - 180))
+            await self._choose(self.panel, str(replace(order, to=o.Heading(way))))
+
+    async def _choose(self, message, text):
+        """Tap the button or the choice that stands for an order, if there is one."""
+        for control in sorted(controls(message), key=lambda each: hasattr(each, "options")):
+            values = [option.value for option in getattr(control, "options", ())]
+            if control.custom_id.endswith(f":{text}"):
+                await self.click(message, control.label)
+                return True
+            if value := next((each for each in values if _same(each, text)), None):
+                self.taps += 1
+                await self.member.select(message, [value], custom_id=control.custom_id)
+                return True
+        return False
+
+
+def _same(offered, wanted):
+    """Alike, but for the order in which several units are listed."""
+    return sorted(offered.replace(",", " ").split()) == sorted(wanted.replace(",", " ").split())

@@ -1,0 +1,27 @@
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+WARPOST = Path(sys.executable).with_name("warpost")
+
+
+def demo(*arguments):
+    return subprocess.run([WARPOST, "demo", *arguments], capture_output=True, encoding="utf-8")
+
+
+def test_the_demo_plays_a_whole_skirmish_and_writes_its_thread(tmp_path):
+    done = demo("--seed", "1", "--out", tmp_path)
+    assert (done.returncode, done.stderr) == (0, "")
+    page = (tmp_path / "index.html").read_text(encoding="utf-8")
+    for told in ("Dice commitment", "The vote is closed", "Dice secret"):
+        assert told in page
+    pictures = re.findall(r'<img src="([^"]+)" alt="[^"]+"', page)
+    assert sorted(pictures) == sorted(each.name for each in tmp_path.glob("*.png"))
+    assert len(pictures) > 20
+
+
+def test_an_unknown_scenario_is_one_line(tmp_path):
+    done = demo("skirmsh", "--out", tmp_path)
+    assert done.returncode == 2
+    assert done.stderr == "warpost: There is no scenario “skirmsh”. Did you mean “skirmish”?\n"

@@ -1,0 +1,98 @@
+from engine.core.onlooker import scene_of
+from tests.bot.harness import ALL_MISS, APART, CLASH, labels, pick, said, select
+
+
+async def opened(table, member):
+    return (await member.click(table.last, label="Give orders")).response
+
+
+async def test_a_move_is_previewed_adjusted_and_confirmed_and_the_next_unit_follows(table):
+    await table.start(APART)
+    panel = await opened(table, table.mara)
+    assert panel.ephemeral
+    async with table.unchanged():
+        await pick(table.mara, panel, "Move", "Forward")
+        assert '1 Melee moves · 5"' in panel.content
+        whole_way = table.download(panel)
+        await pick(table.mara, panel, "Distance", '2"')
+        assert table.download(panel) != whole_way
+    await table.mara.click(panel, label="Confirm")
+    assert (await table.state()).units[1].models[0].at == (7, 12)
+    assert "**2 Melee**" in panel.content
+    await table.mara.click(panel, label="Undo")
+    assert (await table.state()).units[1].models[0].at == (5, 12)
+
+
+async def test_several_units_move_in_one_order(table):
+    await table.start(APART)
+    panel = await opened(table, table.mara)
+    await table.mara.click(panel, label="Several units")
+    await pick(table.mara, panel, "Units to move", "1", "2")
+    await pick(table.mara, panel, "Move", "Toward 11")
+    await table.mara.click(panel, label="Confirm")
+    assert "Units 1 and 2 move" in table.last.content
+    assert labels(panel)[0] == "End turn"
+
+
+async def test_an_attack_shows_its_odds_before_it_is_confirmed(table):
+    await table.start(CLASH)
+    panel = await opened(table, table.mara)
+    assert "if countered" in select(panel, "Attack").options[0].description
+    async with table.unchanged():
+        await pick(table.mara, panel, "Attack", "Attack 11")
+    assert "Kills against a Parry" in panel.content
+    await table.mara.click(panel, label="Confirm")
+    assert await table.waiting() == "east defence"
+
+
+async def test_the_panel_asks_its_own_players_decision(table):
+    await table.start(CLASH)
+    await table.order(table.tomas, "standing defence parry; standing suggest usual")
+    panel = await opened(table, table.mara)
+    await pick(table.mara, panel, "Attack", "Attack 11")
+    table.roll("1 2 2 2 2 2")
+    await table.mara.click(panel, label="Confirm")
+    await table.mara.click(panel, label="Accept")
+    assert await table.waiting() == "west orders"
+    assert "Always accept the usual or milder" in labels(panel)
+
+
+async def test_a_stale_or_impossible_tap_explains_itself_and_leaves_the_panel_usable(table):
+    await table.start(CLASH)
+    panel = await opened(table, table.mara)
+    await pick(table.mara, panel, "Another unit", "2")
+    await pick(table.mara, panel, "Move", "North")
+    await table.order(table.mara, "attack 1 11")
+    await table.order(table.tomas, "parry", dice=ALL_MISS)
+    async with table.unchanged():
+        await table.mara.click(panel, label="Confirm")
+    assert "out of date" in panel.content
+    await table.order(table.mara, "move 2 east")
+    await pick(table.mara, panel, "Move", "North")
+    assert "already moved" in panel.content
+    assert "End turn" in labels(panel)
+
+
+async def test_an_army_is_deployed_unit_by_unit_in_a_zone_of_many_squares(table):
+    await table.start(scenario="cross-the-bridge")
+    panel = await opened(table, table.tomas)
+    await pick(table.tomas, panel, "Column", "Column Q")
+    await pick(table.tomas, panel, "Square", "Q5")
+    await pick(table.tomas, panel, "Formation", "In line")
+    await table.tomas.click(panel, label="Confirm")
+    assert "deploys** · at Q5" in table.last.content
+    placed = [group for group in scene_of(await table.state()).groups if group.pieces]
+    assert not any(f"**{group.id} " in panel.content for group in placed)
+    await table.tomas.click(panel, label="Deploy for me")
+    assert await table.waiting() == "west deploy"
+
+
+async def test_give_orders_on_an_old_post_opens_the_game_as_it_stands(table):
+    await table.start(APART)
+    old = table.last
+    await table.order(table.mara, "end")
+    async with table.unchanged():
+        answer = said(await table.mara.click(old, label="Give orders"))
+        assert "out of date" in answer
+        assert "Waiting for Tomás" in answer
+        assert "out of date" in said(await table.mara.click(old, label="End turn"))

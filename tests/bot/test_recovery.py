@@ -1,0 +1,80 @@
+"""What the soak's outages have shown up, each on its own."""
+
+from sqlalchemy import update
+from sqlalchemy.exc import OperationalError
+
+from bot.messages.reports import VOTES
+from engine.store.tables import PostRow
+from tests.bot.harness import CLASH, DAY, said
+
+
+def moderators(table):
+    return [table.join(name, table.moderators) for name in ("Kim", "Lev", "Noa")]
+
+
+async def test_a_count_that_fails_is_made_again_by_the_sweep(table, logged_errors):
+    await table.host.slash(table.channel, "setup", moderator_role=table.moderators)
+    *first, last = moderators(table)
+    ballot = await table.dispute()
+    for moderator in first:
+        await moderator.react(ballot, VOTES["attacker"])
+    table.env.inject_error("GET", "/channels/*/messages/*", status=503)
+    await last.react(ballot, VOTES["attacker"])
+    assert "The count in game 1 failed" in logged_errors.pop()
+    await table.wait(1)
+    assert await table.waiting() == "west orders"
+
+
+async def test_votes_on_a_ballot_that_is_not_yet_known_as_sent_are_counted(table):
+    await table.host.slash(table.channel, "setup", moderator_role=table.moderators)
+    voters = moderators(table)
+    table.env.inject_error("PUT", "/channels/*/reactions/*", status=503)
+    ballot = await table.dispute()
+    for moderator in voters:
+        await moderator.react(ballot, VOTES["attacker"])
+    assert await table.waiting() == "moderators ruling"
+    await table.wait(2)
+    assert await table.waiting() == "west orders"
+
+
+async def test_an_end_that_was_warned_does_not_end_the_turn_by_arriving_twice(table):
+    await table.start(CLASH)
+    assert "has not ended" in said(await table.mara.slash(table.here, "end"))
+    events = reversed(table.env.backend.transcript)
+    again = next(payload for _, event, payload in events if event == "INTERACTION_CREATE")
+    table.env.backend.emit("INTERACTION_CREATE", again)
+    await table.env.settle()
+    assert await table.waiting() == "west orders"
+
+
+async def test_time_that_the_database_was_away_is_charged_to_nobody(
+    table, logged_errors, monkeypatch
+):
+    async def away(*_):
+        raise OperationalError("", None, Exception("the server is restarting"))
+
+    await table.start(CLASH)
+    deadline = (await table.game()).deadline
+    with monkeypatch.context() as patch:
+        patch.setattr(table.bot.database, "_commit", away)
+        await table.wait(3 * DAY)
+    assert "The sweep failed" in logged_errors[0]
+    logged_errors.clear()
+    await table.wait(0)
+    assert (await table.game()).deadline == deadline + 3 * DAY
+
+
+async def test_a_new_database_does_not_take_over_the_thread_of_an_old_one(table):
+    backend = table.env.backend
+    old = backend.create_thread(table.channel.id, "Game 1: Ana v Bo", backend.bot_user.id)
+    assert (await table.start()).id != old.id
+
+
+async def test_a_post_that_cannot_be_read_back_blocks_nothing(table):
+    await table.start(CLASH)
+    table.env.inject_error("POST", "/channels/*/messages", status=503)
+    await table.order(table.mara, "move 2 north 1")
+    await table.bot.database.write(lambda tx: tx.session.execute(update(PostRow).values(body=b"?")))
+    await table.order(table.mara, "attack 1 11")
+    await table.wait(2)
+    assert "Parry" in table.last.content
