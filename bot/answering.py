@@ -89,15 +89,23 @@ async def answer(
     *lines: str,
     view: discord.ui.View | None = None,
     uploads: Iterable[Upload] = (),
+    below: bool = False,
 ) -> None:
-    """The work is done by now, so an answer that cannot be sent is only logged."""
+    """The work is done by now, so an answer that cannot be sent is only logged.
+
+    With `below` it is a further message, at the foot of the channel.
+    """
     first, *rest = list(pages(lines)) or ["Done."]
     files = [upload.file() for upload in uploads]
     if len(rest) >= MOST_PAGES:
         files.append(Upload("all.txt", unescaped("\n".join(lines)).encode()).file())
         rest = [*rest[: MOST_PAGES - 2], "… The attached file has all of it."]
     try:
-        if interaction.extras.get("deferred"):
+        if below:
+            await interaction.followup.send(
+                first, view=view or MISSING, files=files, ephemeral=True
+            )
+        elif interaction.extras.get("deferred"):
             await interaction.edit_original_response(content=first, view=view, attachments=files)
         else:
             await interaction.response.send_message(

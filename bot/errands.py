@@ -17,6 +17,7 @@ class Errands(Generic[Key]):
         self._name, self._run = name, run
         self._running: dict[Key, asyncio.Task[None]] = {}
         self._wanted: set[Key] = set()
+        self._failed: set[Key] = set()
         self._stopped = False
 
     def wake(self, keys: Iterable[Key]) -> None:
@@ -25,6 +26,15 @@ class Errands(Generic[Key]):
             self._wanted.add(key)
             if key not in self._running:
                 self._running[key] = asyncio.create_task(self._work(key))
+
+    async def done(self, key: Key, patience: float) -> None:
+        """Wait for a key's errand, if one is under way, but no longer than so many seconds."""
+        if task := self._running.get(key):
+            await asyncio.wait([task], timeout=patience)
+
+    def retry(self) -> None:
+        failed, self._failed = self._failed, set()
+        self.wake(failed)
 
     async def stop(self, grace: float) -> None:
         self._stopped = True
@@ -40,6 +50,7 @@ class Errands(Generic[Key]):
                 self._wanted.remove(key)
                 await self._run(key)
         except Exception:
-            log.exception("%s failed for %s", self._name, key)
+            log.exception("%s %s failed", self._name, key)
+            self._failed.add(key)
         finally:
             del self._running[key]

@@ -33,6 +33,7 @@ class HandClock:
 class Club:
     def __init__(self, env: simcord.Env, clock: HandClock) -> None:
         self.env, self.clock = env, clock
+        env.backend.bot_user.name = "Warpost"
         self.guild = env.create_guild("The Club")
         self.channel = self.guild.create_text_channel("wargames")
         self.moderators = self.guild.create_role("Moderators", mentionable=True)

@@ -4,7 +4,6 @@ import asyncio
 import hashlib
 import secrets
 import tempfile
-import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
@@ -25,21 +24,22 @@ TICK = 5
 
 
 @asynccontextmanager
-async def _club(seed: int | None) -> AsyncIterator[Club]:
+async def simulated_club(seed: int | None) -> AsyncIterator[Club]:
     secret = secrets.token_hex() if seed is None else hashlib.sha256(b"%d" % seed).hexdigest()
-    clock = HandClock(time.time())
+    clock = HandClock(0)
     with tempfile.TemporaryDirectory() as folder:
-        config = Config(database=f"sqlite:///{Path(folder, 'demo.sqlite3')}")
+        config = Config(database=f"sqlite:///{Path(folder, 'demo.sqlite3')}", sweep_seconds=TICK)
         bot = create_bot(config, clock=clock, new_secret=lambda: secret)
         try:
             async with simcord.run(bot, settle_timeout=PATIENCE) as env:
+                clock.now = env.now().timestamp()
                 yield Club(env, clock)
         finally:
             await bot.database.close()
 
 
 async def write_demo(scenario: str, seed: int | None, folder: Path) -> None:
-    async with _club(seed) as club:
+    async with simulated_club(seed) as club:
         thread = await open_game(club, scenario)
         with Progress(
             TextColumn("{task.description}"), BarColumn(), TimeElapsedColumn()
@@ -63,7 +63,7 @@ async def write_demo(scenario: str, seed: int | None, folder: Path) -> None:
 
 
 async def serve_demo(scenario: str, seed: int | None) -> None:
-    async with _club(seed) as club:
+    async with simulated_club(seed) as club:
         thread = await open_game(club, scenario)
         viewers = [club.mara, club.tomas, club.ines]
         async with club.env.preview(thread, viewers=viewers, layout="channel") as preview:
@@ -71,6 +71,5 @@ async def serve_demo(scenario: str, seed: int | None) -> None:
             print("Play as Mara or Tomás, and vote as Inés. Ctrl+C stops it.", flush=True)
             while True:
                 await asyncio.sleep(TICK)
-                club.clock.now = time.time()
                 with suppress(simcord.SetupError):  # somebody is in the middle of a click
-                    await club.wait(0)
+                    await club.wait(TICK)

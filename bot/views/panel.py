@@ -16,8 +16,11 @@ from engine.core.notation import parse
 from engine.core.refusals import Refusal
 from engine.store import playing
 from engine.store.games import Game
+from engine.store.outbox import thread_lane
 from engine.store.playing import Receipt, Warned
 from engine.store.transaction import Denied, Repeated
+
+PATIENCE = 4  # seconds for an order's posts to appear
 
 
 @actions.OPEN_PANEL.handled_by
@@ -96,7 +99,11 @@ async def _act(
             *rows, last = screen.rows
             return screen._replace(rows=[*rows, [*last, *offer_to_stand(receipt, order)[:1]]])
 
-        await _show(interaction, game, next_screen, receipt_lines(receipt))
+        if posted := bool(receipt.events) or order is None:
+            # The order's posts would push the panel off a phone's screen, so it moves below them.
+            await answer(interaction, f"✓ {plain(str(order or 'undo'))}")
+            await interaction.client.deliveries.done(thread_lane(game.id), PATIENCE)
+        await _show(interaction, game, next_screen, receipt_lines(receipt), below=posted)
     else:
         await answer(
             interaction, *receipt_lines(receipt), view=layout(offer_to_stand(receipt, order))
@@ -112,9 +119,12 @@ async def _show(
     game: Game,
     screen: Callable[[Panel], Screen],
     above: Iterable[str] | None = None,
+    *,
+    below: bool = False,
 ) -> None:
     side = game.seat_of(interaction.user.id)
     scene, lines, rows = await asyncio.to_thread(lambda: screen(Panel(game, side)))
     picture = await interaction.client.artist.draw(scene, game.names)
     text = "\n".join([*(status_lines(game, side) if above is None else above), *lines])
-    await answer(interaction, cut(text, MESSAGE_LIMIT), view=layout(*rows), uploads=[picture])
+    text, view = cut(text, MESSAGE_LIMIT), layout(*rows)
+    await answer(interaction, text, view=view, uploads=[picture], below=below)

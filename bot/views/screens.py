@@ -92,9 +92,13 @@ class Panel:
         movers = self._movers()
         choices = (Choice(str(n), unit_label(self.state, self.state.units[n])) for n in movers)
         select = actions.UNIT.select(self.control, "Units to move…", choices, MOST_AT_ONCE)
-        return Screen(
-            scene_of(self.state), ["Which units go together?"], [[select], [self._back()]]
-        )
+        everyone = Focus(tuple(movers[:MOST_AT_ONCE]))
+        label = "All of them" if len(movers) <= MOST_AT_ONCE else f"The first {MOST_AT_ONCE}"
+        rows: list[Row] = [
+            [select],
+            [actions.UNIT.button(self.control, label, str(everyone)), self._back()],
+        ]
+        return Screen(scene_of(self.state), ["Which units go together?"], rows)
 
     def square(self, focus: Focus) -> Screen:
         focus = self._settled(focus)

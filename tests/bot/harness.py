@@ -45,6 +45,12 @@ def select(message, prompt):
     return next((menu for menu in menus if menu.placeholder.startswith(prompt)), None)
 
 
+async def confirm(member, panel, label="Confirm"):
+    """Returns the panel, which moves below the posts of what was confirmed."""
+    answer = await member.click(panel, label=label)
+    return answer.followups[-1] if answer.followups else panel
+
+
 async def pick(member, message, prompt, *wanted):
     """Choose the options whose labels start like these."""
     menu = select(message, prompt)

@@ -2,10 +2,11 @@
 
 from msgspec.structs import replace
 
+from engine.computer import choose
 from engine.core import orders as o
 from engine.core.geometry import BEARINGS
 from engine.core.table import square_centre
-from tests.bot.harness import controls, labels, pick, select
+from tests.bot.harness import confirm, controls, labels, pick, select
 
 
 class Tapper:
@@ -36,7 +37,8 @@ class Tapper:
         if "Confirm" not in labels(self.panel):
             return False
         assert self.panel.attachments
-        await self.click(self.panel, "Confirm")
+        self.taps += 1
+        self.panel = await confirm(self.member, self.panel)
         return True
 
     async def click(self, message, label):
@@ -50,7 +52,10 @@ class Tapper:
     async def _focus(self, state, units):
         if len(units) > 1:
             await self.click(self.panel, "Several units")
-            await self._pick("Units to move", *(f"{unit} ·" for unit in units[:10]))
+            if len(select(self.panel, "Units to move").options) == len(units) <= 10:
+                await self.click(self.panel, "All of them")
+            else:
+                await self._pick("Units to move", *(f"{unit} ·" for unit in units[:10]))
         elif f"**{state.units[units[0]].title}**" not in self.panel.content:
             await self._pick("Another unit", f"{units[0]} ·")
 
@@ -87,6 +92,24 @@ class Tapper:
                 await self.member.select(message, [value], custom_id=control.custom_id)
                 return True
         return False
+
+
+async def play_by_taps(table, level="recruit"):
+    """Returns the taps of each side's turn."""
+    tappers = {"west": Tapper(table, table.mara), "east": Tapper(table, table.tomas)}
+    turns, counted = [], 0
+    while (state := await table.state()).waiting:
+        tapper, order = tappers[state.waiting.who], choose(state, level)
+        if state.pending:  # whoever's turn it is comes back later, by the newest post
+            tappers[state.side].panel = None
+        if not await tapper.give(state, order):
+            assert not state.pending
+            await tapper.give(state, order := o.End())
+        assert (await table.state()).number > state.number, order
+        if order == o.End():
+            taps = sum(each.taps for each in tappers.values())
+            turns, counted = [*turns, taps - counted], taps
+    return turns
 
 
 def _same(offered, wanted):

@@ -1,5 +1,5 @@
 from engine.core.onlooker import scene_of
-from tests.bot.harness import ALL_MISS, APART, CLASH, labels, pick, said, select
+from tests.bot.harness import ALL_MISS, APART, CLASH, confirm, labels, pick, said, select
 
 
 async def opened(table, member):
@@ -16,8 +16,11 @@ async def test_a_move_is_previewed_adjusted_and_confirmed_and_the_next_unit_foll
         whole_way = table.download(panel)
         await pick(table.mara, panel, "Distance", '2"')
         assert table.download(panel) != whole_way
-    await table.mara.click(panel, label="Confirm")
+    old, panel = panel, await confirm(table.mara, panel)
     assert (await table.state()).units[1].models[0].at == (7, 12)
+    assert old.id < table.last.id < panel.id
+    assert panel.ephemeral
+    assert not old.components
     assert "**2 Melee**" in panel.content
     await table.mara.click(panel, label="Undo")
     assert (await table.state()).units[1].models[0].at == (5, 12)
@@ -29,7 +32,7 @@ async def test_several_units_move_in_one_order(table):
     await table.mara.click(panel, label="Several units")
     await pick(table.mara, panel, "Units to move", "1", "2")
     await pick(table.mara, panel, "Move", "Toward 11")
-    await table.mara.click(panel, label="Confirm")
+    panel = await confirm(table.mara, panel)
     assert "Units 1 and 2 move" in table.last.content
     assert labels(panel)[0] == "End turn"
 
@@ -51,8 +54,7 @@ async def test_the_panel_asks_its_own_players_decision(table):
     panel = await opened(table, table.mara)
     await pick(table.mara, panel, "Attack", "Attack 11")
     table.roll("1 2 2 2 2 2")
-    await table.mara.click(panel, label="Confirm")
-    await table.mara.click(panel, label="Accept")
+    panel = await confirm(table.mara, await confirm(table.mara, panel), "Accept")
     assert await table.waiting() == "west orders"
     assert "Always accept the usual or milder" in labels(panel)
 
@@ -79,7 +81,7 @@ async def test_an_army_is_deployed_unit_by_unit_in_a_zone_of_many_squares(table)
     await pick(table.tomas, panel, "Column", "Column Q")
     await pick(table.tomas, panel, "Square", "Q5")
     await pick(table.tomas, panel, "Formation", "In line")
-    await table.tomas.click(panel, label="Confirm")
+    panel = await confirm(table.tomas, panel)
     assert "deploys** · at Q5" in table.last.content
     placed = [group for group in scene_of(await table.state()).groups if group.pieces]
     assert not any(f"**{group.id} " in panel.content for group in placed)

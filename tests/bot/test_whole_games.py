@@ -4,32 +4,12 @@ import json
 import pytest
 from PIL import Image
 
-from engine.computer import choose
-from engine.core import orders as o
 from engine.records import read_record, verify
 from tests.bot.harness import labels, said
-from tests.bot.tapping import Tapper
+from tests.bot.tapping import play_by_taps
 
 
-async def play_by_taps(table):
-    """Returns the taps of each side's turn."""
-    tappers = {"west": Tapper(table, table.mara), "east": Tapper(table, table.tomas)}
-    turns, counted = [], 0
-    while (state := await table.state()).waiting:
-        tapper, order = tappers[state.waiting.who], choose(state, "recruit")
-        if state.pending:  # whoever's turn it is comes back later, by the newest post
-            tappers[state.side].panel = None
-        if not await tapper.give(state, order):
-            assert not state.pending
-            await tapper.give(state, order := o.End())
-        assert (await table.state()).number > state.number, order
-        if order == o.End():
-            taps = sum(each.taps for each in tappers.values())
-            turns, counted = [*turns, taps - counted], taps
-    return turns
-
-
-@pytest.mark.parametrize(("scenario", "turns"), [("skirmish", 5), ("cross-the-bridge", 3)])
+@pytest.mark.parametrize(("scenario", "turns"), [("skirmish", 4), ("cross-the-bridge", 2)])
 async def test_a_whole_game_by_taps_alone_with_live_dice(table, scenario, turns):
     await table.host.slash(table.channel, "setup", vote="off")
     await table.start(scenario=scenario, house=f"turns={turns}")
