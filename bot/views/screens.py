@@ -1,7 +1,7 @@
 """The screens of the private panel, from which a whole game can be played without typing."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import discord
@@ -56,15 +56,18 @@ class Panel:
         self.game, self.side = game, side
         self.control = control_for(game, side)
         self.state, self.options = planning.prospect(game.state, side)
-        self.units = list(dict.fromkeys(n for each in self.options for n in o.units_of(each.order)))
+        self.units = _units_in(each.order for each in self.options)
+        # A unit that could only leave, join or change transport is not put forward unasked.
+        orders = (each.order for each in self.options)
+        self.idle = _units_in(each for each in orders if isinstance(each, Placing | o.Assault))
 
     def after(self, order: o.Order) -> Focus:
-        """The same unit if it can now attack, else the next that has anything to do."""
+        """The same unit if it can now attack, else the next that can move or attack."""
         ordered = o.units_of(order)
         armed = [each.order.unit for each in self.options if isinstance(each.order, o.Assault)]
         again = [unit for unit in ordered if unit in armed]
-        later = [] if self.state.deploying else [n for n in self.units if n > max(ordered or [0])]
-        return Focus(tuple([*again, *later, *self.units][:1]))
+        later = [] if self.state.deploying else [n for n in self.idle if n > max(ordered or [0])]
+        return Focus(tuple([*again, *later][:1]))
 
     def main(self, focus: Focus) -> Screen:
         actual = self.game.state
@@ -124,7 +127,8 @@ class Panel:
 
     def _settled(self, focus: Focus) -> Focus:
         """The focus, kept to what may still be done."""
-        units = tuple(each for each in focus.units if each in self.units) or tuple(self.units[:1])
+        units = tuple(each for each in focus.units if each in self.units)
+        units = units or tuple((self.idle or self.units)[:1])
         verbs = [each.verb for each in self._placings(Focus(units))] or [""]
         return Focus(units, focus.verb if focus.verb in verbs else verbs[0], focus.column)
 
@@ -182,7 +186,7 @@ class Panel:
 
     def _movers(self) -> list[int]:
         orders = (option.order for option in self.options)
-        return list(dict.fromkeys(each.units[0] for each in orders if isinstance(each, o.Travel)))
+        return _units_in(each for each in orders if isinstance(each, o.Travel))
 
     def _squares(self, focus: Focus) -> list[Row]:
         """One select if the squares fit into one; else a column first, then its squares."""
@@ -231,7 +235,8 @@ class Panel:
     def _turn_buttons(self) -> Row:
         control, actual = self.control, self.game.state
         whole_turn = [each for each in self.options if not o.units_of(each.order)]
-        style = ButtonStyle.secondary if self.units else ButtonStyle.primary
+        likely = self.state.deploying or not self.idle
+        style = ButtonStyle.primary if likely else ButtonStyle.secondary
         may_undo = actual.waiting is not None and not actual.pending
         return [
             *(actions.CONFIRM.button(control, a.label, str(a.order), style) for a in whole_turn),
@@ -259,3 +264,7 @@ class Panel:
             return []
         warnings = rules_of(self.state).warnings(self.state)
         return [f"-# {plain(warning, self.game.names)}" for warning in warnings[:6]]
+
+
+def _units_in(orders: Iterable[o.Order]) -> list[int]:
+    return list(dict.fromkeys(unit for order in orders for unit in o.units_of(order)))

@@ -2,10 +2,15 @@
 
 import re
 from importlib.resources import files
+from typing import get_args
 
 import pytest
 
+from engine.battle.rules import RULES as BATTLE
+from engine.content import rulebook
+from engine.core.house import read_house, settled
 from engine.core.notation import VERBS, parse
+from engine.core.profiles import WeaponTrait
 from engine.skirmish.ledger import HOUSE_RULES
 from engine.skirmish.mishaps import MISHAPS
 from tests.engine.playing import play
@@ -13,7 +18,7 @@ from tests.engine.squads import in_contact
 
 PAGES = {
     name: (files("engine.content") / "rules" / f"{name}.md").read_text(encoding="utf-8")
-    for name in ("table", "skirmish")
+    for name in rulebook.PAGES
 }
 TEXT = "\n".join(PAGES.values())
 SECTIONS = [part for page in PAGES.values() for part in page.split("\n## ")[1:]]
@@ -32,7 +37,7 @@ def test_the_pages_have_no_subheadings_links_or_tables(markup):
 
 
 def test_every_order_that_the_pages_show_can_be_read():
-    quoted = re.findall(r"`([a-z]+ [^`…]+)`", TEXT)
+    quoted = re.findall(r"`(?!standing \w+`)([a-z]+ [^`…]+)`", TEXT)
     assert len(quoted) > 20
     assert all(parse(example) for example in quoted)
 
@@ -45,3 +50,16 @@ def test_the_pages_name_every_order_result_and_house_rule():
 def test_the_example_of_a_parry_comes_out_as_it_says():
     game = play(in_contact(), "attack 1 11", "parry", dice="6 4 4 2 2 2  5 4 1  5 4")
     assert game.alive(11) == 5
+
+
+def test_every_house_rule_of_the_battle_is_shown_and_can_be_set():
+    shown = [
+        read_house(example)
+        for example in re.findall(r"`(\w+=\w+)`", PAGES["battle"] + PAGES["cross-the-bridge"])
+    ]
+    assert {key for each in shown for key in each} == {rule.key for rule in BATTLE.house_rules}
+    assert all(each.items() <= settled(BATTLE.house_rules, each).items() for each in shown)
+
+
+def test_every_weapon_trait_is_explained():
+    assert [trait for trait in get_args(WeaponTrait) if f"`{trait}`" not in TEXT] == []
