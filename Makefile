@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run demo test check bench
+.PHONY: run demo test test-postgres soak check bench
 
 run: .venv/.with-postgres
 	$(BIN)/warpost run
@@ -12,6 +12,15 @@ demo: .venv/.with-demo
 
 test: .venv/.with-dev
 	$(BIN)/pytest --numprocesses auto --quiet $(ARGS)
+
+# The tests that depend most on the database, again on a throw-away PostgreSQL.
+ON_POSTGRES := $(addprefix tests/bot/,test_races.py test_clocks.py test_recovery.py hosting) \
+	-k "not one_line and not doctor and not sigterm and not too_often"
+test-postgres: .venv/.with-dev
+	tests/with-postgres $(BIN)/pytest --quiet $(or $(ARGS),$(ON_POSTGRES))
+
+soak: .venv/.with-dev
+	@$(BIN)/python -m tests.soak $(ARGS)
 
 check: .venv/.with-dev
 	$(BIN)/ruff check .

@@ -93,6 +93,8 @@ def verify(record: Record) -> Verdict:
         unshown.update(entry.dice)
         for roll in (roll for event in entry.events for roll in event.scene.rolls):
             faces = Counter((roll.sides, die.face) for die in roll.dice)
+            if roll.expected is None and (roll.side, roll.dice) in shown:
+                continue  # shown again, so it must not use up new dice that look the same
             if faces <= unshown:
                 unshown -= faces
             elif (roll.side, roll.dice) not in shown:  # a roll may be shown again later

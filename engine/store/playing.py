@@ -87,6 +87,7 @@ def end_turn(
         if fresh and state.waiting == (side, "orders") and seat.warned_in != clocks.turn_key(state):
             seat.warned_in = clocks.turn_key(state)
             if warnings := rules_of(state).warnings(state):
+                tx.begin(caller)  # or a repeat of this very interaction would end the turn
                 return Warned(current, side, tuple(warnings))
     return submit(tx, caller, game, [o.End()], control)
 

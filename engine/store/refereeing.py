@@ -13,6 +13,7 @@ from engine.store.games import Game
 from engine.store.match import Match
 from engine.store.members import default_standing
 from engine.store.posts import Challenge
+from engine.store.tables import NameRow
 from engine.store.transaction import Caller, Denied, Transaction
 
 
@@ -46,6 +47,8 @@ def replace_player(
         raise Denied(f"{newcomer.name} is in this game already.")
     seat = match.row.seat(side)
     headline = f"{_title(moderator)} replaces {seat.name} with {newcomer.name}"
+    for member, name in ((seat.member, seat.name), (newcomer.member, newcomer.name)):
+        tx.session.merge(NameRow(member=member, game=game, name=name))
     seat.member, seat.name, seat.computer = newcomer
     seat.spent, seat.notes, seat.hints, seat.missed, seat.away_until = {}, [], [], 0, 0
     match.row.rated = False
@@ -91,6 +94,7 @@ def _refereed(tx: Transaction, moderator: Caller, game: int) -> Match:
     if Game.of(row).side_of(moderator.member):
         raise Denied("You cannot referee your own game. Ask another moderator.")
     row.touched = tx.now
+    tx.session.merge(NameRow(member=moderator.member, game=game, name=moderator.name))
     return Match(tx, row, moderator.cause)
 
 

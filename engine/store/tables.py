@@ -121,6 +121,16 @@ class SeatRow(Base):
     notes: Mapped[list[str]] = mapped_column(JSON, default=list)  # private, and not yet read
 
 
+class NameRow(Base):
+    """A name that a game's journal holds outside its seats, so that it can be erased."""
+
+    __tablename__ = "names"
+
+    member: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    game: Mapped[int] = mapped_column(ForeignKey("games.id"), primary_key=True)
+    name: Mapped[str] = mapped_column(primary_key=True)
+
+
 class EntryRow(Base):
     """One line of a game's journal: an order, or something that was done to the game."""
 

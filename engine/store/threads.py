@@ -1,5 +1,6 @@
 """What delivery reports back: where a game's posts went, or why they could not go."""
 
+from engine.core.sides import player
 from engine.store import ballots, outbox
 from engine.store.games import Game
 from engine.store.match import Match
@@ -67,9 +68,9 @@ def thread_lost(tx: Transaction, game: int, thread: int | None) -> Game:
 
 def move_thread(tx: Transaction, caller: Caller, game: int, parent: int) -> Game:
     """A player asks for a new thread, since the old one or its channel cannot be used."""
-    match, _ = Match.joined(tx, caller, game)
+    match, side = Match.joined(tx, caller, game)
     match.row.parent, match.row.thread = parent, None
-    match.say(f"{caller.name} asked for a new thread")
+    match.say(f"{player(side)} asked for a new thread")
     outbox.hurry(tx, caller.server, game)
     return match.save()
 

@@ -1,9 +1,14 @@
 """What the soak's outages have shown up, each on its own."""
 
+from msgspec.structs import replace
 from sqlalchemy import update
 from sqlalchemy.exc import OperationalError
 
+from benchmarks.played import game, scenes_of
 from bot.messages.reports import VOTES
+from engine.core.dice import CommittedDice, commitment
+from engine.core.scene import Die, Event, Roll
+from engine.records import Entry, Record, verify
 from engine.store.tables import PostRow
 from tests.bot.harness import CLASH, DAY, said
 
@@ -78,3 +83,21 @@ async def test_a_post_that_cannot_be_read_back_blocks_nothing(table):
     await table.order(table.mara, "attack 1 11")
     await table.wait(2)
     assert "Parry" in table.last.content
+
+
+def test_a_roll_that_is_shown_again_is_not_taken_for_new_dice_that_match_it():
+    def entry(number, dice, *rolls):
+        events = (Event(scene=replace(scene, rolls=rolls)),)
+        drawn = tuple((6, face) for face in dice)
+        return Entry(number=number, speaker="west", order="", dice=drawn, events=events)
+
+    def first_die(secret, number):
+        return CommittedDice(secret, number, "").roll()
+
+    secret = next(s for s in map(str, range(99)) if first_die(s, 0) == first_die(s, 1))
+    face, scene = first_die(secret, 0), next(scenes_of(game("skirmish", 1)))
+    use, counter = (Roll("Use", side, (Die(face),), expected=0.5) for side in ("west", "east"))
+    entries = (entry(0, [face], use), entry(1, [face], use.again(), counter))
+    about = {"game": 1, "scenario": "", "house": {}, "west": "", "east": "", "winner": None}
+    record = Record(**about, commitment=commitment(secret), secret=secret, entries=entries)
+    assert verify(record) == (2, None)

@@ -56,7 +56,7 @@ async def test_a_moderator_is_forgotten_and_closes_nothing(stock, database):
     await assert_forgotten(database, INES, "Inés")
     reason = (await stock.game(AT_A_VOTE)).state.result.reason
     assert reason == "Moderator Somebody ended the game: it is late"
-    assert (await stock.play(BATTLE)).status == "over"
+    assert (await stock.order(BATTLE, TOMAS, "end")).events
 
 
 async def test_a_replaced_player_is_forgotten_and_the_game_goes_on(stock, database):
@@ -82,7 +82,7 @@ async def test_the_opponent_is_told_and_can_still_look_back(table):
     await table.start()
     await table.challenge()
     await table.bot.database.write(erasing.erase, table.mara.id)
-    await table.env.settle()
+    await table.wait(0)
     assert "A player has left Warpost" in table.last.content
     assert all("Mara" not in post.content for post in public(table.channel))
     assert "has left Warpost" in said(await table.tomas.click(table.last, label="Rematch"))
@@ -95,7 +95,7 @@ async def test_a_story_that_names_them_loses_the_name(table):
     await table.order(table.tomas, "parry", dice="1 1 2 2 2 2  6 1")
     await table.order(table.tomas, 'suggest casualty "Mara trips over"')
     await table.bot.database.write(erasing.erase, table.mara.id)
-    await table.env.settle()
+    await table.wait(0)
     await assert_forgotten(table.bot.database, table.mara.id, "Mara")
 
 

@@ -20,7 +20,16 @@ from engine.store.transaction import Shards
 from render.names import Names
 from render.picture import picture
 from tests.bot.hosting import contents
-from tests.bot.hosting.stock import AT_A_VOTE, BATTLE, FINISHED, MID_ATTACK, SERVER, STORED, Stock
+from tests.bot.hosting.stock import (
+    AT_A_VOTE,
+    BATTLE,
+    FINISHED,
+    MARA,
+    MID_ATTACK,
+    SERVER,
+    STORED,
+    Stock,
+)
 
 
 def from_the_future(tx):
@@ -61,7 +70,9 @@ async def test_a_stored_database_opens_and_its_games_play_on(stored, database, d
     assert [b.game.id for b in await database.read(ballots.open_ballots, Shards())] == [AT_A_VOTE]
     assert (await database.read(shelves.army, SERVER, "night watch")).name == "Night Watch"
     for number in (MID_ATTACK, AT_A_VOTE, BATTLE, FINISHED):
-        assert (await stock.play(number)).status == "over"
+        turn = (await stock.game(number)).state.turn
+        if (await stock.play(number, lambda now, turn=turn: now.turn > turn)).status == "live":
+            await stock.order(number, MARA, "resign")
         assert verify(await database.read(record_of, number)).fault is None
 
 

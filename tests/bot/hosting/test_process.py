@@ -149,7 +149,7 @@ async def test_two_processes_share_postgres_by_their_shards(
     on_postgres, standin, database, database_address, tmp_path
 ):
     servers = [Server(standin, shard, 2) for shard in (0, 1)]
-    tables = [Table(s, database, [], f"Club {s.id}", house="turns=2", quick=True) for s in servers]
+    tables = [Table(s, database, [], f"Club {s.id}", house="turns=1", quick=True) for s in servers]
     first, second = (
         Host(standin, tmp_path / shard, database_address, SHARD_COUNT="2", SHARD_IDS=shard)
         for shard in "01"

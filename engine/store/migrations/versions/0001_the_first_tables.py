@@ -143,6 +143,14 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("game", "number", name=op.f("pk_entries")),
     )
     op.create_table(
+        "names",
+        sa.Column("member", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("game", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["game"], ["games.id"], name=op.f("fk_names_game")),
+        sa.PrimaryKeyConstraint("member", "game", "name", name=op.f("pk_names")),
+    )
+    op.create_table(
         "posts",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("server", sa.BigInteger(), nullable=False),
