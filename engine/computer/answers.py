@@ -5,8 +5,7 @@ from engine.computer.tolls import tolls
 from engine.core import orders as o
 from engine.rulesets import rules_of
 
-# A split unit fights on if that costs it no more than this share of its models.
-STRAYS_SPARED = 0.2
+STRAYS_SPARED = 1  # a split unit fights on, rather than regroup, if it loses no more models
 
 
 def answer(survey: Survey) -> o.Order:
@@ -18,6 +17,6 @@ def answer(survey: Survey) -> o.Order:
     fight_on = o.Split("fight")
     if survey.offers(fight_on):
         (toll,) = tolls(rules_of(state).odds(state, fight_on))
-        if toll.cost <= 1:
+        if toll.cost <= STRAYS_SPARED:
             return fight_on
     return next(option.order for option in survey.options if option.usual)

@@ -17,6 +17,7 @@ from engine.rulesets import rules_of
 Assault = o.Attack | o.Charge | o.Shunt | o.RunOver
 
 NEXT_TURN = 0.4  # what a chance to attack counts for, for each turn that it is away
+CAUGHT = 1 / 3  # the chance that an enemy who could tie a force down will do so
 
 
 class Strike(NamedTuple):
@@ -95,6 +96,7 @@ class Judgement:
             options = [theirs.fire(gap), theirs.fire(gap - enemy.pace, enemy.pace / 2)]
             if gap <= (reach["charge"] or enemy.pace) + CONTACT:
                 options.append(theirs.fight)
+                total += CAUGHT * max(-self.goal.pinning(force, enemy), 0)
             total += max(0, *(self.gain(theirs, toll) for toll in options))
         return total
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 from engine.computer.courses import Course, is_taken, shortened, straight, tried
@@ -15,6 +16,7 @@ WORTH_A_POST = 0.01  # a move that gains less is not made
 QUARRIES = 3  # how many of the nearest foes it thinks of closing with
 TOE_TO_TOE = 1.1  # inches
 CLOSE_RANGE = 12
+FAN = (0, -12, 12, -25, 25, -45, 45)  # degrees
 
 
 class Manoeuvre(NamedTuple):
@@ -41,16 +43,22 @@ def _moves(judgement: Judgement, force: Force) -> Iterator[Manoeuvre]:
                 yield Manoeuvre(hurried, o.Advance((force.id,), to))
                 continue
         yield Manoeuvre(merit, o.Move((force.id,), to))
-    if force.flies and force.may(o.Advance):
+    if force.flies and force.may(o.Advance) and judgement.goal.hurries(force):
         yield from _leaps(judgement, force)
 
 
 def _leaps(judgement: Judgement, force: Force) -> Iterator[Manoeuvre]:
-    """With a run, a flier may clear a crowd in which its move alone finds nowhere to land."""
-    for to in judgement.goal.onward(force):
-        course = straight(judgement.survey, force, to, force.speed)
-        if course and course.unfinished and not is_taken(judgement.survey, force, course.end):
-            yield Manoeuvre(judgement.outlook(force, course.end), o.Advance((force.id,), to))
+    """A flier in a hurry looks for open ground in a fan ahead of it, short of a crowd or past it."""
+    survey, start = judgement.survey, force.centre
+    ahead = start.bearing_to(survey.ahead.centre)
+    for turn, share in product(FAN, (1, 0.8, 0.6, 0.4)):
+        far = force.speed * share
+        # Aimed a little long, so that a good run is not wasted.
+        to = o.Spot(start.along(ahead + turn, far + AVERAGE_RUN * (share == 1)).rounded())
+        course = straight(survey, force, to, far)
+        if course and not is_taken(survey, force, course.end):
+            verb = o.Advance if far > force.pace else o.Move
+            yield Manoeuvre(judgement.outlook(force, course.end), verb((force.id,), to))
 
 
 def _runs(judgement: Judgement, force: Force) -> Iterator[Manoeuvre]:

@@ -19,6 +19,7 @@ IN_THE_WAY = 1.0  # what a defender adds to its worth by standing between a runn
 PULL = 0.02  # for each inch, toward where a force should be
 HASTE = 0.25  # for each inch that a runner is behind time
 DELAYS = 0.45  # the share of its moves that a runner expects to lose to the enemy and the crowd
+CAUTION = 0.8
 POST = 5  # how far the defenders' post reaches out from their zone, and to either side
 
 
@@ -83,7 +84,7 @@ class BreakThrough(Race):
     def caution(self, force: Force) -> float:
         """A runner that can go where it likes keeps out of harm's way."""
         free = force.flies or is_across(self.state, force.unit)
-        return 0.6 if free and force in self.runners else 0
+        return CAUTION if free and force in self.runners else 0
 
     def ground(self, force: Force, centre: Point) -> float:
         to_go = self.to_go(force, centre)
@@ -110,7 +111,9 @@ class BreakThrough(Race):
         """A runner that starts a fight may spend its last turns in it."""
         if force not in self.runners or not isinstance(foe, Force):
             return 0
-        return 0 if self._bars_the_way(foe) and not force.flies else -self.worth(force) / 3
+        if force.flies:
+            return -self.worth(force) / (3 if is_across(self.state, force.unit) else 1)
+        return 0 if self._bars_the_way(foe) else -self.worth(force) / 3
 
     def unloads(self, transport: Force) -> bool:
         if is_across(self.state, transport.unit):

@@ -22,7 +22,7 @@ class Goal(Protocol):
         """How good it is for the force to stand there. Only differences matter."""
 
     def onward(self, force: Force) -> list[Destination]:
-        """The ways to better ground, the plainest first. None if it is where it should be."""
+        """The ways to better ground, the plainest first. Empty if it is where it should be."""
 
     def hurries(self, force: Force) -> bool:
         """Whether the game hangs on its getting there, so that it pushes through any crowd."""

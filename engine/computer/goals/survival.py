@@ -10,12 +10,13 @@ from engine.core.sides import other
 from engine.core.victory import strength
 
 CENTRE_PULL = 0.01  # for each inch
-KEEN = 1.0  # two careful players would never fight, since the defender has the better of it
-CARE = 0.25
-LATE = 0.3
 CAUTION = 0.6
-DESPERATION = 2
-UNLOADS_WITHIN = 18
+# Daring is 1 to begin with. It falls by these with a lead of a whole unit, and by the last turn;
+CARE, LATE_CARE = 0.25, 0.3
+# and by the last turn it rises by these when behind, and when level.
+DESPERATION, IMPATIENCE = 2, 0.5
+BLOCKADE = 0.1
+UNLOADS_WITHIN = 18  # inches of an enemy
 
 
 class Outlast:
@@ -26,13 +27,13 @@ class Outlast:
         lateness = (state.turn / state.last_turn) ** 2
         # Whoever is behind loses by waiting, and whoever is ahead has no need to gamble.
         if lead > 0:
-            self.daring = KEEN - CARE * min(float(lead), 1) - LATE * lateness
+            self.daring = 1 - CARE * min(float(lead), 1) - LATE_CARE * lateness
         else:
-            self.daring = KEEN + DESPERATION * lateness * (1 if lead else 0.25)
+            self.daring = 1 + (DESPERATION if lead else IMPATIENCE) * lateness
 
     def worth(self, foe: Foe) -> float:
         if not isinstance(foe, Force):
-            return 0.1
+            return BLOCKADE
         return sum(len(member.models) / member.size for member in foe.members)
 
     def caution(self, force: Force) -> float:
