@@ -1,5 +1,6 @@
 """The bot: its parts, and how it starts and stops."""
 
+import asyncio
 import hashlib
 import json
 import logging
@@ -28,7 +29,7 @@ from engine.store.transaction import Denied, Transaction
 
 __all__ = ["create_bot"]
 
-GRACE = 5  # seconds for posts that are on their way when the bot is stopped
+GRACE = 4  # seconds for the answers, and then the posts, that are under way when it is stopped
 
 log = logging.getLogger(__name__)
 
@@ -67,9 +68,11 @@ class Warpost(commands.AutoShardedBot):
         self.database = Database(config.database, clock, self._committed, new_secret)
         self.artist = Artist()
         self.throttle = Throttle()
-        self.deliveries: Errands[str] = Errands("Delivery", partial(empty_lane, self))
-        self.counts: Errands[int] = Errands("The count of a vote", partial(count_votes, self))
-        self.computer: Errands[int] = Errands("The computer", partial(take_a_step, self.database))
+        self.deliveries: Errands[str] = Errands("Delivery to", partial(empty_lane, self))
+        self.counts: Errands[int] = Errands("The count in game", partial(count_votes, self))
+        self.computer: Errands[int] = Errands(
+            "The computer in game", partial(take_a_step, self.database)
+        )
 
     async def setup_hook(self) -> None:
         await self.database.open()
@@ -82,8 +85,8 @@ class Warpost(commands.AutoShardedBot):
         if not self.is_closed():
             for name in list(self.cogs):
                 await self.remove_cog(name)
-            for errands in (self.computer, self.counts, self.deliveries):
-                await errands.stop(GRACE)
+            errands = (self.computer, self.counts, self.deliveries)
+            await asyncio.gather(*(each.stop(GRACE) for each in errands))
         await super().close()
         await self.database.close()
 

@@ -2,17 +2,17 @@
 
 import asyncio
 import secrets
-from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import AbstractAsyncContextManager, contextmanager, nullcontext
 from typing import Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import URL, NullPool
-from sqlalchemy.exc import IntegrityError
+from sqlalchemy.exc import DBAPIError, IntegrityError
 from sqlalchemy.ext.asyncio import AsyncEngine, AsyncSession, create_async_engine
 from sqlalchemy.orm.exc import StaleDataError
 
 from engine.core.refusals import BadSetup
-from engine.store.connecting import database_url, prepare, sqlite_file
+from engine.store.connecting import create_file, database_url, described, prepare, sqlite_file
 from engine.store.migrating import migrate
 from engine.store.transaction import Transaction
 
@@ -20,7 +20,8 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 Clock = Callable[[], float]
 
-TRIES = 3
+TRIES = 5
+DEADLOCK = "40P01"
 
 
 class Database:
@@ -42,11 +43,10 @@ class Database:
 
     async def open(self) -> None:
         """Create the database, or bring it up to date."""
-        if file := sqlite_file(self.url):
-            file.parent.mkdir(parents=True, exist_ok=True)
-        engine = open_engine(self.url, writes=True, foreign_keys=False, poolclass=NullPool)
-        async with engine.begin() as connection:
-            await connection.run_sync(migrate)
+        with explaining(self.url):
+            create_file(self.url)
+            async with migrating_engine(self.url).begin() as connection:
+                await connection.run_sync(migrate)
 
     async def close(self) -> None:
         await self._writer.dispose()
@@ -72,8 +72,9 @@ class Database:
         for _ in range(TRIES - 1):
             try:
                 return await self._commit(lambda tx: work(tx, *args, **kwargs))
-            except (IntegrityError, StaleDataError):
-                continue
+            except (DBAPIError, StaleDataError) as error:
+                if not _lost_a_race(error):
+                    raise
         return await self._commit(lambda tx: work(tx, *args, **kwargs))
 
     async def _commit(self, work: Callable[[Transaction], Result]) -> Result:
@@ -87,12 +88,36 @@ class Database:
 def open_engine(
     url: URL, *, writes: bool, foreign_keys: bool = True, **options: object
 ) -> AsyncEngine:
+    if not sqlite_file(url):
+        # A reader sees one moment throughout, as it does in SQLite.
+        isolation = "READ COMMITTED" if writes else "REPEATABLE READ"
+        options = {"pool_pre_ping": True, "isolation_level": isolation} | options
     try:
         # Parameters stay out of error messages, since a game's secret is one of them.
-        engine = create_async_engine(
-            url, hide_parameters=True, pool_pre_ping=not sqlite_file(url), **options
-        )
+        engine = create_async_engine(url, hide_parameters=True, **options)
     except ModuleNotFoundError:
         raise BadSetup('PostgreSQL needs the extra “postgres”: pip install ".[postgres]"') from None
     prepare(engine.sync_engine, writes=writes, foreign_keys=foreign_keys)
     return engine
+
+
+def migrating_engine(url: URL) -> AsyncEngine:
+    """For changing the tables themselves. It keeps no connection, so it needs no closing."""
+    return open_engine(url, writes=True, foreign_keys=False, poolclass=NullPool)
+
+
+@contextmanager
+def explaining(url: URL) -> Iterator[None]:
+    """Turns a database's failure into one line for the host."""
+    try:
+        yield
+    except (DBAPIError, OSError) as error:
+        cause = str(getattr(error, "orig", None) or getattr(error, "strerror", None) or error)
+        cause = cause.split("\n")[0].rpartition("'>: ")[2].rstrip(".")
+        raise BadSetup(f"The database {described(url)} cannot be used: {cause}.") from None
+
+
+def _lost_a_race(error: DBAPIError | StaleDataError) -> bool:
+    if isinstance(error, IntegrityError | StaleDataError):
+        return True
+    return getattr(error.orig, "sqlstate", None) == DEADLOCK

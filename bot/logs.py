@@ -1,4 +1,4 @@
-"""The log, which never holds a token."""
+"""The log, which never holds a token or the secret of a game's dice."""
 
 import logging
 import re
@@ -6,17 +6,18 @@ import re
 import discord
 
 INTERACTION_TOKEN = re.compile(r"(/(?:webhooks|interactions)/\d+/)[^/\s?'\"]+")
+DICE_SECRET = re.compile(r"\b[0-9a-f]{64}\b")
 
 
 class Discreet(logging.Formatter):
-    """Errors from the network quote their address, and an interaction's holds its token."""
+    """The network's errors quote an address with its token, and PostgreSQL's a whole row."""
 
     def __init__(self, token: str = "") -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
         self._token = token
 
     def format(self, record: logging.LogRecord) -> str:
-        line = INTERACTION_TOKEN.sub(r"\1…", super().format(record))
+        line = INTERACTION_TOKEN.sub(r"\1…", DICE_SECRET.sub("…", super().format(record)))
         return line.replace(self._token, "…") if self._token else line
 
 

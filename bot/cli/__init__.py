@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from bot.cli import army, demo, play, records, run, scenario, simulate
+from bot.cli import army, demo, hosting, play, records, run, scenario, simulate
 from engine.core.dice import BadDice
 from engine.core.refusals import Refusal
 
@@ -15,6 +15,11 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(run.run)
+app.command()(hosting.doctor)
+app.command()(hosting.health)
+app.command()(hosting.backup)
+app.command()(hosting.restore)
+app.command()(hosting.erase)
 app.command()(demo.demo)
 app.command()(play.play)
 app.command()(records.verify)

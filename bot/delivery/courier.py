@@ -38,7 +38,12 @@ async def empty_lane(bot: Warpost, lane: str) -> None:
         except Exception as error:
             parcel = await _failed(bot, lane, parcel, error)
         else:
-            parcel = await bot.database.write(threads.delivered, lane, parcel, message)
+            sent, parcel = (
+                parcel,
+                await bot.database.write(threads.delivered, lane, parcel, message),
+            )
+            if isinstance(sent.post, Report) and sent.post.ballot:
+                bot.counts.wake([sent.game.id])  # it could be voted on before it was known as sent
 
 
 async def _deliver(bot: Warpost, guild: discord.Guild, parcel: Parcel) -> int | None:

@@ -55,7 +55,7 @@ async def _send(
     bot: Warpost, guild: discord.Guild, game: Game, parcel: Parcel, message: Message
 ) -> discord.Message:
     """A message reopens an archived thread by itself, so the thread is never fetched."""
-    thread = game.thread or await _open_thread(bot, guild, game)
+    thread = game.thread or await _open_thread(bot, guild, game, parcel)
     channel = bot.get_partial_messageable(thread, guild_id=guild.id)
     try:
         return await send_once(channel, parcel, message, guild.me.id)
@@ -68,17 +68,19 @@ async def _send(
         raise
 
 
-async def _open_thread(bot: Warpost, guild: discord.Guild, game: Game) -> int:
+async def _open_thread(bot: Warpost, guild: discord.Guild, game: Game, parcel: Parcel) -> int:
     parent = guild.get_channel(game.parent)
     if not isinstance(parent, discord.TextChannel | discord.ForumChannel):
         raise Obstacle(permissions.GONE)
     if lack := permissions.lacking(parent, permissions.TO_HOST_A_GAME):
         raise Obstacle(lack)
-    # Making a thread has no nonce, so one made just before a crash is known by its name.
+    # Making a thread has no nonce, so one made just before a crash is known by its name. At a
+    # first try, one of that name is another database's: game numbers begin again after a restore.
+    threads_now = [] if parcel.in_doubt_for is None else await guild.active_threads()
     tag = f"Game {game.id}" + (f" ({game.threads + 1})" if game.threads else "") + ":"
     made = [
         thread
-        for thread in await guild.active_threads()
+        for thread in threads_now
         if (thread.owner_id, thread.parent_id) == (guild.me.id, parent.id)
         and thread.name.startswith(tag)
     ]

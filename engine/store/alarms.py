@@ -6,7 +6,7 @@ from sqlalchemy import delete, select, update
 
 from engine.core.orders import Finish
 from engine.core.sides import player
-from engine.store import challenges, clocks, timers
+from engine.store import challenges, clocks, settings, timers
 from engine.store.durations import DAY, in_words
 from engine.store.match import IDLE, Match
 from engine.store.tables import CauseRow, GameRow, SeatRow, ServerRow, TimerRow
@@ -44,6 +44,14 @@ def note_uptime(tx: Transaction, shards: Shards) -> None:
     serving = (shards.hold(ServerRow.id), ~ServerRow.removed)
     tx.session.execute(update(ServerRow).where(*serving).values(seen=tx.now))
     tx.session.execute(delete(CauseRow).where(CauseRow.time < tx.now - DAY))
+    for shard in shards.own:
+        settings.remember(tx, f"swept:{shard}", str(tx.now))
+
+
+def since_last_sweep(tx: Transaction, shards: Shards) -> float | None:
+    """Seconds, for the shard that has waited longest; none if one has never been swept."""
+    swept = [settings.recall(tx, f"swept:{shard}") for shard in shards.own]
+    return tx.now - min(map(float, filter(None, swept))) if all(swept) else None
 
 
 def give_back_downtime(tx: Transaction, shards: Shards) -> None:

@@ -36,7 +36,7 @@ def latest_revision() -> str | None:
     return ScriptDirectory.from_config(alembic_config()).get_current_head()
 
 
-def migrate(connection: Connection) -> None:
+def migrate(connection: Connection, to: str | None = None) -> None:
     """Open the connection with SQLite's foreign keys off.
 
     SQLite alters a table by copying it and dropping the old one, and with foreign keys on that
@@ -44,5 +44,5 @@ def migrate(connection: Connection) -> None:
     """
     if connection.dialect.name == "postgresql":  # processes that start together take turns
         connection.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
-    if revision_of(connection) != latest_revision():
-        command.upgrade(alembic_config(connection), "head")
+    if revision_of(connection) != (to or latest_revision()):
+        command.upgrade(alembic_config(connection), to or "head")

@@ -1,8 +1,10 @@
 """The posts that are still to be sent. Those of one lane go out strictly in order."""
 
 import secrets
+import zlib
 from typing import NamedTuple, cast
 
+import msgspec
 from sqlalchemy import delete, func, select, update
 
 from engine import saving
@@ -55,6 +57,10 @@ def queue(tx: Transaction, game: GameRow | Game, post: Post) -> None:
     tx.lanes.add(lane)
 
 
+def post_in(row: PostRow) -> Post:
+    return saving.load(row.body, cast(type[Post], Post))
+
+
 def take_next(tx: Transaction, lane: str) -> Parcel | None:
     """The lane's first post, unless it is waiting to be tried again.
 
@@ -66,7 +72,11 @@ def take_next(tx: Transaction, lane: str) -> Parcel | None:
         return None
     doubt = None if row.first_tried is None else tx.now - row.first_tried
     row.first_tried = row.first_tried or tx.now
-    post = saving.load(row.body, cast(type[Post], Post))
+    try:
+        post = post_in(row)
+    except (zlib.error, msgspec.MsgspecError) as damage:
+        row.set_aside, row.trouble = True, f"It cannot be read: {damage}"
+        return take_next(tx, lane)
     game = Game.of(tx.session.get_one(GameRow, row.game))
     return Parcel(row.id, game, post, row.nonce, row.failures, doubt)
 

@@ -1,0 +1,106 @@
+"""Looks over the settings, the database and the outbox, and changes none of them."""
+
+import os
+import shutil
+import time
+from collections.abc import AsyncIterator
+from pathlib import Path
+from typing import NamedTuple
+
+from sqlalchemy import false, update
+
+from bot.config import Config
+from bot.database import Database
+from bot.hosting.opening import NotYet, existing
+from engine.core.prose import count
+from engine.core.refusals import BadSetup
+from engine.store import alarms, checkup
+from engine.store.checkup import HeldUp
+from engine.store.connecting import database_url, described, sqlite_file
+from engine.store.durations import in_words
+from engine.store.tables import SettingRow
+from engine.store.transaction import Transaction
+
+LITTLE_ROOM = 50_000_000  # bytes
+MISSED_SWEEPS = 3
+SLACK = 5  # seconds for a sweep's own work
+
+
+class Finding(NamedTuple):
+    subject: str
+    text: str
+    fault: bool = False
+
+
+async def examine(config: Config, *, online: bool) -> AsyncIterator[Finding]:
+    yield await _token(config, online=online)
+    own = ", ".join(map(str, config.shards.own))
+    yield Finding("Shards", f"{own} of {config.shards.total}.")
+    try:
+        if file := sqlite_file(database_url(config.database)):
+            yield _disk(file.absolute())
+        async with existing(config.database) as database:
+            async for finding in _contents(config, database):
+                yield finding
+    except NotYet as state:
+        yield Finding("Database", str(state))
+    except BadSetup as fault:
+        yield Finding("Database", str(fault), fault=True)
+
+
+async def pulse(config: Config, database: Database) -> Finding:
+    """The bot sweeps only while it has both Discord and its database."""
+    since = await database.read(alarms.since_last_sweep, config.shards)
+    if since is None:
+        return Finding("Bot", "It has never connected with these shards.", fault=True)
+    if since > MISSED_SWEEPS * config.sweep_seconds + SLACK:
+        then = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(time.time() - since))
+        return Finding("Bot", f"It has not been at work since {then}.", fault=True)
+    return Finding("Bot", f"It was at work {count(round(since), 'second')} ago.")
+
+
+async def _token(config: Config, *, online: bool) -> Finding:
+    try:
+        config.required_token()
+        if not online:
+            return Finding("Token", "It is set. --online asks Discord whether it is good.")
+        from bot.process import name_at_discord  # only this check needs discord.py
+
+        return Finding("Token", f"Discord knows it as {await name_at_discord(config)}.")
+    except BadSetup as fault:
+        return Finding("Token", str(fault), fault=True)
+
+
+def _disk(file: Path) -> Finding:
+    folder = next(each for each in file.parents if each.exists())
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        return Finding("Disk", f"{folder} is not a folder that this user can write in.", fault=True)
+    free = shutil.disk_usage(folder).free
+    return Finding("Disk", f"{free / 1e6:,.0f} MB are free.", fault=free < LITTLE_ROOM)
+
+
+async def _contents(config: Config, database: Database) -> AsyncIterator[Finding]:
+    await database.read(lambda tx: checkup.check_sound(tx.session.connection()))
+    await database.write(_try_to_write)
+    games = await database.read(checkup.games_by_status)
+    live, over, waiting = (games.get(status, 0) for status in ("live", "over", "open"))
+    held = f"{count(live, 'live game')}, {over} finished, {count(waiting, 'open challenge')}"
+    yield Finding("Database", f"{described(database.url)} has {held}.")
+    yield (await pulse(config, database))._replace(fault=False)  # it may be stopped on purpose
+    stuck, aside = await database.read(checkup.stuck), await database.read(checkup.set_aside)
+    for each in stuck:
+        waited = f"{count(each.posts, 'post')} stuck for {in_words(each.waited)}"
+        yield _about(each, waited, "The bot has not tried to send them.")
+    for each in aside:
+        yield _about(each, f"a post set aside, {in_words(each.waited)} old", "")
+    if not (stuck or aside):
+        yield Finding("Posts", "None is stuck or set aside.")
+
+
+def _try_to_write(tx: Transaction) -> None:
+    tx.session.execute(update(SettingRow).where(false()).values(value=""))
+
+
+def _about(held: HeldUp, what: str, otherwise: str) -> Finding:
+    where = f"Game {held.game} in server {held.server}, {held.lane}"
+    return Finding("Posts", f"{where}: {what}. {held.trouble or otherwise}", fault=True)

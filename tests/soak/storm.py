@@ -1,0 +1,117 @@
+"""Seats the players, and then kills the bot over and over while they play."""
+
+import asyncio
+import random
+from dataclasses import dataclass
+from itertools import cycle, islice
+
+from bot.database import Database
+from engine.store.ballots import ENOUGH_VOTES
+from tests.loopback.host import Host
+from tests.loopback.server import Server
+from tests.loopback.standin import StandIn
+from tests.loopback.table import Table, all_sent
+from tests.loopback.weather import Weather
+from tests.soak.audit import audit
+
+TABLES_OF_A_SERVER = 5
+LONGEST_LIFE = 4  # seconds from connecting to being killed
+KILLED_STARTING = 0.1  # the share of kills that come before it has connected
+DROPPED = 0.3  # the share of lives in which the gateway drops
+
+
+@dataclass(frozen=True)
+class Plan:
+    games: int = 50
+    kills: int = 200
+    seed: int = 1
+    turns: int = 4
+    failing: float = 0.05
+    repeating: float = 0.1
+    nonces: bool = True
+    seconds: float = 19 * 60  # then whatever is unfinished counts as lost
+    database: str | None = None
+
+    def terms(self):
+        """Mostly skirmishes; also quick ones, games against the computer, and battles."""
+        short = {"house": f"turns={self.turns}"}
+        kinds = [short, short | {"quick": True}, short | {"solo": True}, short, short]
+        kinds += [short | {"scenario": "brick-bridge"}, short, short | {"quick": True}, short]
+        kinds += [{"scenario": "cross-the-bridge", "house": "turns=1"}]
+        return islice(cycle(kinds), self.games)
+
+
+class Storm:
+    def __init__(self, plan, folder, report=lambda _: None):
+        self.plan, self.folder, self.report = plan, folder, report
+        self.chance = random.Random(plan.seed)
+        self.weather = Weather(plan.seed)
+        self.kills = 0
+
+    async def run(self):
+        async with StandIn(self.weather, nonces=self.plan.nonces) as standin:
+            self.standin, self.host = standin, Host(standin, self.folder, self.plan.database)
+            self.database = Database(self.host.database, lambda: 0)
+            self._seat_players()
+            try:
+                async with self.host:
+                    await self._play()
+                found = await self.database.read(audit, standin, self.tables, self.followers)
+            finally:
+                await self.database.close()
+        if self.kills < self.plan.kills:
+            found.lost.append(f"Time ran out after {self.kills} kills")
+        return found
+
+    def _seat_players(self):
+        self.tables, self.followers = [], {}
+        for number, terms in enumerate(self.plan.terms()):
+            if number % TABLES_OF_A_SERVER == 0:
+                server = Server(self.standin)
+                moderators = [server.member("Inés", moderates=True) for _ in range(ENOUGH_VOTES)]
+                self.followers[server.channel("news")] = server
+            name = f"Table {self.plan.seed}-{number}"
+            self.tables.append(Table(server, self.database, moderators, name, **terms))
+
+    async def _play(self):
+        """A table whose game ends starts another, so that every kill finds them all playing."""
+        try:
+            async with asyncio.timeout(self.plan.seconds):
+                for channel, server in self.followers.items():
+                    await self.host.serving(server)
+                    await server.slash(server.owner, channel, "follow", game="all").answered()
+                self.weather.failing = self.plan.failing
+                self.weather.repeating = self.plan.repeating
+                async with asyncio.TaskGroup() as group:
+                    for table in self.tables:
+                        group.create_task(table.play(lambda: self.kills < self.plan.kills))
+                    await self._kill_repeatedly()
+                await all_sent(self.database)
+        except TimeoutError:
+            self.report("Time is up.")
+
+    async def _kill_repeatedly(self):
+        while self.kills < self.plan.kills:
+            await self._let_live()
+            if not self.host.running:
+                raise RuntimeError(f"The bot stopped by itself:\n{self.host.log[-3000:]}")
+            await self.host.kill()
+            self.kills += 1
+            for asked in self.standin.asked.values():
+                asked.abandon()
+            if self.kills % 10 == 0:
+                orders = sum(len(table.given) for table in self.tables)
+                self.report(f"{self.kills} kills, {orders} orders given")
+            await self.host.start()
+
+    async def _let_live(self):
+        life = self.chance.uniform(0, LONGEST_LIFE)
+        if self.chance.random() < KILLED_STARTING:
+            await asyncio.sleep(life / 2)
+            return
+        await self.host.serving(self.tables[0].server)
+        calm = self.chance.uniform(0, life)
+        await asyncio.sleep(calm)
+        if self.chance.random() < DROPPED:
+            self.standin.gateway.drop(self.weather.drop())
+        await asyncio.sleep(life - calm)
