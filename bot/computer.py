@@ -4,6 +4,8 @@ import asyncio
 import logging
 from typing import cast
 
+from sqlalchemy.exc import SQLAlchemyError
+
 from bot.database import Database
 from engine.computer import Level, choose
 from engine.sitting import default_order
@@ -20,7 +22,11 @@ async def take_a_step(database: Database, number: int) -> None:
     if level := game.seats[game.waiting_for].computer:
         try:
             order = await asyncio.to_thread(choose, game.state, cast(Level, level))
-        except Exception:
-            log.exception("Game %d: the computer could not choose, so it takes the default", number)
-            order = default_order(game.state)
-        await database.write(playing.play_computer, number, game.state, order)
+            await database.write(playing.play_computer, number, game.state, order)
+        except SQLAlchemyError:
+            raise
+        except Exception:  # it has no clock, so nothing else would ever move the game on
+            log.exception("Game %d: the computer failed, so it takes the default", number)
+            await database.write(
+                playing.play_computer, number, game.state, default_order(game.state)
+            )

@@ -12,7 +12,7 @@ from engine.core.dice import BadDice, ScriptedDice
 from engine.core.odds import Odds
 from engine.core.onlooker import scene_of
 from engine.core.options import Option
-from engine.core.refusals import Illegal, Refusal
+from engine.core.refusals import Illegal, Refusal, Unreadable
 from engine.core.scene import Aim, Scene, Spotlight, Trail
 from engine.core.sides import Side
 from engine.core.state import State
@@ -117,7 +117,6 @@ def with_odds(state: State, options: Iterable[Option]) -> Iterator[Option]:
 def close_up(state: State, focus: str) -> Scene:
     """A unit with its reach, or a square."""
     words = Words(focus)
-    words.example = "12, or F5"
     if number := words.maybe_unit():
         unit = state.unit(number)
         shown = state.units[unit.inside] if unit.inside else unit
@@ -125,7 +124,8 @@ def close_up(state: State, focus: str) -> Scene:
             raise Illegal(f"Unit {number} has not been deployed yet.")
         reach = rules_of(state).reach(state, shown)
         return scene_of(state, headline=unit.title, marks=(Aim(shown.id), *reach))
-    spot = words.maybe_spot() or words.fail("a unit's number or a square")
+    if not (spot := words.maybe_spot()):
+        raise Unreadable("The focus is a unit's number or a square, such as 12 or F5.")
     if not state.table.area.holds(spot.point):
         raise Illegal(
             f"{spot} is off the table, which is {state.table.squares_of(state.table.area)}."

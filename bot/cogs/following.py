@@ -21,7 +21,7 @@ async def _live_games(interaction: Interaction, typed: str) -> list[app_commands
     found = await interaction.client.database.read(games.games_in, member.guild.id)
     seen = (game for game in found if game.status == "live" and permissions.can_see(member, game))
     names = ((game.id, f"{game.id} · {' v '.join(game.names)} · {game.title}") for game in seen)
-    return matching(typed, [("all", "all · Every game in a public channel"), *names])
+    return matching(typed, [("all", "all · Every game"), *names])
 
 
 class Following(Cog):
@@ -62,7 +62,10 @@ class Following(Cog):
             raise Denied(
                 f"This channel has no follow of {f'game {number}' if number else 'games'}."
             )
-        await answer(interaction, "This channel no longer follows that.")
+        await answer(
+            interaction,
+            f"This channel no longer follows {f'game {number}' if number else 'any game'}.",
+        )
 
 
 def _managed_channel(interaction: Interaction) -> discord.TextChannel:

@@ -2,6 +2,7 @@
 
 import asyncio
 import gzip
+from contextlib import suppress
 from typing import Literal
 
 import discord
@@ -126,9 +127,17 @@ class Games(Cog):
     @app_commands.describe(game="Its number, if you are in several")
     @deferred
     async def thread(self, interaction: Interaction, game: GameNumber | None = None) -> None:
-        """Go on in a new thread in this channel, when the game's own cannot be used."""
-        found, (_, parent) = await game_of(interaction, game), _places(interaction, None)
+        """Go on in a new thread, when the game's own cannot be used."""
+        found, guild = await game_of(interaction, game), member_of(interaction).guild
+        found.seat_of(interaction.user.id)
+        if await permissions.has_usable_thread(guild, found):
+            raise Denied(f"Game {found.id}'s thread, <#{found.thread}>, can still be used.")
+        settings = await self.read(servers.settings_of, guild.id)
+        _, parent = _places(interaction, settings.games_channel)
         check_can_host(interaction, parent)
+        for seat in found.seats.values():
+            with suppress(discord.NotFound):  # one who has left sees no channel at all
+                _check_sees(await guild.fetch_member(seat.member or 0), parent)
         await self.write(threads.move_thread, caller_of(interaction), found.id, parent)
         await answer(interaction, f"Game {found.id} goes on in a new thread in <#{parent}>.")
 
@@ -164,6 +173,11 @@ def _opponent(
         return Opponent(user.id, level.capitalize(), level)
     if user.bot or not isinstance(user, discord.Member):
         raise Denied(f"{user.display_name} cannot play. Choose a member, or Warpost itself.")
-    if (channel := guild.get_channel(parent)) and not channel.permissions_for(user).view_channel:
-        raise Denied(f"{user.display_name} cannot see #{channel.name}, where the game would be.")
+    _check_sees(user, parent)
     return Opponent(user.id, user.display_name)
+
+
+def _check_sees(player: discord.Member, parent: int) -> None:
+    channel = player.guild.get_channel(parent)
+    if channel and not channel.permissions_for(player).view_channel:
+        raise Denied(f"{player.display_name} cannot see #{channel.name}, where the game would be.")

@@ -15,6 +15,7 @@ from engine import planning
 from engine.core import orders as o
 from engine.core.notation import parse
 from engine.core.onlooker import scene_of
+from engine.core.refusals import Unreadable
 from engine.core.words import Words
 from render.names import Names
 from render.words import position_in_words
@@ -45,10 +46,10 @@ class Looking(Cog):
     async def unit(self, interaction: Interaction, unit: str) -> None:
         """A unit's profile, its state, and what it can reach."""
         game = await game_of(interaction)
-        words = Words(chosen(unit))
-        words.example = "12"
+        if not (number := Words(chosen(unit)).maybe_unit()):
+            raise Unreadable("Name a unit by its number on the board, such as 12.")
         title, *rest = await asyncio.to_thread(
-            list, unit_lines(game.state, game.state.unit(words.unit()))
+            list, unit_lines(game.state, game.state.unit(number))
         )
         lines = (plain(line, game.names) for line in rest)
         await answer(interaction, f"**{plain(title, game.names)}**", *lines)

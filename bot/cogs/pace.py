@@ -57,10 +57,7 @@ class Pace(Cog):
             lines = (f"- {standing_label(order)}" for order in kept.orders())
             await answer(interaction, "**Your new games start with these:**", *lines)
             return
-        game = await game_of(interaction)
-        if orders:
-            game = (await ordering.submit(interaction, game, orders)).game
-        await show_standing(interaction, game)
+        await show_standing(interaction, await game_of(interaction), orders)
 
     @app_commands.command()
     @deferred
@@ -77,11 +74,16 @@ class Pace(Cog):
         self, interaction: Interaction, days: app_commands.Range[int, 0, 14] = 7
     ) -> None:
         """Pause your clocks in this server, for up to 14 days a game in all."""
+        self.bot.throttle.admit(interaction.user.id)
         granted = await self.write(playing.go_away, caller_of(interaction), days * DAY)
         running = "your 14 days are used up" if days else "your clock runs"
         lines = (
             f"Game {game.id}: {f'away for {in_words(leave)}' if leave else running}."
             for game, leave in granted
         )
-        back = ["Giving an order ends it early in that game, and saves the rest."] if days else []
+        back = (
+            ["Giving an order ends it early in that game, and saves the rest."]
+            if any(leave for _, leave in granted)
+            else []
+        )
         await answer(interaction, *lines, *back)

@@ -6,11 +6,11 @@ import discord
 from discord import app_commands
 
 from bot import permissions
-from bot.answering import Interaction, answer, caller_of, deferred, game_of, member_of
+from bot.answering import Interaction, answer, caller_of, deferred, member_of
 from bot.cogs.base import Cog
 from bot.cogs.games import WHICH, GameNumber, visible_game
 from bot.cogs.suggesting import chosen, matching
-from engine.core.notation import tidy_story
+from engine.core.notation import LONGEST_STORY, tidy_story
 from engine.core.refusals import Refusal
 from engine.core.sides import named
 from engine.store import refereeing, servers
@@ -23,7 +23,7 @@ DONE = "Done. The game's thread is told."
 
 async def _turns(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
     try:
-        game = await game_of(interaction)
+        game = await visible_game(interaction, interaction.namespace.game)
     except Refusal:
         return []
     turns = await interaction.client.database.read(refereeing.turns_to_rewind_to, game.id)
@@ -90,7 +90,7 @@ class Refereeing(Cog):
         self,
         interaction: Interaction,
         winner: Literal["west", "east", "draw"] = "draw",
-        reason: str = "",
+        reason: app_commands.Range[str, 1, LONGEST_STORY] = "",
         game: GameNumber | None = None,
     ) -> None:
         """End a game. It does not count on the ladder."""

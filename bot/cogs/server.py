@@ -9,10 +9,10 @@ from bot import permissions
 from bot.answering import Interaction, answer, deferred, member_of
 from bot.cogs.base import Cog
 from bot.messages.listings import ladder_lines
-from bot.messages.text import plain
+from bot.messages.terms import clock_words, house_words
 from engine.core.house import read_house
 from engine.store import ladder, servers
-from engine.store.durations import in_words
+from engine.store.durations import exactly
 from engine.store.servers import Settings
 from engine.store.transaction import Denied
 
@@ -71,12 +71,11 @@ class Server(Cog):
 
 def _settings_lines(guild: discord.Guild, settings: Settings) -> Iterator[str]:
     role, channel = guild.get_role(settings.moderator_role or 0), settings.games_channel
-    clock, vote = settings.clock_seconds, settings.vote_seconds
-    house = ", ".join(f"{key} = {value}" for key, value in (settings.house or {}).items())
+    vote = settings.vote_seconds
     yield f"**Moderators:** {role.mention if role else 'those with Manage Messages'}"
     yield f"**Games channel:** {f'<#{channel}>' if channel else 'wherever the challenge is made'}"
-    yield f"**Clock:** {f'{in_words(clock)} a turn' if clock else 'none'}"
-    yield f"**Votes:** {f'up to {in_words(vote)}' if vote else 'off, so disputes are rolled for'}"
-    yield f"**House rules:** {plain(house) or 'the rules as written'}"
+    yield f"**Clock:** {clock_words(settings.clock_seconds)}"
+    yield f"**Votes:** {f'up to {exactly(vote)}' if vote else 'off, so disputes are rolled for'}"
+    yield f"**House rules:** {house_words(settings.house or {}) or 'the rules as written'}"
     if role and not role.mentionable:
         yield "⚠️ Ballots cannot ping that role until its settings let anyone mention it."

@@ -88,7 +88,9 @@ def status_lines(game: Game, side: Side) -> Iterator[str]:
     yield from queue_lines(state, side)
     if game.stuck:
         yield f"⚠️ The game's posts are held up. {plain(game.stuck)}"
-    if state.waiting and state.waiting.who != side:
+    if game.paused:
+        yield "A moderator has paused the game."
+    elif state.waiting and state.waiting.who != side:
         queued = [each.order for each in state.private[side].queue]
         more = side == state.side and o.End() not in queued
         offer = (

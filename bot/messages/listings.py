@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from bot.messages.terms import clock_words, house_words
 from bot.messages.text import cut, moment, plain
 from engine.core.sides import SIDES, Side, other
 from engine.store.challenges import CLOSED, LAPSE
-from engine.store.durations import in_words
 from engine.store.games import Game
 from engine.store.ladder import Rung
 
@@ -20,14 +20,13 @@ def challenge_text(game: Game) -> str:
     terms, invited = game.terms, game.seats[other(game.challenger)]
     opponent = f"<@{invited.member}>" if invited.member else "anyone"
     opponent = opponent if game.status == "open" or not invited.name else plain(invited.name)
-    clock = f"{in_words(terms.clock)} a turn" if terms.clock else "no clock"
-    house = ", ".join(f"{key} = {value}" for key, value in terms.scenario.house.items())
+    clock, house = clock_words(terms.clock), house_words(terms.scenario.house)
     lines = [
         f"⚔️ **{plain(game.seats[game.challenger].name)}** challenges {opponent} "
         f"to **{plain(game.title)}**.",
         cut(plain(terms.scenario.about), 500),
         *(_seat(game, side) for side in SIDES),
-        f"{clock.capitalize()}{' · quick' if terms.quick else ''} · {plain(house)}",
+        f"{clock.capitalize()}{' · quick' if terms.quick else ''} · {house}",
         _outcome(game),
         challenge_footer(game),
     ]

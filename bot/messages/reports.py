@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from bot.messages.terms import clock_words, house_words
 from bot.messages.text import MESSAGE_LIMIT, cut, moment, plain, unescaped
 from engine.core.orders import Rule, Ruling
 from engine.core.scene import Event
 from engine.core.sides import named, player
-from engine.store.durations import in_words
+from engine.store.durations import exactly
 from engine.store.games import Game
 from engine.store.posts import Ballot, Bulletin, Closing, Opening, Prompt, Report
 from render.words import roll_in_words
@@ -74,8 +75,8 @@ def _fitted(head: list[str], events: Sequence[Event], foot: list[str], names: Na
 def _opening(opening: Opening, names: Names) -> Iterator[str]:
     west, east = map(plain, names)
     yield f"**West:** {west} · **East:** {east}"
-    yield "**House rules:** " + plain(", ".join(f"{k} = {v}" for k, v in opening.house.items()))
-    yield f"**Clock:** {f'{in_words(opening.clock)} a turn' if opening.clock else 'none'}"
+    yield f"**House rules:** {house_words(opening.house)}"
+    yield f"**Clock:** {clock_words(opening.clock)}"
     yield f"**Dice commitment** (SHA-256 of a secret shown at the end): `{opening.commitment}`"
 
 
@@ -125,7 +126,7 @@ def _ballot(prompt: Prompt, ballot: Ballot, names: Names) -> Iterator[str]:
             yield f"> {cut(plain(answer.story, UNFILLED), 450)}"
     yield (
         "React with one. The vote closes at three votes for one choice, ten minutes after the "
-        f"first vote, or {moment(ballot.deadline)}."
+        f"first vote, or after {exactly(ballot.lasts)}."
     )
 
 

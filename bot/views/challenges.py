@@ -44,7 +44,7 @@ async def show_start(interaction: Interaction, game: Game) -> None:
 
 @actions.ACCEPT.handled_by
 async def accept(interaction: Interaction, game: Game, tap: Tap) -> None:
-    await _accept(interaction, game, None)
+    await _accept(interaction, game, tap, None)
 
 
 @actions.DECLINE.handled_by
@@ -66,7 +66,7 @@ async def rematch(interaction: Interaction, game: Game, tap: Tap) -> None:
 async def pick_army(interaction: Interaction, game: Game, tap: Tap) -> None:
     """Shows the other side's army, so that it can be inspected, and then the choice so far."""
     side, scenario = challenges.side_for(game, interaction.user.id), game.terms.scenario
-    choice, control = tap.argument, tap.control
+    choice, control = tap.argument, tap.control._replace(moment=challenges.revision(game))
     army = await _army(interaction, game, side, choice) if choice else game.seats[side].army
     theirs = game.seats[other(side)].army
     assert army is not None
@@ -106,7 +106,7 @@ async def take_army(interaction: Interaction, game: Game, tap: Tap) -> None:
     side = challenges.side_for(game, interaction.user.id)
     army = await _army(interaction, game, side, tap.argument) if tap.argument else None
     if side != game.challenger:
-        await _accept(interaction, game, army)
+        await _accept(interaction, game, tap, army)
         return
     if army:
         write = interaction.client.database.write
@@ -114,14 +114,15 @@ async def take_army(interaction: Interaction, game: Game, tap: Tap) -> None:
     await answer(interaction, "That is what you bring. The challenge shows it.")
 
 
-async def _accept(interaction: Interaction, game: Game, army: Army | None) -> None:
+async def _accept(interaction: Interaction, game: Game, tap: Tap, army: Army | None) -> None:
     challenges.side_for(game, interaction.user.id)
     check_can_host(interaction, game.parent)
     if not permissions.can_see(member_of(interaction), game):
         raise Denied("The game would be played in a channel that you cannot see.")
     write = interaction.client.database.write
     await show_start(
-        interaction, await write(challenges.accept, caller_of(interaction), game.id, army)
+        interaction,
+        await write(challenges.accept, caller_of(interaction), game.id, army, tap.control.moment),
     )
 
 

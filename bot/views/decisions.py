@@ -15,6 +15,7 @@ from engine.store.playing import check_control
 
 
 @actions.ANSWER.handled_by
+@actions.END_ANYWAY.handled_by
 async def give_answer(interaction: Interaction, game: Game, tap: Tap) -> None:
     orders = parse(tap.argument)
     receipt = await ordering.submit(interaction, game, orders, tap.control)
@@ -57,7 +58,6 @@ async def give_typed_orders(interaction: Interaction, game: Game, tap: Tap) -> N
 
 
 @actions.END.handled_by
-@actions.END_ANYWAY.handled_by
 async def end_turn(interaction: Interaction, game: Game, tap: Tap) -> None:
     await show_receipt(interaction, await ordering.end_turn(interaction, game, tap.control))
 

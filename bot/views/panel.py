@@ -9,7 +9,7 @@ from bot.messages.facts import receipt_lines, status_lines
 from bot.messages.text import MESSAGE_LIMIT, cut, plain
 from bot.views import actions
 from bot.views.controls import Tap, layout
-from bot.views.receipts import offer_to_stand
+from bot.views.receipts import offer_to_stand, show_receipt
 from bot.views.screens import Focus, Panel, Screen
 from engine.core import orders as o
 from engine.core.notation import parse
@@ -90,8 +90,7 @@ async def _act(
         return
     game = receipt.game
     if isinstance(receipt, Warned):
-        lines = ["⚠️ Your turn has not ended: see below. **End turn** again ends it."]
-        await _show(interaction, game, lambda panel: panel.main(focus), lines)
+        await show_receipt(interaction, receipt)
     elif game.status == "live" and game.state.side == receipt.side:
 
         def next_screen(panel: Panel) -> Screen:

@@ -11,6 +11,7 @@ from bot.views.controls import Action, Choice, anyone, layout
 from engine.core import orders as o
 from engine.core.options import Option
 from engine.core.sides import named
+from engine.store.challenges import revision
 from engine.store.games import Game
 from engine.store.playing import Control
 from engine.store.posts import Prompt, Report
@@ -24,7 +25,7 @@ def challenge_controls(game: Game) -> discord.ui.View | None:
         return layout([actions.WATCH.button(control, "Watch")])
     if game.status != "open":
         return None
-    scenario = game.terms.scenario
+    scenario, control = game.terms.scenario, control._replace(moment=revision(game))
     forces = "Choose squads" if scenario.squads else "Choose army"
     return layout(
         [

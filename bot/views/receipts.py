@@ -20,12 +20,13 @@ async def show_receipt(
     control = control_for(game, side)
     orders = actions.OPEN_PANEL.button(control, "Give orders", style=ButtonStyle.primary)
     if isinstance(receipt, Warned):
-        anyway = actions.END_ANYWAY.button(control, "End turn anyway")
+        anyway = actions.END_ANYWAY.button(control, "End turn anyway", str(o.End()))
         lines = [f"⚠️ {plain(warning, game.names)}" for warning in receipt.warnings]
         await answer(interaction, *lines, "Your turn has not ended.", view=layout([orders, anyway]))
         return
     own_turn = game.status == "live" and game.state.side == side
-    saved = [f"✓ {standing_label(order)}."] if isinstance(order, o.SetStanding) else []
+    standing = game.state.private[side].standing.orders()
+    saved = [f"✓ {standing_label(each)}." for each in standing if each == order]
     view = layout([orders if own_turn else None], offer_to_stand(receipt, order))
     await answer(interaction, *saved, *receipt_lines(receipt), view=view)
 

@@ -36,19 +36,22 @@ class Screen(NamedTuple):
 
 
 class Focus(NamedTuple):
-    """What is being ordered. It is written as `3,4 run F`: units, a verb, a column."""
+    """What is being ordered. It is written as `3,4 run F`: units, a verb, and a part.
+
+    The part is of a list too long for a select: a column of squares, or a page of targets.
+    """
 
     units: tuple[int, ...] = ()
     verb: str = ""
-    column: str = ""
+    part: str = ""
 
     @classmethod
     def read(cls, text: str) -> "Focus":
-        units, verb, column = [*text.split(" "), "", ""][:3]
-        return cls(tuple(int(each) for each in units.split(",") if each), verb, column)
+        units, verb, part = [*text.split(" "), "", ""][:3]
+        return cls(tuple(int(each) for each in units.split(",") if each), verb, part)
 
     def __str__(self) -> str:
-        return f"{','.join(map(str, self.units))} {self.verb} {self.column}".strip()
+        return f"{','.join(map(str, self.units))} {self.verb} {self.part}".strip()
 
 
 class Panel:
@@ -83,16 +86,27 @@ class Panel:
             for number in self._window(focus.units[0])
         )
         title = listed(self.state.units[number].title for number in focus.units)
+        acts = self._pages_of_acts(focus)
+        page = int(focus.part) % len(acts) if focus.part.isdecimal() else 0
+        turned = str(focus._replace(part=str(page + 1)))
+        more = actions.UNIT.button(self.control, "More targets", turned) if acts[1:] else None
         rows: list[Row] = [
             [actions.UNIT.select(self.control, "Another unit…", units)],
-            [actions.PREVIEW.select(self.control, "Attack, or act…", self._acts(focus))],
-            *self._ways(focus),
+            [
+                actions.PREVIEW.select(
+                    self.control, "Attack, or act…", self._act_choices(acts[page])
+                )
+            ],
+            *self._ways(focus, more),
             self._turn_buttons(),
         ]
-        return Screen(self._scene(focus), [f"**{plain(title)}**", *self._warnings()], rows)
+        return Screen(
+            self._scene(focus), [f"Orders for **{plain(title)}**", *self._warnings()], rows
+        )
 
     def several(self) -> Screen:
-        movers = self._movers()
+        if not (movers := self._movers()):
+            return self.main(Focus())
         choices = (Choice(str(n), unit_label(self.state, self.state.units[n])) for n in movers)
         select = actions.UNIT.select(self.control, "Units to move…", choices, MOST_AT_ONCE)
         everyone = Focus(tuple(movers[:MOST_AT_ONCE]))
@@ -130,7 +144,7 @@ class Panel:
         units = tuple(each for each in focus.units if each in self.units)
         units = units or tuple((self.idle or self.units)[:1])
         verbs = [each.verb for each in self._placings(Focus(units))] or [""]
-        return Focus(units, focus.verb if focus.verb in verbs else verbs[0], focus.column)
+        return Focus(units, focus.verb if focus.verb in verbs else verbs[0], focus.part)
 
     def _options(self, unit: int) -> list[Option]:
         return [option for option in self.options if unit in o.units_of(option.order)]
@@ -156,18 +170,21 @@ class Panel:
         place = self.units.index(unit) + 1 if len(self.units) > MOST_CHOICES else 0
         return [*self.units[place:], *self.units[:place]]
 
-    def _acts(self, focus: Focus) -> Iterator[Choice]:
-        if len(focus.units) == 1:
-            acts = [a for a in self._options(focus.units[0]) if not isinstance(a.order, Placing)]
-            for act in planning.with_odds(self.state, acts[:MOST_CHOICES]):
-                verb = "run over" if isinstance(act.order, o.RunOver) else act.order.verb
-                yield Choice(str(act.order), f"{verb.capitalize()} {act.label}", act.note)
+    def _pages_of_acts(self, focus: Focus) -> list[list[Option]]:
+        own = self._options(focus.units[0]) if len(focus.units) == 1 else []
+        acts = [option for option in own if not isinstance(option.order, Placing)]
+        return [acts[n : n + MOST_CHOICES] for n in range(0, len(acts), MOST_CHOICES)] or [[]]
 
-    def _ways(self, focus: Focus) -> list[Row]:
+    def _act_choices(self, acts: list[Option]) -> Iterator[Choice]:
+        for act in planning.with_odds(self.state, acts):
+            verb = "run over" if isinstance(act.order, o.RunOver) else act.order.verb
+            yield Choice(str(act.order), f"{verb.capitalize()} {act.label}", act.note)
+
+    def _ways(self, focus: Focus, more: discord.ui.Button[Any] | None) -> list[Row]:
         placings, control = self._placings(focus), self.control
         several = actions.SEVERAL.button(control, "Several units") if self._movers()[1:] else None
         if not placings:
-            return [[several]]
+            return [[several, more]]
         if self.state.deploying:
             return self._squares(focus)
         ways = destinations.ways(self.state, self.state.units[focus.units[0]])
@@ -181,7 +198,7 @@ class Panel:
         ]
         return [
             [actions.PREVIEW.select(control, f"{focus.verb.capitalize()}…", choices)],
-            [actions.SQUARE.button(control, "To a square", str(focus)), several, *gaits],
+            [actions.SQUARE.button(control, "To a square", str(focus)), several, *gaits, more],
         ]
 
     def _movers(self) -> list[int]:
@@ -194,11 +211,11 @@ class Panel:
         rows: list[Row] = []
         if len(spots) > MOST_CHOICES:
             columns = (
-                Choice(str(focus._replace(column=c)), f"Column {c}", "", c == focus.column)
+                Choice(str(focus._replace(part=c)), f"Column {c}", "", c == focus.part)
                 for c in dict.fromkeys(spot.square[0] for spot in spots)
             )
             rows.append([actions.SQUARE.select(self.control, "Column…", columns)])
-            spots = [spot for spot in spots if spot.square[0] == focus.column]
+            spots = [spot for spot in spots if spot.square[0] == focus.part]
         choices = (Choice(self._placing(focus, spot), spot.square) for spot in spots)
         return [*rows, [actions.PREVIEW.select(self.control, "Square…", choices)]]
 

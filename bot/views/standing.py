@@ -1,32 +1,39 @@
 """A player's standing orders, each with a select to change it."""
 
+from collections.abc import Sequence
+
 from bot import ordering
 from bot.answering import Interaction, answer
-from bot.messages.facts import STANDING_TITLES, standing_label, status_lines
+from bot.messages.facts import STANDING_TITLES, receipt_lines, standing_label, status_lines
 from bot.views import actions
 from bot.views.controls import Choice, Tap, control_for, layout
 from engine.core.notation import parse
-from engine.core.orders import SetStanding
+from engine.core.orders import Order, SetStanding
 from engine.core.standing import CHOICES
 from engine.rulesets import rules_of
 from engine.store.games import Game
 
 
-async def show_standing(interaction: Interaction, game: Game) -> None:
+async def show_standing(interaction: Interaction, game: Game, orders: Sequence[Order] = ()) -> None:
+    """Give these standing orders, if any, and show them all with whatever they set going."""
     side = game.seat_of(interaction.user.id)
+    news = status_lines(game, side)
+    if orders:
+        receipt = await ordering.submit(interaction, game, orders)
+        game, news = receipt.game, receipt_lines(receipt)
     state, control = game.state, control_for(game, side)
     keys = rules_of(state).standing_keys
     current = [order for order in state.private[side].standing.orders() if order.key in keys]
     selects = []
     for key in keys:
-        orders = [SetStanding(key, value) for value in CHOICES[key]]
-        choices = (Choice(str(each), standing_label(each), "", each in current) for each in orders)
+        offered = [SetStanding(key, value) for value in CHOICES[key]]
+        choices = (Choice(str(each), standing_label(each), "", each in current) for each in offered)
         selects.append([actions.SET_STANDING.select(control, STANDING_TITLES[key], choices)])
     await answer(
         interaction,
         "**Your standing orders** answer for you at once. Only you can see them.",
         *(f"- {standing_label(order)}" for order in current),
-        *status_lines(game, side),
+        *news,
         view=layout(*selects),
     )
 
@@ -39,5 +46,4 @@ async def open_standing(interaction: Interaction, game: Game, tap: Tap) -> None:
 @actions.SET_STANDING.handled_by
 async def set_standing(interaction: Interaction, game: Game, tap: Tap) -> None:
     """A standing order can be changed at any moment, so its controls never go stale."""
-    receipt = await ordering.submit(interaction, game, parse(tap.argument))
-    await show_standing(interaction, receipt.game)
+    await show_standing(interaction, game, parse(tap.argument))

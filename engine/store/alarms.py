@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, func, select, update
 
 from engine.core.orders import Finish
 from engine.core.sides import player
@@ -82,8 +82,13 @@ def computer_games(tx: Transaction, shards: Shards) -> list[int]:
 
 
 def _postpone(tx: Transaction, server: ServerRow, seconds: float) -> None:
-    server.seen = tx.now
     live = (GameRow.server == server.id, GameRow.status == "live")
+    away = SeatRow.away_until > func.coalesce(GameRow.since, server.seen)
+    on_leave = select(GameRow.id).where(*live, GameRow.id == SeatRow.game, away).exists()
+    tx.session.execute(
+        update(SeatRow).where(on_leave).values(away_until=SeatRow.away_until + seconds)
+    )
+    server.seen = tx.now
     later = {name: getattr(GameRow, name) + seconds for name in ("since", "deadline", "touched")}
     tx.session.execute(update(GameRow).where(*live).values(later))
     waiting = (TimerRow.server == server.id, TimerRow.kind != "vote")

@@ -41,12 +41,12 @@ def ruling_of(votes: Counter[Ruling]) -> Ruling:
     return leaders[0] if most and len(leaders) == 1 else "roll"
 
 
-def posted(tx: Transaction, game: GameRow, post: int, message: int) -> None:
+def posted(tx: Transaction, game: GameRow, post: int, message: int, lasts: int) -> None:
     """The vote runs from when its ballot can be seen."""
     ballot = tx.session.get(BallotRow, game.id)
     if ballot and ballot.post == post:
         ballot.message = message
-        ballot.deadline = max(ballot.deadline, tx.now + AFTER_THE_FIRST_VOTE)
+        ballot.deadline = tx.now + lasts
         timers.set_timer(tx, game, "vote", ballot.deadline)
 
 
@@ -92,7 +92,7 @@ def post_again(tx: Transaction, ballot: OpenBallot) -> None:
     if open_ballot:
         match = Match(tx, row, f"ballot:{ballot.message}")
         match.close_ballot()
-        match.say_again("The ballot was deleted, so here it is again")
+        match.say_again("The ballot can no longer be read, so here it is again")
         match.save()
 
 

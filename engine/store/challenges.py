@@ -1,5 +1,6 @@
 """From a challenge to the start of its game."""
 
+import zlib
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -14,7 +15,7 @@ from engine.core.scenario import Scenario
 from engine.core.sides import SIDES, Side, other
 from engine.core.standing import CHOICES, QUICK, Standing
 from engine.core.state import Instructions
-from engine.store import journal, limits, outbox, prompts, timers
+from engine.store import follows, journal, limits, outbox, prompts, timers
 from engine.store.durations import DAY
 from engine.store.games import Game, Terms, games_of, unfinished
 from engine.store.hints import HINTS
@@ -107,10 +108,20 @@ def change_army(tx: Transaction, caller: Caller, game: int, army: Army) -> Game:
     return Game.of(row)
 
 
-def accept(tx: Transaction, caller: Caller, game: int, army: Army | None = None) -> Game:
+def revision(game: Game) -> int:
+    """A number that changes with the challenger's army."""
+    return zlib.crc32(game.seats[game.challenger].saved_army or b"")
+
+
+def accept(
+    tx: Transaction, caller: Caller, game: int, army: Army | None = None, seen: int | None = None
+) -> Game:
+    """`seen` is the revision that the caller was shown."""
     row, side = _open(tx, caller, game)
     if side == row.challenger:
         raise Denied("That is your own challenge. Decline withdraws it.")
+    if seen not in (None, revision(Game.of(row))):
+        raise Denied("The challenger has changed army since you looked. See the challenge again.")
     _check_room(tx, caller, challenging=False)
     seat = row.seat(side)
     seat.member, seat.name, row.touched = caller.member, caller.name, tx.now
@@ -128,6 +139,7 @@ def decline(tx: Transaction, caller: Caller, game: int) -> Game:
 
 def close(tx: Transaction, row: GameRow, status: Status) -> Game:
     row.status, row.ended = status, tx.now
+    follows.forget(tx, row)
     timers.clear(tx, row)
     outbox.queue(tx, row, Challenge())
     return Game.of(row)

@@ -27,7 +27,15 @@ def read_duration(text: str, what: str, least: int, most: int) -> int:
     return seconds
 
 
+def exactly(seconds: int) -> str:
+    """As in `3 days 12 hours`. Up to two days is counted in hours."""
+    days, rest = divmod(seconds, DAY) if seconds > 2 * DAY or seconds == DAY else (0, seconds)
+    parts = {"day": days, "hour": rest // HOUR, "minute": rest % HOUR // MINUTE}
+    return " ".join(count(number, unit) for unit, number in parts.items() if number)
+
+
 def in_words(seconds: float) -> str:
+    """Roughly."""
     if seconds >= 3 * DAY or seconds == DAY:
         return count(round(seconds / DAY), "day")
     if seconds >= 2 * HOUR or seconds == HOUR:

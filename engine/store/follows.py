@@ -33,10 +33,6 @@ def unfollow(tx: Transaction, channel: int, game: int | None = None) -> int:
     return len(tx.session.scalars(query.returning(FollowRow.game)).all())
 
 
-def followed_by(tx: Transaction, channel: int) -> list[int]:
-    return list(tx.session.scalars(select(FollowRow.game).filter_by(channel=channel)))
-
-
 def pass_on(tx: Transaction, game: GameRow, reports: Sequence[Report]) -> None:
     """Queue bulletins for the game's followers. A follow of this very game comes before `all`."""
     query = select(FollowRow).filter_by(server=game.server).order_by(FollowRow.game)
@@ -57,7 +53,11 @@ def pass_on(tx: Transaction, game: GameRow, reports: Sequence[Report]) -> None:
                 )
                 outbox.queue(tx, game, bulletin)
     if game.status == "over":
-        tx.session.execute(delete(FollowRow).filter_by(game=game.id))
+        forget(tx, game)
+
+
+def forget(tx: Transaction, game: GameRow) -> None:
+    tx.session.execute(delete(FollowRow).filter_by(game=game.id))
 
 
 def may_publish(tx: Transaction, publication: Publication) -> bool:

@@ -95,6 +95,10 @@ def strike_out(tx: Transaction, game: GameRow, first: int) -> None:
     )
 
 
+def forbid_undo(tx: Transaction, game: GameRow) -> None:
+    tx.session.execute(delete(SnapshotRow).filter_by(game=game.id, moment="before"))
+
+
 def forget_snapshots(tx: Transaction, game: GameRow) -> None:
     tx.session.execute(delete(SnapshotRow).filter_by(game=game.id))
 

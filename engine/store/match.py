@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from engine import saving
+from engine import referee, saving
 from engine.core import orders as o
 from engine.core.dice import CommittedDice
 from engine.core.onlooker import scene_of
@@ -34,6 +34,8 @@ class Match:
         self.steps: list[Step] = []
         self._events: list[Event] = []
         self._visitor: Side | None = None
+        self._turn = clocks.turn_key(self.state)
+        self._number = self.state.number
         clocks.charge(row, self.state, tx.now)
 
     @classmethod
@@ -48,6 +50,10 @@ class Match:
 
     def give(self, speaker: Speaker, orders: Sequence[o.Order]) -> None:
         """Give orders to the referee, with all that they set going. With none, take defaults."""
+        if self.row.paused and all(isinstance(order, o.Private) for order in orders):
+            for order in orders:  # they are kept, and answer nothing until the game resumes
+                self.state = referee.apply(self.state, speaker, order, self._dice(0)).state
+            return
         sitting = Sitting(self.state, self._dice, self._absent())
         if orders:
             sitting.give(speaker, orders, self.cause)
@@ -82,10 +88,13 @@ class Match:
             self.tx, self.row, self.cause, number=number, speaker=speaker, text=text, events=events
         )
 
-    def go_back(self, earlier: State, first_undone: int) -> None:
-        """Restore a state. Order numbers go on, standing orders stay, and queues are emptied."""
+    def go_back(self, earlier: State, first_undone: int, whose: Side) -> None:
+        """Restore a state. Order numbers go on, and private orders stay but for one queue."""
         journal.strike_out(self.tx, self.row, first_undone)
-        private = {side: replace(own, queue=()) for side, own in self.state.private.items()}
+        own = self.state.private[whose]
+        if own.queue:
+            self._pass_on(Note(whose, "", "The game went back, so your queue was emptied.", False))
+        private = self.state.private | {whose: replace(own, queue=())}
         self.state = replace(earlier, number=self.state.number, private=private)
         self.close_ballot()
 
@@ -115,7 +124,11 @@ class Match:
         if self._visitor and self.steps:  # they have seen all this in their answer
             row.seat(self._visitor).heard = state.number
         if told := [*events, *self._events]:
-            self._post(told, opening, handed_over=waited_for != row.waiting_for, ping=ping)
+            # One who let a decision time out is waited for anew if their own turn then begins.
+            new_turn = clocks.turn_key(state) != self._turn and row.waiting_for != self._visitor
+            self._post(
+                told, opening, handed_over=new_turn or waited_for != row.waiting_for, ping=ping
+            )
         if state.result:
             journal.forget_snapshots(tx, row)
         elif row.waiting_for in SIDES and row.seat(row.waiting_for).computer and not row.paused:
@@ -178,7 +191,7 @@ class Match:
             reports[-1] = replace(reports[-1], prompt=prompt, ballot=self._open_ballot())
         for report in reports:
             outbox.queue(tx, row, report)
-        if self.steps or opening:
+        if opening or state.number != self._number:
             follows.pass_on(tx, row, reports)
 
     def _open_ballot(self) -> Ballot | None:
@@ -188,9 +201,9 @@ class Match:
         if tx.session.get(BallotRow, row.id) is not None:
             return None
         settings = settings_of(tx, row.server)
-        deadline = tx.now + settings.vote_seconds
-        tx.session.add(BallotRow(game=row.id, post=row.posts, deadline=deadline))
-        return Ballot(role=settings.moderator_role, deadline=deadline)
+        lasts = settings.vote_seconds
+        tx.session.add(BallotRow(game=row.id, post=row.posts, deadline=tx.now + lasts))
+        return Ballot(role=settings.moderator_role, lasts=lasts)
 
 
 def _one_picture_each(events: Sequence[Event], state: State) -> list[tuple[Event, ...]]:

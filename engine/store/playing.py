@@ -78,13 +78,17 @@ def submit(
 def end_turn(
     tx: Transaction, caller: Caller, game: int, control: Control | None = None
 ) -> Receipt | Warned:
-    """`end`, but for one warning a turn if units could still attack."""
+    """`end`, but for a warning if units could still attack.
+
+    The command warns once a turn. A control always does, so that a double tap ends nothing.
+    """
     row = tx.lock(game, caller.server)
     current = Game.of(row)
     if row.status == "live" and (side := current.side_of(caller.member)):
         state, seat = current.state, row.seat(side)
         fresh = control is None or (control.side, control.moment) == (side, state.number)
-        if fresh and state.waiting == (side, "orders") and seat.warned_in != clocks.turn_key(state):
+        unwarned = control is not None or seat.warned_in != clocks.turn_key(state)
+        if fresh and unwarned and state.waiting == (side, "orders") and not row.paused:
             seat.warned_in = clocks.turn_key(state)
             if warnings := rules_of(state).warnings(state):
                 tx.begin(caller)  # or a repeat of this very interaction would end the turn
@@ -126,7 +130,7 @@ def undo(tx: Transaction, caller: Caller, game: int, control: Control | None = N
     if before is None:
         raise Denied(f"“{entry.text}” cannot be taken back.")
     seat.undos = seat.undos | {turn: seat.undos.get(turn, 0) + 1}
-    match.go_back(before, entry.number)
+    match.go_back(before, entry.number, side)
     match.record(side, "undo", f"{player(side)} takes back “{entry.text}”", pictured=True)
     return _receipt(match, side)
 
@@ -189,7 +193,7 @@ def play_computer(tx: Transaction, game: int, seen: State, order: o.Order) -> No
 def _check_not_queued(state: State, order: o.Order) -> None:
     queued = [each.order for each in state.private[state.side].queue]
     if o.End() in queued:
-        raise Denied("Your queue already ends your turn. “queue clear” empties it.")
+        raise Denied("Your queue already ends your turn. Clear queue, in the panel, empties it.")
     if order in queued and not isinstance(order, o.RunOver):
         raise Denied(f"“{order}” is in your queue already.")
 

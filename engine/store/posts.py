@@ -36,7 +36,7 @@ class Prompt(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 class Ballot(Struct, frozen=True, kw_only=True):
     role: int | None
-    deadline: float
+    lasts: int  # seconds, from when it is sent
 
 
 class Opening(Struct, frozen=True, kw_only=True):

@@ -33,6 +33,7 @@ def resume(tx: Transaction, moderator: Caller, game: int) -> Game:
         raise Denied("The game is not paused.")
     match.row.paused = False
     match.record("moderators", "resume", f"{_title(moderator)} resumes the game")
+    match.give("moderators", [])
     return match.save(ping=True)
 
 
@@ -51,10 +52,11 @@ def replace_player(
         tx.session.merge(NameRow(member=member, game=game, name=name))
     seat.member, seat.name, seat.computer = newcomer
     seat.spent, seat.notes, seat.hints, seat.missed, seat.away_until = {}, [], [], 0, 0
-    match.row.rated = False
+    seat.away_used, match.row.rated = 0, False
     own = Instructions(default_standing(tx, newcomer.member))
     match.state = replace(match.state, private=match.state.private | {side: own})
     match.record("moderators", f"replace {side}", headline, pictured=True)
+    match.give("moderators", [])
     outbox.queue(tx, match.row, Challenge())
     return match.save(ping=True)
 
@@ -73,7 +75,7 @@ def rewind(tx: Transaction, moderator: Caller, game: int, turn: str | None) -> G
         recent = listed((f"“{each}”" for each in list(starts)[-6:]), "or")
         raise Denied(f"No such turn has begun. Name one such as {recent}.")
     headline = f"{_title(moderator)} rewinds to the start of {_turn_name(start.turn)}"
-    match.go_back(saving.load_state(start.state), start.number + 1)
+    match.go_back(saving.load_state(start.state), start.number + 1, match.state.side)
     for seat in match.row.seats:
         seat.spent, seat.undos, seat.missed, seat.warned_in = {}, {}, 0, ""
     match.record("moderators", f"rewind {start.turn}", headline, pictured=True)
@@ -94,6 +96,7 @@ def _refereed(tx: Transaction, moderator: Caller, game: int) -> Match:
     if Game.of(row).side_of(moderator.member):
         raise Denied("You cannot referee your own game. Ask another moderator.")
     row.touched = tx.now
+    journal.forbid_undo(tx, row)
     tx.session.merge(NameRow(member=moderator.member, game=game, name=moderator.name))
     return Match(tx, row, moderator.cause)
 

@@ -1,7 +1,7 @@
 """What delivery reports back: where a game's posts went, or why they could not go."""
 
 from engine.core.sides import player
-from engine.store import ballots, outbox
+from engine.store import ballots, games, outbox
 from engine.store.games import Game
 from engine.store.match import Match
 from engine.store.outbox import Parcel
@@ -20,7 +20,7 @@ def delivered(tx: Transaction, lane: str, parcel: Parcel, message: int | None) -
     if isinstance(post, Report) and game.stuck:
         set_stuck(tx, game.id, None)
     if isinstance(post, Report) and post.ballot and message:
-        ballots.posted(tx, tx.lock(game.id), post.number, message)
+        ballots.posted(tx, tx.lock(game.id), post.number, message, post.ballot.lasts)
     return outbox.take_next(tx, lane)
 
 
@@ -53,7 +53,8 @@ def thread_opened(tx: Transaction, game: int, thread: int) -> Game:
     outbox.queue(tx, row, Challenge())
     if row.threads > 1 and row.status == "live":
         match = Match(tx, row, "")
-        match.close_ballot()
+        if games.ballot_messages(tx, [game]).get(game):  # else it is on its way to this thread
+            match.close_ballot()
         match.say("The game goes on in this thread", pictured=True)
         match.save(ping=True)
     return Game.of(row)

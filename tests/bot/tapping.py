@@ -25,7 +25,7 @@ class Tapper:
         if isinstance(order, o.End):
             await self.click(self.panel, "End turn")
             if "has not ended" in self.panel.content:
-                await self.click(self.panel, "End turn")
+                await self.click(self.panel, "End turn anyway")
             self.panel = None
             return True
         await self._focus(state, o.units_of(order))

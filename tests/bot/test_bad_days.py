@@ -1,5 +1,6 @@
 """What Discord, its members and the host's disk can do to a game that lasts for weeks."""
 
+import discord
 import pytest
 from discord.app_commands import CommandInvokeError
 from sqlalchemy import select, text
@@ -87,6 +88,7 @@ async def test_a_vote_goes_on_in_the_new_thread(table):
     table.env.backend.delete_channel(table.here.id)
     await table.wait(HOUR)
     table.here = await table.thread()
+    assert sum(bool(post.reactions) for post in table.posts) == 1
     await table.wait(HOUR)
     assert "WhatISayGoes roll" in table.text
 
@@ -232,3 +234,50 @@ async def test_a_full_disk_refuses_the_order_and_loses_nothing(table, logged_err
     await table.order(table.tomas, "deploy auto")
     assert await table.waiting() == "west deploy"
     assert all_in_order(table.posts)
+
+
+async def test_a_game_moves_only_from_a_broken_thread_and_to_where_both_can_see_it(table):
+    await table.start(APART)
+    assert "can still be used" in said(await table.mara.slash(table.channel, "game thread"))
+    thread_state(table).locked = True
+    hidden = {table.tomas: discord.PermissionOverwrite(view_channel=False)}
+    den = table.guild.create_text_channel("den", overwrites=hidden)
+    assert "Tomás cannot see #den" in said(await table.mara.slash(den, "game thread"))
+    await table.mara.slash(table.channel, "game thread")
+    assert (await table.game()).thread != table.here.id
+
+
+async def test_a_ballot_that_is_posted_late_still_has_its_full_time(table):
+    await table.start(CLASH)
+    await table.order(table.mara, "attack 1 11")
+    await table.order(table.tomas, "parry; suggest casualty", dice="1 1 2 2 2 2  6 1")
+    await table.take_from_bot("add_reactions")
+    await table.order(table.mara, "dispute nothing")
+    await table.wait(DAY)
+    table.grant_bot(permissions.INVITE)
+    await table.env.settle()
+    await table.wait(HOUR - 1)
+    assert await table.waiting() == "moderators ruling"
+    await table.wait(1)
+    assert await table.waiting() == "west orders"
+
+
+async def test_clocks_stand_while_discord_keeps_failing(table):
+    await table.start(APART, clock="1h")
+    fail_sends(table, 5, status=503)
+    await table.order(table.mara, "end")
+    for _ in range(3):
+        await table.wait(MINUTE)
+    await table.wait(DAY)
+    await table.wait(MINUTE)
+    assert "Tomás's turn" in table.last.content
+    assert (await table.game()).deadline >= table.clock.now + 56 * MINUTE
+
+
+async def test_a_members_copy_of_a_post_is_not_taken_for_the_post(table):
+    await table.start(APART)
+    fail_sends(table, 1, status=503)
+    await table.order(table.mara, "end")
+    await table.sam.send(table.here, f"-# Game 1 · post {len(table.posts) + 1}")
+    await table.wait(HOUR)
+    assert "Tomás's turn" in table.last.content

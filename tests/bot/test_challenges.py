@@ -172,3 +172,15 @@ async def test_a_rematch_swaps_sides_and_the_second_tap_accepts_it(table):
     again = await table.game(2)
     assert (again.status, again.names) == ("live", ("Tomás", "Mara"))
     assert {unit.name for unit in again.state.living("east")} == {"Tank"}
+
+
+async def test_accepting_is_refused_if_the_army_changed_after_it_was_inspected(table):
+    challenge = await table.challenge()
+    seen = (await table.tomas.click(challenge, label="Choose squads")).response
+    picker = (await table.mara.click(challenge, label="Choose squads")).response
+    for prompt in ("Pick squads", *["Add a squad"] * 3):
+        await pick(table.mara, picker, prompt, "Tank")
+    await table.mara.click(picker, label="Take this")
+    assert "changed army" in said(await table.tomas.click(seen, label="Accept with this"))
+    await table.tomas.click(table.notice, label="Accept")
+    assert (await table.game()).status == "live"

@@ -127,3 +127,34 @@ async def test_being_away_does_not_stop_the_opponents_clock(table):
     await table.wait(10 * HOUR)
     assert await table.waiting() == "east orders"
     assert (await table.game()).deadline == table.clock.now + 2 * DAY
+
+
+async def test_an_outage_just_after_time_away_costs_nothing(table):
+    await table.start(APART, clock="10h")
+    await table.mara.slash(table.here, "away", days=7)
+    await table.wait(7 * DAY + HOUR)
+    await table.restart(after=3 * DAY)
+    await table.order(table.mara, "move 1 east 1")
+    assert (await table.game()).deadline == table.clock.now + 9 * HOUR
+
+
+async def test_a_turn_with_an_order_in_it_is_not_missed_and_the_clocks_end_stands(table):
+    await table.start(APART, clock="1h")
+    for _ in range(2):
+        await table.order(table.mara, "move 1 east 1")
+        await table.wait(HOUR)
+        assert "cannot be taken back" in said(await table.mara.slash(table.here, "undo"))
+        await table.order(table.tomas, "end")
+    assert "missed two" in said(await table.tomas.slash(table.here, "game claim"))
+
+
+async def test_one_whose_decision_timed_out_is_pinged_when_their_turn_begins(table):
+    await table.start(CLASH, clock="1h")
+    await table.order(table.mara, "attack 1 11; end", dice="2 " * 12)
+    await table.wait(HOUR)
+    assert "Tomás's turn" in table.last.content
+    assert table.pinged(table.last) == {table.tomas.id}
+
+
+async def test_an_odd_clock_is_stated_exactly(table):
+    assert "3 days 12 hours a turn" in (await table.challenge(clock="84h")).content

@@ -128,3 +128,24 @@ async def test_a_broken_follower_holds_up_no_game(table, gone):
     await table.order(table.tomas, "end")
     assert "Mara's turn" in table.last.content
     assert table.strict.forbidden == (not gone)
+
+
+async def test_a_follower_of_every_event_is_told_of_an_undo(table):
+    stands = await channel(table, "stands")
+    await table.host.slash(stands, "follow", posts="events")
+    await table.start(APART)
+    await table.order(table.mara, "move 1 east")
+    await table.mara.slash(table.here, "undo")
+    assert "takes back" in public(stands)[-1].content
+
+
+async def test_all_leaves_out_a_restricted_game_even_where_its_readers_could_see_it(table):
+    lounge = await channel(table, "lounge", table.mara, table.tomas, table.host)
+    inner = await channel(table, "inner", table.host)
+    await table.host.slash(inner, "follow", posts="events")
+    await table.start(APART, channel=lounge)
+    assert not public(inner)
+
+    table.env.backend.edit_channel(inner.id, {"type": discord.ChannelType.news.value})
+    await table.env.settle()
+    assert "some readers" in said(await table.host.slash(inner, "follow", game="1"))

@@ -128,7 +128,8 @@ async def test_end_warns_once_if_units_could_still_attack(table):
     async with table.unchanged():
         assert "1 Melee could still attack" in said(await table.mara.slash(table.here, "end"))
     await table.mara.slash(table.here, "end")
-    warned = await table.tomas.click(table.last, label="End turn")
+    for _ in range(2):
+        warned = await table.tomas.click(table.last, label="End turn")
     assert await table.waiting() == "east orders"
     await table.tomas.click(warned.response, label="End turn anyway")
     assert await table.waiting() == "west orders"
@@ -139,6 +140,7 @@ async def test_a_critical_miss_is_a_select_and_an_optional_story(table):
     await table.order(table.mara, "attack 1 11")
     await table.order(table.tomas, "parry", dice="1 2 2 2 2 2  1 6")
     assert "is for Tomás" in said(await table.sam.click(table.last, label="Suggest with a story"))
+    table.slow.clear()  # a tap that may open a modal cannot be deferred
     box = await table.tomas.click(table.last, label="Suggest with a story")
     await table.tomas.submit_modal(box, {"order": ["suggest stumble"], "story": "a loose; brick"})
     assert "> a loose; brick" in table.last.content

@@ -1,5 +1,7 @@
+from engine.core.geometry import Point
 from engine.core.onlooker import scene_of
 from tests.bot.harness import ALL_MISS, APART, CLASH, confirm, labels, pick, said, select
+from tests.engine.squads import melee, ranged
 
 
 async def opened(table, member):
@@ -98,3 +100,22 @@ async def test_give_orders_on_an_old_post_opens_the_game_as_it_stands(table):
         assert "out of date" in answer
         assert "Waiting for Tomás" in answer
         assert "out of date" in said(await table.mara.click(old, label="End turn"))
+
+
+async def test_several_units_on_a_panel_of_a_turn_that_has_ended(table):
+    await table.start(APART)
+    panel = await opened(table, table.mara)
+    await table.order(table.mara, "end")
+    await table.mara.click(panel, label="Several units")
+    assert "Waiting for Tomás" in panel.content
+
+
+async def test_every_target_can_be_reached_when_there_are_more_than_a_select_holds(table):
+    ring = [Point(18, 12).along(12 * place, 6.5) for place in range(30)]
+    enemies = [melee(11 + place, at=[at]) for place, at in enumerate(ring)]
+    await table.start((ranged(1, 18, size=1), *enemies), house="big_armies=off")
+    panel = await opened(table, table.mara)
+    offered = [option.value for option in select(panel, "Attack").options]
+    await table.mara.click(panel, label="More targets")
+    offered += [option.value for option in select(panel, "Attack").options]
+    assert offered == [f"attack 1 {number}" for number in range(11, 41)]

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.bot.harness import APART, DAY, HOUR, said
+from tests.bot.harness import ALL_MISS, APART, CLASH, DAY, HOUR, said
 
 
 @pytest.fixture(autouse=True)
@@ -85,4 +85,26 @@ async def test_a_game_that_a_moderator_ends_is_not_rated(table):
     await table.start(APART)
     await table.ines.slash(table.channel, "referee end", winner="east", reason="bad form", game=1)
     assert "**Tomás wins** · Moderator Inés ended the game: bad form" in table.last.content
+    assert "Nobody has finished" in said(await table.sam.slash(table.channel, "ladder"))
+
+
+async def test_a_standing_order_answers_nothing_until_a_paused_game_resumes(table):
+    await table.start(CLASH)
+    await table.order(table.mara, "attack 1 11; end", dice=ALL_MISS)
+    await table.ines.slash(table.here, "referee pause")
+    assert "has paused" in said(await table.tomas.slash(table.here, "standing", defence="parry"))
+    assert await table.waiting() == "east defence"
+    await table.ines.slash(table.here, "referee resume")
+    assert await table.waiting() == "east orders"
+
+
+async def test_a_newcomer_has_their_own_leave_and_defaults_and_the_game_is_not_rated(table):
+    await table.sam.slash(table.channel, "standing", defence="parry", default=True)
+    await table.start(CLASH)
+    await table.tomas.slash(table.here, "away", days=14)
+    await table.order(table.mara, "attack 1 11", dice=ALL_MISS)
+    await table.ines.slash(table.here, "referee replace", side="east", player=table.sam)
+    assert await table.waiting() == "west orders"
+    assert "away for 14 days" in said(await table.sam.slash(table.here, "away", days=14))
+    await table.sam.slash(table.here, "game resign")
     assert "Nobody has finished" in said(await table.sam.slash(table.channel, "ladder"))

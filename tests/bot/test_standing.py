@@ -116,3 +116,22 @@ async def test_nothing_public_gives_standing_orders_or_a_queue_away(table):
     assert not any("cause" in entry for entry in json.loads(record)["entries"])
     assert b"5ec2e7" not in record
     assert not any(word in table.text + record.decode() for word in ("standing", "queue"))
+
+
+async def test_a_queue_that_stops_after_a_standing_order_says_why(table):
+    await table.start(CLASH)
+    await table.order(table.mara, "attack 1 11; move 1 west; end")
+    await table.order(table.tomas, "parry; suggest stumble", dice="1 2 2 2 2 2")
+    answer = await table.mara.slash(table.here, "standing", accept="all")
+    assert "“move 1 west” was refused" in said(answer)
+
+
+async def test_a_second_tap_on_an_order_that_could_be_queued_twice_is_stale(table):
+    await table.start(TWO_FIGHTS)
+    await table.order(table.mara, "attack 1 11")
+    panel = (await table.mara.click(table.last, label="Queue orders")).response
+    await pick(table.mara, panel, "Move", "North")
+    await table.order(table.mara, "move 2 east")
+    await table.mara.click(panel, label="Add to queue")
+    assert "your queue has changed" in panel.content
+    assert len((await table.state()).private["west"].queue) == 1

@@ -165,3 +165,10 @@ async def test_a_player_cannot_rule_on_the_dispute(table):
     await table.dispute()
     async with table.unchanged():
         assert "waiting for the moderators" in said(await table.order(table.mara, "rule attacker"))
+
+
+async def test_a_votes_deadline_does_not_wait_for_the_bot(table, mods):
+    await table.dispute()
+    await table.restart(after=11 * HOUR)
+    await table.wait(HOUR)
+    assert "Nobody voted" in table.text

@@ -4,6 +4,7 @@ import json
 import pytest
 from PIL import Image
 
+from engine.core.orders import Leave
 from engine.records import read_record, verify
 from tests.bot.harness import labels, said
 from tests.bot.tapping import play_by_taps
@@ -87,3 +88,13 @@ async def test_a_record_outside_its_thread_is_asked_for_by_number(table):
     await table.mara.slash(table.here, "game resign")
     answer = await table.sam.slash(table.channel, "game record", game=1)
     assert json.loads(table.download(answer.response))["winner"] == "east"
+
+
+async def test_a_computer_whose_order_is_refused_takes_the_default(
+    table, logged_errors, monkeypatch
+):
+    monkeypatch.setattr("bot.computer.choose", lambda *_: Leave(99))
+    opponent = type(table.mara.user)(table.env, table.env.backend.bot_user)
+    await table.start(opponent=opponent, side="east")
+    assert await table.waiting() == "east deploy"
+    assert "the computer failed" in logged_errors.pop()
