@@ -1,18 +1,15 @@
 """Runs the store's synchronous functions from the event loop."""
 
-import asyncio
 import secrets
-from collections.abc import Callable, Iterator
-from contextlib import AbstractAsyncContextManager, contextmanager, nullcontext
+from collections.abc import Callable
 from typing import Concatenate, ParamSpec, TypeVar
 
-from sqlalchemy import URL, NullPool
 from sqlalchemy.exc import DBAPIError, IntegrityError
-from sqlalchemy.ext.asyncio import AsyncEngine, AsyncSession, create_async_engine
+from sqlalchemy.orm import Session
 from sqlalchemy.orm.exc import StaleDataError
 
-from engine.core.refusals import BadSetup
-from engine.store.connecting import create_file, database_url, described, prepare, sqlite_file
+from bot.engines import explaining, migrating_engine, runner_for
+from engine.store.connecting import create_file, database_url
 from engine.store.migrating import migrate
 from engine.store.transaction import Transaction
 
@@ -34,12 +31,8 @@ class Database:
     ) -> None:
         self.url = database_url(address)
         self._clock, self._committed, self._new_secret = clock, committed, new_secret
-        self._writer = open_engine(self.url, writes=True)
-        self._reader = open_engine(self.url, writes=False)
-        # SQLite has one writer. Queueing for it here is fair, and keeps to one connection.
-        self._turn: AbstractAsyncContextManager[object] = (
-            asyncio.Lock() if sqlite_file(self.url) else nullcontext()
-        )
+        self._writer = runner_for(self.url, writes=True)
+        self._reader = runner_for(self.url, writes=False)
 
     async def open(self) -> None:
         """Create the database, or bring it up to date."""
@@ -49,8 +42,8 @@ class Database:
                 await connection.run_sync(migrate)
 
     async def close(self) -> None:
-        await self._writer.dispose()
-        await self._reader.dispose()
+        await self._reader.close()
+        await self._writer.close()
 
     async def read(
         self,
@@ -58,9 +51,8 @@ class Database:
         *args: Arguments.args,
         **kwargs: Arguments.kwargs,
     ) -> Result:
-        async with AsyncSession(self._reader) as session:
-            tx = Transaction(session.sync_session, self._clock())
-            return await session.run_sync(lambda _: work(tx, *args, **kwargs))
+        now = self._clock()
+        return await self._reader.run(lambda ours: work(Transaction(ours, now), *args, **kwargs))
 
     async def write(
         self,
@@ -78,43 +70,15 @@ class Database:
         return await self._commit(lambda tx: work(tx, *args, **kwargs))
 
     async def _commit(self, work: Callable[[Transaction], Result]) -> Result:
-        async with self._turn, AsyncSession(self._writer) as session, session.begin():
-            tx = Transaction(session.sync_session, self._clock(), self._new_secret)
-            result = await session.run_sync(lambda _: work(tx))
+        now = self._clock()
+
+        def transact(session: Session) -> tuple[Transaction, Result]:
+            with session.begin():
+                return (tx := Transaction(session, now, self._new_secret)), work(tx)
+
+        tx, result = await self._writer.run(transact)
         self._committed(tx)
         return result
-
-
-def open_engine(
-    url: URL, *, writes: bool, foreign_keys: bool = True, **options: object
-) -> AsyncEngine:
-    if not sqlite_file(url):
-        # A reader sees one moment throughout, as it does in SQLite.
-        isolation = "READ COMMITTED" if writes else "REPEATABLE READ"
-        options = {"pool_pre_ping": True, "isolation_level": isolation} | options
-    try:
-        # Parameters stay out of error messages, since a game's secret is one of them.
-        engine = create_async_engine(url, hide_parameters=True, **options)
-    except ModuleNotFoundError:
-        raise BadSetup('PostgreSQL needs the extra “postgres”: pip install ".[postgres]"') from None
-    prepare(engine.sync_engine, writes=writes, foreign_keys=foreign_keys)
-    return engine
-
-
-def migrating_engine(url: URL) -> AsyncEngine:
-    """For changing the tables themselves. It keeps no connection, so it needs no closing."""
-    return open_engine(url, writes=True, foreign_keys=False, poolclass=NullPool)
-
-
-@contextmanager
-def explaining(url: URL) -> Iterator[None]:
-    """Turns a database's failure into one line for the host."""
-    try:
-        yield
-    except (DBAPIError, OSError) as error:
-        cause = str(getattr(error, "orig", None) or getattr(error, "strerror", None) or error)
-        cause = cause.split("\n")[0].rpartition("'>: ")[2].rstrip(".")
-        raise BadSetup(f"The database {described(url)} cannot be used: {cause}.") from None
 
 
 def _lost_a_race(error: DBAPIError | StaleDataError) -> bool:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import signal
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -19,6 +20,8 @@ from engine.store.connecting import database_url, described
 
 # discord.py's names for the tasks in which it runs a command, and a click.
 ANSWERING = ("CommandTree-invoker", "discord.py: on_interaction")
+# Seconds for which a thread that draws may keep the event loop waiting, each time that it wakes.
+SWITCH_INTERVAL = 0.001
 REJECTED = "Discord rejected DISCORD_TOKEN. Copy a new one from the bot's page."
 CLOSES = {4004: REJECTED, 4011: "Discord wants a higher SHARD_COUNT for so many servers."}
 
@@ -28,6 +31,7 @@ log = logging.getLogger(__name__)
 async def serve(config: Config) -> None:
     token, url = config.required_token(), database_url(config.database)
     start_logging(config.log_level, token)
+    sys.setswitchinterval(SWITCH_INTERVAL)
     stop = asyncio.Event()
     with suppress(NotImplementedError):  # Windows, where Ctrl+C still unwinds the `with` below
         for number in (signal.SIGTERM, signal.SIGINT):

@@ -6,7 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from msgspec import Struct
-from sqlalchemy import Select, select
+from sqlalchemy import Select, bindparam, select
+from sqlalchemy.orm import joinedload, selectinload
 
 from engine import saving
 from engine.core.army import Army
@@ -15,6 +16,10 @@ from engine.core.sides import SIDES, Side, Speaker, Winner
 from engine.core.state import State
 from engine.store.tables import BallotRow, GameRow, SeatRow, Status
 from engine.store.transaction import Caller, Denied, Transaction
+
+WITH_SEATS = select(GameRow).options(joinedload(GameRow.seats))
+BY_NUMBER = WITH_SEATS.where(GameRow.id == bindparam("number"))
+BY_THREAD = WITH_SEATS.where(GameRow.thread == bindparam("thread"))
 
 
 class Terms(Struct, frozen=True, kw_only=True):
@@ -97,7 +102,7 @@ class Game:
 
 
 def game(tx: Transaction, number: int, server: int | None = None) -> Game:
-    row = tx.session.get(GameRow, number)
+    row = tx.session.scalars(BY_NUMBER, {"number": number}).unique().first()
     if row is None or server not in (None, row.server):
         raise Denied(f"This server has no game {number}. /game list shows yours.")
     return Game.of(row)
@@ -105,7 +110,8 @@ def game(tx: Transaction, number: int, server: int | None = None) -> Game:
 
 def game_here(tx: Transaction, caller: Caller, channel: int) -> Game:
     """The game of this thread; anywhere else, the caller's game if only one can be meant."""
-    if row := tx.session.scalar(select(GameRow).filter_by(thread=channel, server=caller.server)):
+    row = tx.session.scalars(BY_THREAD, {"thread": channel}).unique().first()
+    if row and row.server == caller.server:
         return Game.of(row)
     live = [each for each in games_of(tx, caller.server, caller.member) if each.status == "live"]
     if len(live) == 1:
@@ -135,4 +141,5 @@ def unfinished(server: int) -> Select[GameRow]:
 
 
 def _all(tx: Transaction, query: Select[GameRow]) -> list[Game]:
-    return [Game.of(row) for row in tx.session.scalars(query.order_by(GameRow.id))]
+    query = query.options(selectinload(GameRow.seats)).order_by(GameRow.id)
+    return [Game.of(row) for row in tx.session.scalars(query)]

@@ -5,14 +5,23 @@ import zlib
 from typing import NamedTuple, cast
 
 import msgspec
-from sqlalchemy import delete, func, select, update
+from sqlalchemy import bindparam, delete, func, select, update
 
 from engine import saving
+from engine.store import games
 from engine.store.durations import HOUR
 from engine.store.games import Game
 from engine.store.posts import Bulletin, Challenge, Post, Publication, Report, Whisper
 from engine.store.tables import GameRow, PostRow, ServerRow
 from engine.store.transaction import Shards, Transaction
+
+FIRST_OF_A_LANE = (
+    select(PostRow)
+    .where(PostRow.lane == bindparam("lane"), ~PostRow.set_aside)
+    .order_by(PostRow.id)
+    .limit(1)
+)
+REMOVE = delete(PostRow).where(PostRow.id == bindparam("id"))
 
 
 class Parcel(NamedTuple):
@@ -66,8 +75,7 @@ def take_next(tx: Transaction, lane: str) -> Parcel | None:
 
     The try is noted before it is made, so that after a crash it is known to be in doubt.
     """
-    waiting = select(PostRow).filter_by(lane=lane, set_aside=False).order_by(PostRow.id)
-    row = tx.session.scalar(waiting.limit(1))
+    row = tx.session.scalar(FIRST_OF_A_LANE, {"lane": lane})
     if row is None or row.retry_at > tx.now:
         return None
     doubt = None if row.first_tried is None else tx.now - row.first_tried
@@ -77,12 +85,12 @@ def take_next(tx: Transaction, lane: str) -> Parcel | None:
     except (zlib.error, msgspec.MsgspecError) as damage:
         row.set_aside, row.trouble = True, f"It cannot be read: {damage}"
         return take_next(tx, lane)
-    game = Game.of(tx.session.get_one(GameRow, row.game))
+    game = games.game(tx, row.game)
     return Parcel(row.id, game, post, row.nonce, row.failures, doubt)
 
 
 def remove(tx: Transaction, parcel: Parcel) -> None:
-    tx.session.execute(delete(PostRow).filter_by(id=parcel.id))
+    tx.session.connection().execute(REMOVE, {"id": parcel.id})
 
 
 def put_off(tx: Transaction, parcel: Parcel, trouble: str) -> float:

@@ -91,7 +91,7 @@ class GameRow(Base):
     touched: Mapped[float]  # by a person
     ended: Mapped[float | None]
 
-    seats: Mapped[list["SeatRow"]] = relationship(lazy="selectin")
+    seats: Mapped[list["SeatRow"]] = relationship()
 
     __mapper_args__ = {"version_id_col": version}  # noqa: RUF012
 

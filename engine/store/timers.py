@@ -2,10 +2,13 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import delete, select
+from sqlalchemy import bindparam, delete, insert, select, update
 
 from engine.store.tables import GameRow, ServerRow, TimerKind, TimerRow
 from engine.store.transaction import Shards, Transaction
+
+ONE = (TimerRow.game == bindparam("of_game"), TimerRow.kind == bindparam("of_kind"))
+MOVE = update(TimerRow).where(*ONE)
 
 
 class Timer(NamedTuple):
@@ -14,16 +17,18 @@ class Timer(NamedTuple):
 
 
 def set_timer(tx: Transaction, game: GameRow, kind: TimerKind, due: float | None) -> None:
+    """Every order sets two, so this goes straight to the table, and flushes nothing else."""
+    run, which = tx.session.connection().execute, {"of_game": game.id, "of_kind": kind}
     if due is None:
-        tx.session.execute(delete(TimerRow).filter_by(game=game.id, kind=kind))
-    else:
-        tx.session.merge(TimerRow(game=game.id, kind=kind, server=game.server, due=due))
+        run(delete(TimerRow).where(*ONE), which)
+    elif not run(MOVE, which | {"due": due}).rowcount:
+        run(insert(TimerRow).values(game=game.id, kind=kind, server=game.server, due=due))
 
 
 def is_due(tx: Transaction, game: int, kind: TimerKind) -> bool:
     """Asked again with the game locked, since an order may have got there first."""
-    row = tx.session.get(TimerRow, (game, kind))
-    return row is not None and row.due <= tx.now
+    due = tx.session.scalar(select(TimerRow.due).filter_by(game=game, kind=kind))
+    return due is not None and due <= tx.now
 
 
 def clear(tx: Transaction, game: GameRow) -> None:

@@ -5,11 +5,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, select, true
+from sqlalchemy import ColumnElement, bindparam, select, true
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from engine.core.refusals import Refusal
 from engine.store.tables import CauseRow, GameRow
+
+# Statements that every order runs are built once: building one costs more than running it.
+LOCK = select(GameRow).where(GameRow.id == bindparam("game")).with_for_update()
 
 
 class Denied(Refusal):
@@ -49,6 +52,7 @@ class Transaction:
     # What has to be set going once the transaction has committed.
     lanes: set[str] = field(default_factory=set)
     computer_games: set[int] = field(default_factory=set)
+    _locked: dict[int, GameRow | None] = field(default_factory=dict)
 
     def begin(self, caller: Caller) -> None:
         if self.session.get(CauseRow, caller.cause):
@@ -57,7 +61,8 @@ class Transaction:
 
     def lock(self, game: int, server: int | None = None) -> GameRow:
         """A game that nobody else can change until this transaction ends."""
-        row = self.session.scalar(select(GameRow).filter_by(id=game).with_for_update())
+        row = self._locked.get(game) or self.session.scalar(LOCK, {"game": game})
+        self._locked[game] = row
         if row is None or server not in (None, row.server):
             raise Denied(f"This server has no game {game}. /game list shows yours.")
         return row

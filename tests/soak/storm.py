@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import time
 from dataclasses import dataclass
 from itertools import cycle, islice
 
@@ -17,6 +18,7 @@ from tests.soak.audit import audit
 TABLES_OF_A_SERVER = 5
 LONGEST_LIFE = 4  # seconds from connecting to being killed
 KILLED_STARTING = 0.1  # the share of kills that come before it has connected
+KILLING = 0.7  # the share of the time in which the kills must be over
 DROPPED = 0.3  # the share of lives in which the gateway drops
 
 
@@ -91,8 +93,9 @@ class Storm:
             self.report("Time is up.")
 
     async def _kill_repeatedly(self):
+        last_kill = time.monotonic() + self.plan.seconds * KILLING
         while self.kills < self.plan.kills:
-            await self._let_live()
+            await self._let_live(last_kill)
             if not self.host.running:
                 raise RuntimeError(f"The bot stopped by itself:\n{self.host.log[-3000:]}")
             await self.host.kill()
@@ -104,12 +107,15 @@ class Storm:
                 self.report(f"{self.kills} kills, {orders} orders given")
             await self.host.start()
 
-    async def _let_live(self):
-        life = self.chance.uniform(0, LONGEST_LIFE)
+    async def _let_live(self, last_kill):
+        """On a slow machine lives are shorter, to leave time for the last games to end."""
+        born = time.monotonic()
         if self.chance.random() < KILLED_STARTING:
-            await asyncio.sleep(life / 2)
+            await asyncio.sleep(self.chance.uniform(0, 2))
             return
         await self.host.serving(self.tables[0].server)
+        share = (last_kill - born) / (self.plan.kills - self.kills) - (time.monotonic() - born)
+        life = self.chance.uniform(0, min(max(2 * share, 1), LONGEST_LIFE))
         calm = self.chance.uniform(0, life)
         await asyncio.sleep(calm)
         if self.chance.random() < DROPPED:

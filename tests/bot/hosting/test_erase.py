@@ -1,5 +1,6 @@
 import pytest
 
+from bot.database import Database
 from engine.records import verify
 from engine.store import erasing, ladder, outbox, refereeing, shelves
 from engine.store.challenges import Opponent
@@ -18,6 +19,14 @@ from tests.bot.hosting.stock import (
     SERVER,
     TOMAS,
 )
+
+
+async def erase_from_outside(table, member):
+    """As the command does, so that the bot learns of it only by its sweep."""
+    database = Database(table.bot.config.database, table.clock)
+    await database.write(erasing.erase, member.id)
+    await database.close()
+    await table.wait(0)
 
 
 async def assert_forgotten(database, member, name):
@@ -56,7 +65,8 @@ async def test_a_moderator_is_forgotten_and_closes_nothing(stock, database):
     await assert_forgotten(database, INES, "Inés")
     reason = (await stock.game(AT_A_VOTE)).state.result.reason
     assert reason == "Moderator Somebody ended the game: it is late"
-    assert (await stock.order(BATTLE, TOMAS, "end")).events
+    game = await stock.game(BATTLE)
+    assert (await stock.order(BATTLE, game.seats[game.waiting_for].member, "end")).events
 
 
 async def test_a_replaced_player_is_forgotten_and_the_game_goes_on(stock, database):
@@ -81,8 +91,7 @@ async def test_a_name_that_is_also_a_word_of_the_game_spoils_no_order(stock, dat
 async def test_the_opponent_is_told_and_can_still_look_back(table):
     await table.start()
     await table.challenge()
-    await table.bot.database.write(erasing.erase, table.mara.id)
-    await table.wait(0)
+    await erase_from_outside(table, table.mara)
     assert "A player has left Warpost" in table.last.content
     assert all("Mara" not in post.content for post in public(table.channel))
     assert "has left Warpost" in said(await table.tomas.click(table.last, label="Rematch"))
@@ -94,8 +103,7 @@ async def test_a_story_that_names_them_loses_the_name(table):
     await table.order(table.mara, "attack 1 11")
     await table.order(table.tomas, "parry", dice="1 1 2 2 2 2  6 1")
     await table.order(table.tomas, 'suggest casualty "Mara trips over"')
-    await table.bot.database.write(erasing.erase, table.mara.id)
-    await table.wait(0)
+    await erase_from_outside(table, table.mara)
     await assert_forgotten(table.bot.database, table.mara.id, "Mara")
 
 
