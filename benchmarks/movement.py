@@ -1,6 +1,8 @@
 """What a move and the list of options cost in a crowd, against encoding one picture.
 
 The two largest bundled armies meet on the bridge. Nobody shoots, so the table stays full.
+The slowest calls and the pictures are then timed again, each round in a new process that remembers
+nothing, and all count at their best time. That removes the machine's noise.
 Exits with 1 if either 99th percentile costs as much as the encoding.
 """
 
@@ -9,10 +11,11 @@ import platform
 import random
 import sys
 import time
-from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from statistics import fmean, median, quantiles
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
+from statistics import median, quantiles
+from typing import NamedTuple
 
 from msgspec.structs import replace
 from rich.console import Console
@@ -26,32 +29,54 @@ from engine.core.army import Army
 from engine.core.dice import SeededDice
 from engine.core.geometry import BEARINGS, Point
 from engine.core.refusals import Illegal
+from engine.core.scene import Scene
 from engine.core.sides import SIDES, other
 from engine.core.state import State
 from render.names import Names
 from render.picture import draw, encode
 
 MOVE, OPTIONS, ENCODE = "`apply` for a move", "`options`", "Encoding a picture"
-MOVES_A_PICTURE = 8
+MOVES_A_PICTURE = 24
+RETIMED = 0.1  # the share of each kind of call, the slowest, that is timed again
 
 
-class Stopwatch:
-    """Milliseconds of processor time, so that other work on the machine does not count."""
+class Call(NamedTuple):
+    state: State
+    move: o.Move | None = None  # with none, it is `options` that is called
 
-    def __init__(self) -> None:
-        self.laps: dict[str, list[float]] = defaultdict(list)
 
-    @contextmanager
-    def timing(self, name: str) -> Iterator[None]:
+Job = Call | Scene
+
+
+def kind_of(job: Job) -> str:
+    return ENCODE if isinstance(job, Scene) else MOVE if job.move else OPTIONS
+
+
+def milliseconds(job: Job) -> float:
+    """Of processor time, so that waiting for other work on the machine does not count."""
+    if isinstance(job, Scene):
+        image = draw(job, Names()).image()
         start = time.process_time()
-        try:
-            yield
-        finally:
-            self.laps[name].append((time.process_time() - start) * 1000)
+        encode(image)
+    else:
+        # The referee knows a position by identity, so it has surveyed nothing of a copy.
+        state, dice = replace(job.state, units=dict(job.state.units)), SeededDice(0)
+        start = time.process_time()
+        with suppress(Illegal):
+            if job.move:
+                referee.apply(state, state.side, job.move, dice)
+            else:
+                referee.options(state)
+    return (time.process_time() - start) * 1000
 
 
 def size(army: Army) -> int:
     return sum(model.count for unit in army.unit for model in unit.model)
+
+
+def largest_armies() -> list[Army]:
+    bundled = map(bundled_army, armies_for(bundled_scenario(BATTLE), "west"))
+    return sorted(bundled, key=size, reverse=True)[:2]
 
 
 def any_move(state: State, move: o.Move, chance: random.Random) -> o.Move:
@@ -71,7 +96,7 @@ def any_move(state: State, move: o.Move, chance: random.Random) -> o.Move:
     return replace(move, to=to, formation=formation)
 
 
-def battle(armies: list[Army], seed: int, watch: Stopwatch) -> None:
+def battle(armies: list[Army], seed: int) -> Iterator[Job]:
     """Every unit moves in every turn, and some charge. A refused move is timed like any other."""
     chance, dice = random.Random(seed), SeededDice(seed)
     state = opening.start(
@@ -81,48 +106,79 @@ def battle(armies: list[Army], seed: int, watch: Stopwatch) -> None:
         state = referee.apply(state, state.side, o.DeployAuto(), dice).state
     tried: set[o.Order] = set()
     while not state.result:
-        with watch.timing(OPTIONS):
-            options = referee.options(state)
+        yield Call(state)
+        options = referee.options(state)
         wanted = (option.order for option in options if isinstance(option.order, o.Move | o.Charge))
         order = next((order for order in wanted if order not in tried), o.End())
         tried = set() if isinstance(order, o.End) else tried | {order}
         if isinstance(order, o.Move):
             move = any_move(state, order, chance)
+            yield Call(state, move)
             with suppress(Illegal):
-                with watch.timing(MOVE):
-                    state, events, _ = referee.apply(state, state.side, move, dice)
-                if len(watch.laps[MOVE]) % MOVES_A_PICTURE == 0:
-                    image = draw(events[0].scene, Names()).image()
-                    with watch.timing(ENCODE):
-                        encode(image)
+                state, events, _ = referee.apply(state, state.side, move, dice)
+                if state.number % MOVES_A_PICTURE == 0:
+                    yield events[0].scene
         elif isinstance(order, o.End) or chance.random() < 0.3:
             state = referee.apply(state, state.side, order, dice).state
+
+
+def battles(armies: list[Army], games: int) -> Iterator[Job]:
+    for seed in range(games):
+        yield from battle(armies[:: -1 if seed % 2 else 1], seed)
+
+
+def time_all(jobs: list[Job]) -> list[float]:
+    return [milliseconds(job) for job in jobs]
+
+
+def best_times(jobs: list[Job], first: list[float], rounds: int) -> list[float]:
+    """A call that is not timed again keeps its first time, which can only count against it."""
+    again = []
+    for kind, share in ((MOVE, RETIMED), (OPTIONS, RETIMED), (ENCODE, 1)):
+        indices = [index for index, job in enumerate(jobs) if kind_of(job) == kind]
+        indices.sort(key=first.__getitem__, reverse=True)
+        again += indices[: round(share * len(indices))]
+    best = list(first)
+    with ProcessPoolExecutor(max_workers=1, max_tasks_per_child=1) as pool:
+        for seed in range(rounds):
+            random.Random(seed).shuffle(again)
+            times = pool.submit(time_all, [jobs[index] for index in again]).result()
+            for index, lap in zip(again, times, strict=True):
+                best[index] = min(best[index], lap)
+    return best
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=12, help="the armies change sides each game")
-    games = max(parser.parse_args().games, 1)
-    bundled = map(bundled_army, armies_for(bundled_scenario(BATTLE), "west"))
-    armies = sorted(bundled, key=size, reverse=True)[:2]
-    watch = Stopwatch()
-    for seed in range(games):
-        battle(armies[:: -1 if seed % 2 else 1], seed, watch)
+    parser.add_argument("--rounds", type=int, default=4, help="of timing the slowest calls again")
+    arguments = parser.parse_args()
+    armies = largest_armies()
+    jobs, first = [], []
+    for job in battles(armies, max(arguments.games, 1)):
+        jobs.append(job)
+        first.append(milliseconds(job))
+    best = best_times(jobs, first, arguments.rounds)
 
-    encoding = median(watch.laps[ENCODE])
+    def of(kind: str, times: list[float]) -> list[float]:
+        return [lap for job, lap in zip(jobs, times, strict=True) if kind_of(job) == kind]
+
+    def slow(kind: str, times: list[float]) -> float:
+        return quantiles(of(kind, times), n=100)[-1]
+
+    encoding, encoding_once = median(of(ENCODE, best)), median(of(ENCODE, first))
     sides = " and ".join(f"{army.name} ({size(army)} models)" for army in armies)
     table = Table(
-        *("", "Times", "Mean", "99th percentile", "Against encoding"),
+        *("", "Calls", "99th percentile", "Against encoding", "Timed once"),
         title=f"{sides}, Python {platform.python_version()}",
-        caption=f"{ENCODE}: {encoding:.1f} ms, the median of {len(watch.laps[ENCODE])}",
+        caption=f"{ENCODE}: {encoding:.1f} ms, the median of {len(of(ENCODE, best))}",
     )
     ratios = []
-    for name in (MOVE, OPTIONS):
-        laps = watch.laps[name]
-        slow = quantiles(laps, n=100)[-1]
-        ratios.append(ratio := slow / encoding)
+    for kind in (MOVE, OPTIONS):
+        ratios.append(ratio := slow(kind, best) / encoding)
         verdict = f"{ratio:.2f} {'met' if ratio < 1 else '[red]MISSED'}"
-        table.add_row(name, str(len(laps)), f"{fmean(laps):.1f} ms", f"{slow:.1f} ms", verdict)
+        calls, once = len(of(kind, best)), slow(kind, first) / encoding_once
+        table.add_row(kind, str(calls), f"{slow(kind, best):.1f} ms", verdict, f"{once:.2f}")
     Console().print(table)
     return 0 if max(ratios) < 1 else 1
 

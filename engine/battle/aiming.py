@@ -1,6 +1,8 @@
 """Who may shoot at what, and the weapon that each model picks."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from engine.battle.field import Field
@@ -15,7 +17,7 @@ from engine.core.dice import chance_of
 from engine.core.geometry import Point, within
 from engine.core.measuring import together
 from engine.core.odds import Chances, mean
-from engine.core.profiles import Weapon
+from engine.core.profiles import Profile, Weapon
 from engine.core.prose import inches, inches_over, listed
 from engine.core.refusals import Illegal
 from engine.core.scene import Burst
@@ -53,17 +55,21 @@ class Shot(NamedTuple):
 
 def gunners(party: Party, *, moved: bool) -> list[Gunner]:
     """With no BS, a model fires only what needs no roll to hit."""
-    found = []
-    for model in party.models:
-        guns = [
-            (weapon, reach)
-            for weapon in model.profile.weapons
-            if (reach := range_of(weapon, moved=moved and not party.tank)) is not None
-            and (model.profile.bs or blast_radius(weapon) or "flame" in weapon.traits)
-        ]
-        if guns:
-            found.append(Gunner(model, guns, max(reach for _, reach in guns)))
+    found: list[Gunner] = []
+    for profile, models in groupby(party.models, key=attrgetter("profile")):
+        if guns := _guns(profile, moved=moved and not party.tank):
+            longest = max(reach for _, reach in guns)
+            found += [Gunner(model, guns, longest) for model in models]
     return found
+
+
+def _guns(profile: Profile, *, moved: bool) -> list[tuple[Weapon, float]]:
+    return [
+        (weapon, reach)
+        for weapon in profile.weapons
+        if (reach := range_of(weapon, moved=moved)) is not None
+        and (profile.bs or blast_radius(weapon) or "flame" in weapon.traits)
+    ]
 
 
 def check_regrouped(party: Party, deed: str) -> None:
@@ -137,7 +143,7 @@ def aimed(field: Field, model: Model, weapon: Weapon, discs: Sequence[Disc], foe
     hit = Hit(model.at, melta="melta" in weapon.traits and within(gap, weapon.range / 2))
     shots = (
         Shot(model, weapon, shots_at(weapon, gap), at, template_on(model, weapon, at), hit)
-        for at, _ in discs
+        for at in (disc.at for disc in discs)
     )
     nearest = next(shots)
     if not nearest.template:

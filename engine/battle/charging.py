@@ -11,7 +11,7 @@ from engine.battle.status import record
 from engine.core.geometry import Rect, within
 from engine.core.measuring import CONTACT, backing, engaged, gap_to_area
 from engine.core.orders import Charge
-from engine.core.placing import Plan, can_charge, plan_charge
+from engine.core.placing import Chargers, Plan, plan_charge
 from engine.core.play import Play
 from engine.core.prose import count, inches, inches_over
 from engine.core.refusals import Illegal
@@ -58,8 +58,8 @@ def goal_of(foe: Foe) -> Sequence[Model] | Rect:
     return foe.models if isinstance(foe, Party) else foe.area
 
 
-def has_way_in(field: Field, party: Party, foe: Foe) -> bool:
-    return can_charge(field.state, party.models, goal_of(foe), party.gait(CHARGE))
+def chargers_of(field: Field, party: Party) -> Chargers:
+    return Chargers(field.state, party.models, party.gait(CHARGE))
 
 
 def way_in(field: Field, party: Party, foe: Foe) -> Plan:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import TypeVar, cast
 
 from engine.battle import aiming, characters, charging, movement, run_over, transports
-from engine.battle.field import Field
+from engine.battle.field import Field, may_be_near
 from engine.battle.fling import landing
 from engine.battle.party import Foe, Party, target_for
 from engine.battle.shunt import flung_charger
@@ -13,6 +13,7 @@ from engine.battle.shunt_charge import check_shunter, may_shunt
 from engine.battle.split import pending_splits, strays_of
 from engine.core import orders as o
 from engine.core.geometry import BEARINGS, Direction
+from engine.core.measuring import LINK
 from engine.core.options import Option, allowed, unit_label
 from engine.core.placing import can_move
 from engine.core.prose import count, inches, inches_over
@@ -46,39 +47,45 @@ def _passed(check: Callable[[Field, int], Passed], field: Field, party: Party) -
 def _travels(field: Field, party: Party) -> Iterator[Option]:
     label = unit_label(field.state, party.unit)
     enough = math.inf  # where a move of this length finds room, so does a longer one
+    asked = set()
     for kind in (o.Move, o.Run, o.Advance):
         try:
             gait = movement.check_travel(field, party.id, kind)
         except Illegal:
             continue
         far = gait.allowance(party.models[0])
-        if far >= enough or can_move(field.state, party.models, gait):
-            enough = min(enough, far)
+        if far < enough and far not in asked and can_move(field.state, party.models, gait):
+            enough = far
+        asked.add(far)
+        if far >= enough:
             yield Option(kind((party.id,)), label)
 
 
 def attacks(field: Field, party: Party) -> Iterator[Option]:
     shooter = _passed(aiming.check_shooter, field, party)
     charges = _passed(charging.check_charger, field, party)
+    chargers = charges and charging.chargers_of(field, party)
     shunts = charges and _passed(check_shunter, field, party)
     drives = _passed(run_over.check_tank, field, party)
     longest = max(gunner.reach for gunner in shooter[1]) if shooter else 0
-    for foe in field.foes(party.side):
+    for foe in field.foes(party.side) if shooter or charges or drives else ():
         kinds: list[type[o.Attack | o.Charge | o.Shunt | o.RunOver]] = []
         if (
             shooter
+            and may_be_near(party, foe, longest)
+            and not (isinstance(foe, Party) and field.locked_with(foe))  # spares wording a refusal
             and field.near(party, foe, longest)
             and allowed(aiming.check_shot, field, *shooter, foe)
         ):
             kinds.append(o.Attack)
         if (
-            charges
+            chargers
             and field.near(party, foe, charging.REACH)
             and allowed(charging.check_quarry, field, party, foe)
-            and charging.has_way_in(field, party, foe)
+            and chargers.can_reach(charging.goal_of(foe))
         ):
             kinds += [o.Charge, o.Shunt] if shunts and may_shunt(field, party, foe) else [o.Charge]
-        if drives and allowed(run_over.drive_into, field, party, foe):
+        if drives and run_over.can_run_over(field, party, foe):
             kinds.append(o.RunOver)
         for kind in kinds:
             yield Option(kind(party.id, target_for(foe)), _label(field, party, foe))
@@ -96,16 +103,26 @@ def _label(field: Field, party: Party, foe: Foe) -> str:
 def _company(field: Field, party: Party, ours: list[Party]) -> Iterator[Option]:
     state, unit = field.state, party.unit
     for friend in ours:
-        joining, boarding = o.Join(unit.id, friend.id), o.Embark(unit.id, friend.id)
-        if "character" in unit.traits and allowed(characters.check_join, field, joining):
-            yield Option(joining, unit_label(state, friend.unit))
-        if friend.unit.capacity and allowed(transports.check_embark, field, boarding):
-            yield Option(boarding, unit_label(state, friend.unit))
+        if "character" in unit.traits and _at_hand(field, party, friend, LINK):
+            joining = o.Join(unit.id, friend.id)
+            if allowed(characters.check_join, field, joining):
+                yield Option(joining, unit_label(state, friend.unit))
+        if friend.unit.capacity and _at_hand(field, party, friend, transports.BOARDING):
+            boarding = o.Embark(unit.id, friend.id)
+            if allowed(transports.check_embark, field, boarding):
+                yield Option(boarding, unit_label(state, friend.unit))
     for character in party.members[1:]:
         if allowed(characters.check_leave, field, o.Leave(character.id)):
             yield Option(o.Leave(character.id), unit_label(state, character))
     if unit.inside is not None and allowed(transports.check_disembark, field, unit.id):
         yield Option(o.Disembark(unit.id), unit_label(state, unit))
+
+
+def _at_hand(field: Field, party: Party, friend: Party, gap: float) -> bool:
+    """Spares a rule's check the wording of a refusal for each friend that is far away."""
+    if field.state.deploying:
+        return True
+    return party.unit.on_table and friend.unit.on_table and may_be_near(party, friend, gap)
 
 
 def _flings(state: State) -> Iterator[Option]:

@@ -1,12 +1,10 @@
 """One position, measured once: who stands where, who touches whom, and who can be ordered."""
 
-import math
-from collections.abc import Iterator
+from collections.abc import Sequence
 from functools import cached_property
-from itertools import product, starmap
 
 from engine.battle.party import Foe, Party, target_for
-from engine.core.geometry import EPSILON, within
+from engine.core.geometry import EPSILON, least_distance, within
 from engine.core.measuring import CONTACT, Sight, gap_to_area
 from engine.core.orders import Target
 from engine.core.prose import listed
@@ -28,22 +26,26 @@ class Field:
         self.parties = {number: Party(members[number]) for number in sorted(members)}
         self.standing = [party for party in self.parties.values() if party.unit.on_table]
         self._gaps: dict[tuple[int, Target], float] = {}
+        self._foes: dict[Side, list[Foe]] = {}
         self._touching: dict[int, list[Foe]] = {}
 
     @cached_property
     def sight(self) -> Sight:
         return Sight(self.state)
 
-    def foes(self, side: Side) -> Iterator[Foe]:
+    def foes(self, side: Side) -> Sequence[Foe]:
         """All that a side can attack."""
-        yield from (party for party in self.standing if party.side != side)
-        if self.state.blockade and self.state.blockade.side != side:
-            yield self.state.blockade
+        if side not in self._foes:
+            everything: list[Foe] = [*self.standing, *filter(None, [self.state.blockade])]
+            self._foes[side] = [foe for foe in everything if foe.side != side]
+        return self._foes[side]
 
     def gap(self, party: Party, foe: Foe) -> float:
         key = (party.id, target_for(foe))
         if key not in self._gaps:
             self._gaps[key] = _least_gap(party, foe)
+            if isinstance(foe, Party):
+                self._gaps[foe.id, party.id] = self._gaps[key]
         return self._gaps[key]
 
     def near(self, party: Party, foe: Foe, inches: float) -> bool:
@@ -52,12 +54,17 @@ class Field:
     def touching(self, party: Party) -> list[Foe]:
         if party.id not in self._touching:
             foes = self.foes(party.side)
-            self._touching[party.id] = [foe for foe in foes if self.near(party, foe, CONTACT)]
+            self._touching[party.id] = [
+                foe
+                for foe in foes
+                if may_be_near(party, foe, CONTACT) and within(self.gap(party, foe), CONTACT)
+            ]
         return self._touching[party.id]
 
     def locked_with(self, party: Party) -> list[Party]:
         """Contact locks a unit, unless it or the enemy is a tank."""
-        foes = [] if party.tank else self.touching(party)
+        if party.tank or not (foes := self.touching(party)):
+            return []
         return [foe for foe in foes if isinstance(foe, Party) and not foe.tank]
 
     def own(self, number: int) -> Party:
@@ -120,9 +127,11 @@ def _least_gap(party: Party, foe: Foe) -> float:
     if isinstance(foe, Blockade):
         return min(gap_to_area(model, foe.area) for model in party.models)
     return min(
-        min(starmap(math.dist, product(ours, theirs))) - our_radius - their_radius
-        for our_radius, ours in party.bases.items()
-        for their_radius, theirs in foe.bases.items()
+        [
+            least_distance(ours, theirs) - our_radius - their_radius
+            for our_radius, ours in party.bases.items()
+            for their_radius, theirs in foe.bases.items()
+        ]
     )
 
 

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import chain
 
 from engine.battle.status import STUNNED, status_of
 from engine.battle.straight_lines import Disc, discs, grown
@@ -29,8 +30,13 @@ class Party:
     @cached_property
     def box(self) -> Rect:
         """The smallest rectangle that holds its models' centres."""
-        xs, ys = zip(*(model.at for model in self.models), strict=True)
+        xs, ys = zip(*chain(*self.bases.values()), strict=True)
         return Rect(min(xs), min(ys), max(xs), max(ys))
+
+    @cached_property
+    def corners(self) -> set[Point]:
+        x0, y0, x1, y1 = self.box
+        return {Point(x, y) for x in (x0, x1) for y in (y0, y1)}
 
     @cached_property
     def ground(self) -> Rect:

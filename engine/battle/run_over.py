@@ -1,7 +1,7 @@
 """Running over: a tank drives straight into an enemy unit."""
 
 from engine.battle.driving import straight_drive
-from engine.battle.field import Field
+from engine.battle.field import Field, may_be_near
 from engine.battle.harm import Harm
 from engine.battle.hits import Hit
 from engine.battle.movement import check_mobile, check_move, follow, log_inches
@@ -9,6 +9,7 @@ from engine.battle.party import Foe, Party, discs_of, name_of, party_of, target_
 from engine.battle.status import record
 from engine.battle.wrecks import clear_wrecks
 from engine.core.measuring import CONTACT
+from engine.core.options import allowed
 from engine.core.orders import RunOver
 from engine.core.placing import Plan
 from engine.core.play import Play
@@ -73,6 +74,11 @@ def drive_into(field: Field, tank: Party, foe: Foe) -> Plan | None:
         f"Unit {tank.id} runs over by driving straight into contact, but {name_of(foe)} "
         f"{trouble}. Pick another target, or “move” to line it up."
     )
+
+
+def can_run_over(field: Field, tank: Party, foe: Foe) -> bool:
+    at_hand = may_be_near(tank, foe, tank.move + CONTACT) or tank.deeds.crushed == target_for(foe)
+    return at_hand and allowed(drive_into, field, tank, foe)
 
 
 def run_over(play: Play, order: RunOver) -> None:

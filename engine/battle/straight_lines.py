@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from engine.core.geometry import EPSILON, Point, Rect
 from engine.core.state import State
@@ -12,7 +13,7 @@ from engine.core.units import Model
 GRAZE = 2 * EPSILON
 
 
-class Disc(NamedTuple):
+class Disc(Struct, frozen=True):
     at: Point
     radius: float
 
@@ -34,17 +35,17 @@ class Slide:
         """For each disc that it comes within the margin of, where that begins and where it ends."""
         (x, y), (dx, dy), own = self._start, self._way, self._radius + margin
         stretches = []
-        for (there_x, there_y), radius in discs:
-            aside, reach = (there_x - x) * dy - (there_y - y) * dx, own + radius
-            if -reach < aside < reach:
-                ahead, half = (there_x - x) * dx + (there_y - y) * dy, (reach**2 - aside**2) ** 0.5
+        for disc in discs:
+            east, south, reach = disc.at.x - x, disc.at.y - y, own + disc.radius
+            if -reach < (aside := east * dy - south * dx) < reach:
+                ahead, half = east * dx + south * dy, (reach**2 - aside**2) ** 0.5
                 stretches.append((ahead - half, ahead + half))
         return stretches
 
     def until_discs(self, discs: Iterable[Disc], margin: float = 0) -> float:
         """Infinite if it passes them all, or they are behind it."""
-        ahead = (begins for begins, ends in self.overlaps(discs, margin) if begins + ends > 0)
-        return max(min(ahead, default=math.inf), 0)
+        ahead = [begins for begins, ends in self.overlaps(discs, margin) if begins + ends > 0]
+        return max(min(ahead), 0) if ahead else math.inf
 
     def until_areas(self, areas: Iterable[Rect]) -> float:
         return min(map(self._until_area, areas), default=math.inf)

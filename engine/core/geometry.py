@@ -1,11 +1,14 @@
 """Points, rectangles and directions, in inches. `x` runs east and `y` runs south."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import partial
+from itertools import product, starmap
 from typing import Literal, NamedTuple
 
 # A limit includes its own value, so comparisons allow for the error of floating point.
 EPSILON = 1e-6
+FEW = 9  # so few points are sooner measured one by one than sifted
 
 Direction = Literal[
     "north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"
@@ -53,7 +56,10 @@ class Rect(NamedTuple):
         return Point(min(max(point.x, self.x0), self.x1), min(max(point.y, self.y0), self.y1))
 
     def distance(self, point: Point) -> float:
-        return math.dist(point, self.nearest(point))
+        x, y = point.x, point.y
+        across = self.x0 - x if x < self.x0 else x - self.x1 if x > self.x1 else 0
+        down = self.y0 - y if y < self.y0 else y - self.y1 if y > self.y1 else 0
+        return math.hypot(across, down)
 
     def holds(self, point: Point, radius: float = 0) -> bool:
         """Whether a circle lies wholly inside."""
@@ -69,14 +75,19 @@ class Rect(NamedTuple):
 
     def crossed_by(self, start: Point, end: Point) -> bool:
         """Whether a segment passes through the inside, rather than along or up to an edge."""
+        x0, y0, x1, y1 = start.x, start.y, end.x, end.y
+        if (x0 <= self.x0 and x1 <= self.x0) or (x0 >= self.x1 and x1 >= self.x1):
+            return False
         enters, leaves = 0.0, 1.0
         for origin, step, low, high in (
-            (start.x, end.x - start.x, self.x0 + EPSILON, self.x1 - EPSILON),
-            (start.y, end.y - start.y, self.y0 + EPSILON, self.y1 - EPSILON),
+            (x0, x1 - x0, self.x0 + EPSILON, self.x1 - EPSILON),
+            (y0, y1 - y0, self.y0 + EPSILON, self.y1 - EPSILON),
         ):
             if step:
-                near, far = sorted(((low - origin) / step, (high - origin) / step))
-                enters, leaves = max(enters, near), min(leaves, far)
+                near, far = (low - origin) / step, (high - origin) / step
+                if step < 0:
+                    near, far = far, near
+                enters, leaves = near if near > enters else enters, far if far < leaves else leaves
             elif not low < origin < high:
                 return False
         return enters < leaves
@@ -91,11 +102,37 @@ def centre_of(points: Iterable[Point]) -> Point:
     return Point(sum(xs) / len(xs), sum(ys) / len(ys))
 
 
+def least_distance(ours: Sequence[Point], theirs: Sequence[Point]) -> float:
+    """Between any point of one crowd and any of another."""
+    if min(len(ours), len(theirs)) > FEW:
+        ours, theirs = _front_ranks(ours, theirs)
+    return min(starmap(math.dist, product(ours, theirs)))
+
+
+def _front_ranks(
+    ours: Sequence[Point], theirs: Sequence[Point]
+) -> tuple[Sequence[Point], Sequence[Point]]:
+    """Without the points that, measured along one near pair, are too far back to be nearer."""
+    one = min(ours, key=partial(math.dist, theirs[0]))
+    another = min(theirs, key=partial(math.dist, one))
+    one = min(ours, key=partial(math.dist, another))
+    if not (apart := math.dist(one, another)):
+        return [one], [another]
+    east, south = (another.x - one.x) / apart, (another.y - one.y) / apart
+    our_depths = [at.x * east + at.y * south for at in ours]
+    their_depths = [at.x * east + at.y * south for at in theirs]
+    rearmost, farthest = min(their_depths) - apart - EPSILON, max(our_depths) + apart + EPSILON
+    return (
+        [at for at, depth in zip(ours, our_depths, strict=True) if depth >= rearmost],
+        [at for at, depth in zip(theirs, their_depths, strict=True) if depth <= farthest],
+    )
+
+
 def distance_to_segment(point: Point, start: Point, end: Point) -> float:
     dx, dy = end.x - start.x, end.y - start.y
     length_squared = dx * dx + dy * dy
     if not length_squared:
         return math.dist(point, start)
     share = ((point.x - start.x) * dx + (point.y - start.y) * dy) / length_squared
-    share = min(max(share, 0), 1)
+    share = 0 if share < 0 else 1 if share > 1 else share
     return math.dist(point, (start.x + share * dx, start.y + share * dy))

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterable, Sequence
 
+from msgspec import Struct
+
 from engine.core.geometry import EPSILON, Point, Rect, distance_to_segment, within
 from engine.core.state import State
 from engine.core.units import Model
@@ -64,17 +66,41 @@ def together(models: Sequence[Model]) -> bool:
     return len(groups(models)) <= 1
 
 
+class Tank(Struct, frozen=True):
+    """A battle tank's base, as something that blocks lines."""
+
+    at: Point
+    radius: float
+
+    def crossed_by(self, start: Point, end: Point) -> bool:
+        at = self.at
+        return distance_to_segment(at, start, end) < self.radius and at not in (start, end)
+
+
+Blocker = Rect | Tank
+
+
 class Sight:
     """What blocks a line in one position: walls, the blockade and battle tanks."""
 
     def __init__(self, state: State) -> None:
         self._areas = [*state.table.walls, *([state.blockade.area] if state.blockade else [])]
-        self._tanks = [m for unit in state.on_table() if "tank" in unit.traits for m in unit.models]
+        tanks = (m for unit in state.on_table() if "tank" in unit.traits for m in unit.models)
+        self._tanks = [(tank.at.x, tank.at.y, tank.radius - EPSILON, tank.at) for tank in tanks]
 
     def clear(self, start: Point, end: Point) -> bool:
-        """A tank that stands at either end of the line does not block it."""
-        return not any(area.crossed_by(start, end) for area in self._areas) and not any(
-            distance_to_segment(tank.at, start, end) < tank.radius - EPSILON
-            for tank in self._tanks
-            if tank.at not in (start, end)
-        )
+        return self.blocker(start, end) is None
+
+    def blocker(self, start: Point, end: Point) -> Blocker | None:
+        """One of the things that block a line. A tank that stands at either end does not."""
+        for area in self._areas:
+            if area.crossed_by(start, end):
+                return area
+        x0, y0 = start.x, start.y
+        east, south = end.x - x0, end.y - y0
+        inches = math.hypot(east, south)
+        for x, y, radius, at in self._tanks:
+            beside_the_line = abs((x - x0) * south - (y - y0) * east) > radius * inches
+            if not beside_the_line and (tank := Tank(at, radius)).crossed_by(start, end):
+                return tank
+        return None

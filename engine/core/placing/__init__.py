@@ -17,6 +17,7 @@ from engine.core.placing.charging import can_charge, plan_charge
 from engine.core.placing.course import travel_distance
 from engine.core.placing.deploying import plan_deploy
 from engine.core.placing.fleeing import plan_flight
+from engine.core.placing.foothold import Chargers
 from engine.core.placing.mobility import can_move
 from engine.core.placing.moving import plan_move
 from engine.core.placing.plan import Gait, Plan, trail
@@ -25,6 +26,7 @@ from engine.core.placing.regrouping import plan_regroup
 from engine.core.placing.setting_down import nearest_free_ground, plan_disembark
 
 __all__ = [
+    "Chargers",
     "Gait",
     "Plan",
     "can_charge",

@@ -4,11 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from engine.core.geometry import Rect, within
 from engine.core.measuring import CONTACT
-from engine.core.placing.foothold import footholds
-from engine.core.placing.ground import Ground
+from engine.core.placing.foothold import SHY, Chargers
 from engine.core.placing.linking import ARMS_LENGTH, at_start, groups, linchpins, link_up
-from engine.core.placing.manoeuvre import Manoeuvre, Walker, walkers_of
-from engine.core.placing.paths import HAIR, Path
+from engine.core.placing.manoeuvre import Manoeuvre, Walker
+from engine.core.placing.paths import Path
 from engine.core.placing.plan import Gait, Plan
 from engine.core.placing.quarry import Quarry
 from engine.core.placing.wrapping import wrap_round
@@ -17,30 +16,22 @@ from engine.core.refusals import Illegal
 from engine.core.state import State
 from engine.core.units import Model, ModelKey
 
-SHY = CONTACT + HAIR  # chargers keep this far from other enemies where they can
-
 
 def can_charge(
     state: State, models: Sequence[Model], target: Sequence[Model] | Rect, gait: Gait
 ) -> bool:
-    """Exactly whether `plan_charge` would succeed: it never gives up a foothold that it has."""
-    walkers = walkers_of(models, gait)
-    if not (pairs := Quarry(target, walkers).in_reach(walkers)):
-        return False
-    if within(pairs[0][0], CONTACT):
-        return True
-    ground = _ground(state, models, gait)
-    return any(footholds(Manoeuvre(ground, ground.room(), walkers, gait.flies), pairs))
+    """To ask this of several targets, keep the `Chargers`."""
+    return Chargers(state, models, gait).can_reach(target)
 
 
 def plan_charge(
     state: State, models: Sequence[Model], target: Sequence[Model] | Rect, gait: Gait
 ) -> Plan:
     """Move into contact with a unit or the blockade. Raises Illegal if that is out of reach."""
-    walkers = walkers_of(models, gait)
+    chargers = Chargers(state, models, gait)
+    walkers, ground = chargers.walkers, chargers.ground
     quarry = Quarry(target, walkers)
     pairs = quarry.in_reach(walkers)
-    ground = _ground(state, models, gait)
     shy_room = ground.room(SHY, but_touch={target} if isinstance(target, Rect) else {*quarry.marks})
     move = Manoeuvre(ground, shy_room, walkers, gait.flies)
     if front := {walker.key: (walker.start,) for gap, walker, _ in pairs if within(gap, CONTACT)}:
@@ -48,21 +39,16 @@ def plan_charge(
         return _pile_in(move, quarry, front) or standing
 
     best: tuple[Walker, Path, Plan] | None = None
-    least = Manoeuvre(ground, ground.room(), walkers, gait.flies)
-    for leader, path in footholds(least, pairs):
+    for leader, path in chargers.footholds(pairs) if pairs else ():
         clear_of_others = shy_room.is_free(path[-1], leader.radius)
         if clear_of_others or not best:
-            best = leader, path, least.plan()
+            best = leader, path, chargers.move.plan()
         if clear_of_others:
             break
     if not best:
         raise Illegal(_why_not(walkers, quarry, target, in_reach=bool(pairs)))
     leader, path, foothold = best
     return _pile_in(move, quarry, {leader.key: path}) or foothold
-
-
-def _ground(state: State, models: Sequence[Model], gait: Gait) -> Ground:
-    return Ground.around(state, models, max(map(gait.allowance, models)) + 2 * SHY)
 
 
 def _pile_in(move: Manoeuvre, quarry: Quarry, front: Mapping[ModelKey, Path]) -> Plan | None:

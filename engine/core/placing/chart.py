@@ -35,27 +35,33 @@ class Chart:
         self._link = radius + LINK - ELBOW * pitch
         self._under: dict[Disc, int] = {}
         self._near: dict[Disc, int] = {}
-        barred = 0
-        for x, y, size in discs:
-            barred |= lattice.disc(x, y, size + self._reach)
+        barred = lattice.discs(discs, self._reach)
         for (left, top, right, bottom), margin in areas:
             reach = radius + margin - 2 * GRAZE  # a base exactly at the edge is safe
             barred |= lattice.box(left - reach, top, right + reach, bottom)
             barred |= lattice.box(left, top - reach, right, bottom + reach)
         self._free = lattice.box(x0 + radius, y0 + radius, x1 - radius, y1 - radius) & ~barred
+        self._last: tuple[list[Disc], int] = [], self._free
 
     def linked_to(self, bases: Iterable[Disc]) -> int:
         near = 0
         for base in bases:
             if base not in self._near:
-                self._near[base] = self.lattice.disc(base[0], base[1], base[2] + self._link)
+                self._near[base] = self.lattice.discs([base], self._link)
             near |= self._near[base]
         return near
 
     def free_of(self, more_bases: Iterable[Disc]) -> int:
+        """A unit is put down one model after another, so most calls add one base to the last."""
+        bases = list(more_bases)
+        known, free = self._last
+        if bases[: len(known)] != known:
+            known, free = [], self._free
         covered = 0
-        for base in more_bases:
+        for base in bases[len(known) :]:
             if base not in self._under:
-                self._under[base] = self.lattice.disc(base[0], base[1], base[2] + self._reach)
+                self._under[base] = self.lattice.discs([base], self._reach)
             covered |= self._under[base]
-        return self._free ^ (self._free & covered)
+        free ^= free & covered
+        self._last = bases, free
+        return free

@@ -1,6 +1,7 @@
 """The terrain and the other models around a unit, read once from the state."""
 
 import math
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 
@@ -21,7 +22,8 @@ def terrain(state: State, radius: float, *, through_blockade: bool = False) -> O
 
 
 def disc(model: Model) -> Disc:
-    return (*model.at, model.radius)
+    at = model.at
+    return (at.x, at.y, model.radius)
 
 
 def box_around(points: Iterable[Point], margin: float) -> Rect:
@@ -50,14 +52,14 @@ class Position:
 
 
 @lru_cache(maxsize=4)
-def _survey(position: Position) -> list[tuple[Unit, Rect, list[Disc]]]:
+def _survey(position: Position) -> list[tuple[Unit, float, float, float, float, list[Disc]]]:
     """Each unit on the table, with a box round it and its bases. `options` asks dozens of times."""
     survey = []
     for unit in position.units.values():
-        if bases := [(*m.place, m.profile.base / 2) for m in unit.models if m.place]:
+        if bases := [(at.x, at.y, m.profile.base / 2) for m in unit.models if (at := m.place)]:
             xs, ys, radii = zip(*bases, strict=True)
             r = max(radii)
-            survey.append((unit, Rect(min(xs) - r, min(ys) - r, max(xs) + r, max(ys) + r), bases))
+            survey.append((unit, min(xs) - r, min(ys) - r, max(xs) + r, max(ys) + r, bases))
     return survey
 
 
@@ -74,19 +76,22 @@ class Ground:
         blockade = state.blockade
         hostile = blockade and blockade.side != self.side and overlap(blockade.area, box)
         self._enemy_areas = [blockade.area] if blockade and hostile else []
-        moving = {model.key for model in models}
-        units_moving = {unit for unit, _ in moving}
-        for unit, extent, bases in _survey(Position(state)):
-            if overlap(extent, box):
-                if unit.id in units_moving:
-                    bases = [disc(m) for m in unit.models if m.key not in moving and m.place]
-                (self.friends if unit.side == self.side else self.enemies).extend(
-                    [
-                        (x, y, r)
-                        for x, y, r in bases
-                        if left - r < x < right + r and top - r < y < bottom + r
-                    ]
-                )
+        moving = Counter([model.unit for model in models])
+        for unit, x0, y0, x1, y1, bases in _survey(Position(state)):
+            if x0 >= right or x1 <= left or y0 >= bottom or y1 <= top:
+                continue
+            if unit.id in moving:
+                if moving[unit.id] == len(bases):
+                    continue
+                keys = {model.key for model in models}
+                bases = [disc(m) for m in unit.models if m.key not in keys and m.place]
+            if x0 < left or x1 > right or y0 < top or y1 > bottom:
+                bases = [
+                    (x, y, r)
+                    for x, y, r in bases
+                    if left - r < x < right + r and top - r < y < bottom + r
+                ]
+            (self.friends if unit.side == self.side else self.enemies).extend(bases)
 
     @classmethod
     def around(cls, state: State, models: Sequence[Model], reach: float) -> "Ground":
@@ -100,7 +105,8 @@ class Ground:
         for x, y, radius in self.enemies:
             if math.hypot(x - at_x, y - at_y) < radius + reach - GRAZE:
                 return True
-        return any(area.distance(at) < reach - GRAZE for area in self._enemy_areas)
+        areas = self._enemy_areas
+        return bool(areas) and any(area.distance(at) < reach - GRAZE for area in areas)
 
     def room(
         self,

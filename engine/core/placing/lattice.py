@@ -5,14 +5,16 @@ disc is a ready-made pattern shifted into place. That is what makes a crowd chea
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
 from engine.core.geometry import Point, Rect
+from engine.core.placing.paths import Disc
 
 NOISE = 1e-9
 QUARTERS = 4  # a disc's centre is taken to the nearest such part of the pitch
 WORD = 64  # rows are a multiple of this long, so that most lattices share their patterns
+FIRST_LEAP = 4  # a guess at the steps to the nearest free place, on which only speed depends
 
 
 class Lattice:
@@ -27,6 +29,8 @@ class Lattice:
         self._columns = math.ceil(box.x1 / pitch) - self._column + 1
         self._rows = math.ceil(box.y1 / pitch) - self._row + 1
         self._stride = WORD * math.ceil((self._columns + margin / pitch + 2) / WORD)
+        self._origin = self._row * self._stride + self._column
+        self._rough: dict[tuple[float, float, int], int] = {}
 
     def box(self, x0: float, y0: float, x1: float, y1: float) -> int:
         """Exactly the places in a box, its edges included."""
@@ -40,35 +44,42 @@ class Lattice:
         column = _column(self._stride, bottom - top)
         return ((column << right) - (column << left)) << top * self._stride
 
-    def disc(self, x: float, y: float, radius: float) -> int:
-        """The places in a disc, to within a fifth of the pitch."""
-        scale = QUARTERS / self.pitch
-        column, east = divmod(round(x * scale), QUARTERS)
-        row, south = divmod(round(y * scale), QUARTERS)
-        return self._placed(column, row, *_disc(self._stride, radius / self.pitch, east, south))
+    def discs(self, discs: Iterable[Disc], grown_by: float) -> int:
+        """The places in any of some discs, to within a fifth of the pitch."""
+        pitch, stride, origin = self.pitch, self._stride, self._origin
+        scale = QUARTERS / pitch
+        places = 0
+        for x, y, radius in discs:
+            column, east = divmod(round(x * scale), QUARTERS)
+            row, south = divmod(round(y * scale), QUARTERS)
+            pattern, centre = _disc(stride, (radius + grown_by) / pitch, east, south)
+            shift = row * stride + column - origin - centre
+            places |= pattern << shift if shift >= 0 else pattern >> -shift
+        return places
 
     def rough_disc(self, x: float, y: float, steps: int) -> int:
         """The places within so many steps of the place nearest to a point."""
-        column, row = round(x / self.pitch), round(y / self.pitch)
-        places = self._placed(column, row, *_disc(self._stride, steps, 0, 0))
-        across = column - self._column
-        if across - steps < self._columns - self._stride or across + steps >= self._stride:
-            reach = (steps + 1) * self.pitch
-            return places & self.box(x - reach, y - reach, x + reach, y + reach)
-        return places
+        key = (x, y, steps)
+        if key not in self._rough:
+            self._rough[key] = self._rough_discs(x, y)(steps)
+        return self._rough[key]
 
-    def nearest_few(self, places: int, point: Point) -> int:
-        """Those of some places that the smallest rough disc round a point takes in."""
-        too_few, enough = -1, 1
-        while not (few := places & self.rough_disc(*point, enough)):
-            too_few, enough = enough, enough * 2
-        while enough - too_few > 1 and enough > 1:
-            steps = (too_few + enough) // 2
-            if fewer := few & self.rough_disc(*point, steps):
-                few, enough = fewer, steps
-            else:
-                too_few = steps
-        return few
+    def rings(self, places: int, point: Point) -> Iterator[int]:
+        """Some places, a few at a time: those that each larger rough disc round a point adds."""
+        disc_of = self._rough_discs(point.x, point.y)
+        too_few, leap = 0, FIRST_LEAP
+        while places:
+            while not (few := places & disc_of(enough := too_few + leap)):
+                too_few, leap = enough, 2 * leap
+            while enough - too_few > 1:
+                steps = (too_few + enough) // 2
+                if fewer := few & disc_of(steps):
+                    few, enough = fewer, steps
+                else:
+                    too_few = steps
+            yield few
+            places ^= few
+            too_few, leap = enough, 1
 
     def points(self, places: int) -> Iterator[tuple[float, float]]:
         while places:
@@ -77,9 +88,22 @@ class Lattice:
             row, column = divmod(bit, self._stride)
             yield (column + self._column) * self.pitch, (row + self._row) * self.pitch
 
-    def _placed(self, column: int, row: int, pattern: int, centre: int) -> int:
-        shift = (row - self._row) * self._stride + column - self._column - centre
-        return pattern << shift if shift >= 0 else pattern >> -shift
+    def _rough_discs(self, x: float, y: float) -> Callable[[int], int]:
+        """Discs of any size round one point, which is found on the lattice only once."""
+        stride, column = self._stride, round(x / self.pitch)
+        bit = round(y / self.pitch) * stride + column - self._origin
+        across = column - self._column
+        spills_at = min(across + stride - self._columns + 1, stride - across)
+
+        def disc_of(steps: int) -> int:
+            pattern, centre = _disc(stride, steps, 0, 0)
+            places = pattern << bit - centre if bit >= centre else pattern >> centre - bit
+            if steps >= spills_at:  # over the margin, and so into another row
+                reach = (steps + 1) * self.pitch
+                return places & self.box(x - reach, y - reach, x + reach, y + reach)
+            return places
+
+        return disc_of
 
 
 @lru_cache(maxsize=512)

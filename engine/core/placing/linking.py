@@ -91,14 +91,15 @@ def _bring_one(
 ) -> Walker | None:
     """Redo the move of the model that is nearest to the group, among those that can join it."""
     pairs = []
+    hosts = [(place, at, host.radius) for place, (host, at) in enumerate(linked)]
     for index, (walker, end) in enumerate(loose):
-        reach = walker.allowance + walker.radius + LINK
-        hosts = [
+        start, reach = walker.start, walker.allowance + walker.radius + LINK
+        in_reach = [
             (math.dist(end, at), index, place)
-            for place, (host, at) in enumerate(linked)
-            if math.dist(walker.start, at) - host.radius <= reach
+            for place, at, radius in hosts
+            if math.dist(start, at) - radius <= reach
         ]
-        pairs += sorted(hosts)[:2]
+        pairs += in_reach if len(in_reach) <= 2 else sorted(in_reach)[:2]
     for _, index, place in sorted(pairs)[:TRIES]:
         (walker, end), (host, at) = loose[index], linked[place]
         touching = walker.radius + host.radius

@@ -92,9 +92,9 @@ class Manoeuvre:
 
     def ending(self, walker: Walker, way: Path, near: Disc | None = None) -> Path | None:
         """The way with its end rounded, if the model can stop there."""
-        *bends, exact = way
-        left = walker.allowance - length(way[:-1])
-        for end in roundings(exact):
+        bends = way[:-1]
+        left = walker.allowance - length(bends)
+        for end in roundings(way[-1]):
             if within(math.dist(bends[-1], end), left) and _inside(end, near):
                 if not self.room.is_free(end, walker.radius):
                     return None

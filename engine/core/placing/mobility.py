@@ -1,12 +1,16 @@
 """Whether a unit can move at all. `options` asks this of every unit, so it must be cheap."""
 
+import math
 from collections.abc import Sequence
+from itertools import product
 
-from engine.core.geometry import BEARINGS
+from engine.core.geometry import BEARINGS, Point
 from engine.core.placing.ground import Ground
-from engine.core.placing.manoeuvre import Manoeuvre, walkers_of
+from engine.core.placing.manoeuvre import Manoeuvre, Walker, walkers_of
 from engine.core.placing.moving import SHUFFLE
+from engine.core.placing.paths import HAIR
 from engine.core.placing.plan import Gait
+from engine.core.placing.room import PITCH
 from engine.core.placing.shifting import STILL, Shifts
 from engine.core.state import State
 from engine.core.units import Model
@@ -31,6 +35,9 @@ def can_move(state: State, models: Sequence[Model], gait: Gait) -> bool:
                 return True
     move = Manoeuvre.begin(Ground.around(state, models, pace + gait.keep_off), walkers, gait)
     if too_near:
+        if all(_back_off(move, walker, gait.keep_off) for walker in too_near):
+            return True
+        move.start_again()
         found = all(move.walk(walker, walker.start) for walker in too_near)
     else:
         found = any(map(move.can_step_aside, walkers))
@@ -38,3 +45,21 @@ def can_move(state: State, models: Sequence[Model], gait: Gait) -> bool:
     move.start_again()
     shifts = Shifts(move)
     return found or any(shifts.exactly(STILL.along(way, pace)) for way in range(0, 360, 30))
+
+
+def _back_off(move: Manoeuvre, walker: Walker, keep_off: float) -> bool:
+    """A plain step straight back from the nearest enemy, which mostly spares a search."""
+    _, start, radius, allowance = walker
+    enemies = move.obstacles[radius].discs
+    if not enemies:
+        return False
+    x, y, _ = min(
+        enemies, key=lambda disc: math.hypot(disc[0] - start.x, disc[1] - start.y) - disc[2]
+    )
+    back = Point(x, y).bearing_to(start)
+    for inches, turn in product((keep_off + PITCH, allowance - HAIR), (0, -30, 30, -60, 60)):
+        end = start.along(back + turn, inches)
+        if move.room.is_free(end, radius) and (path := move.ending(walker, (start, end))):
+            move.put(walker, path)
+            return True
+    return False

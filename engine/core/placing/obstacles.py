@@ -24,6 +24,7 @@ class Obstacles:
         self.radius = radius
         self.areas = areas
         self.discs = discs  # grown already
+        self._boxes = _boxes(areas, radius)
 
     def among(self, bases: Iterable[Disc]) -> "Obstacles":
         """The same terrain with these bases on it."""
@@ -42,11 +43,9 @@ class Obstacles:
 
     def allows(self, at: Point) -> bool:
         """Whether the base can be here, if only in passing."""
-        (at_x, at_y), reach = at, self.radius - GRAZE
-        for area in self.areas:
-            left, top, right, bottom = area
-            near = left - reach < at_x < right + reach and top - reach < at_y < bottom + reach
-            if near and area.distance(at) < reach:
+        at_x, at_y, reach = at.x, at.y, self.radius - GRAZE
+        for left, top, right, bottom, area in self._boxes:
+            if left < at_x < right and top < at_y < bottom and area.distance(at) < reach:
                 return False
         for x, y, radius in self.discs:
             if -radius < x - at_x < radius and math.hypot(x - at_x, y - at_y) < radius - GRAZE:
@@ -84,31 +83,39 @@ class Obstacles:
 
     def first_met(self, start: Point, end: Point) -> tuple[float, Obstacle | None]:
         """How far a straight step gets, and what stops it."""
-        (x0, y0), (x1, y1) = start, end
+        x0, y0, x1, y1 = start.x, start.y, end.x, end.y
         inches = math.hypot(x1 - x0, y1 - y0)
         met: Obstacle | None = None
         if not inches:
             return inches, met
         east, south = (x1 - x0) / inches, (y1 - y0) / inches
         reach = self.radius - GRAZE
-        for area in self.areas:
-            left, top, right, bottom = area
+        for left, top, right, bottom, area in self._boxes:
             if (
-                (x0 > left - reach or x1 > left - reach)
-                and (x0 < right + reach or x1 < right + reach)
-                and (y0 > top - reach or y1 > top - reach)
-                and (y0 < bottom + reach or y1 < bottom + reach)
+                (y0 > top or y1 > top)
+                and (y0 < bottom or y1 < bottom)
+                and (x0 > left or x1 > left)
+                and (x0 < right or x1 < right)
                 and (entry := _entry_to_area(area, reach, x0, y0, east, south)) < inches
             ):
                 inches, met = entry, area
         line = x0 * south - y0 * east
         for disc in self.discs:
             x, y, radius = disc
-            if -radius < x * south - y * east - line < radius:
+            if (
+                -radius < x * south - y * east - line < radius
+                and 0 < (x - x0) * east + (y - y0) * south < inches + radius
+            ):
                 entry = _entry_to_disc(x - x0, y - y0, radius - GRAZE, east, south)
                 if entry < inches:
                     inches, met = entry, disc
         return inches, met
+
+
+def _boxes(areas: Sequence[Rect], radius: float) -> list[tuple[float, float, float, float, Rect]]:
+    """Each area behind the box round its grown outline, which dismisses most steps."""
+    by = radius - GRAZE
+    return [(area.x0 - by, area.y0 - by, area.x1 + by, area.y1 + by, area) for area in areas]
 
 
 def _entry_to_disc(x: float, y: float, radius: float, east: float, south: float) -> float:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from itertools import pairwise
 
 from engine.core.geometry import EPSILON, Point, Rect
 
@@ -14,6 +13,8 @@ HAIR = 0.02
 
 
 def length(path: Path) -> float:
+    if len(path) < 2:
+        return 0
     return sum(map(math.dist, path, path[1:]))
 
 
@@ -26,7 +27,8 @@ def step(start: Point, toward: Point, inches: float) -> Point:
 
 
 def first_part(path: Path, inches: float) -> Path:
-    for index, (start, end) in enumerate(pairwise(path), 1):
+    for index in range(1, len(path)):
+        start, end = path[index - 1], path[index]
         leg = math.dist(start, end)
         if leg > inches + EPSILON:
             return (*path[:index], step(start, end, max(inches, 0)))

@@ -15,6 +15,8 @@ from engine.core.units import Model
 BERTH_GAP = 0.05
 BERTHS = 24  # round one base; a multiple of six, since six bases fit round one of their size
 
+Pair = tuple[float, Walker, Disc]  # a charger and a mark, after the gap between them
+
 
 class Quarry:
     """Its marks are the enemy's bases or, for the blockade, points along its outline."""
@@ -29,16 +31,17 @@ class Quarry:
     def gap(self, at: Point, radius: float) -> float:
         return min(math.hypot(x - at.x, y - at.y) - size for x, y, size in self.marks) - radius
 
-    def in_reach(self, chargers: Sequence[Walker]) -> list[tuple[float, Walker, Disc]]:
+    def in_reach(self, chargers: Sequence[Walker]) -> list[Pair]:
         """Each charger and mark that a straight line would bring into contact, nearest first."""
-        pairs = []
+        pairs, hypot, marks = [], math.hypot, self.marks
         for walker in chargers:
             _, (at_x, at_y), radius, allowance = walker
             reach = allowance + CONTACT + EPSILON
-            for mark in self.marks:
-                x, y, size = mark
-                if (gap := math.hypot(x - at_x, y - at_y) - size - radius) <= reach:
-                    pairs.append((gap, walker, mark))
+            pairs += [
+                (gap, walker, mark)
+                for mark in marks
+                if (gap := hypot(mark[0] - at_x, mark[1] - at_y) - mark[2] - radius) <= reach
+            ]
         return sorted(pairs, key=itemgetter(0))
 
 

@@ -3,6 +3,7 @@
 import math
 from bisect import bisect
 from collections.abc import Sequence
+from functools import partial
 from operator import itemgetter
 
 from engine.core.geometry import Point, Rect
@@ -32,7 +33,9 @@ class Room:
         self._bounds = bounds
         self._window = window
         self._areas = areas
+        self._edges = [(*area, area, margin) for area, margin in areas]  # quicker to unpack
         self._bases = sorted(bases)  # from west to east, so that a strip of them is a slice
+        self._xs = [x for x, _, _ in self._bases]
         self._largest = max(map(itemgetter(2), bases), default=0)
         self._pitch = pitch
         self._taken: dict[ModelKey, Disc] = {}
@@ -48,20 +51,30 @@ class Room:
         self._taken.clear()
 
     def is_free(self, at: Point, radius: float) -> bool:
-        at_x, at_y = at
-        reach = radius - GRAZE
-        for bases in (self._taken.values(), self._strip(at_x, radius)):
+        at_x, at_y, reach = at.x, at.y, radius - GRAZE
+        # It is mostly the others that are in the way, and there are fewer of them to look at.
+        for bases in (self._strip(at_x, radius), self._taken.values()):
             for x, y, size in bases:
                 size += reach
-                if -size < x - at_x < size and math.hypot(x - at_x, y - at_y) < size:
+                if -size < y - at_y < size and math.hypot(x - at_x, y - at_y) < size:
                     return False
-        for area, margin in self._areas:
-            (left, top, right, bottom), size = area, reach + margin
+        for left, top, right, bottom, area, margin in self._edges:
+            size = reach + margin
             near = left - size < at_x < right + size and top - size < at_y < bottom + size
             if near and area.distance(at) < size:
                 return False
         left, top, right, bottom = self._bounds
         return left + reach <= at_x <= right - reach and top + reach <= at_y <= bottom - reach
+
+    def bases_near(self, disc: Disc, gap: float) -> list[Disc]:
+        """Of the bases that were there from the start, those within a gap of a disc."""
+        at_x, at_y, reach = disc[0], disc[1], disc[2] + gap
+        band = reach + self._largest
+        return [
+            (x, y, size)
+            for x, y, size in self._strip(at_x, reach)
+            if -band < y - at_y < band and math.hypot(x - at_x, y - at_y) < reach + size
+        ]
 
     def on_ring(self, ring: Disc, radius: float, bearing: float, places: int) -> list[Point]:
         """Of so many places evenly round a ring from a bearing on, those that no base covers.
@@ -104,12 +117,14 @@ class Room:
             places &= chart.linked_to(self._taken.values())
         for x, y, reach in avoid:
             places ^= places & lattice.rough_disc(x, y, math.ceil(reach / self._pitch))
-        while places:
-            few = lattice.nearest_few(places, wish)
-            for at in sorted(lattice.points(few), key=lambda at: math.dist(at, wish)):
-                if all(math.hypot(x - at[0], y - at[1]) <= far + GRAZE for x, y, far in inside):
-                    return Point(*at).rounded()
-            places ^= few
+        from_the_wish = partial(math.dist, wish)
+        for few in lattice.rings(places, wish):
+            for at_x, at_y in sorted(lattice.points(few), key=from_the_wish):
+                for x, y, reach in inside:
+                    if math.hypot(x - at_x, y - at_y) > reach + GRAZE:
+                        break
+                else:
+                    return Point(round(at_x, 2), round(at_y, 2))
         return None
 
     def has_place(self, radius: float, inside: Sequence[Disc]) -> bool:
@@ -118,8 +133,8 @@ class Room:
 
     def _strip(self, x: float, reach: float) -> Sequence[Disc]:
         """The bases that may come within reach of a line from north to south."""
-        bases, reach = self._bases, reach + self._largest
-        return bases[bisect(bases, (x - reach,)) : bisect(bases, (x + reach,))]
+        reach += self._largest
+        return self._bases[bisect(self._xs, x - reach) : bisect(self._xs, x + reach)]
 
     def _roughly(self, radius: float, inside: Sequence[Disc]) -> tuple[Chart, int]:
         """The free places inside some discs, and a few more that are just outside."""

@@ -1,0 +1,124 @@
+"""Single models' paths into contact, with a limit on the work of finding them."""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import repeat
+
+from engine.core.geometry import Point
+from engine.core.measuring import CONTACT
+from engine.core.placing.manoeuvre import Manoeuvre, Walker
+from engine.core.placing.openings import Place, openings
+from engine.core.placing.paths import HAIR, Disc, Path, first_part, step
+from engine.core.placing.quarry import Pair
+from engine.core.placing.ways import shortest_way
+
+SEARCHES = 8  # ways round obstacles that are looked for; after that, only straight lines
+EFFORT = 40  # the steps that each search is worth
+CHARGERS_TRIED = 6  # for one enemy, the nearest
+ALIKE = 0.5  # a place that is this near to one that was no good is taken to be no better
+BEYOND = 1.5  # the same, for a place that is also farther from the unit
+
+Approach = tuple[Walker, Path]
+
+
+class Approaches:
+    def __init__(self, move: Manoeuvre) -> None:
+        self._move = move
+        self._searched: list[Point] = []
+        self._dead_ends: list[tuple[Point, float]] = []  # each with how far off it was
+
+    def give_up_on(self, path: Path) -> None:
+        """The unit could not follow a leader there, and would not follow one farther that way."""
+        self._dead_ends.append((path[-1], math.dist(path[0], path[-1])))
+
+    def nearest_first(self, pairs: Sequence[Pair]) -> Iterator[Approach]:
+        for leader, path in self._candidates(pairs):
+            end = path[-1]
+            if not self._hopeless(leader.start, end) and all(
+                math.dist(end, other.start) >= leader.radius + other.radius
+                for other in self._move.walkers
+                if other is not leader
+            ):
+                yield leader, path
+
+    def _hopeless(self, start: Point, end: Place) -> bool:
+        away = math.dist(start, end)
+        for place, far in self._dead_ends:
+            if math.dist(end, place) <= (BEYOND if away >= far else ALIKE):
+                return True
+        return False
+
+    def _candidates(self, pairs: Sequence[Pair]) -> Iterator[Approach]:
+        _, nearest, first = pairs[0]
+        if path := self._straight_in(nearest, first):
+            yield nearest, path
+        alike: dict[tuple[Disc, float, float], list[Walker]] = {}
+        for _, walker, mark in pairs:
+            alike.setdefault((mark, walker.radius, walker.allowance), []).append(walker)
+        for (mark, radius, _), chargers in alike.items():
+            others = self._move.room.bases_near(mark, 2 * radius + CONTACT + HAIR)
+            if not (places := openings(mark, radius, others)):
+                continue
+            direct = (
+                self._round_to if (chargers[0], mark) == (nearest, first) else self._straight_in
+            )
+            if path := direct(chargers[0], mark):
+                yield chargers[0], path
+            yield from self._into_any(places, chargers, mark)
+
+    def _straight_in(self, walker: Walker, mark: Disc) -> Path | None:
+        flush = step(Point(*mark[:2]), walker.start, mark[2] + walker.radius + HAIR)
+        return self._ending(walker, (walker.start, flush), mark)
+
+    def _round_to(self, walker: Walker, mark: Disc) -> Path | None:
+        """The shortest way round whatever hides a mark, to whichever side of it that leads."""
+        centre, flush = Point(*mark[:2]), mark[2] + walker.radius + HAIR
+        limit = walker.allowance + CONTACT
+        near = self._move.obstacles[walker.radius].around(walker.start, centre, limit + flush)
+        way = shortest_way(near, walker.start, lambda at: step(centre, at, flush), limit, EFFORT)
+        return way and self._ending(walker, way, mark)
+
+    def _ending(self, walker: Walker, way: Path, mark: Disc) -> Path | None:
+        x, y, size = mark
+        in_contact = (x, y, size + walker.radius + CONTACT)
+        return self._move.ending(walker, first_part(way, walker.allowance), in_contact)
+
+    def _into_any(
+        self, places: Sequence[Place], chargers: Sequence[Walker], mark: Disc
+    ) -> Iterator[Approach]:
+        """For chargers of one size and one allowance, the nearest opening first."""
+        _, _, radius, allowance = chargers[0]
+        obstacles = self._move.obstacles[radius]
+        starts = {walker.start: walker for walker in chargers[:CHARGERS_TRIED]}
+
+        def nearest_start(place: Place) -> Point:
+            return min(starts, key=partial(math.dist, place))
+
+        in_reach = [
+            (away, place)
+            for place in places
+            if (away := min(map(math.dist, starts, repeat(place)))) <= allowance + HAIR
+        ]
+        for _, place in sorted(in_reach):
+            if self._hopeless(start := nearest_start(place), place):
+                continue
+            way: Path | None = (start, end := Point(*place))
+            if not obstacles.clear(start, end):
+                if not self._may_search(end, radius):
+                    continue
+                # Backward, one search serves every charger, and a walled-in place fails at once.
+                way = shortest_way(obstacles, end, nearest_start, allowance + CONTACT, EFFORT)
+                way = way and way[::-1]
+            if way and (path := self._ending(starts[way[0]], way, mark)):
+                yield starts[way[0]], path
+
+    def _may_search(self, place: Point, radius: float) -> bool:
+        if (
+            len(self._searched) == SEARCHES
+            or any(math.dist(place, other) <= ALIKE for other in self._searched)
+            or not self._move.room.is_free(place, radius)
+        ):
+            return False
+        self._searched.append(place)
+        return True
