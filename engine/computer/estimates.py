@@ -1,12 +1,14 @@
 """What one force would do to another, from sparring scaled up to their numbers."""
 
 import math
+from bisect import bisect_left
 from functools import cached_property
+from itertools import product
 
 from msgspec.structs import replace
 
 from engine.computer.forces import Foe, Force
-from engine.computer.sparring import Rank, Rules, spar
+from engine.computer.sparring import Rank, Rules, ranges_of, spar
 from engine.computer.tolls import Toll
 from engine.core import orders as o
 from engine.core.geometry import Point
@@ -14,7 +16,6 @@ from engine.core.measuring import CONTACT
 
 ENGAGED = 14  # about as many models as get into one fight
 TOUCHING = 5  # and into contact
-CLOSE_RANGES = (6, 12)  # within which guns tend to do better than at their full range
 
 
 class Matchup:
@@ -28,7 +29,7 @@ class Matchup:
         self._distance = math.dist(force.centre, self.mark)
         # How far the middle of the force is behind its front.
         self.depth = max(self._distance - math.dist(leader.at, self.mark), 0)
-        self._volleys: dict[tuple[int, float, float], Toll] = {}
+        self._fire: dict[tuple[float, ...], Toll] = {}
 
     def gap_from(self, centre: Point) -> float:
         """If the force kept its shape, and had its centre there."""
@@ -36,15 +37,16 @@ class Matchup:
 
     def fire(self, gap: float, moved: float = 0) -> Toll:
         """A third of the force is taken to be in front, a third in the middle, a third behind."""
-        harm = cost = 0.0
-        for index, (rank, number) in enumerate(self.force.ranks):
-            for row in range(3):
-                away = gap + row * self.depth
-                if band := next((edge for edge in self._bands[index] if away <= edge), 0):
-                    toll = self._volley(index, rank, band, moved)
-                    harm += toll.harm * number / rank.models / 3
-                    cost += toll.cost * number / len(self.force.models) / 3
-        return self._capped(harm, cost * self._defenders)
+        rows = (gap, gap + self.depth, gap + 2 * self.depth)
+        key = (moved, *(bisect_left(self.force.ranges, away) for away in rows))
+        if key not in self._fire:
+            harm = cost = 0.0
+            for (rank, number), away in product(self.force.ranks, rows):
+                toll = self._volley(rank, away, moved)
+                harm += toll.harm * number / rank.models / len(rows)
+                cost += toll.cost * number / len(self.force.models) / len(rows)
+            self._fire[key] = self._capped(harm, cost * self._defenders)
+        return self._fire[key]
 
     @cached_property
     def fight(self) -> Toll:
@@ -72,30 +74,16 @@ class Matchup:
         )
 
     @cached_property
-    def _bands(self) -> list[list[float]]:
-        """For each kind of model, the ranges at which its fire changes."""
-        bands = []
-        for rank, _ in self.force.ranks:
-            guns = [weapon for weapon in rank.profile.weapons if weapon.kind != "melee"]
-            ranges = {gun.range or CLOSE_RANGES[0] for gun in guns}
-            ranges |= {rank.squad.range} - {0} if rank.squad else set()
-            longest = max(ranges, default=0)
-            bands.append(sorted(ranges | {edge for edge in CLOSE_RANGES[1:] if edge < longest}))
-        return bands
-
-    @cached_property
     def _defenders(self) -> float:
         """How many times its sparring rank the foe strikes back with."""
         if isinstance(self.foe, Force):
             return min(len(self.foe.models), ENGAGED) / self.foe.ranks[0][0].models
         return 0
 
-    def _volley(self, index: int, rank: Rank, band: float, moved: float) -> Toll:
-        key = index, band, moved
-        if key not in self._volleys:
-            toll = spar(self._rules, o.Attack, rank, self.foe.dummy, band - CONTACT, moved)
-            self._volleys[key] = toll or Toll()
-        return self._volleys[key]
+    def _volley(self, rank: Rank, gap: float, moved: float) -> Toll:
+        band = next((edge for edge in ranges_of(rank) if gap <= edge), None)
+        toll = band and spar(self._rules, o.Attack, rank, self.foe.dummy, band - CONTACT, moved)
+        return toll or Toll()
 
     def _close_combat(self, rank: Rank) -> Toll:
         for verb, gap in ((o.Charge, 1.0), (o.RunOver, 1.0), (o.Attack, CONTACT / 2)):

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from engine import referee
-from engine.computer.sparring import Dummy, Rank, Rules
+from engine.computer.sparring import Dummy, Rank, Rules, ranges_of
 from engine.core import orders as o
 from engine.core.geometry import Point, Rect, centre_of, distance_to_segment
 from engine.core.sides import other
@@ -94,6 +94,10 @@ class Force:
             )
             for profile, n in Counter(model.profile for model in self.models).most_common()
         ]
+
+    @cached_property
+    def ranges(self) -> list[float]:
+        return sorted({far for rank, _ in self.ranks for far in ranges_of(rank)})
 
     @property
     def dummy(self) -> Dummy:

@@ -18,6 +18,7 @@ Assault = o.Attack | o.Charge | o.Shunt | o.RunOver
 
 NEXT_TURN = 0.4  # what a chance to attack counts for, for each turn that it is away
 CAUGHT = 1 / 3  # the chance that an enemy who could tie a force down will do so
+PREY = 3
 
 
 class Strike(NamedTuple):
@@ -30,6 +31,7 @@ class Judgement:
         self.survey, self.goal = survey, goal_of(survey)
         self._matchups: dict[tuple[int, o.Target], Matchup] = {}
         self._worths: dict[o.Target, float] = {}
+        self._preys: dict[int, list[Matchup]] = {}
         self._strikes: dict[int, Strike | None] = {}
 
     def matchup(self, force: Force, foe: Foe) -> Matchup:
@@ -67,7 +69,7 @@ class Judgement:
         best = 0.0
         for matchup in self._ours(force):
             gap = matchup.gap_from(centre)
-            if gap <= force.reach["range"]:
+            if gap <= force.reach["range"] and matchup in self._prey(force):
                 gain = self.gain(matchup, matchup.fire(gap, moved))
                 best = gain if gain > best and self._sight.clear(centre, matchup.mark) else best
             if gap <= lunge:
@@ -77,8 +79,9 @@ class Judgement:
     def outlook(self, force: Force, centre: Point) -> float:
         """How well placed it would be there: for the goal, for its next attack, and for theirs."""
         merit = self.goal.ground(force, centre)
-        if self.survey.turns_left > 1:
-            merit += max((self._chance(each, centre) for each in self._ours(force)), default=0)
+        # A force in a hurry is not drawn aside by the hope of a fight.
+        if self.survey.turns_left > 1 and not self.goal.hurries(force):
+            merit += max((self._chance(each, centre) for each in self._prey(force)), default=0)
         if caution := self.goal.caution(force):
             merit -= caution * min(self.danger(force, centre), self.worth(force))
         return merit
@@ -106,6 +109,13 @@ class Judgement:
 
     def _ours(self, force: Force) -> Iterator[Matchup]:
         return (self.matchup(force, foe) for foe in self.survey.foes.values())
+
+    def _prey(self, force: Force) -> list[Matchup]:
+        """The foes worth planning for: the nearest, allowing for what each is worth."""
+        if force.id not in self._preys:
+            ranked = sorted(self._ours(force), key=lambda m: (m.gap + force.pace) / self.worth(m.foe))
+            self._preys[force.id] = ranked[:PREY]
+        return self._preys[force.id]
 
     def _chance(self, matchup: Matchup, centre: Point) -> float:
         """Of attacking this foe later. It fades with the distance, and so draws the force on."""

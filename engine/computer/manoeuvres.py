@@ -9,13 +9,13 @@ from engine.computer.courses import Course, is_taken, shortened, straight, tried
 from engine.computer.forces import AVERAGE_RUN, Force
 from engine.computer.judgement import Judgement
 from engine.computer.marching import March
+from engine.computer.sparring import CLOSE_RANGE
 from engine.core import orders as o
 from engine.core.geometry import BEARINGS
 
 WORTH_A_POST = 0.01  # a move that gains less is not made
 QUARRIES = 3  # how many of the nearest foes it thinks of closing with
 TOE_TO_TOE = 1.1  # inches
-CLOSE_RANGE = 12
 FAN = (0, -12, 12, -25, 25, -45, 45)  # degrees
 
 

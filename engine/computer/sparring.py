@@ -25,6 +25,8 @@ from engine.core.table import Blockade, Table
 from engine.core.units import Model, Unit
 from engine.rulesets import rules_named, rules_of
 
+POINT_BLANK = 6  # for a weapon that lists no range, such as a flame
+CLOSE_RANGE = 12  # within which guns tend to do better than at their full range
 WIDTH, DEPTH, ROAD = 400, 60, 12
 FRONT = Point(WIDTH / 2, DEPTH / 2)  # of the attackers' rank
 OPEN_GROUND = Table(
@@ -60,6 +62,18 @@ class Rank(Struct, frozen=True, cache_hash=True):
 
 
 Dummy = Rank | int  # a number is the armour of a blockade
+
+
+@lru_cache(maxsize=1024)
+def ranges_of(rank: Rank) -> tuple[float, ...]:
+    """The ranges at which its fire changes, the shortest first. It spars once within each."""
+    guns = [weapon for weapon in rank.profile.weapons if weapon.kind != "melee"]
+    ranges = {gun.range or POINT_BLANK for gun in guns}
+    if rank.squad and rank.squad.range:
+        ranges.add(rank.squad.range)
+    if any(far > CLOSE_RANGE for far in ranges):
+        ranges.add(CLOSE_RANGE)
+    return tuple(sorted(ranges))
 
 
 @lru_cache(maxsize=16_384)
