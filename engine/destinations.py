@@ -38,7 +38,7 @@ def ways(state: State, unit: Unit) -> Iterator[Way]:
 def squares(state: State, unit: Unit) -> list[o.Spot]:
     """The squares of solid ground in a unit's zone, if it is deploying, else around it."""
     table = state.table
-    barred = [*table.lava, *table.walls, *([state.blockade.area] if state.blockade else [])]
+    barred = state.impassable
     names = (f"{column}{row}" for column in table.columns for row in table.rows)
     spots = [o.Spot(point, name) for name in names if (point := square_centre(name))]
     area = table.zone(unit.side) if state.deploying else table.area

@@ -204,7 +204,7 @@ def _ground_faults(state: State) -> Iterator[str]:
         if unit.on_table == (unit.inside is not None):
             yield f"Unit {unit.id} needs either its points in “at” or a transport."
     table = state.table
-    barred = [*table.lava, *table.walls, *([state.blockade.area] if state.blockade else [])]
+    barred = state.impassable
     models = [model for unit in state.on_table() for model in unit.models]
     for index, model in enumerate(models):
         where = f"Unit {model.unit}'s base at {model.at.x:g},{model.at.y:g}"

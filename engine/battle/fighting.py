@@ -8,7 +8,7 @@ from engine.battle.harm import Harm
 from engine.battle.hits import by_needs
 from engine.battle.party import Foe, Party, discs_of, is_tank, target_for, title_of
 from engine.battle.rout import Locks, close_in, count_shunted, shake_losers
-from engine.battle.strikes import AUTOMATIC, Strike, strikes_of
+from engine.battle.strikes import AUTOMATIC, Strike, strike_of, strikes_of
 from engine.battle.wrecks import clear_wrecks
 from engine.core.orders import Target
 from engine.core.play import Play
@@ -26,13 +26,16 @@ def fight_all(play: Play) -> None:
 
 
 def _fights(field: Field) -> list[set[int]]:
-    """Units that contact links make one fight. All who touch the blockade fight it alone."""
+    """Units that contact links make one fight, and the blockade links all who touch it."""
     fights: list[set[int]] = []
+    sappers = [
+        p for p in field.standing if not all(isinstance(f, Party) for f in field.touching(p))
+    ]
     for first in field.standing:
         if field.touching(first) and not any(first.id in fight for fight in fights):
             linked = [first]
             for party in linked:
-                foes = field.touching(party)
+                foes = [*field.touching(party), *(sappers if party in sappers else ())]
                 linked += [foe for foe in foes if isinstance(foe, Party) and foe not in linked]
             fights.append({member.id for party in linked for member in party.members})
     return fights
@@ -65,8 +68,14 @@ def _fight(play: Play, units: set[int]) -> None:
         Aim(party.id, target_for(foe)) for party, foes in contacts.items() for foe in foes
     ]
     for initiative in sorted({strike.initiative for strike in strikes}, reverse=True):
-        due = (s for s in strikes if s.initiative == initiative and play.state.model(s.model.key))
-        step = [strike for strike in due if not harm.victim(strike.foe).destroyed]
+        step = [
+            # A walker may have lost its weapon to a quicker blow.
+            strike._replace(weapon=strike_of(now, strike.party, strike.foe, victim).weapon)
+            for strike in strikes
+            if strike.initiative == initiative
+            and (now := play.state.model(strike.model.key))
+            and not (victim := harm.victim(strike.foe)).destroyed
+        ]
         marks += [
             Blow(s.party.side, s.model.at, discs_of(s.foe, s.model)[0].at, "strike") for s in step
         ]

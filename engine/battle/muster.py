@@ -1,6 +1,6 @@
 """An army list's entries become units, and the checks of a whole army."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -8,7 +8,15 @@ from engine.battle.points import model_points
 from engine.battle.status import BattleStatus
 from engine.battle.transports import on_foot
 from engine.core.army import Army, ModelEntry, UnitEntry
-from engine.core.profiles import Profile, Trait, Weapon
+from engine.core.profiles import (
+    LARGEST_UNIT,
+    LIMITS,
+    MOST_WEAPONS,
+    USUAL_CAPACITY,
+    Profile,
+    Trait,
+    Weapon,
+)
 from engine.core.prose import listed
 from engine.core.refusals import BadSetup
 from engine.core.scenario import Crossing, Scenario
@@ -19,18 +27,6 @@ from engine.core.units import Model, Unit
 FOOT = ("ws", "bs", "s", "t", "w", "i", "a", "ld")
 NEEDED = {"tank": ("bs", "armour"), "walker": ("ws", "bs", "s", "i", "a", "armour")}
 BASES: dict[Figure, float] = {"tank": 4, "walker": 2.5, "monster": 2.5}
-USUAL_CAPACITY = 10
-MOST_MODELS = 60
-MOST_WEAPONS = 16
-LIMITS = dict.fromkeys(("ws", "bs", "s", "t", "i", "a"), (0, 10)) | {
-    "w": (1, 20),
-    "ld": (0, 12),
-    "save": (2, 6),
-    "invulnerable": (2, 6),
-    "move": (0, 36),
-    "base": (0.5, 8),
-}
-WEAPON_LIMITS = {"range": (0, 1000), "s": (0, 10), "ap": (1, 6), "shots": (1, 30)}
 
 
 def muster(entry: UnitEntry, number: int, side: Side) -> Unit:
@@ -72,8 +68,8 @@ def profiles_of(entry: UnitEntry) -> list[Profile]:
     if entry.points < 0 or entry.capacity < 0:
         raise BadSetup("cannot have negative points or capacity.")
     counts = [model.count for model in entry.model]
-    if not counts or min(counts) < 1 or sum(counts) > MOST_MODELS:
-        raise BadSetup(f"needs from 1 to {MOST_MODELS} models, and a count of 1 or more for each.")
+    if not counts or min(counts) < 1 or sum(counts) > LARGEST_UNIT:
+        raise BadSetup(f"needs from 1 to {LARGEST_UNIT} models, and a count of 1 or more for each.")
     traits = traits_of(entry)
     kinds = [_profile(model, entry.name, traits) for model in entry.model]
     prices = [model_points(kind, traits) for kind in kinds]
@@ -91,9 +87,7 @@ def _profile(model: ModelEntry, unit_name: str, traits: Sequence[Trait]) -> Prof
         raise BadSetup("has armour, so it needs the trait “tank” or “walker”.")
     if missing := [key for key in NEEDED.get(figure, FOOT) if getattr(model, key) is None]:
         raise BadSetup(f"has a model with no {listed(missing, 'or')}.")
-    _check_limits(model, LIMITS, "a model")
-    if model.armour and not all(1 <= value <= 16 for value in model.armour):
-        raise BadSetup(f"has armour {list(model.armour)}. Each value must be from 1 to 16.")
+    _check_limits(model, "a model")
     if len(model.weapons) > MOST_WEAPONS:
         raise BadSetup(f"has a model with more than {MOST_WEAPONS} weapons.")
     for weapon in model.weapons:
@@ -112,16 +106,19 @@ def _profile(model: ModelEntry, unit_name: str, traits: Sequence[Trait]) -> Prof
     )
 
 
-def _check_limits(entry: object, limits: Mapping[str, tuple[float, float]], what: str) -> None:
-    for key, (least, most) in limits.items():
-        value = getattr(entry, key)
-        if value is not None and not least <= value <= most:
-            raise BadSetup(f"has {what} with {key} = {value:g}. It must be from {least} to {most}.")
+def _check_limits(entry: object, what: str) -> None:
+    for key, (least, most) in LIMITS.items():
+        written = getattr(entry, key, None)
+        for value in written if isinstance(written, tuple) else [written]:
+            if value is not None and not least <= value <= most:
+                raise BadSetup(
+                    f"has {what} with {key} = {value:g}. It must be from {least} to {most}."
+                )
 
 
 def _check_weapon(weapon: Weapon) -> None:
     what, traits = f"a weapon, {weapon.name},", set(weapon.traits)
-    _check_limits(weapon, WEAPON_LIMITS, what)
+    _check_limits(weapon, what)
     for_blows = traits & {"power", "fist"}
     templates = traits & {"blast", "large-blast", "flame"}
     if weapon.kind == "melee":

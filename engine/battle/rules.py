@@ -101,6 +101,11 @@ class Battle:
     def options(self, state: State) -> Iterable[Option]:
         return choices.options(state)
 
+    def knows(self, unit: Unit, order: o.Order) -> bool:
+        if "tank" in unit.traits:
+            return not isinstance(order, o.Run | o.Charge | o.Shunt)
+        return not isinstance(order, o.RunOver)
+
     def standing_answer(self, state: State, standing: Standing) -> o.Order | None:
         return choices.standing_answer(state, standing)
 

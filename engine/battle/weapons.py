@@ -3,12 +3,11 @@
 from msgspec.structs import replace
 
 from engine.core.geometry import within
-from engine.core.profiles import Profile, Weapon
+from engine.core.profiles import MOST_STRENGTH, Profile, Weapon
 
 RAPID_RANGE = 12
 FLAME_LENGTH = 8
 FLAME_WIDTH = 3
-MOST_STRENGTH = 10
 
 
 def blast_radius(weapon: Weapon) -> float:

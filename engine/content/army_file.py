@@ -4,10 +4,11 @@ from typing import Any, NamedTuple
 
 from engine.content.documents import read_toml
 from engine.content.faults import Faults
-from engine.content.limits import LARGEST_UNIT, MOST_MODELS
+from engine.content.limits import MOST_MODELS
 from engine.content.shaping import Shaper
 from engine.content.text import decode, is_roster
 from engine.core.army import Army, UnitEntry
+from engine.core.profiles import LARGEST_UNIT
 from engine.core.refusals import BadSetup
 from engine.rulesets import rules_named
 

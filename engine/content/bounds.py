@@ -1,12 +1,11 @@
 """The values that make sense for each key. Past these a game would be absurd, or very slow."""
 
 from engine.content.limits import (
-    LARGEST_UNIT,
     LONGEST_ABOUT,
     LONGEST_NAME,
     MOST_UNITS,
-    MOST_WEAPONS,
 )
+from engine.core.profiles import LARGEST_UNIT, LIMITS, MOST_WEAPONS
 from engine.core.table import SQUARE
 from engine.opening import MOST_UNITS_A_SIDE
 
@@ -16,17 +15,7 @@ DEEPEST_TABLE = 24 * SQUARE
 # A key means the same wherever it stands, unless a type's name before it says otherwise.
 NUMBERS: dict[str, tuple[float, float]] = {
     "count": (1, LARGEST_UNIT),
-    **dict.fromkeys(("ws", "bs", "s", "i", "a", "ld"), (0, 10)),
-    "t": (1, 10),
-    "w": (1, 20),
-    "save": (2, 6),
-    "invulnerable": (2, 6),
-    "armour": (1, 16),
-    "move": (0, 36),
-    "base": (0.5, 8),
-    "range": (0, 240),
-    "ap": (1, 6),
-    "shots": (1, 20),
+    **LIMITS,
     "points": (0, 100_000),
     "extra_points": (0, 100_000),
     "capacity": (0, 100),

@@ -1,6 +1,6 @@
 """Everything that is wrong with a file, so that its author can mend it in one go."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from engine.content.limits import MOST_FAULTS
@@ -15,10 +15,6 @@ class Faults:
         if len(self.lines) == MOST_FAULTS:
             raise BadSetup("\n".join([*self.lines, "There are more faults. Mend these first."]))
         self.lines.append(f"{place}: {fault}" if place else fault)
-
-    def add_all(self, faults: Iterable[tuple[str, str]]) -> None:
-        for place, fault in faults:
-            self.add(place, fault)
 
     @contextmanager
     def at(self, place: str) -> Iterator[None]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from engine.content.library import armies_of_rules
 from engine.core.geometry import Point, Rect
+from engine.core.orders import Attack
 from engine.core.placing import travel_distance
 from engine.core.prose import count, inches
 from engine.core.sides import Side, other
@@ -61,11 +62,11 @@ def _starts(state: State, attacker: Side, scorers: Sequence[Unit], radius: float
     standing = [model.at for unit in carriers for model in unit.models]
     if state.scenario.units:
         return standing
-    zone, table = state.table.zone(attacker), state.table
+    zone = state.table.zone(attacker)
     shares = [step / (STARTS_ACROSS - 1) for step in range(STARTS_ACROSS)]
     xs = [zone.x0 + radius + share * (zone.x1 - zone.x0 - 2 * radius) for share in shares]
     ys = [zone.y0 + radius + share * (zone.y1 - zone.y0 - 2 * radius) for share in shares]
-    barred = [*table.lava, *table.walls, *([state.blockade.area] if state.blockade else [])]
+    barred = state.impassable
     grid = (Point(x, y) for x in xs for y in ys)
     free = [point for point in grid if not any(area.overlaps(point, radius) for area in barred)]
     return [*free, *(unit.models[0].at for unit in carriers)]
@@ -74,7 +75,8 @@ def _starts(state: State, attacker: Side, scorers: Sequence[Unit], radius: float
 def _blockade_falls(state: State, scorer: Unit, goal: Rect, pace: float, last_turn: int) -> bool:
     if not (blockade := state.blockade):
         return True
-    if blockade.side != scorer.side and scorer.squad is None:  # minifigs cannot attack one
+    attack = Attack(scorer.id, "blockade")
+    if blockade.side != scorer.side and rules_of(state).knows(scorer, attack):
         return True
     area, scenario = blockade.area, state.scenario
     beyond = goal.distance(area.nearest(goal.nearest(area.centre)))

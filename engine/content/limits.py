@@ -15,8 +15,6 @@ MOST_IN_A_ROW = 100  # profiles, rules or categories
 # An army can be kept that is too large for a game; `engine.opening` has the limits of a game.
 MOST_UNITS = 200
 MOST_MODELS = 1000
-LARGEST_UNIT = 60
-MOST_WEAPONS = 16  # of one model
 
 LONGEST_NAME = 60
 LONGEST_ABOUT = 500

@@ -44,7 +44,7 @@ def army_summary(army: Army, scenarios: Iterable[Scenario] = ()) -> dict[str, An
             "name": unit.name,
             "points": unit.points,
             "models": unit.size,
-            "traits": [] if unit.squad else list(unit.traits),  # a squad's are its scenario's
+            "traits": list(unit.traits if entry.model else ()),  # a squad's are its scenario's
             "joins": entry.joins,
             "rides": entry.rides,
             "profiles": to_builtins(entry.model),

@@ -12,6 +12,26 @@ Trait = Literal[
     "scoring", "character", "fearless", "flies", "monster", "tank", "transport", "walker"
 ]
 
+LARGEST_UNIT = 60
+MOST_WEAPONS = 16  # of one model
+MOST_STRENGTH = 10
+USUAL_CAPACITY = 10
+# The least and the most of each number of a profile or a weapon.
+LIMITS: dict[str, tuple[float, float]] = {
+    **dict.fromkeys(("ws", "bs", "i", "a", "ld"), (0, 10)),
+    "s": (0, MOST_STRENGTH),
+    "t": (1, 10),
+    "w": (1, 20),
+    "save": (2, 6),
+    "invulnerable": (2, 6),
+    "armour": (1, 16),
+    "move": (0, 36),
+    "base": (0.5, 8),
+    "range": (0, 240),
+    "ap": (1, 6),
+    "shots": (1, 20),
+}
+
 
 class Weapon(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A gun or, with the kind `melee`, something to strike with."""

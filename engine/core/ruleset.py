@@ -60,6 +60,9 @@ class RuleSet(Protocol):
     def options(self, state: State) -> Iterable[Option]:
         """All that `carry_out` would accept now."""
 
+    def knows(self, unit: Unit, order: Order) -> bool:
+        """Whether these rules have such an order for such a unit at all, wherever it may stand."""
+
     def standing_answer(self, state: State, standing: Standing) -> Order | None:
         """What these standing orders answer to the pending decision, if anything."""
 

@@ -2,6 +2,7 @@
 
 from msgspec import Struct, field
 
+from engine.core.geometry import Rect
 from engine.core.orders import Order
 from engine.core.parts import Part
 from engine.core.prose import listed
@@ -68,6 +69,15 @@ class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def table(self) -> Table:
         return self.scenario.table
+
+    @property
+    def barriers(self) -> list[Rect]:
+        """What stops both moves and lines: the walls, and the blockade while it stands."""
+        return [*self.table.walls, *([self.blockade.area] if self.blockade else [])]
+
+    @property
+    def impassable(self) -> list[Rect]:
+        return [*self.table.lava, *self.barriers]
 
     @property
     def deploying(self) -> bool:

@@ -89,6 +89,9 @@ class Skirmish:
                 if free and apart and allowed(attack.check_charge, state, squad, enemy):
                     yield Option(o.Charge(squad.id, enemy.id), target_label(state, squad, enemy.id))
 
+    def knows(self, unit: Unit, order: o.Order) -> bool:
+        return isinstance(order, o.Move | o.Attack | o.Charge) and o.target_of(order) != "blockade"
+
     def standing_answer(self, state: State, standing: Standing) -> o.Order | None:
         return decisions.standing_answer(state, standing)
 

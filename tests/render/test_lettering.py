@@ -29,8 +29,8 @@ def test_a_character_that_the_font_lacks_is_made_plain_or_left_out(written, draw
 
 
 def test_a_missing_character_leaves_no_box_in_the_picture():
-    plain = pixels(scene(unit(1, 30, 14, name="Orks")), Names("Mara", "Jo"))
-    fancy = pixels(scene(unit(1, 30, 14, name="Orks💀")), Names("Mara龍", "🐉Jo"))
+    plain = pixels(scene(unit(1, 30, 14, name="Mobs")), Names("Mara", "Jo"))
+    fancy = pixels(scene(unit(1, 30, 14, name="Mobs💀")), Names("Mara龍", "🐉Jo"))
     assert fancy == plain
 
 

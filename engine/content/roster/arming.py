@@ -3,14 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from engine.content.limits import MOST_WEAPONS
 from engine.content.roster.editions import is_model, is_weapon
 from engine.content.roster.notes import Notes
 from engine.content.roster.soldiers import Soldier
 from engine.content.roster.spellings import count_in
 from engine.content.roster.tree import Selection, letters
 from engine.content.roster.weapons import Conversion, rules_played
-from engine.core.profiles import Weapon
+from engine.core.profiles import MOST_WEAPONS, Weapon
 from engine.core.prose import count, listed
 
 

@@ -4,12 +4,12 @@ import re
 from typing import NamedTuple
 
 from engine.content.bounds import NUMBERS
+from engine.core.profiles import MOST_STRENGTH
 
 DASHES = ("-", "–", "—", "n/a", "none")
 WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven")
 COUNTS = {"pair of": 2, "twelve": 12, "twenty": 20} | {w: n for n, w in enumerate(WORDS, 1)}
 COUNT_WORD = "|".join(COUNTS)
-MOST_STRENGTH = 10
 TERM = re.compile(r"(\d{0,3})d(\d{1,3})|(\d{1,6})")
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from engine.content.limits import LARGEST_UNIT, LONGEST_NAME
+from engine.content.limits import LONGEST_NAME
 from engine.content.roster.arming import arm, how_many
 from engine.content.roster.finding import is_called_a_model
 from engine.content.roster.grouping import Group, capacity_text
@@ -19,12 +19,11 @@ from engine.content.roster.tree import Selection, letters
 from engine.content.roster.wargear import equip
 from engine.content.text import printable
 from engine.core.army import UnitEntry
-from engine.core.profiles import Trait
+from engine.core.profiles import LARGEST_UNIT, USUAL_CAPACITY, Trait
 from engine.core.refusals import BadSetup
 
 FLYING = re.compile(r"jump|\bjet|flying|flyer|skimmer|antigrav|hover")
 MONSTROUS = re.compile(r"monstrous|dreadnought|gargantuan|armiger|knight|titan")
-USUAL_CAPACITY = 10
 # The words of a unit type that say nothing that the battle rules lack.
 PLAIN_TYPES = {"infantry", "independent", "character", "vehicle", "tank", "walker", "transport"}
 

@@ -227,3 +227,16 @@ def test_losers_with_nobody_left_to_pursue_them_simply_flee():
     game = open_battle(troopers(1, (29, 18), a=2, save=None), theirs, side="east")
     game = play(game, "end", dice=f"6 1 1  6   {KILLS}  6 6  1 1")
     assert (game.alive(1), conditions(game, 11)) == (0, ("fleeing",))
+
+
+def test_a_walker_strikes_without_the_weapon_that_a_quicker_blow_destroyed():
+    brute = troopers(1, (31.5, 18), s=8)
+    game = battle(brute, walker(11, (33, 18), weapons=(FIST,), a=1))
+    game = play(game, "end", dice="4 5 3  4 2 3")
+    assert game.alive(1) == 1
+
+
+def test_all_who_touch_the_blockade_strike_it_in_order_of_initiative():
+    slow, quick = troopers(1, (45.5, 14), weapons=(FIST,)), troopers(2, (45.5, 22), s=10)
+    game = play(battle(slow, quick), "end", dice="4 5")
+    assert game.state.blockade is None

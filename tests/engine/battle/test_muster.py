@@ -103,7 +103,7 @@ def test_an_incomplete_or_senseless_entry_is_refused(models, traits, fault):
 
 
 def test_a_profile_of_zeros_can_be_fought_and_shot():
-    husk = unit(11, (25, 18), (26.2, 18), ws=0, bs=0, s=0, t=0, i=0, a=0, ld=0, w=2)
+    husk = unit(11, (25, 18), (26.2, 18), ws=0, bs=0, s=0, t=1, i=0, a=0, ld=0, w=2)
     game = battle(troopers(1, (20, 18), weapons=[CARBINE]), husk)
     assert play(game, "shoot 1 11", "charge 1 11", "end", dice="3 2   3 1  2").alive(11) == 0
 
