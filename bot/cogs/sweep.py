@@ -37,6 +37,12 @@ class Sweep(Cog):
             self.sweep.start()
 
     @Cog.listener()
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        """Its posts need not wait for every other server, which takes minutes with many shards."""
+        due = await self.read(outbox.lanes_due, self.bot.config.shards, guild.id)
+        self.bot.deliveries.wake(due)
+
+    @Cog.listener()
     async def on_shard_disconnect(self, shard: int) -> None:
         self._offline.add(shard)
         self._behind = True

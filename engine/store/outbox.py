@@ -119,7 +119,7 @@ def hurry(tx: Transaction, server: int, game: int | None = None) -> None:
     tx.lanes.update(tx.session.scalars(query.values(retry_at=0).returning(PostRow.lane)))
 
 
-def lanes_due(tx: Transaction, shards: Shards) -> list[str]:
+def lanes_due(tx: Transaction, shards: Shards, server: int | None = None) -> list[str]:
     firsts = select(func.min(PostRow.id)).where(~PostRow.set_aside).group_by(PostRow.lane)
     query = (
         select(PostRow.lane)
@@ -127,4 +127,4 @@ def lanes_due(tx: Transaction, shards: Shards) -> list[str]:
         .where(PostRow.id.in_(firsts), PostRow.retry_at <= tx.now)
         .where(shards.hold(PostRow.server), ~ServerRow.removed)
     )
-    return list(tx.session.scalars(query))
+    return list(tx.session.scalars(query.where(PostRow.server == server) if server else query))

@@ -1,6 +1,7 @@
 """What the soak's outages have shown up, each on its own."""
 
 from msgspec.structs import replace
+from simcord.backend.serializers import guild_create_payload
 from sqlalchemy import update
 from sqlalchemy.exc import OperationalError
 
@@ -101,3 +102,15 @@ def test_a_roll_that_is_shown_again_is_not_taken_for_new_dice_that_match_it():
     about = {"game": 1, "scenario": "", "house": {}, "west": "", "east": "", "winner": None}
     record = Record(**about, commitment=commitment(secret), secret=secret, entries=entries)
     assert verify(record) == (2, None)
+
+
+async def test_a_servers_posts_go_out_as_soon_as_it_is_available(table):
+    await table.start(CLASH)
+    table.env.inject_error("POST", "/channels/*/messages", status=503)
+    await table.order(table.mara, "attack 1 11")
+    assert "Parry" not in table.last.content
+    table.clock.now += 2
+    guild = table.env.backend.get_guild(table.guild.id)
+    table.env.backend.emit("GUILD_CREATE", guild_create_payload(table.env.backend, guild))
+    await table.env.settle()
+    assert "Parry" in table.last.content
