@@ -109,14 +109,14 @@ def check_shot(field: Field, party: Party, armed: Sequence[Gunner], foe: Foe) ->
             f"Unit {foe.id} is locked in a fight with {listed(e.title for e in enemies)}, "
             "and cannot be shot at. It can be charged."
         )
-    reach = max(gunner.reach for gunner in armed)
+    reach = max(map(attrgetter("reach"), armed))
     if not field.near(party, foe, reach):
         still = f" It can still move {inches(party.move)}." * (not party.deeds.moved)
         raise Illegal(
             f"Unit {party.id} is {inches_over(field.gap(party, foe))} from {name_of(foe)} and "
             f"shoots {inches(reach)}{' after moving' * party.deeds.moved}.{still}"
         )
-    if not any_line(field, party, [(gunner.model, gunner.reach) for gunner in armed], foe):
+    if not any_line(field, party, ((gunner.model, gunner.reach) for gunner in armed), foe):
         raise Illegal(
             f"No gun of unit {party.id} has both range and a clear line to {name_of(foe)}. "
             "Tanks, walls and the blockade block a line: move round them, or pick another target."

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import TypeVar, cast
 
 from engine.battle import aiming, characters, charging, movement, run_over, transports
@@ -44,21 +45,19 @@ def _passed(check: Callable[[Field, int], Passed], field: Field, party: Party) -
         return None
 
 
-def _travels(field: Field, party: Party) -> Iterator[Option]:
-    label = unit_label(field.state, party.unit)
-    enough = math.inf  # where a move of this length finds room, so does a longer one
-    asked = set()
+def _travels(field: Field, party: Party) -> list[Option]:
+    gaits = {}
     for kind in (o.Move, o.Run, o.Advance):
-        try:
-            gait = movement.check_travel(field, party.id, kind)
-        except Illegal:
-            continue
-        far = gait.allowance(party.models[0])
-        if far < enough and far not in asked and can_move(field.state, party.models, gait):
-            enough = far
-        asked.add(far)
-        if far >= enough:
-            yield Option(kind((party.id,)), label)
+        with suppress(Illegal):
+            gaits[kind] = movement.check_travel(field, party.id, kind)
+    lengths = {gait: gait.allowance(party.models[0]) for gait in gaits.values()}
+    # Where a move finds room so does a longer one, and the shortest is the quickest to ask about.
+    for gait in sorted(lengths, key=lengths.__getitem__):
+        if can_move(field.state, party.models, gait):
+            label = unit_label(field.state, party.unit)
+            able = (kind for kind in gaits if lengths[gaits[kind]] >= lengths[gait])
+            return [Option(kind((party.id,)), label) for kind in able]
+    return []
 
 
 def attacks(field: Field, party: Party) -> Iterator[Option]:

@@ -79,14 +79,17 @@ class _Road:
     def _friends(self) -> list[Disc]:
         return [disc for p in self._near if p.side != self._foe.side for disc in p.discs]
 
+    @cached_property
+    def _bases(self) -> list[Disc]:
+        return [disc for party in self._near for disc in party.discs]
+
     def _stop(self, slides: Sequence[Slide], far: float) -> Plan | None:
         moves = [(s.model, replace(s.model, place=s.after(far))) for s in slides]
         went = max(math.dist(start.at, end.at) for start, end in moves)
-        bases = [disc for party in self._near for disc in party.discs]
         if (
             within(went, self._inches)
             and any(within(discs_of(self._foe, end)[0].gap(end), CONTACT) for _, end in moves)
-            and all(is_free(self._state, end.at, end.radius, bases) for _, end in moves)
+            and all(is_free(self._state, end.at, end.radius, self._bases) for _, end in moves)
         ):
             return Plan.along({start.key: (start.at, end.at) for start, end in moves})
         return None

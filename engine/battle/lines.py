@@ -1,7 +1,7 @@
 """Whether any gun has range and a clear line, found without tracing every pair of models."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import product, starmap
 
 from engine.battle.field import Field
@@ -13,7 +13,7 @@ from engine.core.units import Model
 FEW = 5  # tracing a line to each of so few costs no more than looking for their shadow
 
 
-def any_line(field: Field, party: Party, guns: Sequence[tuple[Model, float]], foe: Foe) -> bool:
+def any_line(field: Field, party: Party, guns: Iterable[tuple[Model, float]], foe: Foe) -> bool:
     """Each gun is given with its range."""
     if not isinstance(foe, Party):
         return any(

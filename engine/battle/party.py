@@ -4,7 +4,6 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import chain
 
 from engine.battle.status import STUNNED, status_of
 from engine.battle.straight_lines import Disc, discs, grown
@@ -30,7 +29,7 @@ class Party:
     @cached_property
     def box(self) -> Rect:
         """The smallest rectangle that holds its models' centres."""
-        xs, ys = zip(*chain(*self.bases.values()), strict=True)
+        xs, ys = zip(*[model.at for model in self.models], strict=True)
         return Rect(min(xs), min(ys), max(xs), max(ys))
 
     @cached_property
@@ -41,7 +40,7 @@ class Party:
     @cached_property
     def ground(self) -> Rect:
         """A rectangle that holds their whole bases."""
-        return grown(self.box, max(self.bases))
+        return grown(self.box, max([model.profile.base for model in self.models]) / 2)
 
     @cached_property
     def discs(self) -> list[Disc]:
@@ -57,7 +56,7 @@ class Party:
 
     @cached_property
     def move(self) -> float:
-        return min(model.profile.move for model in self.models)
+        return min([model.profile.move for model in self.models])
 
     @cached_property
     def halted(self) -> str:

@@ -3,19 +3,22 @@
 import math
 from collections.abc import Iterable, Iterator
 
-from msgspec import Struct
-
 from engine.core.geometry import EPSILON, Point, Rect
 from engine.core.state import State
 from engine.core.units import Model
 
 # A base that only grazes something slides past it.
 GRAZE = 2 * EPSILON
+ORIGIN = Point(0, 0)
 
 
-class Disc(Struct, frozen=True):
-    at: Point
-    radius: float
+class Disc:
+    """A base. Its centre is also kept as plain floats, which loops over a crowd read far faster."""
+
+    __slots__ = ("at", "radius", "x", "y")
+
+    def __init__(self, at: Point, radius: float) -> None:
+        self.at, self.x, self.y, self.radius = at, at.x, at.y, radius
 
     def gap(self, model: Model) -> float:
         return math.dist(self.at, model.at) - self.radius - model.radius
@@ -24,21 +27,20 @@ class Disc(Struct, frozen=True):
 class Slide:
     def __init__(self, model: Model, bearing: float) -> None:
         self.model = model
-        self._start, self._radius = model.at, model.radius - GRAZE
-        self._way = Point(0, 0).along(bearing, 1)
+        (self._x, self._y), self._radius = model.at, model.radius - GRAZE
+        self._dx, self._dy = ORIGIN.along(bearing, 1)
 
     def after(self, inches: float) -> Point:
-        (x, y), (dx, dy) = self._start, self._way
-        return Point(x + dx * inches, y + dy * inches).rounded()
+        return Point(self._x + self._dx * inches, self._y + self._dy * inches).rounded()
 
     def overlaps(self, discs: Iterable[Disc], margin: float = 0) -> list[tuple[float, float]]:
         """For each disc that it comes within the margin of, where that begins and where it ends."""
-        (x, y), (dx, dy), own = self._start, self._way, self._radius + margin
+        x, y, dx, dy, own = self._x, self._y, self._dx, self._dy, self._radius + margin
         stretches = []
         for disc in discs:
-            east, south, reach = disc.at.x - x, disc.at.y - y, own + disc.radius
+            east, south, reach = disc.x - x, disc.y - y, own + disc.radius
             if -reach < (aside := east * dy - south * dx) < reach:
-                ahead, half = east * dx + south * dy, (reach**2 - aside**2) ** 0.5
+                ahead, half = east * dx + south * dy, math.sqrt(reach * reach - aside * aside)
                 stretches.append((ahead - half, ahead + half))
         return stretches
 
@@ -51,28 +53,32 @@ class Slide:
         return min(map(self._until_area, areas), default=math.inf)
 
     def until_edge(self, table: Rect) -> float:
-        return max(self._crossing(grown(table, -self._radius))[1], 0)
+        return max(self._crossing(*grown(table, -self._radius))[1], 0)
 
     def _until_area(self, area: Rect) -> float:
         """A centre must keep out of the area grown by the radius, which has round corners."""
         (x0, y0, x1, y1), r = area, self._radius
-        enters, leaves = self._crossing(grown(area, r))
+        enters, leaves = self._crossing(x0 - r, y0 - r, x1 + r, y1 + r)
         if leaves <= max(enters, 0):
             return math.inf
-        sides = map(self._crossing, (Rect(x0 - r, y0, x1 + r, y1), Rect(x0, y0 - r, x1, y1 + r)))
+        x, y = self._x + self._dx * enters, self._y + self._dy * enters
+        if enters >= 0 and (x0 <= x <= x1 or y0 <= y <= y1):  # it meets a side, not a corner
+            return enters
+        sides = self._crossing(x0 - r, y0, x1 + r, y1), self._crossing(x0, y0 - r, x1, y1 + r)
         corners = self.until_discs(Disc(Point(x, y), 0) for x in (x0, x1) for y in (y0, y1))
         return min(
             [corners, *(max(enters, 0) for enters, leaves in sides if max(enters, 0) < leaves)]
         )
 
-    def _crossing(self, area: Rect) -> tuple[float, float]:
-        """Where the centre's line enters an area, and where it leaves."""
+    def _crossing(self, x0: float, y0: float, x1: float, y1: float) -> tuple[float, float]:
+        """Where the centre's line enters a rectangle, and where it leaves."""
         enters, leaves = -math.inf, math.inf
-        (x, y), (dx, dy) = self._start, self._way
-        for origin, step, low, high in ((x, dx, area.x0, area.x1), (y, dy, area.y0, area.y1)):
+        for origin, step, low, high in ((self._x, self._dx, x0, x1), (self._y, self._dy, y0, y1)):
             if abs(step) > EPSILON:
-                one, another = (low - origin) / step, (high - origin) / step
-                enters, leaves = max(enters, min(one, another)), min(leaves, max(one, another))
+                near, far = (low - origin) / step, (high - origin) / step
+                if step < 0:
+                    near, far = far, near
+                enters, leaves = near if near > enters else enters, far if far < leaves else leaves
             elif not low <= origin <= high:
                 return math.inf, -math.inf
         return enters, leaves

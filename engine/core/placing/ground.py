@@ -96,8 +96,8 @@ class Ground:
     @classmethod
     def around(cls, state: State, models: Sequence[Model], reach: float) -> "Ground":
         """All that comes within so many inches of the models' bases."""
-        margin = reach + PITCH + max(model.radius for model in models)
-        return cls(state, models, box_around((model.at for model in models), margin))
+        margin = reach + PITCH + max([model.profile.base for model in models]) / 2
+        return cls(state, models, box_around([model.at for model in models], margin))
 
     def near_the_enemy(self, at: Point, reach: float) -> bool:
         """Whether an enemy base, or the enemy's blockade, is nearer than this to a point."""

@@ -1,7 +1,10 @@
+import math
+
 import pytest
 
+from engine.core.geometry import Point
 from engine.core.measuring import engaged
-from engine.core.placing import Gait, can_charge
+from engine.core.placing import Chargers, Gait, can_charge
 from engine.core.refusals import Illegal
 from tests.engine.placing.positions import (
     BLOCKADE,
@@ -103,6 +106,30 @@ def test_a_charger_finds_a_free_side_of_an_enemy_that_friends_are_fighting():
 def test_an_enemy_that_friends_surround_cannot_be_charged():
     state = position(unit(1, [(11, 12)]), unit(2, ring(15, 12, 1.05, 6)), unit(51, [(15, 12)]))
     assert "free ground" in refused(state)
+
+
+@pytest.mark.parametrize(("slack", "fits"), [(0.03, True), (-0.03, False)])
+def test_a_charger_finds_a_slot_between_friends_that_is_only_just_wide_enough(slack, fits):
+    enemy = Point(15, 12)
+    half = math.degrees(math.acos((1.25**2 + 1.05**2 - (1 + slack) ** 2) / (2 * 1.25 * 1.05)))
+    friends = [enemy.along(37 + half + (360 - 2 * half) * n / 4, 1.05) for n in range(5)]
+    state = position(unit(1, [(14, 8)]), unit(2, friends), unit(51, [enemy]))
+    assert can_charge(state, party(state, 1), party(state, 51), WALK) == fits
+    if fits:
+        charge(state, 1, 51)
+
+
+def test_what_chargers_learn_from_one_target_does_not_change_the_answer_for_another():
+    state = position(
+        unit(1, block(10, 12, 2, 3)),
+        unit(2, ring(15, 12, 1.05, 6)),
+        unit(51, [(15, 12)]),
+        unit(52, [(16, 15)]),
+        unit(53, [(16, 9)]),
+    )
+    chargers = Chargers(state, party(state, 1), WALK)
+    answers = [chargers.can_reach(party(state, target)) for target in (52, 51, 53, 52)]
+    assert answers == [True, False, True, True]
 
 
 def test_chargers_keep_out_of_contact_with_other_enemy_units():
