@@ -145,6 +145,7 @@ async def test_a_turn_with_an_order_in_it_is_not_missed_and_the_clocks_end_stand
         await table.wait(HOUR)
         assert "cannot be taken back" in said(await table.mara.slash(table.here, "undo"))
         await table.order(table.tomas, "end")
+    await table.wait(HOUR)
     assert "missed two" in said(await table.tomas.slash(table.here, "game claim"))
 
 

@@ -67,3 +67,11 @@ async def test_an_interaction_that_arrives_twice_is_acted_on_once(table):
     )
     assert [type(end) for end in ends if isinstance(end, Refusal)] == [Repeated]
     assert (await orders_given(table)).count("undo") == 1
+
+
+async def test_the_store_itself_keeps_a_caller_to_their_own_server(table):
+    await table.start(APART)
+    elsewhere = Caller("far", table.guild.id + 1, table.mara.id, "Mara")
+    async with table.unchanged():
+        with pytest.raises(Refusal, match="no game 1"):
+            await table.bot.database.write(playing.submit, elsewhere, 1, parse("end"))
