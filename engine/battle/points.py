@@ -16,10 +16,11 @@ def model_points(profile: Profile, traits: Sequence[Trait]) -> float:
     guns = sorted((_gun(w, profile) for w in profile.weapons if w.kind != "melee"), reverse=True)
     # Only a tank fires more than one, so any other model's spare guns come cheap.
     firepower = sum(guns) if "tank" in traits else sum(guns[:1]) + sum(guns[1:]) / 4
+    flight = 0.25 * ("flies" in traits)
     if "tank" in traits:
-        return _body(profile) + firepower
+        return (_body(profile) + firepower) * (1 + flight)
     nerve = 3 if "fearless" in traits or profile.armour else max(profile.ld - 5, 0) / 2
-    speed = 1 + (profile.move - 6) / 24 + 0.25 * ("flies" in traits)
+    speed = 1 + (profile.move - 6) / 36 + flight
     return (_body(profile) + _blows(profile) + firepower + nerve) * speed
 
 
