@@ -6,7 +6,7 @@ from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, func, select, text
 
 from engine.core.refusals import BadSetup
 
@@ -46,3 +46,5 @@ def migrate(connection: Connection, to: str | None = None) -> None:
         connection.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
     if revision_of(connection) != (to or latest_revision()):
         command.upgrade(alembic_config(connection), to or "head")
+    # So that a database that cannot be written is found out now, and not by the first order.
+    connection.execute(text("UPDATE alembic_version SET version_num = version_num"))

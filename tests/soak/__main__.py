@@ -19,7 +19,7 @@ def main():
     parser.add_argument("--games", type=int, default=Plan.games, help="at once")
     parser.add_argument("--kills", type=int, default=Plan.kills)
     parser.add_argument("--seed", type=int, default=Plan.seed)
-    parser.add_argument("--database", help="an empty PostgreSQL database on this machine")
+    parser.add_argument("--minutes", type=float, default=Plan.minutes, help="at most")
     parser.add_argument(
         "--no-nonces", dest="nonces", action="store_false", help="ignore them, to see it fail"
     )

@@ -31,8 +31,7 @@ class Plan:
     failing: float = 0.05
     repeating: float = 0.1
     nonces: bool = True
-    seconds: float = 19 * 60  # then whatever is unfinished counts as lost
-    database: str | None = None
+    minutes: float = 19  # then whatever is unfinished counts as lost
 
     def terms(self):
         """Mostly skirmishes; also quick ones, games against the computer, and battles."""
@@ -52,7 +51,7 @@ class Storm:
 
     async def run(self):
         async with StandIn(self.weather, nonces=self.plan.nonces) as standin:
-            self.standin, self.host = standin, Host(standin, self.folder, self.plan.database)
+            self.standin, self.host = standin, Host(standin, self.folder)
             self.database = Database(self.host.database, lambda: 0)
             self._seat_players()
             try:
@@ -78,7 +77,7 @@ class Storm:
     async def _play(self):
         """A table whose game ends starts another, so that every kill finds them all playing."""
         try:
-            async with asyncio.timeout(self.plan.seconds):
+            async with asyncio.timeout(self.plan.minutes * 60):
                 for channel, server in self.followers.items():
                     await self.host.serving(server)
                     await server.slash(server.owner, channel, "follow", game="all").answered()
@@ -93,7 +92,7 @@ class Storm:
             self.report("Time is up.")
 
     async def _kill_repeatedly(self):
-        last_kill = time.monotonic() + self.plan.seconds * KILLING
+        last_kill = time.monotonic() + self.plan.minutes * 60 * KILLING
         while self.kills < self.plan.kills:
             await self._let_live(last_kill)
             if not self.host.running:
@@ -115,7 +114,7 @@ class Storm:
             return
         await self.host.serving(self.tables[0].server)
         share = (last_kill - born) / (self.plan.kills - self.kills) - (time.monotonic() - born)
-        life = self.chance.uniform(0, min(max(2 * share, 1), LONGEST_LIFE))
+        life = self.chance.uniform(0, min(max(2 * share, 2), LONGEST_LIFE))
         calm = self.chance.uniform(0, life)
         await asyncio.sleep(calm)
         if self.chance.random() < DROPPED:

@@ -9,6 +9,7 @@ import pytest
 from sqlalchemy import select, text
 
 from bot.process import wait_to_identify
+from engine.core.refusals import BadSetup
 from engine.store import games
 from engine.store.tables import GameRow
 from tests.loopback.host import Host
@@ -121,6 +122,15 @@ async def test_a_database_that_cannot_be_written_is_one_line(standin, tmp_path):
     (tmp_path / "file").touch()
     host = Host(standin, tmp_path, f"sqlite:///{tmp_path}/file/warpost.sqlite3")
     assert "cannot be used" in await refusal(host)
+
+
+async def test_a_database_that_can_only_be_read_is_refused_at_the_start(database, sqlite_file):
+    await database.open()
+    with sqlite_file.open("r+b") as file:  # permissions would not stop root
+        file.seek(18)  # the version that it takes to write this file
+        file.write(b"\x09")
+    with pytest.raises(BadSetup, match="readonly"):
+        await database.open()
 
 
 async def test_a_bot_that_has_started_too_often_waits_before_it_connects(host, standin):
