@@ -4,10 +4,11 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from engine.battle.charging import check_charger, way_in
+from engine.battle.charging import REACH, check_charger, way_in
 from engine.battle.field import Field
 from engine.battle.party import Foe, Party
-from engine.core.measuring import gap, in_contact
+from engine.core.geometry import within
+from engine.core.measuring import gap, in_contact, least_gap
 from engine.core.options import allowed
 from engine.core.placing import Plan
 from engine.core.refusals import Illegal
@@ -56,8 +57,11 @@ def way_to_shunt(field: Field, party: Party, target: Party) -> Plan:
 
 
 def may_shunt(field: Field, party: Party, foe: Foe) -> bool:
-    """For a charge that is allowed. Only a target partly on the bridge needs the charge planned."""
+    """For a charge that is allowed. It is planned only if it could touch models off the bridge."""
     if not isinstance(foe, Party) or not allowed(check_shuntable, field.state, foe):
         return False
-    wholly = all(on_bridge(field.state, model) for model in foe.models)
-    return wholly or allowed(way_to_shunt, field, party, foe)
+    off = [model for model in foe.models if not on_bridge(field.state, model)]
+    if not off or not within(least_gap(party.models, off), REACH):
+        return True
+    on = [model for model in foe.models if on_bridge(field.state, model)]
+    return within(least_gap(party.models, on), REACH) and allowed(way_to_shunt, field, party, foe)
