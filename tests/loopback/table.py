@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+from contextlib import suppress
 from typing import NamedTuple
 
 from sqlalchemy import func, select
@@ -12,7 +13,7 @@ from engine.computer import choose
 from engine.core import orders as o
 from engine.store import games, outbox
 from engine.store.tables import BallotRow, PostRow
-from tests.loopback.server import Asked, buttons
+from tests.loopback.server import Asked, buttons, until
 
 LONGEST_BACKLOG = 4  # posts that a player does not wait to see
 GLANCE = 0.25  # seconds
@@ -64,11 +65,11 @@ class Table:
             emoji = self.chance.choice(list(VOTES.values()))
             for moderator in self.moderators:
                 self.server.backend.add_reaction(game.thread, ballot, emoji, moderator)
-            await self._closed(game, ballot)
+            await self._news(game)
         elif game.thread and backlog <= LONGEST_BACKLOG and self._is_ours(game):
             await self._give(game, await asyncio.to_thread(self._choose, game.state))
         else:
-            await asyncio.sleep(GLANCE)
+            await self._news(game)
 
     def _is_ours(self, game):
         return game.waiting_for in game.seats and not game.seats[game.waiting_for].computer
@@ -96,9 +97,13 @@ class Table:
         if not asked.confirmed:
             await asyncio.sleep(GLANCE)
 
-    async def _closed(self, game, ballot):
-        while (await self.database.read(_outlook, game.id))[1] == ballot:  # noqa: ASYNC110
-            await asyncio.sleep(GLANCE)
+    async def _news(self, game):
+        """Wait for a new post. Fifty tables that polled the database would starve the bot."""
+        channel = self.server.backend.messages[game.thread or game.lobby]
+        seen = len(channel)
+        with suppress(TimeoutError):
+            await until(lambda: len(channel) > seen, within=2)
+        await asyncio.sleep(GLANCE)
 
 
 async def all_sent(database):

@@ -2,23 +2,22 @@
 
 import asyncio
 import random
-import time
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import cycle, islice
 
 from bot.database import Database
 from engine.store.ballots import ENOUGH_VOTES
 from tests.loopback.host import Host
-from tests.loopback.server import Server
+from tests.loopback.server import Server, until
 from tests.loopback.standin import StandIn
 from tests.loopback.table import Table, all_sent
 from tests.loopback.weather import Weather
 from tests.soak.audit import audit
 
 TABLES_OF_A_SERVER = 5
-LONGEST_LIFE = 4  # seconds from connecting to being killed
+LONGEST_LIFE = 3  # seconds from connecting to being killed
 KILLED_STARTING = 0.1  # the share of kills that come before it has connected
-KILLING = 0.7  # the share of the time in which the kills must be over
 DROPPED = 0.3  # the share of lives in which the gateway drops
 
 
@@ -92,9 +91,8 @@ class Storm:
             self.report("Time is up.")
 
     async def _kill_repeatedly(self):
-        last_kill = time.monotonic() + self.plan.minutes * 60 * KILLING
         while self.kills < self.plan.kills:
-            await self._let_live(last_kill)
+            await self._let_live()
             if not self.host.running:
                 raise RuntimeError(f"The bot stopped by itself:\n{self.host.log[-3000:]}")
             await self.host.kill()
@@ -106,17 +104,18 @@ class Storm:
                 self.report(f"{self.kills} kills, {orders} orders given")
             await self.host.start()
 
-    async def _let_live(self, last_kill):
-        """On a slow machine lives are shorter, to leave time for the last games to end."""
-        born = time.monotonic()
+    async def _let_live(self):
+        """A life lasts until a few posts have come too, or a slow machine would get nowhere."""
         if self.chance.random() < KILLED_STARTING:
             await asyncio.sleep(self.chance.uniform(0, 2))
             return
         await self.host.serving(self.tables[0].server)
-        share = (last_kill - born) / (self.plan.kills - self.kills) - (time.monotonic() - born)
-        life = self.chance.uniform(0, min(max(2 * share, 2), LONGEST_LIFE))
+        life = self.chance.uniform(0, LONGEST_LIFE)
+        enough = len(self.standin.pictures) + self.chance.randrange(self.plan.games // 10 + 1)
         calm = self.chance.uniform(0, life)
         await asyncio.sleep(calm)
         if self.chance.random() < DROPPED:
             self.standin.gateway.drop(self.weather.drop())
         await asyncio.sleep(life - calm)
+        with suppress(TimeoutError):
+            await until(lambda: len(self.standin.pictures) >= enough, within=5)
