@@ -78,18 +78,15 @@ def rehearse(games: list[Game], rate: float, seconds: float) -> Iterator[Cue]:
     raise SystemExit("The games end too soon for so many posts.")
 
 
-async def perform(server: Server, cues: list[Cue], began: float) -> list[Asked]:
+async def perform(server: Server, cues: list[Cue], began: float) -> None:
     """One game's orders, each at its time, or as soon after as the last has been answered."""
-    given = []
     for cue in cues:
         await asyncio.sleep(began + cue.at - time.monotonic())
         asked = server.slash(cue.member, cue.game.thread, "orders", cue.cause, text=cue.order)
-        given.append(asked)
         await asked.answered()
         if not asked.confirmed:
             print(f"Game {cue.game.id} stops: “{cue.order}” was answered with {asked.answer}")
-            break
-    return given
+            return
 
 
 class Usage(NamedTuple):
@@ -118,14 +115,16 @@ async def run(folder: Path, rate: float, seconds: float) -> list[Measure]:
             await all_sent(database)
             bot, began = psutil.Process(host.process.pid), time.monotonic()
             parts = ([cue for cue in cues if cue.game is game] for game in games)
-            playing = asyncio.gather(*(perform(server, part, began) for part in parts))
+            playing = [asyncio.create_task(perform(server, part, began)) for part in parts]
             await asyncio.sleep(WARMING_UP)
             start, before = time.monotonic(), Usage.of(bot)
             await asyncio.sleep(seconds)
             end, after = time.monotonic(), Usage.of(bot)
-            asked = [each for part in await playing for each in part if start <= each.sent <= end]
-            await all_sent(database)
+            await asyncio.sleep(PATIENCE)
+            for part in playing:
+                part.cancel()
         await database.close()
+    asked = [each for each in standin.asked.values() if start <= each.sent <= end]
     posts = sum(start <= arrived <= end for arrived in standin.pictures)
     used = Usage(*(later - earlier for later, earlier in zip(after, before, strict=True)))
     return list(measures(rate, posts, end - start, asked, used))
@@ -161,7 +160,7 @@ def measures(
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rate", type=float, default=50, help="pictured posts a second")
-    parser.add_argument("--seconds", type=float, default=40)
+    parser.add_argument("--seconds", type=float, default=30)
     with tempfile.TemporaryDirectory() as folder:
         return report(asyncio.run(run(Path(folder), **vars(parser.parse_args()))))
 

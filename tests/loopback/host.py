@@ -81,5 +81,4 @@ class Host:
             stdin=asyncio.subprocess.DEVNULL,
             stdout=output,
             stderr=asyncio.subprocess.STDOUT,
-            start_new_session=True,  # as a service has, so that it gets only the signals sent to it
         )

@@ -62,7 +62,8 @@ class Table:
             return
         backlog, ballot = await self.database.read(_outlook, game.id)
         if game.thread and ballot:
-            emoji = self.chance.choice(list(VOTES.values()))
+            # Always the same for one ballot: a moderator with two reactions is not counted.
+            emoji = random.Random(ballot).choice(list(VOTES.values()))
             for moderator in self.moderators:
                 self.server.backend.add_reaction(game.thread, ballot, emoji, moderator)
             await self._news(game)
