@@ -1,6 +1,7 @@
 # Each target sets up what it needs in .venv, with the versions of constraints.txt.
 PYTHON ?= python3
 BIN := .venv/bin
+BENCH ?= pictures
 
 .PHONY: run demo test test-postgres soak check bench
 
@@ -29,7 +30,7 @@ check: .venv/.with-dev
 	$(BIN)/lint-imports
 
 bench: .venv/.with-dev .venv/.with-bench
-	$(BIN)/python -m benchmarks.pictures
+	$(BIN)/python -m benchmarks.$(BENCH) $(ARGS)
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
