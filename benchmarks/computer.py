@@ -35,7 +35,9 @@ Turns = dict[tuple[int, Side], float]
 def timed_game(name: str, west: str | None, east: str | None) -> tuple[Turns, Turns]:
     """Seconds of thinking and of drawing in each side's turn. Answers count to the turn in play."""
     scenario, dice = bundled_scenario(name), SeededDice(1)
-    armies = {s: choose_army(army, scenario, s) for s, army in zip(SIDES, (west, east), strict=True)}
+    armies = {
+        s: choose_army(army, scenario, s) for s, army in zip(SIDES, (west, east), strict=True)
+    }
     state = opening.start(scenario, armies, dice).state
     thinking: Turns = defaultdict(float)
     drawing: Turns = defaultdict(float)

@@ -108,13 +108,21 @@ async def answer(
         elif interaction.extras.get("deferred"):
             await interaction.edit_original_response(content=first, view=view, attachments=files)
         else:
-            await interaction.response.send_message(
-                first, view=view or MISSING, files=files, ephemeral=True
-            )
+            await _answer_undeferred(interaction, first)
         for page in rest:
             await interaction.followup.send(page, ephemeral=True)
     except NETWORK_TROUBLE as error:
         log.warning("%s: an answer was not sent: %r", _about(interaction), error)
+
+
+async def _answer_undeferred(interaction: Interaction, text: str) -> None:
+    """A refusal in place of a modal, or after a defer that may have got through unconfirmed."""
+    try:
+        await interaction.response.send_message(text, ephemeral=True)
+    except discord.HTTPException as error:
+        if error.code != ALREADY_ANSWERED:
+            raise
+        await interaction.followup.send(text, ephemeral=True)
 
 
 def explanation(interaction: Interaction, error: BaseException) -> str:

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from engine.battle.straight_lines import Slide, barriers, discs, is_free, stopping_places
+from engine.battle.straight_lines import Slide, discs, is_free, stopping_places
 from engine.core.geometry import BEARINGS, Direction, Point
 from engine.core.orders import FlingAim
 from engine.core.state import State
@@ -50,7 +50,7 @@ def flight(state: State, model: Model, way: Direction, inches: float) -> Landing
     farthest = min(
         inches,
         slide.until_discs(tanks),
-        slide.until_areas(barriers(state)),
+        slide.until_areas(state.barriers),
         slide.until_edge(state.table.area),
     )
     if (brink := slide.until_areas(state.table.lava)) < farthest:

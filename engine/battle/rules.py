@@ -102,6 +102,8 @@ class Battle:
         return choices.options(state)
 
     def knows(self, unit: Unit, order: o.Order) -> bool:
+        if isinstance(order, o.Answer):
+            return isinstance(order, o.Fling | o.Split)
         if "tank" in unit.traits:
             return not isinstance(order, o.Run | o.Charge | o.Shunt)
         return not isinstance(order, o.RunOver)

@@ -104,14 +104,10 @@ def grown(area: Rect, by: float) -> Rect:
     return Rect(area.x0 - by, area.y0 - by, area.x1 + by, area.y1 + by)
 
 
-def barriers(state: State) -> list[Rect]:
-    return [*state.table.walls, *([state.blockade.area] if state.blockade else [])]
-
-
 def is_free(state: State, at: Point, radius: float, others: Iterable[Disc]) -> bool:
     """Whether a base could stand there, on solid ground and on none of these bases."""
     return (
         all(math.dist(at, other.at) >= radius + other.radius - EPSILON for other in others)
         and state.table.area.holds(at, radius)
-        and not any(area.overlaps(at, radius) for area in (*state.table.lava, *barriers(state)))
+        and not any(area.overlaps(at, radius) for area in state.impassable)
     )

@@ -32,10 +32,13 @@ class Force:
         self.models = [model for member in members for model in member.models]
         self.tank = "tank" in self.unit.traits
         self.flies = all("flies" in member.traits for member in members)
-        self.runs = not (self.tank or self.unit.squad)
+        rules = rules_of(state)
+        self.runs = rules.knows(self.unit, o.Run((self.id,)))
+        self.is_countered = rules.knows(self.unit, o.Defend("counter"))
         self.fleeing = not self.unit.status.may_score()
         # The odds leave Critical Misses out. A death takes two ones, so pairs of dice count.
-        self.fumbles = FUMBLES * math.comb(len(self.models), 2) if self.unit.squad else 0
+        may_fumble = rules.knows(self.unit, o.Suggest("casualty"))
+        self.fumbles = FUMBLES * math.comb(len(self.models), 2) if may_fumble else 0
         self.orders: list[o.Order] = []  # the options that it has now
 
     def may(self, verb: type[o.Order]) -> bool:
@@ -162,8 +165,7 @@ class Survey:
     @cached_property
     def barred(self) -> list[Rect]:
         """The ground that nobody can enter."""
-        table, blockade = self.state.table, self.state.blockade
-        return [*table.lava, *table.walls, *([blockade.area] if blockade else [])]
+        return self.state.impassable
 
     def is_barred(self, force: Force) -> bool:
         """Whether a foe stands in the force's next move, straight toward the far zone."""

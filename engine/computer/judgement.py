@@ -113,7 +113,9 @@ class Judgement:
     def _prey(self, force: Force) -> list[Matchup]:
         """The foes worth planning for: the nearest, allowing for what each is worth."""
         if force.id not in self._preys:
-            ranked = sorted(self._ours(force), key=lambda m: (m.gap + force.pace) / self.worth(m.foe))
+            ranked = sorted(
+                self._ours(force), key=lambda m: (m.gap + force.pace) / self.worth(m.foe)
+            )
             self._preys[force.id] = ranked[:PREY]
         return self._preys[force.id]
 
@@ -140,7 +142,7 @@ class Judgement:
         if isinstance(order, o.Charge) and isinstance(foe, Force) and foe.fleeing:
             return self.gain(matchup, Toll(foe.wounds))
         # What it costs to attack a squad that may strike back depends on just who can reach whom.
-        if force.unit.squad and isinstance(foe, Force):
+        if force.is_countered and isinstance(foe, Force):
             return self._exactly(matchup, order)
         if isinstance(order, o.Charge):
             return self._brawl(matchup, matchup.fight)

@@ -48,7 +48,7 @@ def _moves(judgement: Judgement, force: Force) -> Iterator[Manoeuvre]:
 
 
 def _leaps(judgement: Judgement, force: Force) -> Iterator[Manoeuvre]:
-    """A flier in a hurry looks for open ground in a fan ahead of it, short of a crowd or past it."""
+    """A flier in a hurry looks for open ground in a fan ahead, short of a crowd or past it."""
     survey, start = judgement.survey, force.centre
     ahead = start.bearing_to(survey.ahead.centre)
     for turn, share in product(FAN, (1, 0.8, 0.6, 0.4)):

@@ -84,7 +84,7 @@ class Sight:
     """What blocks a line in one position: walls, the blockade and battle tanks."""
 
     def __init__(self, state: State) -> None:
-        self._areas = [*state.table.walls, *([state.blockade.area] if state.blockade else [])]
+        self._areas = state.barriers
         tanks = (m for unit in state.on_table() if "tank" in unit.traits for m in unit.models)
         self._tanks = [(tank.at.x, tank.at.y, tank.radius - EPSILON, tank.at) for tank in tanks]
 

@@ -90,7 +90,8 @@ class Skirmish:
                     yield Option(o.Charge(squad.id, enemy.id), target_label(state, squad, enemy.id))
 
     def knows(self, unit: Unit, order: o.Order) -> bool:
-        return isinstance(order, o.Move | o.Attack | o.Charge) and o.target_of(order) != "blockade"
+        known = o.Move | o.Attack | o.Charge | o.Defend | o.Suggest | o.Accept | o.Dispute | o.Rule
+        return isinstance(order, known) and o.target_of(order) != "blockade"
 
     def standing_answer(self, state: State, standing: Standing) -> o.Order | None:
         return decisions.standing_answer(state, standing)

@@ -281,3 +281,20 @@ async def test_a_members_copy_of_a_post_is_not_taken_for_the_post(table):
     await table.sam.send(table.here, f"-# Game 1 · post {len(table.posts) + 1}")
     await table.wait(HOUR)
     assert "Tomás's turn" in table.last.content
+
+
+async def test_a_defer_that_got_through_unconfirmed_does_nothing_and_says_so(table, monkeypatch):
+    await table.start(APART)
+    calls = []
+
+    def unconfirmed(backend, method, path, **request):
+        answer = table.strict(backend, method, path, **request)
+        if path.endswith("/callback") and not calls:
+            calls.append(path)
+            raise ConnectionAbortedError
+        return answer
+
+    monkeypatch.setattr("simcord.http.router.dispatch", unconfirmed)
+    table.expected_error = CommandInvokeError
+    async with table.unchanged():
+        assert "nothing was done" in said(await table.order(table.mara, "end"))

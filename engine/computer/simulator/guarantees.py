@@ -33,7 +33,7 @@ def broken(step: Step) -> Iterator[str]:
 
 def _misplaced(state: State, models: list[Model]) -> Iterator[str]:
     table = state.table
-    barred = [*table.lava, *table.walls, *([state.blockade.area] if state.blockade else [])]
+    barred = state.impassable
     bases = [(m, m.at, m.radius) for unit in state.on_table() for m in unit.models]
     for model in models:
         at, radius = model.at, model.radius

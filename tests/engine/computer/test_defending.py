@@ -8,7 +8,9 @@ from tests.engine.playing import play
 
 
 def test_it_takes_up_the_end_of_the_bridge():
-    game = open_battle(unit(1, *block(5, 5), traits="scoring"), unit(11, *block(6, 70)), side="east")
+    game = open_battle(
+        unit(1, *block(5, 5), traits="scoring"), unit(11, *block(6, 70)), side="east"
+    )
     for _ in range(2):
         game = play(whole_turn(game)[0], "end")
     assert game.state.table.bridges[0].holds(game.state.units[11].centre)
@@ -38,7 +40,10 @@ def test_it_ignores_a_scoring_unit_that_can_no_longer_arrive():
 
 def test_it_leaves_the_bridge_to_hunt_a_unit_that_got_through():
     game = open_battle(
-        unit(1, *block(3, 79, 4), traits="scoring"), troopers(11, *block(6, 57)), side="east", turn=5
+        unit(1, *block(3, 79, 4), traits="scoring"),
+        troopers(11, *block(6, 57)),
+        side="east",
+        turn=5,
     )
     gaps = [
         math.dist(each.state.units[11].centre, each.state.units[1].centre)

@@ -21,7 +21,11 @@ GAMES = sorted(Path(__file__).with_name("games").glob("*.toml"))
 
 def ending(state):
     left = (f"{unit.id}:{len(unit.models)}" for unit in state.living())
-    return {"winner": state.result.winner, "why": named(state.result.reason), "left": " ".join(left)}
+    return {
+        "winner": state.result.winner,
+        "why": named(state.result.reason),
+        "left": " ".join(left),
+    }
 
 
 @pytest.mark.parametrize("path", GAMES, ids=lambda path: path.stem)

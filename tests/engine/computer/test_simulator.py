@@ -58,7 +58,9 @@ def test_a_refused_order_and_an_error_are_counted_and_the_other_games_go_on(monk
     refused = figures(lambda *_: parse("parry")[0])
     assert (refused.refused_orders, refused.errors) == (2, 0)
     assert refused.faults[1].startswith("Game 2, refused order: There is nothing to answer.")
-    assert figures(lambda *_: 1 / 0).faults[0] == "Game 1, error: ZeroDivisionError: division by zero"
+    assert (
+        figures(lambda *_: 1 / 0).faults[0] == "Game 1, error: ZeroDivisionError: division by zero"
+    )
 
 
 @pytest.mark.parametrize(
