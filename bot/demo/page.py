@@ -29,9 +29,10 @@ MARKDOWN = MarkdownIt("zero", {"breaks": True}).enable(
 
 def write_page(club: Club, thread: simcord.ChannelHandle, folder: Path) -> Path:
     title = escape(thread.name or "")
+    posts = [each for each in thread.history() if each.type is discord.MessageType.default]
     articles = (
         f"<article>{''.join(_parts(club, message, number, folder))}</article>"
-        for number, message in enumerate(thread.history(), 1)
+        for number, message in enumerate(posts, 1)
     )
     page = folder / "index.html"
     page.write_text(

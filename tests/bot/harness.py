@@ -126,7 +126,7 @@ class Table(Club):
     @property
     def notice(self):
         """The latest challenge."""
-        return public(self.channel)[-1]
+        return [post for post in public(self.channel) if " challenges " in post.content][-1]
 
     @property
     def last(self):

@@ -7,6 +7,7 @@ from simcord import BackendError
 
 MESSAGES = re.compile(r"/channels/(\d+)/messages$")
 IN_A_CHANNEL = re.compile(r"/channels/(\d+)/")
+NEW_THREAD = re.compile(r"/channels/\d+/messages/(\d+)/threads$")
 REACTORS = re.compile(r"/channels/\d+/messages/\d+/reactions/[^/]+$")
 LARGEST_FILE = 10 * 1024 * 1024
 
@@ -36,6 +37,8 @@ class Strict:
         sending = method == "POST" and MESSAGES.match(path)
         if method != "GET" and (found := IN_A_CHANNEL.match(path)):
             self._check_channel(backend, backend.get_channel(int(found[1])), sending, files)
+        if (anchor := NEW_THREAD.match(path)) and int(anchor[1]) in backend.channels:
+            raise BackendError(400, 160004, "A thread has already been created for this message")
         if sending:
             return self._send(backend, path, body, request)
         answer = self._dispatch(backend, method, path, **request)

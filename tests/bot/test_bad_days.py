@@ -298,3 +298,20 @@ async def test_a_defer_that_got_through_unconfirmed_does_nothing_and_says_so(tab
     table.expected_error = CommandInvokeError
     async with table.unchanged():
         assert "nothing was done" in said(await table.order(table.mara, "end"))
+
+
+@pytest.mark.parametrize("elsewhere", [False, True], ids=["on the challenge", "in a games channel"])
+async def test_a_request_for_a_thread_that_is_repeated_makes_one(table, monkeypatch, elsewhere):
+    parent = table.guild.create_text_channel("games") if elsewhere else table.channel
+    await table.env.settle()
+    await table.host.slash(table.channel, "setup", games_channel=parent)
+
+    def repeated(backend, method, path, **request):  # as discord.py does after a 504
+        if path.endswith("/threads"):
+            table.strict(backend, method, path, **request)
+        return table.strict(backend, method, path, **request)
+
+    monkeypatch.setattr("simcord.http.router.dispatch", repeated)
+    await table.start()
+    assert [thread.id for thread in parent.threads] == [table.here.id]
+    assert "Dice commitment" in table.last.content

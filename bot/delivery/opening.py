@@ -1,0 +1,102 @@
+"""Opening a game's thread, and only one. The request that makes a thread takes no nonce."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import TYPE_CHECKING, Final
+
+import discord
+
+from bot import permissions
+from bot.delivery.parcels import AUTOMOD, Message, Obstacle, send_once
+from bot.messages.text import cut, plain
+from engine.store import threads
+from engine.store.games import Game
+from engine.store.outbox import Parcel
+
+if TYPE_CHECKING:
+    from bot.app import Warpost
+
+HAS_A_THREAD = 160004
+A_WEEK: Final = 10080  # in minutes: the longest that Discord keeps an idle thread listed
+
+
+async def open_thread(bot: Warpost, guild: discord.Guild, game: Game, parcel: Parcel) -> int:
+    parent = guild.get_channel(game.parent)
+    if not isinstance(parent, discord.TextChannel | discord.ForumChannel):
+        raise Obstacle(permissions.GONE)
+    if lack := permissions.lacking(parent, permissions.TO_HOST_A_GAME):
+        raise Obstacle(lack)
+
+    async def make(title: str) -> int:
+        if isinstance(parent, discord.ForumChannel):
+            return await _in_a_forum(parent, game, parcel, title)
+        return await _on_a_message(parent, game, parcel, title)
+
+    west, east = game.names
+    try:
+        thread = await make(f"{west} v {east} · {game.title}")
+    except discord.HTTPException as error:
+        if error.code != AUTOMOD:
+            raise
+        thread = await make("Warpost")
+    for seat in game.seats.values():
+        if seat.member and not seat.computer:
+            with suppress(discord.HTTPException):  # they may have left; a ping adds them anyway
+                await bot.http.add_user_to_thread(thread, seat.member)
+    await bot.database.write(threads.thread_opened, game.id, thread)
+    return thread
+
+
+def _tag(game: Game) -> str:
+    return f"Game {game.id}" + (f" ({game.threads + 1})" if game.threads else "")
+
+
+def _name(game: Game, title: str) -> str:
+    return cut(f"{_tag(game)}: {title}", 100)
+
+
+async def _on_a_message(parent: discord.TextChannel, game: Game, parcel: Parcel, title: str) -> int:
+    """A message can have only one thread, which shares its id, so a repeat is harmless."""
+
+    async def start(message: int) -> int:
+        try:
+            await parent.get_partial_message(message).create_thread(
+                name=_name(game, title), auto_archive_duration=A_WEEK
+            )
+        except discord.HTTPException as error:
+            if error.code != HAS_A_THREAD:
+                raise
+        return message
+
+    # Against the computer the challenge is posted meanwhile, and two tries could choose apart.
+    accepted = not any(seat.computer for seat in game.seats.values())
+    if accepted and game.challenge_message and game.lobby == parent.id and not game.threads:
+        with suppress(discord.NotFound):
+            return await start(game.challenge_message)
+    footer = f"-# The thread of {_tag(game).lower()}"
+    anchor, once = (
+        Message(f"{plain(title)}\n{footer}", footer),
+        f"{parcel.nonce}{game.threads % 10}",
+    )
+    sent = await send_once(parent, parcel._replace(nonce=once), anchor, parent.guild.me.id)
+    return await start(sent.id)
+
+
+async def _in_a_forum(forum: discord.ForumChannel, game: Game, parcel: Parcel, title: str) -> int:
+    """A post that is in doubt is known by its name.
+
+    At a first try, one of that name is another database's: numbers begin again after a restore.
+    """
+    ours = (forum.guild.me.id, forum.id)
+    for thread in [] if parcel.in_doubt_for is None else await forum.guild.active_threads():
+        if (thread.owner_id, thread.parent_id) == ours and thread.name.startswith(f"{_tag(game)}:"):
+            return thread.id
+    tags = [tag for tag in forum.available_tags if not tag.moderated]
+    post = await forum.create_thread(
+        name=_name(game, title),
+        content=plain(title),
+        auto_archive_duration=A_WEEK,
+        applied_tags=tags[:1] if forum.flags.require_tag else [],
+    )
+    return post.thread.id
