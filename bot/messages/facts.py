@@ -76,11 +76,11 @@ def queue_lines(state: State, side: Side) -> Iterator[str]:
 def receipt_lines(receipt: Receipt) -> Iterator[str]:
     """What came of a player's orders, and what happens next."""
     game = receipt.game
-    told = [event.scene for event in receipt.events if event.scene.kind != "turn"]
-    for scene in told[-6:]:
+    for scene in (event.scene for event in receipt.events[-6:]):
         yield "✓ " + plain(" · ".join(filter(None, (scene.headline, scene.outcome))), game.names)
-    yield from (f"⚠️ {plain(note)}" for note in receipt.notes)
     yield from status_lines(game, receipt.side)
+    # Last, since a warning about an earlier order must not read as a refusal of this one.
+    yield from (f"⚠️ {plain(note)}" for note in receipt.notes)
 
 
 def status_lines(game: Game, side: Side) -> Iterator[str]:

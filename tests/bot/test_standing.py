@@ -135,3 +135,12 @@ async def test_a_second_tap_on_an_order_that_could_be_queued_twice_is_stale(tabl
     await table.mara.click(panel, label="Add to queue")
     assert "your queue has changed" in panel.content
     assert len((await table.state()).private["west"].queue) == 1
+
+
+async def test_word_of_an_earlier_order_does_not_read_as_a_refusal_of_this_one(table):
+    await table.start(TWO_FIGHTS)
+    await table.order(table.mara, "attack 1 11; attack 2 12", dice=ALL_MISS)
+    await table.tomas.click(table.last, label="Parry")
+    first, *_, last = said(await table.order(table.mara, "end")).splitlines()
+    assert first == "✓ Tomás's turn · turn 1"
+    assert "“attack 2 12” was refused" in last
