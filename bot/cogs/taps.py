@@ -1,26 +1,58 @@
-"""Hands each click, choice and filled-in modal to its action."""
+"""Hands each click, choice and filled-in modal to the handler of its action."""
+
+from collections.abc import Awaitable, Callable
 
 import discord
 
 from bot.answering import Interaction, defer, explain, game_of
 from bot.cogs.base import Cog
-from bot.views import challenges, decisions, onlookers, panel, standing
-from bot.views.controls import read_tap
+from bot.views import actions, challenges, decisions, onlookers, panel, standing
+from bot.views.controls import Action, Tap, read_tap
+from engine.store.games import Game
 
-HANDLERS = (challenges, decisions, onlookers, panel, standing)  # importing them attaches them
+HANDLERS: dict[Action, Callable[[Interaction, Game, Tap], Awaitable[None]]] = {
+    actions.ACCEPT: challenges.accept,
+    actions.DECLINE: challenges.decline,
+    actions.ARMIES: challenges.pick_army,
+    actions.PICK_ARMY: challenges.pick_army,
+    actions.INSPECT: challenges.inspect,
+    actions.TAKE_ARMY: challenges.take_army,
+    actions.REMATCH: challenges.rematch,
+    actions.ANSWER: decisions.give_answer,
+    actions.END_ANYWAY: decisions.give_answer,
+    actions.TELL_STORY: decisions.ask_for_a_story,
+    actions.STORY_TOLD: decisions.answer_with_a_story,
+    actions.ORDERS_TYPED: decisions.give_typed_orders,
+    actions.END: decisions.end_turn,
+    actions.CLAIM: decisions.claim,
+    actions.BOARD: onlookers.board,
+    actions.ODDS: onlookers.odds,
+    actions.REPLAY: onlookers.replay,
+    actions.WATCH: onlookers.watch,
+    actions.OPEN_PANEL: panel.open_panel,
+    actions.UNIT: panel.show_unit,
+    actions.SEVERAL: panel.choose_several,
+    actions.SQUARE: panel.choose_square,
+    actions.PREVIEW: panel.preview,
+    actions.CONFIRM: panel.confirm,
+    actions.UNDO: panel.undo,
+    actions.STANDING: standing.open_standing,
+    actions.SET_STANDING: standing.set_standing,
+}
 TAPS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 
 
 class Taps(Cog):
     @Cog.listener()
     async def on_interaction(self, interaction: Interaction) -> None:
-        if interaction.type not in TAPS or not (found := read_tap(dict(interaction.data or {}))):
+        data = dict(interaction.data or {})
+        if interaction.type not in TAPS or not (found := read_tap(data, HANDLERS)):
             return
         action, tap = found
         try:
             if action.manner != "modal":
                 await defer(interaction, in_place=action.manner == "in place")
             game = await game_of(interaction, tap.control.game or None)
-            await action.handler(interaction, game, tap)
+            await HANDLERS[action](interaction, game, tap)
         except Exception as error:
             await explain(interaction, error)

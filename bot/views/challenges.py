@@ -42,27 +42,22 @@ async def show_start(interaction: Interaction, game: Game) -> None:
         )
 
 
-@actions.ACCEPT.handled_by
 async def accept(interaction: Interaction, game: Game, tap: Tap) -> None:
     await _accept(interaction, game, tap, None)
 
 
-@actions.DECLINE.handled_by
 async def decline(interaction: Interaction, game: Game, tap: Tap) -> None:
     write = interaction.client.database.write
     closed = await write(challenges.decline, caller_of(interaction), game.id)
     await answer(interaction, f"The challenge {challenges.CLOSED[closed.status]}.")
 
 
-@actions.REMATCH.handled_by
 async def rematch(interaction: Interaction, game: Game, tap: Tap) -> None:
     check_can_host(interaction, game.parent)
     write = interaction.client.database.write
     await show_start(interaction, await write(challenges.rematch, caller_of(interaction), game.id))
 
 
-@actions.ARMIES.handled_by
-@actions.PICK_ARMY.handled_by
 async def pick_army(interaction: Interaction, game: Game, tap: Tap) -> None:
     """Shows the other side's army, so that it can be inspected, and then the choice so far."""
     side, scenario = challenges.side_for(game, interaction.user.id), game.terms.scenario
@@ -94,14 +89,12 @@ async def pick_army(interaction: Interaction, game: Game, tap: Tap) -> None:
     )
 
 
-@actions.INSPECT.handled_by
 async def inspect(interaction: Interaction, game: Game, tap: Tap) -> None:
     theirs = game.seats[other(challenges.side_for(game, interaction.user.id))].army
     assert theirs is not None
     await answer(interaction, *map(plain, army_report(theirs, [game.terms.scenario])))
 
 
-@actions.TAKE_ARMY.handled_by
 async def take_army(interaction: Interaction, game: Game, tap: Tap) -> None:
     side = challenges.side_for(game, interaction.user.id)
     army = await _army(interaction, game, side, tap.argument) if tap.argument else None

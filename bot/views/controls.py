@@ -4,12 +4,11 @@ An id reads `wp:action:game:side:moment:queued:argument`. Ids are out in old pos
 an action's name and the meaning of its argument never change.
 """
 
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, Literal, NamedTuple
 
 import discord
 
-from bot.answering import Interaction
 from bot.messages.text import cut
 from engine.core.sides import Side
 from engine.store.games import Game
@@ -29,9 +28,6 @@ class Tap(NamedTuple):
     fields: dict[str, str]  # what was filled into a modal
 
 
-Handler = Callable[[Interaction, Game, Tap], Awaitable[None]]
-
-
 class Choice(NamedTuple):
     value: str
     label: str
@@ -39,19 +35,11 @@ class Choice(NamedTuple):
     chosen: bool = False
 
 
-class Action:
+class Action(NamedTuple):
     """A kind of control. It is named here, apart from its handler, so any screen can offer it."""
 
-    named: dict[str, "Action"] = {}  # noqa: RUF012
-
-    def __init__(self, name: str, manner: Manner = "reply") -> None:
-        self.name, self.manner = name, manner
-        self.handler: Handler
-        Action.named[name] = self
-
-    def handled_by(self, handler: Handler) -> Handler:
-        self.handler = handler
-        return handler
+    name: str
+    manner: Manner = "reply"
 
     def id(self, control: Control, argument: str = "") -> str:
         game, side, moment, queued = control
@@ -122,13 +110,13 @@ def modal(title: str, custom_id: str, *fields: discord.ui.Label[Any]) -> discord
     return box
 
 
-def read_tap(data: dict[str, Any]) -> tuple[Action, Tap] | None:
+def read_tap(data: dict[str, Any], known: Iterable[Action]) -> tuple[Action, Tap] | None:
     match str(data.get("custom_id", "")).split(":", 6):
         case [prefix, name, game, side, moment, queued, argument] if prefix == PREFIX:
             length = int(queued) if queued else None
             control = Control(int(game), "west" if side == "w" else "east", int(moment), length)
             tap = Tap(control, ",".join(data.get("values", [argument])), _fields(data))
-            return (Action.named[name], tap) if name in Action.named else None
+            return next(((action, tap) for action in known if action.name == name), None)
     return None
 
 

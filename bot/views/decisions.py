@@ -14,15 +14,12 @@ from engine.store.games import Game
 from engine.store.playing import check_control
 
 
-@actions.ANSWER.handled_by
-@actions.END_ANYWAY.handled_by
 async def give_answer(interaction: Interaction, game: Game, tap: Tap) -> None:
     orders = parse(tap.argument)
     receipt = await ordering.submit(interaction, game, orders, tap.control)
     await show_receipt(interaction, receipt, orders[0])
 
 
-@actions.TELL_STORY.handled_by
 async def ask_for_a_story(interaction: Interaction, game: Game, tap: Tap) -> None:
     check_control(game, interaction.user.id, tap.control)
     told = [a for a in referee.options(game.state) if isinstance(a.order, o.Suggest | o.Dispute)]
@@ -41,7 +38,6 @@ async def ask_for_a_story(interaction: Interaction, game: Game, tap: Tap) -> Non
     await interaction.response.send_modal(box)
 
 
-@actions.STORY_TOLD.handled_by
 async def answer_with_a_story(interaction: Interaction, game: Game, tap: Tap) -> None:
     (order,) = parse(tap.fields["order"])
     if isinstance(order, o.Suggest | o.Dispute):
@@ -50,18 +46,15 @@ async def answer_with_a_story(interaction: Interaction, game: Game, tap: Tap) ->
     await show_receipt(interaction, receipt, order)
 
 
-@actions.ORDERS_TYPED.handled_by
 async def give_typed_orders(interaction: Interaction, game: Game, tap: Tap) -> None:
     await show_receipt(
         interaction, await ordering.submit(interaction, game, parse(tap.fields["text"]))
     )
 
 
-@actions.END.handled_by
 async def end_turn(interaction: Interaction, game: Game, tap: Tap) -> None:
     await show_receipt(interaction, await ordering.end_turn(interaction, game, tap.control))
 
 
-@actions.CLAIM.handled_by
 async def claim(interaction: Interaction, game: Game, tap: Tap) -> None:
     await show_receipt(interaction, await ordering.claim(interaction, game))

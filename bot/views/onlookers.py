@@ -7,7 +7,6 @@ import discord
 from bot.answering import Interaction, answer
 from bot.messages.facts import odds_lines
 from bot.messages.text import plain
-from bot.views import actions
 from bot.views.controls import Tap
 from engine import planning
 from engine.core.onlooker import scene_of
@@ -46,22 +45,18 @@ def upload_limit(interaction: Interaction) -> int:
     return min(interaction.filesize_limit, 24 * 1024 * 1024)
 
 
-@actions.BOARD.handled_by
 async def board(interaction: Interaction, game: Game, tap: Tap) -> None:
     await show_board(interaction, game)
 
 
-@actions.ODDS.handled_by
 async def odds(interaction: Interaction, game: Game, tap: Tap) -> None:
     await show_defence_odds(interaction, game)
 
 
-@actions.REPLAY.handled_by
 async def replay(interaction: Interaction, game: Game, tap: Tap) -> None:
     await show_replay(interaction, game)
 
 
-@actions.WATCH.handled_by
 async def watch(interaction: Interaction, game: Game, tap: Tap) -> None:
     bot, member = interaction.client, interaction.user
     if not game.thread:

@@ -7,10 +7,10 @@ from bot import ordering
 from bot.answering import Interaction, answer, explanation, game_of
 from bot.messages.facts import receipt_lines, status_lines
 from bot.messages.text import MESSAGE_LIMIT, cut, plain
-from bot.views import actions
 from bot.views.controls import Tap, layout
+from bot.views.focus import Focus
 from bot.views.receipts import offer_to_stand, show_receipt
-from bot.views.screens import Focus, Panel, Screen
+from bot.views.screens import Panel, Screen
 from engine.core import orders as o
 from engine.core.notation import parse
 from engine.core.refusals import Refusal
@@ -23,7 +23,6 @@ from engine.store.transaction import Denied, Repeated
 PATIENCE = 4  # seconds for an order's posts to appear
 
 
-@actions.OPEN_PANEL.handled_by
 async def open_panel(interaction: Interaction, game: Game, tap: Tap) -> None:
     side = game.seat_of(interaction.user.id)
     if side != tap.control.side:
@@ -37,22 +36,18 @@ async def open_panel(interaction: Interaction, game: Game, tap: Tap) -> None:
     await _show(interaction, game, lambda panel: panel.main(Focus()), lines)
 
 
-@actions.UNIT.handled_by
 async def show_unit(interaction: Interaction, game: Game, tap: Tap) -> None:
     await _show(interaction, game, lambda panel: panel.main(Focus.read(tap.argument)))
 
 
-@actions.SEVERAL.handled_by
 async def choose_several(interaction: Interaction, game: Game, tap: Tap) -> None:
     await _show(interaction, game, Panel.several)
 
 
-@actions.SQUARE.handled_by
 async def choose_square(interaction: Interaction, game: Game, tap: Tap) -> None:
     await _show(interaction, game, lambda panel: panel.square(Focus.read(tap.argument)))
 
 
-@actions.PREVIEW.handled_by
 async def preview(interaction: Interaction, game: Game, tap: Tap) -> None:
     (order,) = parse(tap.argument)
     try:
@@ -61,7 +56,6 @@ async def preview(interaction: Interaction, game: Game, tap: Tap) -> None:
         await _refused(interaction, game, refusal, Focus(o.units_of(order), order.verb))
 
 
-@actions.CONFIRM.handled_by
 async def confirm(interaction: Interaction, game: Game, tap: Tap) -> None:
     (order,) = parse(tap.argument)
     if order == o.End():
@@ -72,7 +66,6 @@ async def confirm(interaction: Interaction, game: Game, tap: Tap) -> None:
         )
 
 
-@actions.UNDO.handled_by
 async def undo(interaction: Interaction, game: Game, tap: Tap) -> None:
     await _act(interaction, game, None, ordering.undo(interaction, game, tap.control))
 
@@ -94,7 +87,7 @@ async def _act(
     elif game.status == "live" and game.state.side == receipt.side:
 
         def next_screen(panel: Panel) -> Screen:
-            screen = panel.main(panel.after(order) if order else focus)
+            screen = panel.main(panel.menu.after(order) if order else focus)
             *rows, last = screen.rows
             return screen._replace(rows=[*rows, [*last, *offer_to_stand(receipt, order)[:1]]])
 

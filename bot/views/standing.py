@@ -38,12 +38,10 @@ async def show_standing(interaction: Interaction, game: Game, orders: Sequence[O
     )
 
 
-@actions.STANDING.handled_by
 async def open_standing(interaction: Interaction, game: Game, tap: Tap) -> None:
     await show_standing(interaction, game)
 
 
-@actions.SET_STANDING.handled_by
 async def set_standing(interaction: Interaction, game: Game, tap: Tap) -> None:
     """A standing order can be changed at any moment, so its controls never go stale."""
     await show_standing(interaction, game, parse(tap.argument))

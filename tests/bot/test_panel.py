@@ -1,3 +1,6 @@
+from bot.cogs.taps import HANDLERS
+from bot.views import actions
+from bot.views.controls import Action
 from engine.core.geometry import Point
 from engine.core.onlooker import scene_of
 from tests.bot.harness import ALL_MISS, APART, CLASH, confirm, labels, pick, said, select
@@ -119,3 +122,8 @@ async def test_every_target_can_be_reached_when_there_are_more_than_a_select_hol
     await table.mara.click(panel, label="More targets")
     offered += [option.value for option in select(panel, "Attack").options]
     assert offered == [f"attack 1 {number}" for number in range(11, 41)]
+
+
+def test_every_kind_of_control_has_a_name_of_its_own_and_a_handler():
+    kinds = [each for each in vars(actions).values() if isinstance(each, Action)]
+    assert sorted(each.name for each in kinds) == sorted({each.name for each in HANDLERS})
