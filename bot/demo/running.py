@@ -1,22 +1,24 @@
 """The two ways of running the demo: to a page, or in a browser."""
 
-import asyncio
 import hashlib
 import secrets
 import tempfile
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from pathlib import Path
 
+import discord
 import simcord
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 from bot.app import create_bot
+from bot.cogs.votes import count_votes
 from bot.config import Config
 from bot.demo.acting import open_game, play_out
 from bot.demo.club import Club, HandClock
 from bot.demo.page import write_page
 from engine.core.sides import named
+from engine.store.ballots import AFTER_THE_FIRST_VOTE
 from engine.store.games import Game
 
 PATIENCE = 120  # seconds for the bot to finish what one order sets going
@@ -65,11 +67,25 @@ async def write_demo(scenario: str, seed: int | None, folder: Path) -> None:
 async def serve_demo(scenario: str, seed: int | None) -> None:
     async with simulated_club(seed) as club:
         thread = await open_game(club, scenario)
+        hurry_votes(club)
         viewers = [club.mara, club.tomas, club.ines]
         async with club.env.preview(thread, viewers=viewers, layout="channel") as preview:
             print(f"Open {preview.url}", flush=True)
             print("Play as Mara or Tomás, and vote as Inés. Ctrl+C stops it.", flush=True)
-            while True:
-                await asyncio.sleep(TICK)
-                with suppress(simcord.SetupError):  # somebody is in the middle of a click
-                    await club.wait(TICK)
+            await preview.wait_closed()
+
+
+def hurry_votes(club: Club) -> None:
+    """Skip the ten minutes after a first vote.
+
+    No other time passes in the browser: simcord fails a click that comes while time is moved on.
+    """
+
+    async def on_raw_reaction_add(event: discord.RawReactionActionEvent) -> None:
+        if event.user_id == club.ines.id:
+            game = await club.game()
+            await count_votes(club.bot, game.id)
+            club.clock.now += AFTER_THE_FIRST_VOTE
+            club.bot.counts.wake([game.id])
+
+    club.bot.add_listener(on_raw_reaction_add)

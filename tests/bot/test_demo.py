@@ -3,6 +3,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from bot.demo.running import hurry_votes
+
 WARPOST = Path(sys.executable).with_name("warpost")
 
 
@@ -25,3 +27,14 @@ def test_an_unknown_scenario_is_one_line(tmp_path):
     done = demo("skirmsh", "--out", tmp_path)
     assert done.returncode == 2
     assert done.stderr == "warpost: There is no scenario “skirmsh”. Did you mean “skirmish”?\n"
+
+
+async def test_in_the_browser_the_moderators_vote_is_ruled_on_at_once(table):
+    hurry_votes(table)
+    await table.host.slash(table.channel, "setup", moderator_role=table.moderators)
+    ballot = await table.dispute()
+    table.roll("2 " * 10)
+    await table.mara.react(ballot, "⚔️")
+    assert await table.waiting() == "moderators ruling"
+    await table.ines.react(ballot, "🛡️")
+    assert "1 vote for Tomás" in table.text
