@@ -84,6 +84,16 @@ class Games(Cog):
         await answer(interaction, *lines or ["There are no games to show. /game new starts one."])
 
     @game.command()
+    @app_commands.describe(game="Its number, if you have several")
+    @deferred
+    async def withdraw(self, interaction: Interaction, game: GameNumber | None = None) -> None:
+        """Take back a challenge that nobody has accepted."""
+        closed = await self.write(challenges.withdraw, caller_of(interaction), game)
+        await answer(
+            interaction, f"Game {closed.id}'s challenge {challenges.CLOSED[closed.status]}."
+        )
+
+    @game.command()
     async def resign(self, interaction: Interaction) -> None:
         """Give up this game."""
         await give(interaction, "resign")

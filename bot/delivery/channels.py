@@ -31,7 +31,7 @@ async def send_challenge(bot: Warpost, guild: discord.Guild, parcel: Parcel) -> 
     game = parcel.game
     channel = bot.get_partial_messageable(game.lobby, guild_id=guild.id)
     text, view = challenge_text(game), challenge_controls(game)
-    with suppress(discord.NotFound):  # a deleted challenge stays deleted, and lapses in time
+    with suppress(discord.NotFound):  # a deleted challenge stays deleted; /game withdraw ends it
         if game.challenge_message:
             await channel.get_partial_message(game.challenge_message).edit(content=text, view=view)
         else:

@@ -10,6 +10,7 @@ from engine import opening, saving
 from engine.content.library import armies_for, choose_army
 from engine.core.army import Army
 from engine.core.dice import CommittedDice, commitment
+from engine.core.prose import listed
 from engine.core.refusals import BadSetup
 from engine.core.scenario import Scenario
 from engine.core.sides import SIDES, Side, other
@@ -58,7 +59,7 @@ def challenge(tx: Transaction, caller: Caller, offer: Offer) -> Game:
     server_row(tx, caller.server)
     opponent, scenario = offer.opponent, offer.terms.scenario
     if opponent and opponent.member == caller.member:
-        raise Denied("You cannot challenge yourself. Choose the bot to play against the computer.")
+        raise Denied("You cannot challenge yourself. Choose Warpost to play against the computer.")
     _check_room(tx, caller, challenging=True)
     ours = SeatRow(side=offer.side, member=caller.member, name=caller.name)
     theirs = SeatRow(side=other(offer.side), **(opponent._asdict() if opponent else {"name": ""}))
@@ -137,6 +138,24 @@ def decline(tx: Transaction, caller: Caller, game: int) -> Game:
     return close(tx, row, "withdrawn" if side == row.challenger else "declined")
 
 
+def withdraw(tx: Transaction, caller: Caller, game: int | None) -> Game:
+    """Decline without the button, which goes with a deleted challenge. One needs no number."""
+    if game is None:
+        own = challenges_of(tx, caller.server, caller.member)
+        if not own:
+            raise Denied("You have no open challenge. /game resign gives up a game.")
+        if own[1:]:
+            raise Denied(f"Say which challenge: game {listed((each.id for each in own), 'or')}.")
+        game = own[0].id
+    return decline(tx, caller, game)
+
+
+def challenges_of(tx: Transaction, server: int, member: int) -> list[Game]:
+    """The open ones that a member has made."""
+    found = (game for game in games_of(tx, server, member) if game.status == "open")
+    return [game for game in found if game.side_of(member) == game.challenger]
+
+
 def close(tx: Transaction, row: GameRow, status: Status) -> Game:
     row.status, row.ended = status, tx.now
     follows.forget(tx, row)
@@ -212,7 +231,9 @@ def _check_room(tx: Transaction, caller: Caller, *, challenging: bool) -> None:
     if not challenging:
         return
     if (waiting := sum(game.status == "open" for game in own)) >= limits.CHALLENGES_OF_A_MEMBER:
-        raise Denied(f"You have {waiting} open challenges, which is the most. Withdraw one.")
+        raise Denied(
+            f"You have {waiting} open challenges, which is the most. /game withdraw frees one."
+        )
     in_all = tx.session.scalar(unfinished(caller.server).with_only_columns(func.count())) or 0
     if in_all >= limits.GAMES_OF_A_SERVER:
         raise Denied(f"This server has {in_all} games and challenges, which is the most.")

@@ -52,6 +52,20 @@ async def test_declining_closes_it(table, who, outcome):
     assert not labels(table.notice)
 
 
+async def test_a_deleted_challenge_can_still_be_withdrawn(table):
+    async def withdraw(member, **options):
+        return said(await member.slash(table.channel, "game withdraw", **options))
+
+    for _ in range(2):
+        table.env.backend.delete_message(table.channel.id, (await table.challenge()).id)
+    assert "no open challenge" in await withdraw(table.tomas)
+    assert "is for Tomás" in await withdraw(table.sam, game=1)
+    assert "game 1 or 2" in await withdraw(table.mara)
+    assert "was withdrawn" in await withdraw(table.mara, game=2)
+    assert "was withdrawn" in await withdraw(table.mara)
+    assert "no games" in said(await table.mara.slash(table.channel, "game list"))
+
+
 async def test_a_challenge_lapses_after_a_week(table):
     await table.challenge()
     await table.wait(7 * DAY - 1)
