@@ -40,6 +40,12 @@ async def undo(interaction: Interaction, game: Game, control: Control | None = N
     return await interaction.client.database.write(playing.undo, caller, game.id, control)
 
 
+async def drop_own_defences(interaction: Interaction, game: Game, units: Sequence[int]) -> Receipt:
+    caller = admitted(interaction, game)
+    write = interaction.client.database.write
+    return await write(playing.drop_own_defences, caller, game.id, units)
+
+
 async def claim(interaction: Interaction, game: Game) -> Receipt:
     caller = admitted(interaction, game)
     return await interaction.client.database.write(playing.claim, caller, game.id)

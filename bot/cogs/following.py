@@ -58,14 +58,10 @@ class Following(Cog):
     async def unfollow(self, interaction: Interaction, game: str = "all") -> None:
         """Stop this channel from following games."""
         channel, number = _managed_channel(interaction), _number(game)
+        what = f"game {number}" if number else "any game"
         if not await self.write(follows.unfollow, channel.id, number or None):
-            raise Denied(
-                f"This channel has no follow of {f'game {number}' if number else 'games'}."
-            )
-        await answer(
-            interaction,
-            f"This channel no longer follows {f'game {number}' if number else 'any game'}.",
-        )
+            raise Denied(f"This channel does not follow {what}.")
+        await answer(interaction, f"This channel no longer follows {what}.")
 
 
 def _managed_channel(interaction: Interaction) -> discord.TextChannel:

@@ -74,6 +74,8 @@ class Looking(Cog):
         if not unit:
             await show_defence_odds(interaction, game)
             return
+        if not target:
+            raise Unreadable("Give /odds a target as well as a unit.")
         order = parse(f"{action} {chosen(unit)} {chosen(target)}")[0]
         assert isinstance(order, o.Assault)
         odds = await asyncio.to_thread(planning.odds, game.state, order)

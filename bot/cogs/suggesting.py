@@ -101,7 +101,8 @@ def _places(prospect: planning.Prospect, unit: str) -> Iterator[tuple[object, st
     mover = state.units[next((n for n in able if unit.startswith(str(n))), able[0])]
     mover = state.units[int(unit)] if unit in map(str, able) else mover
     if not state.deploying:
-        yield from ((way.to, f"{way.to} · {way.label}") for way in destinations.ways(state, mover))
+        for to, label in destinations.ways(state, mover):
+            yield to, label if chosen(label).lower() == str(to) else f"{to} · {label}"
     yield from ((spot, spot.square) for spot in destinations.squares(state, mover))
 
 

@@ -38,6 +38,7 @@ HANDLERS: dict[Action, Callable[[Interaction, Game, Tap], Awaitable[None]]] = {
     actions.UNDO: panel.undo,
     actions.STANDING: standing.open_standing,
     actions.SET_STANDING: standing.set_standing,
+    actions.DROP_DEFENCE: standing.drop_defence,
 }
 TAPS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 

@@ -46,7 +46,7 @@ def write_page(club: Club, thread: simcord.ChannelHandle, folder: Path) -> Path:
 
 def _parts(club: Club, message: discord.Message, number: int, folder: Path) -> Iterator[str]:
     text, _, footer = _readable(club, message.content).rpartition("\n-# ")
-    yield MARKDOWN.render(re.sub(r"^([>-] .*)\n(?![>-])", r"\1\n\n", text, flags=re.MULTILINE))
+    yield MARKDOWN.render(text)
     for attachment in message.attachments:
         name = f"{number:03}-{attachment.filename}"
         (folder / name).write_bytes(club.env.backend.cdn.get(attachment.url) or b"")

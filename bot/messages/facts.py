@@ -93,9 +93,7 @@ def status_lines(game: Game, side: Side) -> Iterator[str]:
     elif state.waiting and state.waiting.who != side:
         queued = [each.order for each in state.private[side].queue]
         more = side == state.side and o.End() not in queued
-        offer = (
-            " Meanwhile your orders join your queue, and so does ending the turn." if more else ""
-        )
+        offer = " You can queue the rest of your turn." if more else ""
         yield f"Waiting for {plain(referee.waiting_for(state), game.names)}.{offer}"
     elif state.pending:
         yield plain(state.pending.question, game.names)

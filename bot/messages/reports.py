@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from bot.messages.terms import clock_words, house_words
-from bot.messages.text import MESSAGE_LIMIT, cut, moment, plain, unescaped
+from bot.messages.text import MESSAGE_LIMIT, cut, joined, moment, plain, unescaped
 from engine.core.orders import Rule, Ruling
 from engine.core.scene import Event
 from engine.core.sides import named, player
@@ -63,12 +63,12 @@ def event_lines(event: Event, names: Names) -> Iterator[str]:
 
 def _fitted(head: list[str], events: Sequence[Event], foot: list[str], names: Names) -> Wording:
     lines = [line for event in events for line in event_lines(event, names)]
-    if len(whole := "\n".join([*head, *lines, *foot])) <= MESSAGE_LIMIT:
+    if len(whole := joined([*head, *lines, *foot])) <= MESSAGE_LIMIT:
         return Wording(whole)
     foot = ["… The attached file has all of it.", *foot]
-    while lines and len("\n".join([*head, *lines, *foot])) > MESSAGE_LIMIT:
+    while lines and len(joined([*head, *lines, *foot])) > MESSAGE_LIMIT:
         lines.pop()
-    text = cut("\n".join([*head, *lines, *foot[:-1]]), MESSAGE_LIMIT - len(foot[-1]) - 1)
+    text = cut(joined([*head, *lines, *foot[:-1]]), MESSAGE_LIMIT - len(foot[-1]) - 1)
     return Wording(f"{text}\n{foot[-1]}", unescaped(whole))
 
 

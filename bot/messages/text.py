@@ -10,6 +10,7 @@ BREAK = "\u200b"
 
 MARKDOWN = re.compile(r"[\\*_~`\[\]<]|\|(?=\|)|(?<=\|)\||^\s*[#>+-]|(?<=^\d)\.|(?<=^\d\d)\.", re.M)
 LINK_OR_PING = re.compile(r"@|:(?=//)|\.(?=(?:gg|com|gift|new|me)/)", re.I)
+BLOCK_END = re.compile(r"^(([>-]) .*)\n(?!\2 |[ \n])", re.M)
 CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -18,6 +19,11 @@ def plain(text: str, names: tuple[str, str] = ("West", "East")) -> str:
     text = CONTROL.sub("", named(text, *names))
     text = MARKDOWN.sub(lambda mark: f"{mark[0][:-1]}\\{mark[0][-1]}", text)
     return LINK_OR_PING.sub(lambda mark: mark[0] + BREAK, text)
+
+
+def joined(lines: Iterable[str]) -> str:
+    """A list or a quotation ends with an empty line, or Markdown takes the next line into it."""
+    return BLOCK_END.sub(r"\1\n\n", "\n".join(lines))
 
 
 def unescaped(text: str) -> str:
@@ -37,7 +43,7 @@ def moment(when: float) -> str:
 def pages(lines: Iterable[str]) -> Iterator[str]:
     """The lines, in as few messages as they fit."""
     page = ""
-    for line in (cut(each, MESSAGE_LIMIT) for text in lines for each in text.split("\n")):
+    for line in (cut(each, MESSAGE_LIMIT) for each in joined(lines).split("\n")):
         if page and len(page) + 1 + len(line) > MESSAGE_LIMIT:
             yield page
             page = ""

@@ -28,6 +28,7 @@ ORDERS_TYPED = Action("typed")
 END_ANYWAY = Action("anyway", "in place")
 STANDING = Action("standing")
 SET_STANDING = Action("stand", "in place")
+DROP_DEFENCE = Action("drop", "in place")
 
 # In the panel
 UNIT = Action("unit", "in place")

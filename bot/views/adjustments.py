@@ -30,7 +30,7 @@ def adjustments(state: State, order: o.Order) -> Iterator[Adjustment]:
 
 def _distance(state: State, order: o.Move | o.Run | o.Advance, heading: o.Heading) -> Adjustment:
     most = math.ceil(destinations.longest_move(state, state.units[order.units[0]]))
-    lengths = [(None, "All the way"), *((float(n), f'{n}"') for n in range(1, most))]
+    lengths = [(None, "all the way"), *((float(n), f'{n}"') for n in range(1, most))]
     return Adjustment(
         "Distance",
         [(replace(order, to=replace(heading, inches=n)), label) for n, label in lengths],
@@ -38,7 +38,7 @@ def _distance(state: State, order: o.Move | o.Run | o.Advance, heading: o.Headin
 
 
 def _formation(order: Placing) -> Adjustment:
-    shapes = [(None, "Its own shape"), *((shape, f"In {shape}") for shape in FORMATIONS)]
+    shapes = [(None, "as it stands"), *((shape, shape) for shape in FORMATIONS)]
     return Adjustment(
         "Formation", [(replace(order, formation=shape), label) for shape, label in shapes]
     )
@@ -46,8 +46,8 @@ def _formation(order: Placing) -> Adjustment:
 
 def _aim(order: o.Shunt) -> Adjustment:
     aims = [
-        (None, "Fling toward the lava"),
-        *((o.FlingAim(way), f"Fling {way}") for way in BEARINGS),
-        (o.FlingAim("none"), "Do not fling"),
+        (None, "toward the lava"),
+        *((o.FlingAim(way), way) for way in BEARINGS),
+        (o.FlingAim("none"), "do not fling"),
     ]
     return Adjustment("Aim", [(replace(order, aim=aim), label) for aim, label in aims])

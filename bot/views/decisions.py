@@ -3,15 +3,18 @@
 import discord
 
 from bot import ordering
-from bot.answering import Interaction
+from bot.answering import Interaction, answer, explanation
+from bot.messages.text import plain
 from bot.views import actions
 from bot.views.controls import Choice, Tap, modal, select_options
 from bot.views.receipts import show_receipt
 from engine import referee
 from engine.core import orders as o
 from engine.core.notation import LONGEST_STORY, parse, tidy_story
+from engine.core.refusals import Refusal
 from engine.store.games import Game
 from engine.store.playing import check_control
+from engine.store.transaction import Repeated
 
 
 async def give_answer(interaction: Interaction, game: Game, tap: Tap) -> None:
@@ -47,9 +50,17 @@ async def answer_with_a_story(interaction: Interaction, game: Game, tap: Tap) ->
 
 
 async def give_typed_orders(interaction: Interaction, game: Game, tap: Tap) -> None:
-    await show_receipt(
-        interaction, await ordering.submit(interaction, game, parse(tap.fields["text"]))
-    )
+    """A box cannot be opened again as it was, so what is refused is given back to be copied."""
+    text = tap.fields["text"]
+    try:
+        receipt = await ordering.submit(interaction, game, parse(text))
+    except Repeated:
+        raise
+    except Refusal as refusal:
+        why = explanation(interaction, refusal)
+        await answer(interaction, why, "Nothing was done. You wrote:", plain(text))
+    else:
+        await show_receipt(interaction, receipt)
 
 
 async def end_turn(interaction: Interaction, game: Game, tap: Tap) -> None:

@@ -14,6 +14,7 @@ from engine.core.orders import Defend
 from engine.rulesets import rules_of
 from engine.store import recording
 from engine.store.games import Game
+from engine.store.playing import Stale
 from engine.store.transaction import Denied
 from render.names import Names
 from render.words import status_in_words
@@ -50,6 +51,8 @@ async def board(interaction: Interaction, game: Game, tap: Tap) -> None:
 
 
 async def odds(interaction: Interaction, game: Game, tap: Tap) -> None:
+    if tap.control.moment != game.state.number:
+        raise Stale("That post is out of date. /odds gives the chances as the game stands.")
     await show_defence_odds(interaction, game)
 
 

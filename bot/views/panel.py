@@ -18,15 +18,14 @@ from engine.store import playing
 from engine.store.games import Game
 from engine.store.outbox import thread_lane
 from engine.store.playing import Receipt, Warned
-from engine.store.transaction import Denied, Repeated
+from engine.store.transaction import Repeated
 
 PATIENCE = 4  # seconds for an order's posts to appear
 
 
 async def open_panel(interaction: Interaction, game: Game, tap: Tap) -> None:
     side = game.seat_of(interaction.user.id)
-    if side != tap.control.side:
-        raise Denied(f"That control is for {game.seats[tap.control.side].name}.")
+    playing.check_owner(game, interaction.user.id, tap.control)
     lines = list(status_lines(game, side))
     if game.seats[side].notes:
         notes = await interaction.client.database.write(playing.read_notes, game.id, side)
@@ -82,24 +81,20 @@ async def _act(
         await _refused(interaction, await game_of(interaction, game.id), refusal, focus)
         return
     game = receipt.game
-    if isinstance(receipt, Warned):
-        await show_receipt(interaction, receipt)
-    elif game.status == "live" and game.state.side == receipt.side:
+    if isinstance(receipt, Receipt) and game.status == "live" and game.state.side == receipt.side:
 
         def next_screen(panel: Panel) -> Screen:
             screen = panel.main(panel.menu.after(order) if order else focus)
             *rows, last = screen.rows
             return screen._replace(rows=[*rows, [*last, *offer_to_stand(receipt, order)[:1]]])
 
-        if posted := bool(receipt.events) or order is None:
+        if posted := bool(receipt.events):
             # The order's posts would push the panel off a phone's screen, so it moves below them.
             await answer(interaction, f"✓ {plain(str(order or 'undo'))}")
             await interaction.client.deliveries.done(thread_lane(game.id), PATIENCE)
         await _show(interaction, game, next_screen, receipt_lines(receipt), below=posted)
     else:
-        await answer(
-            interaction, *receipt_lines(receipt), view=layout(offer_to_stand(receipt, order))
-        )
+        await show_receipt(interaction, receipt, order)
 
 
 async def _refused(interaction: Interaction, game: Game, refusal: Refusal, focus: Focus) -> None:
@@ -115,7 +110,8 @@ async def _show(
     below: bool = False,
 ) -> None:
     side = game.seat_of(interaction.user.id)
-    scene, lines, rows = await asyncio.to_thread(lambda: screen(Panel(game, side)))
+    may_undo = await interaction.client.database.read(playing.may_undo, game, side)
+    scene, lines, rows = await asyncio.to_thread(lambda: screen(Panel(game, side, may_undo)))
     picture = await interaction.client.artist.draw(scene, game.names)
     text = "\n".join([*(status_lines(game, side) if above is None else above), *lines])
     text, view = cut(text, MESSAGE_LIMIT), layout(*rows)

@@ -28,7 +28,9 @@ async def show_receipt(
     standing = game.state.private[side].standing.orders()
     saved = [f"✓ {standing_label(each)}." for each in standing if each == order]
     view = layout([orders if own_turn else None], offer_to_stand(receipt, order))
-    await answer(interaction, *saved, *receipt_lines(receipt), view=view)
+    asked = game.state.pending and game.state.pending.who == side and not game.paused
+    where = ["Answer on the newest post."] if asked else []
+    await answer(interaction, *saved, *receipt_lines(receipt), *where, view=view)
 
 
 def offer_to_stand(receipt: Receipt, order: o.Order | None) -> Row:

@@ -33,8 +33,8 @@ class Screen(NamedTuple):
 
 
 class Panel:
-    def __init__(self, game: Game, side: Side) -> None:
-        self.game, self.side = game, side
+    def __init__(self, game: Game, side: Side, may_undo: bool) -> None:
+        self.game, self.side, self.may_undo = game, side, may_undo
         self.control = control_for(game, side)
         prospect = planning.prospect(game.state, side)
         self.state, self.menu = prospect.state, Menu(prospect)
@@ -47,7 +47,8 @@ class Panel:
             return Screen(scene_of(actual), [], controls)
         focus = self.menu.settled(focus)
         if not focus.units:
-            return Screen(scene_of(actual), self._warnings(), [self._turn_buttons()])
+            spent = ["No unit has anything left to do."] if self.menu.whole_turn else []
+            return Screen(scene_of(actual), [*spent, *self._warnings()], [self._turn_buttons()])
         units = map(self._unit_choice, self._window(focus.units[0]))
         title = listed(self.state.units[number].title for number in focus.units)
         acts = self._pages_of_acts(focus)
@@ -64,9 +65,8 @@ class Panel:
             *self._ways(focus, more),
             self._turn_buttons(),
         ]
-        return Screen(
-            self._scene(focus), [f"Orders for **{plain(title)}**", *self._warnings()], rows
-        )
+        ask = "Pick a square for" if self.state.deploying else "Orders for"
+        return Screen(self._scene(focus), [f"{ask} **{plain(title)}**", *self._warnings()], rows)
 
     def several(self) -> Screen:
         if not (movers := self.menu.movers):
@@ -99,7 +99,11 @@ class Panel:
         back = self._back(Focus(o.units_of(order), order.verb))
         rows: list[Row] = [[confirm, back]]
         for title, variants in adjustments(self.state, order):
-            choices = (Choice(str(each), label, "", each == order) for each, label in variants)
+            # The chosen one is shown in place of the prompt, so each says what it adjusts.
+            choices = (
+                Choice(str(each), f"{title}: {words}", "", each == order)
+                for each, words in variants
+            )
             rows.append([actions.PREVIEW.select(self.control, f"{title}…", choices)])
         return Screen(scene, [*lines, *(plain(note, self.game.names) for note in notes)], rows)
 
@@ -160,7 +164,8 @@ class Panel:
         control, actual = self.control, self.game.state
         likely = self.state.deploying or not self.menu.idle
         style = ButtonStyle.primary if likely else ButtonStyle.secondary
-        may_undo = actual.waiting is not None and not actual.pending
+        # With a queue, Undo would seem to be for the last order in it.
+        may_undo = self.may_undo and not control.queued
         return [
             *(
                 actions.CONFIRM.button(control, a.label, str(a.order), style)

@@ -4,38 +4,22 @@ from collections.abc import Sequence
 
 from bot import ordering
 from bot.answering import Interaction, answer
-from bot.messages.facts import STANDING_TITLES, receipt_lines, standing_label, status_lines
+from bot.messages.facts import STANDING_TITLES, receipt_lines, standing_label
 from bot.views import actions
-from bot.views.controls import Choice, Tap, control_for, layout
+from bot.views.controls import MOST_CHOICES, Choice, Tap, control_for, layout
 from engine.core.notation import parse
 from engine.core.orders import Order, SetStanding
 from engine.core.standing import CHOICES
 from engine.rulesets import rules_of
 from engine.store.games import Game
+from engine.store.playing import Receipt
 
 
 async def show_standing(interaction: Interaction, game: Game, orders: Sequence[Order] = ()) -> None:
     """Give these standing orders, if any, and show them all with whatever they set going."""
     side = game.seat_of(interaction.user.id)
-    news = status_lines(game, side)
-    if orders:
-        receipt = await ordering.submit(interaction, game, orders)
-        game, news = receipt.game, receipt_lines(receipt)
-    state, control = game.state, control_for(game, side)
-    keys = rules_of(state).standing_keys
-    current = [order for order in state.private[side].standing.orders() if order.key in keys]
-    selects = []
-    for key in keys:
-        offered = [SetStanding(key, value) for value in CHOICES[key]]
-        choices = (Choice(str(each), standing_label(each), "", each in current) for each in offered)
-        selects.append([actions.SET_STANDING.select(control, STANDING_TITLES[key], choices)])
-    await answer(
-        interaction,
-        "**Your standing orders** answer for you at once. Only you can see them.",
-        *(f"- {standing_label(order)}" for order in current),
-        *news,
-        view=layout(*selects),
-    )
+    receipt = await ordering.submit(interaction, game, orders) if orders else Receipt(game, side)
+    await _show(interaction, receipt)
 
 
 async def open_standing(interaction: Interaction, game: Game, tap: Tap) -> None:
@@ -45,3 +29,29 @@ async def open_standing(interaction: Interaction, game: Game, tap: Tap) -> None:
 async def set_standing(interaction: Interaction, game: Game, tap: Tap) -> None:
     """A standing order can be changed at any moment, so its controls never go stale."""
     await show_standing(interaction, game, parse(tap.argument))
+
+
+async def drop_defence(interaction: Interaction, game: Game, tap: Tap) -> None:
+    units = [int(each) for each in tap.argument.split(",")]
+    await _show(interaction, await ordering.drop_own_defences(interaction, game, units))
+
+
+async def _show(interaction: Interaction, receipt: Receipt) -> None:
+    game, side = receipt.game, receipt.side
+    state, control = game.state, control_for(game, side)
+    keys = rules_of(state).standing_keys
+    current = [order for order in state.private[side].standing.orders() if order.key in keys]
+    selects = []
+    for key in keys:
+        offered = [SetStanding(key, value) for value in CHOICES[key]]
+        choices = (Choice(str(each), standing_label(each), "", each in current) for each in offered)
+        selects.append([actions.SET_STANDING.select(control, STANDING_TITLES[key], choices)])
+    own = (Choice(str(each.unit), standing_label(each)) for each in current if each.unit)
+    drop = actions.DROP_DEFENCE.select(control, "Remove a unit's own defence…", own, MOST_CHOICES)
+    await answer(
+        interaction,
+        "**Your standing orders** answer for you at once. Only you can see them.",
+        *(f"- {standing_label(order)}" for order in current),
+        *receipt_lines(receipt),
+        view=layout(*selects, [drop]),
+    )

@@ -34,17 +34,21 @@ HINTS = {
         "defence", "A Parry may save your minifigs. A Counter-attack hits back instead."
     ),
     "suggestion": _at(
-        "suggestion", "You choose what their fumble costs. The usual result is safe."
+        "suggestion", "You suggest what their Critical Miss costs. They may dispute it."
     ),
-    "response": _at("response", "You may dispute this, but after losing two you must accept."),
+    "response": _at(
+        "response", "Moderators settle a dispute. Lose two, and you must accept from then on."
+    ),
     "fling": _at("fling", "You won the shunt, so you say where their model flies."),
-    "split": _at("split", "Regrouping costs your next moves. Fighting on costs the strays."),
+    "split": _at(
+        "split", "Regroup, and the unit spends its moves on that. Fight on, and the strays die."
+    ),
     "orders": _at("orders", "“Give orders” shows each move and its odds before you confirm it."),
     "cross": Hint("Only scoring units win this. Keep them moving, every turn.", _must_cross),
     "attack": _may(o.Attack, "You can attack now. A unit that has attacked cannot then move."),
     "charge": _may(o.Charge, "An enemy is close enough to charge. Check the odds first."),
     "shunt": _may(o.Shunt, "A shunt can fling them into the lava, but a loser can be flung too."),
-    "runover": _may(o.RunOver, "A tank can run a unit over. Big mobs take twice the hits."),
+    "runover": _may(o.RunOver, "A tank can run a unit over. Over 10 models take two dice of hits."),
 }
 
 

@@ -79,7 +79,9 @@ class Match:
         if last := journal.last_order(self.tx, self.row):
             self._events += saving.load_events(last[0].events)[-1:]
 
-    def record(self, speaker: Speaker, text: str, headline: str, *, pictured: bool = False) -> None:
+    def record(
+        self, speaker: Speaker, text: str, headline: str, *, pictured: bool = False
+    ) -> Event:
         """Say something, and keep it in the record under a number of its own."""
         self.state = replace(self.state, number=self.state.number + 1)
         events = [self.say(headline, pictured=pictured)]
@@ -87,6 +89,7 @@ class Match:
         journal.write(
             self.tx, self.row, self.cause, number=number, speaker=speaker, text=text, events=events
         )
+        return events[0]
 
     def go_back(self, earlier: State, first_undone: int, whose: Side) -> None:
         """Restore a state. Order numbers go on, and private orders stay but for one queue."""

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from engine import referee
 from engine.core import orders as o
 from engine.core.prose import count
@@ -14,10 +16,11 @@ from engine.store import clocks, journal, outbox, prompts
 from engine.store.durations import DAY, in_words
 from engine.store.games import Game, games_of
 from engine.store.match import Match
-from engine.store.tables import SeatRow
+from engine.store.tables import EntryRow, GameRow, SeatRow
 from engine.store.transaction import Caller, Denied, Transaction
 
 AWAY_IN_ALL = 14 * DAY
+PAUSED = "A moderator has paused this game. It takes orders again when they resume it."
 AT_ANY_TIME = o.Answer | o.Private | o.Resign | o.Draw
 
 
@@ -64,7 +67,7 @@ def submit(
     if control:
         check_control(Game.of(match.row), caller.member, control)
     if match.row.paused and not all(isinstance(order, o.Private | o.Resign) for order in orders):
-        raise Denied("A moderator has paused this game. It takes orders again when they resume it.")
+        raise Denied(PAUSED)
     held_up = state.pending and side == state.side != state.pending.who
     if held_up and not isinstance(orders[0], AT_ANY_TIME):
         _check_not_queued(state, orders[0])
@@ -97,41 +100,49 @@ def end_turn(
 
 
 def check_control(game: Game, member: int, control: Control) -> None:
-    if game.side_of(member) != control.side:
-        raise Denied(f"That control is for {game.seats[control.side].name}.")
+    check_owner(game, member, control)
     if game.status == "over":
-        raise Stale("The game is over. Its last post has Rematch.")
+        raise Stale(_what_next(game, member))
     if control.queued not in (None, len(game.state.private[control.side].queue)):
         raise Stale("That control is out of date: your queue has changed since.")
     if game.state.number != control.moment:
-        raise Stale(
-            "That control is out of date: the game has moved on, and is waiting for "
-            f"{referee.waiting_for(game.state)}. Use the newest post."
-        )
+        raise Stale(f"That control is out of date. {_what_next(game, member)}")
+
+
+def check_owner(game: Game, member: int, control: Control) -> None:
+    if game.side_of(member) != control.side:
+        owner = game.seats[control.side].name
+        raise Denied(f"That control is for {owner}. {_what_next(game, member)}")
 
 
 def undo(tx: Transaction, caller: Caller, game: int, control: Control | None = None) -> Receipt:
     match, side = Match.joined(tx, caller, game)
     if control:
         check_control(Game.of(match.row), caller.member, control)
-    if match.row.paused:
-        raise Denied("A moderator has paused this game.")
-    seat = match.row.seat(side)
-    if not (last := journal.last_order(tx, match.row)):
-        raise Denied("No order has been given yet, so there is nothing to undo.")
-    entry, before = last
-    if entry.speaker != side:
-        raise Denied("Somebody else has acted since your last order, so it stands.")
-    if entry.dice:
-        raise Denied(f"“{entry.text}” rolled dice, so it stands.")
-    turn = clocks.turn_key(before or match.state)
-    if seat.undos.get(turn, 0) >= journal.UNDOS_A_TURN:
-        raise Denied(f"You may undo {count(journal.UNDOS_A_TURN, 'order')} a turn, and you have.")
-    if before is None:
-        raise Denied(f"“{entry.text}” cannot be taken back.")
+    entry, before = _undoable(tx, match.row, match.state, side)
+    seat, turn = match.row.seat(side), clocks.turn_key(before)
     seat.undos = seat.undos | {turn: seat.undos.get(turn, 0) + 1}
     match.go_back(before, entry.number, side)
-    match.record(side, "undo", f"{player(side)} takes back “{entry.text}”", pictured=True)
+    told = match.record(side, "undo", f"{player(side)} takes back “{entry.text}”", pictured=True)
+    return _receipt(match, side)._replace(events=(told,))
+
+
+def may_undo(tx: Transaction, game: Game, side: Side) -> bool:
+    try:
+        _undoable(tx, tx.session.get_one(GameRow, game.id), game.state, side)
+    except Denied:
+        return False
+    return True
+
+
+def drop_own_defences(tx: Transaction, caller: Caller, game: int, units: Sequence[int]) -> Receipt:
+    """These units go back to the side's standing defence, which may answer a waiting attack."""
+    match, side = Match.joined(tx, caller, game)
+    own = match.state.private[side]
+    kept = {unit: each for unit, each in own.standing.defence_of.items() if unit not in units}
+    own = replace(own, standing=replace(own.standing, defence_of=kept))
+    match.state = replace(match.state, private=match.state.private | {side: own})
+    match.give(side, [])
     return _receipt(match, side)
 
 
@@ -190,10 +201,41 @@ def play_computer(tx: Transaction, game: int, seen: State, order: o.Order) -> No
             match.save()
 
 
+def _what_next(game: Game, member: int) -> str:
+    if game.status == "over":
+        return "The game is over. Its last post has Rematch."
+    waiting, pointer = referee.waiting_for(game.state), ""
+    if game.waits_for(member):
+        waiting = waiting.replace(player(game.seat_of(member)), "you")
+        pointer = " Use the newest post."
+    return f"The game is waiting for {waiting}.{pointer}"
+
+
+def _undoable(tx: Transaction, row: GameRow, state: State, side: Side) -> tuple[EntryRow, State]:
+    """The order that a side may take back, and the state before it."""
+    if row.paused:
+        raise Denied(PAUSED)
+    if not (last := journal.last_order(tx, row)):
+        raise Denied("No order has been given yet, so there is nothing to undo.")
+    entry, before = last
+    if entry.speaker != side:
+        raise Denied("Somebody else has acted since your last order, so it stands.")
+    if entry.dice:
+        raise Denied(f"“{entry.text}” rolled dice, so it stands.")
+    if row.seat(side).undos.get(clocks.turn_key(before or state), 0) >= journal.UNDOS_A_TURN:
+        most = count(journal.UNDOS_A_TURN, "order")
+        raise Denied(f"You may undo {most} a turn, and have used them, so “{entry.text}” stands.")
+    if before is None:
+        raise Denied(f"“{entry.text}” cannot be taken back.")
+    return entry, before
+
+
 def _check_not_queued(state: State, order: o.Order) -> None:
     queued = [each.order for each in state.private[state.side].queue]
     if o.End() in queued:
-        raise Denied("Your queue already ends your turn. Clear queue, in the panel, empties it.")
+        raise Denied(
+            "Your queue already ends your turn. To change it, tap Queue orders, then Clear queue."
+        )
     if order in queued and not isinstance(order, o.RunOver):
         raise Denied(f"“{order}” is in your queue already.")
 

@@ -53,7 +53,7 @@ async def test_following_is_for_those_who_manage_the_channel(table):
     assert "Manage Channels" in said(await table.sam.slash(table.channel, "follow"))
     assert "Manage Channels" in said(await table.sam.slash(table.channel, "unfollow"))
     assert "no game 7" in said(await table.host.slash(table.channel, "follow", game="7"))
-    assert "no follow" in said(await table.host.slash(table.channel, "unfollow"))
+    assert "does not follow" in said(await table.host.slash(table.channel, "unfollow"))
 
 
 async def test_a_game_in_a_restricted_channel_reaches_only_those_who_can_see_it(table):

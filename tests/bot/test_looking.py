@@ -1,5 +1,6 @@
 from engine.content import rulebook
-from tests.bot.harness import CLASH, said
+from tests.bot.harness import ALL_MISS, CLASH, said
+from tests.engine.squads import melee, ranged
 
 
 async def test_a_spectator_can_see_the_board_whole_close_up_and_in_words(table):
@@ -32,6 +33,15 @@ async def test_odds_set_parry_beside_counter_attack(table):
     await table.order(table.mara, "attack 1 11")
     assert said(await table.tomas.slash(table.here, "odds")) == ahead
     assert said(await table.tomas.click(table.last, label="Odds")) == ahead
+    assert "a target as well" in said(await table.sam.slash(table.here, "odds", unit="1"))
+
+
+async def test_odds_on_an_old_post_are_not_those_of_a_later_attack(table):
+    await table.start((*CLASH, melee(3, 17.5, 20), ranged(13, 18.6, 20)))
+    await table.order(table.mara, "attack 1 11; attack 3 13", dice=ALL_MISS)
+    old = table.last
+    await table.tomas.click(old, label="Parry")
+    assert "out of date" in said(await table.sam.click(old, label="Odds"))
 
 
 async def test_watch_adds_a_spectator_to_the_thread(table):

@@ -68,7 +68,10 @@ async def test_autocomplete_offers_only_legal_choices_named_for_people(table):
     assert target.startswith('11 · Ranged, 6 left · 3.5" away · kills ')
     assert not await suggested(table, table.tomas, "move", "unit")
     assert not await suggested(table, table.sam, "move", "unit")
-    assert "toward 11" in await suggested(table, table.mara, "move", "to", unit="1")
+    places = await suggested(table, table.mara, "move", "to", unit="2")
+    assert (places["east"], places["north"]) == ("east · Forward (east)", "North")
+    assert places["toward 11"].startswith("Toward 11 · Ranged")
+    assert "✓" in said(await table.mara.slash(table.here, "move", unit="2", to=places["toward 11"]))
 
     await table.mara.slash(table.here, "charge", unit="1", target=target)
     assert await table.waiting() == "east defence"
@@ -80,6 +83,15 @@ async def test_orders_without_text_opens_a_box_that_outlives_a_restart(table):
     await table.restart()
     await table.mara.submit_modal(box, {"text": "move 1 east\nend"})
     assert await table.waiting() == "east orders"
+
+
+async def test_what_was_typed_into_the_box_is_given_back_if_it_is_refused(table):
+    await table.start(APART)
+    box, text = await table.mara.slash(table.here, "orders"), "move 1 east\natack 2 11"
+    async with table.unchanged():
+        answer = said(await table.mara.submit_modal(box, {"text": text}))
+    assert "Did you mean “attack”" in answer
+    assert answer.endswith(text)
 
 
 async def test_bad_orders_are_refused_in_private_and_change_nothing(table):

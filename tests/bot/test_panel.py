@@ -19,7 +19,7 @@ async def test_a_move_is_previewed_adjusted_and_confirmed_and_the_next_unit_foll
         await pick(table.mara, panel, "Move", "Forward")
         assert '1 Melee moves · 5"' in panel.content
         whole_way = table.download(panel)
-        await pick(table.mara, panel, "Distance", '2"')
+        await pick(table.mara, panel, "Distance", 'Distance: 2"')
         assert table.download(panel) != whole_way
     old, panel = panel, await confirm(table.mara, panel)
     assert (await table.state()).units[1].models[0].at == (7, 12)
@@ -40,6 +40,28 @@ async def test_several_units_move_in_one_order(table):
     panel = await confirm(table.mara, panel)
     assert "Units 1 and 2 move" in table.last.content
     assert labels(panel)[0] == "End turn"
+    assert "No unit has anything left to do" in panel.content
+
+
+async def test_undo_is_offered_only_while_it_would_work(table):
+    await table.start(CLASH)
+    assert "Undo" not in labels(await opened(table, table.mara))
+    await table.order(table.mara, "attack 1 11")
+    panel = (await table.mara.click(table.last, label="Queue orders")).response
+    assert "Undo" in labels(panel)
+    await table.order(table.tomas, "parry", dice=ALL_MISS)
+    assert "Undo" not in labels(await opened(table, table.mara))
+
+
+async def test_a_tap_that_is_refused_says_who_is_waited_for(table):
+    await table.start(APART)
+    old = table.last
+    for label in ("Give orders", "End turn"):
+        answer = said(await table.tomas.click(old, label=label))
+        assert answer.endswith("is for Mara. The game is waiting for Mara to give orders.")
+    await table.order(table.mara, "end")
+    answer = said(await table.tomas.click(old, label="Give orders"))
+    assert answer.endswith("waiting for you to give orders. Use the newest post.")
 
 
 async def test_an_attack_shows_its_odds_before_it_is_confirmed(table):
@@ -85,7 +107,7 @@ async def test_an_army_is_deployed_unit_by_unit_in_a_zone_of_many_squares(table)
     panel = await opened(table, table.tomas)
     await pick(table.tomas, panel, "Column", "Column Q")
     await pick(table.tomas, panel, "Square", "Q5")
-    await pick(table.tomas, panel, "Formation", "In line")
+    await pick(table.tomas, panel, "Formation", "Formation: line")
     panel = await confirm(table.tomas, panel)
     assert "deploys** · at Q5" in table.last.content
     placed = [group for group in scene_of(await table.state()).groups if group.pieces]

@@ -33,6 +33,25 @@ async def test_standing_shows_and_sets_orders_and_answers_a_decision_that_waits(
     assert await table.waiting() == "west orders"
 
 
+async def test_a_units_own_defence_can_be_removed_and_the_sides_then_answers(table):
+    await table.start(TWO_FIGHTS)
+    await table.order(table.tomas, "standing defence parry; standing defence ask 11")
+    await table.order(table.mara, "attack 1 11", dice=ALL_MISS)
+    shown = (await table.tomas.slash(table.here, "standing", defence="counter", unit=13)).response
+    await pick(table.tomas, shown, "Remove", "When attacked (unit 11)")
+    assert (await table.state()).private["east"].standing.defence_of == {13: "counter"}
+    assert await table.waiting() == "west orders"
+    await pick(table.tomas, shown, "Remove", "When attacked (unit 13)")
+    assert not select(shown, "Remove")
+
+
+async def test_an_answer_that_leads_to_another_decision_says_where_to_give_it(table):
+    await table.start(CLASH)
+    await table.order(table.mara, "attack 1 11", dice="1 2 2 2 2 2")
+    answer = said(await table.tomas.click(table.last, label="Parry"))
+    assert answer.endswith("Answer on the newest post.")
+
+
 async def test_a_players_defaults_start_their_later_games(table):
     await table.tomas.slash(table.channel, "standing", defence="parry", default=True)
     await table.start(CLASH, quick=True)

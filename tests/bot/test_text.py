@@ -6,6 +6,7 @@ from bot.messages.reports import report_wording
 from bot.messages.text import BREAK, MESSAGE_LIMIT, pages, plain, unescaped
 from engine.core.scene import Event
 from engine.store.posts import Report
+from tests.bot.harness import said
 from tests.engine.squads import far_apart
 
 NASTY = [
@@ -57,3 +58,12 @@ def test_a_post_that_is_too_long_keeps_its_end_and_attaches_the_rest():
     assert len(text) <= MESSAGE_LIMIT
     assert text.endswith("-# Game 7 · post 3")
     assert all(detail in overflow for detail in details)
+
+
+async def test_a_list_or_a_story_does_not_swallow_the_lines_after_it(table):
+    await table.dispute()
+    standing = said(await table.tomas.slash(table.here, "standing"))
+    await table.mara.slash(table.here, "game resign")
+    for text in (*(post.content for post in table.posts), standing):
+        tokens = MarkdownIt("commonmark").parse(text)
+        assert not [each for each in tokens if each.level > 1 and "\n" in each.content]

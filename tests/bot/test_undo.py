@@ -11,8 +11,8 @@ async def test_three_orders_a_turn_can_be_taken_back(table):
     assert "nothing to undo" in await undo(table, table.mara)
     await table.order(table.mara, "move 1 east; move 2 east")
     await table.order(table.mara, "end")
-    for _ in range(3):
-        await undo(table, table.mara)
+    for order in ("end", "move 2 east", "move 1 east"):
+        assert f"✓ Mara takes back “{order}”" in await undo(table, table.mara)
     state = await table.state()
     assert (state.units, state.side, state.number) == (start, "west", 6)
     assert "Mara takes back “move 1 east”" in table.last.content
