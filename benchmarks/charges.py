@@ -14,7 +14,7 @@ from engine.battle import charging
 from engine.battle.field import Field
 from engine.core.geometry import Point, Rect
 from engine.core.options import allowed
-from engine.core.placing import Chargers
+from engine.core.placing import Chargers, Onset
 from engine.core.placing.linking import ARMS_LENGTH, at_start, groups, link_up
 from engine.core.placing.manoeuvre import Manoeuvre, Walker
 from engine.core.placing.paths import Disc, Path
@@ -34,7 +34,7 @@ def charges_in_range(state: State) -> Iterator[tuple[Chargers, Target]]:
     field = Field(state)
     for party in field.standing:
         if party.side == state.side and allowed(charging.check_charger, field, party.id):
-            for foe in field.foes(party.side):
+            for foe in field.foes_within(party, charging.REACH):
                 if allowed(charging.check_quarry, field, party, foe):
                     yield charging.chargers_of(field, party), charging.goal_of(foe)
 
@@ -82,7 +82,7 @@ def main() -> None:
             near = (*chargers.walkers, *chargers.ground.friends, *chargers.ground.enemies)
             if (charge := (near, tuple(target))) not in seen:
                 seen.add(charge)
-                if not chargers.can_reach(target):
+                if not Onset(chargers, target).possible:
                     refused += 1
                     missed += possible(chargers, target)
     print(f"{len(seen)} different charges in range, {refused} refused, {missed} of those possible")

@@ -5,12 +5,13 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from engine.battle.field import Field
 from engine.battle.hits import Hit, Victim
 from engine.battle.lines import any_line
-from engine.battle.party import Foe, Party, discs_of, name_of
+from engine.battle.party import Disc, Foe, Party, discs_of, name_of
 from engine.battle.status import STEADY
-from engine.battle.straight_lines import Disc
 from engine.battle.templates import Template, blast_hits, caught, template_on, touched
 from engine.battle.weapons import blast_radius, range_of, shots_at, to_hit
 from engine.core.dice import chance_of
@@ -26,7 +27,7 @@ from engine.core.units import Model
 COMBAT_SPEED = 6  # a tank that drove farther fires nothing, and is hard to strike
 
 
-class Gunner(NamedTuple):
+class Gunner(Struct, frozen=True):
     model: Model
     guns: list[tuple[Weapon, float]]  # with the range that each has this turn
     reach: float
@@ -97,7 +98,8 @@ def check_shooter(field: Field, number: int) -> tuple[Party, list[Gunner]]:
         raise Illegal(f"Unit {number} has moved, and heavy weapons fire only if it stands still.")
     if not armed:
         raise Illegal(f"Unit {number} has no weapon that it can fire.")
-    steady = [each for each in armed if party.status.hull(each.model.number).shock == STEADY]
+    shocked = [number for number, hull in party.status.hulls.items() if hull.shock != STEADY]
+    steady = [each for each in armed if each.model.number not in shocked]
     if not steady:
         raise Illegal(f"Unit {number} is shaken or stunned, and cannot shoot until its next turn.")
     return party, steady
@@ -123,15 +125,28 @@ def check_shot(field: Field, party: Party, armed: Sequence[Gunner], foe: Foe) ->
         )
 
 
+def targets_of(field: Field, party: Party, armed: Sequence[Gunner]) -> list[Foe]:
+    """All that `check_shot` passes, without the cost of wording a refusal for each of the rest."""
+    guns = [(gunner.model, gunner.reach) for gunner in armed]
+    return [
+        foe
+        for foe in field.around(party, max(reach for _, reach in guns))
+        if foe.side != party.side
+        and not (isinstance(foe, Party) and field.locked_with(foe))
+        and any_line(field, party, guns, foe)
+    ]
+
+
 def shots_of(
     field: Field, party: Party, armed: Sequence[Gunner], foe: Foe, victim: Victim
 ) -> Iterator[Shot]:
     """Each model's best weapon, or every weapon of a tank that stood still."""
-    for model, guns, _ in armed:
+    for gunner in armed:
+        model = gunner.model
         seen = [disc for disc in discs_of(foe, model) if field.sight.clear(model.at, disc.at)]
         shots = [
             aimed(field, model, weapon, in_range, foe)
-            for weapon, reach in guns
+            for weapon, reach in gunner.guns
             if (in_range := [disc for disc in seen if within(disc.gap(model), reach)])
         ]
         yield from chosen(field, shots, foe, victim, every=party.tank and not party.status.drove)

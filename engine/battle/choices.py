@@ -1,12 +1,13 @@
 """All that may be done now, and the answers to a shunt's decisions."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import TypeVar, cast
+from itertools import chain
+from typing import cast
 
 from engine.battle import aiming, characters, charging, movement, run_over, transports
-from engine.battle.field import Field, may_be_near
+from engine.battle.field import Field
 from engine.battle.fling import landing
 from engine.battle.party import Foe, Party, target_for
 from engine.battle.shunt import flung_charger
@@ -15,14 +16,14 @@ from engine.battle.split import pending_splits, strays_of
 from engine.core import orders as o
 from engine.core.geometry import BEARINGS, Direction
 from engine.core.measuring import LINK
-from engine.core.options import Option, allowed, unit_label
-from engine.core.placing import can_move
-from engine.core.prose import count, inches, inches_over
+from engine.core.options import Option, allowed, label_at, unit_label
+from engine.core.placing import Onset, can_move
+from engine.core.prose import count, inches
 from engine.core.refusals import Illegal
 from engine.core.standing import Standing
 from engine.core.state import State
 
-Passed = TypeVar("Passed")
+Assault = type[o.Attack | o.Charge | o.Shunt | o.RunOver]
 
 
 def options(state: State) -> Iterator[Option]:
@@ -30,98 +31,89 @@ def options(state: State) -> Iterator[Option]:
         yield from _flings(state) if state.pending.decision == "fling" else _splits(state)
         return
     field = Field(state)
-    ours = [party for party in field.parties.values() if party.side == state.side]
-    for party in ours:
+    for party in (party for party in field.parties.values() if party.side == state.side):
         if not state.deploying and party.unit.on_table:
             yield from _travels(field, party)
             yield from attacks(field, party)
-        yield from _company(field, party, ours)
-
-
-def _passed(check: Callable[[Field, int], Passed], field: Field, party: Party) -> Passed | None:
-    try:
-        return check(field, party.id)
-    except Illegal:
-        return None
+        yield from _company(field, party)
 
 
 def _travels(field: Field, party: Party) -> list[Option]:
-    gaits = {}
+    gaits = []
     for kind in (o.Move, o.Run, o.Advance):
         with suppress(Illegal):
-            gaits[kind] = movement.check_travel(field, party.id, kind)
-    lengths = {gait: gait.allowance(party.models[0]) for gait in gaits.values()}
+            gaits.append((kind, movement.check_travel(field, party.id, kind)))
     # Where a move finds room so does a longer one, and the shortest is the quickest to ask about.
-    for gait in sorted(lengths, key=lengths.__getitem__):
+    for gait in sorted({gait for _, gait in gaits}):
         if can_move(field.state, party.models, gait):
             label = unit_label(field.state, party.unit)
-            able = (kind for kind in gaits if lengths[gaits[kind]] >= lengths[gait])
-            return [Option(kind((party.id,)), label) for kind in able]
+            return [Option(kind((party.id,)), label) for kind, each in gaits if each >= gait]
     return []
 
 
 def attacks(field: Field, party: Party) -> Iterator[Option]:
-    shooter = _passed(aiming.check_shooter, field, party)
-    charges = _passed(charging.check_charger, field, party)
-    chargers = charges and charging.chargers_of(field, party)
-    shunts = charges and _passed(check_shunter, field, party)
-    drives = _passed(run_over.check_tank, field, party)
-    longest = max(gunner.reach for gunner in shooter[1]) if shooter else 0
-    for foe in field.foes(party.side) if shooter or charges or drives else ():
-        kinds: list[type[o.Attack | o.Charge | o.Shunt | o.RunOver]] = []
-        if (
-            shooter
-            and may_be_near(party, foe, longest)
-            and not (isinstance(foe, Party) and field.locked_with(foe))  # spares wording a refusal
-            and field.near(party, foe, longest)
-            and allowed(aiming.check_shot, field, *shooter, foe)
-        ):
-            kinds.append(o.Attack)
-        if (
-            chargers
-            and field.near(party, foe, charging.REACH)
-            and allowed(charging.check_quarry, field, party, foe)
-            and chargers.can_reach(charging.goal_of(foe))
-        ):
-            kinds += [o.Charge, o.Shunt] if shunts and may_shunt(field, party, foe) else [o.Charge]
-        if drives and run_over.can_run_over(field, party, foe):
-            kinds.append(o.RunOver)
-        for kind in kinds:
-            yield Option(kind(party.id, target_for(foe)), _label(field, party, foe))
+    """Enemy by enemy, the blockade last."""
+    ways: dict[Foe, list[Assault]] = {}
+    for kind, foe in chain(_shots(field, party), _charges(field, party), _drives(field, party)):
+        ways.setdefault(foe, []).append(kind)
+    for foe in sorted(ways, key=lambda foe: foe.id if isinstance(foe, Party) else math.inf):
+        target = target_for(foe)
+        label = label_at(field.state, target, field.gap(party, foe))
+        for kind in ways[foe]:
+            yield Option(kind(party.id, target), label)
 
 
-def _label(field: Field, party: Party, foe: Foe) -> str:
-    """As `options.target_label`, but from gaps that the field has measured already."""
-    away = f"{inches_over(field.gap(party, foe))} away"
-    if not isinstance(foe, Party):
-        return f"Blockade, armour {foe.armour} · {away}"
-    left = f", {len(foe.unit.models)} left" if foe.unit.size > 1 else ""
-    return f"{foe.id} · {foe.unit.name}{left} · {away}"
+def _shots(field: Field, party: Party) -> Iterator[tuple[Assault, Foe]]:
+    with suppress(Illegal):
+        for foe in aiming.targets_of(field, *aiming.check_shooter(field, party.id)):
+            yield o.Attack, foe
 
 
-def _company(field: Field, party: Party, ours: list[Party]) -> Iterator[Option]:
+def _charges(field: Field, party: Party) -> Iterator[tuple[Assault, Foe]]:
+    if party.tank or not allowed(charging.check_charger, field, party.id):
+        return
+    if not (foes := field.foes_within(party, charging.REACH)):
+        return
+    chargers, shunts = charging.chargers_of(field, party), allowed(check_shunter, field, party.id)
+    for foe in foes:
+        if not allowed(charging.check_quarry, field, party, foe):
+            continue
+        if (charge := Onset(chargers, charging.goal_of(foe))).possible:
+            yield o.Charge, foe
+            if shunts and may_shunt(field.state, party, foe, charge):
+                yield o.Shunt, foe
+
+
+def _drives(field: Field, party: Party) -> Iterator[tuple[Assault, Foe]]:
+    if party.tank and allowed(run_over.check_tank, field, party.id):
+        for foe in run_over.can_run_over(field, party):
+            yield o.RunOver, foe
+
+
+def _company(field: Field, party: Party) -> Iterator[Option]:
     state, unit = field.state, party.unit
-    for friend in ours:
-        if "character" in unit.traits and _at_hand(field, party, friend, LINK):
+    for friend in _at_hand(field, party):
+        if "character" in unit.traits:
             joining = o.Join(unit.id, friend.id)
             if allowed(characters.check_join, field, joining):
                 yield Option(joining, unit_label(state, friend.unit))
-        if friend.unit.capacity and _at_hand(field, party, friend, transports.BOARDING):
+        if friend.unit.capacity:
             boarding = o.Embark(unit.id, friend.id)
             if allowed(transports.check_embark, field, boarding):
                 yield Option(boarding, unit_label(state, friend.unit))
     for character in party.members[1:]:
         if allowed(characters.check_leave, field, o.Leave(character.id)):
             yield Option(o.Leave(character.id), unit_label(state, character))
-    if unit.inside is not None and allowed(transports.check_disembark, field, unit.id):
+    if unit.inside is not None and transports.can_disembark(field, party):
         yield Option(o.Disembark(unit.id), unit_label(state, unit))
 
 
-def _at_hand(field: Field, party: Party, friend: Party, gap: float) -> bool:
-    """Spares a rule's check the wording of a refusal for each friend that is far away."""
-    if field.state.deploying:
-        return True
-    return party.unit.on_table and friend.unit.on_table and may_be_near(party, friend, gap)
+def _at_hand(field: Field, party: Party) -> list[Party]:
+    """The friends that it might join or board. This spares wording a refusal for all the rest."""
+    near: Iterable[Foe] = field.parties.values()
+    if not field.state.deploying:
+        near = field.around(party, max(LINK, transports.BOARDING)) if party.unit.on_table else ()
+    return [each for each in near if each.side == party.side and isinstance(each, Party)]
 
 
 def _flings(state: State) -> Iterator[Option]:

@@ -1,117 +1,130 @@
 """A tank's straight drive into contact. The tanks of one unit drive abreast."""
 
 import math
-from collections.abc import Callable, Sequence
-from functools import cached_property, partial
-from itertools import product
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from operator import itemgetter
 
-from msgspec.structs import replace
-
-from engine.battle.field import Field, may_be_near
-from engine.battle.party import Foe, Party, discs_of
-from engine.battle.straight_lines import Disc, Slide, is_free, stopping_places
-from engine.core.geometry import within
-from engine.core.measuring import CONTACT
+from engine.battle.field import Field
+from engine.battle.party import Foe, Party, discs_of, name_of
+from engine.battle.straight_lines import Slide, chord, is_free, stopping_places
+from engine.core.geometry import EPSILON, Point, within
+from engine.core.measuring import CONTACT, gap_to_area
 from engine.core.placing import Plan
+from engine.core.rays import GRAZE, entry_to_disc
 
 # Models that stand within so many degrees of each other are one line of approach.
 SAME_LINE = 5
 ROUNDING = 1e-3  # so that contact at exactly the end of its Move is not missed
+ON_A_FRIEND = "it would end on a friend"
+
+# A base as a tank sees it: the gap, how far east and south it lies, both radii, and whose it is.
+Sighting = tuple[float, float, float, float, Foe]
 
 
-def straight_drive(field: Field, tank: Party, foe: Foe, inches: float) -> Plan | str:
-    """At the nearest model that it can reach, or else what stops it reaching the nearest."""
-    aims = [
-        (gap, model.at.bearing_to(disc.at))
-        for model in tank.models
-        for disc in discs_of(foe, model)
-        if within(gap := disc.gap(model), inches + CONTACT)
-    ]
-    lines: dict[int, float] = {}
-    for _, bearing in sorted(aims, key=lambda aim: aim[0]):
-        lines.setdefault(round(bearing / SAME_LINE), bearing)
-    least = min(aims)[0] - CONTACT  # that it must drive, whichever line it takes
-    road = _Road(field, tank, foe, inches, min(max(aims)[0], inches) + CONTACT)
-    troubles: list[str] = []
-    for bearing in lines.values():
-        slides = [Slide(model, bearing) for model in tank.models]
-        if troubles and road.barred_before(slides, least):
-            continue
-        drive = road.drive(slides)
-        if isinstance(drive, Plan):
-            return drive
-        troubles.append(drive)
-    return troubles[0]
+class Road:
+    """All that a tank could meet with the rest of its Move. It serves for each of its targets."""
 
+    def __init__(self, field: Field, tank: Party) -> None:
+        self.tank, self.inches = tank, tank.move - tank.status.drove
+        self._state = state = field.state
+        reach = self.inches + CONTACT
+        near = field.around(tank, reach)
+        self._ahead = {other: _sightings(tank, other, reach) for other in near}
+        self._everything = sorted(chain(*self._ahead.values()), key=itemgetter(0))
+        blockades = [state.blockade.area] if state.blockade else []
+        kinds = {"the blockade": blockades, "lava": state.table.lava, "a wall": state.table.walls}
+        self._terrain = [
+            (min(gap_to_area(model, area) for model in tank.models), name, area)
+            for name, areas in kinds.items()
+            for area in areas
+        ]
 
-class _Road:
-    """What lies within `reach` of a tank that may drive `inches`, picked out once for all lines."""
+    def drive_at(self, foe: Foe) -> Plan | str:
+        """At the nearest model that it can reach, or else what stops it reaching the nearest."""
+        troubles: dict[int, str] = {}
+        for gap, x, y, _, _ in self._ahead[foe]:
+            if (line := round(math.degrees(math.atan2(x, -y)) / SAME_LINE)) not in troubles:
+                apart = math.hypot(x, y)
+                drive = self._drive(foe, gap, x / apart, y / apart)
+                if isinstance(drive, Plan):
+                    return drive
+                troubles[line] = drive
+        return next(iter(troubles.values()))
 
-    def __init__(self, field: Field, tank: Party, foe: Foe, inches: float, reach: float) -> None:
-        self._state, self._foe, self._inches = field.state, foe, inches
-        self._near = [p for p in field.standing if p is not tank and may_be_near(tank, p, reach)]
-        self._obstacles = self._find_obstacles()
+    def _drive(self, foe: Foe, aim: float, east: float, south: float) -> Plan | str:
+        """Along the line to a base of the foe's that is a gap of `aim` away."""
+        touches = _until(self._ahead[foe], CONTACT, east, south)
+        farthest, friends, side = min(aim, self.inches), [], self.tank.side
+        for gap, x, y, radii, owner in self._everything:
+            if gap > farthest:
+                break
+            if -radii < (aside := x * south - y * east) < radii:
+                begins, ends = chord(x * east + y * south, aside, radii)
+                if owner.side == side:
+                    if begins < touches - ROUNDING and ends > farthest:
+                        return ON_A_FRIEND
+                    friends.append((begins, ends))
+                elif begins + ends > 0 and begins < farthest:
+                    if not within(touches, begins + ROUNDING):
+                        return f"{name_of(owner)} is in the way"
+                    farthest = begins
 
-    def barred_before(self, slides: Sequence[Slide], inches: float) -> bool:
-        """Whether what blocked the last line blocks this one too. That is a quicker question."""
-        _, until = self._obstacles[0]
-        return not within(inches, min(map(until, slides)) + ROUNDING)
-
-    def drive(self, slides: Sequence[Slide]) -> Plan | str:
-        foe = self._foe
-        touches = min([_until_foe(slide, foe, CONTACT) for slide in slides])
-        farthest = self._inches
-        for slide, (index, (name, until)) in product(slides, enumerate(self._obstacles)):
-            if not within(touches, (away := until(slide)) + ROUNDING):
-                self._obstacles.insert(0, self._obstacles.pop(index))
-                return f"{name} is in the way"
-            farthest = min(farthest, away)
-        farthest = min(farthest, *(_until_foe(slide, foe, 0) for slide in slides))
-
-        taken = [stretch for slide in slides for stretch in slide.overlaps(self._friends)]
-        for far in stopping_places(farthest, touches - ROUNDING, taken):
-            if plan := self._stop(slides, far):
+        slides = [Slide(model, east, south) for model in self.tank.models]
+        blocked, name = min(self._terrain_ahead(slides, farthest))
+        if not isinstance(foe, Party):
+            touches = min(touches, min(slide.until_area(foe.area) for slide in slides) - CONTACT)
+        if not within(touches, blocked + ROUNDING):
+            return f"{name} is in the way"
+        farthest = min(farthest, blocked)
+        for far in stopping_places(farthest, touches - ROUNDING, friends):
+            if plan := self._stop(foe, slides[0], far):
                 return plan
-        on_a_friend = any(begins < farthest and ends > touches for begins, ends in taken)
-        return "it would end on a friend" if on_a_friend else "it stops just short"
+        on_a_friend = any(begins < farthest and ends > touches for begins, ends in friends)
+        return ON_A_FRIEND if on_a_friend else "it stops just short"
 
-    @cached_property
-    def _friends(self) -> list[Disc]:
-        return [disc for p in self._near if p.side != self._foe.side for disc in p.discs]
+    def _terrain_ahead(self, slides: Sequence[Slide], reach: float) -> Iterator[tuple[float, str]]:
+        for slide in slides:
+            yield slide.until_edge(self._state.table.area), "the table's edge"
+            for gap, name, area in self._terrain:
+                if within(gap, reach):
+                    yield slide.until_area(area), name
 
-    @cached_property
-    def _bases(self) -> list[Disc]:
-        return [disc for party in self._near for disc in party.discs]
-
-    def _stop(self, slides: Sequence[Slide], far: float) -> Plan | None:
-        moves = [(s.model, replace(s.model, place=s.after(far))) for s in slides]
-        went = max(math.dist(start.at, end.at) for start, end in moves)
-        if (
-            within(went, self._inches)
-            and any(within(discs_of(self._foe, end)[0].gap(end), CONTACT) for _, end in moves)
-            and all(is_free(self._state, end.at, end.radius, self._bases) for _, end in moves)
-        ):
-            return Plan.along({start.key: (start.at, end.at) for start, end in moves})
+    def _stop(self, foe: Foe, slide: Slide, far: float) -> Plan | None:
+        """Once it is rounded, a stopping place may be too far, on a base, or out of contact."""
+        start, end = slide.model.at, slide.after(far)
+        east, south = end.x - start.x, end.y - start.y
+        if not within(math.hypot(east, south), self.inches):
+            return None
+        in_contact = False
+        for gap, x, y, radii, owner in self._everything:
+            if gap > far + 2 * CONTACT:
+                break
+            if (left := math.hypot(x - east, y - south) - radii) < -EPSILON:
+                return None
+            in_contact |= owner is foe and within(left, CONTACT)
+        ends = [(m, Point(m.at.x + east, m.at.y + south).rounded()) for m in self.tank.models]
+        if in_contact and all(is_free(self._state, at, model.radius, ()) for model, at in ends):
+            return Plan.along({model.key: (model.at, at) for model, at in ends})
         return None
 
-    def _find_obstacles(self) -> list[tuple[str, Callable[[Slide], float]]]:
-        """Each thing that could be in the way, and how far off it is. Friends are not."""
-        foe, table, blockade = self._foe, self._state.table, self._state.blockade
-        found: list[tuple[str, Callable[[Slide], float]]] = [
-            (f"unit {party.id}", partial(Slide.until_discs, discs=party.discs))
-            for party in self._near
-            if party.side == foe.side and party is not foe
-        ]
-        terrain = {
-            "the blockade": [blockade.area] if blockade and blockade is not foe else [],
-            "lava": table.lava,
-            "a wall": table.walls,
-        }
-        found += [(name, partial(Slide.until_areas, areas=a)) for name, a in terrain.items() if a]
-        return [*found, ("the table's edge", partial(Slide.until_edge, table=table.area))]
+
+def _sightings(tank: Party, other: Foe, reach: float) -> list[Sighting]:
+    found = []
+    for model, own in zip(tank.models, tank.discs, strict=True):
+        for disc in other.discs if isinstance(other, Party) else discs_of(other, model):
+            x, y, radii = disc.x - own.x, disc.y - own.y, own.radius + disc.radius
+            if (gap := math.hypot(x, y) - radii) <= reach + EPSILON:
+                found.append((gap, x, y, radii - GRAZE, other))
+    return sorted(found, key=itemgetter(0))
 
 
-def _until_foe(slide: Slide, foe: Foe, gap: float) -> float:
-    if isinstance(foe, Party):
-        return slide.until_discs(foe.discs, gap)
-    return slide.until_areas([foe.area]) - gap
+def _until(sightings: Iterable[Sighting], margin: float, east: float, south: float) -> float:
+    """How far a tank drives to come within a margin of one of these bases, listed nearest first."""
+    least = math.inf
+    for gap, x, y, radii, _ in sightings:
+        if gap - margin >= least:
+            break
+        if (far := entry_to_disc(x, y, radii + margin, east, south)) < least:
+            least = far
+    return least

@@ -1,15 +1,13 @@
 """One position, measured once: who stands where, who touches whom, and who can be ordered."""
 
-from collections.abc import Sequence
-from functools import cached_property
+import math
 
-from engine.battle.party import Foe, Party, target_for
-from engine.core.geometry import EPSILON, least_distance, within
-from engine.core.measuring import CONTACT, Sight, gap_to_area
+from engine.battle.party import Foe, Party
+from engine.core.geometry import EPSILON, within
+from engine.core.measuring import CONTACT, Sight
 from engine.core.orders import Target
 from engine.core.prose import listed
 from engine.core.refusals import Gone, Illegal
-from engine.core.sides import Side
 from engine.core.state import State
 from engine.core.table import Blockade
 from engine.core.units import Unit
@@ -24,42 +22,54 @@ class Field:
             if unit.joined is not None:
                 members[unit.joined].append(unit)
         self.parties = {number: Party(members[number]) for number in sorted(members)}
-        self.standing = [party for party in self.parties.values() if party.unit.on_table]
-        self._gaps: dict[tuple[int, Target], float] = {}
-        self._foes: dict[Side, list[Foe]] = {}
-        self._touching: dict[int, list[Foe]] = {}
+        self.standing = [party for party in self.parties.values() if party.discs]
+        self._footprints: list[tuple[float, float, float, float, Foe]] = [
+            (*party.ground, party) for party in self.standing
+        ]
+        if state.blockade:
+            self._footprints.append((*state.blockade.area, state.blockade))
+        self._sight: Sight | None = None
+        self._gaps: dict[tuple[Foe, Foe], float] = {}
+        self._touching: dict[Party, list[Foe]] = {}
 
-    @cached_property
+    @property
     def sight(self) -> Sight:
-        return Sight(self.state)
+        self._sight = self._sight or Sight(self.state)
+        return self._sight
 
-    def foes(self, side: Side) -> Sequence[Foe]:
-        """All that a side can attack."""
-        if side not in self._foes:
-            everything: list[Foe] = [*self.standing, *filter(None, [self.state.blockade])]
-            self._foes[side] = [foe for foe in everything if foe.side != side]
-        return self._foes[side]
+    def around(self, party: Party, inches: float) -> list[Foe]:
+        """Friend and foe, all that is within so many inches, and some that is a little farther.
+
+        They are told apart by the rectangles that hold them, with no base measured.
+        """
+        x0, y0, x1, y1 = party.ground
+        by = inches + EPSILON
+        x0, y0, x1, y1 = x0 - by, y0 - by, x1 + by, y1 + by
+        return [
+            other
+            for left, top, right, bottom, other in self._footprints
+            if left <= x1 and x0 <= right and top <= y1 and y0 <= bottom and other is not party
+        ]
+
+    def foes_within(self, party: Party, inches: float) -> list[Foe]:
+        return [
+            other
+            for other in self.around(party, inches)
+            if other.side != party.side and self.gap(party, other) <= inches + EPSILON
+        ]
 
     def gap(self, party: Party, foe: Foe) -> float:
-        key = (party.id, target_for(foe))
-        if key not in self._gaps:
-            self._gaps[key] = _least_gap(party, foe)
-            if isinstance(foe, Party):
-                self._gaps[foe.id, party.id] = self._gaps[key]
-        return self._gaps[key]
+        if (gap := self._gaps.get((party, foe))) is None:
+            gap = self._gaps[party, foe] = self._gaps[foe, party] = _least_gap(party, foe)
+        return gap
 
     def near(self, party: Party, foe: Foe, inches: float) -> bool:
-        return may_be_near(party, foe, inches) and within(self.gap(party, foe), inches)
+        return within(self.gap(party, foe), inches)
 
     def touching(self, party: Party) -> list[Foe]:
-        if party.id not in self._touching:
-            foes = self.foes(party.side)
-            self._touching[party.id] = [
-                foe
-                for foe in foes
-                if may_be_near(party, foe, CONTACT) and within(self.gap(party, foe), CONTACT)
-            ]
-        return self._touching[party.id]
+        if party not in self._touching:
+            self._touching[party] = self.foes_within(party, CONTACT)
+        return self._touching[party]
 
     def locked_with(self, party: Party) -> list[Party]:
         """Contact locks a unit, unless it or the enemy is a tank."""
@@ -125,23 +135,17 @@ class Field:
 
 def _least_gap(party: Party, foe: Foe) -> float:
     if isinstance(foe, Blockade):
-        return min(gap_to_area(model, foe.area) for model in party.models)
-    return min(
-        [
-            least_distance(ours, theirs) - our_radius - their_radius
-            for our_radius, ours in party.bases.items()
-            for their_radius, theirs in foe.bases.items()
-        ]
-    )
-
-
-def may_be_near(party: Party, foe: Foe, inches: float) -> bool:
-    """Most pairs are told apart by the rectangles that hold them, with no base measured."""
-    ours, theirs = party.ground, foe.ground if isinstance(foe, Party) else foe.area
-    limit = inches + EPSILON
-    return (
-        ours.x0 - limit <= theirs.x1
-        and theirs.x0 - limit <= ours.x1
-        and ours.y0 - limit <= theirs.y1
-        and theirs.y0 - limit <= ours.y1
-    )
+        return min([foe.area.distance(disc.at) - disc.radius for disc in party.discs])
+    few, many = (party, foe) if len(party.discs) < len(foe.discs) else (foe, party)
+    x0, y0, x1, y1 = many.ground
+    least = math.inf
+    for disc in few.discs:
+        x, y, own = disc.x, disc.y, disc.radius
+        limit = least + own
+        if x0 - x < limit and x - x1 < limit and y0 - y < limit and y - y1 < limit:
+            for other in many.discs:
+                east, south, reach = other.x - x, other.y - y, limit + other.radius
+                if east * east + south * south < reach * reach:
+                    limit = math.hypot(east, south) - other.radius
+            least = limit - own
+    return least

@@ -3,8 +3,8 @@
 import math
 from typing import NamedTuple
 
-from engine.battle.straight_lines import Slide, discs, is_free, stopping_places
-from engine.core.geometry import BEARINGS, Direction, Point
+from engine.battle.straight_lines import Slide, is_free, stopping_places
+from engine.core.geometry import BEARINGS, Direction, Point, direction
 from engine.core.orders import FlingAim
 from engine.core.state import State
 from engine.core.units import Model
@@ -44,18 +44,18 @@ def _sides(state: State, at: Point) -> tuple[Direction, Direction]:
 
 def flight(state: State, model: Model, way: Direction, inches: float) -> Landing:
     """A straight line over other models, to the first lava or the last free spot."""
-    slide = Slide(model, BEARINGS[way])
+    slide = Slide(model, *direction(BEARINGS[way]))
     end, units = slide.after(inches), state.on_table()
-    tanks = discs(each for unit in units if "tank" in unit.traits for each in unit.models)
+    tanks = [each for unit in units if "tank" in unit.traits for each in unit.models]
     farthest = min(
         inches,
-        slide.until_discs(tanks),
+        slide.until_models(tanks),
         slide.until_areas(state.barriers),
         slide.until_edge(state.table.area),
     )
     if (brink := slide.until_areas(state.table.lava)) < farthest:
         return Landing(slide.after(brink + DIP), way, in_lava=True)
-    others = discs(each for unit in units for each in unit.models if each.key != model.key)
+    others = [each for unit in units for each in unit.models if each.key != model.key]
     spots = map(slide.after, stopping_places(farthest, 0, slide.overlaps(others)))
     at = next((spot for spot in spots if is_free(state, spot, model.radius, others)), model.at)
     stopped = math.dist(at, end) > DIP

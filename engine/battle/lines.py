@@ -10,6 +10,7 @@ from engine.core.geometry import EPSILON, Point, within
 from engine.core.measuring import Blocker, Tank, gap_to_area
 from engine.core.units import Model
 
+CORNERS = 4
 FEW = 5  # tracing a line to each of so few costs no more than looking for their shadow
 
 
@@ -22,24 +23,33 @@ def any_line(field: Field, party: Party, guns: Iterable[tuple[Model, float]], fo
             for model, reach in guns
         )
     tried: set[Blocker] = set()
+    sight, discs = field.sight, foe.discs
     for model, reach in guns:
         eye, far = model.at, reach + model.radius + EPSILON
         if foe.ground.distance(eye) > far:
             continue
         last = None
-        for disc in foe.discs:
+        for disc in discs:
             if math.dist(eye, disc.at) - disc.radius > far:
                 continue
             if last and last.crossed_by(eye, disc.at):  # what hid one enemy mostly hides the next
                 continue
-            if not (last := field.sight.blocker(eye, disc.at)):
+            if not (last := sight.blocker(eye, disc.at)):
                 return True
-            if last not in tried and _hides(last, party.corners, party, foe):
+            if last not in tried and _hides(last, _corners(party), party, foe):
                 return False
             tried.add(last)
-            if len(foe.discs) > FEW and _hides(last, [eye], party, foe):
+            if len(discs) > FEW and _hides(last, [eye], party, foe):
                 break
     return False
+
+
+def _corners(party: Party) -> list[Point]:
+    """Points that enclose its models' centres. A few models are their own."""
+    if len(party.discs) <= CORNERS:
+        return [disc.at for disc in party.discs]
+    x0, y0, x1, y1 = party.ground.grown(-min([disc.radius for disc in party.discs]))
+    return [Point(x0, y0), Point(x1, y1), Point(x0, y1), Point(x1, y0)]
 
 
 def _hides(blocker: Blocker, eyes: Iterable[Point], party: Party, foe: Party) -> bool:
@@ -48,4 +58,4 @@ def _hides(blocker: Blocker, eyes: Iterable[Point], party: Party, foe: Party) ->
         disc.at == blocker.at for each in (party, foe) if each.tank for disc in each.discs
     ):
         return False  # it blocks no line that begins or ends at itself
-    return all(starmap(blocker.crossed_by, product(eyes, foe.corners)))
+    return all(starmap(blocker.crossed_by, product(eyes, _corners(foe))))

@@ -6,9 +6,8 @@ from typing import Literal
 from msgspec.structs import replace
 
 from engine.battle.field import Field
-from engine.battle.party import Party, party_of
+from engine.battle.party import KEEP_OFF, Party, party_of
 from engine.battle.status import mark, record
-from engine.battle.transports import KEEP_OFF
 from engine.core.moving import Leg, carry, march, marchers, tell_march
 from engine.core.options import allowed
 from engine.core.orders import Advance, Move, Run, Travel

@@ -6,7 +6,7 @@ from engine.battle.armour import TWO_DICE
 from engine.battle.field import Field
 from engine.battle.losses import lose
 from engine.battle.movement import follow
-from engine.battle.party import Party
+from engine.battle.party import KEEP_OFF, Party
 from engine.battle.status import mark
 from engine.core.placing import plan_flight
 from engine.core.play import Play
@@ -81,7 +81,7 @@ def flee(play: Play, party: Party, rolls: Sequence[Roll], why: str) -> None:
     rolls = [*rolls, plain("Flight", party.side, faces, outcome=inches(sum(faces)))]
     mark(play, party.id, fleeing=True)
     headline = f"{party.title} flees"
-    plan = plan_flight(play.state, party.models, party.side, sum(faces))
+    plan = plan_flight(play.state, party.models, party.side, sum(faces), KEEP_OFF)
     if isinstance(plan, str):
         fate = f"reaches the {party.side} edge" if plan == "escaped" else "cannot get away"
         play.tell(

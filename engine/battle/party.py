@@ -3,71 +3,70 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 
 from engine.battle.status import STUNNED, status_of
-from engine.battle.straight_lines import Disc, discs, grown
-from engine.core.geometry import Point, Rect
+from engine.core.geometry import Point, box_of
 from engine.core.orders import Target
 from engine.core.placing import Gait
 from engine.core.state import State
 from engine.core.table import Blockade
 from engine.core.units import Model, Unit
 
+KEEP_OFF = 1  # from every enemy, at the end of any move that is not a charge
+
+
+class Disc:
+    """A base. Its centre is also kept as plain floats, which loops over a crowd read far faster."""
+
+    __slots__ = ("at", "radius", "x", "y")
+
+    def __init__(self, at: Point, radius: float) -> None:
+        self.at, self.x, self.y, self.radius = at, at.x, at.y, radius
+
+    def gap(self, model: Model) -> float:
+        return math.dist(self.at, model.at) - self.radius - model.radius
+
 
 class Party:
+    """It is measured as it is made, in one pass, since `options` asks about every unit."""
+
     def __init__(self, members: Sequence[Unit]) -> None:
         self.members = members
-        self.unit = members[0]
-        self.id, self.side, self.title = self.unit.id, self.unit.side, self.unit.title
-        self.models = [model for member in members for model in member.models]
-        self.status = status_of(self.unit)
+        self.unit = unit = members[0]
+        self.id, self.side = unit.id, unit.side
+        self.status = status_of(unit)
         self.deeds = self.status.deeds
-        self.tank = "tank" in self.unit.traits
-        self.vehicle = self.tank or "walker" in self.unit.traits
-
-    @cached_property
-    def box(self) -> Rect:
-        """The smallest rectangle that holds its models' centres."""
-        xs, ys = zip(*[model.at for model in self.models], strict=True)
-        return Rect(min(xs), min(ys), max(xs), max(ys))
-
-    @cached_property
-    def corners(self) -> set[Point]:
-        x0, y0, x1, y1 = self.box
-        return {Point(x, y) for x in (x0, x1) for y in (y0, y1)}
-
-    @cached_property
-    def ground(self) -> Rect:
-        """A rectangle that holds their whole bases."""
-        return grown(self.box, max([model.profile.base for model in self.models]) / 2)
-
-    @cached_property
-    def discs(self) -> list[Disc]:
-        return discs(self.models)
-
-    @cached_property
-    def bases(self) -> dict[float, list[Point]]:
-        """Its models' centres, by their radius."""
-        bases: dict[float, list[Point]] = {}
+        self.tank = "tank" in unit.traits
+        self.vehicle = self.tank or "walker" in unit.traits
+        self.flies, self.move = True, math.inf
+        self.models: list[Model] = []
+        self.discs: list[Disc] = []  # of the models that are on the table
+        for member in members:
+            self.flies &= "flies" in member.traits
+            self.models += member.models
         for model in self.models:
-            bases.setdefault(model.radius, []).append(model.at)
-        return bases
+            profile = model.profile
+            if profile.move < self.move:
+                self.move = profile.move
+            if at := model.place:
+                self.discs.append(Disc(at, profile.base / 2))
+        self.ground = box_of([(disc.x, disc.y, disc.radius) for disc in self.discs])
 
-    @cached_property
-    def move(self) -> float:
-        return min([model.profile.move for model in self.models])
+    @property
+    def title(self) -> str:
+        return self.unit.title
 
-    @cached_property
+    @property
     def halted(self) -> str:
         """The damage that keeps a vehicle from moving, if any."""
-        hulls = self.status.hulls.values()
+        if not (hulls := self.status.hulls.values()):
+            return ""
         if any(hull.immobile for hull in hulls):
             return "immobile"
         return "stunned" if any(hull.shock == STUNNED for hull in hulls) else ""
 
     def gait(self, inches: float, keep_off: float = 0) -> Gait:
-        return Gait(inches, keep_off, all("flies" in member.traits for member in self.members))
+        return Gait(inches, keep_off, self.flies)
 
 
 Foe = Party | Blockade

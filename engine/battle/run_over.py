@@ -1,7 +1,9 @@
 """Running over: a tank drives straight into an enemy unit."""
 
-from engine.battle.driving import straight_drive
-from engine.battle.field import Field, may_be_near
+import math
+
+from engine.battle.driving import Road
+from engine.battle.field import Field
 from engine.battle.harm import Harm
 from engine.battle.hits import Hit
 from engine.battle.movement import check_mobile, check_move, follow, log_inches
@@ -57,14 +59,14 @@ def check_tank(field: Field, number: int) -> Party:
     return check_move(field, number, "run over")
 
 
-def drive_into(field: Field, tank: Party, foe: Foe) -> Plan | None:
+def drive_into(field: Field, road: Road, foe: Foe) -> Plan | None:
     """None where it needs no distance: it is in contact, or has earned another go at this unit."""
+    tank, left = road.tank, road.inches
     if field.near(tank, foe, CONTACT):
         return None
-    left = tank.move - tank.status.drove
     if not field.near(tank, foe, left + CONTACT):
         trouble = f"is {inches_over(field.gap(tank, foe))} away, and it can drive {inches(left)}"
-    elif isinstance(drive := straight_drive(field, tank, foe, left), Plan):
+    elif isinstance(drive := road.drive_at(foe), Plan):
         return drive
     else:
         trouble = f"cannot be reached in a straight line: {drive}"
@@ -76,16 +78,19 @@ def drive_into(field: Field, tank: Party, foe: Foe) -> Plan | None:
     )
 
 
-def can_run_over(field: Field, tank: Party, foe: Foe) -> bool:
-    at_hand = may_be_near(tank, foe, tank.move + CONTACT) or tank.deeds.crushed == target_for(foe)
-    return at_hand and allowed(drive_into, field, tank, foe)
+def can_run_over(field: Field, tank: Party) -> list[Foe]:
+    reach = tank.move + CONTACT if tank.deeds.crushed is None else math.inf
+    if not (foes := field.foes_within(tank, reach)):
+        return []
+    road = Road(field, tank)
+    return [foe for foe in foes if allowed(drive_into, field, road, foe)]
 
 
 def run_over(play: Play, order: RunOver) -> None:
     field = Field(play.state)
     tank, foe = check_tank(field, order.unit), field.foe(order.target)
     marks: list[Mark] = [Aim(tank.id, order.target)]
-    if plan := drive_into(field, tank, foe):
+    if plan := drive_into(field, Road(field, tank), foe):
         marks.append(follow(play, tank, plan, "track"))
         log_inches(play, tank.id, plan.inches)
         tank = party_of(play.state, tank.id)

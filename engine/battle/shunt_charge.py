@@ -1,19 +1,18 @@
 """When a charge may be a shunt, and who faces whom."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
 
 from engine.battle.charging import REACH, check_charger, way_in
 from engine.battle.field import Field
 from engine.battle.party import Foe, Party
-from engine.core.geometry import within
+from engine.core.geometry import Point, within
 from engine.core.measuring import gap, in_contact, least_gap
-from engine.core.options import allowed
-from engine.core.placing import Plan
+from engine.core.placing import Onset, Plan
 from engine.core.refusals import Illegal
 from engine.core.state import State
-from engine.core.units import Model
+from engine.core.units import Model, ModelKey
 
 
 def on_bridge(state: State, model: Model) -> bool:
@@ -45,10 +44,16 @@ def check_shuntable(state: State, foe: Foe) -> Party:
     return foe
 
 
+def _faces_anyone(
+    state: State, party: Party, target: Party, ends: Mapping[ModelKey, Point]
+) -> bool:
+    arrived = (replace(model, place=ends[model.key]) for model in party.models if model.key in ends)
+    return any(opponent_of(state, charger, target.models) for charger in arrived)
+
+
 def way_to_shunt(field: Field, party: Party, target: Party) -> Plan:
     plan = way_in(field, party, target)
-    arrived = (replace(model, place=plan.ends[model.key]) for model in party.models)
-    if not any(opponent_of(field.state, charger, target.models) for charger in arrived):
+    if not _faces_anyone(field.state, party, target, plan.ends):
         raise Illegal(
             f"This charge would touch no model of unit {target.id} whose centre is on the bridge, "
             f"so it cannot be a shunt. “charge {party.id} {target.id}” would work."
@@ -56,12 +61,19 @@ def way_to_shunt(field: Field, party: Party, target: Party) -> Plan:
     return plan
 
 
-def may_shunt(field: Field, party: Party, foe: Foe) -> bool:
-    """For a charge that is allowed. It is planned only if it could touch models off the bridge."""
-    if not isinstance(foe, Party) or not allowed(check_shuntable, field.state, foe):
+def may_shunt(state: State, party: Party, foe: Foe, charge: Onset) -> bool:
+    """Whether a charge that is possible may be a shunt. It is planned only as far as it must be."""
+    if not isinstance(foe, Party) or foe.tank:
         return False
-    off = [model for model in foe.models if not on_bridge(field.state, model)]
-    if not off or not within(least_gap(party.models, off), REACH):
+    x0, y0, x1, y1 = foe.ground
+    if any(each.holds(Point(x0, y0)) and each.holds(Point(x1, y1)) for each in state.table.bridges):
         return True
-    on = [model for model in foe.models if on_bridge(field.state, model)]
-    return within(least_gap(party.models, on), REACH) and allowed(way_to_shunt, field, party, foe)
+    on = [model for model in foe.models if on_bridge(state, model)]
+    if len(on) == len(foe.models):
+        return True
+    if not on or not within(least_gap(party.models, on), REACH):
+        return False
+    first = charge.foothold
+    if first and _faces_anyone(state, party, foe, {first.leader.key: first.contact}):
+        return True
+    return _faces_anyone(state, party, foe, charge.plan().ends)

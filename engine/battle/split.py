@@ -7,9 +7,8 @@ from msgspec.structs import replace
 
 from engine.battle.field import Field
 from engine.battle.losses import lose, part_ways
-from engine.battle.party import Party, party_of
+from engine.battle.party import KEEP_OFF, Party, party_of
 from engine.battle.status import mark, record
-from engine.battle.transports import KEEP_OFF
 from engine.core.geometry import within
 from engine.core.measuring import LINK, groups, least_gap, together
 from engine.core.orders import Split

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 
 from engine.battle.field import Field
-from engine.battle.party import Party, party_of
+from engine.battle.party import KEEP_OFF, Party, party_of
 from engine.battle.status import record, status_of
 from engine.core.geometry import Point
 from engine.core.orders import Destination, Disembark, Embark
-from engine.core.placing import Gait, plan_disembark
+from engine.core.placing import Gait, all_get_out, plan_disembark
 from engine.core.play import Play
 from engine.core.prose import count, inches_over
 from engine.core.refusals import Illegal
@@ -16,7 +16,7 @@ from engine.core.state import State
 from engine.core.units import ModelKey, Unit, middle
 
 BOARDING = 2
-KEEP_OFF = 1  # from every enemy, at the end of any move that is not a charge
+GETTING_OUT = Gait(keep_off=KEEP_OFF)
 
 
 def passengers_of(state: State, transport: Unit) -> Party | None:
@@ -93,9 +93,16 @@ def check_disembark(
     transport = field.state.units[party.unit.inside]
     if field.state.deploying:
         return party, transport, {}
-    gait = Gait(keep_off=KEEP_OFF)
-    places = plan_disembark(field.state, party.models, transport.models[0], to, gait, must_fit=True)
+    places = plan_disembark(
+        field.state, party.models, transport.models[0], to, GETTING_OUT, must_fit=True
+    )
     return party, transport, places
+
+
+def can_disembark(field: Field, party: Party) -> bool:
+    assert party.unit.inside is not None
+    transport = field.state.units[party.unit.inside].models[0]
+    return field.state.deploying or all_get_out(field.state, party.models, transport, GETTING_OUT)
 
 
 def disembark(play: Play, order: Disembark) -> None:

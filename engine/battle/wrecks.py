@@ -6,12 +6,12 @@ from engine.battle.harm import Harm
 from engine.battle.hits import Hit
 from engine.battle.losses import lose
 from engine.battle.party import party_of
-from engine.battle.transports import KEEP_OFF, get_out, passengers_of
+from engine.battle.transports import GETTING_OUT, get_out, passengers_of
 from engine.battle.vehicles import Vehicles
 from engine.core.casualties import casualty_order
 from engine.core.geometry import within
 from engine.core.measuring import gap
-from engine.core.placing import Gait, plan_disembark
+from engine.core.placing import plan_disembark
 from engine.core.play import Play
 from engine.core.profiles import Weapon
 from engine.core.prose import count, inches
@@ -58,9 +58,7 @@ def bail_out(play: Play, wreck: Model, exploded: bool) -> None:
     if transport.models or not party:
         return
     best_first = casualty_order(play.state, party.models, [])[::-1]
-    places = plan_disembark(
-        play.state, best_first, wreck, None, Gait(keep_off=KEEP_OFF), must_fit=False
-    )
+    places = plan_disembark(play.state, best_first, wreck, None, GETTING_OUT, must_fit=False)
     get_out(play, party, transport, places)
     trapped = [model for model in party.models if model.key not in places]
     lose(play, trapped, "other")

@@ -1,14 +1,11 @@
 """Points, rectangles and directions, in inches. `x` runs east and `y` runs south."""
 
 import math
-from collections.abc import Iterable, Sequence
-from functools import partial
-from itertools import product, starmap
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 # A limit includes its own value, so comparisons allow for the error of floating point.
 EPSILON = 1e-6
-FEW = 9  # so few points are sooner measured one by one than sifted
 
 Direction = Literal[
     "north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"
@@ -30,8 +27,8 @@ class Point(NamedTuple):
     y: float
 
     def rounded(self) -> "Point":
-        """Positions are kept to 0.01"."""
-        return Point(round(self.x, 2), round(self.y, 2))
+        """Positions are kept to 0.01". `round` would go through a decimal string, which is slow."""
+        return Point((self.x * 100 + 0.5) // 1 / 100, (self.y * 100 + 0.5) // 1 / 100)
 
     def along(self, bearing: float, inches: float) -> "Point":
         """The point so far away on a bearing, in degrees clockwise from north."""
@@ -51,6 +48,12 @@ class Rect(NamedTuple):
     @property
     def centre(self) -> Point:
         return Point((self.x0 + self.x1) / 2, (self.y0 + self.y1) / 2)
+
+    def grown(self, by: float) -> "Rect":
+        return Rect(self.x0 - by, self.y0 - by, self.x1 + by, self.y1 + by)
+
+    def cut_to(self, bounds: "Rect") -> "Rect":
+        return Rect(*bounds.nearest(Point(*self[:2])), *bounds.nearest(Point(*self[2:])))
 
     def nearest(self, point: Point) -> Point:
         return Point(min(max(point.x, self.x0), self.x1), min(max(point.y, self.y0), self.y1))
@@ -97,35 +100,25 @@ def within(distance: float, limit: float) -> bool:
     return distance <= limit + EPSILON
 
 
+def direction(bearing: float) -> tuple[float, float]:
+    """How far east, and how far south, an inch along a bearing goes."""
+    angle = math.radians(bearing)
+    return math.sin(angle), -math.cos(angle)
+
+
 def centre_of(points: Iterable[Point]) -> Point:
     xs, ys = zip(*points, strict=True)
     return Point(sum(xs) / len(xs), sum(ys) / len(ys))
 
 
-def least_distance(ours: Sequence[Point], theirs: Sequence[Point]) -> float:
-    """Between any point of one crowd and any of another."""
-    if min(len(ours), len(theirs)) > FEW:
-        ours, theirs = _front_ranks(ours, theirs)
-    return min(starmap(math.dist, product(ours, theirs)))
-
-
-def _front_ranks(
-    ours: Sequence[Point], theirs: Sequence[Point]
-) -> tuple[Sequence[Point], Sequence[Point]]:
-    """Without the points that, measured along one near pair, are too far back to be nearer."""
-    one = min(ours, key=partial(math.dist, theirs[0]))
-    another = min(theirs, key=partial(math.dist, one))
-    one = min(ours, key=partial(math.dist, another))
-    if not (apart := math.dist(one, another)):
-        return [one], [another]
-    east, south = (another.x - one.x) / apart, (another.y - one.y) / apart
-    our_depths = [at.x * east + at.y * south for at in ours]
-    their_depths = [at.x * east + at.y * south for at in theirs]
-    rearmost, farthest = min(their_depths) - apart - EPSILON, max(our_depths) + apart + EPSILON
-    return (
-        [at for at, depth in zip(ours, our_depths, strict=True) if depth >= rearmost],
-        [at for at, depth in zip(theirs, their_depths, strict=True) if depth <= farthest],
-    )
+def box_of(circles: Iterable[tuple[float, float, float]]) -> Rect:
+    """The smallest rectangle that holds some circles. `min` and `max` would take twice as long."""
+    x0 = y0 = math.inf
+    x1 = y1 = -math.inf
+    for x, y, radius in circles:
+        x0, x1 = x - radius if x - radius < x0 else x0, x + radius if x + radius > x1 else x1
+        y0, y1 = y - radius if y - radius < y0 else y0, y + radius if y + radius > y1 else y1
+    return Rect(x0, y0, x1, y1)
 
 
 def distance_to_segment(point: Point, start: Point, end: Point) -> float:

@@ -32,9 +32,8 @@ def allowed(check: Callable[..., object], *arguments: object) -> bool:
 
 
 def unit_label(state: State, unit: Unit) -> str:
-    left = f", {len(unit.models)} left" if unit.size > 1 else ""
     square = f" · {state.table.square_at(unit.centre)}" if unit.on_table else ""
-    return f"{unit.id} · {unit.name}{left}{square}"
+    return _strength(unit) + square
 
 
 def target_label(state: State, unit: Unit, target: Target) -> str:
@@ -42,11 +41,22 @@ def target_label(state: State, unit: Unit, target: Target) -> str:
     ours = state.party_models(unit)
     if target == "blockade":
         assert state.blockade
-        away = min(gap_to_area(model, state.blockade.area) for model in ours)
-        return f"Blockade, armour {state.blockade.armour} · {inches_over(away)} away"
+        area = state.blockade.area
+        return label_at(state, target, min(gap_to_area(model, area) for model in ours))
     enemy = state.units[target]
     if not (unit.on_table and enemy.on_table):
         return unit_label(state, enemy)
-    left = f", {len(enemy.models)} left" if enemy.size > 1 else ""
-    away = least_gap(ours, state.party_models(enemy))
-    return f"{enemy.id} · {enemy.name}{left} · {inches_over(away)} away"
+    return label_at(state, target, least_gap(ours, state.party_models(enemy)))
+
+
+def label_at(state: State, target: Target, gap: float) -> str:
+    """The same, for a gap that has been measured already."""
+    if target == "blockade":
+        assert state.blockade
+        return f"Blockade, armour {state.blockade.armour} · {inches_over(gap)} away"
+    return f"{_strength(state.units[target])} · {inches_over(gap)} away"
+
+
+def _strength(unit: Unit) -> str:
+    left = f", {len(unit.models)} left" if unit.size > 1 else ""
+    return f"{unit.id} · {unit.name}{left}"

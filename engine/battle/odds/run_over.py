@@ -2,6 +2,7 @@
 
 from engine.battle import run_over
 from engine.battle.armour import ONE_DIE, TWO_DICE
+from engine.battle.driving import Road
 from engine.battle.field import Field
 from engine.battle.harm import victim_of
 from engine.battle.odds.chains import after_hits, deaths, untouched
@@ -9,17 +10,20 @@ from engine.battle.odds.outlooks import objection, outlooks, percent, summary
 from engine.battle.odds.rehearsal import arrived
 from engine.battle.party import Foe, Party, title_of
 from engine.core.odds import Odds
+from engine.core.placing import Plan
 from engine.core.refusals import Illegal
 
 
 def run_over_odds(field: Field, tank: Party, foe: Foe) -> Odds:
     if not tank.tank:
         raise Illegal(f"Only a tank runs over. Unit {tank.id} can “charge” or “shunt”.")
-    refused = objection(
-        lambda: run_over.drive_into(field, run_over.check_tank(field, tank.id), foe)
-    )
+
+    def drive() -> Plan | None:
+        return run_over.drive_into(field, Road(field, run_over.check_tank(field, tank.id)), foe)
+
+    refused = objection(drive)
     notes = [refused, "These odds suppose that it drives into contact."] if refused else []
-    if not refused and (plan := run_over.drive_into(field, tank, foe)):
+    if not refused and (plan := drive()):
         tank = arrived(field.state, tank, plan).parties[tank.id]
     victim = victim_of(field.state, foe, tank.models)
     hits = TWO_DICE if run_over.dice_for_hits(foe) == 2 else ONE_DIE

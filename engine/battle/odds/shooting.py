@@ -47,9 +47,10 @@ def shooting_odds(field: Field, party: Party, foe: Foe) -> Odds:
 
 def _as_if_in_range(field: Field, party: Party, foe: Foe, victim: Victim) -> Iterator[aiming.Shot]:
     """A gun that is out of range is taken to the end of its range, straight toward the target."""
-    for model, guns, _ in aiming.gunners(party, moved=False):
+    for gunner in aiming.gunners(party, moved=False):
+        model = gunner.model
         nearest, shots = discs_of(foe, model)[0], []
-        for weapon, reach in guns:
+        for weapon, reach in gunner.guns:
             closer = max(nearest.gap(model) - reach + 0.01, 0)
             there = replace(model, place=model.at.along(model.at.bearing_to(nearest.at), closer))
             shots.append(aiming.aimed(field, there, weapon, discs_of(foe, there)[:1], foe))

@@ -13,7 +13,7 @@ are bounded by counts, never by time, so the same position always gives the same
 """
 
 from engine.core.placing.army import plan_army
-from engine.core.placing.charging import can_charge, plan_charge
+from engine.core.placing.charging import Onset, can_charge, plan_charge
 from engine.core.placing.course import travel_distance
 from engine.core.placing.deploying import plan_deploy
 from engine.core.placing.fleeing import plan_flight
@@ -23,12 +23,14 @@ from engine.core.placing.moving import plan_move
 from engine.core.placing.plan import Gait, Plan, trail
 from engine.core.placing.precedence import foremost_first
 from engine.core.placing.regrouping import plan_regroup
-from engine.core.placing.setting_down import nearest_free_ground, plan_disembark
+from engine.core.placing.setting_down import all_get_out, nearest_free_ground, plan_disembark
 
 __all__ = [
     "Chargers",
     "Gait",
+    "Onset",
     "Plan",
+    "all_get_out",
     "can_charge",
     "can_move",
     "foremost_first",

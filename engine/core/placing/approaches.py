@@ -1,12 +1,12 @@
 """Single models' paths into contact, with a limit on the work of finding them."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import repeat
 
 from engine.core.geometry import Point
 from engine.core.measuring import CONTACT
+from engine.core.placing.flood import Flood
 from engine.core.placing.manoeuvre import Manoeuvre, Walker
 from engine.core.placing.openings import Place, openings
 from engine.core.placing.paths import HAIR, Disc, Path, first_part, step
@@ -23,8 +23,9 @@ Approach = tuple[Walker, Path]
 
 
 class Approaches:
-    def __init__(self, move: Manoeuvre) -> None:
-        self._move = move
+    def __init__(self, move: Manoeuvre, flood: Callable[[], Flood]) -> None:
+        self._move, self._flood = move, flood
+        self._hindered = False  # the flood is worth making only once a straight line is blocked
         self._searched: list[Point] = []
         self._dead_ends: list[tuple[Point, float]] = []  # each with how far off it was
 
@@ -74,8 +75,10 @@ class Approaches:
     def _round_to(self, walker: Walker, mark: Disc) -> Path | None:
         """The shortest way round whatever hides a mark, to whichever side of it that leads."""
         centre, flush = Point(*mark[:2]), mark[2] + walker.radius + HAIR
-        limit = walker.allowance + CONTACT
-        near = self._move.obstacles[walker.radius].around(walker.start, centre, limit + flush)
+        limit, obstacles = walker.allowance + CONTACT, self._move.obstacles[walker.radius]
+        if obstacles.clear(walker.start, step(centre, walker.start, flush)):
+            return None  # that is the way straight in, which has been tried
+        near = obstacles.around(walker.start, centre, limit + flush)
         way = shortest_way(near, walker.start, lambda at: step(centre, at, flush), limit, EFFORT)
         return way and self._ending(walker, way, mark)
 
@@ -95,13 +98,18 @@ class Approaches:
         def nearest_start(place: Place) -> Point:
             return min(starts, key=partial(math.dist, place))
 
-        in_reach = [
-            (away, place)
-            for place in places
-            if (away := min(map(math.dist, starts, repeat(place)))) <= allowance + HAIR
-        ]
-        for _, place in sorted(in_reach):
-            if self._hopeless(start := nearest_start(place), place):
+        in_reach = []
+        for place in places:
+            nearest = math.inf
+            for start in starts:
+                if (away := math.dist(start, place)) < nearest:
+                    nearest, first = away, start
+            if nearest <= allowance + HAIR:
+                in_reach.append((nearest, place, first))
+        for _, place, start in sorted(in_reach):
+            if self._hindered and not self._flood().reaches(*place):
+                continue
+            if self._hopeless(start, place):
                 continue
             way: Path | None = (start, end := Point(*place))
             if not obstacles.clear(start, end):
@@ -114,8 +122,10 @@ class Approaches:
                 yield starts[way[0]], path
 
     def _may_search(self, place: Point, radius: float) -> bool:
+        self._hindered = True
         if (
             len(self._searched) == SEARCHES
+            or not self._flood().reaches(*place)
             or any(math.dist(place, other) <= ALIKE for other in self._searched)
             or not self._move.room.is_free(place, radius)
         ):

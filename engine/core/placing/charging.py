@@ -1,15 +1,18 @@
 """A charge, which is also how a unit that is in a fight closes in."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
+from itertools import chain
 
 from engine.core.geometry import Rect, within
 from engine.core.measuring import CONTACT
-from engine.core.placing.foothold import SHY, Chargers
+from engine.core.placing.foothold import SHY, Chargers, Foothold
 from engine.core.placing.linking import ARMS_LENGTH, at_start, groups, linchpins, link_up
 from engine.core.placing.manoeuvre import Manoeuvre, Walker
 from engine.core.placing.paths import Path
 from engine.core.placing.plan import Gait, Plan
 from engine.core.placing.quarry import Quarry
+from engine.core.placing.room import Room
 from engine.core.placing.wrapping import wrap_round
 from engine.core.prose import inches, inches_over
 from engine.core.refusals import Illegal
@@ -17,38 +20,59 @@ from engine.core.state import State
 from engine.core.units import Model, ModelKey
 
 
+class Onset:
+    """One charge at a unit or the blockade, worked out no farther than it is asked about."""
+
+    def __init__(self, chargers: Chargers, target: Sequence[Model] | Rect) -> None:
+        self._chargers, self._target = chargers, target
+        self._quarry = Quarry(target, chargers.walkers)
+        self._pairs = self._quarry.in_reach(chargers.walkers)
+        self._touching = bool(self._pairs) and within(self._pairs[0][0], CONTACT)
+        searches = self._pairs and not self._touching
+        self._footholds = chargers.footholds(self._pairs) if searches else iter(())
+        self._first = next(self._footholds, None)
+        self.possible = self._touching or self._first is not None
+
+    @cached_property
+    def foothold(self) -> Foothold | None:
+        """If it can, the leader keeps clear of other enemies. The plan leaves the leader there."""
+        if not self._first:
+            return None
+        found = chain([self._first], self._footholds)
+        clear = (each for each in found if self._shy.is_free(each.contact, each.leader.radius))
+        return next(clear, self._first)
+
+    @cached_property
+    def _shy(self) -> Room:
+        target = self._target
+        but_touch = {target} if isinstance(target, Rect) else {*self._quarry.marks}
+        return self._chargers.ground.room(SHY, but_touch=but_touch)
+
+    def plan(self) -> Plan:
+        """Raises Illegal unless the charge is possible."""
+        chargers, quarry, pairs = self._chargers, self._quarry, self._pairs
+        if self._touching:
+            least: dict[ModelKey, Path] = {each.key: (each.start,) for each in chargers.walkers}
+            front = [walker.key for gap, walker, _ in pairs if within(gap, CONTACT)]
+        elif self.foothold:
+            least, front = self.foothold.paths, [self.foothold.leader.key]
+        else:
+            raise Illegal(_why_not(chargers.walkers, quarry, self._target, in_reach=bool(pairs)))
+        move = Manoeuvre(chargers.ground, self._shy, chargers.walkers, chargers.flies)
+        return _pile_in(move, quarry, {key: least[key] for key in front}) or Plan.along(least)
+
+
 def can_charge(
     state: State, models: Sequence[Model], target: Sequence[Model] | Rect, gait: Gait
 ) -> bool:
-    """To ask this of several targets, keep the `Chargers`."""
-    return Chargers(state, models, gait).can_reach(target)
+    return Onset(Chargers(state, models, gait), target).possible
 
 
 def plan_charge(
     state: State, models: Sequence[Model], target: Sequence[Model] | Rect, gait: Gait
 ) -> Plan:
     """Move into contact with a unit or the blockade. Raises Illegal if that is out of reach."""
-    chargers = Chargers(state, models, gait)
-    walkers, ground = chargers.walkers, chargers.ground
-    quarry = Quarry(target, walkers)
-    pairs = quarry.in_reach(walkers)
-    shy_room = ground.room(SHY, but_touch={target} if isinstance(target, Rect) else {*quarry.marks})
-    move = Manoeuvre(ground, shy_room, walkers, gait.flies)
-    if front := {walker.key: (walker.start,) for gap, walker, _ in pairs if within(gap, CONTACT)}:
-        standing = Plan.along({walker.key: (walker.start,) for walker in walkers})
-        return _pile_in(move, quarry, front) or standing
-
-    best: tuple[Walker, Path, Plan] | None = None
-    for leader, path in chargers.footholds(pairs) if pairs else ():
-        clear_of_others = shy_room.is_free(path[-1], leader.radius)
-        if clear_of_others or not best:
-            best = leader, path, chargers.move.plan()
-        if clear_of_others:
-            break
-    if not best:
-        raise Illegal(_why_not(walkers, quarry, target, in_reach=bool(pairs)))
-    leader, path, foothold = best
-    return _pile_in(move, quarry, {leader.key: path}) or foothold
+    return Onset(Chargers(state, models, gait), target).plan()
 
 
 def _pile_in(move: Manoeuvre, quarry: Quarry, front: Mapping[ModelKey, Path]) -> Plan | None:

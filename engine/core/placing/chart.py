@@ -1,12 +1,13 @@
 """The free places of a stretch of table, for a base of one size."""
 
 from collections.abc import Iterable, Sequence
+from operator import itemgetter
 
-from engine.core.geometry import Rect
+from engine.core.geometry import Point, Rect
 from engine.core.measuring import LINK
 from engine.core.placing.lattice import Lattice
-from engine.core.placing.obstacles import GRAZE
 from engine.core.placing.paths import Disc
+from engine.core.rays import GRAZE
 
 # The share of the pitch that is left between bases. It is more than the lattice's error, so what
 # is found is truly free, and it lets a picture tell the bases apart.
@@ -29,8 +30,9 @@ class Chart:
             for x, y, size in (*corners, *bases)
             if x0 - size < x < x1 + size and y0 - size < y < y1 + size
         ]
-        largest = max((size for _, _, size in discs), default=0)
+        largest = max(map(itemgetter(2), discs), default=0)
         self.lattice = lattice = Lattice(window, pitch, 2 * largest + radius + LINK)
+        self._radius = radius
         self._reach = radius + ELBOW * pitch
         self._link = radius + LINK - ELBOW * pitch
         self._under: dict[Disc, int] = {}
@@ -50,6 +52,22 @@ class Chart:
                 self._near[base] = self.lattice.discs([base], self._link)
             near |= self._near[base]
         return near
+
+    def pack(self, count: int, smallest: float, inside: int) -> list[Point] | None:
+        """Row by row from the south, in the first patch of free ground that holds them all.
+
+        The places link even if the bases that stand there have only the smallest radius.
+        """
+        lattice, free, near = self.lattice, self._free & inside, 0
+        packed: list[Point] = []
+        while free and len(packed) < count:
+            if not free & near:
+                packed, near = [], 0
+            x, y = next(lattice.points(free & near or free))
+            packed.append(Point(x, y).rounded())
+            free ^= free & lattice.discs([(x, y, self._radius)], self._reach)
+            near |= lattice.discs([(x, y, 2 * smallest - self._radius)], self._link)
+        return packed if len(packed) == count else None
 
     def free_of(self, more_bases: Iterable[Disc]) -> int:
         """A unit is put down one model after another, so most calls add one base to the last."""

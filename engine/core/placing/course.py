@@ -4,14 +4,15 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from engine.core.geometry import BEARINGS, Point, Rect, within
+from engine.core.geometry import BEARINGS, Point, Rect, direction, within
 from engine.core.orders import Destination, Heading, Toward
 from engine.core.placing.destinations import marks_of, named_point
 from engine.core.placing.formations import CLOSE_ORDER
 from engine.core.placing.ground import Ground, terrain
-from engine.core.placing.paths import HAIR, Path, first_part, length, step, way_out
+from engine.core.placing.paths import HAIR, Path, first_part, length, step
 from engine.core.placing.plan import Gait
 from engine.core.placing.ways import shortest_way, way_to
+from engine.core.rays import way_out
 from engine.core.state import State
 from engine.core.units import Model, middle
 
@@ -46,7 +47,7 @@ def course_for(
         course = _course_toward(ground, models, to, gait)
     elif isinstance(to, Heading) and to.inches is None:
         bearing = BEARINGS[to.direction]
-        east, south = Point(0, 0).along(bearing, 1)
+        east, south = direction(bearing)
         front = max((m.at.x - centre.x) * east + (m.at.y - centre.y) * south for m in models)
         onward = _solid_ground_beyond(state, centre, bearing, pace + front, radius)
         end = onward or centre.along(bearing, pace)
@@ -118,7 +119,7 @@ def _solid_ground_beyond(
         if land.allows(point):
             return point
         # Skip what is surely more of the same, since the lava may be a yard long.
-        inches += max([STRIDE, *(way_out(area, point, bearing) for area in land.areas)])
+        inches += max([STRIDE, *(way_out(area, point, *direction(bearing)) for area in land.areas)])
     return None
 
 

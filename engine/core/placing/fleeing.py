@@ -13,7 +13,6 @@ from engine.core.sides import Side
 from engine.core.state import State
 from engine.core.units import Model, middle
 
-KEEP_OFF = 1
 HEADWAY = 0.25
 SLANTS: dict[Side, tuple[Direction, Direction]] = {
     "west": ("northwest", "southwest"),
@@ -22,13 +21,13 @@ SLANTS: dict[Side, tuple[Direction, Direction]] = {
 
 
 def plan_flight(
-    state: State, models: Sequence[Model], edge: Side, inches: float
+    state: State, models: Sequence[Model], edge: Side, inches: float, keep_off: float
 ) -> Plan | Literal["escaped", "trapped"]:
     """A unit has escaped as soon as one of its bases can reach the edge."""
     ground = Ground.around(state, models, inches)
     if any(_reaches_edge(ground, model, edge, inches) for model in models):
         return "escaped"
-    gait = Gait(inches, KEEP_OFF)
+    gait = Gait(inches, keep_off)
     if plan := try_move(state, models, Heading(edge), None, gait, evade=True):
         return plan
     # A trapped unit is lost, so it first tries to slip by on either side.

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from itertools import combinations
 
-from engine.core.geometry import Point, centre_of
+from engine.core.geometry import Point, centre_of, direction
 from engine.core.orders import Formation
 
 CLOSE_ORDER = 0.25
@@ -35,7 +35,7 @@ def files_for(formation: Formation, radii: Sequence[float], width: float, depth:
 
 def ranks(radii: Sequence[float], files: int, gap: float, bearing: float) -> list[Point]:
     """Offsets for models in this order, the front rank first, facing along a bearing."""
-    east, south = Point(0, 0).along(bearing, 1)
+    east, south = direction(bearing)
     offsets, back = [], 0.0
     for first in range(0, len(radii), files):
         rank = radii[first : first + files]
@@ -54,7 +54,7 @@ def fall_in(
     places: Sequence[Point], radii: Sequence[float], files: int, gap: float, bearing: float
 ) -> list[Point]:
     """Offsets for models that stand at these places, dealt out so that none has far to go."""
-    east, south = Point(0, 0).along(bearing, 1)
+    east, south = direction(bearing)
     order = sorted(range(len(places)), key=lambda i: -places[i].x * east - places[i].y * south)
     for first in range(0, len(order), files):
         rank = slice(first, first + files)

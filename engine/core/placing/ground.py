@@ -1,29 +1,27 @@
 """The terrain and the other models around a unit, read once from the state."""
 
 import math
-from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 
-from engine.core.geometry import EPSILON, Point, Rect
-from engine.core.placing.obstacles import GRAZE, Obstacle, Obstacles
+from engine.core.geometry import EPSILON, Point, Rect, box_of
+from engine.core.placing.obstacles import Obstacle, Obstacles
 from engine.core.placing.paths import Disc
 from engine.core.placing.room import PITCH, Room
+from engine.core.rays import GRAZE
 from engine.core.state import State
 from engine.core.units import Model, Unit
 
 
 def terrain(state: State, radius: float, *, through_blockade: bool = False) -> Obstacles:
     table = state.table
-    areas = [*table.lava, *table.walls]
-    if state.blockade and not through_blockade:
-        areas.append(state.blockade.area)
+    areas = [*table.lava, *table.walls] if through_blockade else state.impassable
     return Obstacles(table.area, radius, areas)
 
 
 def disc(model: Model) -> Disc:
     at = model.at
-    return (at.x, at.y, model.radius)
+    return (at.x, at.y, model.profile.base / 2)
 
 
 def box_around(points: Iterable[Point], margin: float) -> Rect:
@@ -57,9 +55,7 @@ def _survey(position: Position) -> list[tuple[Unit, float, float, float, float, 
     survey = []
     for unit in position.units.values():
         if bases := [(at.x, at.y, m.profile.base / 2) for m in unit.models if (at := m.place)]:
-            xs, ys, radii = zip(*bases, strict=True)
-            r = max(radii)
-            survey.append((unit, min(xs) - r, min(ys) - r, max(xs) + r, max(ys) + r, bases))
+            survey.append((unit, *box_of(bases), bases))
     return survey
 
 
@@ -76,12 +72,12 @@ class Ground:
         blockade = state.blockade
         hostile = blockade and blockade.side != self.side and overlap(blockade.area, box)
         self._enemy_areas = [blockade.area] if blockade and hostile else []
-        moving = Counter([model.unit for model in models])
+        moving = [model.unit for model in models]
         for unit, x0, y0, x1, y1, bases in _survey(Position(state)):
             if x0 >= right or x1 <= left or y0 >= bottom or y1 <= top:
                 continue
             if unit.id in moving:
-                if moving[unit.id] == len(bases):
+                if moving.count(unit.id) == len(bases):
                     continue
                 keys = {model.key for model in models}
                 bases = [disc(m) for m in unit.models if m.key not in keys and m.place]
@@ -96,8 +92,14 @@ class Ground:
     @classmethod
     def around(cls, state: State, models: Sequence[Model], reach: float) -> "Ground":
         """All that comes within so many inches of the models' bases."""
-        margin = reach + PITCH + max([model.profile.base for model in models]) / 2
-        return cls(state, models, box_around([model.at for model in models], margin))
+        x0, y0, x1, y1 = box_of(map(disc, models))
+        by = reach + PITCH
+        return cls(state, models, Rect(x0 - by, y0 - by, x1 + by, y1 + by))
+
+    @property
+    def hostile(self) -> bool:
+        """Whether there is anything of the enemy's in the box."""
+        return bool(self.enemies or self._enemy_areas)
 
     def near_the_enemy(self, at: Point, reach: float) -> bool:
         """Whether an enemy base, or the enemy's blockade, is nearer than this to a point."""

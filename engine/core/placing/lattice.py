@@ -6,7 +6,7 @@ disc is a ready-made pattern shifted into place. That is what makes a crowd chea
 
 import math
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from engine.core.geometry import Point, Rect
 from engine.core.placing.paths import Disc
@@ -14,6 +14,7 @@ from engine.core.placing.paths import Disc
 NOISE = 1e-9
 QUARTERS = 4  # a disc's centre is taken to the nearest such part of the pitch
 WORD = 64  # rows are a multiple of this long, so that most lattices share their patterns
+HANDFUL = 12  # so few places are sooner sorted than sifted
 FIRST_LEAP = 4  # a guess at the steps to the nearest free place, on which only speed depends
 
 
@@ -50,11 +51,23 @@ class Lattice:
         scale = QUARTERS / pitch
         places = 0
         for x, y, radius in discs:
-            column, east = divmod(round(x * scale), QUARTERS)
-            row, south = divmod(round(y * scale), QUARTERS)
-            pattern, centre = _disc(stride, (radius + grown_by) / pitch, east, south)
-            shift = row * stride + column - origin - centre
+            across, down = math.floor(x * scale + 0.5), math.floor(y * scale + 0.5)
+            steps = (radius + grown_by) / pitch
+            pattern, centre = _disc(stride, steps, across % QUARTERS, down % QUARTERS)
+            shift = down // QUARTERS * stride + across // QUARTERS - origin - centre
             places |= pattern << shift if shift >= 0 else pattern >> -shift
+        return places
+
+    def place(self, x: float, y: float) -> int:
+        """The one that is nearest to a point inside the box."""
+        return 1 << round(y / self.pitch) * self._stride + round(x / self.pitch) - self._origin
+
+    def spread(self, places: int, over: int, steps: int) -> int:
+        """The places with all that so many steps over others lead to, diagonals included."""
+        stride = self._stride
+        for _ in range(steps):
+            places |= places << 1 | places >> 1
+            places = (places | places << stride | places >> stride) & over
         return places
 
     def rough_disc(self, x: float, y: float, steps: int) -> int:
@@ -64,8 +77,12 @@ class Lattice:
             self._rough[key] = self._rough_discs(x, y)(steps)
         return self._rough[key]
 
-    def rings(self, places: int, point: Point) -> Iterator[int]:
-        """Some places, a few at a time: those that each larger rough disc round a point adds."""
+    def nearest_first(self, places: int, point: Point) -> Iterator[tuple[float, float]]:
+        """Sorted a few at a time: those that each larger rough disc round the point adds."""
+        away = partial(math.dist, point)
+        if places.bit_count() <= HANDFUL:
+            yield from sorted(self.points(places), key=away)
+            return
         disc_of = self._rough_discs(point.x, point.y)
         too_few, leap = 0, FIRST_LEAP
         while places:
@@ -77,7 +94,7 @@ class Lattice:
                     few, enough = fewer, steps
                 else:
                     too_few = steps
-            yield few
+            yield from sorted(self.points(few), key=away)
             places ^= few
             too_few, leap = enough, 1
 

@@ -76,12 +76,10 @@ class Manoeuvre:
         If it can end nowhere, it keeps the place that it had.
         """
         self.room.leave(walker.key)
-        path = None
-        if not near or self._has_room(walker, wish, near):
-            way = self._way_toward(walker, wish)
-            path = self.ending(walker, way, near) or self._ending_beside(walker, way, near)
-        if not (path or near):
-            path = self._any_way_out(walker)
+        if near:
+            path = self._path_into(walker, wish, near)
+        else:
+            path = self._path_toward(walker, wish, None) or self._any_way_out(walker)
         if kept := path or self.paths.get(walker.key):
             self.put(walker, kept)
         return path is not None
@@ -102,11 +100,20 @@ class Manoeuvre:
                     return (*bends, end)
         return None
 
-    def _has_room(self, walker: Walker, wish: Point, near: Disc) -> bool:
-        """Whether it is worth looking for a way: in a jam there is often nowhere to stop."""
-        return self.room.is_free(wish, walker.radius) or self.room.has_place(
-            walker.radius, [near, (*walker.start, walker.allowance)]
-        )
+    def _path_into(self, walker: Walker, wish: Point, near: Disc) -> Path | None:
+        """In a jam there is often nowhere to stop, so the place is looked for before the way."""
+        _, start, radius, allowance = walker
+        at = wish.rounded()
+        fits = math.dist(start, at) <= allowance and _inside(at, near)
+        free = fits and self.room.is_free(at, radius)
+        end = at if free else self.room.nearest(wish, radius, [near, (*start, allowance)])
+        if end and not self.obstacles[radius].clear(start, end):
+            return self._path_toward(walker, wish, near)
+        return end and (start, end)
+
+    def _path_toward(self, walker: Walker, wish: Point, near: Disc | None) -> Path | None:
+        way = self._way_toward(walker, wish)
+        return self.ending(walker, way, near) or self._ending_beside(walker, way, near)
 
     def _way_toward(self, walker: Walker, wish: Point) -> Path:
         """A way that the model can walk, whether or not it can stop at the end."""

@@ -21,30 +21,41 @@ def can_move(state: State, models: Sequence[Model], gait: Gait) -> bool:
 
     There is if a model can stop somewhere else, and those too near the enemy can all get clear.
     """
-    walkers = walkers_of(models, gait)
-    pace = min(walker.allowance for walker in walkers)
+    pace = min(map(gait.allowance, models))
     if pace <= 0:
         return False
-    stride = min(SHUFFLE, pace)
-    close_by = Ground.around(state, models, stride + gait.keep_off)
-    too_near = [w for w in walkers if close_by.near_the_enemy(w.start, w.radius + gait.keep_off)]
-    if not too_near:
-        room = close_by.room(gait.keep_off)
-        for _, start, radius, _ in walkers:
-            if any(room.is_free(start.along(way, stride), radius) for way in BEARINGS.values()):
-                return True
-    move = Manoeuvre.begin(Ground.around(state, models, pace + gait.keep_off), walkers, gait)
+    if _steps_freely(state, models, gait, min(SHUFFLE, pace)):
+        return True
+    walkers = walkers_of(models, gait)
+    ground = Ground.around(state, models, pace + gait.keep_off)
+    too_near = [w for w in walkers if ground.near_the_enemy(w.start, w.radius + gait.keep_off)]
+    move = Manoeuvre.begin(ground, walkers, gait)
     if too_near:
-        if all(_back_off(move, walker, gait.keep_off) for walker in too_near):
+        if all(_back_off(move, w, gait.keep_off) or move.walk(w, w.start) for w in too_near):
             return True
         move.start_again()
-        found = all(move.walk(walker, walker.start) for walker in too_near)
+        found = len(too_near) > 1 and all(move.walk(walker, walker.start) for walker in too_near)
     else:
         found = any(map(move.can_step_aside, walkers))
     # A search can miss a tight spot that a straight step happens to hit.
     move.start_again()
     shifts = Shifts(move)
     return found or any(shifts.exactly(STILL.along(way, pace)) for way in range(0, 360, 30))
+
+
+def _steps_freely(state: State, models: Sequence[Model], gait: Gait, stride: float) -> bool:
+    """The usual case: nobody is too near the enemy, and somebody has room for a short step."""
+    close_by = Ground.around(state, models, stride + gait.keep_off)
+    if close_by.hostile and any(
+        close_by.near_the_enemy(model.at, model.radius + gait.keep_off) for model in models
+    ):
+        return False
+    room = close_by.room(gait.keep_off)
+    return any(
+        room.is_free(model.at.along(way, stride), model.radius)
+        for model in models
+        for way in BEARINGS.values()
+    )
 
 
 def _back_off(move: Manoeuvre, walker: Walker, keep_off: float) -> bool:
@@ -57,7 +68,8 @@ def _back_off(move: Manoeuvre, walker: Walker, keep_off: float) -> bool:
         enemies, key=lambda disc: math.hypot(disc[0] - start.x, disc[1] - start.y) - disc[2]
     )
     back = Point(x, y).bearing_to(start)
-    for inches, turn in product((keep_off + PITCH, allowance - HAIR), (0, -30, 30, -60, 60)):
+    strides = (min(keep_off + PITCH, allowance - HAIR), allowance - HAIR, allowance / 2)
+    for inches, turn in product(strides, (0, -30, 30, -60, 60)):
         end = start.along(back + turn, inches)
         if move.room.is_free(end, radius) and (path := move.ending(walker, (start, end))):
             move.put(walker, path)

@@ -9,11 +9,9 @@ from itertools import pairwise
 
 from engine.core.geometry import EPSILON, Point, Rect
 from engine.core.placing.paths import Disc, Path, first_part
+from engine.core.rays import GRAZE, entry_to_area, entry_to_disc
 
 Obstacle = Disc | Rect
-
-# A base may brush along anything, and floating point must not turn that into a collision.
-GRAZE = EPSILON / 2
 
 
 class Obstacles:
@@ -55,8 +53,7 @@ class Obstacles:
     @property
     def centres(self) -> Rect:
         """Where the base's centre may be, if the base is to stay on the table."""
-        (x0, y0, x1, y1), radius = self.table, self.radius
-        return Rect(x0 + radius, y0 + radius, x1 - radius, y1 - radius)
+        return self.table.grown(-self.radius)
 
     def nearest_allowed(self, point: Point) -> Point:
         """The nearest place clear of the terrain; the point itself if there is none."""
@@ -96,7 +93,7 @@ class Obstacles:
                 and (y0 < bottom or y1 < bottom)
                 and (x0 > left or x1 > left)
                 and (x0 < right or x1 < right)
-                and (entry := _entry_to_area(area, reach, x0, y0, east, south)) < inches
+                and (entry := entry_to_area(area, reach, x0, y0, east, south)) < inches
             ):
                 inches, met = entry, area
         line = x0 * south - y0 * east
@@ -106,7 +103,7 @@ class Obstacles:
                 -radius < x * south - y * east - line < radius
                 and 0 < (x - x0) * east + (y - y0) * south < inches + radius
             ):
-                entry = _entry_to_disc(x - x0, y - y0, radius - GRAZE, east, south)
+                entry = entry_to_disc(x - x0, y - y0, radius - GRAZE, east, south)
                 if entry < inches:
                     inches, met = entry, disc
         return inches, met
@@ -116,30 +113,3 @@ def _boxes(areas: Sequence[Rect], radius: float) -> list[tuple[float, float, flo
     """Each area behind the box round its grown outline, which dismisses most steps."""
     by = radius - GRAZE
     return [(area.x0 - by, area.y0 - by, area.x1 + by, area.y1 + by, area) for area in areas]
-
-
-def _entry_to_disc(x: float, y: float, radius: float, east: float, south: float) -> float:
-    """How far a ray from the origin goes before it enters a disc."""
-    ahead, aside = x * east + y * south, x * south - y * east
-    if ahead <= 0 or abs(aside) >= radius:
-        return math.inf
-    return max(ahead - math.sqrt(radius * radius - aside * aside), 0)
-
-
-def _entry_to_area(area: Rect, by: float, x: float, y: float, east: float, south: float) -> float:
-    """How far a ray goes before it enters a rectangle that has grown, and so has round corners."""
-    left, top, right, bottom = area
-    enters, leaves = 0.0, math.inf
-    for start, rate, low, high in ((x, east, left, right), (y, south, top, bottom)):
-        if rate:
-            near, far = (low - by - start) / rate, (high + by - start) / rate
-            if rate < 0:
-                near, far = far, near
-            enters, leaves = near if near > enters else enters, far if far < leaves else leaves
-    if enters >= leaves:
-        return math.inf
-    at_x, at_y = x + east * enters, y + south * enters
-    if left <= at_x <= right or top <= at_y <= bottom:
-        return enters
-    corner_x, corner_y = left if at_x < left else right, top if at_y < top else bottom
-    return _entry_to_disc(corner_x - x, corner_y - y, by, east, south)

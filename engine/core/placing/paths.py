@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from engine.core.geometry import EPSILON, Point, Rect
+from engine.core.geometry import EPSILON, Point
 
 Path = tuple[Point, ...]
 Disc = tuple[float, float, float]  # x, y and radius; a bare tuple, since inner loops unpack it
@@ -34,19 +34,6 @@ def first_part(path: Path, inches: float) -> Path:
             return (*path[:index], step(start, end, max(inches, 0)))
         inches -= leg
     return path
-
-
-def way_out(area: Rect, point: Point, bearing: float) -> float:
-    """How far a line from a point goes before it leaves an area; nothing, if it starts outside."""
-    if not area.holds(point):
-        return 0
-    east, south = Point(0, 0).along(bearing, 1)
-    sides = ((area.x0, area.x1, point.x, east), (area.y0, area.y1, point.y, south))
-    return min(
-        ((high if rate > 0 else low) - at) / rate
-        for low, high, at, rate in sides
-        if abs(rate) > EPSILON
-    )
 
 
 def roundings(point: Point) -> Iterator[Point]:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from engine.core.geometry import BEARINGS, Point, Rect
+from engine.core.geometry import BEARINGS, Point, Rect, direction
 from engine.core.orders import Destination, Heading, Spot
 from engine.core.placing.course import route, travel_distance
 from engine.core.placing.destinations import marks_of
@@ -24,7 +24,7 @@ def foremost_first(
 def _still_to_go(state: State, party: Sequence[Model], to: Destination) -> float:
     centre, radius = middle(party), min(model.radius for model in party)
     if isinstance(to, Heading):
-        east, south = Point(0, 0).along(BEARINGS[to.direction], 1).rounded()
+        east, south = (round(part, 2) for part in direction(BEARINGS[to.direction]))
         if east and south:
             return -centre.x * east - centre.y * south
         x, y = state.table.width, state.table.depth

@@ -33,15 +33,15 @@ class Quarry:
 
     def in_reach(self, chargers: Sequence[Walker]) -> list[Pair]:
         """Each charger and mark that a straight line would bring into contact, nearest first."""
-        pairs, hypot, marks = [], math.hypot, self.marks
+        pairs, marks = [], self.marks
         for walker in chargers:
             _, (at_x, at_y), radius, allowance = walker
-            reach = allowance + CONTACT + EPSILON
-            pairs += [
-                (gap, walker, mark)
-                for mark in marks
-                if (gap := hypot(mark[0] - at_x, mark[1] - at_y) - mark[2] - radius) <= reach
-            ]
+            reach = radius + allowance + CONTACT + EPSILON
+            for mark in marks:
+                x, y, size = mark
+                x, y, limit = x - at_x, y - at_y, reach + size
+                if x * x + y * y <= limit * limit:
+                    pairs.append((math.hypot(x, y) - size - radius, walker, mark))
         return sorted(pairs, key=itemgetter(0))
 
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from engine.core.geometry import Point, centre_of
+from engine.core.geometry import Point, centre_of, direction
 from engine.core.orders import Formation
 from engine.core.placing.course import Course
 from engine.core.placing.formations import fall_in, files_for, spacing
@@ -17,8 +17,9 @@ from engine.core.placing.linking import (
 )
 from engine.core.placing.manoeuvre import Manoeuvre
 from engine.core.placing.obstacles import Obstacles
-from engine.core.placing.paths import first_part, way_out
+from engine.core.placing.paths import first_part
 from engine.core.placing.plan import Plan
+from engine.core.rays import way_out
 
 FAR = 1000.0  # beyond any table
 LOOK_AHEAD = 4.0  # models aim past the end of this move, so that they close in before a gap
@@ -67,7 +68,7 @@ def _clear_of_edges(
     land: Obstacles, centre: Point, bearing: float, offsets: Sequence[Point]
 ) -> Point:
     """The centre moved aside, so that a shape is not needlessly pressed against one edge."""
-    east, south = Point(0, 0).along(bearing + 90, 1)
+    east, south = direction(bearing + 90)
     across = [x * east + y * south for x, y in offsets]
     left, right = _room_beside(land, centre, bearing)
     over_left, over_right = -min(across) - left, max(across) - right
@@ -81,7 +82,7 @@ def _room_beside(land: Obstacles, point: Point, bearing: float) -> tuple[float, 
     left, right = (
         min(
             land.first_met(point, point.along(side, FAR))[0],
-            way_out(land.centres, point, side),
+            way_out(land.centres, point, *direction(side)),
         )
         for side in (bearing - 90, bearing + 90)
     )
@@ -92,7 +93,7 @@ def _hold_back(
     move: Manoeuvre, target: Point, offsets: Sequence[Point], bearing: float, most: float
 ) -> float:
     """How far short a unit that is going on must stop for every model to reach its place."""
-    east, south = Point(0, 0).along(bearing, 1)
+    east, south = direction(bearing)
     needed = 0.0
     for walker, offset in zip(move.walkers, offsets, strict=True):
         x, y = target.x + offset.x - walker.start.x, target.y + offset.y - walker.start.y

@@ -3,13 +3,12 @@
 import math
 from bisect import bisect
 from collections.abc import Sequence
-from functools import partial
 from operator import itemgetter
 
 from engine.core.geometry import Point, Rect
 from engine.core.placing.chart import Chart
-from engine.core.placing.obstacles import GRAZE
 from engine.core.placing.paths import Disc
+from engine.core.rays import GRAZE
 from engine.core.units import ModelKey
 
 PITCH = 0.25  # of the places that are searched
@@ -111,39 +110,35 @@ class Room:
 
         With `linked` it is also within 2" of a place that has been taken.
         """
-        chart, places = self._roughly(radius, inside)
-        lattice = chart.lattice
+        chart = self._chart(radius)
+        lattice, places = chart.lattice, chart.free_of(self._taken.values())
+        for x, y, reach in inside:  # which leaves a few places that are just outside
+            places &= lattice.rough_disc(x, y, math.ceil(reach / self._pitch + 0.71))
         if linked:
             places &= chart.linked_to(self._taken.values())
         for x, y, reach in avoid:
             places ^= places & lattice.rough_disc(x, y, math.ceil(reach / self._pitch))
-        from_the_wish = partial(math.dist, wish)
-        for few in lattice.rings(places, wish):
-            for at_x, at_y in sorted(lattice.points(few), key=from_the_wish):
-                for x, y, reach in inside:
-                    if math.hypot(x - at_x, y - at_y) > reach + GRAZE:
-                        break
-                else:
-                    return Point(round(at_x, 2), round(at_y, 2))
+        for at_x, at_y in lattice.nearest_first(places, wish):
+            for x, y, reach in inside:
+                if math.hypot(x - at_x, y - at_y) > reach + GRAZE:
+                    break
+            else:
+                return Point(at_x, at_y).rounded()
         return None
 
-    def has_place(self, radius: float, inside: Sequence[Disc]) -> bool:
-        """False only if `nearest` would find nothing, and much quicker."""
-        return self._roughly(radius, inside)[1] != 0
+    def pack(self, radii: Sequence[float], touching: Disc) -> list[Point] | None:
+        """Places for bases that stand together and touch a disc, packed in anyhow."""
+        chart, (x, y, size) = self._chart(max(radii)), touching
+        inside = chart.lattice.discs([(x, y, size + min(radii))], -self._pitch / 4)
+        return chart.pack(len(radii), min(radii), inside)
 
     def _strip(self, x: float, reach: float) -> Sequence[Disc]:
         """The bases that may come within reach of a line from north to south."""
         reach += self._largest
         return self._bases[bisect(self._xs, x - reach) : bisect(self._xs, x + reach)]
 
-    def _roughly(self, radius: float, inside: Sequence[Disc]) -> tuple[Chart, int]:
-        """The free places inside some discs, and a few more that are just outside."""
+    def _chart(self, radius: float) -> Chart:
         if radius not in self._charts:
-            corners = (Point(*self._window[:2]), Point(*self._window[2:]))
-            window = Rect(*self._bounds.nearest(corners[0]), *self._bounds.nearest(corners[1]))
+            window = self._window.cut_to(self._bounds)
             self._charts[radius] = Chart(window, self._pitch, self._areas, self._bases, radius)
-        chart = self._charts[radius]
-        places = chart.free_of(self._taken.values())
-        for x, y, reach in inside:
-            places &= chart.lattice.rough_disc(x, y, math.ceil(reach / self._pitch + 0.71))
-        return chart, places
+        return self._charts[radius]

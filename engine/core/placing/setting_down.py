@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cache
 
 from engine.core.geometry import BEARINGS, Point, Rect
 from engine.core.orders import Destination, Heading, Spot
@@ -35,18 +36,10 @@ def plan_disembark(
     """
     if not models:
         return {}
-    centre, reach = transport.at, transport.radius + DOORSTEP
-    margin = reach + max(model.profile.base for model in models) + gait.keep_off + PITCH
-    ground = Ground(state, models, box_around([centre], margin))
-    facing = _facing(state, transport, to or Heading(other(ground.side)))
-    door = step(centre, facing, min(math.dist(centre, facing), reach))
-    barred = _behind_walls(state, centre, margin)
-    places = gather(
-        lambda pitch: ground.room(gait.keep_off, barred=barred, pitch=pitch),
-        models,
-        [door] * len(models),
-        around=(*centre, reach),
-    )
+    doorstep = _Doorstep(state, models, transport, gait)
+    places = doorstep.facing(to)
+    if len(places) < len(models):
+        places = doorstep.anyhow() or places
     if must_fit and len(places) < len(models):
         clear = f" and {inches(gait.keep_off)} from every enemy" if gait.keep_off else ""
         raise Illegal(
@@ -55,6 +48,40 @@ def plan_disembark(
             "models. Move the transport or its neighbours first."
         )
     return places
+
+
+def all_get_out(state: State, models: Sequence[Model], transport: Model, gait: Gait) -> bool:
+    """Whether `plan_disembark` finds room for all, which is sooner told the other way round."""
+    doorstep = _Doorstep(state, models, transport, gait)
+    return len(doorstep.anyhow() or doorstep.facing(None)) == len(models)
+
+
+class _Doorstep:
+    """The ground round a transport, and two ways of setting its passengers down there."""
+
+    def __init__(self, state: State, models: Sequence[Model], transport: Model, gait: Gait) -> None:
+        self._state, self._models, self._transport = state, models, transport
+        self._reach = transport.radius + DOORSTEP
+        margin = self._reach + max(model.profile.base for model in models) + gait.keep_off + PITCH
+        ground = Ground(state, models, box_around([transport.at], margin))
+        barred = _behind_walls(state, transport.at, margin)
+        self._ahead = Heading(other(ground.side))
+        self._room_at = cache(lambda pitch: ground.room(gait.keep_off, barred=barred, pitch=pitch))
+
+    def facing(self, to: Destination | None) -> dict[ModelKey, Point]:
+        """As many as fit."""
+        centre, reach, models = self._transport.at, self._reach, self._models
+        facing = _facing(self._state, self._transport, to or self._ahead)
+        door = step(centre, facing, min(math.dist(centre, facing), reach))
+        return gather(self._room_at, models, [door] * len(models), around=(*centre, reach))
+
+    def anyhow(self) -> dict[ModelKey, Point] | None:
+        """All of them or none."""
+        keys, radii = [m.key for m in self._models], [m.radius for m in self._models]
+        for pitch in (PITCH, FINE_PITCH):
+            if places := self._room_at(pitch).pack(radii, (*self._transport.at, self._reach)):
+                return dict(zip(keys, places, strict=True))
+        return None
 
 
 def nearest_free_ground(state: State, model: Model, near: Point) -> Point | None:
@@ -90,8 +117,5 @@ def _behind_walls(state: State, door: Point, depth: float) -> list[Rect]:
             x1 + depth * (door.x < x0 and y0 <= door.y <= y1),
             y1 + depth * (door.y < y0 and x0 <= door.x <= x1),
         )
-        for x0, y0, x1, y1 in (
-            *state.table.walls,
-            *([state.blockade.area] if state.blockade else []),
-        )
+        for x0, y0, x1, y1 in state.barriers
     ]

@@ -11,8 +11,9 @@ from heapq import heappop, heappush
 from itertools import count
 
 from engine.core.geometry import EPSILON, Point, Rect
-from engine.core.placing.obstacles import GRAZE, Obstacle, Obstacles
+from engine.core.placing.obstacles import Obstacle, Obstacles
 from engine.core.placing.paths import Path
+from engine.core.rays import GRAZE
 
 # Where the last leg would end, given where it starts.
 Goal = Callable[[Point], Point]

@@ -2,17 +2,19 @@
 
 import random
 from collections import Counter
-from itertools import product
+from itertools import combinations, product
 
 import pytest
 from msgspec.structs import replace
 
 from engine import opening, referee, saving
+from engine.battle.field import Field
 from engine.battle.rules import RULES
 from engine.content.library import bundled_army, bundled_scenario
 from engine.core import orders as o
 from engine.core.dice import ScriptedDice, SeededDice
 from engine.core.geometry import BEARINGS, Rect
+from engine.core.measuring import least_gap
 from engine.core.refusals import Refusal
 from engine.core.scene import Fallen
 from engine.sitting import Step
@@ -123,6 +125,13 @@ def check_options(state):
             assert order in listed, order
 
 
+def check_gaps(state):
+    """The field's quick measure is the rule book's."""
+    field = Field(state)
+    for one, another in combinations(field.standing, 2):
+        assert field.gap(one, another) == pytest.approx(least_gap(one.models, another.models))
+
+
 def check_advice(state, chance):
     attacks = [each.order for each in referee.options(state) if isinstance(each.order, o.Assault)]
     for order in chance.sample(attacks, min(len(attacks), 2)):
@@ -142,6 +151,7 @@ def check_game(steps):
             assert saving.load_events(saving.dump(step.events)) == step.events
         if count % 40 == 10 and step.after.waiting and not step.after.pending:
             check_options(step.after)
+            check_gaps(step.after)
             check_advice(step.after, chance)
     assert step.after.result
     return kinds

@@ -1,10 +1,7 @@
-import math
-import random
-
 import pytest
 from msgspec.structs import replace
 
-from engine.core.geometry import Point, Rect, least_distance
+from engine.core.geometry import Point, Rect
 from engine.core.measuring import Sight, engaged, gap, groups, in_contact, least_gap, together
 from engine.core.profiles import Profile
 from engine.core.table import Blockade, square_centre
@@ -110,12 +107,3 @@ def test_a_battle_tank_does_not_block_a_line_to_or_from_itself():
     sight, tank, other = Sight(with_a_battle_tank()), Point(30, 12), Point(20, 12)
     assert sight.clear(tank, other)
     assert sight.clear(other, tank)
-
-
-@pytest.mark.parametrize("apart", [0, 3, 8, 30])
-def test_the_least_distance_between_crowds_is_that_of_their_nearest_pair(apart):
-    chance = random.Random(apart)
-    for _ in range(50):
-        ours = [Point(chance.uniform(0, 8), chance.uniform(0, 8)) for _ in range(20)]
-        theirs = [Point(chance.uniform(0, 8) + apart, chance.uniform(0, 8)) for _ in range(20)]
-        assert least_distance(ours, theirs) == min(math.dist(a, b) for a in ours for b in theirs)

@@ -4,7 +4,7 @@ import pytest
 
 from engine.core.geometry import Point
 from engine.core.measuring import engaged
-from engine.core.placing import Chargers, Gait, can_charge
+from engine.core.placing import Chargers, Gait, Onset, can_charge
 from engine.core.refusals import Illegal
 from tests.engine.placing.positions import (
     BLOCKADE,
@@ -128,7 +128,7 @@ def test_what_chargers_learn_from_one_target_does_not_change_the_answer_for_anot
         unit(53, [(16, 9)]),
     )
     chargers = Chargers(state, party(state, 1), WALK)
-    answers = [chargers.can_reach(party(state, target)) for target in (52, 51, 53, 52)]
+    answers = [Onset(chargers, party(state, target)).possible for target in (52, 51, 53, 52)]
     assert answers == [True, False, True, True]
 
 

@@ -129,7 +129,7 @@ def test_every_flight_and_regrouping_keeps_the_guarantees(seed):
     chance = random.Random(seed)
     state = any_melee(chance)
     models, inches, gait = party(state, 1), chance.randint(2, 12), any_gait(chance)
-    if isinstance(plan := plan_flight(state, models, "west", inches), Plan):
+    if isinstance(plan := plan_flight(state, models, "west", inches, 1), Plan):
         carried_out(state, models, plan, Gait(inches))
     if strays := models[1:]:
         plan = plan_regroup(state, strays, models[:1], gait)

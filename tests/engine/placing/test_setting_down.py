@@ -1,17 +1,20 @@
 import math
+import random
 
 import pytest
+from msgspec.structs import replace
 
 from engine.core.geometry import Point
 from engine.core.measuring import gap
 from engine.core.orders import Heading, Toward
-from engine.core.placing import nearest_free_ground, plan_disembark
+from engine.core.placing import all_get_out, nearest_free_ground, plan_disembark
 from engine.core.refusals import Illegal
 from tests.engine.guarantees import check_position, is_together
 from tests.engine.placing.positions import (
     BLOCKADE,
     BRIDGE,
     MARCH,
+    RIDER,
     TANK,
     block,
     party,
@@ -52,6 +55,25 @@ def test_passengers_keep_an_inch_from_the_enemy():
 def test_nobody_gets_out_through_the_blockade():
     state = position(unit(1, 8), unit(2, [(44, 18)], TANK), table=BRIDGE, blockade=BLOCKADE)
     assert all(at.x < 46 for at in places(out(state)[0], 1))
+
+
+def hemmed_in(seed):
+    """Ten passengers, one of them on a larger base, and enemies strewn round their transport."""
+    chance, centre = random.Random(seed), Point(18, 12)
+    enemies = [centre.along(way, chance.uniform(3.6, 5.5)) for way in range(0, 360, 30)]
+    squad = unit(1, 10)
+    squad = replace(squad, models=(replace(squad.models[0], profile=RIDER), *squad.models[1:]))
+    return position(squad, unit(2, [centre], TANK), unit(51, chance.sample(enemies, 8)))
+
+
+def test_in_a_crowd_passengers_get_out_exactly_when_they_are_said_to_fit():
+    answers = set()
+    for state in map(hemmed_in, range(40)):
+        answers.add(fits := all_get_out(state, party(state, 1), party(state, 2)[0], MARCH))
+        after, standing = out(state, must_fit=False)
+        assert (len(standing) == 10) == fits
+        assert not fits or room_from_enemies(after, 1) >= 1
+    assert answers == {True, False}
 
 
 def test_those_with_no_room_are_refused_or_left_out():
