@@ -1,15 +1,10 @@
-"""The formula that prices the bundled armies. It also ranks a unit's models by their gear."""
+"""The price of a model, which ranks a unit's models by their gear and costs the bundled armies."""
 
 from collections.abc import Sequence
 
 from engine.battle.weapons import blast_radius, melee_weapons, range_of, to_hit
 from engine.core.dice import chance_of
 from engine.core.profiles import Profile, Trait, Weapon
-from engine.core.units import Unit
-
-
-def unit_points(unit: Unit) -> int:
-    return round(sum(model_points(m.profile, unit.traits) for m in unit.models)) + unit.capacity
 
 
 def model_points(profile: Profile, traits: Sequence[Trait]) -> float:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from engine.battle.profiles import characteristics
 from engine.content.limits import LONGEST_NAME
 from engine.content.roster.editions import FACES, is_creature
 from engine.content.roster.grouping import Sort
@@ -25,7 +26,6 @@ LABELS = {
     "save": "Save",
     "move": "Move",
 } | {face: f"{face} armour" for face in FACES}
-NEEDED = {"tank": ("bs",), "walker": ("ws", "bs", "s", "i", "a")}
 ORDINARY = {"ws": 3, "bs": 3, "s": 3, "t": 3, "w": 1, "i": 3, "a": 1, "ld": 7}
 LIGHTEST_ARMOUR = 10
 MOUNTED = re.compile(r"bike|cavalry")
@@ -37,8 +37,7 @@ CAVALRY_BASE = 1.5
 def model_entry(profile: Profile, sort: Sort, mates: Sequence[Profile], notes: Notes) -> ModelEntry:
     """One model, unarmed. `mates` are its unit's other profiles, which fill a hole in its own."""
     stats: dict[str, Any] = {
-        key: _stat(profile, key, key, ORDINARY[key], mates, notes)
-        for key in NEEDED.get(sort, ORDINARY)
+        key: _stat(profile, key, key, ORDINARY[key], mates, notes) for key in characteristics(sort)
     }
     if is_creature(profile):
         stats |= _saves(profile, notes)
