@@ -1,10 +1,6 @@
 """The values that make sense for each key. Past these a game would be absurd, or very slow."""
 
-from engine.content.limits import (
-    LONGEST_ABOUT,
-    LONGEST_NAME,
-    MOST_UNITS,
-)
+from engine.content.limits import LONGEST_ABOUT, LONGEST_NAME, MOST_UNITS
 from engine.core.profiles import LARGEST_UNIT, LIMITS, MOST_WEAPONS
 from engine.core.table import SQUARE
 from engine.opening import MOST_UNITS_A_SIDE

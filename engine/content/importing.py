@@ -6,8 +6,9 @@ from msgspec.structs import replace
 
 from engine.content.army_file import Imported, read_listed
 from engine.content.faults import Faults
-from engine.content.library import draft_scenario, parade
+from engine.content.library import draft_scenario
 from engine.content.limits import LARGEST_UPLOAD
+from engine.content.parade import parade
 from engine.content.playability import check_playable
 from engine.core.refusals import BadSetup
 from engine.core.scenario import Scenario, Survivors

@@ -1,32 +1,26 @@
 """Scenarios and armies by name: the bundled ones, and files."""
 
-import math
-import re
-from collections.abc import Iterable
 from functools import lru_cache
 from importlib.resources import files
-from itertools import groupby
 from pathlib import Path
 from typing import Any, Literal
 
-from msgspec.structs import replace
-
 from engine.content.army_file import read_listed
 from engine.content.documents import read_toml
+from engine.content.extending import overlaid, without_outgrown_armies
 from engine.content.faults import Faults
 from engine.content.limits import LARGEST_UPLOAD, LONGEST_NAME
-from engine.content.scenario_file import SQUAD_WORD, Draft, draft_from
-from engine.content.text import decode, is_roster, printable, quoted
-from engine.core.army import Army, UnitEntry
+from engine.content.scenario_file import Draft, draft_from
+from engine.content.squad_list import listed_squads
+from engine.content.text import decode, is_roster, quoted
+from engine.core.army import Army
 from engine.core.prose import listed
 from engine.core.refusals import BadSetup, did_you_mean
 from engine.core.scenario import Scenario
 from engine.core.sides import Side
-from engine.core.state import State
-from engine.opening import MOST_UNITS_A_SIDE, check_army, paraded
+from engine.opening import check_army
 
 Shelf = Literal["scenarios", "armies"]
-SQUADS_IN_A_LIST = re.compile(rf"(?:([0-9]{{1,4}})\s*(?:[x×]\s+|×)?)?({SQUAD_WORD})")
 
 
 def bundled_names(shelf: Shelf) -> list[str]:
@@ -69,9 +63,8 @@ def draft_scenario(data: bytes, faults: Faults) -> Draft:
     document = read_toml(decode(data))
     base, own_armies = document.get("extends"), document.get("armies", {})
     scenario, left_out = draft_from(_extended(document), faults)
-    if base and _outgrown(bundled_scenario(base), scenario):
-        kept = {side: army for side, army in scenario.armies.items() if side in own_armies}
-        scenario = replace(scenario, armies=kept)
+    if base:
+        scenario = without_outgrown_armies(scenario, bundled_scenario(base), own_armies)
     return Draft(scenario, left_out)
 
 
@@ -108,7 +101,7 @@ def choose_army(choice: str | None, scenario: Scenario, side: Side) -> Army:
     takes_squads = scenario.squads or scenario.squad_types
     if not takes_squads or "-".join(choice.lower().split()) in bundled_names("armies"):
         return bundled_army(choice)
-    return _squads(choice, scenario)
+    return listed_squads(choice, scenario)
 
 
 def armies_for(scenario: Scenario, side: Side) -> dict[str, Army]:
@@ -128,18 +121,6 @@ def armies_for(scenario: Scenario, side: Side) -> dict[str, Army]:
 def armies_of_rules(rules: str) -> list[Army]:
     armies = map(bundled_army, bundled_names("armies"))
     return [army for army in armies if army.rules == rules]
-
-
-def parade(army: Army, scenarios: Iterable[Scenario] = ()) -> State:
-    """The army mustered outside any game, with these or the bundled scenarios' squad types."""
-    known = [*scenarios, *map(bundled_scenario, bundled_names("scenarios"))]
-    suitable = [replace(each, units=()) for each in known if each.rules == army.rules]
-    if not suitable:
-        raise BadSetup(f"No scenario is played by the {army.rules} rules.")
-    types = {entry.type for entry in army.unit}
-    # A scenario's own types may replace the usual ones, so take the plainest that will do.
-    best = min(suitable, key=lambda s: (-len(types & s.squad_types.keys()), len(s.squad_types)))
-    return paraded(best, "west", army)
 
 
 def scenario_source(name: str) -> bytes:
@@ -164,31 +145,7 @@ def _file(name: str) -> bytes | None:
     return read_file(path)
 
 
-def _squads(choice: str, scenario: Scenario) -> Army:
-    types: list[str] = []
-    for number, word in SQUADS_IN_A_LIST.findall(choice.lower()):
-        plural = word not in scenario.squad_types and word[:-1] in {"tank", *scenario.squad_types}
-        if word != "and":
-            types += [word.removesuffix("s") if plural else word] * int(number or 1)
-        if len(types) > MOST_UNITS_A_SIDE:
-            raise BadSetup(f"A side takes at most {MOST_UNITS_A_SIDE} squads.")
-    if not types:
-        raise BadSetup(
-            f"{quoted(choice)} names no squads. Write a list such as “2 ranged, 2 tank”."
-        )
-    name = ", ".join(f"{len(list(alike))} {word}" for word, alike in groupby(types))
-    units = tuple(UnitEntry(type=word) for word in types)
-    return Army(name=printable(name, LONGEST_NAME), rules=scenario.rules, unit=units)
-
-
-def _outgrown(base: Scenario, scenario: Scenario) -> bool:
-    """Whether the base's default armies were chosen for limits that no longer hold."""
-    fewer_points = (scenario.points or math.inf) < (base.points or math.inf)
-    return fewer_points or (scenario.rules, scenario.squads) != (base.rules, base.squads)
-
-
 def _extended(document: dict[str, Any]) -> dict[str, Any]:
-    """A file's own keys over those of the bundled scenario that it extends."""
     if "extends" not in document:
         return document
     name = document.pop("extends")
@@ -196,16 +153,4 @@ def _extended(document: dict[str, Any]) -> dict[str, Any]:
         data = bundled_file("scenarios", name if isinstance(name, str) else "")
     except BadSetup as fault:
         raise BadSetup(f"extends: {fault}") from None
-    base = _extended(read_toml(decode(data)))
-    base.pop("about", None)
-    if document.get("blockade") in (True, "true") and "blockade" in base:
-        del document["blockade"]
-    for key, value in document.items():
-        both_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
-        base[key] = base[key] | value if both_tables and not _replaces(key, value) else value
-    return base
-
-
-def _replaces(key: str, table: dict[str, Any]) -> bool:
-    """Two kinds of victory share no keys."""
-    return key == "victory" and "kind" in table
+    return overlaid(_extended(read_toml(decode(data))), document)

@@ -7,7 +7,7 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from engine import opening
-from engine.content.library import parade
+from engine.content.parade import parade
 from engine.core.army import Army, UnitEntry
 from engine.core.geometry import Rect
 from engine.core.onlooker import scene_of

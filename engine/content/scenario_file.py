@@ -1,6 +1,5 @@
 """The scenario file format."""
 
-import re
 from typing import Any, NamedTuple
 
 from msgspec import Struct, field
@@ -8,6 +7,7 @@ from msgspec import Struct, field
 from engine.content.faults import Faults
 from engine.content.layout import sound_layout
 from engine.content.shaping import Shaper
+from engine.content.squad_list import is_squad_word
 from engine.core.army import UnitEntry
 from engine.core.geometry import Point, Rect
 from engine.core.house import settled
@@ -18,8 +18,6 @@ from engine.core.sides import Side
 from engine.core.table import Blockade, Table
 from engine.rulesets import rules_named
 
-# One word, so that it can stand in a list of squads such as `2 archers, 1 ram`.
-SQUAD_WORD = r"[^\W\d][\w-]*"
 ESSENTIAL = {"rules", "table", "zones"}
 
 
@@ -128,7 +126,7 @@ def draft_from(document: dict[str, Any], faults: Faults) -> Draft:
     if values.get("blockade") is True:
         faults.add("blockade", "There is none to keep. Give a table with x, y, armour and side.")
     for key in values.get("squad", {}):
-        if not re.fullmatch(SQUAD_WORD, key) or key == "and":
+        if not is_squad_word(key):
             faults.add(f"squad, {key}", "A type is one word, such as pikemen or siege-crew.")
             left_out.add("squad")
     if left_out & ESSENTIAL:
