@@ -32,7 +32,7 @@ def bundled_names(shelf: Shelf) -> list[str]:
 
 def bundled_file(shelf: Shelf, name: str) -> bytes:
     names = bundled_names(shelf)
-    if (slug := "-".join(name.lower().split())) not in names:
+    if (slug := _slug(name)) not in names:
         hint = did_you_mean(slug[:LONGEST_NAME], names) or f" The bundled ones are {listed(names)}."
         what = "army" if shelf == "armies" else "scenario"
         raise BadSetup(f"There is no {what} {quoted(name)}.{hint}")
@@ -98,10 +98,9 @@ def choose_army(choice: str | None, scenario: Scenario, side: Side) -> Army:
         if side not in scenario.armies:
             raise BadSetup(f"{scenario.name} has no default army for {side}. Choose one.")
         choice = scenario.armies[side]
-    takes_squads = scenario.squads or scenario.squad_types
-    if not takes_squads or "-".join(choice.lower().split()) in bundled_names("armies"):
+    if _slug(choice) in bundled_names("armies") or not (usual := usual_squads(scenario.rules)):
         return bundled_army(choice)
-    return listed_squads(choice, scenario)
+    return listed_squads(choice, scenario.rules, usual | scenario.squad_types.keys())
 
 
 def armies_for(scenario: Scenario, side: Side) -> dict[str, Army]:
@@ -123,6 +122,11 @@ def armies_of_rules(rules: str) -> list[Army]:
     return [army for army in armies if army.rules == rules]
 
 
+def usual_squads(rules: str) -> set[str]:
+    """The squad types that a rule set's bundled armies use. None, if it has no squads."""
+    return {entry.type for army in armies_of_rules(rules) for entry in army.unit if entry.type}
+
+
 def scenario_source(name: str) -> bytes:
     """The file that `open_scenario` would read. Only for the command line."""
     data = _file(name)
@@ -136,6 +140,10 @@ def read_file(path: Path) -> bytes:
             return file.read(LARGEST_UPLOAD + 1)
     except OSError as error:
         raise BadSetup(f"{path}: {error.strerror}.") from None
+
+
+def _slug(name: str) -> str:
+    return "-".join(name.lower().split())
 
 
 def _file(name: str) -> bytes | None:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from engine import opening
 from engine.content.faults import Faults
 from engine.content.goal import goal_fault
-from engine.content.library import armies_of_rules, choose_army
+from engine.content.library import armies_of_rules, choose_army, usual_squads
 from engine.content.scenario_file import Draft
 from engine.core.army import Army
 from engine.core.refusals import BadSetup
@@ -21,7 +21,7 @@ def check_playable(draft: Draft, faults: Faults) -> None:
     scenario, left_out = draft
     if left_out & {"squad", "squads", "points", "unit"}:
         return  # without these, whatever army was tried would be the wrong one
-    if not any(entry.type for army in armies_of_rules(scenario.rules) for entry in army.unit):
+    if not usual_squads(scenario.rules):
         for key, value in (("squads", scenario.squads), ("squad", scenario.squad_types)):
             if value:
                 faults.add(key, f"The {scenario.rules} rules have no squads. Remove this key.")

@@ -77,6 +77,23 @@ def test_a_list_of_squads_is_an_army():
     assert "at most 40 squads" in refusal(lambda s: choose_army(s, scenario, "west"), "99 melee")
 
 
+def test_any_squad_may_be_in_the_plural():
+    army = choose_army("2 melees, 2 tanks", bundled_scenario("skirmish"), "west")
+    assert army.name == "2 melee, 2 tank"
+
+
+@pytest.mark.parametrize("choice", ["ranged 2, melee 2", "1.5 melee"])
+def test_a_number_that_counts_no_squad_is_refused(choice):
+    message = refusal(lambda s: choose_army(s, bundled_scenario("skirmish"), "west"), choice)
+    assert "a number with no squad after it" in message
+
+
+def test_a_skirmish_of_any_size_takes_a_list_of_squads():
+    plain = SCENARIO[: SCENARIO.index("[squad.pike]")]
+    scenario = import_scenario(changed(plain, "squads = 2", "", "1 pike, ", ""))
+    assert choose_army("3 cavalry", scenario, "west").name == "3 cavalry"
+
+
 def test_a_sides_default_army_is_offered_first():
     scenario = bundled_scenario("brick-bridge")
     assert next(iter(armies_for(scenario, "east").values())) == choose_army(None, scenario, "east")
