@@ -70,7 +70,8 @@ def _loads(text: str) -> dict[str, Any]:
 def _mended(slip: re.Match[str]) -> str:
     match slip.lastgroup:
         case "measure" if not re.fullmatch(BASIC_STRING, slip[0]):
-            return slip["number"]
+            # Whether a plus is harmless depends on the key, which is not known here.
+            return f'"{slip["number"]}+"' if slip[0].endswith("+") else slip["number"]
         case "curly" | "single":
             return f'"{slip[slip.lastgroup]}"'
         case "truth":

@@ -13,7 +13,7 @@ def overlaid(base: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
     """A file's own keys over those of its base. Tables are merged, and all else is replaced."""
     merged = {key: value for key, value in base.items() if key != "about"}
     for key, value in own.items():
-        if key == "blockade" and value in (True, "true") and key in base:
+        if key == "blockade" and str(value).strip().lower() == "true" and key in base:
             continue
         both_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
         merged[key] = base[key] | value if both_tables and not _replaces(key, value) else value

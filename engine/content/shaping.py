@@ -19,6 +19,11 @@ from engine.core.refusals import did_you_mean
 NUMERAL = re.compile(
     r"""([-+]?(?:\d{1,9}(?:\.\d{0,9})?|\.\d{1,9}))\s*(?:\+\+?|["”]|''|′′|in|inch|inches|pts|points)?"""
 )
+# Where a plus would mean something else than the bare number, and what to write in its place.
+NO_PLUS = {
+    "s": "Write the whole Strength, not what it adds to its bearer's.",
+    **dict.fromkeys(("ws", "bs"), "Write the skill, where more is better, and not a roll to hit."),
+}
 NOTHING = ("", "-", "–", "—", "none")
 LOWER_CASE = ("rules", "type", "armies")  # these name something, and are not names themselves
 
@@ -154,6 +159,8 @@ class Shaper:
         number = value
         if isinstance(value, str) and (numeral := NUMERAL.fullmatch(_plain(value))):
             number = float(numeral[1])
+            if "+" in numeral[0] and place.key in NO_PLUS:
+                self._refuse(place, f"This cannot be {_shown(value)}. {NO_PLUS[place.key]}")
         low, high = NUMBERS.get(f"{place.owner}.{place.key}") or NUMBERS[place.key]
         if type(number) not in (int, float) or not low <= number <= high or (whole and number % 1):
             wanted = f"a {'whole ' * whole}number from {low:g} to {high:g}"

@@ -80,6 +80,8 @@ def test_a_scenario_may_be_shouted():
         (changed(ARMY, "format = 1", "format = 2"), "format = 1"),
         (changed(ARMY, "move = 6", "move = 6,5"), "line 21: This is not valid TOML"),
         (changed(ARMY, "move = 6", 'move = "1,500"'), "unit 1, model 1, move"),
+        (changed(ARMY, "bs = 4", "bs = 3+"), "bs: This cannot be “3+”. Write the skill"),
+        (changed(ARMY, "s = 4, ap", 's = "+1", ap'), "Write the whole Strength"),
         (changed(ARMY, '"battle"', "battle"), "Words need quotes"),
         (changed(ARMY, "ws = 4", "ws = 4\nWS = 5"), "“ws” is spelled in two ways"),
         (SCENARIO.encode(), "a scenario and not an army"),

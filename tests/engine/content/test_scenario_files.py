@@ -1,7 +1,13 @@
 import pytest
 
 from engine.content.importing import import_scenario
-from engine.content.library import bundled_file, bundled_names, bundled_scenario, choose_army
+from engine.content.library import (
+    bundled_file,
+    bundled_names,
+    bundled_scenario,
+    choose_army,
+    read_scenario,
+)
 from engine.content.reports import scenario_map, scenario_report, scenario_scene
 from engine.content.writing import scenario_toml
 from engine.core.sides import SIDES
@@ -162,6 +168,11 @@ def test_a_battle_has_no_squad_types():
     assert faults(text=BRIDGE + pikes) == [
         "squad: The battle rules have no squads. Remove this key."
     ]
+
+
+@pytest.mark.parametrize("value", ["true", '"TRUE"'])
+def test_a_blockade_that_is_asked_for_is_inherited(value):
+    assert read_scenario(f"{BRIDGE}blockade = {value}".encode()).blockade
 
 
 def test_default_armies_are_inherited_only_while_their_limits_hold():
