@@ -74,7 +74,7 @@ def _give(bearer: Soldier, weapons: list[Weapon], copies: int, notes: Notes) -> 
         if weapon.kind == "melee" and bearer.group.sort == "tank":
             notes.drop("melee weapons of a tank", weapon.name)
             continue
-        # Only a vehicle fires more than one weapon, so only there does a second copy count.
+        # A second copy counts only on a vehicle: a tank fires both, and a walker has a spare.
         wanted = copies if vehicle and weapon.kind != "melee" else int(weapon not in bearer.weapons)
         room = MOST_WEAPONS - len(bearer.weapons)
         bearer.weapons += [weapon] * min(wanted, room)
@@ -83,7 +83,7 @@ def _give(bearer: Soldier, weapons: list[Weapon], copies: int, notes: Notes) -> 
 
 
 def _one_mode_each(weapons: list[Weapon], notes: Notes) -> list[Weapon]:
-    """A vehicle fires all that it has, so of a gun's several shells it keeps the strongest."""
+    """On a vehicle each would count as a gun, so of several shells it keeps the strongest."""
     kept: dict[str, Weapon] = {}
     for weapon in sorted(weapons, key=lambda weapon: -weapon.s):
         stem, *mode = re.split(r"\s[-–]\s|[(:]", weapon.name.lower())

@@ -23,7 +23,7 @@ from engine.core.profiles import LARGEST_UNIT, USUAL_CAPACITY, Trait
 from engine.core.refusals import BadSetup
 
 FLYING = re.compile(r"jump|\bjet|flying|flyer|skimmer|antigrav|hover")
-MONSTROUS = re.compile(r"monstrous|dreadnought|gargantuan|armiger|knight|titan")
+MONSTROUS = re.compile(r"monstrous|dreadnought|gargantuan")
 # The words of a unit type that say nothing that the battle rules lack.
 PLAIN_TYPES = {"infantry", "independent", "character", "vehicle", "tank", "walker", "transport"}
 

@@ -130,7 +130,8 @@ class Conversion:
         traits: list[WeaponTrait] = ["twin"] if twin else []
         template: WeaponTrait | None = "flame" if self._is_flame() else None
         for part in list(self.unread):
-            if trait := TRAITS.get(letters(part)):
+            trait = TRAITS.get(letters(part))
+            if trait and (trait != "flame" or template == "flame"):  # only its range makes a flame
                 traits += [trait] * (trait != "flame")
             elif re.search(r"\bblast\b", part.lower()) and not template:
                 template = (

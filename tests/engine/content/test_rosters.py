@@ -114,6 +114,8 @@ def test_a_hole_is_filled_from_the_same_unit():
         (('Heavy 1, Blast (3")', "Infinite"), {"traits": ("blast",), "range": 240}, True),
         (("Heavy 1", '12" - 60"'), {"range": 60}, False),
         (("Assault 1", "Template"), {"traits": ("flame",)}, True),
+        (("Assault 1, Template", "Template"), {"traits": ("flame",)}, True),
+        (("Assault 1, Template", 8), {"traits": (), "range": 8}, False),
         (("Assault 1, Armourbane (Melta)",), {"traits": ("melta",)}, True),
         (("Heavy 1", 48, "D", "3/2"), {"s": 10, "ap": 3}, False),
         (("Heavy 1", 48, 6, "D6"), {"ap": 3}, False),
@@ -272,6 +274,11 @@ def test_unit_types_become_traits():
     )
     assert [unit.traits for unit in army.unit] == [("scoring", "flies"), ("monster",)]
     assert army.unit[0].model[0].move == 12
+
+
+def test_a_knight_is_no_monster():
+    army, _ = imported(squad(models(5, "Rider", kind="Cavalry (Knight)")))
+    assert army.unit[0].traits == ("scoring",)
 
 
 def test_a_name_stays_text():
