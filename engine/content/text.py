@@ -1,20 +1,12 @@
 """Bytes as the text that their author saw, and that text made fit for a message."""
 
-import codecs
+import json
 import unicodedata
 
 from engine.content.limits import LARGEST_UPLOAD, MEGABYTE
 from engine.core.refusals import BadSetup
 from engine.core.sides import named
 
-# UTF-32 comes first, because its little-endian mark begins with UTF-16's.
-MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8",
-}
 ZIP_MARKS = (b"PK\x03\x04", b"PK\x05\x06")
 REORDERING = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 DOS_END_OF_FILE = "\x1a"
@@ -33,12 +25,13 @@ def is_roster(data: bytes) -> bool:
 
 def decode(data: bytes) -> str:
     check_size(data)
-    encoding = _encoding(data)
+    encoding = json.detect_encoding(data)  # it suits any format that starts in ASCII
     try:
-        text = data.decode(encoding or "utf-8")
+        text = data.decode(encoding)
     except UnicodeDecodeError:
-        if encoding:
-            raise BadSetup(f"The file starts as {encoding.upper()} text, but is damaged.") from None
+        if encoding != "utf-8":
+            name = encoding.removesuffix("-sig").upper()
+            raise BadSetup(f"The file starts as {name} text, but is damaged.") from None
         text = data.decode("windows-1252", errors="replace")  # what Notepad calls ANSI
     text = text.lstrip("\ufeff").rstrip(f"\0{DOS_END_OF_FILE}")
     if "\0" in text:
@@ -46,16 +39,6 @@ def decode(data: bytes) -> str:
     if not text.strip():
         raise BadSetup("The file is empty.")
     return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _encoding(data: bytes) -> str | None:
-    for mark, encoding in MARKS.items():
-        if data.startswith(mark):
-            return encoding
-    # Every format here starts in ASCII, so a zero byte gives away UTF-16 without its mark.
-    if data[:2].count(0) == 1:
-        return "utf-16-be" if data[0] == 0 else "utf-16-le"
-    return None
 
 
 def is_control(character: str) -> bool:
