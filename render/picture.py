@@ -11,9 +11,9 @@ from render.names import Names
 from render.paint.canvas import Box, Canvas
 from render.paint.lettering import drawable, shortened
 from render.panels.caption import caption
-from render.panels.roster import draw_roster, roster_height
 from render.panels.status import WIDE_HEIGHT, draw_status, draw_wide_status
 from render.panels.tray import tray
+from render.panels.unit_list import draw_unit_list, unit_list_height
 from render.table.camera import RULER, Camera, close_ups, whole
 from render.table.overview import overview
 from render.table.rulers import draw_rulers
@@ -86,14 +86,14 @@ def _whole_table(scene: Scene, names: Names, foot: int) -> Canvas:
     top = MARGIN + WIDE_HEIGHT + RULER
     camera = whole(scene.table, TABLE_WIDTH, TALLEST_TABLE)
     unnamed = camera.scale < NAMED_FROM or not all(group.pieces for group in scene.groups)
-    key = roster_height(scene) + 12 if unnamed else 0
+    key = unit_list_height(scene) + 12 if unnamed else 0
     bottom = top + camera.height
     canvas = Canvas(WIDTH, bottom + key + foot)
     status = Box(MARGIN, MARGIN - 4, WIDTH - MARGIN, MARGIN + WIDE_HEIGHT - 12)
     draw_wide_status(canvas, status, scene, names)
     _window(canvas, scene, camera, TABLE_LEFT + (TABLE_WIDTH - camera.width) // 2, top)
     if unnamed:
-        draw_roster(canvas, Box(MARGIN, bottom + 12, WIDTH - MARGIN, bottom + key), scene)
+        draw_unit_list(canvas, Box(MARGIN, bottom + 12, WIDTH - MARGIN, bottom + key), scene)
     return canvas
 
 

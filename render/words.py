@@ -9,6 +9,7 @@ from engine.core.geometry import BEARINGS, Point, centre_of
 from engine.core.prose import count, inches, inches_over, listed
 from engine.core.scene import Die, Group, Roll, Scene
 from engine.core.sides import SIDES, other, player
+from engine.core.table import SQUARE
 from render.action import action, involved
 from render.names import Names
 from render.status import awaited, turn_of
@@ -99,8 +100,9 @@ def _paired(die: Die) -> str:
 def _terrain(scene: Scene) -> Iterator[str]:
     table = scene.table
     yield (
-        f'The table is {inches(table.width)} by {inches(table.depth)}, in squares of 4": columns '
-        f"A to {table.columns[-1]} from the west, rows 1 to {table.rows[-1]} from the north"
+        f"The table is {inches(table.width)} by {inches(table.depth)}, "
+        f"in squares of {inches(SQUARE)}: columns A to {table.columns[-1]} from the west, "
+        f"rows 1 to {table.rows[-1]} from the north"
     )
     yield "; ".join(
         f"{player(side)} deploys in {table.squares_of(table.zone(side))}" for side in SIDES

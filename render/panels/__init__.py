@@ -1,1 +1,1 @@
-"""What surrounds the table in a picture: the status, the caption, the dice and the roster."""
+"""What surrounds the table in a picture: the status, caption, dice and list of units."""

@@ -55,7 +55,7 @@ def draw_cone(stage: Stage, cone: Cone) -> None:
     # Tongues of flame, each shorter and hotter than the one beneath.
     for colour, far, wide in ((FLAME, 1, 1), (GOLD, 0.78, 0.66), (WHITE, 0.45, 0.35)):
         tips = [at(far * (0.86 if n % 2 else 1), wide * (n - 3) / 3) for n in range(7)]
-        stage.under(colour).shape([start, *tips])
+        stage.under.strokes(colour).shape([start, *tips])
     stage.keep_clear([start, end], stage.camera.span(cone.width / 2))
 
 
@@ -83,7 +83,7 @@ def draw_spotlight(stage: Stage, spotlight: Spotlight) -> None:
     if stage.scene.kind == "transport" or any(isinstance(mark, Reach) for mark in marks):
         return
     centre, radius = stage.camera.pixel(spotlight.at), stage.camera.scale * 0.9
-    sight = stage.over(WHITE)
+    sight = stage.over.strokes(WHITE)
     for turn in range(0, 360, 90):
         sight.line(arc(centre, radius, turn + 20, turn + 70, 4), 3)
         sight.line([arc(centre, radius * out, turn)[0] for out in (0.7, 1.35)], 3)
@@ -120,7 +120,7 @@ def _ring(stage: Stage, centre: Pixel, radius: float, colour: Colour) -> None:
     box = Box.around(centre, 2 * radius, 2 * radius)
     if not (seen := box.clipped(_table(stage))).empty:
         stage.canvas.recolour(seen, wash(colour, 0.3), _union(seen, [box], 0))
-    stage.under(colour).dashes(arc(centre, radius, steps=36), 4, 12, 11)
+    stage.under.strokes(colour).dashes(arc(centre, radius, steps=36), 4, 12, 11)
 
 
 def _beam(stage: Stage, centre: Pixel) -> None:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from engine.core.geometry import Point, Rect
+from engine.core.geometry import Point, Rect, box_of
 from engine.core.table import Table
 from render.action import Spot
 from render.paint.canvas import Box, Pixel
@@ -113,9 +113,7 @@ def _aimed(table: Table, area: Rect, scale: float, width: int, height: int) -> C
 
 def _extent(spots: Sequence[Spot], table: Table) -> Rect:
     """The part of the table that the spots cover."""
-    first = Point(min(x - r for (x, _), r in spots), min(y - r for (_, y), r in spots))
-    last = Point(max(x + r for (x, _), r in spots), max(y + r for (_, y), r in spots))
-    return Rect(*table.area.nearest(first), *table.area.nearest(last))
+    return box_of((*spot.at, spot.radius) for spot in spots).cut_to(table.area)
 
 
 def _partings(spots: Sequence[Spot]) -> list[tuple[Sequence[Spot], Sequence[Spot]]]:

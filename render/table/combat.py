@@ -63,7 +63,7 @@ def draw_fumble(stage: Stage, fumble: Fumble) -> None:
     x, y = stage.camera.pixel(fumble.at)
     sign = LOOKS[stage.scene.kind].sign or "!"
     radius = stage.camera.scale * 0.5
-    stage.over(RED).line(arc((x, y), radius, steps=20), 5)
+    stage.over.strokes(RED).line(arc((x, y), radius, steps=20), 5)
     stage.effect(badge(sign, RED, WHITE), (x, y - radius * 0.2 - 24))
 
 
@@ -80,7 +80,7 @@ def _shot(stage: Stage, blow: Blow) -> None:
     scale = stage.camera.scale
     line = [stage.camera.pixel(blow.start), stage.camera.pixel(blow.end)]
     line = part(line, scale * 0.55, math.dist(*line) - scale * 0.55)
-    tracer = stage.under(SHOOTING)
+    tracer = stage.under.strokes(SHOOTING)
     shaft = tracer.head(line, 24)
     if stage.scene.kind == "declare":
         tracer.dashes(shaft, 4, 8, 12)
@@ -95,7 +95,7 @@ def _strike(stage: Stage, blow: Blow) -> None:
     line = [stage.camera.pixel(blow.start), stage.camera.pixel(blow.end)]
     span = math.dist(*line)
     if span > scale * 2.4:
-        thrust = stage.under(FIGHTING)
+        thrust = stage.under.strokes(FIGHTING)
         thrust.line(thrust.head(part(line, 0, span - scale * 0.5), 20), 5)
         stage.keep_clear(line)
     elif stage.scene.kind != "declare":
@@ -111,7 +111,7 @@ def _intent(stage: Stage, actor: list[Box], target: list[Box]) -> None:
     span = math.dist(start.centre, end)
     if span > start.width / 2 + 30:
         line = part([start.centre, end], start.width / 2 + 6, span - 4)
-        arrow = stage.over(LOOKS[stage.scene.kind].colour)
+        arrow = stage.over.strokes(LOOKS[stage.scene.kind].colour)
         arrow.dashes(arrow.head(line, 26), 6, 10, 14)
         stage.keep_clear(line)
 

@@ -32,7 +32,7 @@ def draw_trail(stage: Stage, trail: Trail) -> None:
     size = min(max(camera.scale, 22), 40)
     path = _short_of(path, [stage.base(piece) for piece in pieces_of(scene, trail.unit)], size)
     colour = _colour(stage, trail)
-    arrow = stage.over(colour)
+    arrow = stage.over.strokes(colour)
     shaft = arrow.head(path, size)
     if scene.kind == "preview" or trail.style == "flee":
         arrow.dashes(shaft, size * 0.22, size * 0.3, size * 0.5)
@@ -65,7 +65,7 @@ def draw_flight(stage: Stage, flight: Flight) -> None:
         lift = 4 * share * (1 - share) * height
         arc.append((x0 + (x1 - x0) * share + bow_x * lift, y0 + (y1 - y0) * share + bow_y * lift))
     arc = part(arc, across * 0.3, length(arc) - across * 0.55)
-    arrow = stage.over(WHITE)
+    arrow = stage.over.strokes(WHITE)
     arrow.dashes(arrow.head(arc, 34), 10, 8, 17)
     stage.keep_clear(arc)
 

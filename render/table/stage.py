@@ -1,6 +1,5 @@
 """A window onto the table while it is being drawn."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 from engine.core.scene import Piece, Scene
@@ -12,10 +11,28 @@ from render.table.camera import Camera
 from render.table.labels import Ground, Label
 
 
+class Layer:
+    """Strokes, and sprites on top of them, kept until it is their turn to be drawn."""
+
+    def __init__(self) -> None:
+        self._strokes: dict[Colour, Strokes] = {}
+        self.sprites: list[tuple[Sprite, Pixel]] = []
+
+    def strokes(self, colour: Colour) -> Strokes:
+        return self._strokes.setdefault(colour, Strokes(colour))
+
+    def lay(self, canvas: Canvas) -> None:
+        for strokes in self._strokes.values():
+            strokes.lay(canvas)
+        for sprite, centre in self.sprites:
+            canvas.centre(sprite, centre)
+
+
 class Stage:
     """Marks are drawn in any order, and the stage puts each in its layer.
 
-    From the bottom up: the canvas, `under`, litter, the models, `over`, effects, labels.
+    From the bottom up: the canvas, `under` with the litter, the models, `over` with the
+    effects, and the labels.
     """
 
     def __init__(self, scene: Scene, camera: Camera) -> None:
@@ -24,22 +41,14 @@ class Stage:
         self.canvas = Canvas(camera.width, camera.height)
         self.ground = Ground(self.canvas.box)
         self.labels: list[Label] = []
-        self._strokes: dict[bool, dict[Colour, Strokes]] = defaultdict(dict)
-        self._litter: list[tuple[Sprite, Pixel]] = []
-        self._effects: list[tuple[Sprite, Pixel]] = []
-
-    def under(self, colour: Colour) -> Strokes:
-        return self._strokes[False].setdefault(colour, Strokes(colour))
-
-    def over(self, colour: Colour) -> Strokes:
-        return self._strokes[True].setdefault(colour, Strokes(colour))
+        self.under, self.over = Layer(), Layer()
 
     def litter(self, sprite: Sprite, centre: Pixel) -> None:
-        self._litter.append((sprite, centre))
+        self.under.sprites.append((sprite, centre))
         self.ground.bar(Box.around(centre, sprite.width * 0.8, sprite.height * 0.8))
 
     def effect(self, sprite: Sprite, centre: Pixel) -> None:
-        self._effects.append((sprite, centre))
+        self.over.sprites.append((sprite, centre))
         self.ground.bar(Box.around(centre, sprite.width, sprite.height))
 
     def keep_clear(self, path: Sequence[Pixel], width: int = 22) -> None:
@@ -57,15 +66,3 @@ class Stage:
 
     def base(self, piece: Piece) -> Box:
         return self.camera.circle(piece.at, piece.base)
-
-    def lay_under(self) -> None:
-        for strokes in self._strokes[False].values():
-            strokes.lay(self.canvas)
-        for sprite, centre in self._litter:
-            self.canvas.centre(sprite, centre)
-
-    def lay_over(self) -> None:
-        for strokes in self._strokes[True].values():
-            strokes.lay(self.canvas)
-        for sprite, centre in self._effects:
-            self.canvas.centre(sprite, centre)

@@ -43,13 +43,13 @@ def view(scene: Scene, camera: Camera) -> Canvas:
     stage = Stage(scene, camera)
     draw_terrain(stage.canvas, camera, scene)
     _draw_marks(stage)
-    stage.lay_under()
+    stage.under.lay(stage.canvas)
     cast = {group.id for group in involved(scene)}
     # In a crowd the event must stand out, but a look at the board is for seeing everyone.
     eventful = cast and scene.kind != "board"
     bystanders = {group.id for group in scene.groups if eventful and group.id not in cast}
     units = _draw_models(stage, cast, bystanders)
-    stage.lay_over()
+    stage.over.lay(stage.canvas)
     labels = {
         group.id: _label(stage, group, bases, group.id in bystanders) for group, bases in units
     }

@@ -16,11 +16,11 @@ MOST_ROWS = 10
 ONE_COLUMN = 6  # units a side; more go in two
 
 
-def roster_height(scene: Scene) -> int:
+def unit_list_height(scene: Scene) -> int:
     return ROW * _shape(scene)[1]
 
 
-def draw_roster(canvas: Canvas, box: Box, scene: Scene) -> None:
+def draw_unit_list(canvas: Canvas, box: Box, scene: Scene) -> None:
     columns, rows = _shape(scene)
     width = (box.width + 24) // (2 * columns)
     for half, side in enumerate(SIDES):
