@@ -22,12 +22,16 @@ def unit_list_height(scene: Scene) -> int:
 
 def draw_unit_list(canvas: Canvas, box: Box, scene: Scene) -> None:
     columns, rows = _shape(scene)
-    width = (box.width + 24) // (2 * columns)
+    places, width = columns * rows, (box.width + 24) // (2 * columns)
     for half, side in enumerate(SIDES):
         groups = [group for group in scene.groups if group.side == side]
-        for n, group in enumerate(groups[: columns * rows]):
+        for n, group in enumerate(groups[:places]):
             left = box.left + (half * columns + n // rows) * width
-            _entry(canvas, group, left, left + width - 24, box.top + ROW * (n % rows + 0.5))
+            middle = box.top + ROW * (n % rows + 0.5)
+            if n == places - 1 and len(groups) > places:
+                canvas.start(lettering(f"+{len(groups) - n} more", SMALL, STEEL), left, middle)
+            else:
+                _entry(canvas, group, left, left + width - 24, middle)
 
 
 def _shape(scene: Scene) -> tuple[int, int]:

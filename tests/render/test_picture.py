@@ -47,6 +47,12 @@ def test_a_picture_says_whose_turn_it_is_and_what_happened():
     assert {"FIRE", "1 Rifles", "21 Rifles"} <= set(named(SHOT, "label"))
 
 
+@pytest.mark.parametrize(("units", "listed", "rest"), [(20, 20, []), (23, 19, ["+4 more"])])
+def test_the_list_of_units_says_how_many_it_has_no_room_for(units, listed, rest):
+    texts = named(scene(*(unit(21 + n, 60 + n, 2, 1) for n in range(units))), "text")
+    assert (texts.count("Rifles"), [text for text in texts if "more" in text]) == (listed, rest)
+
+
 def test_a_fresh_process_draws_the_same_bytes():
     theirs = python(
         "from tests.render.test_picture import *; print(sha256(picture(SHOT, NAMES)).hexdigest())"
