@@ -15,7 +15,7 @@ from engine.battle.field import Field
 from engine.core.geometry import Point, Rect
 from engine.core.options import allowed
 from engine.core.placing import Chargers, Onset
-from engine.core.placing.linking import ARMS_LENGTH, at_start, groups, link_up
+from engine.core.placing.linking import ARMS_LENGTH, began_together, link_up
 from engine.core.placing.manoeuvre import Manoeuvre, Walker
 from engine.core.placing.paths import Disc, Path
 from engine.core.placing.quarry import Quarry
@@ -66,7 +66,7 @@ def can_follow(move: Manoeuvre, leader: Walker, path: Path) -> bool:
         return False
     for walker in move.walkers:
         move.put(walker, path if walker is leader else (walker.start,))
-    follows = len(groups(at_start(move.walkers))) > 1 or not link_up(move, leader, ARMS_LENGTH)
+    follows = not began_together(move.walkers) or not link_up(move, leader, ARMS_LENGTH)
     move.start_again()
     return follows
 

@@ -17,7 +17,6 @@ SEARCHES = 8  # ways round obstacles that are looked for; after that, only strai
 EFFORT = 40  # the steps that each search is worth
 CHARGERS_TRIED = 6  # for one enemy, the nearest
 ALIKE = 0.5  # a place that is this near to one that was no good is taken to be no better
-BEYOND = 1.5  # the same, for a place that is also farther from the unit
 
 Approach = tuple[Walker, Path]
 
@@ -27,28 +26,21 @@ class Approaches:
         self._move, self._flood = move, flood
         self._hindered = False  # the flood is worth making only once a straight line is blocked
         self._searched: list[Point] = []
-        self._dead_ends: list[tuple[Point, float]] = []  # each with how far off it was
+        self._dead_ends: list[Point] = []
 
     def give_up_on(self, path: Path) -> None:
-        """The unit could not follow a leader there, and would not follow one farther that way."""
-        self._dead_ends.append((path[-1], math.dist(path[0], path[-1])))
+        """The unit could not follow a leader there."""
+        self._dead_ends.append(path[-1])
 
     def nearest_first(self, pairs: Sequence[Pair]) -> Iterator[Approach]:
         for leader, path in self._candidates(pairs):
             end = path[-1]
-            if not self._hopeless(leader.start, end) and all(
+            if not _beside(end, self._dead_ends) and all(
                 math.dist(end, other.start) >= leader.radius + other.radius
                 for other in self._move.walkers
                 if other is not leader
             ):
                 yield leader, path
-
-    def _hopeless(self, start: Point, end: Place) -> bool:
-        away = math.dist(start, end)
-        for place, far in self._dead_ends:
-            if math.dist(end, place) <= (BEYOND if away >= far else ALIKE):
-                return True
-        return False
 
     def _candidates(self, pairs: Sequence[Pair]) -> Iterator[Approach]:
         _, nearest, first = pairs[0]
@@ -109,7 +101,7 @@ class Approaches:
         for _, place, start in sorted(in_reach):
             if self._hindered and not self._flood().reaches(*place):
                 continue
-            if self._hopeless(start, place):
+            if _beside(place, self._dead_ends):
                 continue
             way: Path | None = (start, end := Point(*place))
             if not obstacles.clear(start, end):
@@ -126,9 +118,13 @@ class Approaches:
         if (
             len(self._searched) == SEARCHES
             or not self._flood().reaches(*place)
-            or any(math.dist(place, other) <= ALIKE for other in self._searched)
+            or _beside(place, self._searched)
             or not self._move.room.is_free(place, radius)
         ):
             return False
         self._searched.append(place)
         return True
+
+
+def _beside(place: Place, others: Sequence[Point]) -> bool:
+    return bool(others) and any(math.dist(place, other) <= ALIKE for other in others)

@@ -7,7 +7,7 @@ from itertools import chain
 from engine.core.geometry import Rect, within
 from engine.core.measuring import CONTACT
 from engine.core.placing.foothold import SHY, Chargers, Foothold
-from engine.core.placing.linking import ARMS_LENGTH, at_start, groups, linchpins, link_up
+from engine.core.placing.linking import ARMS_LENGTH, began_together, linchpins, link_up
 from engine.core.placing.manoeuvre import Manoeuvre, Walker
 from engine.core.placing.paths import Path
 from engine.core.placing.plan import Gait, Plan
@@ -77,7 +77,7 @@ def plan_charge(
 
 def _pile_in(move: Manoeuvre, quarry: Quarry, front: Mapping[ModelKey, Path]) -> Plan | None:
     """Bring up the rest of the unit, around the models whose paths into contact are settled."""
-    together = len(groups(at_start(move.walkers))) == 1
+    together = began_together(move.walkers)
     in_contact = [walker for walker in move.walkers if walker.key in front]
 
     def attempt(fixed: set[ModelKey]) -> Plan | None:

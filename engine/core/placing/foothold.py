@@ -10,7 +10,7 @@ from engine.core.measuring import CONTACT
 from engine.core.placing.approaches import Approaches
 from engine.core.placing.flood import Flood
 from engine.core.placing.ground import Ground
-from engine.core.placing.linking import ARMS_LENGTH, at_start, groups, link_up
+from engine.core.placing.linking import ARMS_LENGTH, began_together, link_up
 from engine.core.placing.manoeuvre import Manoeuvre, Walker, walkers_of
 from engine.core.placing.paths import HAIR, Path
 from engine.core.placing.plan import Gait
@@ -54,7 +54,7 @@ class Chargers:
 
     @cached_property
     def _together(self) -> bool:
-        return len(groups(at_start(self.walkers))) == 1
+        return began_together(self.walkers)
 
     def footholds(self, pairs: Sequence[Pair]) -> Iterator[Foothold]:
         """At the nearest enemy first."""

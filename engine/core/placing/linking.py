@@ -16,10 +16,6 @@ ARMS_LENGTH = LINK - 0.1
 TRIES = 4
 
 
-def at_start(walkers: Iterable[Walker]) -> list[Placed]:
-    return [(walker, walker.start) for walker in walkers]
-
-
 def at_end(move: Manoeuvre) -> list[Placed]:
     return [(walker, move.end_of(walker)) for walker in move.walkers]
 
@@ -31,6 +27,10 @@ def groups(placed: Sequence[Placed]) -> list[list[Placed]]:
         group, loose = _spread(loose[:1], loose[1:])
         found.append(group)
     return sorted(found, key=len, reverse=True)
+
+
+def began_together(walkers: Iterable[Walker]) -> bool:
+    return len(groups([(walker, walker.start) for walker in walkers])) == 1
 
 
 def link_up(

@@ -11,7 +11,7 @@ from engine.core.placing.linking import (
     ARMS_LENGTH,
     SHOULDER,
     at_end,
-    at_start,
+    began_together,
     groups,
     link_up,
 )
@@ -115,7 +115,7 @@ def _pressed(land: Obstacles, centre: Point, offset: Point) -> Point:
 
 def _take_up(move: Manoeuvre, wishes: Sequence[Point], ahead: Point, pace: float) -> Plan | None:
     """Walk the models to their wishes, those nearest to the point ahead first."""
-    together = len(groups(at_start(move.walkers))) == 1
+    together = began_together(move.walkers)
     order = sorted(
         zip(move.walkers, wishes, strict=True), key=lambda pair: math.dist(pair[0].start, ahead)
     )
