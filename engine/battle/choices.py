@@ -23,7 +23,7 @@ from engine.core.refusals import Illegal
 from engine.core.standing import Standing
 from engine.core.state import State
 
-Assault = type[o.Attack | o.Charge | o.Shunt | o.RunOver]
+Verb = type[o.AnyAssault]
 
 
 def options(state: State) -> Iterator[Option]:
@@ -53,7 +53,7 @@ def _travels(field: Field, party: Party) -> list[Option]:
 
 def attacks(field: Field, party: Party) -> Iterator[Option]:
     """Enemy by enemy, the blockade last."""
-    ways: dict[Foe, list[Assault]] = {}
+    ways: dict[Foe, list[Verb]] = {}
     for kind, foe in chain(_shots(field, party), _charges(field, party), _drives(field, party)):
         ways.setdefault(foe, []).append(kind)
     for foe in sorted(ways, key=lambda foe: foe.id if isinstance(foe, Party) else math.inf):
@@ -63,13 +63,13 @@ def attacks(field: Field, party: Party) -> Iterator[Option]:
             yield Option(kind(party.id, target), label)
 
 
-def _shots(field: Field, party: Party) -> Iterator[tuple[Assault, Foe]]:
+def _shots(field: Field, party: Party) -> Iterator[tuple[Verb, Foe]]:
     with suppress(Illegal):
         for foe in aiming.targets_of(field, *aiming.check_shooter(field, party.id)):
             yield o.Attack, foe
 
 
-def _charges(field: Field, party: Party) -> Iterator[tuple[Assault, Foe]]:
+def _charges(field: Field, party: Party) -> Iterator[tuple[Verb, Foe]]:
     if party.tank or not allowed(charging.check_charger, field, party.id):
         return
     if not (foes := field.foes_within(party, charging.REACH)):
@@ -84,7 +84,7 @@ def _charges(field: Field, party: Party) -> Iterator[tuple[Assault, Foe]]:
                 yield o.Shunt, foe
 
 
-def _drives(field: Field, party: Party) -> Iterator[tuple[Assault, Foe]]:
+def _drives(field: Field, party: Party) -> Iterator[tuple[Verb, Foe]]:
     if party.tank and allowed(run_over.check_tank, field, party.id):
         for foe in run_over.can_run_over(field, party):
             yield o.RunOver, foe

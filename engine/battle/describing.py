@@ -9,7 +9,7 @@ from engine.battle.transports import passengers_of
 from engine.battle.weapons import range_of, wielded
 from engine.core.profiles import Profile, Weapon
 from engine.core.prose import inches, listed
-from engine.core.scene import Reach
+from engine.core.scene import Reach, Span
 from engine.core.state import State
 from engine.core.units import Unit
 
@@ -71,7 +71,7 @@ def reach(state: State, unit: Unit) -> list[Reach]:
         return []
     party = party_of(state, unit.id)
     move = 0 if party.halted or party.deeds.moved else party.move
-    distances = {"move": move, "range": _longest_range(party)}
+    distances: dict[Span, float] = {"move": move, "range": _longest_range(party)}
     if not (party.tank or party.halted):
         distances["charge"] = move + CHARGE
     return [Reach(party.id, far, label) for label, far in distances.items() if far]

@@ -91,8 +91,11 @@ class BattleStatus(Status, Struct, frozen=True, tag=True, omit_defaults=True):
         damage = (word for hull in self.hulls.values() for word in hull.conditions())
         return (*(word for word, holds in words.items() if holds), *dict.fromkeys(damage))
 
-    def may_score(self) -> bool:
-        return not self.fleeing
+    def has_moved(self) -> bool:
+        return self.deeds.moved
+
+    def is_fleeing(self) -> bool:
+        return self.fleeing
 
 
 class BattleLedger(Part, Struct, frozen=True, tag=True):

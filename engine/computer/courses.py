@@ -27,8 +27,9 @@ def straight(survey: Survey, force: Force, to: Destination, pace: float) -> Cour
     if far < SHUFFLE or not survey.state.table.area.holds(end, radius + ELBOW_ROOM / 2):
         return None
     take_off = end if force.flies else start
-    if any(area.overlaps(end, radius) or area.crossed_by(take_off, end) for area in survey.barred):
-        return None
+    for area in survey.impassable:
+        if area.overlaps(end, radius) or area.crossed_by(take_off, end):
+            return None
     for enemy in survey.theirs:
         at, size = enemy.nearest(end)
         passes = distance_to_segment(at, take_off, end)

@@ -8,7 +8,8 @@ from typing import Literal
 from engine import referee
 from engine.computer.sparring import Dummy, Rank, Rules, ranges_of
 from engine.core import orders as o
-from engine.core.geometry import Point, Rect, centre_of, distance_to_segment
+from engine.core.geometry import Point, centre_of, distance_to_segment
+from engine.core.scene import Span
 from engine.core.sides import other
 from engine.core.state import State
 from engine.core.table import Blockade
@@ -35,7 +36,8 @@ class Force:
         rules = rules_of(state)
         self.runs = rules.knows(self.unit, o.Run((self.id,)))
         self.is_countered = rules.knows(self.unit, o.Defend("counter"))
-        self.fleeing = not self.unit.status.may_score()
+        self.fleeing = self.unit.status.is_fleeing()
+        self.moved = self.unit.status.has_moved()
         # The odds leave Critical Misses out. A death takes two ones, so pairs of dice count.
         may_fumble = rules.knows(self.unit, o.Suggest("casualty"))
         self.fumbles = FUMBLES * math.comb(len(self.models), 2) if may_fumble else 0
@@ -49,17 +51,13 @@ class Force:
         return self.may(o.Move)
 
     @property
-    def moved(self) -> bool:
-        return "moved" in self.unit.status.conditions()
-
-    @property
     def stranded(self) -> bool:
         """It is the force's turn, and it could not move at all."""
         return not (self.moved or self.reach["move"])
 
     @property
-    def assaults(self) -> list[o.Attack | o.Charge | o.Shunt | o.RunOver]:
-        return [order for order in self.orders if isinstance(order, o.Assault)]
+    def assaults(self) -> list[o.AnyAssault]:
+        return [order for order in self.orders if isinstance(order, o.AnyAssault)]
 
     @cached_property
     def centre(self) -> Point:
@@ -80,8 +78,7 @@ class Force:
         return self.pace + AVERAGE_RUN * self.runs
 
     @cached_property
-    def reach(self) -> defaultdict[str, float]:
-        """How far it can now `move`, `charge` with that move, and shoot (`range`)."""
+    def reach(self) -> defaultdict[Span, float]:
         reaches = rules_of(self._state).reach(self._state, self.unit)
         return defaultdict(float, {each.label: each.inches for each in reaches})
 
@@ -141,6 +138,7 @@ class Survey:
         self.state, self.side = state, state.waiting.who
         self.rules = Rules(state.scenario.rules, tuple(state.scenario.house.items()))
         self.ahead = state.table.zone(other(self.side))
+        self.impassable = state.impassable
         self.options = referee.options(state)
         living = state.living()
         self.forces = {
@@ -161,11 +159,6 @@ class Survey:
         self.foes: dict[o.Target, Foe] = {force.id: force for force in self.theirs}
         if state.blockade and state.blockade.side != self.side:
             self.foes["blockade"] = Barrier(state.blockade)
-
-    @cached_property
-    def barred(self) -> list[Rect]:
-        """The ground that nobody can enter."""
-        return self.state.impassable
 
     def is_barred(self, force: Force) -> bool:
         """Whether a foe stands in the force's next move, straight toward the far zone."""

@@ -14,8 +14,6 @@ from engine.core.geometry import Point
 from engine.core.measuring import CONTACT, Sight
 from engine.rulesets import rules_of
 
-Assault = o.Attack | o.Charge | o.Shunt | o.RunOver
-
 NEXT_TURN = 0.4  # what a chance to attack counts for, for each turn that it is away
 CAUGHT = 1 / 3  # the chance that an enemy who could tie a force down will do so
 PREY = 3
@@ -23,7 +21,7 @@ PREY = 3
 
 class Strike(NamedTuple):
     merit: float
-    order: Assault
+    order: o.AnyAssault
 
 
 class Judgement:
@@ -133,7 +131,7 @@ class Judgement:
     def _brawl(self, matchup: Matchup, toll: Toll) -> float:
         return self.gain(matchup, toll) + self.goal.pinning(matchup.force, matchup.foe)
 
-    def _merit(self, force: Force, order: Assault) -> float:
+    def _merit(self, force: Force, order: o.AnyAssault) -> float:
         matchup = self.matchup(force, foe := self.survey.foes[order.target])
         if isinstance(order, o.RunOver):
             return self._exactly(matchup, order)
@@ -148,6 +146,6 @@ class Judgement:
             return self._brawl(matchup, matchup.fight)
         return self.gain(matchup, matchup.fire(matchup.gap, force.pace / 2 if force.moved else 0))
 
-    def _exactly(self, matchup: Matchup, order: Assault) -> float:
+    def _exactly(self, matchup: Matchup, order: o.AnyAssault) -> float:
         state = self.survey.state
         return min(self.gain(matchup, toll) for toll in tolls(rules_of(state).odds(state, order)))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from engine.computer.forces import Force, Survey
-from engine.computer.judgement import Assault, Judgement
+from engine.computer.judgement import Judgement
 from engine.computer.marching import March, in_company
 from engine.core import orders as o
 
@@ -24,11 +24,11 @@ def orders(survey: Survey) -> Iterator[o.Order]:
             yield shared
 
 
-def _attack(judgement: Judgement, force: Force) -> Assault | None:
+def _attack(judgement: Judgement, force: Force) -> o.AnyAssault | None:
     """It stops for any target. Only a unit that must arrive in time passes up a distant one."""
     foes = judgement.survey.foes
 
-    def gap(order: Assault) -> float:
+    def gap(order: o.AnyAssault) -> float:
         return judgement.matchup(force, foes[order.target]).gap
 
     nearest = min(force.assaults, key=gap, default=None)

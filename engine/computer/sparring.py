@@ -78,7 +78,7 @@ def ranges_of(rank: Rank) -> tuple[float, ...]:
 
 @lru_cache(maxsize=16_384)
 def spar(
-    rules: Rules, verb: type[o.Assault], ours: Rank, theirs: Dummy, gap: float, moved: float = 0
+    rules: Rules, verb: type[o.AnyAssault], ours: Rank, theirs: Dummy, gap: float, moved: float = 0
 ) -> Toll | None:
     """The toll of an attack across a gap after moving so far, or None if it is not allowed."""
     state = _face_to_face(
@@ -89,7 +89,6 @@ def spar(
             return None
         state = after
     order = verb(1, "blockade" if isinstance(theirs, int) else 11)
-    assert isinstance(order, o.Attack | o.Charge | o.Shunt | o.RunOver)
     if not accepted(state, order):
         return None
     return min(tolls(rules_of(state).odds(state, order)), key=lambda toll: toll.harm - toll.cost)

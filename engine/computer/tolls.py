@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from engine.core.odds import Odds
+from engine.core.odds import Odds, Tally
 
 # A vehicle that is damaged but not wrecked counts as this much of a wreck.
-DAMAGED = 0.3
+PART_WRECK = 0.3
 
 
 class Toll(NamedTuple):
@@ -18,13 +18,13 @@ class Toll(NamedTuple):
 def tolls(odds: Odds) -> list[Toll]:
     """One for each defence that the target can choose: a Parry first, where there is a choice."""
     means = {outlook.label: outlook.mean for outlook in odds.outlooks}
-    if "Kills against a Parry" in means:
-        defences = [Toll(means["Kills against a Parry"])]
-        if (kills := means.get("Kills against a Counter-attack")) is not None:
-            defences.append(Toll(kills, means["Losses to the Counter-attack"]))
+    if Tally.KILLS_IF_PARRIED in means:
+        defences = [Toll(means[Tally.KILLS_IF_PARRIED])]
+        if (kills := means.get(Tally.KILLS_IF_COUNTERED)) is not None:
+            defences.append(Toll(kills, means[Tally.LOSSES_IF_COUNTERED]))
         return defences
-    if "Wrecked" in means:
-        harm = (1 - DAMAGED) * means["Wrecked"] + DAMAGED * means["Damaged or wrecked"]
+    if Tally.WRECKED in means:
+        harm = (1 - PART_WRECK) * means[Tally.WRECKED] + PART_WRECK * means[Tally.DAMAGED]
     else:
-        harm = means.get("Wounds", means.get("Kills", 0))
-    return [Toll(harm, means.get("Losses", 0))]
+        harm = means.get(Tally.WOUNDS, means.get(Tally.KILLS, 0))
+    return [Toll(harm, means.get(Tally.LOSSES, 0))]

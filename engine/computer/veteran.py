@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from engine.computer.forces import Force, Survey
-from engine.computer.judgement import Assault, Judgement
+from engine.computer.judgement import Judgement
 from engine.computer.manoeuvres import manoeuvres
 from engine.computer.marching import March, in_company
 from engine.computer.trying import accepted, rehearsed
@@ -55,7 +55,7 @@ def _shots(judgement: Judgement, forces: list[Force]) -> Iterator[o.Order]:
             yield strike.order
 
 
-def _shooting_first(survey: Survey, charge: Assault) -> o.Order:
+def _shooting_first(survey: Survey, charge: o.AnyAssault) -> o.Order:
     """A volley on the way in, if the unit has guns that let it charge afterwards."""
     volley = o.Attack(charge.unit, charge.target)
     if isinstance(charge, o.Charge) and survey.offers(volley):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from enum import StrEnum
 from math import comb
 
 from msgspec import Struct
@@ -9,10 +10,23 @@ from msgspec import Struct
 Chances = tuple[float, ...]  # of 0, 1, 2, …
 
 
-class Outlook(Struct, frozen=True):
-    """How many of something there will be: `Kills against a Parry`."""
+class Tally(StrEnum):
+    """What an outlook counts, with the words for it."""
 
-    label: str
+    KILLS = "Kills"
+    WOUNDS = "Wounds"
+    LOSSES = "Losses"
+    WRECKED = "Wrecked"
+    DAMAGED = "Damaged or wrecked"
+    KILLS_IF_PARRIED = "Kills against a Parry"
+    KILLS_IF_COUNTERED = "Kills against a Counter-attack"
+    LOSSES_IF_COUNTERED = "Losses to the Counter-attack"
+
+
+class Outlook(Struct, frozen=True):
+    """How many of something there will be."""
+
+    label: Tally
     chances: Chances
 
     @property

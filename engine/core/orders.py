@@ -214,6 +214,7 @@ class ClearQueue(Phrase, frozen=True):
     verb = "queue clear"
 
 
+AnyAssault = Attack | Charge | Shunt | RunOver
 Answer = Defend | Suggest | Accept | Dispute | Rule | Fling | Split
 Private = SetStanding | Queue | ClearQueue
 Order = (

@@ -18,5 +18,9 @@ class Status(Part):
         """What an onlooker should know, a word or two each: `moved`, `fleeing`."""
         raise NotImplementedError
 
-    def may_score(self) -> bool:
-        return True
+    def has_moved(self) -> bool:
+        """In this turn."""
+        raise NotImplementedError
+
+    def is_fleeing(self) -> bool:
+        return False

@@ -51,6 +51,9 @@ Kind = Literal[
     "result",
 ]
 
+# How far a unit can move now, shoot, and charge with that move.
+Span = Literal["move", "range", "charge"]
+
 # `miss` is a plain failure and `critical` a Critical Miss; a `plain` die neither passes nor fails.
 Verdict = Literal["pass", "miss", "critical", "plain"]
 
@@ -177,7 +180,7 @@ class Reach(BaseMark, frozen=True):
 
     unit: int
     inches: float
-    label: str
+    label: Span
 
 
 class Spotlight(BaseMark, frozen=True):

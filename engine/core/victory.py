@@ -76,7 +76,7 @@ def _crossed(state: State, attacker: Side) -> Result:
     across = [
         unit.title
         for unit in scoring_units(state, attacker)
-        if unit.joined is None and unit.status.may_score() and is_across(state, unit)
+        if unit.joined is None and not unit.status.is_fleeing() and is_across(state, unit)
     ]
     if across:
         return Result(attacker, f"{listed(across)} got across.")

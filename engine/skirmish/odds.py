@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from engine.core.dice import chance_of
-from engine.core.odds import Chances, Odds, Outlook, binomial, gathered, mean
+from engine.core.odds import Chances, Odds, Outlook, Tally, binomial, gathered, mean
 from engine.core.orders import Stance
 from engine.core.state import State
 from engine.skirmish.clash import Clash, armed
@@ -98,12 +98,12 @@ def _unparried(successes: int, attacks: int, least_use: int, bonus: int) -> Chan
 def odds_of(state: State, clash: Clash, assumed: str = "") -> Odds:
     match = matchup(state, clash)
     parried, countered, lost = prospects(match)
-    outlooks = [Outlook("Kills against a Parry", parried)]
+    outlooks = [Outlook(Tally.KILLS_IF_PARRIED, parried)]
     summary = f"kills {mean(parried):.1f}"
     if clash.defending:
         summary += f" if parried; kills {mean(countered):.1f}, loses {mean(lost):.1f} if countered"
-        outlooks.append(Outlook("Kills against a Counter-attack", countered))
-        outlooks.append(Outlook("Losses to the Counter-attack", lost))
+        outlooks.append(Outlook(Tally.KILLS_IF_COUNTERED, countered))
+        outlooks.append(Outlook(Tally.LOSSES_IF_COUNTERED, lost))
     fumble = 1 - (5 / 6) ** match.dice
     notes = [
         assumed,

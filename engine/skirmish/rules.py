@@ -16,7 +16,7 @@ from engine.core.play import Play
 from engine.core.prose import listed
 from engine.core.refusals import Illegal
 from engine.core.scenario import Scenario
-from engine.core.scene import Reach
+from engine.core.scene import Reach, Span
 from engine.core.sides import Side, other
 from engine.core.standing import Standing
 from engine.core.state import State
@@ -124,7 +124,7 @@ class Skirmish:
         return squads.describe(unit)
 
     def reach(self, state: State, unit: Unit) -> list[Reach]:
-        distances = {"move": kind(unit).move, "range": kind(unit).range}
+        distances: dict[Span, float] = {"move": kind(unit).move, "range": kind(unit).range}
         return [Reach(unit.id, far, label) for label, far in distances.items() if far]
 
     def warnings(self, state: State) -> list[str]:

@@ -49,6 +49,9 @@ class SquadStatus(Struct, Status, frozen=True, tag=True, omit_defaults=True):
         }
         return tuple(word for word, holds in said.items() if holds)
 
+    def has_moved(self) -> bool:
+        return self.moved
+
     def rested(self) -> "SquadStatus":
         """As its side's turn ends."""
         return SquadStatus(moved_last_turn=self.moved, down=self.stumbled, disarmed=self.disarmed)

@@ -15,7 +15,7 @@ from engine.battle.strikes import Strike, strikes_of
 from engine.battle.vehicles import Vehicles
 from engine.battle.wounds import Troops
 from engine.core.dice import chance_of
-from engine.core.odds import Odds, Outlook, binomial, mean
+from engine.core.odds import Odds, Outlook, Tally, binomial, mean
 from engine.core.refusals import Illegal
 
 
@@ -39,7 +39,7 @@ def charge_odds(field: Field, party: Party, foe: Foe) -> Odds:
         notes[:0] = [refused, "These odds suppose a charge in which every model is engaged."]
     party = field.parties[party.id]
     if isinstance(foe, Party) and foe.status.fleeing:
-        certain = Outlook("Kills", (0,) * len(foe.models) + (1,))
+        certain = Outlook(Tally.KILLS, (0,) * len(foe.models) + (1,))
         return Odds(title, "A fleeing unit that is charged is lost", (certain,), tuple(notes[:-1]))
 
     them = victim_of(field.state, foe, party.models)
@@ -52,7 +52,7 @@ def charge_odds(field: Field, party: Party, foe: Foe) -> Odds:
     dealt, taken = _exchange(ours, us, theirs, them)
     if is_tank(foe):
         return Odds(title, summary(them, dealt), outlooks(them, dealt), tuple(notes))
-    losses = Outlook("Losses", deaths(taken))
+    losses = Outlook(Tally.LOSSES, deaths(taken))
     line = f"{mean(deaths(dealt)):.1f} kills and {losses.mean:.1f} losses on average"
     return Odds(title, line, (*outlooks(them, dealt), losses), tuple(notes))
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from engine.battle.harm import AnyVictim
 from engine.battle.odds.chains import Spread, deaths, wounds
 from engine.battle.wounds import Troops
-from engine.core.odds import Outlook, mean
+from engine.core.odds import Outlook, Tally, mean
 from engine.core.refusals import Illegal
 
 
@@ -30,11 +30,11 @@ def percent(chance: float) -> str:
 
 def outlooks(victim: AnyVictim, spread: Spread) -> tuple[Outlook, ...]:
     if not isinstance(victim, Troops):
-        return Outlook("Wrecked", deaths(spread)), Outlook("Damaged or wrecked", wounds(spread))
-    kills = Outlook("Kills", deaths(spread))
+        return Outlook(Tally.WRECKED, deaths(spread)), Outlook(Tally.DAMAGED, wounds(spread))
+    kills = Outlook(Tally.KILLS, deaths(spread))
     if all(model.wounds == 1 for model in victim.order):
         return (kills,)
-    return kills, Outlook("Wounds", wounds(spread))
+    return kills, Outlook(Tally.WOUNDS, wounds(spread))
 
 
 def summary(victim: AnyVictim, spread: Spread) -> str:

@@ -17,7 +17,7 @@ from engine.battle.shunt_charge import (
     way_to_shunt,
 )
 from engine.battle.split import pending_splits, strays_of
-from engine.core.odds import Odds, Outlook, gathered
+from engine.core.odds import Odds, Outlook, Tally, gathered
 from engine.core.orders import FlingAim, SplitChoice
 from engine.core.prose import count
 from engine.core.refusals import Illegal
@@ -47,11 +47,11 @@ def shunt_odds(field: Field, party: Party, foe: Foe, aim: FlingAim) -> Odds:
         field = arrived(state, party, way_to_shunt(field, party, target))
         state, chargers = field.state, field.parties[party.id].models
     if target.status.fleeing:
-        certain = Outlook("Kills", (0,) * len(target.models) + (1,))
+        certain = Outlook(Tally.KILLS, (0,) * len(target.models) + (1,))
         return Odds(title, "A fleeing unit that is charged is lost", (certain,), tuple(notes[:-2]))
     chargers = [each for each in chargers if opponent_of(state, each, target.models)]
     killed, lost, samples = Tries(state, chargers, target.models, aim).kills_and_losses()
-    kills, losses = Outlook("Kills", killed), Outlook("Losses", lost)
+    kills, losses = Outlook(Tally.KILLS, killed), Outlook(Tally.LOSSES, lost)
     tries = count(sum(each.profile.a + 1 for each in chargers), "try", "tries")
     summary = f"{kills.mean:.1f} kills and {losses.mean:.1f} losses on average, from up to {tries}"
     return Odds(title, summary, (kills, losses), tuple(notes), samples)
@@ -70,11 +70,11 @@ def fling_odds(state: State, aim: FlingAim) -> Odds:
     step, loser = flung_charger(state)
     kills = gathered((fate is None, p) for fate, p in fates(state, loser, aim, step.inches))
     title = f"Flinging one of {state.units[loser.unit].title}: {aim}"
-    return Odds(title, f"{percent(1 - kills[0])} to kill it", (Outlook("Kills", kills),))
+    return Odds(title, f"{percent(1 - kills[0])} to kill it", (Outlook(Tally.KILLS, kills),))
 
 
 def split_odds(state: State, choice: SplitChoice) -> Odds:
     unit, strays = strays_of(state, pending_splits(state))
     dead = len(strays) if choice == "fight" else 0
-    certain = Outlook("Losses", (0,) * dead + (1,))
+    certain = Outlook(Tally.LOSSES, (0,) * dead + (1,))
     return Odds(f"{unit.title}: {choice}", f"{count(dead, 'model')} lost for certain", (certain,))

@@ -115,6 +115,7 @@ def check_options(state):
         *(kind(*pair) for kind in (o.Join, o.Embark) for pair in product(ours, ours)),
         *(kind(number) for kind in (o.Leave, o.Disembark) for number in ours),
     ]
+    assert all(RULES.knows(state.units[n], order) for order in listed for n in o.units_of(order))
     for order in orders:
         dice = CountedDice(0)
         try:
