@@ -116,7 +116,8 @@ def _strike_at_once(play: Play, harm: Harm, strikes: Sequence[Strike], contacts:
 
 
 def _headline(contacts: Contacts, side: Side) -> str:
-    ours = [party for party, foes in contacts.items() if party.side == side and foes]
+    """A tank strikes no blow, so it is never said to fight."""
+    ours = [each for each, foes in contacts.items() if each.side == side and foes and not each.tank]
     theirs = {target_for(foe): foe for party in ours for foe in contacts[party]}
     verb = "strike" if all(map(is_tank, theirs.values())) else "fight"
     if len(ours) + len(theirs) > 2:

@@ -7,7 +7,16 @@ from engine.battle.field import Field
 from engine.battle.harm import Harm
 from engine.battle.hits import Hit
 from engine.battle.movement import check_mobile, check_move, follow, log_inches
-from engine.battle.party import Foe, Party, discs_of, name_of, party_of, target_for, title_of
+from engine.battle.party import (
+    Foe,
+    Party,
+    discs_of,
+    is_tank,
+    name_of,
+    party_of,
+    target_for,
+    title_of,
+)
 from engine.battle.status import record
 from engine.battle.wrecks import clear_wrecks
 from engine.core.measuring import CONTACT
@@ -108,7 +117,8 @@ def run_over(play: Play, order: RunOver) -> None:
     if not again:
         record(play, tank.id, crushed=None)
     left = inches(tank.move - tank.status.drove)
-    details = [f"That is more than 75%, so it may run over again, with {left} of its Move left."]
+    feat = "wrecked its target" if is_tank(foe) else "killed more than 75% of the unit"
+    details = [f"It {feat}, so it may run over again, with {left} of its Move left."]
     headline = f"{tank.title} runs over {title_of(foe)}"
     harm.tell("run-over", headline, victim.outcome(), marks, last=details if again else [])
     clear_wrecks(play, harm)

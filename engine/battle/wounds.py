@@ -106,7 +106,8 @@ class Troops:
         if not self.fallen:
             who = "it has" if len(self.order) == 1 else "one model has"
             return f"{self.title} loses {count(self.wounds_lost, 'wound')}; {who} {hurt} left."
-        wounded = f", one with {hurt}" if front.wounds < front.profile.w else ""
+        which = "with" if len(self.order) == 1 else "one with"
+        wounded = f", {which} {hurt}" if front.wounds < front.profile.w else ""
         return (
             f"{self.title} loses {count(len(self.fallen), 'model')} "
             f"and has {len(self.order)} left{wounded}."

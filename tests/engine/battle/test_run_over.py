@@ -107,6 +107,7 @@ def test_more_earns_another_and_this_can_repeat_within_the_rest_of_its_move():
     others = unit(12, (36, 18)), unit(13, (38.75, 18)), unit(14, (40, 18))
     game = play(rolling(unit(11, *block(5, 30)), *others), "runover 5 11", dice="4  2 2 2 2")
     assert "may run over again" in conditions(game, 5)
+    assert game.events[0].details[-1].startswith("It killed more than 75% of the unit, so it may")
     game = play(game, "runover 5 11", "runover 5 12", "runover 5 13", dice="1 2  1 2  1 2")
     assert game.at(5) == (36, 18)
     assert 'it can drive 0"' in refusal(game, "runover 5 14")
@@ -116,6 +117,17 @@ def test_the_same_unit_can_be_run_over_again_wherever_its_survivors_stand():
     target = unit(11, *row(4, 38.5)), hero(12, (43.3, 18), joins=11, invulnerable=None)
     game = play(rolling(*target), "runover 5 11", dice="4  2 2 2 2")
     assert play(game, "runover 5 12", dice="1 2").alive(12) == 0
+
+
+def test_wrecking_the_blockade_is_not_told_as_a_share_of_a_unit():
+    game = play(rolling(at=(40, 18)), "runover 5 blockade", dice="1  6  5")
+    assert game.events[0].details[-1].startswith("It wrecked its target, so it may run over again")
+
+
+def test_a_tank_that_touches_a_fight_is_not_said_to_fight():
+    game = rolling(unit(1, (27.9, 18)), unit(11, (26.7, 18)))
+    fight = play(game, "end", dice="1 1").events[0].scene
+    assert fight.headline == "1 Unit fights 11 Unit"
 
 
 def test_shooting_gives_up_another_run_over():
