@@ -33,18 +33,13 @@ SLIPS = re.compile(
 def read_toml(text: str) -> dict[str, Any]:
     if len(text) > LARGEST_TOML:
         raise BadSetup(f"It is larger than {LARGEST_TOML // KILOBYTE} kB, the limit for TOML.")
-    document: dict[str, Any] = _lowered(_parse(_unfenced(text)), depth=0)
+    document: dict[str, Any] = _lowered(_parse(text), depth=0)
     version = document.pop("format", None)
     if version is None:
         raise BadSetup(f"It is not an army or a scenario: it lacks the line “format = {FORMAT}”.")
     if version != FORMAT and not (isinstance(version, str) and version.strip() == str(FORMAT)):
         raise BadSetup(f"format: This Warpost reads only “format = {FORMAT}”.")
     return document
-
-
-def _unfenced(text: str) -> str:
-    """Copied out of a chat, it comes inside a code block. Its lines keep their numbers."""
-    return re.sub(r"(?m)^```\w*[ \t]*$", "", text) if text.lstrip().startswith("```") else text
 
 
 def _parse(text: str) -> dict[str, Any]:

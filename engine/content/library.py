@@ -1,5 +1,6 @@
 """Scenarios and armies by name: the bundled ones, and files."""
 
+import unicodedata
 from functools import lru_cache
 from importlib.resources import files
 from pathlib import Path
@@ -143,7 +144,7 @@ def read_file(path: Path) -> bytes:
 
 
 def _slug(name: str) -> str:
-    return "-".join(name.lower().split())
+    return "-".join(unicodedata.normalize("NFKC", name).lower().split())
 
 
 def _file(name: str) -> bytes | None:

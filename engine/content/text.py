@@ -1,6 +1,7 @@
 """Bytes as the text that their author saw, and that text made fit for a message."""
 
 import json
+import re
 import unicodedata
 
 from engine.content.limits import LARGEST_UPLOAD, MEGABYTE
@@ -19,8 +20,8 @@ def check_size(data: bytes) -> None:
 
 def is_roster(data: bytes) -> bool:
     """Whether it is packed, XML or JSON. No TOML file starts as they do."""
-    first = data[:4096].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1]
-    return data.startswith(ZIP_MARKS) or first in (b"<", b"{")
+    start = data[:4096].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")
+    return data.startswith(ZIP_MARKS) or bool(re.match(rb"(?:```\w*\s+)?[<{]", start))
 
 
 def decode(data: bytes) -> str:
@@ -38,7 +39,12 @@ def decode(data: bytes) -> str:
         raise BadSetup("It is not a text file. Send a TOML file or a roster.")
     if not text.strip():
         raise BadSetup("The file is empty.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return _unfenced(text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def _unfenced(text: str) -> str:
+    """Copied out of a chat, it comes inside a code block. Its lines keep their numbers."""
+    return re.sub(r"(?m)^```\w*[ \t]*$", "", text) if text.lstrip().startswith("```") else text
 
 
 def is_control(character: str) -> bool:

@@ -3,6 +3,7 @@
 import pytest
 
 from engine.content.importing import import_army, import_scenario
+from engine.content.library import read_scenario
 from tests.engine.content.rosters import full_roster
 from tests.engine.content.samples import ARMY, SCENARIO, changed, refusal
 
@@ -15,6 +16,7 @@ SAVED = {
     "Windows line ends": lambda text: text.replace("\n", "\r\n").encode(),
     "old Mac line ends": lambda text: text.replace("\n", "\r").encode(),
     "blank lines first": lambda text: f"\n \n{text}".encode(),
+    "in a chat's code block": lambda text: f"```text\n{text}\n```\n".encode(),
     "accents apart": lambda text: text.replace("á", "a\u0301").encode(),
 }
 
@@ -54,7 +56,6 @@ def test_however_it_was_saved(read, text, saved):
         ('["scoring"]', '"Scoring"'),
         ("format = 1", 'Format = "1"'),
         ("ld = 8", 'ld = 8\ninvulnerable = "-"'),
-        ("format", "```toml\nformat", "}]\n", "}]\n```\n"),
     ],
 )
 def test_however_it_was_typed(change):
@@ -64,6 +65,10 @@ def test_however_it_was_typed(change):
 def test_mending_a_slip_leaves_strings_alone():
     data = changed(ARMY, "save = 3", "save = 3+", "Rifle squad", "The “3+”, True 6in, ")
     assert import_army(data).army.unit[0].name == "The “3+”, True 6in,"
+
+
+def test_a_base_may_be_named_in_wide_letters():
+    assert read_scenario('format = 1\nextends = "ｓｋｉｒｍｉｓｈ"'.encode()).name == "Skirmish"
 
 
 def test_a_scenario_may_be_shouted():
