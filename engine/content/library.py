@@ -124,7 +124,7 @@ def armies_of_rules(rules: str) -> list[Army]:
 
 
 def usual_squads(rules: str) -> set[str]:
-    """The squad types that a rule set's bundled armies use. None, if it has no squads."""
+    """The squad types that a rule set's bundled armies use: empty if it has no squads."""
     return {entry.type for army in armies_of_rules(rules) for entry in army.unit if entry.type}
 
 

@@ -30,7 +30,7 @@ def decode(data: bytes) -> str:
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError:
-        if encoding != "utf-8":
+        if encoding not in ("utf-8", "utf-32-be"):  # a video also starts with zeros
             name = encoding.removesuffix("-sig").upper()
             raise BadSetup(f"The file starts as {name} text, but is damaged.") from None
         text = data.decode("windows-1252", errors="replace")  # what Notepad calls ANSI

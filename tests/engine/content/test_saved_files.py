@@ -81,6 +81,7 @@ def test_a_scenario_may_be_shouted():
     [
         (b"", "empty"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a text file"),
+        (b"\0\0\0\x18ftypmp42", "not a text file"),
         (changed(ARMY, "format = 1", ""), "format = 1"),
         (changed(ARMY, "format = 1", "format = 2"), "format = 1"),
         (changed(ARMY, "move = 6", "move = 6,5"), "line 21: This is not valid TOML"),
