@@ -13,8 +13,10 @@ from engine.core.refusals import BadSetup
 from engine.core.scenario import House
 from engine.core.scene import Die, Event, Scene
 from engine.core.sides import Speaker, Winner
+from engine.core.table import DEEPEST_TABLE, SQUARE, WIDEST_TABLE
 
 FORMAT = 1
+LARGEST_NUMBER = 10_000  # far past any place, distance or count in a Scene
 
 
 class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -67,9 +69,31 @@ def read_record(data: bytes) -> Record:
         version = document.get("format") if isinstance(document, dict) else None
         if isinstance(version, int) and version > FORMAT:
             raise BadSetup(f"That record is in format {version}, which needs a newer Warpost.")
-        return msgspec.convert(document, Record)
+        record = msgspec.convert(document, Record)
     except (msgspec.MsgspecError, UnicodeError, OSError, EOFError, zlib.error) as error:
         raise BadSetup(f"That is not a Warpost record: {error}.") from None
+    for entry in record.entries:
+        for event in entry.events:
+            if fault := _absurdity(event.scene):
+                raise BadSetup(f"That record is damaged: order {entry.number} shows {fault}.")
+    return record
+
+
+def _absurdity(scene: Scene) -> str:
+    """What no game could have shown, and so no picture can."""
+    width, depth = scene.table.width, scene.table.depth
+    if not (SQUARE <= width <= WIDEST_TABLE and SQUARE <= depth <= DEEPEST_TABLE):
+        return f'a table of {width:g}" by {depth:g}"'
+    if scene.turns < 1:
+        return f"a game of {scene.turns} turns"
+    largest = _largest(msgspec.to_builtins(scene))
+    return f"the number {largest:,}" if largest > LARGEST_NUMBER else ""
+
+
+def _largest(value: object) -> float:
+    if isinstance(value, dict | list | tuple):
+        return max(map(_largest, value.values() if isinstance(value, dict) else value), default=0)
+    return abs(value) if isinstance(value, int | float) else 0
 
 
 def verify(record: Record) -> Verdict:

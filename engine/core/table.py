@@ -10,6 +10,8 @@ from engine.core.geometry import Point, Rect
 from engine.core.sides import Side
 
 SQUARE = 4
+WIDEST_TABLE = 26 * SQUARE  # a column for each letter
+DEEPEST_TABLE = 24 * SQUARE
 SQUARE_NAME = re.compile(r"([A-Za-z])([0-9]{1,2})")
 
 
