@@ -22,6 +22,7 @@ def scene_of(
         table=state.table,
         blockade=state.blockade,
         goal=goal,
+        emblem="melee" if any(unit.squad for unit in state.units.values()) else "trooper",
         turn=state.turn,
         turns=state.last_turn,
         side=state.side,

@@ -197,6 +197,7 @@ class Scene(Struct, frozen=True, kw_only=True, omit_defaults=True):
     table: Table
     blockade: Blockade | None = None
     goal: Side | None = None  # whose zone the other side must reach
+    emblem: Figure = "trooper"  # stands for each player
     turn: int  # 0 during deployment
     turns: int
     side: Side

@@ -55,11 +55,7 @@ def _player(
     canvas: Canvas, left: int, right: int, middle: int, scene: Scene, names: Names, side: Side
 ) -> None:
     groups = [group for group in scene.groups if group.side == side]
-    minifigs = {"ranged", "melee", "cavalry", "armoured"}
-    figures = {piece.figure for group in scene.groups for piece in group.pieces[:1]}
-    canvas.centre(
-        model("melee" if figures & minifigs else "trooper", side, 37, 0), (left + 20, middle)
-    )
+    canvas.centre(model(scene.emblem, side, 37, 0), (left + 20, middle))
     strength = f"{sum(group.left for group in groups)} left"
     right = canvas.end(lettering(strength, SMALL, STEEL), right, middle).left - 12
     playing = side == scene.side and not scene.winner

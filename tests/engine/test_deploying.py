@@ -119,3 +119,10 @@ def test_a_side_may_only_deploy_its_own_units_in_its_own_zone(line, reason):
 @pytest.mark.parametrize("line", ["deploy auto", "deploy 1 B2"])
 def test_there_is_no_deploying_once_the_game_has_begun(line):
     assert "Deployment is over" in refusal(play(new_game(), "deploy auto", "deploy auto"), line)
+
+
+@pytest.mark.parametrize(
+    ("scenario", "emblem"), [("skirmish", "melee"), ("cross-the-bridge", "trooper")]
+)
+def test_the_players_have_their_emblem_before_any_model_is_on_the_table(scenario, emblem):
+    assert new_game(scenario).events[0].scene.emblem == emblem
