@@ -13,6 +13,7 @@ from engine.core.house import settled
 from engine.core.measuring import gap
 from engine.core.placing import plan_army
 from engine.core.play import Play
+from engine.core.profiles import TEMPLATES
 from engine.core.prose import count, inches
 from engine.core.refusals import BadSetup, Illegal
 from engine.core.ruleset import RuleSet
@@ -29,7 +30,6 @@ MOST_UNITS_A_SIDE = 40
 MOST_MODELS_A_SIDE = 250
 MOST_SHOTS = 400  # of all a unit's weapons together
 MOST_TEMPLATES = 60  # among those shots; each is measured against every base
-TEMPLATES = {"blast", "large-blast", "flame"}
 
 
 def with_house(scenario: Scenario, asked: House) -> Scenario:

@@ -5,6 +5,7 @@ from collections import Counter
 from engine.battle.charging import CHARGE
 from engine.battle.field import Field
 from engine.battle.party import Party, party_of
+from engine.battle.profiles import characteristics
 from engine.battle.transports import passengers_of
 from engine.battle.weapons import range_of, wielded
 from engine.core.profiles import Profile, Weapon
@@ -29,8 +30,8 @@ def describe(state: State, unit: Unit) -> list[str]:
 
 
 def _numbers(profile: Profile) -> str:
-    keys = {"tank": "BS", "walker": "WS BS S I A"}.get(profile.figure, "WS BS S T W I A Ld")
-    numbers = [" ".join(f"{key} {getattr(profile, key.lower())}" for key in keys.split())]
+    names = ("Ld" if key == "ld" else key.upper() for key in characteristics(profile.figure))
+    numbers = [" ".join(f"{name} {getattr(profile, name.lower())}" for name in names)]
     if profile.armour:
         numbers.append("armour {} front, {} side, {} rear".format(*profile.armour))
     else:

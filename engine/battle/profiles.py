@@ -6,7 +6,15 @@ from msgspec.structs import replace
 
 from engine.battle.points import model_points
 from engine.core.army import ModelEntry, UnitEntry
-from engine.core.profiles import LARGEST_UNIT, LIMITS, MOST_WEAPONS, Profile, Trait, Weapon
+from engine.core.profiles import (
+    LARGEST_UNIT,
+    LIMITS,
+    MOST_WEAPONS,
+    TEMPLATES,
+    Profile,
+    Trait,
+    Weapon,
+)
 from engine.core.prose import listed
 from engine.core.refusals import BadSetup
 from engine.core.scene import Figure
@@ -80,7 +88,7 @@ def _check_weapon(weapon: Weapon) -> None:
     what, traits = f"a weapon, {weapon.name},", set(weapon.traits)
     _check_limits(weapon, what)
     for_blows = traits & {"power", "fist"}
-    templates = traits & {"blast", "large-blast", "flame"}
+    templates = traits & TEMPLATES
     if weapon.kind == "melee":
         if for_guns := traits - for_blows:
             raise BadSetup(

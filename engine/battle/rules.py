@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from engine.battle import (
+    army_checks,
     characters,
     charging,
     choices,
@@ -47,14 +48,14 @@ class Battle:
     parts: tuple[type[Part], ...] = (BattleStatus, BattleLedger, shunt.Shunting, split.Splits)
 
     def check_army(self, scenario: Scenario, side: Side, army: Army) -> None:
-        muster.check_army(scenario, side, army)
+        army_checks.check_army(scenario, side, army)
 
     def muster(self, scenario: Scenario, entry: UnitEntry, number: int, side: Side) -> Unit:
         return muster.muster(entry, number, side)
 
     def new_ledger(self, scenario: Scenario, units: Iterable[Unit]) -> Part:
         # Units that a scenario places belong to no army, so only here are they seen together.
-        muster.check_company(list(units))
+        army_checks.check_company(list(units))
         return BattleLedger()
 
     def begin_turn(self, play: Play) -> None:

@@ -14,7 +14,7 @@ from engine.core.refusals import BadSetup
 from engine.core.scenario import Crossing, Scenario
 from engine.core.sides import SIDES, Side
 from engine.core.state import State
-from engine.core.turns import ONE_MORE_TURN, certain_turns
+from engine.core.turns import most_turns
 
 
 def check_playable(draft: Draft, faults: Faults) -> None:
@@ -25,8 +25,7 @@ def check_playable(draft: Draft, faults: Faults) -> None:
         for key, value in (("squads", scenario.squads), ("squad", scenario.squad_types)):
             if value:
                 faults.add(key, f"The {scenario.rules} rules have no squads. Remove this key.")
-    house = scenario.house
-    last = max(ONE_MORE_TURN) + 1 if house["turns"] == "random" else certain_turns(house)
+    last = most_turns(scenario.house)
     if scenario.turn > last and "house" not in left_out:
         faults.add("turn", f"Play starts in turn {scenario.turn}, but ends after turn {last}.")
     states = _placed(scenario, faults) if scenario.units else _deployed(scenario, faults)

@@ -12,6 +12,8 @@ Trait = Literal[
     "scoring", "character", "fearless", "flies", "monster", "tank", "transport", "walker"
 ]
 
+TEMPLATES: frozenset[WeaponTrait] = frozenset({"blast", "large-blast", "flame"})
+
 LARGEST_UNIT = 60
 MOST_WEAPONS = 16  # of one model
 MOST_STRENGTH = 10

@@ -18,6 +18,10 @@ def certain_turns(house: House) -> int:
     return RANDOM_TURNS if house["turns"] == "random" else int(house["turns"])
 
 
+def most_turns(house: House) -> int:
+    return certain_turns(house) + len(ONE_MORE_TURN) * (house["turns"] == "random")
+
+
 def begin_turn(play: Play, rules: RuleSet, turn: int, side: Side) -> None:
     play.update(turn=turn, side=side)
     last = ", the last" if turn == play.state.last_turn and not _may_go_on(play) else ""
