@@ -81,7 +81,8 @@ class Games(Cog):
             found = await self.read(games.games_of, member.guild.id, member.id)
         ballots = await self.read(games.ballot_messages, [game.id for game in found])
         lines = [game_line(game, member.id, ballots) for game in found]
-        await answer(interaction, *lines or ["There are no games to show. /game new starts one."])
+        none = "No game is on." if everyones else "You are in no game. Add `all` for others' games."
+        await answer(interaction, *lines or [f"{none} /game new starts one."])
 
     @game.command()
     @app_commands.describe(game="Its number, if you have several")

@@ -8,12 +8,13 @@ from discord import app_commands
 from bot import ordering
 from bot.answering import Interaction, deferred, game_of
 from bot.cogs.base import Cog
-from bot.cogs.suggesting import chosen, places, targets_of, units_that_may
+from bot.cogs.suggesting import aims, chosen, places, targets_of, units_that_may
 from bot.views import actions
 from bot.views.controls import anyone, modal
+from bot.views.decisions import give_typed
 from bot.views.receipts import show_receipt
 from engine.core import orders as o
-from engine.core.notation import LONGEST_TEXT, parse
+from engine.core.notation import LONGEST_TEXT
 from engine.core.orders import Formation
 
 UNIT = "The unit's number"
@@ -29,10 +30,7 @@ async def give(interaction: Interaction, *words: str | None) -> None:
 
 @deferred
 async def give_text(interaction: Interaction, text: str) -> None:
-    game = await game_of(interaction)
-    game.seat_of(interaction.user.id)
-    orders = parse(text)
-    await show_receipt(interaction, await ordering.submit(interaction, game, orders), orders[-1])
+    await give_typed(interaction, await game_of(interaction), text)
 
 
 def travel(kind: type[o.Travel], description: str) -> app_commands.Command[Any, ..., None]:
@@ -92,7 +90,7 @@ class Orders(Cog):
     @app_commands.describe(
         unit=UNIT, target=TARGET, aim="lava (the default), none, or a direction such as west 3"
     )
-    @app_commands.autocomplete(unit=units_that_may(o.Shunt), target=targets_of(o.Shunt))
+    @app_commands.autocomplete(unit=units_that_may(o.Shunt), target=targets_of(o.Shunt), aim=aims)
     async def shunt(
         self, interaction: Interaction, unit: str, target: str, aim: str | None = None
     ) -> None:

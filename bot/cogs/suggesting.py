@@ -12,6 +12,7 @@ from bot.messages.text import cut
 from bot.views.controls import MOST_CHOICES
 from engine import destinations, planning
 from engine.core import orders as o
+from engine.core.geometry import BEARINGS
 from engine.core.options import unit_label
 from engine.core.refusals import Refusal
 from engine.core.state import State
@@ -115,6 +116,10 @@ def _enemies(state: State, unit: str) -> Iterator[tuple[object, str]]:
     yield from ((each.id, unit_label(state, each)) for each in state.living() if each.side != side)
     if state.blockade and state.blockade.side != side:
         yield "blockade", "Blockade"
+
+
+async def aims(_: Interaction, typed: str) -> list[Choice[str]]:
+    return matching(typed, ((way, way) for way in ("lava", *BEARINGS, "none")))
 
 
 places = for_player(_places)

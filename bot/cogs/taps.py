@@ -22,7 +22,7 @@ HANDLERS: dict[Action, Callable[[Interaction, Game, Tap], Awaitable[None]]] = {
     actions.END_ANYWAY: decisions.give_answer,
     actions.TELL_STORY: decisions.ask_for_a_story,
     actions.STORY_TOLD: decisions.answer_with_a_story,
-    actions.ORDERS_TYPED: decisions.give_typed_orders,
+    actions.ORDERS_TYPED: decisions.give_from_the_box,
     actions.END: decisions.end_turn,
     actions.CLAIM: decisions.claim,
     actions.BOARD: onlookers.board,

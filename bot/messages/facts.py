@@ -1,11 +1,12 @@
 """Odds, units and standing orders in words."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from bot.messages.text import plain
 from engine import referee
 from engine.core import orders as o
-from engine.core.odds import Odds, Outlook
+from engine.core.odds import Odds, Outlook, Tally
 from engine.core.options import unit_label
 from engine.core.prose import inches, listed
 from engine.core.sides import Side
@@ -13,17 +14,18 @@ from engine.core.state import State
 from engine.core.units import Unit
 from engine.planning import options_of
 from engine.rulesets import rules_of
-from engine.store.games import Game
+from engine.store.games import OVER, Game
 from engine.store.playing import Receipt
 
 WORTH_SHOWING = 0.0005
+YES_OR_NO = (Tally.WRECKED, Tally.DAMAGED)
 
 STANDING_TITLES: dict[o.StandingKey, str] = {
     "defence": "When attacked",
     "suggest": "On an enemy's Critical Miss",
     "accept": "On a suggestion",
     "split": "When split by a shunt",
-    "fling": "When a shunter loses",
+    "fling": "When they lose a shunt",
 }
 STANDING_WORDS = {
     "ask": "ask me",
@@ -41,11 +43,21 @@ STANDING_WORDS = {
 def odds_lines(odds: Odds) -> Iterator[str]:
     yield f"**{plain(odds.title)}**"
     for outlook in odds.outlooks:
-        yield f"{plain(outlook.label)}: **{outlook.mean:.2f}** on average"
-        yield f"-# {_spread(outlook)}"
+        if outlook.label in YES_OR_NO:
+            yield f"{outlook.label}: **{1 - outlook.chances[0]:.1%}**"
+        else:
+            yield f"{outlook.label}: **{outlook.mean:.2f}** on average"
+            yield f"-# {_spread(outlook)}"
     yield from (plain(note) for note in odds.notes)
     if odds.samples:
         yield f"These figures are sampled, from {odds.samples:,} trials."
+
+
+def verb_of(state: State, order: o.Order) -> str:
+    """The rule book's word for an order, which is not always the one that is typed."""
+    if isinstance(order, o.Attack) and state.scenario.rules == "battle":
+        return "shoot"
+    return "run over" if isinstance(order, o.RunOver) else order.verb
 
 
 def unit_lines(state: State, unit: Unit) -> Iterator[str]:
@@ -56,9 +68,9 @@ def unit_lines(state: State, unit: Unit) -> Iterator[str]:
         yield f"Now: {listed(conditions)}."
     if unit.on_table and (reach := rules.reach(state, unit)):
         yield f"Reach: {listed(f'{each.label} {inches(each.inches)}' for each in reach)}."
-    for option in options_of(state, unit):
-        if o.target_of(option.order) is not None:
-            yield f"It can {option.order.verb} {option.label}."
+    aimed = (each for each in options_of(state, unit) if o.target_of(each.order) is not None)
+    for target, options in groupby(aimed, lambda option: option.label):
+        yield f"It can {listed((verb_of(state, each.order) for each in options), 'or')} {target}."
 
 
 def standing_label(order: o.SetStanding) -> str:
@@ -88,7 +100,9 @@ def status_lines(game: Game, side: Side) -> Iterator[str]:
     yield from queue_lines(state, side)
     if game.stuck:
         yield f"⚠️ The game's posts are held up. {plain(game.stuck)}"
-    if game.paused:
+    if state.result:
+        yield OVER
+    elif game.paused:
         yield "A moderator has paused the game."
     elif state.waiting and state.waiting.who != side:
         queued = [each.order for each in state.private[side].queue]

@@ -36,11 +36,15 @@ def report_wording(game: Game, report: Report) -> Wording:
     names = report.names
     before = list(_opening(report.opening, names)) if report.opening else []
     after = list(_closing(report.closing, names)) if report.closing else []
-    if report.prompt:
-        after += _prompt(report.prompt, report.ballot, names, told=report.events)
+    head: list[str] = []
+    if prompt := report.prompt:
+        missed = [] if prompt.paused or report.ballot else _missed(prompt, report.events, names)
+        # Nothing comes between a decision and the event that it is about.
+        head, between = (missed, []) if prompt.question else ([], missed)
+        after += ["", *between, *_prompt(prompt, report.ballot, names)]
     # A ballot sets both stories side by side, so the event need not tell one of them first.
     events = [replace(event, story="") if report.ballot else event for event in report.events]
-    return _fitted([], events, [*before, *after, footer(game, report)], names)
+    return _fitted(head, events, [*before, *after, footer(game, report)], names)
 
 
 def bulletin_wording(game: Game, bulletin: Bulletin) -> Wording:
@@ -86,20 +90,19 @@ def _closing(closing: Closing, names: Names) -> Iterator[str]:
     yield " ".join(f"<@{member}>" for member in closing.members) + " Thank you for the game."
 
 
-def _prompt(
-    prompt: Prompt, ballot: Ballot | None, names: Names, told: Sequence[Event]
-) -> Iterator[str]:
-    yield ""
+def _missed(prompt: Prompt, told: Sequence[Event], names: Names) -> list[str]:
+    fresh = tuple(event.scene.headline for event in told)
+    missed = [line for line in prompt.summary if not line.startswith(fresh)]
+    return ["Since you last acted:", *_summary(missed, names)] if missed else []
+
+
+def _prompt(prompt: Prompt, ballot: Ballot | None, names: Names) -> Iterator[str]:
     if prompt.paused:
         yield "⏸️ A moderator has paused the game, and its clocks."
         return
     if ballot:
         yield from _ballot(prompt, ballot, names)
         return
-    fresh = {event.scene.headline for event in told}
-    if missed := [line for line in prompt.summary if not line.startswith(tuple(fresh))]:
-        yield "Since you last acted:"
-        yield from _summary(missed, names)
     # The one who is waited for is named by a mention, so that the post can ping them.
     mention = f"<@{prompt.member}>" if prompt.member else None
     waiting = named(plain(prompt.waiting_for, UNFILLED), *(mention or plain(n) for n in names))

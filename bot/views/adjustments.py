@@ -22,8 +22,10 @@ class Adjustment(NamedTuple):
 def adjustments(state: State, order: o.Order) -> Iterator[Adjustment]:
     if isinstance(order, o.Travel) and isinstance(order.to, o.Heading):
         yield _distance(state, order, order.to)
-    if isinstance(order, Placing):
+    if isinstance(order, Placing) and _has_a_shape(state, order):
         yield _formation(order)
+    if isinstance(order, o.Disembark) and not state.deploying:
+        yield _way_out(order)
     if isinstance(order, o.Shunt):
         yield _aim(order)
 
@@ -37,11 +39,20 @@ def _distance(state: State, order: o.Move | o.Run | o.Advance, heading: o.Headin
     )
 
 
+def _has_a_shape(state: State, order: Placing) -> bool:
+    return any(len(state.party_models(state.units[unit])) > 1 for unit in o.units_of(order))
+
+
 def _formation(order: Placing) -> Adjustment:
     shapes = [(None, "as it stands"), *((shape, shape) for shape in FORMATIONS)]
     return Adjustment(
         "Formation", [(replace(order, formation=shape), label) for shape, label in shapes]
     )
+
+
+def _way_out(order: o.Disembark) -> Adjustment:
+    ways = [(None, "forward"), *((o.Heading(way), way) for way in BEARINGS)]
+    return Adjustment("Way out", [(replace(order, to=to), label) for to, label in ways])
 
 
 def _aim(order: o.Shunt) -> Adjustment:

@@ -1,4 +1,4 @@
-"""What the controls on a game's posts do for its players."""
+"""Orders and answers that are given outside the panel: on a post, in a box or by command."""
 
 import discord
 
@@ -49,18 +49,23 @@ async def answer_with_a_story(interaction: Interaction, game: Game, tap: Tap) ->
     await show_receipt(interaction, receipt, order)
 
 
-async def give_typed_orders(interaction: Interaction, game: Game, tap: Tap) -> None:
-    """A box cannot be opened again as it was, so what is refused is given back to be copied."""
-    text = tap.fields["text"]
+async def give_typed(interaction: Interaction, game: Game, text: str) -> None:
+    """What was typed cannot be opened again, so several orders are given back to be copied."""
+    game.seat_of(interaction.user.id)
     try:
-        receipt = await ordering.submit(interaction, game, parse(text))
-    except Repeated:
-        raise
+        orders = parse(text)
+        receipt = await ordering.submit(interaction, game, orders)
     except Refusal as refusal:
+        if isinstance(refusal, Repeated) or not {";", "\n"} & set(text.strip()):
+            raise
         why = explanation(interaction, refusal)
         await answer(interaction, why, "Nothing was done. You wrote:", plain(text))
     else:
-        await show_receipt(interaction, receipt)
+        await show_receipt(interaction, receipt, orders[-1])
+
+
+async def give_from_the_box(interaction: Interaction, game: Game, tap: Tap) -> None:
+    await give_typed(interaction, game, tap.fields["text"])
 
 
 async def end_turn(interaction: Interaction, game: Game, tap: Tap) -> None:

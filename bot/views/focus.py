@@ -58,8 +58,9 @@ class Menu:
         verbs = [each.verb for each in self.placings(Focus(units))] or [""]
         return Focus(units, focus.verb if focus.verb in verbs else verbs[0], focus.part)
 
-    def verbs(self, unit: int) -> list[str]:
-        return list(dict.fromkeys(option.order.verb for option in self._of(unit)))
+    def orders(self, unit: int) -> list[o.Order]:
+        focus = Focus((unit,))
+        return [*self.placings(focus), *(option.order for option in self.acts(focus))]
 
     def acts(self, focus: Focus) -> list[Option]:
         """The orders that need no destination. They are given to one unit at a time."""
@@ -73,6 +74,8 @@ class Menu:
             for unit in focus.units
         ] or [[]]
         shared = [a for a in each[0] if all(type(a) in map(type, others) for others in each)]
+        if not any(isinstance(order, o.Run) for own in each for order in own):
+            shared = [a for a in shared if not isinstance(a, o.Advance)]  # it would only move
         return [a if isinstance(a, o.Deploy) else replace(a, units=focus.units) for a in shared]
 
     def placing(self, focus: Focus, to: o.Destination) -> Placing:

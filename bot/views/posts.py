@@ -10,7 +10,7 @@ from bot.views import actions
 from bot.views.controls import Action, Choice, anyone, layout
 from engine.core import orders as o
 from engine.core.options import Option
-from engine.core.sides import named
+from engine.core.sides import Side, named
 from engine.store.challenges import revision
 from engine.store.games import Game
 from engine.store.playing import Control
@@ -86,10 +86,11 @@ def _prompt_rows(game: Game, prompt: Prompt, names: tuple[str, str]) -> list[Row
 
 
 def _extras(game: Game, prompt: Prompt) -> Row:
-    def of(side: Any) -> Control:
+    def of(side: Side) -> Control:
         return Control(game.id, side, prompt.moment)
 
-    queue = actions.OPEN_PANEL.button(of(prompt.turn_of), "Queue orders")
+    whose = game.seats[prompt.turn_of].name  # the post's other buttons are the opponent's
+    queue = actions.OPEN_PANEL.button(of(prompt.turn_of), f"Queue orders ({whose})")
     return [
         queue if prompt.may_queue else None,
         prompt.may_draw and actions.ANSWER.button(of(prompt.may_draw), "Accept draw", "draw"),

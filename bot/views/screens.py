@@ -1,12 +1,12 @@
 """The screens of the private panel, from which a whole game can be played without typing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import discord
 from discord import ButtonStyle
 
-from bot.messages.facts import odds_lines
+from bot.messages.facts import odds_lines, verb_of
 from bot.messages.text import plain
 from bot.views import actions
 from bot.views.adjustments import adjustments
@@ -24,6 +24,7 @@ from engine.rulesets import rules_of
 from engine.store.games import Game
 
 MOST_AT_ONCE = 10  # so that the order fits into a control's id
+GAITS = {"run": "Run, in place of attacking…", "advance": "Advance: move and run…"}
 
 
 class Screen(NamedTuple):
@@ -55,18 +56,18 @@ class Panel:
         page = int(focus.part) % len(acts) if focus.part.isdecimal() else 0
         turned = str(focus._replace(part=str(page + 1)))
         more = actions.UNIT.button(self.control, "More targets", turned) if acts[1:] else None
+        offered = sorted((act.order for act in acts[page]), key=lambda a: type(a) is not o.Attack)
+        verbs = listed(self._verbs(offered), "or").capitalize()
         rows: list[Row] = [
             [actions.UNIT.select(self.control, "Another unit…", units)],
-            [
-                actions.PREVIEW.select(
-                    self.control, "Attack, or act…", self._act_choices(acts[page])
-                )
-            ],
+            [actions.PREVIEW.select(self.control, f"{verbs}…", self._act_choices(acts[page]))],
             *self._ways(focus, more),
             self._turn_buttons(),
         ]
-        ask = "Pick a square for" if self.state.deploying else "Orders for"
-        return Screen(self._scene(focus), [f"{ask} **{plain(title)}**", *self._warnings()], rows)
+        ask = "Pick a square for" if focus.verb == o.Deploy.verb else "Orders for"
+        done = "Every unit is placed." if self.state.deploying else "No unit can move or attack."
+        lines = [*([] if self.menu.idle else [done]), f"{ask} **{plain(title)}**"]
+        return Screen(self._scene(focus), [*lines, *self._warnings()], rows)
 
     def several(self) -> Screen:
         if not (movers := self.menu.movers):
@@ -109,7 +110,10 @@ class Panel:
 
     def _unit_choice(self, unit: int) -> Choice:
         label = unit_label(self.state, self.state.units[unit])
-        return Choice(str(unit), label, ", ".join(self.menu.verbs(unit)))
+        return Choice(str(unit), label, ", ".join(self._verbs(self.menu.orders(unit))))
+
+    def _verbs(self, orders: Iterable[o.Order]) -> list[str]:
+        return list(dict.fromkeys(verb_of(self.state, order) for order in orders))
 
     def _window(self, unit: int) -> Sequence[int]:
         """A select holds only so many, so a long list starts just after the present unit."""
@@ -122,8 +126,8 @@ class Panel:
 
     def _act_choices(self, acts: list[Option]) -> Iterator[Choice]:
         for act in planning.with_odds(self.state, acts):
-            verb = "run over" if isinstance(act.order, o.RunOver) else act.order.verb
-            yield Choice(str(act.order), f"{verb.capitalize()} {act.label}", act.note)
+            verb = verb_of(self.state, act.order).capitalize()
+            yield Choice(str(act.order), f"{verb} {act.label}", act.note)
 
     def _ways(self, focus: Focus, more: discord.ui.Button[Any] | None) -> list[Row]:
         placings, control = self.menu.placings(focus), self.control
@@ -142,7 +146,7 @@ class Panel:
             if verb != focus.verb
         ]
         return [
-            [actions.PREVIEW.select(control, f"{focus.verb.capitalize()}…", choices)],
+            [actions.PREVIEW.select(control, GAITS.get(focus.verb, "Move…"), choices)],
             [actions.SQUARE.button(control, "To a square", str(focus)), several, *gaits, more],
         ]
 

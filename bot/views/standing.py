@@ -40,7 +40,8 @@ async def _show(interaction: Interaction, receipt: Receipt) -> None:
     game, side = receipt.game, receipt.side
     state, control = game.state, control_for(game, side)
     keys = rules_of(state).standing_keys
-    current = [order for order in state.private[side].standing.orders() if order.key in keys]
+    given = list(state.private[side].standing.orders())
+    current = [order for key in keys for order in given if order.key == key]
     selects = []
     for key in keys:
         offered = [SetStanding(key, value) for value in CHOICES[key]]

@@ -17,6 +17,7 @@ from engine.core.state import State
 from engine.store.tables import BallotRow, GameRow, SeatRow, Status
 from engine.store.transaction import Caller, Denied, Transaction
 
+OVER = "The game is over. Its last post has Rematch."
 WITH_SEATS = select(GameRow).options(joinedload(GameRow.seats))
 BY_NUMBER = WITH_SEATS.where(GameRow.id == bindparam("number"))
 BY_THREAD = WITH_SEATS.where(GameRow.thread == bindparam("thread"))

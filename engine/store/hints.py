@@ -40,9 +40,7 @@ HINTS = {
         "response", "Moderators settle a dispute. Lose two, and you must accept from then on."
     ),
     "fling": _at("fling", "You won the shunt, so you say where their model flies."),
-    "split": _at(
-        "split", "Regroup, and the unit spends its moves on that. Fight on, and the strays die."
-    ),
+    "split": _at("split", "A unit that regroups spends its moves on that, until it is together."),
     "orders": _at("orders", "“Give orders” shows each move and its odds before you confirm it."),
     "cross": Hint("Only scoring units win this. Keep them moving, every turn.", _must_cross),
     "attack": _may(o.Attack, "You can attack now. A unit that has attacked cannot then move."),

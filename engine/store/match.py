@@ -14,7 +14,7 @@ from engine.core.state import State
 from engine.sitting import Note, Sitting, Step
 from engine.store import clocks, follows, journal, outbox, prompts, timers
 from engine.store.durations import DAY
-from engine.store.games import Game, Terms
+from engine.store.games import OVER, Game, Terms
 from engine.store.posts import Ballot, Challenge, Opening, Report, Whisper
 from engine.store.servers import settings_of
 from engine.store.tables import BallotRow, GameRow
@@ -26,7 +26,7 @@ IDLE = 30 * DAY
 class Match:
     def __init__(self, tx: Transaction, row: GameRow, cause: str) -> None:
         if row.status == "over":
-            raise Denied("The game is over. Its last post has Rematch.")
+            raise Denied(OVER)
         self.tx, self.row, self.cause = tx, row, cause
         game = Game.of(row)
         self.state: State = game.state

@@ -14,7 +14,7 @@ from engine.core.state import State
 from engine.rulesets import rules_of
 from engine.store import clocks, journal, outbox, prompts
 from engine.store.durations import DAY, in_words
-from engine.store.games import Game, games_of
+from engine.store.games import OVER, Game, games_of
 from engine.store.match import Match
 from engine.store.tables import EntryRow, GameRow, SeatRow
 from engine.store.transaction import Caller, Denied, Transaction
@@ -203,7 +203,7 @@ def play_computer(tx: Transaction, game: int, seen: State, order: o.Order) -> No
 
 def _what_next(game: Game, member: int) -> str:
     if game.status == "over":
-        return "The game is over. Its last post has Rematch."
+        return OVER
     waiting, pointer = referee.waiting_for(game.state), ""
     if game.waits_for(member):
         waiting = waiting.replace(player(game.seat_of(member)), "you")

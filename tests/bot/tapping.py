@@ -62,6 +62,8 @@ class Tapper:
     async def _send(self, state, order):
         if (other_gait := f"{order.verb.capitalize()} instead") in labels(self.panel):
             await self.click(self.panel, other_gait)
+        if isinstance(order, o.Advance) and not select(self.panel, "Advance"):  # tanks only move
+            order = o.Move(order.units, order.to)
         order = replace(order, units=order.units[:10], formation=None)
         to = replace(order.to, inches=None) if isinstance(order.to, o.Heading) else order.to
         if await self._choose(self.panel, str(replace(order, to=to))):

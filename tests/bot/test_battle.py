@@ -2,7 +2,7 @@
 
 from engine.core.army import ModelEntry
 from engine.core.profiles import Weapon
-from tests.bot.harness import labels, pick, said
+from tests.bot.harness import confirm, labels, pick, said, select
 from tests.engine.playing import placed
 
 SOLDIER = {"ws": 3, "bs": 3, "s": 3, "t": 3, "w": 1, "i": 3, "a": 1, "ld": 7, "save": 5}
@@ -113,3 +113,42 @@ async def test_odds_of_a_shunt_are_exact(table):
     answer = said(await table.sam.slash(table.here, "odds", unit="1", target="11", action="shunt"))
     assert "on average" in answer
     assert "sampled" not in answer
+
+
+async def test_the_panel_offers_a_tank_only_what_a_tank_can_use(table):
+    await battle(table, tank(1, (30, 18)), tank(11, (38, 18)))
+    panel = (await table.mara.click(table.last, label="Give orders")).response
+    assert select(panel, "Another unit").options[0].description == "move, run over"
+    assert "Advance instead" not in labels(panel)
+    await pick(table.mara, panel, "Move", "West")
+    assert not select(panel, "Formation")
+    await table.mara.click(panel, label="Back")
+    await pick(table.mara, panel, "Run over…", "Run over 11")
+    assert "%**" in panel.content.partition("Wrecked: **")[2].splitlines()[0]
+    assert "on average" not in panel.content
+
+
+async def test_passengers_get_out_on_the_side_that_is_tapped(table):
+    await battle(table, tank(1, (30, 18), "transport", capacity=5), troops(2, [(27, 18)]))
+    await table.order(table.mara, "embark 2 1; end")
+    await table.order(table.tomas, "end")
+    await table.order(table.mara, "move 1 west 1; advance 9 south")
+    panel = (await table.mara.click(table.last, label="Give orders")).response
+    assert panel.content.startswith("No unit can move or attack.")
+    await pick(table.mara, panel, "Disembark…", "Disembark 2")
+    await pick(table.mara, panel, "Way out", "Way out: west")
+    await confirm(table.mara, panel)
+    assert (await table.state()).units[2].centre.x < 29
+
+
+async def test_a_battle_is_spoken_of_in_its_own_words(table):
+    pistol = Weapon(name="Pistol", kind="pistol", range=12, s=3)
+    await battle(table, troops(1, [(30, 18)], weapons=(pistol,)), troops(11, [(33, 18)]))
+    told = said(await table.sam.slash(table.here, "unit", unit="1"))
+    assert "It can shoot, charge or shunt 11" in told
+    panel = (await table.mara.click(table.last, label="Give orders")).response
+    assert select(panel, "Shoot, charge or shunt…")
+    await table.mara.click(panel, label="Run instead")
+    assert select(panel, "Run, in place of attacking…")
+    aims = await table.mara.autocomplete(table.here, "shunt", "aim", "la")
+    assert [each["value"] for each in aims] == ["lava"]

@@ -49,6 +49,7 @@ async def test_watch_adds_a_spectator_to_the_thread(table):
     members = table.env.backend.get_channel(table.here.id).thread_members
     assert {table.mara.id, table.tomas.id} <= set(members)
     assert table.sam.id not in members
+    assert "Add `all`" in said(await table.sam.slash(table.here, "game list"))
     await table.sam.click(table.notice, label="Watch")
     assert table.sam.id in members
 

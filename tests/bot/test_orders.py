@@ -49,6 +49,19 @@ async def test_each_order_of_a_line_has_its_own_picture_and_only_the_last_has_co
     assert "2 Melee moves" in summary
 
 
+async def test_a_decision_follows_the_event_that_it_is_about(table):
+    await table.start(CLASH)
+    await table.order(table.mara, "move 2 east; attack 1 11")
+    assert table.last.content.startswith("Since you last acted:\n- 2 Melee moves")
+
+
+async def test_a_refused_line_of_orders_says_that_none_of_it_was_done(table):
+    await table.start(APART)
+    answer = said(await table.order(table.mara, "attack 1 11; end"))
+    assert answer.endswith("Nothing was done. You wrote:\nattack 1 11; end")
+    assert "You wrote" not in said(await table.order(table.mara, "attack 1 11"))
+
+
 async def test_an_attack_shows_every_die(table):
     await table.start(CLASH)
     await table.mara.slash(table.here, "attack", unit="1", target="11")

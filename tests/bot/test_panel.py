@@ -47,7 +47,7 @@ async def test_undo_is_offered_only_while_it_would_work(table):
     await table.start(CLASH)
     assert "Undo" not in labels(await opened(table, table.mara))
     await table.order(table.mara, "attack 1 11")
-    panel = (await table.mara.click(table.last, label="Queue orders")).response
+    panel = (await table.mara.click(table.last, label="Queue orders (Mara)")).response
     assert "Undo" in labels(panel)
     await table.order(table.tomas, "parry", dice=ALL_MISS)
     assert "Undo" not in labels(await opened(table, table.mara))
@@ -112,6 +112,8 @@ async def test_an_army_is_deployed_unit_by_unit_in_a_zone_of_many_squares(table)
     assert "deploys** · at Q5" in table.last.content
     placed = [group for group in scene_of(await table.state()).groups if group.pieces]
     assert not any(f"**{group.id} " in panel.content for group in placed)
+    await pick(table.tomas, panel, "Another unit", "15")  # it rides, so it takes no square
+    assert "Pick a square" not in panel.content
     await table.tomas.click(panel, label="Deploy for me")
     assert await table.waiting() == "west deploy"
 
@@ -125,6 +127,8 @@ async def test_give_orders_on_an_old_post_opens_the_game_as_it_stands(table):
         assert "out of date" in answer
         assert "Waiting for Tomás" in answer
         assert "out of date" in said(await table.mara.click(old, label="End turn"))
+    await table.order(table.tomas, "resign")
+    assert "The game is over" in said(await table.mara.click(old, label="Give orders"))
 
 
 async def test_several_units_on_a_panel_of_a_turn_that_has_ended(table):

@@ -80,8 +80,8 @@ async def test_commands_join_the_queue_while_the_opponent_decides(table):
 async def test_the_panel_queues_the_rest_of_the_turn(table):
     await table.start(TWO_FIGHTS)
     await table.order(table.mara, "attack 1 11", dice=f"{ALL_MISS} {ALL_MISS}")
-    assert "is for Mara" in said(await table.tomas.click(table.last, label="Queue orders"))
-    panel = (await table.mara.click(table.last, label="Queue orders")).response
+    assert "is for Mara" in said(await table.tomas.click(table.last, label="Queue orders (Mara)"))
+    panel = (await table.mara.click(table.last, label="Queue orders (Mara)")).response
     await pick(table.mara, panel, "Another unit", "3")
     await pick(table.mara, panel, "Attack", "Attack 13")
     async with table.at_once():
@@ -148,7 +148,7 @@ async def test_a_queue_that_stops_after_a_standing_order_says_why(table):
 async def test_a_second_tap_on_an_order_that_could_be_queued_twice_is_stale(table):
     await table.start(TWO_FIGHTS)
     await table.order(table.mara, "attack 1 11")
-    panel = (await table.mara.click(table.last, label="Queue orders")).response
+    panel = (await table.mara.click(table.last, label="Queue orders (Mara)")).response
     await pick(table.mara, panel, "Move", "North")
     await table.order(table.mara, "move 2 east")
     await table.mara.click(panel, label="Add to queue")
