@@ -81,7 +81,9 @@ class Games(Cog):
             found = await self.read(games.games_of, member.guild.id, member.id)
         ballots = await self.read(games.ballot_messages, [game.id for game in found])
         lines = [game_line(game, member.id, ballots) for game in found]
-        none = "No game is on." if everyones else "You are in no game. Add `all` for others' games."
+        none = (
+            "There are no games." if everyones else "You are in no game. Add `all` for every game."
+        )
         await answer(interaction, *lines or [f"{none} /game new starts one."])
 
     @game.command()

@@ -36,15 +36,13 @@ def report_wording(game: Game, report: Report) -> Wording:
     names = report.names
     before = list(_opening(report.opening, names)) if report.opening else []
     after = list(_closing(report.closing, names)) if report.closing else []
-    head: list[str] = []
+    missed: list[str] = []
     if prompt := report.prompt:
-        missed = [] if prompt.paused or report.ballot else _missed(prompt, report.events, names)
-        # Nothing comes between a decision and the event that it is about.
-        head, between = (missed, []) if prompt.question else ([], missed)
-        after += ["", *between, *_prompt(prompt, report.ballot, names)]
+        missed = [] if prompt.paused else _missed(prompt, report.events, names)
+        after += ["", *_prompt(prompt, report.ballot, names)]
     # A ballot sets both stories side by side, so the event need not tell one of them first.
     events = [replace(event, story="") if report.ballot else event for event in report.events]
-    return _fitted(head, events, [*before, *after, footer(game, report)], names)
+    return _fitted(missed, events, [*before, *after, footer(game, report)], names)
 
 
 def bulletin_wording(game: Game, bulletin: Bulletin) -> Wording:
@@ -110,9 +108,10 @@ def _prompt(prompt: Prompt, ballot: Ballot | None, names: Names) -> Iterator[str
     yield f"⏳ **Waiting for {waiting}.**{deadline}"
     if prompt.member and prompt.question:
         yield plain(prompt.question, names)
-        if len(prompt.answers) <= 2:
-            for answer in prompt.answers:
-                yield f"- {plain(answer.label, names)}: {plain(answer.note, names)}".rstrip(": ")
+        # A select explains its own choices. A button cannot.
+        for answer in prompt.answers:
+            if answer.note and (answer.usual or len(prompt.answers) <= 2):
+                yield f"- {plain(answer.label, names)}: {plain(answer.note, names)}"
     if prompt.hint:
         yield f"💡 {plain(prompt.hint)}"
 

@@ -37,12 +37,13 @@ class Panel:
     def __init__(self, game: Game, side: Side, may_undo: bool) -> None:
         self.game, self.side, self.may_undo = game, side, may_undo
         self.control = control_for(game, side)
-        prospect = planning.prospect(game.state, side)
+        state = game.state
+        prospect = planning.Prospect(state, []) if game.paused else planning.prospect(state, side)
         self.state, self.menu = prospect.state, Menu(prospect)
 
     def main(self, focus: Focus) -> Screen:
         actual = self.game.state
-        if actual.pending and actual.pending.who == self.side:
+        if actual.pending and actual.pending.who == self.side and not self.game.paused:
             answers = referee.options(actual)
             controls = answer_rows(actions.CONFIRM, self.control, answers, self.game.names)
             return Screen(scene_of(actual), [], controls)

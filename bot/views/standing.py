@@ -45,7 +45,11 @@ async def _show(interaction: Interaction, receipt: Receipt) -> None:
     selects = []
     for key in keys:
         offered = [SetStanding(key, value) for value in CHOICES[key]]
-        choices = (Choice(str(each), standing_label(each), "", each in current) for each in offered)
+        # A phone cuts a label short, and wraps its note.
+        choices = (
+            Choice(str(a), f"{key.capitalize()}: {a.value}", standing_label(a), a in current)
+            for a in offered
+        )
         selects.append([actions.SET_STANDING.select(control, STANDING_TITLES[key], choices)])
     own = (Choice(str(each.unit), standing_label(each)) for each in current if each.unit)
     drop = actions.DROP_DEFENCE.select(control, "Remove a unit's own defence…", own, MOST_CHOICES)

@@ -66,10 +66,9 @@ def _losses(state: State, side: Side) -> str:
     units = [unit for unit in state.units.values() if unit.side == side]
     size, left = sum(unit.size for unit in units), sum(len(unit.models) for unit in units)
     destroyed = [unit.id for unit in units if not unit.models]
-    whole = f", with {'unit' if len(destroyed) == 1 else 'units'} {listed(destroyed)} destroyed"
-    return (
-        f"{player(side)} lost {size - left} of {count(size, 'model')}{whole if destroyed else ''}."
-    )
+    model, unit = ("minifig", "squad") if state.scenario.rules == "skirmish" else ("model", "unit")
+    whole = f", with {unit}{'s' if destroyed[1:] else ''} {listed(destroyed)} destroyed"
+    return f"{player(side)} lost {size - left} of {count(size, model)}{whole if destroyed else ''}."
 
 
 def _luck(state: State, side: Side) -> str:

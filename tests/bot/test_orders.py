@@ -53,6 +53,10 @@ async def test_a_decision_follows_the_event_that_it_is_about(table):
     await table.start(CLASH)
     await table.order(table.mara, "move 2 east; attack 1 11")
     assert table.last.content.startswith("Since you last acted:\n- 2 Melee moves")
+    await table.order(table.tomas, "parry", dice="1 2 2 2 2 2")
+    assert "- Disarm: those who rolled ones" in table.last.content
+    await table.order(table.tomas, "resign")
+    assert "Mara lost 0 of 12 minifigs." in table.last.content
 
 
 async def test_a_refused_line_of_orders_says_that_none_of_it_was_done(table):

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.bot.harness import ALL_MISS, APART, CLASH, DAY, HOUR, said
+from tests.bot.harness import ALL_MISS, APART, CLASH, DAY, HOUR, labels, said
 
 
 @pytest.fixture(autouse=True)
@@ -27,8 +27,11 @@ async def test_only_a_moderator_may_referee_and_never_their_own_game(table):
 async def test_a_pause_stops_orders_and_clocks(table):
     await table.start(APART, clock="10h")
     table.clock.now += 2 * HOUR
+    old = table.last
     await table.ines.slash(table.here, "referee pause")
     assert "Moderator Inés pauses the game" in table.last.content
+    panel = (await table.mara.click(old, label="Give orders")).response
+    assert labels(panel) == ["Standing orders"]
     async with table.unchanged():
         assert "paused" in said(await table.order(table.mara, "end"))
         await table.wait(40 * DAY)

@@ -29,7 +29,11 @@ async def test_standing_shows_and_sets_orders_and_answers_a_decision_that_waits(
     shown = await table.tomas.slash(table.here, "standing", defence="counter", unit=13)
     assert "When attacked (unit 13): Counter-attack" in said(shown)
     assert not select(shown.response, "When split")
-    await pick(table.tomas, shown.response, "When attacked", "When attacked: Parry")
+    assert [each.label for each in select(shown.response, "On an enemy's").options] == [
+        "Suggest: ask",
+        "Suggest: usual",
+    ]
+    await pick(table.tomas, shown.response, "When attacked", "Defence: parry")
     assert await table.waiting() == "west orders"
 
 
