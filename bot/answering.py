@@ -10,6 +10,7 @@ import discord
 from discord.utils import MISSING
 from sqlalchemy.exc import SQLAlchemyError
 
+from bot import permissions
 from bot.artist import Upload
 from bot.messages.text import pages, plain, unescaped
 from engine.core.refusals import Refusal
@@ -84,6 +85,13 @@ async def game_of(interaction: Interaction, number: int | None = None) -> Game:
     return game
 
 
+async def visible_game(interaction: Interaction, number: int | None) -> Game:
+    game = await game_of(interaction, number)
+    if not permissions.can_see(member_of(interaction), game):
+        raise Denied(f"Game {game.id} is in a channel that you cannot see.")
+    return game
+
+
 async def answer(
     interaction: Interaction,
     *lines: str,
@@ -95,7 +103,7 @@ async def answer(
 
     With `below` it is a further message, at the foot of the channel.
     """
-    first, *rest = list(pages(lines)) or ["Done."]
+    first, *rest = pages(lines) or ["Done."]
     files = [upload.file() for upload in uploads]
     if len(rest) >= MOST_PAGES:
         files.append(Upload("all.txt", unescaped("\n".join(lines)).encode()).file())

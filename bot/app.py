@@ -24,7 +24,7 @@ from bot.database import Clock, Database
 from bot.delivery.courier import empty_lane
 from bot.errands import Errands
 from bot.throttle import Throttle
-from engine.store import alarms, settings
+from engine.store import downtime, settings
 from engine.store.transaction import Denied, Transaction
 
 __all__ = ["create_bot"]
@@ -76,7 +76,7 @@ class Warpost(commands.AutoShardedBot):
 
     async def setup_hook(self) -> None:
         await self.database.open()
-        await self.database.write(alarms.give_back_downtime, self.config.shards)
+        await self.database.write(downtime.give_back, self.config.shards)
         for cog in COGS:
             await self.add_cog(cog(self))
         await self._sync_commands()

@@ -12,7 +12,7 @@ from sqlalchemy import URL, NullPool, func, select, text
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.engines import explaining, open_engine
+from bot.connections import explaining, open_engine
 from engine.core.refusals import BadSetup
 from engine.store.connecting import create_file, described, sqlite_file
 from engine.store.transaction import Shards

@@ -8,7 +8,7 @@ from sqlalchemy.exc import DBAPIError, IntegrityError
 from sqlalchemy.orm import Session
 from sqlalchemy.orm.exc import StaleDataError
 
-from bot.engines import explaining, migrating_engine, runner_for
+from bot.connections import explaining, migrating_engine, runner_for
 from engine.store.connecting import create_file, database_url
 from engine.store.migrating import migrate
 from engine.store.transaction import Transaction

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from bot import permissions
 from bot.answering import Interaction, caller_of, member_of
 from engine.core import orders as o
-from engine.store import playing
+from engine.store import playing, undoing
+from engine.store.controls import Control
 from engine.store.games import Game
-from engine.store.playing import Control, Receipt, Warned
+from engine.store.playing import Receipt, Warned
 from engine.store.transaction import Caller, Denied
 
 
@@ -37,7 +38,7 @@ async def end_turn(
 
 async def undo(interaction: Interaction, game: Game, control: Control | None = None) -> Receipt:
     caller = admitted(interaction, game)
-    return await interaction.client.database.write(playing.undo, caller, game.id, control)
+    return await interaction.client.database.write(undoing.undo, caller, game.id, control)
 
 
 async def drop_own_defences(interaction: Interaction, game: Game, units: Sequence[int]) -> Receipt:

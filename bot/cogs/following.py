@@ -6,10 +6,9 @@ import discord
 from discord import app_commands
 
 from bot import permissions
-from bot.answering import Interaction, answer, caller_of, deferred, member_of
+from bot.answering import Interaction, answer, caller_of, deferred, member_of, visible_game
+from bot.cogs.autocomplete import chosen, matching
 from bot.cogs.base import Cog
-from bot.cogs.games import visible_game
-from bot.cogs.suggesting import chosen, matching
 from engine.store import follows, games
 from engine.store.transaction import Denied
 
@@ -42,8 +41,6 @@ class Following(Cog):
         if number != follows.ALL_GAMES:
             found = await visible_game(interaction, number)
             source = channel.guild.get_channel(found.parent)
-            if found.status not in ("open", "live"):
-                raise Denied(f"Game {number} is over. /game replay shows it.")
             if source is None or not permissions.may_mirror(source, channel):
                 raise Denied(f"Game {number} is in a channel that some readers here cannot see.")
         await self.write(follows.follow, caller_of(interaction), channel.id, number, posts)

@@ -9,11 +9,11 @@ import discord
 from discord import app_commands
 
 from bot import ordering, permissions
-from bot.answering import Interaction, answer, caller_of, deferred, game_of, member_of
+from bot.answering import Interaction, answer, caller_of, deferred, game_of, member_of, visible_game
 from bot.artist import Upload
+from bot.cogs.autocomplete import chosen, kept
 from bot.cogs.base import Cog
 from bot.cogs.orders import give
-from bot.cogs.suggesting import chosen, kept
 from bot.messages.listings import game_line
 from bot.views.challenges import check_can_host, show_start
 from bot.views.onlookers import show_replay, upload_limit
@@ -22,7 +22,6 @@ from engine.computer import Level
 from engine.records import write_record
 from engine.store import challenges, games, offers, recording, servers, threads
 from engine.store.challenges import Opponent
-from engine.store.games import Game
 from engine.store.transaction import Denied
 
 GameNumber = app_commands.Range[int, 1, 2**40]
@@ -81,9 +80,7 @@ class Games(Cog):
             found = await self.read(games.games_of, member.guild.id, member.id)
         ballots = await self.read(games.ballot_messages, [game.id for game in found])
         lines = [game_line(game, member.id, ballots) for game in found]
-        none = (
-            "There are no games." if everyones else "You are in no game. Add `all` for every game."
-        )
+        none = "There are no games." if everyones else "You have no games. Add `all` for others'."
         await answer(interaction, *lines or [f"{none} /game new starts one."])
 
     @game.command()
@@ -153,13 +150,6 @@ class Games(Cog):
                 _check_sees(await guild.fetch_member(seat.member or 0), parent)
         await self.write(threads.move_thread, caller_of(interaction), found.id, parent)
         await answer(interaction, f"Game {found.id} goes on in a new thread in <#{parent}>.")
-
-
-async def visible_game(interaction: Interaction, number: int | None) -> Game:
-    game = await game_of(interaction, number)
-    if not permissions.can_see(member_of(interaction), game):
-        raise Denied(f"Game {game.id} is in a channel that you cannot see.")
-    return game
 
 
 def _places(interaction: Interaction, games_channel: int | None) -> tuple[int, int]:

@@ -5,8 +5,8 @@ from itertools import groupby
 from discord import app_commands
 
 from bot.answering import Interaction, answer, deferred
+from bot.cogs.autocomplete import chosen, matching
 from bot.cogs.base import Cog
-from bot.cogs.suggesting import chosen, matching
 from engine.content import rulebook
 
 HELP = """\

@@ -6,8 +6,8 @@ from typing import Literal
 from discord import app_commands
 
 from bot.answering import Interaction, answer, deferred, game_of
+from bot.cogs.autocomplete import all_units, chosen, enemies
 from bot.cogs.base import Cog
-from bot.cogs.suggesting import all_units, chosen, enemies
 from bot.messages.facts import odds_lines, unit_lines
 from bot.messages.text import plain
 from bot.views.onlookers import show_board, show_defence_odds

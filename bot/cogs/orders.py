@@ -7,8 +7,8 @@ from discord import app_commands
 
 from bot import ordering
 from bot.answering import Interaction, deferred, game_of
+from bot.cogs.autocomplete import aims, chosen, places, targets_of, units_that_may
 from bot.cogs.base import Cog
-from bot.cogs.suggesting import aims, chosen, places, targets_of, units_that_may
 from bot.views import actions
 from bot.views.controls import anyone, modal
 from bot.views.decisions import give_typed

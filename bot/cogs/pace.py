@@ -10,7 +10,8 @@ from bot.views.receipts import show_receipt
 from bot.views.standing import show_standing
 from engine.core.orders import SetStanding, StandingKey
 from engine.core.standing import CHOICES
-from engine.store import members, playing
+from engine.store import members
+from engine.store.away import go_away
 from engine.store.durations import DAY, in_words
 from engine.store.transaction import Denied
 
@@ -75,7 +76,7 @@ class Pace(Cog):
     ) -> None:
         """Pause your clocks in this server, for up to 14 days a game in all."""
         self.bot.throttle.admit(interaction.user.id)
-        granted = await self.write(playing.go_away, caller_of(interaction), days * DAY)
+        granted = await self.write(go_away, caller_of(interaction), days * DAY)
         running = "your 14 days are used up" if days else "your clock runs"
         lines = (
             f"Game {game.id}: {f'away for {in_words(leave)}' if leave else running}."

@@ -6,10 +6,10 @@ import discord
 from discord import app_commands
 
 from bot import permissions
-from bot.answering import Interaction, answer, caller_of, deferred, member_of
+from bot.answering import Interaction, answer, caller_of, deferred, member_of, visible_game
+from bot.cogs.autocomplete import chosen, matching
 from bot.cogs.base import Cog
-from bot.cogs.games import WHICH, GameNumber, visible_game
-from bot.cogs.suggesting import chosen, matching
+from bot.cogs.games import WHICH, GameNumber
 from engine.core.notation import LONGEST_STORY, tidy_story
 from engine.core.refusals import Refusal
 from engine.core.sides import named

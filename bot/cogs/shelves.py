@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from bot.answering import Interaction, answer, caller_of, deferred, member_of
 from bot.artist import Upload
+from bot.cogs.autocomplete import chosen, kept
 from bot.cogs.base import Cog
-from bot.cogs.suggesting import chosen, kept
 from bot.messages.text import cut, plain
 from engine.content.importing import LARGEST_UPLOAD, import_army, import_scenario
 from engine.content.reports import army_report, scenario_report, scenario_scene

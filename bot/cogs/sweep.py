@@ -6,7 +6,7 @@ import discord
 from discord.ext import tasks
 
 from bot.cogs.base import Cog
-from engine.store import alarms, ballots, outbox, timers
+from engine.store import alarms, ballots, downtime, outbox, timers
 
 log = logging.getLogger(__name__)
 
@@ -90,10 +90,10 @@ class Sweep(Cog):
         """Reactions made meanwhile are not sent again, so every open vote is counted afresh."""
         shards = self.bot.config.shards
         await self._note_servers()
-        await self.write(alarms.give_back_downtime, shards)
+        await self.write(downtime.give_back, shards)
         self.bot.counts.wake(each.game.id for each in await self.read(ballots.open_ballots, shards))
         self._behind = bool(self._offline)
 
     async def _note_servers(self) -> None:
         servers = {guild.id for guild in self.bot.guilds}
-        await self.write(alarms.note_membership, self.bot.config.shards, servers)
+        await self.write(downtime.note_membership, self.bot.config.shards, servers)

@@ -10,7 +10,7 @@ from sqlalchemy import URL, Connection, NullPool
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.claims import claimed
-from bot.engines import explaining, migrating_engine, open_engine
+from bot.connections import explaining, migrating_engine, open_engine
 from bot.hosting.opening import snapshot
 from engine.core.refusals import BadSetup
 from engine.store import copying

@@ -7,8 +7,6 @@ from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import NamedTuple
 
-from sqlalchemy import false, update
-
 from bot.config import Config
 from bot.database import Database
 from bot.hosting.opening import NotYet, existing
@@ -18,8 +16,6 @@ from engine.store import alarms, checkup
 from engine.store.checkup import HeldUp
 from engine.store.connecting import database_url, described, sqlite_file
 from engine.store.durations import in_words
-from engine.store.tables import SettingRow
-from engine.store.transaction import Transaction
 
 LITTLE_ROOM = 50_000_000  # bytes
 MISSED_SWEEPS = 3
@@ -81,7 +77,7 @@ def _disk(file: Path) -> Finding:
 
 async def _contents(config: Config, database: Database) -> AsyncIterator[Finding]:
     await database.read(lambda tx: checkup.check_sound(tx.session.connection()))
-    await database.write(_try_to_write)
+    await database.write(checkup.check_writable)
     games = await database.read(checkup.games_by_status)
     live, over, waiting = (games.get(status, 0) for status in ("live", "over", "open"))
     held = f"{count(live, 'live game')}, {over} finished, {count(waiting, 'open challenge')}"
@@ -95,10 +91,6 @@ async def _contents(config: Config, database: Database) -> AsyncIterator[Finding
         yield _about(each, f"a post set aside, {in_words(each.waited)} old", "")
     if not (stuck or aside):
         yield Finding("Posts", "None is stuck or set aside.")
-
-
-def _try_to_write(tx: Transaction) -> None:
-    tx.session.execute(update(SettingRow).where(false()).values(value=""))
 
 
 def _about(held: HeldUp, what: str, otherwise: str) -> Finding:

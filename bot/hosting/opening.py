@@ -7,8 +7,8 @@ from contextlib import asynccontextmanager
 from sqlalchemy import URL, NullPool
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.connections import explaining, open_engine
 from bot.database import Database
-from bot.engines import explaining, open_engine
 from engine.core.refusals import BadSetup
 from engine.store.connecting import database_url, described, sqlite_file
 from engine.store.migrating import latest_revision, revision_of

@@ -1,7 +1,9 @@
 """Whatever people wrote stays text: no pings, no markdown, no links."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+
+from discord.ext.commands import Paginator
 
 from engine.core.sides import named
 
@@ -40,13 +42,9 @@ def moment(when: float) -> str:
     return f"<t:{round(when)}:R>"
 
 
-def pages(lines: Iterable[str]) -> Iterator[str]:
+def pages(lines: Iterable[str]) -> list[str]:
     """The lines, in as few messages as they fit."""
-    page = ""
-    for line in (cut(each, MESSAGE_LIMIT) for each in joined(lines).split("\n")):
-        if page and len(page) + 1 + len(line) > MESSAGE_LIMIT:
-            yield page
-            page = ""
-        page = f"{page}\n{line}" if page else line
-    if page:
-        yield page
+    book = Paginator(prefix=None, suffix=None, max_size=MESSAGE_LIMIT)
+    for line in joined(lines).split("\n"):
+        book.add_line(cut(line, MESSAGE_LIMIT - 2))  # it keeps room for two line breaks
+    return [page for page in book.pages if page.strip()]

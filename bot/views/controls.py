@@ -11,8 +11,8 @@ import discord
 
 from bot.messages.text import cut
 from engine.core.sides import Side
+from engine.store.controls import Control
 from engine.store.games import Game
-from engine.store.playing import Control
 
 MOST_CHOICES = 25
 PREFIX = "wp"

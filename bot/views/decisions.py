@@ -12,8 +12,8 @@ from engine import referee
 from engine.core import orders as o
 from engine.core.notation import LONGEST_STORY, parse, tidy_story
 from engine.core.refusals import Refusal
+from engine.store.controls import check_control
 from engine.store.games import Game
-from engine.store.playing import check_control
 from engine.store.transaction import Repeated
 
 

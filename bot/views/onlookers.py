@@ -13,8 +13,8 @@ from engine.core.onlooker import scene_of
 from engine.core.orders import Defend
 from engine.rulesets import rules_of
 from engine.store import recording
+from engine.store.controls import Stale
 from engine.store.games import Game
-from engine.store.playing import Stale
 from engine.store.transaction import Denied
 from render.names import Names
 from render.words import status_in_words

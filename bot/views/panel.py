@@ -14,7 +14,8 @@ from bot.views.screens import Panel, Screen
 from engine.core import orders as o
 from engine.core.notation import parse
 from engine.core.refusals import Refusal
-from engine.store import playing
+from engine.store import playing, undoing
+from engine.store.controls import check_owner
 from engine.store.games import Game
 from engine.store.outbox import thread_lane
 from engine.store.playing import Receipt, Warned
@@ -25,7 +26,7 @@ PATIENCE = 4  # seconds for an order's posts to appear
 
 async def open_panel(interaction: Interaction, game: Game, tap: Tap) -> None:
     side = game.seat_of(interaction.user.id)
-    playing.check_owner(game, interaction.user.id, tap.control)
+    check_owner(game, interaction.user.id, tap.control)
     lines = list(status_lines(game, side))
     if game.seats[side].notes:
         notes = await interaction.client.database.write(playing.read_notes, game.id, side)
@@ -110,7 +111,7 @@ async def _show(
     below: bool = False,
 ) -> None:
     side = game.seat_of(interaction.user.id)
-    may_undo = await interaction.client.database.read(playing.may_undo, game, side)
+    may_undo = await interaction.client.database.read(undoing.may_undo, game, side)
     scene, lines, rows = await asyncio.to_thread(lambda: screen(Panel(game, side, may_undo)))
     picture = await interaction.client.artist.draw(scene, game.names)
     text = "\n".join([*(status_lines(game, side) if above is None else above), *lines])

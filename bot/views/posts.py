@@ -12,8 +12,8 @@ from engine.core import orders as o
 from engine.core.options import Option
 from engine.core.sides import Side, named
 from engine.store.challenges import revision
+from engine.store.controls import Control
 from engine.store.games import Game
-from engine.store.playing import Control
 from engine.store.posts import Prompt, Report
 
 Row = list[discord.ui.Item[Any] | None]

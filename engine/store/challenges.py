@@ -16,7 +16,7 @@ from engine.core.scenario import Scenario
 from engine.core.sides import SIDES, Side, other
 from engine.core.standing import CHOICES, QUICK, Standing
 from engine.core.state import Instructions
-from engine.store import follows, journal, limits, outbox, prompts, timers
+from engine.store import follows, journal, limits, outbox, timers
 from engine.store.durations import DAY
 from engine.store.games import Game, Terms, games_of, unfinished
 from engine.store.hints import HINTS
@@ -257,7 +257,6 @@ def _begin(tx: Transaction, row: GameRow, cause: str) -> Game:
     )
     journal.mark_turn(tx, row, state)
     first_post = Opening(
-        members=prompts.members_of(row),
         house=state.scenario.house,
         clock=game.terms.clock,
         commitment=commitment(row.secret),

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, func, select, text
+from sqlalchemy import Connection, delete, false, func, select, text, update
 
 from engine.core.refusals import BadSetup
-from engine.store.tables import GameRow, PostRow, ServerRow, Status
+from engine.store.tables import GameRow, PostRow, ServerRow, SettingRow, Status
 from engine.store.transaction import Transaction
 
 OVERDUE = 600  # seconds; a post that has waited so long is not merely on its way
@@ -35,6 +35,10 @@ def check_sound(connection: Connection) -> None:
             raise BadSetup(
                 f"{connection.engine.url.database} is damaged: {verdict.splitlines()[-1]}"
             )
+
+
+def check_writable(tx: Transaction) -> None:
+    tx.session.execute(update(SettingRow).where(false()).values(value=""))
 
 
 def stuck(tx: Transaction) -> list[HeldUp]:

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from msgspec.structs import replace
 from sqlalchemy import delete, select, update
@@ -14,7 +14,7 @@ from engine.core.orders import Dispute, Finish, Suggest
 from engine.core.scene import Event
 from engine.store import challenges, outbox
 from engine.store.match import Match
-from engine.store.posts import Bulletin, Closing, Opening, Post, Prompt, Report, Whisper
+from engine.store.posts import Bulletin, Closing, Post, Prompt, Report, Whisper
 from engine.store.tables import EntryRow, GameRow, MemberRow, NameRow, PostRow, SeatRow, ShelfRow
 from engine.store.transaction import Transaction
 
@@ -22,8 +22,6 @@ ERASED = "Somebody"
 NOBODY = 0  # owns a file that only those who manage its server can delete
 TOLD_WITH_NAMES = ("notice", "board", "result")  # the rules' own events name no person
 WITH_A_STORY = re.compile(rf"((?:{Suggest.verb}|{Dispute.verb}|{Finish.verb}) \S+)(.*)", re.S)
-
-Gathering = TypeVar("Gathering", Opening, Closing)
 
 
 class Erased(NamedTuple):
@@ -110,14 +108,13 @@ class Eraser:
         if isinstance(post, Report):
             return replace(
                 post,
-                opening=post.opening and self._without_them(post.opening),
                 closing=post.closing and self._without_them(post.closing),
                 prompt=post.prompt and self._prompt(post.prompt),
             )
         return post
 
-    def _without_them(self, gathering: Gathering) -> Gathering:
-        return replace(gathering, members=tuple(m for m in gathering.members if m != self._member))
+    def _without_them(self, closing: Closing) -> Closing:
+        return replace(closing, members=tuple(m for m in closing.members if m != self._member))
 
     def _prompt(self, prompt: Prompt) -> Prompt:
         return replace(

@@ -17,6 +17,8 @@ QUOTA = {"turn": 8, "result": 10}
 
 
 def follow(tx: Transaction, caller: Caller, channel: int, game: int, mode: FollowMode) -> None:
+    if game != ALL_GAMES and tx.lock(game, caller.server).status not in ("open", "live"):
+        raise Denied(f"Game {game} is over. /game replay shows it.")
     tx.begin(caller)
     tx.session.merge(FollowRow(channel=channel, game=game, server=caller.server, mode=mode))
     kept = tx.session.scalar(select(func.count()).where(FollowRow.server == caller.server))

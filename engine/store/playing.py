@@ -5,27 +5,20 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from engine import referee
 from engine.core import orders as o
-from engine.core.prose import count
 from engine.core.scene import Event
 from engine.core.sides import Side, other, player
 from engine.core.state import State
 from engine.rulesets import rules_of
-from engine.store import clocks, journal, outbox, prompts
-from engine.store.durations import DAY, in_words
-from engine.store.games import OVER, Game, games_of
+from engine.store import clocks, outbox, prompts
+from engine.store.away import come_back
+from engine.store.controls import Control, check_control
+from engine.store.games import Game
 from engine.store.match import Match
-from engine.store.tables import EntryRow, GameRow, SeatRow
 from engine.store.transaction import Caller, Denied, Transaction
 
-AWAY_IN_ALL = 14 * DAY
 PAUSED = "A moderator has paused this game. It takes orders again when they resume it."
 AT_ANY_TIME = o.Answer | o.Private | o.Resign | o.Draw
-
-
-class Stale(Denied):
-    """The control belongs to a moment that has passed."""
 
 
 class Warned(NamedTuple):
@@ -43,15 +36,6 @@ class Receipt(NamedTuple):
     side: Side
     events: tuple[Event, ...] = ()
     notes: tuple[str, ...] = ()
-
-
-class Control(NamedTuple):
-    """A button or a select belongs to one game, one player and one moment."""
-
-    game: int
-    side: Side
-    moment: int
-    queued: int | None = None  # the queue's length, where a second click would queue it twice
 
 
 def submit(
@@ -74,8 +58,8 @@ def submit(
         orders = [o.Queue(), *orders]
     match.give(side, orders)
     if match.steps:
-        _come_back(match.row.seat(side), tx.now)
-    return _receipt(match, side)
+        come_back(match.row.seat(side), tx.now)
+    return receipt(match, side)
 
 
 def end_turn(
@@ -99,42 +83,6 @@ def end_turn(
     return submit(tx, caller, game, [o.End()], control)
 
 
-def check_control(game: Game, member: int, control: Control) -> None:
-    check_owner(game, member, control)
-    if game.status == "over":
-        raise Stale(_what_next(game, member))
-    if control.queued not in (None, len(game.state.private[control.side].queue)):
-        raise Stale("That control is out of date: your queue has changed since.")
-    if game.state.number != control.moment:
-        raise Stale(f"That control is out of date. {_what_next(game, member)}")
-
-
-def check_owner(game: Game, member: int, control: Control) -> None:
-    if game.side_of(member) != control.side:
-        owner = game.seats[control.side].name
-        raise Denied(f"That control is for {owner}. {_what_next(game, member)}")
-
-
-def undo(tx: Transaction, caller: Caller, game: int, control: Control | None = None) -> Receipt:
-    match, side = Match.joined(tx, caller, game)
-    if control:
-        check_control(Game.of(match.row), caller.member, control)
-    entry, before = _undoable(tx, match.row, match.state, side)
-    seat, turn = match.row.seat(side), clocks.turn_key(before)
-    seat.undos = seat.undos | {turn: seat.undos.get(turn, 0) + 1}
-    match.go_back(before, entry.number, side)
-    told = match.record(side, "undo", f"{player(side)} takes back “{entry.text}”", pictured=True)
-    return _receipt(match, side)._replace(events=(told,))
-
-
-def may_undo(tx: Transaction, game: Game, side: Side) -> bool:
-    try:
-        _undoable(tx, tx.session.get_one(GameRow, game.id), game.state, side)
-    except Denied:
-        return False
-    return True
-
-
 def drop_own_defences(tx: Transaction, caller: Caller, game: int, units: Sequence[int]) -> Receipt:
     """These units go back to the side's standing defence, which may answer a waiting attack."""
     match, side = Match.joined(tx, caller, game)
@@ -143,7 +91,7 @@ def drop_own_defences(tx: Transaction, caller: Caller, game: int, units: Sequenc
     own = replace(own, standing=replace(own.standing, defence_of=kept))
     match.state = replace(match.state, private=match.state.private | {side: own})
     match.give(side, [])
-    return _receipt(match, side)
+    return receipt(match, side)
 
 
 def claim(tx: Transaction, caller: Caller, game: int) -> Receipt:
@@ -157,32 +105,16 @@ def claim(tx: Transaction, caller: Caller, game: int) -> Receipt:
         f"{player(other(side))} missed two turns in a row, and {player(side)} claimed the game."
     )
     match.give("moderators", [o.Finish(side, reason)])
-    return _receipt(match, side)
+    return receipt(match, side)
 
 
-def go_away(tx: Transaction, caller: Caller, seconds: float) -> list[tuple[Game, float]]:
-    """Pause a player's clocks in all their games here, or with 0 start them again.
-
-    Returns each game with the time that was granted in it.
-    """
-    tx.begin(caller)
-    granted = []
-    for game in sorted(games_of(tx, caller.server, caller.member), key=lambda each: each.id):
-        side = game.side_of(caller.member)
-        if not side or (row := tx.lock(game.id)).status != "live":
-            continue
-        match, seat = Match(tx, row, caller.cause), row.seat(side)
-        was_away = seat.away_until > tx.now
-        _come_back(seat, tx.now)
-        if (leave := min(seconds, AWAY_IN_ALL - seat.away_used)) > 0:
-            seat.away_until, seat.away_used = tx.now + leave, seat.away_used + leave
-            match.say(f"{player(side)} is away for {in_words(leave)}", "Their clock stands still.")
-        elif was_away:
-            match.say(f"{player(side)} is back")
-        granted.append((match.save(), max(leave, 0)))
-    if not granted:
-        raise Denied("You are in no game here, so there is no clock to pause.")
-    return granted
+def receipt(match: Match, side: Side) -> Receipt:
+    """Save the game, and say what came of a player's visit."""
+    notes = read_notes(match.tx, match.row.id, side)
+    if match.row.stuck:
+        outbox.hurry(match.tx, match.row.server, match.row.id)
+    events = tuple(event for step in match.steps for event in step.events)
+    return Receipt(match.save(), side, events, notes)
 
 
 def read_notes(tx: Transaction, game: int, side: Side) -> tuple[str, ...]:
@@ -201,35 +133,6 @@ def play_computer(tx: Transaction, game: int, seen: State, order: o.Order) -> No
             match.save()
 
 
-def _what_next(game: Game, member: int) -> str:
-    if game.status == "over":
-        return OVER
-    waiting, pointer = referee.waiting_for(game.state), ""
-    if game.waits_for(member):
-        waiting = waiting.replace(player(game.seat_of(member)), "you")
-        pointer = " Use the newest post."
-    return f"The game is waiting for {waiting}.{pointer}"
-
-
-def _undoable(tx: Transaction, row: GameRow, state: State, side: Side) -> tuple[EntryRow, State]:
-    """The order that a side may take back, and the state before it."""
-    if row.paused:
-        raise Denied(PAUSED)
-    if not (last := journal.last_order(tx, row)):
-        raise Denied("No order has been given yet, so there is nothing to undo.")
-    entry, before = last
-    if entry.speaker != side:
-        raise Denied("Somebody else has acted since your last order, so it stands.")
-    if entry.dice:
-        raise Denied(f"“{entry.text}” rolled dice, so it stands.")
-    if row.seat(side).undos.get(clocks.turn_key(before or state), 0) >= journal.UNDOS_A_TURN:
-        most = count(journal.UNDOS_A_TURN, "order")
-        raise Denied(f"You may undo {most} a turn, and have used them, so “{entry.text}” stands.")
-    if before is None:
-        raise Denied(f"“{entry.text}” cannot be taken back.")
-    return entry, before
-
-
 def _check_not_queued(state: State, order: o.Order) -> None:
     queued = [each.order for each in state.private[state.side].queue]
     if o.End() in queued:
@@ -238,18 +141,3 @@ def _check_not_queued(state: State, order: o.Order) -> None:
         )
     if order in queued and not isinstance(order, o.RunOver):
         raise Denied(f"“{order}” is in your queue already.")
-
-
-def _come_back(seat: SeatRow, now: float) -> None:
-    """Time away that was not taken can be taken later."""
-    if seat.away_until > now:
-        seat.away_used -= seat.away_until - now
-        seat.away_until = now
-
-
-def _receipt(match: Match, side: Side) -> Receipt:
-    notes = read_notes(match.tx, match.row.id, side)
-    if match.row.stuck:
-        outbox.hurry(match.tx, match.row.server, match.row.id)
-    events = tuple(event for step in match.steps for event in step.events)
-    return Receipt(match.save(), side, events, notes)

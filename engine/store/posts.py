@@ -40,7 +40,6 @@ class Ballot(Struct, frozen=True, kw_only=True):
 
 
 class Opening(Struct, frozen=True, kw_only=True):
-    members: tuple[int, ...]
     house: House
     clock: int
     commitment: str

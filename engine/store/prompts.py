@@ -50,14 +50,14 @@ def may_claim(game: GameRow, side: Side) -> bool:
 
 def closing(game: GameRow, state: State) -> Closing:
     return Closing(
-        members=members_of(game),
+        members=_members(game),
         losses=tuple(_losses(state, side) for side in SIDES),
         luck=tuple(_luck(state, side) for side in SIDES if state.luck[side].dice),
         secret=game.secret,
     )
 
 
-def members_of(game: GameRow) -> tuple[int, ...]:
+def _members(game: GameRow) -> tuple[int, ...]:
     seats = (game.seat(side) for side in SIDES)
     return tuple(seat.member for seat in seats if seat.member and not seat.computer)
 

@@ -149,3 +149,9 @@ async def test_all_leaves_out_a_restricted_game_even_where_its_readers_could_see
     table.env.backend.edit_channel(inner.id, {"type": discord.ChannelType.news.value})
     await table.env.settle()
     assert "some readers" in said(await table.host.slash(inner, "follow", game="1"))
+
+
+async def test_a_game_that_is_over_cannot_be_followed(table):
+    await table.start(APART)
+    await table.order(table.mara, "resign")
+    assert "is over" in said(await table.host.slash(table.channel, "follow", game="1"))

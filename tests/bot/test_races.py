@@ -6,7 +6,8 @@ import pytest
 
 from engine.core.notation import parse
 from engine.core.refusals import Refusal
-from engine.store import alarms, playing, recording
+from engine.store import alarms, playing, recording, undoing
+from engine.store.controls import Control, Stale
 from engine.store.timers import Timer
 from engine.store.transaction import Caller, Repeated
 from tests.bot.harness import ALL_MISS, APART, CLASH, HOUR, said
@@ -33,12 +34,12 @@ async def test_a_click_that_races_the_clock(table, click_first):
     await table.start(APART, clock="1h")
     write, table.clock.now = table.bot.database.write, table.clock.now + HOUR
     caller = Caller("click", table.guild.id, table.mara.id, "Mara")
-    click = write(playing.submit, caller, 1, parse("end"), playing.Control(1, "west", 0))
+    click = write(playing.submit, caller, 1, parse("end"), Control(1, "west", 0))
     ring = write(alarms.ring, Timer(1, "clock"))
 
     ends = await asyncio.gather(*[click, ring][:: 1 if click_first else -1], return_exceptions=True)
 
-    assert all(isinstance(end, playing.Stale) for end in ends if isinstance(end, Exception))
+    assert all(isinstance(end, Stale) for end in ends if isinstance(end, Exception))
     assert await orders_given(table) == ["end"]
     assert await table.waiting() == "east orders"
 
@@ -63,7 +64,7 @@ async def test_an_interaction_that_arrives_twice_is_acted_on_once(table):
     write = table.bot.database.write
     await table.order(table.mara, "move 1 east; move 2 east")
     ends = await asyncio.gather(
-        *(write(playing.undo, caller, 1) for _ in "12"), return_exceptions=True
+        *(write(undoing.undo, caller, 1) for _ in "12"), return_exceptions=True
     )
     assert [type(end) for end in ends if isinstance(end, Refusal)] == [Repeated]
     assert (await orders_given(table)).count("undo") == 1

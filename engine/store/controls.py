@@ -1,0 +1,47 @@
+"""A control belongs to one game, one player and one moment, and works for no other."""
+
+from typing import NamedTuple
+
+from engine import referee
+from engine.core.sides import Side, player
+from engine.store.games import OVER, Game
+from engine.store.transaction import Denied
+
+
+class Stale(Denied):
+    """The control belongs to a moment that has passed."""
+
+
+class Control(NamedTuple):
+    """What a button or a select carries in its id."""
+
+    game: int
+    side: Side
+    moment: int
+    queued: int | None = None  # the queue's length, where a second click would queue it twice
+
+
+def check_control(game: Game, member: int, control: Control) -> None:
+    check_owner(game, member, control)
+    if game.status == "over":
+        raise Stale(_what_next(game, member))
+    if control.queued not in (None, len(game.state.private[control.side].queue)):
+        raise Stale("That control is out of date: your queue has changed since.")
+    if game.state.number != control.moment:
+        raise Stale(f"That control is out of date. {_what_next(game, member)}")
+
+
+def check_owner(game: Game, member: int, control: Control) -> None:
+    if game.side_of(member) != control.side:
+        owner = game.seats[control.side].name
+        raise Denied(f"That control is for {owner}. {_what_next(game, member)}")
+
+
+def _what_next(game: Game, member: int) -> str:
+    if game.status == "over":
+        return OVER
+    waiting, pointer = referee.waiting_for(game.state), ""
+    if game.waits_for(member):
+        waiting = waiting.replace(player(game.seat_of(member)), "you")
+        pointer = " Use the newest post."
+    return f"The game is waiting for {waiting}.{pointer}"
