@@ -10,7 +10,7 @@ from engine.battle.party import KEEP_OFF, Party, party_of
 from engine.battle.status import mark, record
 from engine.core.moving import Leg, carry, march, marchers, tell_march
 from engine.core.options import allowed
-from engine.core.orders import Advance, Move, Run, Travel
+from engine.core.orders import Advance, Heading, Move, Run, Travel
 from engine.core.placing import Gait, Plan, plan_move
 from engine.core.play import Play
 from engine.core.prose import inches, listed
@@ -82,9 +82,12 @@ def travel(play: Play, order: Travel) -> None:
 
     def gait(unit: Unit) -> Gait:
         best = gaits[unit.id]
+        assert best.inches is not None
+        if "tank" in unit.traits and isinstance(order.to, Heading) and order.to.inches:
+            # How far it drives decides what it fires, so it takes no longer way than it was told.
+            return best._replace(inches=min(best.inches, order.to.inches))
         if unit.id not in runners:
             return best
-        assert best.inches is not None
         face = play.die()
         allowance = best.inches - BEST_RUN + face
         label = "Run" if len(units) == 1 else f"Unit {unit.id} runs"

@@ -9,6 +9,7 @@ from tests.engine.battle.forces import (
     hero,
     marks,
     open_battle,
+    status,
     tank,
     text,
     unit,
@@ -161,3 +162,10 @@ def test_a_unit_flies_only_if_its_characters_do():
 def test_a_run_too_ends_an_inch_from_the_enemy():
     game = play(battle(unit(1, (20, 18)), unit(11, (26, 18))), "run 1 toward 11", dice="6")
     assert game.at(1).x == pytest.approx(24, abs=0.05)
+
+
+def test_a_tank_that_is_told_six_inches_drives_no_farther_and_may_fire():
+    game = battle(tank(5, (20, 18), weapons=[CARBINE]), unit(1, (24.5, 18)), unit(11, (36, 18)))
+    game = play(game, "move 5 east 6")
+    assert 5 < status(game, 5).drove <= 6
+    assert "attack 5 11" in game.options
