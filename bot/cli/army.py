@@ -27,8 +27,8 @@ def import_(
 
     Example: warpost army import my-list.rosz -o my-list.toml
     """
+    from bot.cli.files import open_scenario, read_file
     from engine.content.importing import import_army
-    from engine.content.library import open_scenario, read_file
     from engine.content.reports import army_report, army_summary
     from engine.content.writing import army_toml
 

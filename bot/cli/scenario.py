@@ -21,8 +21,8 @@ def check(
 
     Example: warpost scenario check my-bridge.toml --board my-bridge.png
     """
+    from bot.cli.files import scenario_source
     from engine.content.importing import import_scenario
-    from engine.content.library import scenario_source
     from engine.content.reports import scenario_map, scenario_report, scenario_scene
 
     data = scenario_source(file)

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
+from bot.cli.files import open_army, open_scenario
 from engine import opening
-from engine.content.library import open_army, open_scenario
 from engine.core.army import Army
 from engine.core.house import read_house
 from engine.core.refusals import BadSetup

@@ -1,16 +1,15 @@
-"""Scenarios and armies by name: the bundled ones, and files."""
+"""The bundled scenarios and armies, and reading a file that may extend or name them."""
 
 import unicodedata
 from functools import lru_cache
 from importlib.resources import files
-from pathlib import Path
 from typing import Any, Literal
 
 from engine.content.army_file import read_listed
 from engine.content.documents import read_toml
 from engine.content.extending import overlaid, without_outgrown_armies
 from engine.content.faults import Faults
-from engine.content.limits import LARGEST_UPLOAD, LONGEST_NAME
+from engine.content.limits import LONGEST_NAME
 from engine.content.scenario_file import Draft, draft_from
 from engine.content.squad_list import listed_squads
 from engine.content.text import decode, is_roster, quoted
@@ -74,25 +73,6 @@ def read_army(data: bytes) -> Army:
     return read_listed(data).army
 
 
-def open_scenario(name: str) -> Scenario:
-    """A file if there is one of that name, else a bundled scenario. Only for the command line."""
-    data = _file(name)
-    try:
-        return read_scenario(data) if data is not None else bundled_scenario(name)
-    except BadSetup as fault:
-        raise BadSetup(f"{name}: {fault}" if data is not None else str(fault)) from None
-
-
-def open_army(name: str | None, scenario: Scenario, side: Side) -> Army:
-    """A file if there is one of that name, else as `choose_army`. Only for the command line."""
-    if name is None or (data := _file(name)) is None:
-        return choose_army(name, scenario, side)
-    try:
-        return read_army(data)
-    except BadSetup as fault:
-        raise BadSetup(f"{name}: {fault}") from None
-
-
 def choose_army(choice: str | None, scenario: Scenario, side: Side) -> Army:
     """The scenario's default, a bundled army, or a list of squads such as `2 ranged, 2 tank`."""
     if choice is None:
@@ -128,30 +108,8 @@ def usual_squads(rules: str) -> set[str]:
     return {entry.type for army in armies_of_rules(rules) for entry in army.unit if entry.type}
 
 
-def scenario_source(name: str) -> bytes:
-    """The file that `open_scenario` would read. Only for the command line."""
-    data = _file(name)
-    return bundled_file("scenarios", name) if data is None else data
-
-
-def read_file(path: Path) -> bytes:
-    """Never more than is needed to see that it is too large. Only for the command line."""
-    try:
-        with path.open("rb") as file:
-            return file.read(LARGEST_UPLOAD + 1)
-    except OSError as error:
-        raise BadSetup(f"{path}: {error.strerror}.") from None
-
-
 def _slug(name: str) -> str:
     return "-".join(unicodedata.normalize("NFKC", name).lower().split())
-
-
-def _file(name: str) -> bytes | None:
-    path = Path(name)
-    if not path.is_file() and not path.suffix and len(path.parts) == 1:
-        return None
-    return read_file(path)
 
 
 def _extended(document: dict[str, Any]) -> dict[str, Any]:
