@@ -89,8 +89,11 @@ def _closing(closing: Closing, names: Names) -> Iterator[str]:
 
 
 def _missed(prompt: Prompt, told: Sequence[Event], names: Names) -> list[str]:
-    fresh = tuple(event.scene.headline for event in told)
-    missed = [line for line in prompt.summary if not line.startswith(fresh)]
+    """The summary ends with those of the post's own events that are worth summing up."""
+    missed = list(prompt.summary)
+    for event in reversed(told):
+        if missed[-1:] == [event.scene.in_brief]:
+            missed.pop()
     return ["Since you last acted:", *_summary(missed, names)] if missed else []
 
 

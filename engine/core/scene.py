@@ -210,6 +210,10 @@ class Scene(Struct, frozen=True, kw_only=True, omit_defaults=True):
     rolls: tuple[Roll, ...] = ()
     marks: tuple[Mark, ...] = ()  # with none, the picture shows the whole table
 
+    @property
+    def in_brief(self) -> str:
+        return " · ".join(filter(None, (self.headline, self.outcome)))
+
 
 class Event(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """Something that happened: its Scene, and the rest of what is said about it."""

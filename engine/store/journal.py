@@ -42,7 +42,7 @@ def write(
             cause=cause,
             time=tx.now,
             dice=[list(die) for die in drawn],
-            summary=[" · ".join(filter(None, (s.headline, s.outcome))) for s in scenes],
+            summary=[scene.in_brief for scene in scenes],
             events=saving.dump(tuple(events)),
         )
     )

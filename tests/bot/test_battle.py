@@ -152,3 +152,14 @@ async def test_a_battle_is_spoken_of_in_its_own_words(table):
     assert select(panel, "Run, in place of attacking…")
     aims = await table.mara.autocomplete(table.here, "shunt", "aim", "la")
     assert [each["value"] for each in aims] == ["lava"]
+
+
+async def test_the_summary_keeps_an_earlier_event_with_the_same_headline_as_the_post(table):
+    gun = Weapon(name="Gun", kind="assault", range=24, s=10, ap=1, shots=3)
+    mob = troops(11, [(40 + 1.2 * n, 18) for n in range(4)])
+    await battle(table, troops(1, [(30, 18)], weapons=(gun,)), mob, blockade=None)
+    await table.order(table.mara, "shoot 1 11; end", dice="6 6 6  6 6 6  6 6  1 1  2 2")
+    summary, _, events = table.last.content.partition("**11 Troops flees**")
+    assert '- 11 Troops flees · 2"' in summary
+    assert '4" to' in events
+    assert '4" to' not in summary
