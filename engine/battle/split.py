@@ -67,10 +67,7 @@ def settle_splits(play: Play, splits: Splits) -> None:
     splits = replace(splits, whole=split)
     unit, strays = strays_of(play.state, splits)
     cut_off = count(len(strays), "model")
-    question = (
-        f"{unit.title} is split, with {cut_off} cut off. Fight on and lose them, or regroup and "
-        "neither shoot nor charge until it is together?"
-    )
+    question = f"{unit.title} is split, with {cut_off} cut off. Regroup, or fight on?"
     play.update(pending=Pending(unit.side, "split", question, splits))
     marks = [Spotlight(stray.at) for stray in strays]
     play.tell(

@@ -11,7 +11,7 @@ from engine.core.casualties import casualty_order
 from engine.core.dice import chance_of
 from engine.core.play import Play
 from engine.core.profiles import Profile, Weapon
-from engine.core.prose import count
+from engine.core.prose import count, listed
 from engine.core.rolls import lined_up
 from engine.core.scene import Fallen, Roll
 from engine.core.sides import other
@@ -47,6 +47,7 @@ class Troops:
         self.toughness = most_common(model.profile.t for model in party.models)
         self.fallen: list[Fallen] = []
         self.wounds_lost = 0
+        self._characters = party.members[1:]
         self._alone = len(party.members) == party.unit.size == 1
 
     @property
@@ -108,7 +109,10 @@ class Troops:
             return f"{self.title} loses {count(self.wounds_lost, 'wound')}; {who} {hurt} left."
         which = "with" if len(self.order) == 1 else "one with"
         wounded = f", {which} {hurt}" if front.wounds < front.profile.w else ""
+        left = {model.unit for model in self.order}
+        characters = listed(each.title for each in self._characters if each.id in left)
+        counting = f" (counting {characters})" if characters else ""
         return (
             f"{self.title} loses {count(len(self.fallen), 'model')} "
-            f"and has {len(self.order)} left{wounded}."
+            f"and has {len(self.order)} left{counting}{wounded}."
         )

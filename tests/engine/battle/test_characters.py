@@ -1,6 +1,6 @@
 from msgspec.structs import replace
 
-from tests.engine.battle.forces import CARBINE, LANCE, battle, hero, tank, troopers, unit
+from tests.engine.battle.forces import CARBINE, LANCE, battle, hero, row, tank, troopers, unit
 from tests.engine.playing import new_game, play, refusal
 
 
@@ -67,3 +67,11 @@ def test_at_deployment_a_character_joins_any_unit_and_is_placed_with_it():
     game = play(game, "deploy auto")
     assert game.state.units[11].joined == 13
     assert game.state.units[11].on_table
+
+
+def test_a_report_of_losses_says_when_those_left_include_a_character():
+    game = battle(
+        unit(1, (20, 18), weapons=[CARBINE]), unit(11, *row(2, 30)), hero(12, (32.4, 18), joins=11)
+    )
+    (report,) = play(game, "shoot 1 11", dice="6 6").events[0].details
+    assert report == "11 Unit loses 1 model and has 2 left (counting 12 Unit)."
