@@ -57,3 +57,12 @@ async def test_the_defenders_undo_leaves_the_attackers_queue(table):
     await undo(table, table.tomas)
     assert await table.waiting() == "east suggestion"
     assert len((await table.state()).private["west"].queue) == 2
+
+
+async def test_nothing_is_taken_back_while_the_game_is_paused(table):
+    await table.host.slash(table.channel, "setup", moderator_role=table.moderators)
+    await table.start(APART)
+    await table.order(table.mara, "move 1 east")
+    await table.ines.slash(table.here, "referee pause")
+    async with table.unchanged():
+        assert "paused" in await undo(table, table.mara)

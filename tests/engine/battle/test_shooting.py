@@ -211,6 +211,13 @@ def test_each_model_fires_the_weapon_that_is_best_against_the_target():
     assert fired(12, "1") == fired(13, "1") == "Lance: to hit"
 
 
+def test_a_tank_that_hides_the_rest_of_its_squadron_can_itself_be_shot():
+    squadron = tank(11, (50, 19), (45, 17), (40, 19), (35, 17), (30, 18))
+    assert (
+        "attack 1 11" in battle(unit(1, (20, 18), weapons=[LANCE]), squadron, blockade=None).options
+    )
+
+
 def test_a_volley_is_one_picture_with_its_lines_its_fallen_and_its_luck():
     game = battle(troopers(1, *block(3, 20), weapons=[CARBINE]), unit(11, *row(3, 30)))
     game = play(game, "shoot 1 11", dice="6 3 2  6 1")

@@ -294,6 +294,12 @@ def test_a_model_can_move_unless_it_is_hemmed_in(around, gait, able):
     assert can_move(state, party(state, 1), gait) == able
 
 
+def test_a_unit_cannot_move_if_one_of_it_is_too_near_the_enemy_and_cannot_get_clear():
+    state = position(unit(1, [(18, 12), (12, 12)]), unit(51, ring(18, 12, 1.6, 6)))
+    assert can_move(state, party(state, 1), WALK)
+    assert not can_move(state, party(state, 1), MARCH)
+
+
 @pytest.mark.parametrize(
     ("to", "order"),
     [
