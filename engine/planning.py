@@ -79,11 +79,10 @@ def preview(state: State, order: o.Order) -> Preview:
         with suppress(Illegal):
             chances = odds(state, order)
         target = "the blockade" if order.target == "blockade" else state.unit(order.target).title
-        deed = "run over" if isinstance(order, o.RunOver) else order.verb
         scene = replace(
             base,
             kind="preview",
-            headline=f"{state.unit(order.unit).title}: {deed} {target}",
+            headline=f"{state.unit(order.unit).title}: {order.spoken} {target}",
             outcome=chances.summary if chances else "",
             marks=(*trails, Aim(order.unit, order.target)),
             waiting=state.waiting,

@@ -55,9 +55,7 @@ def odds_lines(odds: Odds) -> Iterator[str]:
 
 def verb_of(state: State, order: o.Order) -> str:
     """The rule book's word for an order, which is not always the one that is typed."""
-    if isinstance(order, o.Attack) and state.scenario.rules == "battle":
-        return "shoot"
-    return "run over" if isinstance(order, o.RunOver) else order.verb
+    return rules_of(state).vocabulary.attack if isinstance(order, o.Attack) else order.spoken
 
 
 def unit_lines(state: State, unit: Unit) -> Iterator[str]:

@@ -30,7 +30,7 @@ from engine.core.options import Option
 from engine.core.parts import Part
 from engine.core.play import Play
 from engine.core.refusals import Illegal
-from engine.core.ruleset import RuleSet
+from engine.core.ruleset import RuleSet, Vocabulary
 from engine.core.scenario import Scenario
 from engine.core.scene import Reach
 from engine.core.sides import Side
@@ -45,6 +45,7 @@ class Battle:
         HouseRule("turns", 7, ("random",), range(1, 51)),
     )
     standing_keys: tuple[o.StandingKey, ...] = ("fling", "split")
+    vocabulary = Vocabulary(model="model", unit="unit", attack="shoot")
     parts: tuple[type[Part], ...] = (BattleStatus, BattleLedger, shunt.Shunting, split.Splits)
 
     def check_army(self, scenario: Scenario, side: Side, army: Army) -> None:

@@ -21,6 +21,11 @@ class Phrase(Struct, frozen=True, tag=True, omit_defaults=True):
 
     verb: ClassVar[str] = ""
 
+    @property
+    def spoken(self) -> str:
+        """The verb as a sentence has it."""
+        return self.verb
+
     def __str__(self) -> str:
         words = [
             self.verb,
@@ -118,6 +123,10 @@ class Shunt(Assault, frozen=True):
 
 class RunOver(Assault, frozen=True):
     verb = "runover"
+
+    @property
+    def spoken(self) -> str:
+        return "run over"
 
 
 class Join(Phrase, frozen=True):

@@ -1,7 +1,7 @@
 """What the referee asks of a rule set."""
 
 from collections.abc import Iterable
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from engine.core.army import Army, UnitEntry
 from engine.core.house import HouseRule
@@ -18,6 +18,14 @@ from engine.core.state import State
 from engine.core.units import Unit
 
 
+class Vocabulary(NamedTuple):
+    """A rule book's own words for what every game has."""
+
+    model: str
+    unit: str
+    attack: str
+
+
 class RuleSet(Protocol):
     """The referee itself sees to whose turn it is, placing units, timed events and victory."""
 
@@ -28,6 +36,9 @@ class RuleSet(Protocol):
     @property
     def standing_keys(self) -> tuple[StandingKey, ...]:
         """The standing orders that answer its decisions."""
+
+    @property
+    def vocabulary(self) -> Vocabulary: ...
 
     @property
     def parts(self) -> tuple[type[Part], ...]: ...

@@ -15,6 +15,7 @@ from engine.core.placing import Gait, can_move
 from engine.core.play import Play
 from engine.core.prose import listed
 from engine.core.refusals import Illegal
+from engine.core.ruleset import Vocabulary
 from engine.core.scenario import Scenario
 from engine.core.scene import Reach, Span
 from engine.core.sides import Side, other
@@ -31,6 +32,7 @@ from engine.skirmish.squads import SquadStatus, kind, status
 class Skirmish:
     house_rules: tuple[HouseRule, ...] = HOUSE_RULES
     standing_keys: tuple[o.StandingKey, ...] = ("defence", "suggest", "accept")
+    vocabulary = Vocabulary(model="minifig", unit="squad", attack="attack")
     parts: tuple[type[Part], ...] = (SquadStatus, SkirmishLedger, Clash)
 
     def check_army(self, scenario: Scenario, side: Side, army: Army) -> None:

@@ -4,6 +4,7 @@ from engine import referee
 from engine.core.prose import count, listed
 from engine.core.sides import SIDES, Side, other, player
 from engine.core.state import State
+from engine.rulesets import rules_of
 from engine.store import journal
 from engine.store.clocks import MISSED_TURNS_TO_CLAIM
 from engine.store.hints import next_hint
@@ -66,7 +67,7 @@ def _losses(state: State, side: Side) -> str:
     units = [unit for unit in state.units.values() if unit.side == side]
     size, left = sum(unit.size for unit in units), sum(len(unit.models) for unit in units)
     destroyed = [unit.id for unit in units if not unit.models]
-    model, unit = ("minifig", "squad") if state.scenario.rules == "skirmish" else ("model", "unit")
+    model, unit, _ = rules_of(state).vocabulary
     whole = f", with {unit}{'s' if destroyed[1:] else ''} {listed(destroyed)} destroyed"
     return f"{player(side)} lost {size - left} of {count(size, model)}{whole if destroyed else ''}."
 
