@@ -11,7 +11,7 @@ from engine.battle.status import record
 from engine.core.geometry import Rect, within
 from engine.core.measuring import CONTACT, backing, engaged, gap_to_area
 from engine.core.orders import Charge
-from engine.core.placing import Chargers, Onset, Plan
+from engine.core.placing import Chargers, Plan, plan_charge
 from engine.core.play import Play
 from engine.core.prose import count, inches, inches_over
 from engine.core.refusals import Illegal
@@ -63,7 +63,7 @@ def chargers_of(field: Field, party: Party) -> Chargers:
 
 
 def way_in(field: Field, party: Party, foe: Foe) -> Plan:
-    return Onset(chargers_of(field, party), goal_of(foe)).plan()
+    return plan_charge(field.state, party.models, goal_of(foe), party.gait(CHARGE))
 
 
 def engaged_with(party: Party, foe: Foe) -> list[Model]:

@@ -86,7 +86,7 @@ def _charges(field: Field, party: Party) -> Iterator[tuple[Verb, Foe]]:
 
 def _drives(field: Field, party: Party) -> Iterator[tuple[Verb, Foe]]:
     if party.tank and allowed(run_over.check_tank, field, party.id):
-        for foe in run_over.can_run_over(field, party):
+        for foe in run_over.targets_of(field, party):
             yield o.RunOver, foe
 
 

@@ -1,6 +1,7 @@
 """One position, measured once: who stands where, who touches whom, and who can be ordered."""
 
 import math
+from functools import cached_property
 
 from engine.battle.party import Foe, Party
 from engine.core.geometry import EPSILON, within
@@ -28,14 +29,12 @@ class Field:
         ]
         if state.blockade:
             self._footprints.append((*state.blockade.area, state.blockade))
-        self._sight: Sight | None = None
         self._gaps: dict[tuple[Foe, Foe], float] = {}
         self._touching: dict[Party, list[Foe]] = {}
 
-    @property
+    @cached_property
     def sight(self) -> Sight:
-        self._sight = self._sight or Sight(self.state)
-        return self._sight
+        return Sight(self.state)
 
     def around(self, party: Party, inches: float) -> list[Foe]:
         """Friend and foe, all that is within so many inches, and some that is a little farther.

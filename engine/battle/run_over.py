@@ -87,7 +87,7 @@ def drive_into(field: Field, road: Road, foe: Foe) -> Plan | None:
     )
 
 
-def can_run_over(field: Field, tank: Party) -> list[Foe]:
+def targets_of(field: Field, tank: Party) -> list[Foe]:
     reach = tank.move + CONTACT if tank.deeds.crushed is None else math.inf
     if not (foes := field.foes_within(tank, reach)):
         return []

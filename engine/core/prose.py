@@ -12,7 +12,7 @@ def inches(distance: float) -> str:
 
 def inches_over(distance: float) -> str:
     """Rounded up, so that a distance just past a limit never reads as the limit itself."""
-    return f'{math.ceil(distance * 10 - EPSILON) / 10:g}"'
+    return inches(math.ceil(distance * 10 - EPSILON) / 10)
 
 
 def count(number: int, one: str, many: str = "") -> str:

@@ -127,4 +127,4 @@ class Approaches:
 
 
 def _beside(place: Place, others: Sequence[Point]) -> bool:
-    return bool(others) and any(math.dist(place, other) <= ALIKE for other in others)
+    return any(math.dist(place, other) <= ALIKE for other in others)

@@ -1,11 +1,10 @@
 """The free places of a stretch of table, for a base of one size."""
 
 from collections.abc import Iterable, Sequence
-from operator import itemgetter
 
 from engine.core.geometry import Point, Rect
 from engine.core.measuring import LINK
-from engine.core.placing.lattice import Lattice
+from engine.core.placing.lattice import Lattice, reaching_into
 from engine.core.placing.paths import Disc
 from engine.core.rays import GRAZE
 
@@ -25,12 +24,7 @@ class Chart:
     ) -> None:
         x0, y0, x1, y1 = window
         corners = [(x, y, margin) for area, margin in areas for x in area[::2] for y in area[1::2]]
-        discs = [
-            (x, y, size)
-            for x, y, size in (*corners, *bases)
-            if x0 - size < x < x1 + size and y0 - size < y < y1 + size
-        ]
-        largest = max(map(itemgetter(2), discs), default=0)
+        discs, largest = reaching_into(window, (*corners, *bases))
         self.lattice = lattice = Lattice(window, pitch, 2 * largest + radius + LINK)
         self._radius = radius
         self._reach = radius + ELBOW * pitch

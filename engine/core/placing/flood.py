@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from engine.core.geometry import Point
 from engine.core.placing.ground import box_around
-from engine.core.placing.lattice import Lattice
+from engine.core.placing.lattice import Lattice, reaching_into
 from engine.core.placing.obstacles import Obstacles
 from engine.core.placing.room import PITCH
 
@@ -18,13 +18,7 @@ class Flood:
 
     def __init__(self, obstacles: Obstacles, starts: Sequence[Point], inches: float) -> None:
         window = box_around(starts, inches + PITCH)
-        x0, y0, x1, y1 = window
-        discs = [
-            (x, y, size)
-            for x, y, size in obstacles.discs
-            if x0 - size < x < x1 + size and y0 - size < y < y1 + size
-        ]
-        largest = max([size for _, _, size in discs], default=0)
+        discs, largest = reaching_into(window, obstacles.discs)
         self._lattice = lattice = Lattice(window, PITCH, 2 * largest)
         barred, by = lattice.discs(discs, -SLACK), obstacles.radius - SLACK
         for left, top, right, bottom in obstacles.areas:

@@ -92,9 +92,7 @@ class Ground:
     @classmethod
     def around(cls, state: State, models: Sequence[Model], reach: float) -> "Ground":
         """All that comes within so many inches of the models' bases."""
-        x0, y0, x1, y1 = box_of(map(disc, models))
-        by = reach + PITCH
-        return cls(state, models, Rect(x0 - by, y0 - by, x1 + by, y1 + by))
+        return cls(state, models, box_of(map(disc, models)).grown(reach + PITCH))
 
     @property
     def hostile(self) -> bool:

@@ -7,6 +7,7 @@ disc is a ready-made pattern shifted into place. That is what makes a crowd chea
 import math
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
+from operator import itemgetter
 
 from engine.core.geometry import Point, Rect
 from engine.core.placing.paths import Disc
@@ -121,6 +122,13 @@ class Lattice:
             return places
 
         return disc_of
+
+
+def reaching_into(window: Rect, discs: Iterable[Disc]) -> tuple[list[Disc], float]:
+    """The discs that may overlap a window, and the largest radius, which its margin must allow."""
+    x0, y0, x1, y1 = window
+    near = [(x, y, r) for x, y, r in discs if x0 - r < x < x1 + r and y0 - r < y < y1 + r]
+    return near, max(map(itemgetter(2), near), default=0)
 
 
 @lru_cache(maxsize=512)

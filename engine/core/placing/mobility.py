@@ -34,6 +34,7 @@ def can_move(state: State, models: Sequence[Model], gait: Gait) -> bool:
         if all(_back_off(move, w, gait.keep_off) or move.walk(w, w.start) for w in too_near):
             return True
         move.start_again()
+        # One that backed off may have taken the only place that was left for another.
         found = len(too_near) > 1 and all(move.walk(walker, walker.start) for walker in too_near)
     else:
         found = any(map(move.can_step_aside, walkers))
