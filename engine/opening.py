@@ -121,7 +121,7 @@ def start(scenario: Scenario, armies: Mapping[Side, Army], dice: Dice) -> Applie
     play = Play(state, dice)
     play.tell("start", scenario.name, details=[scenario.about, victory.how_to_win(state)])
     if scenario.units:
-        turns.begin_turn(play, rules, scenario.turn, scenario.side)
+        turns.begin_turn(play, rules, scenario.turn, scenario.opening_side)
     return Applied.of(play)
 
 

@@ -7,8 +7,10 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from engine.battle.cover import cover_against
 from engine.battle.hits import Hit, Quarter
 from engine.battle.losses import Cause
+from engine.core.dice import chance_of
 from engine.core.geometry import Point, within
 from engine.core.odds import Chances, gathered
 from engine.core.play import Play
@@ -47,8 +49,8 @@ def damage_for(total: int, *, immobile: bool, armed: bool) -> Damage:
 class Armoured(ABC):
     """A vehicle or the blockade, under attack."""
 
-    def __init__(self, title: str, side: Side) -> None:
-        self.title, self.side = title, side
+    def __init__(self, title: str, side: Side, cover: int | None = None) -> None:
+        self.title, self.side, self.cover = title, side, cover
         self.fallen: list[Fallen] = []
         self.wounds_lost = 0
         self.struck = 0
@@ -68,13 +70,19 @@ class Armoured(ABC):
         self.struck += len(hits)
         thrown = [(hit, play.dice(2 if hit.melta else 1)) for hit in hits]
         margins = [sum(faces) + weapon.s - self.armour(hit)[1] for hit, faces in thrown]
+        through = [margin for margin in margins if margin >= 0]
+        rolls = self._penetration_rolls(label, weapon, thrown)
+        if through and (cover := cover_against(weapon, self.cover)):
+            saves = play.dice(len(through))
+            rolls.append(lined_up(f"{label}: cover saves", self.side, saves, cover, verb="saved"))
+            through = [margin for margin, save in zip(through, saves, strict=True) if save < cover]
         results: dict[bool, list[tuple[int, Damage]]] = {}
-        for glanced in (margin == 0 for margin in margins if margin >= 0):
+        for glanced in (margin == 0 for margin in through):
             face = play.die()
             damage = self.suffer(play, face + damage_bonus(weapon, glanced=glanced), cause)
             self.damage.append(damage)
             results.setdefault(glanced, []).append((face, damage))
-        return self._penetration_rolls(label, weapon, thrown) + [
+        return rolls + [
             plain(
                 f"{label}: {'glancing ' * glanced}damage",
                 other(self.side),
@@ -113,11 +121,13 @@ class Armoured(ABC):
     def damage_chances(self, weapon: Weapon, hit: Hit) -> dict[int, float]:
         """The chance of each total on the damage table. What is missing does not get through."""
         chances: dict[int, float] = {}
+        cover = cover_against(weapon, self.cover)
+        unsaved = 1 - chance_of(cover) if cover else 1
         for rolled, chance in enumerate(TWO_DICE if hit.melta else ONE_DIE):
             margin = rolled + weapon.s - self.armour(hit)[1]
             for face in FACES if chance and margin >= 0 else ():
                 total = face + damage_bonus(weapon, glanced=margin == 0)
-                chances[total] = chances.get(total, 0) + chance / 6
+                chances[total] = chances.get(total, 0) + chance * unsaved / 6
         return chances
 
     def worth(self, weapon: Weapon, hit: Hit) -> float:

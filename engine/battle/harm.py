@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from engine.battle.blockade import BlockadeUnderAttack
+from engine.battle.cover import cover_of
 from engine.battle.hits import Hit, Victim
 from engine.battle.losses import Cause
 from engine.battle.party import Foe, Party, target_for
@@ -18,19 +19,25 @@ from engine.core.units import Model
 AnyVictim = Troops | Vehicles | BlockadeUnderAttack
 
 
-def victim_of(state: State, foe: Foe, attackers: Sequence[Model]) -> AnyVictim:
-    """Its casualty order is fixed from this moment."""
+def victim_of(
+    state: State, foe: Foe, attackers: Sequence[Model], *, shot: bool = False
+) -> AnyVictim:
+    """Its casualty order is fixed from this moment, and so is its cover if it is `shot` at."""
     if not isinstance(foe, Party):
         return BlockadeUnderAttack(foe)
-    return Vehicles(state, foe, attackers) if foe.vehicle else Troops(state, foe, attackers)
+    cover = cover_of(state, foe.unit) if shot else None
+    return (Vehicles if foe.vehicle else Troops)(state, foe, attackers, cover)
 
 
 class Harm:
-    def __init__(self, play: Play, attackers: Sequence[Model], cause: Cause = "other") -> None:
+    def __init__(
+        self, play: Play, attackers: Sequence[Model], cause: Cause = "other", *, shot: bool = False
+    ) -> None:
         self.victims: dict[Target, Victim] = {}
         self.rolls: list[Roll] = []
         self._play, self._began, self._attackers = play, play.state, attackers
         self._cause: Cause = cause
+        self._shot = shot
 
     @property
     def fallen(self) -> int:
@@ -41,7 +48,9 @@ class Harm:
         if target not in self.victims:
             units = self._began.units
             enemies = [m for m in self._attackers if units[m.unit].side != foe.side]
-            self.victims[target] = victim_of(self._began, foe, enemies or self._attackers)
+            self.victims[target] = victim_of(
+                self._began, foe, enemies or self._attackers, shot=self._shot
+            )
         return self.victims[target]
 
     def hit(self, foe: Foe, label: str, weapon: Weapon, hits: Sequence[Hit]) -> None:

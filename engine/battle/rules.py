@@ -36,6 +36,7 @@ from engine.core.scene import Reach
 from engine.core.sides import Side
 from engine.core.standing import Standing
 from engine.core.state import State
+from engine.core.turns import FIRST
 from engine.core.units import Unit
 
 
@@ -43,6 +44,8 @@ class Battle:
     house_rules: tuple[HouseRule, ...] = (
         HouseRule("shunt", "total", ("total", "margin")),
         HouseRule("turns", 7, ("random",), range(1, 51)),
+        FIRST,
+        HouseRule("parapets", "off", ("on", "off")),
     )
     standing_keys: tuple[o.StandingKey, ...] = ("fling", "split")
     vocabulary = Vocabulary(model="model", unit="unit", attack="shoot")

@@ -27,7 +27,7 @@ def shoot(play: Play, order: Attack) -> None:
     party, armed = check_shooter(field, order.unit)
     foe = field.foe(order.target)
     check_shot(field, party, armed, foe)
-    harm = Harm(play, party.models)
+    harm = Harm(play, party.models, shot=True)
     victim = harm.victim(foe)
     shots = list(shots_of(field, party, armed, foe, victim))
     braced = any(shot.weapon.kind in ("rapid", "heavy") for shot in shots)
@@ -42,7 +42,7 @@ def shoot(play: Play, order: Attack) -> None:
         if volley[0].template:
             templates = [_landed(play, shot, harm.rolls) for shot in each_shot]
             marks += templates
-            details.append(_cover(field, harm, weapon, foe, each_shot, templates))
+            details.append(_hit_all_touched(field, harm, weapon, foe, each_shot, templates))
         else:
             harm.hit(foe, weapon.name, weapon, _roll_to_hit(play, weapon, each_shot, harm.rolls))
     if isinstance(victim, Troops):
@@ -85,7 +85,7 @@ def _landed(play: Play, shot: Shot, rolls: list[Roll]) -> Template:
     return drifted(shot.template, bearing, far)
 
 
-def _cover(
+def _hit_all_touched(
     field: Field,
     harm: Harm,
     weapon: Weapon,

@@ -22,8 +22,10 @@ from engine.core.units import Model
 class Vehicles(Armoured):
     """A unit of tanks or walkers under attack. One takes all the damage until it is lost."""
 
-    def __init__(self, state: State, party: Party, attackers: Sequence[Model]) -> None:
-        super().__init__(party.title, party.side)
+    def __init__(
+        self, state: State, party: Party, attackers: Sequence[Model], cover: int | None
+    ) -> None:
+        super().__init__(party.title, party.side, cover)
         self.party = party
         self.order = casualty_order(state, party.models, attackers)
         self.wrecks: list[tuple[Model, bool]] = []  # and whether each exploded

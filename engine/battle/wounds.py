@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from engine.battle.cover import cover_against
 from engine.battle.hits import Hit, by_needs
 from engine.battle.losses import Cause, alter, lose
 from engine.battle.party import Party, most_common
@@ -26,12 +27,12 @@ def to_wound(strength: int, toughness: int) -> int:
     return NEVER if edge <= -4 else min(max(4 - edge, 2), 6)
 
 
-def to_save(profile: Profile, weapon: Weapon) -> int:
-    """The armour save unless it is pierced, or the invulnerable save, whichever is better."""
+def to_save(profile: Profile, weapon: Weapon, cover: int | None = None) -> int:
+    """The best of the armour save unless it is pierced, the invulnerable save, and cover."""
     armour = profile.save or NEVER
     if (weapon.ap or NEVER) <= armour or {"power", "fist"} & set(weapon.traits):
         armour = NEVER
-    return min(armour, profile.invulnerable or NEVER)
+    return min(armour, profile.invulnerable or NEVER, cover_against(weapon, cover) or NEVER)
 
 
 def kills_outright(weapon: Weapon, profile: Profile) -> bool:
@@ -41,8 +42,10 @@ def kills_outright(weapon: Weapon, profile: Profile) -> bool:
 class Troops:
     """A unit without armour, under attack."""
 
-    def __init__(self, state: State, party: Party, attackers: Sequence[Model]) -> None:
-        self.title, self.side = party.title, party.side
+    def __init__(
+        self, state: State, party: Party, attackers: Sequence[Model], cover: int | None
+    ) -> None:
+        self.title, self.side, self.cover = party.title, party.side, cover
         self.order = casualty_order(state, party.models, attackers)
         self.toughness = most_common(model.profile.t for model in party.models)
         self.fallen: list[Fallen] = []
@@ -62,17 +65,24 @@ class Troops:
             return []
         faces = play.dice(len(hits))
         wounds = lined_up(f"{label}: to wound", other(self.side), faces, needs, verb="wound")
-        saves = []
+        saves: list[tuple[int, int]] = []
+        cover_saves: list[tuple[int, int]] = []
         for _ in range(wounds.passes):
             if not self.order:
                 break
-            save = to_save(self.order[0].profile, weapon)
+            profile = self.order[0].profile
+            save = to_save(profile, weapon, self.cover)
             if save != NEVER:
-                saves.append((face := play.die(), save))
+                face = play.die()
+                (cover_saves if save < to_save(profile, weapon) else saves).append((face, save))
                 if face >= save:
                     continue
             self._suffer(play, weapon, cause)
-        return [wounds, *by_needs(f"{label}: saves", self.side, saves, "saved")]
+        return [
+            wounds,
+            *by_needs(f"{label}: saves", self.side, saves, "saved"),
+            *by_needs(f"{label}: cover saves", self.side, cover_saves, "saved"),
+        ]
 
     def _suffer(self, play: Play, weapon: Weapon, cause: Cause) -> None:
         model = self.order[0]
@@ -86,7 +96,7 @@ class Troops:
 
     def worth(self, weapon: Weapon, hit: Hit) -> float:
         model = self.order[0]
-        unsaved = 1 - chance_of(to_save(model.profile, weapon))
+        unsaved = 1 - chance_of(to_save(model.profile, weapon, self.cover))
         lost = model.wounds if kills_outright(weapon, model.profile) else 1
         return chance_of(to_wound(weapon.s, self.toughness)) * unsaved * lost
 

@@ -24,8 +24,8 @@ def goal_fault(state: State, attacker: Side, last_turn: int) -> str:
     scenario, goal = state.scenario, state.table.zone(other(attacker))
     if not (scorers := scoring_units(state, attacker)):
         return f"{CANNOT}: {attacker} has no scoring unit."
-    # West has had its turn when play starts with east's.
-    first_turn = scenario.turn + (attacker == "west" and scenario.side == "east")
+    # Whoever plays first has had its turn when play starts with the other's.
+    first_turn = scenario.turn + (attacker == scenario.first != scenario.opening_side)
     pace, turns = _pace(state, attacker), last_turn - first_turn + 1
     radius = min(model.radius for unit in scorers for model in unit.models)
     starts = _starts(state, attacker, scorers, radius)
@@ -80,9 +80,11 @@ def _blockade_falls(state: State, scorer: Unit, goal: Rect, pace: float, last_tu
         return True
     area, scenario = blockade.area, state.scenario
     beyond = goal.distance(area.nearest(goal.nearest(area.centre)))
+    start = (scenario.turn, scenario.opening_side == scenario.last)
     for event in scenario.events:
-        to_come = (event.turn, event.side == "east") >= (scenario.turn, scenario.side == "east")
-        turns_left = last_turn - event.turn + (event.side == "west" and scorer.side == "east")
+        closes = scenario.side_before(event) == scenario.last
+        to_come = (event.turn, closes) >= start
+        turns_left = last_turn - event.turn + (not closes and scorer.side == scenario.last)
         if to_come and pace * turns_left > beyond:
             return True
     return False

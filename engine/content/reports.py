@@ -65,13 +65,12 @@ def scenario_report(scenario: Scenario) -> list[str]:
     if blockade := scenario.blockade:
         whose = f"{blockade.side}'s, armour {blockade.armour}"
         lines.append(f"Blockade: {_area(table, blockade.area)}; {whose}")
-        lines += [
-            f"An orbital strike removes it when {event.side}'s turn {event.turn} has ended."
-            for event in scenario.events
-        ]
+        for event in scenario.events:
+            when = f"{event.side}'s turn" if event.side else "turn"
+            lines.append(f"An orbital strike removes it when {when} {event.turn} has ended.")
     lines += _units(state) if scenario.units else _armies(scenario)
-    if (scenario.turn, scenario.side) != (1, "west"):
-        lines.append(f"Play starts with {scenario.side}'s turn {scenario.turn}.")
+    if (scenario.turn, scenario.opening_side) != (1, "west"):
+        lines.append(f"Play starts with {scenario.opening_side}'s turn {scenario.turn}.")
     house = ", ".join(f"{key}={value}" for key, value in state.scenario.house.items())
     return [*lines, f"House rules: {house}", named(how_to_win(state))]
 
@@ -112,7 +111,7 @@ def scenario_map(scenario: Scenario) -> list[str]:
 def _before_play(scenario: Scenario) -> State:
     scenario = opening.with_house(scenario, {})
     if scenario.units:
-        return replace(opening.position(scenario), turn=scenario.turn, side=scenario.side)
+        return replace(opening.position(scenario), turn=scenario.turn, side=scenario.opening_side)
     return opening.paraded(scenario, "west", Army(name="", rules=scenario.rules, unit=()))
 
 

@@ -72,7 +72,7 @@ class ScenarioFile(Struct, frozen=True, kw_only=True):
     armies: dict[Side, str] = field(default_factory=dict)
     unit: tuple[PlacedEntry, ...] = ()
     turn: int = 1
-    side: Side = "west"
+    side: Side | None = None
 
     def scenario(self) -> Scenario:
         table, blockade = self.table, self.blockade

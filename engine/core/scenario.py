@@ -7,7 +7,7 @@ from msgspec import Struct, field
 from engine.core.army import UnitEntry
 from engine.core.geometry import Point
 from engine.core.profiles import SquadType
-from engine.core.sides import Side
+from engine.core.sides import Side, other
 from engine.core.table import Blockade, Table
 
 House = dict[str, str | int]
@@ -26,10 +26,10 @@ class Crossing(Struct, frozen=True, tag="crossing", tag_field="kind"):
 
 
 class TimedEvent(Struct, frozen=True, kw_only=True):
-    """Something that happens when a side's turn has ended."""
+    """Something that happens when a side's turn has ended; with no side, when both have."""
 
     turn: int
-    side: Side
+    side: Side | None = None
     does: Literal["orbital-strike"]
 
 
@@ -60,4 +60,28 @@ class Scenario(Struct, frozen=True, kw_only=True, omit_defaults=True):
     armies: dict[Side, str] = field(default_factory=dict)
     units: tuple[PlacedUnit, ...] = ()  # these replace both armies, and there is no deployment
     turn: int = 1
-    side: Side = "west"
+    side: Side | None = None  # whose turn play starts with; see `opening_side`
+
+    # A stored game may lack these two house rules, and then plays as their defaults say.
+    @property
+    def first(self) -> Side:
+        """Who plays first in each turn."""
+        return "east" if self.house.get("first") == "east" else "west"
+
+    @property
+    def parapets(self) -> bool:
+        return self.house.get("parapets") == "on"
+
+    @property
+    def last(self) -> Side:
+        """Who has the last word in each turn."""
+        return other(self.first)
+
+    @property
+    def opening_side(self) -> Side:
+        """Unless it is given, a position starts with west, and a deployment with who is first."""
+        return self.side or ("west" if self.units else self.first)
+
+    def side_before(self, event: TimedEvent) -> Side:
+        """The side at the end of whose turn an event happens."""
+        return event.side or self.last

@@ -2,13 +2,15 @@
 
 from engine.core import victory
 from engine.core.ending import finish
+from engine.core.house import HouseRule
 from engine.core.play import Play
 from engine.core.rolls import lined_up
 from engine.core.ruleset import RuleSet
 from engine.core.scenario import House
 from engine.core.scene import Aim, Burst
-from engine.core.sides import Side, other, player
+from engine.core.sides import SIDES, Side, other, player
 
+FIRST = HouseRule("first", "west", SIDES)
 # A game of random length has five turns, a sixth on a 3+ and a seventh on a 4+.
 RANDOM_TURNS = 5
 ONE_MORE_TURN = {5: 3, 6: 4}
@@ -32,7 +34,7 @@ def begin_turn(play: Play, rules: RuleSet, turn: int, side: Side) -> None:
 def end_deployment(play: Play, rules: RuleSet) -> None:
     state = play.state
     if state.side != state.scenario.deploys_first:
-        begin_turn(play, rules, state.scenario.turn, state.scenario.side)
+        begin_turn(play, rules, state.scenario.turn, state.scenario.opening_side)
         return
     play.update(side=other(state.side))
     if not play.events:
@@ -40,18 +42,18 @@ def end_deployment(play: Play, rules: RuleSet) -> None:
 
 
 def end_turn(play: Play, rules: RuleSet) -> None:
-    turn, side = play.state.turn, play.state.side
+    turn, side, scenario = play.state.turn, play.state.side, play.state.scenario
     rules.end_turn(play)
     if play.state.draw_offer == other(side):
         play.update(draw_offer=None)
     if victory.sudden_result(play.state):
         return
-    if any((event.turn, event.side) == (turn, side) for event in play.state.scenario.events):
+    if any((event.turn, scenario.side_before(event)) == (turn, side) for event in scenario.events):
         _orbital_strike(play)
-    if side == "west":
-        begin_turn(play, rules, turn, "east")
+    if side == scenario.first:
+        begin_turn(play, rules, turn, scenario.last)
     elif turn < play.state.last_turn or _goes_on(play):
-        begin_turn(play, rules, turn + 1, "west")
+        begin_turn(play, rules, turn + 1, scenario.first)
     else:
         finish(play, victory.final_result(play.state))
 
@@ -78,7 +80,7 @@ def _goes_on(play: Play) -> bool:
     if not _may_go_on(play):
         return False
     turn = play.state.turn
-    roll = lined_up("Another turn", "east", play.dice(1), ONE_MORE_TURN[turn]).again()
+    roll = lined_up("Another turn", play.state.side, play.dice(1), ONE_MORE_TURN[turn]).again()
     if roll.passes:
         play.update(last_turn=turn + 1)
     headline = "The game goes on" if roll.passes else "The game ends"

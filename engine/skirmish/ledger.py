@@ -10,12 +10,14 @@ from engine.core.parts import Part
 from engine.core.play import Play
 from engine.core.sides import Side
 from engine.core.state import State
+from engine.core.turns import FIRST
 
 HOUSE_RULES = (
     HouseRule("counter", "written", ("written", "misses", "damage")),
     HouseRule("actions", "both", ("both", "either")),
     HouseRule("big_armies", "auto", ("auto", "on", "off")),
     HouseRule("turns", 10, numbers=range(1, 51)),
+    FIRST,
 )
 
 

@@ -60,7 +60,7 @@ def _after_a_hit(toll: Toll, victim: AnyVictim, weapon: Weapon, hit: Hit) -> Spr
         return {toll: 1}
     if isinstance(victim, Troops):
         model = victim.order[toll.dead]
-        unsaved = 1 - chance_of(to_save(model.profile, weapon))
+        unsaved = 1 - chance_of(to_save(model.profile, weapon, victim.cover))
         harms = chance_of(to_wound(weapon.s, victim.toughness)) * unsaved
         left = model.wounds - toll.hurt
         if left == 1 or kills_outright(weapon, model.profile):

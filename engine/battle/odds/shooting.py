@@ -17,7 +17,7 @@ from engine.core.refusals import Illegal
 
 
 def shooting_odds(field: Field, party: Party, foe: Foe) -> Odds:
-    victim = victim_of(field.state, foe, party.models)
+    victim = victim_of(field.state, foe, party.models, shot=True)
     refused = objection(
         lambda: aiming.check_shot(field, *aiming.check_shooter(field, party.id), foe)
     )

@@ -13,6 +13,8 @@ ARMIES = ("iron-oath", "cinder-horde", "ember-watch", "basalt-brood")
 SOLDIER = ModelEntry(ws=3, bs=3, s=3, t=3, w=1, i=3, a=1, ld=7)
 TROOPER = ModelEntry(ws=4, bs=4, s=4, t=4, w=1, i=4, a=1, ld=8, save=3)
 HERO = ModelEntry(ws=3, bs=4, s=3, t=4, w=3, i=4, a=2, ld=9, save=3, invulnerable=4)
+# So that a test of one rule need not reckon with cover, or with a turn that east opens.
+PLAIN_RULES = {"turns": 7, "first": "west", "parapets": "off"}
 TANK = ModelEntry(bs=3, armour=(13, 11, 10))
 WALKER = ModelEntry(ws=4, bs=4, s=6, i=4, a=2, armour=(12, 11, 10), base=2)
 
@@ -79,10 +81,11 @@ def block(count, x, y=18, wide=3):
     return [(x + 1.2 * (n // wide), y + 1.2 * files[n % wide]) for n in range(count)]
 
 
-def battle(*units, **changes):
+def battle(*units, house=None, **changes):
     """Cross the Bridge, with a model of each side in a far corner so that the game goes on."""
+    house = PLAIN_RULES | (house or {})
     bystanders = (unit(9, (2, 2), traits="scoring"), unit(19, (82, 34)))
-    return position(*units, *bystanders, scenario="cross-the-bridge", **changes)
+    return position(*units, *bystanders, scenario="cross-the-bridge", house=house, **changes)
 
 
 def open_battle(*units, **changes):
