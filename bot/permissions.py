@@ -11,6 +11,7 @@ TO_POST = ("view_channel", "send_messages", "attach_files", "read_message_histor
 IN_A_THREAD = ("view_channel", "send_messages_in_threads", "attach_files", "read_message_history")
 TO_HOLD_A_VOTE = (*IN_A_THREAD, "add_reactions")
 TO_HOST_A_GAME = (*TO_POST, *TO_HOLD_A_VOTE, "create_public_threads")
+TO_PLAY = ("view_channel", "send_messages_in_threads", "read_message_history")
 INVITE = discord.Permissions(**dict.fromkeys(TO_HOST_A_GAME, True))
 
 GONE = "The game's channel is gone. A player can move the game with /game thread."
@@ -24,16 +25,46 @@ def lacking(channel: discord.abc.GuildChannel | None, needed: Iterable[str]) -> 
     """What stops the bot from working in a channel, if anything."""
     if channel is None:
         return GONE
-    held = channel.permissions_for(channel.guild.me)
+    return _lack("Warpost", channel.guild.me, channel, needed)
+
+
+def shut_out(
+    player: discord.Member, channel: discord.abc.GuildChannel | None, name: str | None = None
+) -> str | None:
+    """What stops a member from playing in a channel's threads, if anything."""
+    if channel is None:
+        return GONE
+    name = name or player.display_name
+    if player.is_timed_out():
+        return f"{name} is timed out in this server."
+    if not channel.permissions_for(player).view_channel:
+        return f"{name} cannot see #{channel.name}, where the game is played."
+    return _lack(name, player, channel, TO_PLAY)
+
+
+def all_may_play(channel: discord.abc.GuildChannel) -> bool:
+    """Whether the channel's threads are open to every member, whatever their roles."""
+    everyone, rules = channel.permissions_for(channel.guild.default_role), channel.overwrites
+    return all(
+        getattr(everyone, name) and all(getattr(rule, name) is not False for rule in rules.values())
+        for name in TO_PLAY
+    )
+
+
+def _lack(
+    who: str, member: discord.Member, channel: discord.abc.GuildChannel, needed: Iterable[str]
+) -> str | None:
+    # A text channel's own method clears Attach Files with Send Messages, which no thread uses.
+    held = discord.abc.GuildChannel.permissions_for(channel, member)
+    if isinstance(channel, discord.ForumChannel):  # where Send Messages is what makes a post
+        held.create_public_threads = True
     missing = [name for name in dict.fromkeys(needed) if not getattr(held, name)]
-    if "view_channel" in missing:  # without it, every other permission reads as missing too
+    if "view_channel" in missing:  # without it, no other permission counts
         missing = ["view_channel"]
-    elif "send_messages" in missing:
-        missing = [name for name in missing if name != "attach_files"]
     if not missing:
         return None
     names = listed(name.replace("_", " ").title().replace(" In ", " in ") for name in missing)
-    return f"Warpost needs {names} in #{channel.name}. Ask whoever manages the server to allow it."
+    return f"{who} needs {names} in #{channel.name}. Ask whoever manages the server to allow it."
 
 
 async def has_usable_thread(guild: discord.Guild, game: Game) -> bool:
