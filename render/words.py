@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from engine.core.geometry import BEARINGS, Point, centre_of
-from engine.core.prose import count, inches, inches_over, listed
+from engine.core.prose import count, inches, inches_over, listed, wounded
 from engine.core.scene import Die, Group, Roll, Scene
 from engine.core.sides import SIDES, other, player
 from engine.core.table import SQUARE
@@ -34,6 +34,9 @@ def roll_in_words(roll: Roll) -> str:
     notes += [f"{roll.bonus:+} each"] if roll.bonus else []
     if notes:
         label += f" ({', '.join(notes)})"
+    if roll.itemised:
+        results = [f"{die.face} → {die.result}" for die in roll.dice]
+        return f"{label}: {', '.join(_tallied(results, ' ×'))}"
     line = f"{label}: {_dice(roll.dice) or 'no dice'}"
     return f"{line} → {roll.outcome}" if roll.outcome else line
 
@@ -57,7 +60,7 @@ def position_in_words(scene: Scene, names: Names) -> list[str]:
     lines += [names.fill(_sentences([line])) for line in _terrain(scene)]
     for side in SIDES:
         groups = [group for group in scene.groups if group.side == side]
-        models = count(sum(group.left for group in groups), "model")
+        models = count(scene.left(side), "model")
         lines.append(f"{names.of(side)}, {side}, has {models} in {count(len(groups), 'unit')}.")
         lines += [_in_full(group, scene) for group in groups]
     return lines
@@ -66,6 +69,9 @@ def position_in_words(scene: Scene, names: Names) -> list[str]:
 def _dice(dice: Sequence[Die]) -> str:
     if any(die.against is not None for die in dice):
         return ", ".join(_tallied([_paired(die) for die in dice], " ×"))
+    if lost := [die.face for die in dice if die.verdict == "lost"]:
+        kept = _dice([die for die in dice if die.verdict != "lost"])
+        return " | ".join(filter(None, (f"({_in_turn(lost)} lost)", kept)))
     runs = [
         [str(die.face) for die in run]
         for _, run in groupby(dice, key=lambda die: die.verdict == "pass")
@@ -147,11 +153,8 @@ def _in_full(group: Group, scene: Scene) -> str:
     facts = [f"{group.id} {group.name} {_place(group, scene)}"]
     if group.size > 1:
         facts.append(f"{group.left} of {group.size} left")
-    facts += [
-        f"{'one with ' * (group.size > 1)}{piece.wounds} of {piece.full_wounds} wounds"
-        for piece in group.pieces
-        if piece.wounds < piece.full_wounds
-    ]
+    if hurt := wounded(((p.wounds, p.full_wounds) for p in group.pieces), alone=group.size == 1):
+        facts.append(hurt)
     if any(piece.figure in ("tank", "walker") for piece in group.pieces):
         facts.append(f"facing {_compass(group.facing)}")
     if group.joined is not None:

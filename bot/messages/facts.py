@@ -8,7 +8,7 @@ from engine import referee
 from engine.core import orders as o
 from engine.core.odds import Odds, Outlook, Tally
 from engine.core.options import unit_label
-from engine.core.prose import inches, listed
+from engine.core.prose import inches, listed, toll
 from engine.core.sides import Side
 from engine.core.state import State
 from engine.core.units import Unit
@@ -17,6 +17,7 @@ from engine.rulesets import rules_of
 from engine.store.games import OVER, Game
 from engine.store.playing import Receipt
 
+RECEIPT_EVENTS = 6
 WORTH_SHOWING = 0.0005
 YES_OR_NO = (Tally.WRECKED, Tally.DAMAGED)
 
@@ -86,8 +87,12 @@ def queue_lines(state: State, side: Side) -> Iterator[str]:
 def receipt_lines(receipt: Receipt) -> Iterator[str]:
     """What came of a player's orders, and what happens next."""
     game = receipt.game
-    for scene in (event.scene for event in receipt.events[-6:]):
-        yield "✓ " + plain(" · ".join(filter(None, (scene.headline, scene.outcome))), game.names)
+    if earlier := receipt.events[:-RECEIPT_EVENTS]:
+        yield f"… {len(earlier)} earlier, in the thread"
+    for event in receipt.events[-RECEIPT_EVENTS:]:
+        yield f"✓ {plain(event.scene.in_brief, game.names)}"
+    if len(receipt.events) > 1 and (receipt.kills or receipt.losses):
+        yield f"In all, your side {toll(receipt.kills, receipt.losses)}."
     yield from status_lines(game, receipt.side)
     # Last, since a warning about an earlier order must not read as a refusal of this one.
     yield from (f"⚠️ {plain(note)}" for note in receipt.notes)

@@ -39,6 +39,8 @@ def report_wording(game: Game, report: Report) -> Wording:
     missed: list[str] = []
     if prompt := report.prompt:
         missed = [] if prompt.paused else _missed(prompt, report.events, names)
+        # The total comes after the post's own events, since it counts them too.
+        after += ["", plain(prompt.losses, names)] if missed and prompt.losses else []
         after += ["", *_prompt(prompt, report.ballot, names)]
     # A ballot sets both stories side by side, so the event need not tell one of them first.
     events = [replace(event, story="") if report.ballot else event for event in report.events]
@@ -50,6 +52,7 @@ def bulletin_wording(game: Game, bulletin: Bulletin) -> Wording:
     where = f" · <#{game.thread}>" if game.thread else ""
     title = f"**{plain(game.title)}** · {plain(west)} v {plain(east)}{where}"
     summary = list(_summary(bulletin.summary, bulletin.names))
+    summary += [plain(bulletin.losses, bulletin.names)] if bulletin.losses else []
     return _fitted([title, *summary], bulletin.events, [footer(game, bulletin)], bulletin.names)
 
 

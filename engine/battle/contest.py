@@ -73,7 +73,7 @@ def _row(label: str, side: Side, rolled: list[tuple[int, int]], own: int, agains
     return Roll(
         label,
         side,
-        tuple(Die(face, verdict(lead)) for face, lead in rolled),
+        tuple(Die(face, verdict(lead), result=str(face + own)) for face, lead in rolled),
         bonus=own,
         outcome=", ".join(str(face + own) for face, _ in rolled),
         expected=len(rolled) * wins,

@@ -17,10 +17,11 @@ from engine.battle.split import Splits, settle_splits, splits_to_watch
 from engine.battle.status import record
 from engine.battle.strikes import to_strike
 from engine.battle.wrecks import bail_out
+from engine.core.casualties import models_left
 from engine.core.orders import Fling, FlingAim, Shunt
 from engine.core.parts import Part
 from engine.core.play import Play
-from engine.core.prose import count, inches
+from engine.core.prose import count, inches, toll
 from engine.core.scene import Aim, Burst, Flight, Kind, Mark, Roll, Spotlight
 from engine.core.sides import other, player
 from engine.core.state import Pending, State
@@ -38,6 +39,10 @@ class Shunting(Part, Struct, frozen=True, tag=True):
     splits: Splits
     loser: ModelKey | None = None
     inches: int = 0  # how far the loser may be flung
+    had: tuple[int, int] | None = (
+        None  # the models of the target's side and the chargers', at first
+    )
+    flung: int = 0  # in the events that have been told
 
 
 def shunt(play: Play, order: Shunt) -> None:
@@ -57,7 +62,8 @@ def shunt(play: Play, order: Shunt) -> None:
     )
     opponents = tuple(model.key for model in target.models)
     splits = splits_to_watch(party, target)
-    step = Shunting(party.id, target.id, order.aim or FlingAim(), opponents, tries, splits)
+    had = (models_left(play.state, target.side), models_left(play.state, party.side))
+    step = Shunting(party.id, target.id, order.aim or FlingAim(), opponents, tries, splits, had=had)
     _Tries(play, step).go_on()
 
 
@@ -117,16 +123,20 @@ class _Tries:
         play, far = self.play, contest.inches(self.play.state)
         square = play.state.table.square_at(charger.at)
         who = f"{self._name(charger)} at {square}"
-        step = replace(self.step, tries=tuple(self.tries), loser=charger.key, inches=far)
+        flights = len(self.account.flights)
+        flung = self.step.flung + flights
+        step = replace(
+            self.step, tries=tuple(self.tries), loser=charger.key, inches=far, flung=flung
+        )
         question = f"You may fling {who} up to {inches(far)}. Which way?"
         play.update(pending=Pending(other(play.state.side), "fling", question, step))
         self.account.details.append(f"{contest}: {who} may be flung {inches(far)}.")
         self._tell(
             "shunt",
             self._headline(),
-            "a charger loses",
+            f"{flights} flung, then a charger loses" if flights else "a charger loses",
             marks=[Spotlight(charger.at)],
-            pictured=bool(self.account.flights),
+            pictured=bool(flights),
         )
 
     def fling(self, model: Model, aim: FlingAim, far: int, cause: str) -> None:
@@ -156,14 +166,32 @@ class _Tries:
             bail_out(self.play, replace(model, place=down.at), exploded=False)
 
     def _tell_the_rest(self) -> None:
-        account = self.account
+        """The last of the tries, and what the whole shunt has cost."""
+        account, rest = self.account, ""
+        more, nobody = ("more ", "nobody else") if self.step.flung else ("", "nobody")
         if account.flights:
-            self._tell("fling", self._headline(), f"{len(account.flights)} flung")
+            rest = f"{len(account.flights)} {more}flung"
         elif account.to_hit:
-            tries = count(len(account.to_hit), "try", "tries")
-            self._tell("shunt", self._headline(), f"{tries}, nobody moved")
+            rest = f"{count(len(account.to_hit), f'{more}try', f'{more}tries')}, {nobody} moved"
         elif account.details:
-            self._tell("shunt", self._headline(), "nobody moved", pictured=False)
+            rest = f"{nobody} moved"
+        kills, losses = self._deaths()
+        if rest or kills + losses > 1:  # else a fall into the lava has said it all
+            in_all = f"{toll(kills, losses)} in all" if kills or losses else ""
+            self._tell(
+                "fling" if account.flights else "shunt",
+                self._headline(),
+                "; ".join(filter(None, (rest, in_all))),
+                pictured=bool(account.flights or account.to_hit),
+            )
+
+    def _deaths(self) -> tuple[int, int]:
+        state, had = self.play.state, self.step.had
+        if not had:  # a shunt that was saved without the count
+            return 0, 0
+        return had[0] - models_left(state, other(state.side)), had[1] - models_left(
+            state, state.side
+        )
 
     def _tell(
         self,
@@ -176,6 +204,7 @@ class _Tries:
         pictured: bool = True,
     ) -> None:
         account, self.account = self.account, Account()
+        self.step = replace(self.step, flung=self.step.flung + len(account.flights))
         self.play.tell(
             kind,
             headline,

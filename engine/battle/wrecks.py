@@ -61,7 +61,8 @@ def bail_out(play: Play, wreck: Model, exploded: bool) -> None:
     places = plan_disembark(play.state, best_first, wreck, None, GETTING_OUT, must_fit=False)
     get_out(play, party, transport, places)
     trapped = [model for model in party.models if model.key not in places]
-    lose(play, trapped, "other")
+    play.place({model.key: wreck.at for model in trapped})  # so that the picture shows them fall
+    fallen = lose(play, trapped, "other")
     harm = Harm(play, [wreck])
     for number in dict.fromkeys(party_of(play.state, unit).id for unit, _ in places):
         out = party_of(play.state, number)
@@ -72,7 +73,7 @@ def bail_out(play: Play, wreck: Model, exploded: bool) -> None:
         "transport",
         f"{party.title} bails out of {transport.title}",
         count(dead, "dies", "die") if dead else "all get out",
-        [Aim(party.id), Spotlight(wreck.at)],
+        [Aim(party.id), Spotlight(wreck.at), *fallen],
         first=[
             f"With no room to get out, {count(len(trapped), 'dies', 'die')}." if trapped else ""
         ],

@@ -1,8 +1,9 @@
-"""The order in which the referee removes casualties, so that nobody has to be asked."""
+"""Casualties: the order in which the referee removes them, and how many there have been."""
 
 from collections.abc import Sequence
 
 from engine.core.measuring import least_gap
+from engine.core.sides import Side
 from engine.core.state import State
 from engine.core.units import Model
 
@@ -23,3 +24,11 @@ def casualty_order(
         return (model.wounds == model.profile.w, character, model.profile.gear, -distance, -place)
 
     return [model for _, model in sorted(enumerate(models), key=rank)]
+
+
+def models_left(state: State, side: Side) -> int:
+    return sum(len(unit.models) for unit in state.living(side))
+
+
+def models_lost(before: State, after: State, side: Side) -> int:
+    return models_left(before, side) - models_left(after, side)

@@ -5,6 +5,7 @@ from engine.core.scene import Group, Kind, Mark, Roll, Scene
 from engine.core.sides import other
 from engine.core.state import State
 from engine.core.units import Unit
+from engine.core.victory import scores
 
 
 def scene_of(
@@ -47,7 +48,7 @@ def _group(unit: Unit, attacking: bool) -> Group:
         size=unit.size,
         facing=unit.facing,
         conditions=unit.status.conditions(),
-        scoring=attacking and "scoring" in unit.traits,
+        scoring=attacking and scores(unit),
         inside=unit.inside,
         joined=unit.joined,
     )

@@ -54,14 +54,16 @@ Kind = Literal[
 # How far a unit can move now, shoot, and charge with that move.
 Span = Literal["move", "range", "charge"]
 
-# `miss` is a plain failure and `critical` a Critical Miss; a `plain` die neither passes nor fails.
-Verdict = Literal["pass", "miss", "critical", "plain"]
+# `miss` is a plain failure and `critical` a Critical Miss; a `plain` die neither passes nor fails,
+# and a `lost` one passed but was thrown away.
+Verdict = Literal["pass", "miss", "critical", "plain", "lost"]
 
 
 class Die(Struct, frozen=True, array_like=True):
     face: int
     verdict: Verdict = "plain"
     against: int | None = None  # the roll that it is paired with, as a Parry is with a use roll
+    result: str = ""  # what this die alone came to: a total, or a line of the damage table
 
 
 class Roll(Struct, frozen=True, omit_defaults=True):
@@ -80,6 +82,11 @@ class Roll(Struct, frozen=True, omit_defaults=True):
     @property
     def passes(self) -> int:
         return sum(die.verdict == "pass" for die in self.dice)
+
+    @property
+    def itemised(self) -> bool:
+        """Whether each of several dice has its own result, to be shown in place of the outcome."""
+        return len(self.dice) > 1 and all(die.result for die in self.dice)
 
     def again(self) -> "Roll":
         """The same dice shown a second time, so that they count toward luck only once."""
@@ -213,6 +220,10 @@ class Scene(Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def in_brief(self) -> str:
         return " · ".join(filter(None, (self.headline, self.outcome)))
+
+    def left(self, side: Side) -> int:
+        """How many models a side has, on the table or not."""
+        return sum(group.left for group in self.groups if group.side == side)
 
 
 class Event(Struct, frozen=True, kw_only=True, omit_defaults=True):

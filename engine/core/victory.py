@@ -1,5 +1,6 @@
 """Who has won: at once, or when the last turn has ended."""
 
+import itertools
 import math
 from fractions import Fraction
 
@@ -22,8 +23,8 @@ def how_to_win(state: State) -> str:
         zone = state.table.squares_of(state.table.zone(defender))
         return (
             f"The game ends {end}. {player(victory.attacker)} wins if a model of a scoring unit "
-            f"is then in {player(defender)}'s zone, {zone}. Otherwise {player(defender)} wins, "
-            "and at once if all those scoring units are destroyed."
+            f"is then in {player(defender)}'s zone, {zone}, and is not fleeing. Otherwise "
+            f"{player(defender)} wins, and at once if all those scoring units are destroyed."
         )
     return (
         f"A side with nothing left loses at once. Otherwise the game ends {end}, and the side "
@@ -60,6 +61,19 @@ def scoring_units(state: State, side: Side) -> list[Unit]:
     ]
 
 
+def why_it_cannot_score(unit: Unit) -> str:
+    """What keeps a unit with the scoring trait from winning the game as it is now, if anything."""
+    if not VEHICLES.isdisjoint(unit.traits):
+        return "a vehicle"
+    if unit.joined is not None:
+        return f"part of unit {unit.joined}"
+    return "fleeing" if unit.status.is_fleeing() else ""
+
+
+def scores(unit: Unit) -> bool:
+    return "scoring" in unit.traits and not why_it_cannot_score(unit)
+
+
 def is_across(state: State, unit: Unit) -> bool:
     """Whether a base of the unit, or of the transport that carries it, is partly in the goal."""
     goal = state.table.zone(other(unit.side))
@@ -73,21 +87,25 @@ def strength(state: State, side: Side) -> Fraction:
 
 
 def _crossed(state: State, attacker: Side) -> Result:
-    across = [
-        unit.title
-        for unit in scoring_units(state, attacker)
-        if unit.joined is None and not unit.status.is_fleeing() and is_across(state, unit)
-    ]
-    if across:
+    there = [u for u in state.living(attacker) if "scoring" in u.traits and is_across(state, u)]
+    if across := [unit.title for unit in there if scores(unit)]:
         return Result(attacker, f"{listed(across)} got across.")
-    return Result(other(attacker), "No scoring unit got across.")
+    in_vain = (
+        f"{unit.title} is in the zone but {why_it_cannot_score(unit)}, so it does not score."
+        for unit in there
+    )
+    return Result(other(attacker), " ".join(in_vain) or "No scoring unit got across.")
 
 
 def _survived(state: State, victory: Survivors) -> Result:
     left = {side: strength(state, side) for side in SIDES}
     if left["west"] != left["east"]:
         winner = max(SIDES, key=left.__getitem__)
-        ours, theirs = (round(float(left[side]), 2) for side in (winner, other(winner)))
+        # With enough places for the two to read differently.
+        places = next(
+            n for n in itertools.count(2) if len({round(s, n) for s in left.values()}) > 1
+        )
+        ours, theirs = (float(round(left[side], places)) for side in (winner, other(winner)))
         return Result(winner, f"{player(winner)} has more units left: {ours:g} to {theirs:g}.")
     central = {side: _bases_near_centre(state, side, victory.centre) for side in SIDES}
     if central["west"] == central["east"]:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from engine.core.dice import chance_of, high_to_low
 from engine.core.orders import Mishap
 from engine.core.play import Play
-from engine.core.prose import count
+from engine.core.prose import count, toll
 from engine.core.rolls import lined_up
 from engine.core.scene import Die, Roll
 from engine.core.sides import Side
@@ -40,6 +40,14 @@ def use_roll(state: State, clash: Clash) -> Roll:
     )
 
 
+def after_mishap(use: Roll, mishap: Mishap) -> Roll:
+    """The use roll shown again, less the successes that `spoil` or `abort` throws away."""
+    lost = {"spoil": min(use.passes, 1), "abort": use.passes}.get(mishap, 0)
+    dice = (*(replace(die, verdict="lost") for die in use.dice[:lost]), *use.dice[lost:])
+    outcome = count(use.passes - lost, "success", "successes")
+    return replace(use.again(), dice=dice, outcome=outcome)
+
+
 def parry(side: Side, use_rolls: Sequence[int], parry_dice: Sequence[int]) -> Roll:
     """Pair both from high to low; a parry holds if it at least equals its use roll."""
     pairs = zip(high_to_low(use_rolls), high_to_low(parry_dice), strict=True)
@@ -52,33 +60,35 @@ def resolve(play: Play, clash: Clash, mishap: Mishap | None = None) -> None:
     state = play.state
     squad, enemy = state.units[clash.attacker], state.units[clash.defender]
     marks = blows(state, clash)
-    use = use_roll(state, clash)
+    use = after_mishap(use_roll(state, clash), mishap) if mishap else use_roll(state, clash)
     successes = [die.face + clash.bonus for die in use.dice if die.verdict == "pass"]
-    successes = [] if mishap == "abort" else successes[1:] if mishap == "spoil" else successes
 
     faces, armour = play.dice(len(successes)), kind(enemy).armour
     damage = lined_up("Damage", squad.side, faces, armour, bonus=kind(squad).damage, verb="through")
-    rolls = [use if mishap is None else use.again(), damage]
+    rolls = [use, damage]
     attacks = successes[: damage.passes]
 
     kills = len(attacks)
     if clash.stance == "parry":
         rolls.append(parry(enemy.side, attacks, play.dice(len(attacks))))
         kills -= rolls[-1].passes
-    killed = remove(play, minifigs(enemy, clash.defenders_fall)[:kills])
-    lost = []
+    fallen = remove(play, minifigs(enemy, clash.defenders_fall)[:kills])
     if clash.stance == "counter":
         struck_back, casualties = _counter_attack(play, clash)
         rolls += struck_back
-        lost = remove(play, casualties)
+        fallen += remove(play, casualties)
 
     play.update(pending=None)
+    # Counted from the squads as they were declared, so that no step's dead can be left out.
+    killed = len(clash.defenders_fall) - len(play.state.units[enemy.id].models)
+    lost = len(clash.attackers_fall) - len(play.state.units[squad.id].models)
+    by_mishap = len(clash.attackers_fall) - len(squad.models)
     play.tell(
         "attack",
         f"{squad.title} attacks {enemy.title}",
-        _outcome(len(killed), len(lost), clash),
+        _outcome(killed, lost, by_mishap, clash),
         rolls=rolls,
-        marks=[*marks, *killed, *lost],
+        marks=[*marks, *fallen],
         details=[
             defence_in_words(state, clash) if mishap is None else "",
             "" if clash.use else "Every attacker was disarmed. The squad is armed again now.",
@@ -112,9 +122,12 @@ def _counter_attack(play: Play, clash: Clash) -> tuple[list[Roll], list[Model]]:
     return rolls, minifigs(squad, first + rest)[: rolls[-1].passes]
 
 
-def _outcome(killed: int, lost: int, clash: Clash) -> str:
+def _outcome(killed: int, lost: int, by_mishap: int, clash: Clash) -> str:
+    if by_mishap:
+        share = "to the mishap" if by_mishap == lost else f"({by_mishap} to the mishap)"
+        return f"{toll(killed, lost)} {share}"
     if clash.stance == "counter" and (killed or lost):
-        return f"kills {killed}, loses {lost}"
+        return toll(killed, lost)
     return f"kills {killed}" if killed else "nobody falls"
 
 

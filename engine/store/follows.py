@@ -43,7 +43,7 @@ def pass_on(tx: Transaction, game: GameRow, reports: Sequence[Report]) -> None:
         for report in reports:
             news = _news(report)
             if each.mode == "events" or news:
-                summary = _last_turn(tx, game, report) if each.mode == "turns" else []
+                summary, losses = _last_turn(tx, game, report) if each.mode == "turns" else ([], "")
                 bulletin = Bulletin(
                     channel=each.channel,
                     number=report.number,
@@ -52,6 +52,7 @@ def pass_on(tx: Transaction, game: GameRow, reports: Sequence[Report]) -> None:
                     summary=tuple(summary),
                     follows_all=each.game == ALL_GAMES,
                     news=news,
+                    losses=losses,
                 )
                 outbox.queue(tx, game, bulletin)
     if game.status == "over":
@@ -82,15 +83,16 @@ def _news(report: Report) -> Literal["turn", "result"] | None:
     return "result" if "result" in kinds else "turn" if "turn" in kinds else None
 
 
-def _last_turn(tx: Transaction, game: GameRow, report: Report) -> list[str]:
-    """What happened in the turn that ended just before this report."""
+def _last_turn(tx: Transaction, game: GameRow, report: Report) -> tuple[list[str], str]:
+    """What happened in the turn that ended just before this report, and what each side lost."""
     starts = select(SnapshotRow.turn, SnapshotRow.number).filter_by(game=game.id, moment="after")
     began = {
         row.turn: row.number for row in tx.session.execute(starts.order_by(SnapshotRow.number))
     }
     scene = report.events[-1].scene
     if scene.winner:
-        return journal.summary(tx, game, max(began.values(), default=0), 1 << 62)[:-1]
+        start, end = max(began.values(), default=0), 1 << 62
+        return journal.summary(tx, game, start, end)[:-1], journal.losses(tx, game, start, end)
     end = began.get(f"{scene.turn} {scene.side}", 0)
     start = max((number for number in began.values() if number < end), default=0)
-    return journal.summary(tx, game, start, end)
+    return journal.summary(tx, game, start, end), journal.losses(tx, game, start, end)

@@ -6,8 +6,9 @@ from sqlalchemy import delete, select, update
 
 from engine import saving
 from engine.core import orders as o
-from engine.core.scene import Event
-from engine.core.sides import Speaker
+from engine.core.prose import listed
+from engine.core.scene import Event, Scene
+from engine.core.sides import SIDES, Speaker, player
 from engine.core.state import State
 from engine.sitting import Step
 from engine.store.clocks import turn_key
@@ -108,6 +109,24 @@ def summary(tx: Transaction, game: GameRow, after: int, up_to: int) -> list[str]
     query = select(EntryRow.summary).filter_by(game=game.id, undone=False)
     query = query.where(EntryRow.number > after, EntryRow.number <= up_to)
     return [line for lines in tx.session.scalars(query.order_by(EntryRow.number)) for line in lines]
+
+
+def losses(tx: Transaction, game: GameRow, after: int, up_to: int) -> str:
+    """What each side lost between the same two entries, as a sentence, if either lost anything."""
+    was, now = (_scene_at(tx, game, number) for number in (after, up_to))
+    lost = {side: was.left(side) - now.left(side) for side in SIDES} if was and now else {}
+    if not any(lost.values()):
+        return ""
+    return f"In all, {listed(f'{player(side)} lost {lost[side]}' for side in SIDES)}."
+
+
+def _scene_at(tx: Transaction, game: GameRow, number: int) -> Scene | None:
+    """The position once the entry with that number was made."""
+    query = select(EntryRow.events).filter_by(game=game.id, undone=False)
+    query = query.order_by(EntryRow.number.desc()).limit(1)
+    saved = tx.session.scalar(query.where(EntryRow.number <= number))
+    events = saving.load_events(saved) if saved else ()
+    return events[-1].scene if events else None
 
 
 def _keep_for_undo(tx: Transaction, game: GameRow, steps: Sequence[Step]) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from engine.core import orders as o
+from engine.core.casualties import models_lost
 from engine.core.scene import Event
 from engine.core.sides import Side, other, player
 from engine.core.state import State
@@ -36,6 +37,8 @@ class Receipt(NamedTuple):
     side: Side
     events: tuple[Event, ...] = ()
     notes: tuple[str, ...] = ()
+    kills: int = 0  # the models that the other side lost, and those that theirs did
+    losses: int = 0
 
 
 def submit(
@@ -114,7 +117,11 @@ def receipt(match: Match, side: Side) -> Receipt:
     if match.row.stuck:
         outbox.hurry(match.tx, match.row.server, match.row.id)
     events = tuple(event for step in match.steps for event in step.events)
-    return Receipt(match.save(), side, events, notes)
+    kills, losses = (
+        sum(models_lost(step.before, step.after, each) for step in match.steps)
+        for each in (other(side), side)
+    )
+    return Receipt(match.save(), side, events, notes, kills, losses)
 
 
 def read_notes(tx: Transaction, game: int, side: Side) -> tuple[str, ...]:

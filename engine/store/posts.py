@@ -32,6 +32,7 @@ class Prompt(Struct, frozen=True, kw_only=True, omit_defaults=True):
     may_queue: bool = False
     may_claim: Side | None = None
     may_draw: Side | None = None
+    losses: str = ""  # of all that the summary covers
 
 
 class Ballot(Struct, frozen=True, kw_only=True):
@@ -82,6 +83,7 @@ class Bulletin(BasePost, frozen=True, kw_only=True):
     summary: tuple[str, ...] = ()
     follows_all: bool = False
     news: Literal["turn", "result"] | None = None  # worth publishing, in an announcement channel
+    losses: str = ""  # of all that the summary covers
 
 
 class Publication(BasePost, frozen=True, kw_only=True):

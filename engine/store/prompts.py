@@ -20,9 +20,10 @@ def prompt(
     who, decision = state.waiting
     seat = None if who == "moderators" else game.seat(who)
     person = seat if seat and not seat.computer else None
-    summary = (
-        journal.summary(tx, game, person.heard, state.number) if person and handed_over else []
-    )
+    summary, losses = [], ""
+    if person and handed_over:
+        summary = journal.summary(tx, game, person.heard, state.number)
+        losses = journal.losses(tx, game, person.heard, state.number) if summary else ""
     if person:
         person.heard = state.number
     return Prompt(
@@ -37,6 +38,7 @@ def prompt(
         question=state.pending.question if state.pending else "",
         answers=tuple(referee.options(state)) if state.pending else (),
         summary=tuple(summary),
+        losses=losses,
         hint=next_hint(person, state) if person else "",
         paused=game.paused,
         may_queue=who != state.side and not game.seat(state.side).computer,

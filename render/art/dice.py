@@ -1,4 +1,4 @@
-"""Dice. One that passes is solid, one that fails is hollow, and a Critical Miss is red."""
+"""Dice: solid for a pass, hollow for a failure, red for a Critical Miss, struck out if lost."""
 
 from functools import lru_cache
 
@@ -21,6 +21,7 @@ def die(face: int, verdict: Verdict, side: Side, sides: int = 6) -> Sprite:
     livery = LIVERIES[side]
     rim, fill, ink = {
         "miss": (PEWTER, SLATE, STEEL),
+        "lost": (PEWTER, SLATE, STEEL),
         "critical": (WHITE, RED, WHITE),
     }.get(verdict, (livery.rim, livery.base, livery.plate.ink))
     sketch = Sketch(DIE, DIE, DIE / 2, ground=NIGHT)
@@ -33,6 +34,8 @@ def die(face: int, verdict: Verdict, side: Side, sides: int = 6) -> Sprite:
     pips = PIPS.get(face, []) if sides == 6 else []
     for x, y in pips:
         sketch.disc((x * 0.46, y * 0.48), 0.26 if face == 1 else 0.185, ink)
+    if verdict == "lost":
+        sketch.line([(-0.8, 0.8), (0.8, -0.8)], RED, 0.24)
     sprite = sketch.sprite(Subject("die", f"{face} {verdict}", DIE))
     if not pips:
         size, top = (30, 17) if sides == 4 else (40, 2)

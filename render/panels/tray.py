@@ -132,7 +132,7 @@ def _cell(roll: Roll, width: int) -> Cell:
     subject = shortened(subject, SMALL, room - width_of(step, SMALL))
     heading = f"{subject}{colon}{step} {terms}"
     words = [lettering(heading, SMALL, STEEL)]
-    if roll.outcome:
+    if roll.outcome and not roll.itemised:
         words.append(lettering(shortened(roll.outcome, SMALL, WIDEST_WORDS)))
     singly = Cell(tuple(words), [item for one in roll.dice for item in _dice(one, 1, roll)])
     tallies = Counter(roll.dice).items()
@@ -149,12 +149,14 @@ def _cell(roll: Roll, width: int) -> Cell:
 
 
 def _dice(one: Die, times: int, roll: Roll) -> list[tuple[Sprite, int]]:
-    """A die, the enemy's roll that it is paired with, and how many there were like it."""
+    """A die, the roll that it is paired with or its result, and how many there were like it."""
     sprites = [die(one.face, one.verdict, roll.side, roll.sides)]
     if one.against is not None:
         theirs = die(one.against, "miss" if one.verdict == "pass" else "pass", other(roll.side))
         sprites += [lettering("v", SMALL, STEEL), theirs]
+    if roll.itemised:
+        sprites.append(lettering(f" {one.result}", SMALL))
     if times > 1:
         sprites.append(lettering(f"×{times}", SMALL, STEEL if one.verdict == "miss" else WHITE))
-    space = DIE // 3 if one.against is not None else 6 + 4 * (times > 1)
+    space = DIE // 3 if one.against is not None or roll.itemised else 6 + 4 * (times > 1)
     return [(sprite, 2) for sprite in sprites[:-1]] + [(sprites[-1], space)]

@@ -78,7 +78,7 @@ def test_the_contest_is_of_strength_without_weapons():
 def test_the_next_try_is_at_the_nearest_model_still_touched():
     game = battle(troopers(1, (26, 18.5), base=3), unit(11, (33, 19.05), (33, 18)))
     game = play(game, "shunt 1 11", dice=f"{WIN}  {WIN}")
-    assert (game.alive(11), game.kinds) == (0, ["charge", "lava", "lava"])
+    assert (game.alive(11), game.kinds) == (0, ["charge", "lava", "lava", "shunt"])
     assert [marks(scene, Flight)[0].piece.at.y for scene in scenes(game, "lava")] == [18, 19.05]
 
 
