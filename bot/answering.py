@@ -2,7 +2,7 @@
 
 import functools
 import logging
-from collections.abc import Callable, Coroutine, Iterable
+from collections.abc import Callable, Coroutine, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeAlias
 
 import aiohttp
@@ -12,6 +12,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from bot import permissions
 from bot.artist import Upload
+from bot.delivery.parcels import NO_UPLOADS, refuses_content
 from bot.messages.text import pages, plain, unescaped
 from engine.core.refusals import Refusal
 from engine.store import games
@@ -103,24 +104,54 @@ async def answer(
 
     With `below` it is a further message, at the foot of the channel.
     """
-    first, *rest = pages(lines) or ["Done."]
-    files = [upload.file() for upload in uploads]
-    if len(rest) >= MOST_PAGES:
-        files.append(Upload("all.txt", unescaped("\n".join(lines)).encode()).file())
-        rest = [*rest[: MOST_PAGES - 2], "… The attached file has all of it."]
+    uploads = list(uploads)
     try:
-        if below:
-            await interaction.followup.send(
-                first, view=view or MISSING, files=files, ephemeral=True
-            )
-        elif interaction.extras.get("deferred"):
-            await interaction.edit_original_response(content=first, view=view, attachments=files)
-        else:
-            await _answer_undeferred(interaction, first)
-        for page in rest:
-            await interaction.followup.send(page, ephemeral=True)
+        for texts, files in _forms(lines, uploads):
+            try:
+                await _begin_answer(interaction, texts[0], view, files, below=below)
+            except discord.HTTPException as error:
+                if not refuses_content(error):
+                    raise
+                log.warning("%s: Discord refused an answer: %s", _about(interaction), error)
+                continue
+            for page in texts[1:]:
+                await interaction.followup.send(page, ephemeral=True)
+            return
     except NETWORK_TROUBLE as error:
         log.warning("%s: an answer was not sent: %r", _about(interaction), error)
+
+
+def _forms(lines: Sequence[str], uploads: list[Upload]) -> Iterator[tuple[list[str], list[Upload]]]:
+    """An answer's pages and files, and then ever plainer forms for when Discord refuses it."""
+    texts, files = pages(lines) or ["Done."], uploads
+    if len(texts) > MOST_PAGES:
+        files = [*uploads, Upload("all.txt", unescaped("\n".join(lines)).encode())]
+        texts = [*texts[: MOST_PAGES - 1], "… The attached file has all of it."]
+    yield texts, files
+    if files:
+        shown = (plain(upload.description) for upload in uploads if upload.description)
+        texts = pages([*lines, *shown, *([NO_UPLOADS] if uploads else [])])
+        if len(texts) > MOST_PAGES:
+            texts = [*texts[: MOST_PAGES - 1], f"… The rest needs a file.\n{NO_UPLOADS}"]
+        yield texts, []
+    yield ["Discord would not show this answer. /board shows where the game stands."], []
+
+
+async def _begin_answer(
+    interaction: Interaction,
+    text: str,
+    view: discord.ui.View | None,
+    uploads: list[Upload],
+    *,
+    below: bool,
+) -> None:
+    files = [upload.file() for upload in uploads]
+    if below:
+        await interaction.followup.send(text, view=view or MISSING, files=files, ephemeral=True)
+    elif interaction.extras.get("deferred"):
+        await interaction.edit_original_response(content=text, view=view, attachments=files)
+    else:
+        await _answer_undeferred(interaction, text)
 
 
 async def _answer_undeferred(interaction: Interaction, text: str) -> None:

@@ -14,8 +14,9 @@ from bot.artist import Upload
 from bot.cogs.autocomplete import chosen, kept
 from bot.cogs.base import Cog
 from bot.cogs.orders import give
+from bot.delivery.reach import hindrance
 from bot.messages.listings import game_line
-from bot.views.challenges import check_can_host, show_start
+from bot.views.challenges import check_can_host, check_can_play, show_start
 from bot.views.onlookers import show_replay, upload_limit
 from bot.views.receipts import show_receipt
 from engine.computer import Level
@@ -61,6 +62,7 @@ class Games(Cog):
         settings = await self.read(servers.settings_of, caller.server)
         lobby, parent = _places(interaction, settings.games_channel)
         check_can_host(interaction, parent)
+        check_can_play(member_of(interaction), parent)
         wish = offers.Wish(chosen(scenario), side, chosen(army), clock, house, quick)
         rival = _opponent(interaction, opponent, level, parent) if opponent else None
         offer = await self.read(offers.offer_for, caller.server, wish, lobby, parent, rival)
@@ -140,14 +142,14 @@ class Games(Cog):
         """Go on in a new thread, when the game's own cannot be used."""
         found, guild = await game_of(interaction, game), member_of(interaction).guild
         found.seat_of(interaction.user.id)
-        if await permissions.has_usable_thread(guild, found):
+        if found.thread and not await hindrance(guild, found, afresh=True):
             raise Denied(f"Game {found.id}'s thread, <#{found.thread}>, can still be used.")
         settings = await self.read(servers.settings_of, guild.id)
         _, parent = _places(interaction, settings.games_channel)
         check_can_host(interaction, parent)
         for seat in found.seats.values():
             with suppress(discord.NotFound):  # one who has left sees no channel at all
-                _check_sees(await guild.fetch_member(seat.member or 0), parent)
+                check_can_play(await guild.fetch_member(seat.member or 0), parent)
         await self.write(threads.move_thread, caller_of(interaction), found.id, parent)
         await answer(interaction, f"Game {found.id} goes on in a new thread in <#{parent}>.")
 
@@ -176,11 +178,5 @@ def _opponent(
         return Opponent(user.id, level.capitalize(), level)
     if user.bot or not isinstance(user, discord.Member):
         raise Denied(f"{user.display_name} cannot play. Choose a member, or Warpost itself.")
-    _check_sees(user, parent)
+    check_can_play(user, parent)
     return Opponent(user.id, user.display_name)
-
-
-def _check_sees(player: discord.Member, parent: int) -> None:
-    channel = player.guild.get_channel(parent)
-    if channel and not channel.permissions_for(player).view_channel:
-        raise Denied(f"{player.display_name} cannot see #{channel.name}, where the game would be.")

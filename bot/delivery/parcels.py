@@ -14,7 +14,8 @@ from engine.store.posts import Bulletin, Report
 # Discord remembers a nonce for "some minutes". Past this, the channel itself is searched.
 NONCE_LASTS = 60
 SEARCHED = 100
-AUTOMOD, TOO_LARGE, INVALID = 200000, 40005, 50035
+AUTOMOD, TOO_LARGE, INVALID, UPLOADS_LIMITED = 200000, 40005, 50035, 400001
+NO_UPLOADS = "-# Discord would not take the file. `/board text:True` gives the position in words."
 
 log = logging.getLogger(__name__)
 
@@ -40,6 +41,11 @@ class Message:
         who = [f"<@{each.id}>" for each in self.pings.users or []]  # type: ignore[union-attr]
         notice = f"{why} /board shows the position, and /game record has every die."
         return replace(self, text=f"{' '.join([*who, notice])}\n{self.footer}")
+
+
+def refuses_content(error: discord.HTTPException) -> bool:
+    """Whether it is the words or the files that Discord objects to, so that others might pass."""
+    return error.code in (AUTOMOD, TOO_LARGE, INVALID, UPLOADS_LIMITED) or error.status == 413
 
 
 def pinging(members: list[int], role: int | None = None) -> discord.AllowedMentions:

@@ -4,10 +4,11 @@ import asyncio
 from collections.abc import Iterator
 from contextlib import suppress
 
-from discord import ButtonStyle
+from discord import ButtonStyle, Member
 
 from bot import permissions
 from bot.answering import Interaction, answer, caller_of, member_of
+from bot.delivery.reach import can_post_in
 from bot.messages.listings import link
 from bot.messages.text import cut, plain
 from bot.views import actions
@@ -33,6 +34,11 @@ def check_can_host(interaction: Interaction, parent: int) -> None:
         raise Denied(lack)
 
 
+def check_can_play(player: Member, parent: int) -> None:
+    if hindrance := permissions.shut_out(player, player.guild.get_channel(parent)):
+        raise Denied(hindrance)
+
+
 async def show_start(interaction: Interaction, game: Game) -> None:
     if game.status == "open":
         await answer(interaction, f"Your challenge, game {game.id}, is posted in {link(game)}.")
@@ -53,9 +59,13 @@ async def decline(interaction: Interaction, game: Game, tap: Tap) -> None:
 
 
 async def rematch(interaction: Interaction, game: Game, tap: Tap) -> None:
+    """It is posted where the last challenge was or, if that place is closed, where it is asked."""
+    member, caller = member_of(interaction), caller_of(interaction)
     check_can_host(interaction, game.parent)
+    check_can_play(member, game.parent)
+    lobby = None if await can_post_in(member.guild, game.lobby) else interaction.channel_id
     write = interaction.client.database.write
-    await show_start(interaction, await write(challenges.rematch, caller_of(interaction), game.id))
+    await show_start(interaction, await write(challenges.rematch, caller, game.id, lobby))
 
 
 async def pick_army(interaction: Interaction, game: Game, tap: Tap) -> None:
@@ -112,6 +122,7 @@ async def _accept(interaction: Interaction, game: Game, tap: Tap, army: Army | N
     check_can_host(interaction, game.parent)
     if not permissions.can_see(member_of(interaction), game):
         raise Denied("The game would be played in a channel that you cannot see.")
+    check_can_play(member_of(interaction), game.parent)
     write = interaction.client.database.write
     await show_start(
         interaction,

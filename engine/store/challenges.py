@@ -164,7 +164,7 @@ def close(tx: Transaction, row: GameRow, status: Status) -> Game:
     return Game.of(row)
 
 
-def rematch(tx: Transaction, caller: Caller, game: int) -> Game:
+def rematch(tx: Transaction, caller: Caller, game: int, lobby: int | None = None) -> Game:
     """The same terms with the sides swapped. If the other player asked first, this accepts."""
     row = tx.lock(game, caller.server)
     last = Game.of(row)
@@ -179,7 +179,7 @@ def rematch(tx: Transaction, caller: Caller, game: int) -> Game:
         raise Denied("Your opponent has left Warpost. /game new starts another game.")
     offer = Offer(
         last.terms,
-        last.lobby,
+        lobby or last.lobby,
         last.parent,
         side=other(side),
         army=_if_it_fits(last.seats[side].army, last.terms, other(side)),
