@@ -1,0 +1,33 @@
+"""What the tables gained after the first release."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0002"
+down_revision = "0001"
+
+
+def upgrade() -> None:
+    _prepare_games_for_restores()
+
+
+def _prepare_games_for_restores() -> None:
+    for column in (
+        sa.Column("origin", sa.BigInteger(), nullable=False, server_default="0"),
+        sa.Column("was_public", sa.Boolean(), nullable=False, server_default=sa.false()),
+        sa.Column("restored", sa.Boolean(), nullable=False, server_default=sa.false()),
+        sa.Column("renewals", sa.JSON(), nullable=False, server_default="[]"),
+    ):
+        op.add_column("games", column)
+    # The earliest of a game's ids that were kept: its challenge, or the interaction that began it.
+    connection = op.get_bind()
+    earliest = sa.text(
+        "SELECT id, challenge_message, cause FROM games "
+        "LEFT JOIN entries ON entries.game = games.id AND entries.number = 0"
+    )
+    for game, challenge, cause in connection.execute(earliest).all():
+        began = int(cause) if cause and cause.isdecimal() else None
+        connection.execute(
+            sa.text("UPDATE games SET origin = :origin WHERE id = :game"),
+            {"origin": min(filter(None, (challenge, began)), default=0), "game": game},
+        )
