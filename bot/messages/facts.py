@@ -43,7 +43,7 @@ STANDING_WORDS = {
 
 def odds_lines(odds: Odds) -> Iterator[str]:
     yield f"**{plain(odds.title)}**"
-    for outlook in odds.outlooks:
+    for outlook in (each for each in odds.outlooks if not each.moot):
         if outlook.label in YES_OR_NO:
             yield f"{outlook.label}: **{1 - outlook.chances[0]:.1%}**"
         else:

@@ -17,10 +17,11 @@ from engine.core.play import Play
 from engine.core.profiles import Weapon
 from engine.core.prose import count
 from engine.core.rolls import lined_up, plain
-from engine.core.scene import Fallen, Roll
+from engine.core.scene import Die, Fallen, Roll
 from engine.core.sides import Side, other
 
 Damage = Literal["shaken", "stunned", "weapon destroyed", "immobile", "wrecked", "explodes"]
+WRECKING: tuple[Damage, ...] = ("explodes", "wrecked")  # the worse first
 FACES = range(1, 7)
 TWO_DICE: Chances = gathered((a + b, 1 / 36) for a, b in product(FACES, FACES))
 ONE_DIE: Chances = gathered((face, 1 / 6) for face in FACES)
@@ -64,6 +65,9 @@ class Armoured(ABC):
     def suffer(self, play: Play, total: int, cause: Cause) -> Damage:
         """Take one result of the damage table."""
 
+    def in_words(self, damage: Damage) -> str:
+        return damage
+
     def take(
         self, play: Play, label: str, weapon: Weapon, hits: Sequence[Hit], cause: Cause
     ) -> list[Roll]:
@@ -76,19 +80,19 @@ class Armoured(ABC):
             saves = play.dice(len(through))
             rolls.append(lined_up(f"{label}: cover saves", self.side, saves, cover, verb="saved"))
             through = [margin for margin, save in zip(through, saves, strict=True) if save < cover]
-        results: dict[bool, list[tuple[int, Damage]]] = {}
+        results: dict[bool, list[Die]] = {}
         for glanced in (margin == 0 for margin in through):
             face = play.die()
             damage = self.suffer(play, face + damage_bonus(weapon, glanced=glanced), cause)
             self.damage.append(damage)
-            results.setdefault(glanced, []).append((face, damage))
+            results.setdefault(glanced, []).append(Die(face, result=self.in_words(damage)))
         return rolls + [
-            plain(
+            Roll(
                 f"{label}: {'glancing ' * glanced}damage",
                 other(self.side),
-                (face for face, _ in rolled),
+                tuple(rolled),
                 bonus=damage_bonus(weapon, glanced=glanced),
-                outcome=", ".join(damage for _, damage in rolled),
+                outcome=", ".join(die.result for die in rolled),
             )
             for glanced, rolled in results.items()
         ]
@@ -134,7 +138,7 @@ class Armoured(ABC):
         return sum(max(total, 1) * p for total, p in self.damage_chances(weapon, hit).items())
 
     def outcome(self) -> str:
-        for worst in ("explodes", "wrecked"):
+        for worst in WRECKING:
             if worst in self.damage:
                 return worst
         return ", ".join(dict.fromkeys(self.damage)) or "unharmed"

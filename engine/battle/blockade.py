@@ -36,6 +36,9 @@ class BlockadeUnderAttack(Armoured):
             play.update(blockade=self.blockade)
         return damage
 
+    def in_words(self, damage: Damage) -> str:
+        return damage if damage == "wrecked" else "no effect"
+
     def outcome(self) -> str:
         return "wrecked" if self.destroyed else "it holds"
 
@@ -44,7 +47,7 @@ class BlockadeUnderAttack(Armoured):
             return ""
         return (
             f"The blockade survives {count(len(self.damage), 'damage roll')}: "
-            "it takes a 3 or more to wreck it."
+            "it takes a total of 3 or more to wreck it."
         )
 
     def clear_away(self, play: Play) -> None:

@@ -2,12 +2,16 @@
 
 from collections import Counter
 
-from engine.battle.charging import CHARGE
+from msgspec.structs import replace
+
+from engine.battle.charging import CHARGE, check_charger
 from engine.battle.field import Field
+from engine.battle.movement import check_move
 from engine.battle.party import Party, party_of
 from engine.battle.profiles import characteristics
 from engine.battle.transports import passengers_of
 from engine.battle.weapons import range_of, wielded
+from engine.core.options import allowed
 from engine.core.profiles import Profile, Weapon
 from engine.core.prose import inches, listed
 from engine.core.scene import Reach, Span
@@ -70,10 +74,14 @@ def _situation(state: State, unit: Unit) -> list[str]:
 def reach(state: State, unit: Unit) -> list[Reach]:
     if not unit.on_table:
         return []
-    party = party_of(state, unit.id)
-    move = 0 if party.halted or party.deeds.moved else party.move
+    # As in its own turn, so that an enemy's reach can be asked about.
+    field, party = (
+        Field(replace(state, side=unit.side, turn=max(state.turn, 1))),
+        party_of(state, unit.id),
+    )
+    move = party.move if allowed(check_move, field, party.id) else 0
     distances: dict[Span, float] = {"move": move, "range": _longest_range(party)}
-    if not (party.tank or party.halted):
+    if allowed(check_charger, field, party.id):
         distances["charge"] = move + CHARGE
     return [Reach(party.id, far, label) for label, far in distances.items() if far]
 

@@ -28,8 +28,7 @@ def check_mobile(party: Party, deed: str) -> None:
         raise Illegal(f"Unit {party.id} is {party.halted}, so it cannot {deed}.")
     if party.deeds.ferried:
         raise Illegal(
-            f"Unit {party.id} got out of a transport that had moved, so it cannot {deed} this "
-            "turn. It may shoot."
+            f"Unit {party.id} got out of a transport that had moved, so it cannot {deed} this turn."
         )
     if not party.move:
         raise Illegal(f"Unit {party.id} has no Move, so it cannot {deed}.")

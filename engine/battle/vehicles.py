@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import get_args
 
 from msgspec.structs import replace
 
-from engine.battle.armour import Armoured, Damage, damage_for, quarter_toward
+from engine.battle.armour import WRECKING, Armoured, Damage, damage_for, quarter_toward
 from engine.battle.hits import Hit, Quarter
 from engine.battle.losses import Cause, alter, lose
 from engine.battle.party import Party
@@ -55,6 +56,7 @@ class Vehicles(Armoured):
         match damage:
             case "wrecked" | "explodes":
                 self.wrecks.append((self.order.pop(0), damage == "explodes"))
+                self._weapons_lost = []
                 self.fallen += lose(play, [model], cause)
                 return damage
             case "shaken" | "stunned":
@@ -75,20 +77,30 @@ class Vehicles(Armoured):
         self.order[0] = replace(model, profile=replace(model.profile, weapons=tuple(weapons)))
         alter(play, self.order[0])
 
+    def outcome(self) -> str:
+        if self.wrecks and len(self.party.models) > 1:
+            return f"{len(self.wrecks)} of {len(self.party.models)} wrecked"
+        return super().outcome()
+
     def report(self) -> str:
-        if self.wrecks and self.order:
-            return (
-                f"{self.title} loses {len(self.wrecks)} of its {len(self.party.models)} vehicles."
-            )
-        if self.wrecks:
+        had, harms = len(self.party.models), self._harms() if self.order else ""
+        if not self.wrecks:
+            return harms and f"{'One of ' * (had > 1)}{self.title} {harms}."
+        if had == 1:
             return f"{self.title} {'explodes' if 'explodes' in self.damage else 'is wrecked'}."
+        lost = f"{self.title} loses {len(self.wrecks)} of its {had} vehicles."
+        return f"{lost} Another {harms}." if harms else lost
+
+    def _harms(self) -> str:
+        """What has befallen the vehicle that is now first in the casualty order."""
+        damage = list(takewhile(lambda each: each not in WRECKING, reversed(self.damage)))
         harms = [f"loses its {listed(self._weapons_lost)}"] if self._weapons_lost else []
-        harms += ["is immobile"] * ("immobile" in self.damage)
-        if "stunned" in self.damage:
+        harms += ["is immobile"] * ("immobile" in damage)
+        if "stunned" in damage:
             harms.append("cannot move or shoot in its next turn")
-        elif "shaken" in self.damage:
+        elif "shaken" in damage:
             harms.append("cannot shoot in its next turn")
-        return f"{self.title} {listed(harms)}." if harms else ""
+        return listed(harms)
 
 
 def take_up_turn(play: Play) -> None:

@@ -12,7 +12,7 @@ from engine.core.casualties import casualty_order
 from engine.core.dice import chance_of
 from engine.core.play import Play
 from engine.core.profiles import Profile, Weapon
-from engine.core.prose import count, listed
+from engine.core.prose import count, listed, wounded
 from engine.core.rolls import lined_up
 from engine.core.scene import Fallen, Roll
 from engine.core.sides import other
@@ -112,17 +112,16 @@ class Troops:
             return ""
         if not self.order:
             return f"{self.title} is {self.outcome()}."
-        front = self.order[0]
-        hurt = f"{front.wounds} of {front.profile.w} wounds"
+        alone = len(self.order) == 1
+        hurt = wounded(((model.wounds, model.profile.w) for model in self.order), alone=alone)
         if not self.fallen:
-            who = "it has" if len(self.order) == 1 else "one model has"
-            return f"{self.title} loses {count(self.wounds_lost, 'wound')}; {who} {hurt} left."
-        which = "with" if len(self.order) == 1 else "one with"
-        wounded = f", {which} {hurt}" if front.wounds < front.profile.w else ""
+            now = f"it has {hurt} left" if alone else f"that leaves {hurt}"
+            return f"{self.title} loses {count(self.wounds_lost, 'wound')}; {now}."
+        hurt = f", {'with ' * alone}{hurt}" if hurt else ""
         left = {model.unit for model in self.order}
         characters = listed(each.title for each in self._characters if each.id in left)
         counting = f" (counting {characters})" if characters else ""
         return (
             f"{self.title} loses {count(len(self.fallen), 'model')} "
-            f"and has {len(self.order)} left{counting}{wounded}."
+            f"and has {len(self.order)} left{counting}{hurt}."
         )

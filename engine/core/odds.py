@@ -28,6 +28,7 @@ class Outlook(Struct, frozen=True):
 
     label: Tally
     chances: Chances
+    moot: bool = False  # it changes nothing, so it is not shown; the computer ranks guns by it
 
     @property
     def mean(self) -> float:

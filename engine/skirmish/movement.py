@@ -60,12 +60,12 @@ def move(play: Play, order: Move) -> None:
 
 def check_may_close(state: State, squad: Unit, enemy: Unit) -> None:
     """The checks of a charge that has ground to cover."""
+    check_may_move(state, squad)
     if one_action_only(state):
         raise Illegal(
             "By the house rule actions = either, a squad moves or attacks but not both, "
             f"so it cannot charge. Try “move {squad.id} toward {enemy.id}”."
         )
-    check_may_move(state, squad)
     if not can_charge(state, squad.models, enemy.models, Gait()):
         away = inches_over(least_gap(squad.models, enemy.models))
         raise Illegal(

@@ -126,7 +126,9 @@ class Skirmish:
         return squads.describe(unit)
 
     def reach(self, state: State, unit: Unit) -> list[Reach]:
-        distances: dict[Span, float] = {"move": kind(unit).move, "range": kind(unit).range}
+        done = status(unit)
+        move = 0 if done.moved or done.attacked or done.down else kind(unit).move
+        distances: dict[Span, float] = {"move": move, "range": kind(unit).range}
         return [Reach(unit.id, far, label) for label, far in distances.items() if far]
 
     def warnings(self, state: State) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from engine.battle.blockade import BlockadeUnderAttack
 from engine.battle.harm import AnyVictim
 from engine.battle.odds.chains import Spread, deaths, wounds
 from engine.battle.wounds import Troops
@@ -30,7 +31,11 @@ def percent(chance: float) -> str:
 
 def outlooks(victim: AnyVictim, spread: Spread) -> tuple[Outlook, ...]:
     if not isinstance(victim, Troops):
-        return Outlook(Tally.WRECKED, deaths(spread)), Outlook(Tally.DAMAGED, wounds(spread))
+        # Nothing short of a wreck harms the blockade.
+        damaged = Outlook(
+            Tally.DAMAGED, wounds(spread), moot=isinstance(victim, BlockadeUnderAttack)
+        )
+        return Outlook(Tally.WRECKED, deaths(spread)), damaged
     kills = Outlook(Tally.KILLS, deaths(spread))
     if all(model.wounds == 1 for model in victim.order):
         return (kills,)
@@ -39,6 +44,8 @@ def outlooks(victim: AnyVictim, spread: Spread) -> tuple[Outlook, ...]:
 
 def summary(victim: AnyVictim, spread: Spread) -> str:
     any_dead, any_harm = 1 - deaths(spread)[0], 1 - wounds(spread)[0]
+    if isinstance(victim, BlockadeUnderAttack):
+        return f"{percent(any_dead)} to wreck" if any_dead > 1e-9 else "It cannot do any harm"
     if any_harm < 1e-9:
         return "It cannot do any harm"
     if not isinstance(victim, Troops):
