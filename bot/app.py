@@ -16,6 +16,7 @@ from discord.gateway import DiscordWebSocket
 
 from bot.answering import Interaction, explain
 from bot.artist import Artist
+from bot.attendance import Attendance, system_time
 from bot.cogs import COGS
 from bot.cogs.votes import count_votes
 from bot.computer import take_a_step
@@ -24,7 +25,7 @@ from bot.database import Clock, Database
 from bot.delivery.courier import empty_lane
 from bot.errands import Errands
 from bot.throttle import Throttle
-from engine.store import downtime, settings
+from engine.store import settings
 from engine.store.transaction import Denied, Transaction
 
 __all__ = ["create_bot"]
@@ -37,7 +38,7 @@ log = logging.getLogger(__name__)
 def create_bot(
     config: Config | None = None,
     *,
-    clock: Clock = lambda: discord.utils.utcnow().timestamp(),
+    clock: Clock = system_time,
     new_secret: Callable[[], str] = secrets.token_hex,
 ) -> "Warpost":
     """The bot, set up from the environment and not yet connected."""
@@ -65,7 +66,10 @@ class Warpost(commands.AutoShardedBot):
             max_ratelimit_timeout=30,
         )
         self.config = config
-        self.database = Database(config.database, clock, self._committed, new_secret)
+        self.attendance = Attendance(config.sweep_seconds)
+        self.database = Database(
+            config.database, clock, self._committed, new_secret, self.attendance.service
+        )
         self.artist = Artist()
         self.throttle = Throttle()
         self.deliveries: Errands[str] = Errands("Delivery to", partial(empty_lane, self))
@@ -76,7 +80,6 @@ class Warpost(commands.AutoShardedBot):
 
     async def setup_hook(self) -> None:
         await self.database.open()
-        await self.database.write(downtime.give_back, self.config.shards)
         for cog in COGS:
             await self.add_cog(cog(self))
         await self._sync_commands()

@@ -10,6 +10,7 @@ from sqlalchemy.orm.exc import StaleDataError
 
 from bot.connections import explaining, migrating_engine, runner_for
 from engine.store.connecting import create_file, database_url
+from engine.store.downtime import Service
 from engine.store.migrating import migrate
 from engine.store.transaction import Transaction
 
@@ -28,9 +29,11 @@ class Database:
         clock: Clock,
         committed: Callable[[Transaction], None] = lambda _: None,
         new_secret: Callable[[], str] = secrets.token_hex,
+        service: Callable[[], Service | None] = lambda: None,
     ) -> None:
         self.url = database_url(address)
         self._clock, self._committed, self._new_secret = clock, committed, new_secret
+        self._service = service
         self._writer = runner_for(self.url, writes=True)
         self._reader = runner_for(self.url, writes=False)
 
@@ -51,8 +54,8 @@ class Database:
         *args: Arguments.args,
         **kwargs: Arguments.kwargs,
     ) -> Result:
-        now = self._clock()
-        return await self._reader.run(lambda ours: work(Transaction(ours, now), *args, **kwargs))
+        begin = self._beginning()
+        return await self._reader.run(lambda ours: work(begin(ours), *args, **kwargs))
 
     async def write(
         self,
@@ -70,15 +73,20 @@ class Database:
         return await self._commit(lambda tx: work(tx, *args, **kwargs))
 
     async def _commit(self, work: Callable[[Transaction], Result]) -> Result:
-        now = self._clock()
+        begin = self._beginning()
 
         def transact(session: Session) -> tuple[Transaction, Result]:
             with session.begin():
-                return (tx := Transaction(session, now, self._new_secret)), work(tx)
+                return (tx := begin(session)), work(tx)
 
         tx, result = await self._writer.run(transact)
         self._committed(tx)
         return result
+
+    def _beginning(self) -> Callable[[Session], Transaction]:
+        """The clock is read first, so that any outage that it shows is in the service too."""
+        now, service = self._clock(), self._service()
+        return lambda session: Transaction(session, now, self._new_secret, service)
 
 
 def _lost_a_race(error: DBAPIError | StaleDataError) -> bool:

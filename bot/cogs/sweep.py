@@ -1,12 +1,13 @@
-"""The periodic sweep, and catching up after any time away from Discord."""
+"""The periodic sweep, and the heartbeat that lets clocks run."""
 
+import asyncio
 import logging
 
 import discord
 from discord.ext import tasks
 
 from bot.cogs.base import Cog
-from engine.store import alarms, ballots, downtime, outbox, timers
+from engine.store import alarms, ballots, outbox, timers
 
 log = logging.getLogger(__name__)
 
@@ -14,8 +15,9 @@ log = logging.getLogger(__name__)
 class Sweep(Cog):
     async def cog_load(self) -> None:
         self._offline: set[int] = set()
-        self._behind = True  # it has been away from Discord or from the database
-        self.sweep.change_interval(seconds=self.bot.config.sweep_seconds)
+        self._beating = asyncio.Lock()
+        self._members: set[int] | None = None  # the servers that the database knows it to be in
+        self.sweep.change_interval(seconds=self.bot.attendance.beat_seconds)
 
     async def cog_unload(self) -> None:
         self.sweep.cancel()
@@ -24,16 +26,17 @@ class Sweep(Cog):
     async def sweep(self) -> None:
         """Fires timers, retries posts and resumes the computer's turns."""
         try:
-            if not self._offline:
+            await self._beat()
+            if self.sweep.current_loop % self.bot.attendance.beats_a_sweep == 0:
                 await self._sweep()
         except Exception:  # one that got out would end the loop for good
             log.exception("The sweep failed")
-            self._behind = True
 
     @Cog.listener()
     async def on_ready(self) -> None:
-        self._behind = True
-        if not self.sweep.is_running():
+        if self.sweep.is_running():
+            await self._beat()
+        else:
             self.sweep.start()
 
     @Cog.listener()
@@ -41,24 +44,29 @@ class Sweep(Cog):
         """Its posts need not wait for every other server, which takes minutes with many shards."""
         due = await self.read(outbox.lanes_due, self.bot.config.shards, guild.id)
         self.bot.deliveries.wake(due)
+        if guild.shard_id not in self._offline:
+            await self._catch_up()
+
+    @Cog.listener()
+    async def on_guild_unavailable(self, guild: discord.Guild) -> None:
+        self.bot.attendance.lose([guild.id])
 
     @Cog.listener()
     async def on_shard_disconnect(self, shard: int) -> None:
         self._offline.add(shard)
-        self._behind = True
+        self.bot.attendance.lose(guild.id for guild in self.bot.guilds if guild.shard_id == shard)
 
     @Cog.listener("on_shard_ready")
     @Cog.listener("on_shard_resumed")
     async def on_shard_back(self, shard: int) -> None:
         self._offline.discard(shard)
-        if self.sweep.is_running() and not self._offline:
-            await self._catch_up()
+        await self._catch_up()
 
     @Cog.listener("on_guild_join")
     @Cog.listener("on_guild_remove")
     async def on_servers_changed(self, guild: discord.Guild) -> None:
-        if self.bot.is_ready():
-            await self._note_servers()
+        self.bot.attendance.lose([guild.id])
+        await self._catch_up()
 
     @Cog.listener("on_guild_channel_update")
     @Cog.listener("on_guild_role_update")
@@ -71,9 +79,8 @@ class Sweep(Cog):
 
     async def _sweep(self) -> None:
         shards = self.bot.config.shards
-        if self._behind:
-            await self._catch_up()
-        await self.write(alarms.note_uptime, shards)
+        if not self._offline:
+            await self.write(alarms.note_uptime, shards)
         for timer in await self.read(timers.due, shards):
             if timer.kind == "vote":
                 self.bot.counts.wake([timer.game])
@@ -87,13 +94,30 @@ class Sweep(Cog):
         self.bot.computer.wake(await self.read(alarms.computer_games, shards))
 
     async def _catch_up(self) -> None:
-        """Reactions made meanwhile are not sent again, so every open vote is counted afresh."""
-        shards = self.bot.config.shards
-        await self._note_servers()
-        await self.write(downtime.give_back, shards)
-        self.bot.counts.wake(each.game.id for each in await self.read(ballots.open_ballots, shards))
-        self._behind = bool(self._offline)
+        """Clocks need not wait for the next sweep to start again."""
+        if self.sweep.is_running():
+            await self._beat()
 
-    async def _note_servers(self) -> None:
-        servers = {guild.id for guild in self.bot.guilds}
-        await self.write(downtime.note_membership, self.bot.config.shards, servers)
+    async def _beat(self) -> None:
+        """Vouch for the servers that are being served, and recount the votes of any that was not.
+
+        Reactions that were made meanwhile are not sent again.
+        """
+        attendance, shards = self.bot.attendance, self.bot.config.shards
+        async with self._beating:
+            guilds = {guild.id: guild for guild in self.bot.guilds}
+            served = frozenset(number for number in guilds if self._is_served(guilds[number]))
+            # A shard that is connecting afresh has not yet been told all its servers.
+            moved = not self._offline and self._members != guilds.keys()
+            attendance.lose(guilds.keys() - served)
+            back = served - attendance.service().unbroken
+            with attendance.beat(served):
+                await self.write(alarms.note_service, served)
+                if moved:
+                    await self.write(alarms.note_membership, shards, guilds.keys())
+                    self._members = set(guilds)
+                votes = await self.read(ballots.open_ballots, shards) if back else []
+            self.bot.counts.wake(each.game.id for each in votes if each.game.server in back)
+
+    def _is_served(self, guild: discord.Guild) -> bool:
+        return not guild.unavailable and guild.shard_id not in self._offline

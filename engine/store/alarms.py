@@ -1,11 +1,14 @@
 """The sweep's work: the timers that are due, the computer's turns, and a note that it ran."""
 
-from sqlalchemy import delete, select, update
+from collections.abc import Collection
+
+from sqlalchemy import delete, select
 
 from engine.core.orders import Finish
 from engine.core.sides import player
-from engine.store import challenges, clocks, settings, timers
-from engine.store.durations import DAY, in_words
+from engine.sitting import default_order
+from engine.store import challenges, clocks, downtime, settings, timers
+from engine.store.durations import DAY, MINUTE, in_words
 from engine.store.match import IDLE, Match
 from engine.store.tables import CauseRow, GameRow, SeatRow, ServerRow
 from engine.store.timers import Timer
@@ -35,12 +38,23 @@ def _remind(match: Match) -> None:
     who = match.row.waiting_for
     if who is not None and who != "moderators":
         left = match.terms.clock - clocks.spent(match.row.seat(who), match.state)
-        match.say(f"{player(who)} has {in_words(left)} left in this turn")
+        if left <= clocks.SLACK:  # a fault for the host's log, and no reason to ping a player
+            raise RuntimeError(f"The default order was refused: {default_order(match.state)}")
+        match.say(f"{player(who)} has {in_words(max(left, MINUTE))} left in this turn")
+
+
+def note_membership(tx: Transaction, shards: Shards, servers: Collection[int]) -> None:
+    """Games rest while the bot is out of their server, and go on if it is invited back."""
+    for server in tx.session.scalars(select(ServerRow).where(shards.hold(ServerRow.id))).all():
+        server.removed = server.id not in servers
+
+
+def note_service(tx: Transaction, servers: Collection[int]) -> None:
+    """The heartbeat: the bot is serving these now."""
+    downtime.account_for(tx.session, servers, tx.service or downtime.Service(), tx.now)
 
 
 def note_uptime(tx: Transaction, shards: Shards) -> None:
-    serving = (shards.hold(ServerRow.id), ~ServerRow.removed)
-    tx.session.execute(update(ServerRow).where(*serving).values(seen=tx.now))
     tx.session.execute(delete(CauseRow).where(CauseRow.time < tx.now - DAY))
     for shard in shards.own:
         settings.remember(tx, f"swept:{shard}", str(tx.now))

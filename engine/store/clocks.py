@@ -27,6 +27,15 @@ def charge(game: GameRow, state: State, now: float) -> None:
         game.since = max(now, game.since)
 
 
+def refund(game: GameRow, state: State, but: Side) -> None:
+    """The game goes back, so whoever was thinking about it gets their clock again.
+
+    The side that takes it back does not, or it could buy time so.
+    """
+    if (seat := _on_the_clock(game, state)) and seat.side != but:
+        seat.spent = {turn: used for turn, used in seat.spent.items() if turn != turn_key(state)}
+
+
 def out_of_time(game: GameRow, state: State, clock: int) -> list[Side]:
     return [side for side in SIDES if clock and spent(game.seat(side), state) + SLACK >= clock]
 

@@ -1,38 +1,64 @@
-"""Time in which the bot could not serve a server is given back to its games."""
+"""Time in which the bot did not serve a server is charged to nobody there.
+
+A server's `seen` is the last moment that is accounted for. Unless the bot vouches for all the time
+since then, it is given back before any of the server's games is touched, whatever went wrong.
+"""
 
 from collections.abc import Collection
+from typing import NamedTuple
 
-from sqlalchemy import func, select, update
+from sqlalchemy import bindparam, func, select, update
+from sqlalchemy.orm import Session
 
-from engine.store.tables import GameRow, SeatRow, ServerRow, TimerRow
-from engine.store.transaction import Shards, Transaction
+from engine.store.tables import BallotRow, GameRow, SeatRow, ServerRow, TimerRow
 
-
-def give_back(tx: Transaction, shards: Shards) -> None:
-    """Time since the bot last served a server is charged to nobody. A vote does not wait."""
-    query = select(ServerRow).where(shards.hold(ServerRow.id), ~ServerRow.removed)
-    for server in tx.session.scalars(query.with_for_update()).all():
-        if (down := tx.now - server.seen) > 0:
-            _postpone(tx, server, down)
+SEEN = select(ServerRow.seen).where(ServerRow.id == bindparam("server"))
+VOUCH = update(ServerRow).where(
+    ServerRow.id == bindparam("server"), ServerRow.seen < bindparam("now")
+)
 
 
-def note_membership(tx: Transaction, shards: Shards, servers: Collection[int]) -> None:
-    """Games rest while the bot is out of their server, and go on if it is invited back."""
-    for server in tx.session.scalars(select(ServerRow).where(shards.hold(ServerRow.id))).all():
-        if server.removed and server.id in servers:
-            _postpone(tx, server, tx.now - server.seen)
-        server.removed = server.id not in servers
+class Service(NamedTuple):
+    """What the bot knows of its servers since it last accounted for their time."""
+
+    unbroken: frozenset[int] = frozenset()  # it has served these all along
+    cut_off: frozenset[int] = frozenset()  # Discord itself may have been out for these
 
 
-def _postpone(tx: Transaction, server: ServerRow, seconds: float) -> None:
+def account_for(session: Session, servers: Collection[int], service: Service, now: float) -> None:
+    """Bring servers up to the present: their time has either been served, or is given back."""
+    for server in sorted(set(servers) - service.unbroken):
+        give_back(session, server, service, now)
+    if served := sorted(service.unbroken.intersection(servers)):
+        rows = [{"server": server, "now": now} for server in served]
+        session.connection().execute(VOUCH.values(seen=bindparam("now")), rows)
+
+
+def give_back(session: Session, server: int, service: Service, now: float) -> None:
+    """Move everything that waits in a server on, by the time that is not vouched for."""
+    if server in service.unbroken:
+        return
+    row = session.get(ServerRow, server, with_for_update={"key_share": True})
+    if row and now > row.seen:
+        _postpone(session, row, now - row.seen, votes_too=server in service.cut_off)
+        row.seen = now
+        session.flush()
+
+
+def accounted_until(session: Session, server: int) -> float:
+    return session.connection().scalar(SEEN, {"server": server}) or 0
+
+
+def _postpone(session: Session, server: ServerRow, seconds: float, *, votes_too: bool) -> None:
+    """Moderators can react to a ballot without the bot, so a vote waits only for Discord."""
     live = (GameRow.server == server.id, GameRow.status == "live")
-    away = SeatRow.away_until > func.coalesce(GameRow.since, server.seen)
-    on_leave = select(GameRow.id).where(*live, GameRow.id == SeatRow.game, away).exists()
-    tx.session.execute(
-        update(SeatRow).where(on_leave).values(away_until=SeatRow.away_until + seconds)
-    )
-    server.seen = tx.now
     later = {name: getattr(GameRow, name) + seconds for name in ("since", "deadline", "touched")}
-    tx.session.execute(update(GameRow).where(*live).values(later))
-    waiting = (TimerRow.server == server.id, TimerRow.kind != "vote")
-    tx.session.execute(update(TimerRow).where(*waiting).values(due=TimerRow.due + seconds))
+    session.execute(update(GameRow).where(*live).values(later))
+    away = SeatRow.away_until + seconds > func.coalesce(GameRow.since, server.seen + seconds)
+    on_leave = select(GameRow.id).where(*live, GameRow.id == SeatRow.game, away).exists()
+    session.execute(update(SeatRow).where(on_leave).values(away_until=SeatRow.away_until + seconds))
+    waiting = update(TimerRow).filter_by(server=server.id).values(due=TimerRow.due + seconds)
+    session.execute(waiting if votes_too else waiting.where(TimerRow.kind != "vote"))
+    if votes_too:
+        ballots = update(BallotRow).where(BallotRow.game.in_(select(GameRow.id).where(*live)))
+        session.execute(ballots.values(deadline=BallotRow.deadline + seconds))

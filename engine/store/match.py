@@ -36,6 +36,7 @@ class Match:
         self._visitor: Side | None = None
         self._turn = clocks.turn_key(self.state)
         self._number = self.state.number
+        self._was_stuck = bool(row.stuck)
         clocks.charge(row, self.state, tx.now)
 
     @classmethod
@@ -98,6 +99,7 @@ class Match:
         if own.queue:
             self._pass_on(Note(whose, "", "The game went back, so your queue was emptied.", False))
         private = self.state.private | {whose: replace(own, queue=())}
+        clocks.refund(self.row, self.state, but=whose)
         self.state = replace(earlier, number=self.state.number, private=private)
         self.close_ballot()
 
@@ -123,7 +125,7 @@ class Match:
             outbox.queue(tx, row, Challenge())
         else:
             clocks.wind(tx, row, state, self.terms.clock)
-            timers.set_timer(tx, row, "idle", None if row.paused else self._idle_from() + IDLE)
+            self._set_idle_timer()
         if self._visitor and self.steps:  # they have seen all this in their answer
             row.seat(self._visitor).heard = state.number
         if told := [*events, *self._events]:
@@ -149,8 +151,13 @@ class Match:
             absent.append("moderators")
         return absent
 
-    def _idle_from(self) -> float:
-        return max(self.row.touched, *(seat.away_until for seat in self.row.seats))
+    def _set_idle_timer(self) -> None:
+        """It stands whenever the clocks do, and then starts afresh."""
+        row = self.row
+        if self._was_stuck:
+            row.touched = max(row.touched, self.tx.now)
+        due = max(row.touched, *(seat.away_until for seat in row.seats)) + IDLE
+        timers.set_timer(self.tx, row, "idle", None if row.paused or row.stuck else due)
 
     def _follow(self, step: Step) -> None:
         """Tell a step's events, and count the turns that a player misses."""

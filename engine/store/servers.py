@@ -51,6 +51,7 @@ def read_vote(text: str) -> int:
 
 
 def server_row(tx: Transaction, server: int) -> ServerRow:
+    tx.give_back_downtime(server)  # or a timer that is set now would be moved on with the rest
     if not (row := tx.session.get(ServerRow, server)):
         tx.session.add(row := ServerRow(id=server, seen=tx.now, house={}))
         tx.session.flush()

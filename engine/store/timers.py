@@ -36,10 +36,15 @@ def clear(tx: Transaction, game: GameRow) -> None:
 
 
 def due(tx: Transaction, shards: Shards) -> list[Timer]:
+    """Those of a server that is not being served wait until its time has been given back."""
     query = (
-        select(TimerRow.game, TimerRow.kind)
+        select(TimerRow.game, TimerRow.kind, TimerRow.server)
         .join(ServerRow, ServerRow.id == TimerRow.server)
         .where(TimerRow.due <= tx.now, shards.hold(TimerRow.server), ~ServerRow.removed)
         .order_by(TimerRow.due)
     )
-    return [Timer(*row) for row in tx.session.execute(query)]
+    return [
+        Timer(game, kind)
+        for game, kind, server in tx.session.execute(query)
+        if not tx.service or server in tx.service.unbroken
+    ]

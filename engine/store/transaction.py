@@ -9,10 +9,12 @@ from sqlalchemy import ColumnElement, bindparam, select, true
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from engine.core.refusals import Refusal
+from engine.store import downtime
 from engine.store.tables import CauseRow, GameRow
 
 # Statements that every order runs are built once: building one costs more than running it.
 LOCK = select(GameRow).where(GameRow.id == bindparam("game")).with_for_update()
+SERVER_OF = select(GameRow.server).where(GameRow.id == bindparam("game"))
 
 
 class Denied(Refusal):
@@ -49,6 +51,7 @@ class Transaction:
     session: Session
     now: float
     new_secret: Callable[[], str] = secrets.token_hex
+    service: downtime.Service | None = None  # none outside the bot, which alone keeps time
     # What has to be set going once the transaction has committed.
     lanes: set[str] = field(default_factory=set)
     computer_games: set[int] = field(default_factory=set)
@@ -61,8 +64,24 @@ class Transaction:
 
     def lock(self, game: int, server: int | None = None) -> GameRow:
         """A game that nobody else can change until this transaction ends."""
-        row = self._locked.get(game) or self.session.scalar(LOCK, {"game": game})
+        row = self._locked.get(game) or self._lock_in_time(game)
         self._locked[game] = row
         if row is None or server not in (None, row.server):
             raise Denied(f"This server has no game {game}. /game list shows yours.")
+        return row
+
+    def give_back_downtime(self, server: int) -> None:
+        if self.service:
+            downtime.give_back(self.session, server, self.service, self.now)
+
+    def _lock_in_time(self, game: int) -> GameRow | None:
+        """Every change to a game comes this way, so none can charge anybody for an outage."""
+        if not self.service:
+            return self.session.scalar(LOCK, {"game": game})
+        if (server := self.session.scalar(SERVER_OF, {"game": game})) is None:
+            return None
+        self.give_back_downtime(server)  # first, since that locks the server and all its games
+        row = self.session.scalar(LOCK, {"game": game})
+        # This transaction may have begun before an outage that another has given back since.
+        self.now = max(self.now, downtime.accounted_until(self.session, server))
         return row
