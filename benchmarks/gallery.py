@@ -64,6 +64,10 @@ def _scarred(scene: Scene) -> bool:
     return bool(scene.blockade and scene.blockade.hits)
 
 
+def _covered(scene: Scene) -> bool:
+    return any(roll.label.endswith("cover saves") and roll.passes for roll in scene.rolls)
+
+
 def _far(scene: Scene) -> bool:
     return any(isinstance(m, Blow) and abs(m.end.x - m.start.x) > 38 for m in scene.marks)
 
@@ -98,6 +102,7 @@ SECTIONS = {
     "Shooting and fighting": [
         Exhibit("shoot", "shoot", "A volley", lambda s: not _far(s) and not _has(Cone)(s)),
         Exhibit("long-shot", "shoot", "A long shot, from both ends", _far),
+        Exhibit("cover", "shoot", "Cover saves", lambda s: _covered(s) and not _far(s)),
         Exhibit("fight", "fight", "A fight"),
         Exhibit("nerve", "nerve", "A test of nerve"),
         Exhibit("flee", "flee", "Flight", _has(Trail)),

@@ -9,7 +9,6 @@ from engine.core import turns, victory
 from engine.core.army import Army, UnitEntry
 from engine.core.dice import Dice, ScriptedDice
 from engine.core.geometry import EPSILON
-from engine.core.house import settled
 from engine.core.measuring import gap
 from engine.core.placing import plan_army
 from engine.core.play import Play
@@ -22,7 +21,7 @@ from engine.core.sides import SIDES, Side
 from engine.core.state import State
 from engine.core.units import Unit
 from engine.referee import Applied
-from engine.rulesets import rules_named
+from engine.rulesets import rules_named, settled_for
 
 FORWARD: dict[Side, float] = {"west": 90, "east": 270}
 # What one side can bring to a game, so that an order is still refereed and drawn in good time.
@@ -34,8 +33,8 @@ MOST_TEMPLATES = 60  # among those shots; each is measured against every base
 
 def with_house(scenario: Scenario, asked: House) -> Scenario:
     """The scenario with every house rule settled: as asked, else as it has it, else by default."""
-    rules = rules_named(scenario.rules).house_rules
-    return replace(scenario, house=settled(rules, {**settled(rules, scenario.house), **asked}))
+    its_own = settled_for(scenario.rules, scenario.house)
+    return replace(scenario, house=settled_for(scenario.rules, its_own | asked))
 
 
 def check_army(scenario: Scenario, side: Side, army: Army) -> None:

@@ -119,6 +119,8 @@ def _terrain(scene: Scene) -> Iterator[str]:
     for name, areas in (("Lava", table.lava), ("Bridge", table.bridges), ("Wall", table.walls)):
         if areas:
             yield f"{name}: {listed(map(table.squares_of, areas))}"
+    if scene.parapets and table.bridges:
+        yield "Parapets give cover to a unit with at least half its models on a bridge"
     if scene.blockade:
         yield _blockade(scene)
 
@@ -146,7 +148,10 @@ def _nearest_first(scene: Scene) -> list[Group]:
 
 def _brief(group: Group, scene: Scene, names: Names) -> str:
     strength = f", {group.left} left" if group.size > 1 else ""
-    return f"{names.of(group.side)}'s {group.id} {group.name} {_place(group, scene)}{strength}"
+    cover = ", in cover" if group.cover else ""
+    return (
+        f"{names.of(group.side)}'s {group.id} {group.name} {_place(group, scene)}{strength}{cover}"
+    )
 
 
 def _in_full(group: Group, scene: Scene) -> str:
@@ -159,6 +164,7 @@ def _in_full(group: Group, scene: Scene) -> str:
         facts.append(f"facing {_compass(group.facing)}")
     if group.joined is not None:
         facts.append(f"with unit {group.joined}")
+    facts += [f"in cover ({group.cover}+)"] if group.cover else []
     facts += ["scoring"] * group.scoring + list(group.conditions)
     enemies = _nearest_enemies(group, scene)
     return _sentences([", ".join(facts), enemies and f"Nearest enemies: {enemies}"])

@@ -7,16 +7,21 @@ from typing import Any
 from msgspec.structs import replace
 
 from engine.core.scenario import Scenario
+from engine.rulesets import RULE_SETS, house_keys
 
 
 def overlaid(base: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
     """A file's own keys over those of its base. Tables are merged, and all else is replaced."""
     merged = {key: value for key, value in base.items() if key != "about"}
+    if (rules := str(own.get("rules")).strip().lower()) in RULE_SETS:
+        # A file cannot remove a key, so house rules that its rule set lacks are not inherited.
+        inherited = base.get("house", {}).items()
+        merged["house"] = {key: value for key, value in inherited if key in house_keys(rules)}
     for key, value in own.items():
         if key == "blockade" and str(value).strip().lower() == "true" and key in base:
             continue
-        both_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
-        merged[key] = base[key] | value if both_tables and not _replaces(key, value) else value
+        both_tables = isinstance(value, dict) and isinstance(merged.get(key), dict)
+        merged[key] = merged[key] | value if both_tables and not _replaces(key, value) else value
     return merged
 
 

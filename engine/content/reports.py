@@ -62,6 +62,10 @@ def scenario_report(scenario: Scenario) -> list[str]:
     lines += [f"{side.title()}'s zone: {_area(table, table.zone(side))}" for side in SIDES]
     for kind, areas in (("Lava", table.lava), ("Wall", table.walls), ("Bridge", table.bridges)):
         lines += [f"{kind}: {_area(table, area)}" for area in areas]
+    lines += [
+        f"Cover, {shelter.save}+ against shooting: {_area(table, shelter.area)}"
+        for shelter in scenario.shelters
+    ]
     if blockade := scenario.blockade:
         whose = f"{blockade.side}'s, armour {blockade.armour}"
         lines.append(f"Blockade: {_area(table, blockade.area)}; {whose}")
@@ -69,7 +73,8 @@ def scenario_report(scenario: Scenario) -> list[str]:
             when = f"{event.side}'s turn" if event.side else "turn"
             lines.append(f"An orbital strike removes it when {when} {event.turn} has ended.")
     lines += _units(state) if scenario.units else _armies(scenario)
-    if (scenario.turn, scenario.opening_side) != (1, "west"):
+    lines.append(f"{scenario.first.title()} plays first in each turn.")
+    if (scenario.turn, scenario.opening_side) != (1, scenario.first):
         lines.append(f"Play starts with {scenario.opening_side}'s turn {scenario.turn}.")
     house = ", ".join(f"{key}={value}" for key, value in state.scenario.house.items())
     return [*lines, f"House rules: {house}", named(how_to_win(state))]

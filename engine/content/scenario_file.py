@@ -10,13 +10,12 @@ from engine.content.shaping import Shaper
 from engine.content.squad_list import is_squad_word
 from engine.core.army import UnitEntry
 from engine.core.geometry import Point, Rect
-from engine.core.house import settled
 from engine.core.profiles import SquadType
 from engine.core.refusals import BadSetup
 from engine.core.scenario import Crossing, House, PlacedUnit, Scenario, Survivors, TimedEvent
 from engine.core.sides import Side
 from engine.core.table import Blockade, Table
-from engine.rulesets import rules_named
+from engine.rulesets import settled_for
 
 ESSENTIAL = {"rules", "table", "zones"}
 
@@ -138,11 +137,10 @@ def draft_from(document: dict[str, Any], faults: Faults) -> Draft:
 def _settle_house(values: dict[str, Any], faults: Faults) -> bool:
     """Give every house rule a value. False if there is no rule set to ask."""
     with faults.at("rules"):
-        known = rules_named(values["rules"]).house_rules
-        house = settled(known, {})
+        house = settled_for(values["rules"], {})
         for key, value in values.get("house", {}).items():
             with faults.at("house"):
-                house = settled(known, {**house, key: value})
+                house = settled_for(values["rules"], {**house, key: value})
         values["house"] = house
         return True
     return False

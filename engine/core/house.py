@@ -25,12 +25,16 @@ class HouseRule(NamedTuple):
         raise BadSetup(f"The house rule {self.key} is {choices}, not “{value}”.")
 
 
+def key_of(written: str) -> str:
+    return written.strip().lower().replace("-", "_")
+
+
 def settled(rules: Sequence[HouseRule], asked: Mapping[str, str | int]) -> House:
     """Every house rule with its value: the one asked for, else its default."""
     known = {rule.key: rule for rule in rules}
     house = {rule.key: rule.default for rule in rules}
     for written, value in asked.items():
-        key = written.strip().lower().replace("-", "_")
+        key = key_of(written)
         if key not in known:
             hint = did_you_mean(key, known) or f" This game has {listed(known)}."
             raise BadSetup(f"There is no house rule “{written}”.{hint}")

@@ -4,6 +4,7 @@ from engine.core.scenario import Crossing
 from engine.core.scene import Group, Kind, Mark, Roll, Scene
 from engine.core.sides import other
 from engine.core.state import State
+from engine.core.table import best_cover
 from engine.core.units import Unit
 from engine.core.victory import scores
 
@@ -29,16 +30,18 @@ def scene_of(
         side=state.side,
         waiting=state.waiting,
         winner=state.result.winner if state.result else None,
-        groups=tuple(_group(unit, goal not in (None, unit.side)) for unit in state.living()),
+        groups=tuple(_group(state, unit, goal not in (None, unit.side)) for unit in state.living()),
         kind=kind,
         headline=headline,
         outcome=outcome,
         rolls=rolls,
         marks=marks,
+        parapets=state.scenario.parapets,
     )
 
 
-def _group(unit: Unit, attacking: bool) -> Group:
+def _group(state: State, unit: Unit, attacking: bool) -> Group:
+    shelters = state.scenario.shelters
     return Group(
         id=unit.id,
         side=unit.side,
@@ -51,4 +54,5 @@ def _group(unit: Unit, attacking: bool) -> Group:
         scoring=attacking and scores(unit),
         inside=unit.inside,
         joined=unit.joined,
+        cover=best_cover(shelters, state.party_places(unit)) if shelters else None,
     )

@@ -8,9 +8,10 @@ from engine.core.army import UnitEntry
 from engine.core.geometry import Point
 from engine.core.profiles import SquadType
 from engine.core.sides import Side, other
-from engine.core.table import Blockade, Table
+from engine.core.table import Blockade, Shelter, Table
 
 House = dict[str, str | int]
+PARAPETS_SAVE = 4
 
 
 class Survivors(Struct, frozen=True, tag="survivors", tag_field="kind"):
@@ -25,7 +26,7 @@ class Crossing(Struct, frozen=True, tag="crossing", tag_field="kind"):
     attacker: Side = "west"
 
 
-class TimedEvent(Struct, frozen=True, kw_only=True):
+class TimedEvent(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """Something that happens when a side's turn has ended; with no side, when both have."""
 
     turn: int
@@ -71,6 +72,11 @@ class Scenario(Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def parapets(self) -> bool:
         return self.house.get("parapets") == "on"
+
+    @property
+    def shelters(self) -> list[Shelter]:
+        """All the ground that gives cover."""
+        return [Shelter(bridge, PARAPETS_SAVE) for bridge in self.table.bridges if self.parapets]
 
     @property
     def last(self) -> Side:

@@ -117,6 +117,7 @@ class Group(Struct, frozen=True, kw_only=True, omit_defaults=True):
     scoring: bool = False
     inside: int | None = None
     joined: int | None = None
+    cover: int | None = None  # its cover save
 
 
 class BaseMark(Struct, frozen=True, tag=True, tag_field="mark", omit_defaults=True):
@@ -216,6 +217,7 @@ class Scene(Struct, frozen=True, kw_only=True, omit_defaults=True):
     outcome: str = ""  # what came of it, in a few words: "2 fall"
     rolls: tuple[Roll, ...] = ()
     marks: tuple[Mark, ...] = ()  # with none, the picture shows the whole table
+    parapets: bool = False  # the bridges give cover
 
     @property
     def in_brief(self) -> str:

@@ -2,7 +2,7 @@
 
 from msgspec import Struct, field
 
-from engine.core.geometry import Rect
+from engine.core.geometry import Point, Rect
 from engine.core.orders import Order
 from engine.core.parts import Part
 from engine.core.prose import listed
@@ -107,6 +107,11 @@ class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     def party_models(self, unit: Unit) -> list[Model]:
         return [model for member in self.party(unit) for model in member.models]
+
+    def party_places(self, unit: Unit) -> list[Point]:
+        """Where a unit's models stand, with all who share its party, even if it has joined one."""
+        leader = unit if unit.joined is None else self.units[unit.joined]
+        return [model.place for model in self.party_models(leader) if model.place]
 
     def unit(self, number: int) -> Unit:
         """The living unit that an order names."""

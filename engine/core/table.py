@@ -2,7 +2,9 @@
 
 import math
 import re
+from collections.abc import Sequence
 from string import ascii_uppercase
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -58,6 +60,23 @@ class Blockade(Struct, frozen=True, kw_only=True):
     armour: int
     side: Side
     hits: int = 0  # glancing and penetrating hits that it has survived
+
+
+class Shelter(NamedTuple):
+    """Ground that covers a model whose centre is on it."""
+
+    area: Rect
+    save: int
+
+
+def best_cover(shelters: Sequence[Shelter], centres: Sequence[Point]) -> int | None:
+    """The best save that covers at least half of a unit's models, if any does."""
+    for save in sorted({shelter.save for shelter in shelters}):
+        areas = [shelter.area for shelter in shelters if shelter.save <= save]
+        covered = sum(any(area.holds(centre) for area in areas) for centre in centres)
+        if covered and 2 * covered >= len(centres):
+            return save
+    return None
 
 
 def square_centre(name: str) -> Point | None:

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from engine import saving
 from engine.core.orders import Finish
 from engine.core.prose import listed
-from engine.core.sides import SIDES, Side, Winner, player
+from engine.core.sides import Side, Winner, player
 from engine.core.state import Instructions
 from engine.store import journal, outbox
 from engine.store.challenges import Opponent
@@ -71,7 +71,8 @@ def rewind(tx: Transaction, moderator: Caller, game: int, turn: str | None) -> G
     match = _refereed(tx, moderator, game)
     starts = journal.turn_starts(tx, game)
     key = " ".join((turn or list(starts)[-1]).lower().split())
-    if not (start := starts.get(key) or starts.get(f"{key} {SIDES[0]}")):
+    halves = (start for each, start in starts.items() if each.split()[0] == key)
+    if not (start := starts.get(key) or next(halves, None)):
         recent = listed((f"“{each}”" for each in list(starts)[-6:]), "or")
         raise Denied(f"No such turn has begun. Name one such as {recent}.")
     headline = f"{_title(moderator)} rewinds to the start of {_turn_name(start.turn)}"

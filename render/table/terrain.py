@@ -14,10 +14,11 @@ from render.art.blockade import blockade
 from render.art.livery import LIVERIES
 from render.art.textures import Material, tile
 from render.paint.canvas import Box, Canvas
-from render.paint.palette import GOLD, INK, MAGMA, MEADOW, STONE, Colour, Ramp, light
+from render.paint.palette import GOLD, INK, MAGMA, MEADOW, PEWTER, STEEL, STONE, Colour, Ramp, light
 from render.table.camera import Camera
 
-PARAPET = 0.45  # inches
+KERB = 0.45  # inches
+PARAPET = 0.75
 PATCH = 384  # pixels
 
 
@@ -25,7 +26,8 @@ def draw_terrain(canvas: Canvas, camera: Camera, scene: Scene) -> None:
     seen = camera.box(scene.table.area).clipped(canvas.box).moved(camera.left, camera.top)
     for top in range(seen.top // PATCH * PATCH, seen.bottom, PATCH):
         for left in range(seen.left // PATCH * PATCH, seen.right, PATCH):
-            patch = _patch(scene.table, scene.goal, Camera(camera.scale, PATCH, PATCH, left, top))
+            square = Camera(camera.scale, PATCH, PATCH, left, top)
+            patch = _patch(scene.table, scene.goal, scene.parapets, square)
             canvas.indices.paste(patch, (left - camera.left, top - camera.top))
     if scene.blockade and not (box := camera.box(scene.blockade.area)).clipped(canvas.box).empty:
         _shadow(canvas, camera, box)
@@ -33,7 +35,7 @@ def draw_terrain(canvas: Canvas, camera: Camera, scene: Scene) -> None:
 
 
 @lru_cache(maxsize=112)
-def _patch(table: Table, goal: Side | None, camera: Camera) -> Image.Image:
+def _patch(table: Table, goal: Side | None, parapets: bool, camera: Camera) -> Image.Image:
     """A square of the ground that never changes, which every game on that table shares."""
     canvas = Canvas(camera.width, camera.height)
     _pave(canvas, camera, table.area, "grass", MEADOW)
@@ -49,7 +51,9 @@ def _patch(table: Table, goal: Side | None, camera: Camera) -> Image.Image:
         colour = GOLD if side == goal else LIVERIES[side].trim
         _zone_line(canvas, camera, table.zone(side), table, colour)
     for bridge in table.bridges:
-        _parapets(canvas, camera, bridge, table)
+        _kerbs(canvas, camera, bridge, table)
+        if parapets:
+            _parapets(canvas, camera, bridge, table)
     for wall in table.walls:
         _wall(canvas, camera, wall)
     return canvas.indices
@@ -110,12 +114,32 @@ def _lengths(camera: Camera, strip: Rect, pitch: float, length: float) -> Iterat
         yield camera.box(Rect(a, y0, b, y1) if level else Rect(x0, a, x1, b))
 
 
+def _brinks(bridge: Rect, table: Table, depth: float) -> list[tuple[Rect, Point]]:
+    """Those edges of a bridge that overhang lava."""
+    return [
+        (strip, way)
+        for strip, way in _edges(bridge, depth)
+        if any(pool.holds(_beyond(strip, way, depth).centre) for pool in table.lava)
+    ]
+
+
 def _parapets(canvas: Canvas, camera: Camera, bridge: Rect, table: Table) -> None:
+    """Pale battlements along the brinks or, where there is no lava, along the longer sides."""
+    edges = list(_edges(bridge, PARAPET))
+    longer = edges[:2] if bridge.x1 - bridge.x0 >= bridge.y1 - bridge.y0 else edges[2:]
+    for wall, way in _brinks(bridge, table, PARAPET) or longer:
+        canvas.recolour(camera.box(_beyond(wall, way, -0.3)), light(-4))
+        canvas.fill(camera.box(wall), INK)
+        canvas.fill(camera.box(wall).grown(-1), PEWTER)
+        for merlon in _lengths(camera, wall, 2, 1.2):
+            canvas.fill(merlon, INK)
+            canvas.fill(merlon.grown(-1), STEEL)
+
+
+def _kerbs(canvas: Canvas, camera: Camera, bridge: Rect, table: Table) -> None:
     """A kerb on piers along each side that overhangs lava. The kerb is part of the roadway."""
-    for kerb, way in _edges(bridge, PARAPET):
-        outside = _beyond(kerb, way, PARAPET)
-        if not any(pool.holds(outside.centre) for pool in table.lava):
-            continue
+    for kerb, way in _brinks(bridge, table, KERB):
+        outside = _beyond(kerb, way, KERB)
         for bay in _lengths(camera, outside, SQUARE, SQUARE):
             (x, y), back = bay.centre, 0.2 * camera.scale
             pier = Box.around((x - way.x * back, y - way.y * back), *[camera.span(0.9)] * 2)

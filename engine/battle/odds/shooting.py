@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from engine.battle import aiming
+from engine.battle.cover import cover_against
 from engine.battle.field import Field
 from engine.battle.harm import victim_of
 from engine.battle.hits import Victim
@@ -42,7 +43,13 @@ def shooting_odds(field: Field, party: Party, foe: Foe) -> Odds:
     if any(shot.template for shot in shots):
         notes.append("Blasts and flames may hit other units too. Only the target is counted.")
     title = f"{party.title} shoots {title_of(foe)}"
-    return Odds(title, summary(victim, spread), outlooks(victim, spread), tuple(notes))
+    in_short = summary(victim, spread)
+    if victim.cover:
+        helps = [bool(cover_against(weapon, victim.cover)) for weapon in volleys]
+        but = "" if all(helps) else ", which flames ignore"
+        notes.append(f"{title_of(foe)} is in cover: a {victim.cover}+ save{but}.")
+        in_short += " · in cover" * any(helps)
+    return Odds(title, in_short, outlooks(victim, spread), tuple(notes))
 
 
 def _as_if_in_range(field: Field, party: Party, foe: Foe, victim: Victim) -> Iterator[aiming.Shot]:

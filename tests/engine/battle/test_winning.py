@@ -2,6 +2,7 @@ import pytest
 
 from tests.engine.battle.forces import (
     CARBINE,
+    PLAIN_RULES,
     WALKER,
     hero,
     open_battle,
@@ -60,7 +61,7 @@ def hunted(*at):
         unit(2, (2, 2)),
         troopers(11, (40, 18), weapons=[CARBINE]),
     )
-    return position(*units, scenario="cross-the-bridge", side="east")
+    return position(*units, scenario="cross-the-bridge", house=PLAIN_RULES, side="east")
 
 
 def test_the_defenders_win_at_once_when_the_last_scoring_unit_is_destroyed():
