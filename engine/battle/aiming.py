@@ -9,8 +9,8 @@ from msgspec import Struct
 
 from engine.battle.field import Field
 from engine.battle.hits import Hit, Victim
-from engine.battle.lines import any_line
-from engine.battle.party import Disc, Foe, Party, discs_of, name_of
+from engine.battle.lines import any_line, in_view, why_no_line
+from engine.battle.party import Disc, Foe, Party, name_of
 from engine.battle.status import STEADY
 from engine.battle.templates import Template, blast_hits, caught, template_on, touched
 from engine.battle.weapons import blast_radius, range_of, shots_at, to_hit
@@ -22,6 +22,7 @@ from engine.core.profiles import Profile, Weapon
 from engine.core.prose import inches, inches_over, listed
 from engine.core.refusals import Illegal
 from engine.core.scene import Burst
+from engine.core.sight import OPEN, Barriers
 from engine.core.units import Model
 
 COMBAT_SPEED = 6  # a tank that drove farther fires nothing, and is hard to strike
@@ -42,6 +43,7 @@ class Shot(NamedTuple):
     aim: Point
     template: Template | None
     hit: Hit
+    sight: Barriers  # what stops its flame
 
     def hit_chances(self, foe: Foe) -> Chances:
         """Of each number of hits, each time that it fires."""
@@ -49,7 +51,7 @@ class Shot(NamedTuple):
         if isinstance(self.template, Burst):
             return blast_hits(self.template, foe, self.model, twin=twin)
         if self.template:
-            return (0,) * touched(self.template, foe, self.model) + (1,)
+            return (0,) * touched(self.template, foe, self.model, self.sight) + (1,)
         misses = (1 - chance_of(to_hit(self.model.profile.bs))) ** (2 if twin else 1)
         return (misses, 1 - misses)
 
@@ -118,10 +120,12 @@ def check_shot(field: Field, party: Party, armed: Sequence[Gunner], foe: Foe) ->
             f"Unit {party.id} is {inches_over(field.gap(party, foe))} from {name_of(foe)} and "
             f"shoots {inches(reach)}{' after moving' * party.deeds.moved}.{still}"
         )
-    if not any_line(field, party, ((gunner.model, gunner.reach) for gunner in armed), foe):
+    guns = [(gunner.model, gunner.reach) for gunner in armed]
+    if not any_line(field, party, guns, foe):
+        why = why_no_line(field, guns, foe) or "those that shoot farthest stand too far back"
         raise Illegal(
-            f"No gun of unit {party.id} has both range and a clear line to {name_of(foe)}. "
-            "Tanks, walls and the blockade block a line: move round them, or pick another target."
+            f"No gun of unit {party.id} has both range and a clear line to {name_of(foe)}: "
+            f"{why}. Pick another target."
         )
 
 
@@ -143,21 +147,28 @@ def shots_of(
     """Each model's best weapon, or every weapon of a tank that stood still."""
     for gunner in armed:
         model = gunner.model
-        seen = [disc for disc in discs_of(foe, model) if field.sight.clear(model.at, disc.at)]
+        seen = in_view(field, model, foe)
         shots = [
-            aimed(field, model, weapon, in_range, foe)
+            aimed(field, model, weapon, in_range, foe, field.sight)
             for weapon, reach in gunner.guns
             if (in_range := [disc for disc in seen if within(disc.gap(model), reach)])
         ]
         yield from chosen(field, shots, foe, victim, every=party.tank and not party.status.drove)
 
 
-def aimed(field: Field, model: Model, weapon: Weapon, discs: Sequence[Disc], foe: Foe) -> Shot:
+def aimed(
+    field: Field,
+    model: Model,
+    weapon: Weapon,
+    discs: Sequence[Disc],
+    foe: Foe,
+    sight: Barriers = OPEN,
+) -> Shot:
     """A template goes where it touches the fewest friends, and then the most of its target."""
     gap = discs[0].gap(model)
     hit = Hit(model.at, melta="melta" in weapon.traits and within(gap, weapon.range / 2))
     shots = (
-        Shot(model, weapon, shots_at(weapon, gap), at, template_on(model, weapon, at), hit)
+        Shot(model, weapon, shots_at(weapon, gap), at, template_on(model, weapon, at), hit, sight)
         for at in (disc.at for disc in discs)
     )
     nearest = next(shots)
@@ -167,7 +178,7 @@ def aimed(field: Field, model: Model, weapon: Weapon, discs: Sequence[Disc], foe
         (nearest, *shots),
         key=lambda shot: (
             friends_hit(field, shot),
-            -touched(shot.template, foe, model) if shot.template else 0,
+            -touched(shot.template, foe, model, sight) if shot.template else 0,
         ),
     )
 

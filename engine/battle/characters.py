@@ -5,12 +5,13 @@ from engine.battle.losses import part_ways
 from engine.battle.party import Party
 from engine.battle.status import BattleStatus, Deeds, mark
 from engine.battle.transports import check_room
-from engine.core.measuring import LINK
+from engine.core.measuring import LINK, in_the_way, lines_within, reaches
 from engine.core.orders import Join, Leave
 from engine.core.play import Play
 from engine.core.prose import inches_over
 from engine.core.refusals import Illegal
 from engine.core.scene import Aim
+from engine.core.sight import walls
 
 
 def check_join(field: Field, order: Join) -> tuple[Party, Party]:
@@ -35,7 +36,18 @@ def check_join(field: Field, order: Join) -> tuple[Party, Party]:
             f"Unit {character.id} is {inches_over(field.gap(character, host))} from unit "
             f'{host.id}, and joins within {LINK:g}". Bring them closer first.'
         )
+    if not deploying and not _beside(field, character, host):
+        lines = lines_within(character.models, host.models, LINK)
+        raise Illegal(
+            f"Unit {character.id} cannot join unit {host.id}: "
+            f"{in_the_way(field.state, walls(field.state), lines)}. "
+            "Bring them to the same side first."
+        )
     return character, host
+
+
+def _beside(field: Field, character: Party, host: Party) -> bool:
+    return reaches(walls(field.state), character.models, host.models, LINK)
 
 
 def join(play: Play, order: Join) -> None:
@@ -45,7 +57,7 @@ def join(play: Play, order: Join) -> None:
     mark(play, host.id, deeds=deeds, losses=host.status.losses + character.status.losses)
     play.change(character.id, joined=host.id, inside=host.unit.inside, status=BattleStatus())
     headline = f"{character.title} joins {host.title}"
-    if character.unit.on_table and host.unit.on_table and field.near(character, host, LINK):
+    if character.unit.on_table and host.unit.on_table and _beside(field, character, host):
         spent = f"What unit {character.id} has done this turn counts for them both."
         play.tell("join", headline, marks=[Aim(host.id)], details=[spent * (deeds != host.deeds)])
         return

@@ -8,14 +8,15 @@ from engine.battle.losses import lose
 from engine.battle.movement import check_mobile, follow, log_inches
 from engine.battle.party import Foe, Party, name_of, party_of, target_for, title_of
 from engine.battle.status import record
-from engine.core.geometry import Rect, within
-from engine.core.measuring import CONTACT, backing, engaged, gap_to_area
+from engine.core.geometry import Rect
+from engine.core.measuring import CONTACT, engaged
 from engine.core.orders import Charge
 from engine.core.placing import Chargers, Plan, plan_charge
 from engine.core.play import Play
 from engine.core.prose import count, inches, inches_over
 from engine.core.refusals import Illegal
 from engine.core.scene import Aim, Mark
+from engine.core.state import State
 from engine.core.units import Model
 
 CHARGE = 6
@@ -66,11 +67,8 @@ def way_in(field: Field, party: Party, foe: Foe) -> Plan:
     return plan_charge(field.state, party.models, goal_of(foe), party.gait(CHARGE))
 
 
-def engaged_with(party: Party, foe: Foe) -> list[Model]:
-    if isinstance(foe, Party):
-        return engaged(party.models, foe.models)
-    front = [model for model in party.models if within(gap_to_area(model, foe.area), CONTACT)]
-    return backing(party.models, front)
+def engaged_with(state: State, party: Party, foe: Foe) -> list[Model]:
+    return engaged(state, party.models, goal_of(foe))
 
 
 def charge(play: Play, order: Charge) -> None:
@@ -91,6 +89,6 @@ def rush(play: Play, party: Party, foe: Foe, plan: Plan, *, shunting: bool = Fal
         caught = f"{foe.title} was fleeing, and is lost with {count(len(foe.models), 'model')}."
         play.tell("charge", headline, "caught in flight", marks=marks, details=[caught])
         return
-    fighters = len(engaged_with(party_of(play.state, party.id), foe))
+    fighters = len(engaged_with(play.state, party_of(play.state, party.id), foe))
     outcome = "to shunt" if shunting else f"{fighters} engaged"
     play.tell("charge", headline, f"{inches(plan.inches)}, {outcome}", marks=marks)

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from operator import itemgetter
 
-from engine.battle.field import Field
+from msgspec.structs import replace
+
+from engine.battle.field import Field, touching
 from engine.battle.party import Foe, Party, discs_of, name_of
 from engine.battle.straight_lines import Slide, chord, is_free, stopping_places
 from engine.core.geometry import EPSILON, Point, within
@@ -79,7 +81,8 @@ class Road:
         farthest = min(farthest, blocked)
         for far in stopping_places(farthest, touches - ROUNDING, friends):
             if plan := self._stop(foe, slides[0], far):
-                return plan
+                there = [replace(model, place=plan.ends[model.key]) for model in self.tank.models]
+                return plan if touching(self._state, there, foe) else "a wall is in the way"
         on_a_friend = any(begins < farthest and ends > touches for begins, ends in friends)
         return ON_A_FRIEND if on_a_friend else "it stops just short"
 

@@ -1,17 +1,20 @@
 """One position, measured once: who stands where, who touches whom, and who can be ordered."""
 
 import math
+from collections.abc import Sequence
 from functools import cached_property
 
 from engine.battle.party import Foe, Party
 from engine.core.geometry import EPSILON, within
-from engine.core.measuring import CONTACT, Sight
+from engine.core.measuring import CONTACT, gap_to_area, reaches, touches_area
 from engine.core.orders import Target
+from engine.core.placing.ground import overlap
 from engine.core.prose import listed
 from engine.core.refusals import Gone, Illegal
+from engine.core.sight import Barriers, sight, walls
 from engine.core.state import State
 from engine.core.table import Blockade
-from engine.core.units import Unit
+from engine.core.units import Model, Unit
 
 
 class Field:
@@ -33,8 +36,8 @@ class Field:
         self._touching: dict[Party, list[Foe]] = {}
 
     @cached_property
-    def sight(self) -> Sight:
-        return Sight(self.state)
+    def sight(self) -> Barriers:
+        return sight(self.state)
 
     def around(self, party: Party, inches: float) -> list[Foe]:
         """Friend and foe, all that is within so many inches, and some that is a little farther.
@@ -67,8 +70,16 @@ class Field:
 
     def touching(self, party: Party) -> list[Foe]:
         if party not in self._touching:
-            self._touching[party] = self.foes_within(party, CONTACT)
+            near = self.foes_within(party, CONTACT)
+            self._touching[party] = [foe for foe in near if self._unwalled(party, foe)]
         return self._touching[party]
+
+    def _unwalled(self, party: Party, foe: Foe) -> bool:
+        """For two that are near enough to touch. With no wall about, no base is measured again."""
+        ground = party.ground
+        if not any(overlap(area, ground, CONTACT) for area in self.state.barriers):
+            return True
+        return touching(self.state, party.models, foe)
 
     def locked_with(self, party: Party) -> list[Party]:
         """Contact locks a unit, unless it or the enemy is a tank."""
@@ -130,6 +141,14 @@ class Field:
         if not unit.on_table:
             raise Illegal(f"Unit {unit.id} has not been deployed yet.")
         return self.parties[unit.id]
+
+
+def touching(state: State, models: Sequence[Model], foe: Foe) -> bool:
+    """Whether any of them is in contact with it, which nobody is through a wall."""
+    if isinstance(foe, Blockade):
+        return any(touches_area(state, model, foe.area) for model in models)
+    near = (model for model in models if within(gap_to_area(model, foe.ground), CONTACT))
+    return reaches(walls(state), near, foe.models, CONTACT)
 
 
 def _least_gap(party: Party, foe: Foe) -> float:

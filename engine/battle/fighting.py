@@ -52,7 +52,9 @@ def _fight(play: Play, units: set[int]) -> None:
     strikes = [
         strike
         for party, foes in contacts.items()
-        for strike in strikes_of(party, [(f, engaged_with(party, f)) for f in foes], harm.victim)
+        for strike in strikes_of(
+            party, [(f, engaged_with(field.state, party, f)) for f in foes], harm.victim
+        )
         if strike.attacks
     ]
     locks: Locks = {

@@ -5,13 +5,36 @@ from collections.abc import Iterable
 from itertools import product, starmap
 
 from engine.battle.field import Field
-from engine.battle.party import Foe, Party
+from engine.battle.party import Disc, Foe, Party, discs_of
 from engine.core.geometry import EPSILON, Point, within
-from engine.core.measuring import Blocker, Tank, gap_to_area
+from engine.core.measuring import gap_to_area, in_the_way
+from engine.core.sight import Blocker, Seam, Tank
 from engine.core.units import Model
 
 CORNERS = 4
 FEW = 5  # tracing a line to each of so few costs no more than looking for their shadow
+
+
+def in_view(field: Field, model: Model, foe: Foe) -> list[Disc]:
+    """What a model can aim at, nearest first: bases, or the nearest seen point of the blockade."""
+    if isinstance(foe, Party):
+        return [disc for disc in discs_of(foe, model) if field.sight.clear(model.at, disc.at)]
+    point = field.sight.nearest_in_view(model.at, foe.area)
+    return [Disc(point, 0)] if point else []
+
+
+def why_no_line(field: Field, guns: Iterable[tuple[Model, float]], foe: Foe) -> str:
+    """Whatever hides from the guns all that they have the range for."""
+    lines = []
+    for model, reach in guns:
+        if isinstance(foe, Party):
+            discs = foe.discs
+        else:
+            parts = field.sight.parts_facing(model.at, foe.area)
+            points = (point for part in parts for point in (part.nearest(model.at), part.centre))
+            discs = [Disc(point, 0) for point in points]
+        lines += [(model.at, disc.at) for disc in discs if within(disc.gap(model), reach)]
+    return in_the_way(field.state, field.sight, lines)
 
 
 def any_line(field: Field, party: Party, guns: Iterable[tuple[Model, float]], foe: Foe) -> bool:
@@ -19,7 +42,7 @@ def any_line(field: Field, party: Party, guns: Iterable[tuple[Model, float]], fo
     if not isinstance(foe, Party):
         return any(
             within(gap_to_area(model, foe.area), reach)
-            and field.sight.clear(model.at, foe.area.nearest(model.at))
+            and any(within(disc.gap(model), reach) for disc in in_view(field, model, foe))
             for model, reach in guns
         )
     tried: set[Blocker] = set()
@@ -54,6 +77,8 @@ def _corners(party: Party) -> list[Point]:
 
 def _hides(blocker: Blocker, eyes: Iterable[Point], party: Party, foe: Party) -> bool:
     """Whether it blocks every line between corners, and so, being convex, all between them."""
+    if isinstance(blocker, Seam):
+        return False
     if isinstance(blocker, Tank) and any(
         disc.at == blocker.at for each in (party, foe) if each.tank for disc in each.discs
     ):

@@ -81,7 +81,7 @@ def flee(play: Play, party: Party, rolls: Sequence[Roll], why: str) -> None:
     rolls = [*rolls, plain("Flight", party.side, faces, outcome=inches(sum(faces)))]
     mark(play, party.id, fleeing=True)
     headline = f"{party.title} flees"
-    plan = plan_flight(play.state, party.models, party.side, sum(faces), KEEP_OFF)
+    plan = plan_flight(play.state, party.models, party.side, party.gait(sum(faces), KEEP_OFF))
     if isinstance(plan, str):
         fate = f"reaches the {party.side} edge" if plan == "escaped" else "cannot get away"
         play.tell(

@@ -71,7 +71,7 @@ def check_tank(field: Field, number: int) -> Party:
 def drive_into(field: Field, road: Road, foe: Foe) -> Plan | None:
     """None where it needs no distance: it is in contact, or has earned another go at this unit."""
     tank, left = road.tank, road.inches
-    if field.near(tank, foe, CONTACT):
+    if foe in field.touching(tank):
         return None
     if not field.near(tank, foe, left + CONTACT):
         trouble = f"is {inches_over(field.gap(tank, foe))} away, and it can drive {inches(left)}"

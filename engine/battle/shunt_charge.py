@@ -21,7 +21,9 @@ def on_bridge(state: State, model: Model) -> bool:
 
 def opponent_of(state: State, charger: Model, enemies: Iterable[Model]) -> Model | None:
     """The nearest model of the target that the charger touches, and that is on the bridge."""
-    touched = [enemy for enemy in enemies if in_contact(charger, enemy) and on_bridge(state, enemy)]
+    touched = [
+        enemy for enemy in enemies if in_contact(state, charger, enemy) and on_bridge(state, enemy)
+    ]
     return min(touched, key=lambda enemy: round(gap(charger, enemy), 6), default=None)
 
 

@@ -1,4 +1,4 @@
-"""Blasts and flames, which hit every base that they touch."""
+"""Blasts and flames, which hit the bases that they touch. A blast falls from above."""
 
 import math
 from collections import Counter
@@ -14,6 +14,7 @@ from engine.core.geometry import Point, Rect, distance_to_segment, within
 from engine.core.odds import Chances, gathered
 from engine.core.profiles import Weapon
 from engine.core.scene import Burst, Cone
+from engine.core.sight import OPEN, SEAL, Barriers
 from engine.core.units import Model
 
 Template = Burst | Cone
@@ -37,10 +38,15 @@ def drifted(blast: Burst, bearing: float, inches: float) -> Burst:
     return Burst(blast.at.along(bearing, inches).rounded(), blast.radius, "blast")
 
 
-def touched(template: Template, foe: Foe, firer: Model) -> int:
-    """How many of a unit's bases it touches. A flame does not burn whoever holds it."""
+def touched(template: Template, foe: Foe, firer: Model, sight: Barriers = OPEN) -> int:
+    """How many of a unit's bases it touches. A flame burns only what its firer has a line to."""
     if not isinstance(foe, Party):
-        return _touches_area(template, foe.area)
+        if isinstance(template, Burst):
+            return within(foe.area.distance(template.at), template.radius)
+        return _touches_area(template, foe.area) and any(
+            _touches_area(template, part.grown(SEAL))
+            for part in sight.parts_in_view(firer.at, foe.area)
+        )
     centre, reach = (
         (template.at, template.radius)
         if isinstance(template, Burst)
@@ -50,9 +56,9 @@ def touched(template: Template, foe: Foe, firer: Model) -> int:
         return 0
     distance = _distance_to(template)
     return sum(
-        within(distance(model.at), model.radius)
+        isinstance(template, Burst) or (model.key != firer.key and sight.clear(firer.at, model.at))
         for model in foe.models
-        if isinstance(template, Burst) or model.key != firer.key
+        if within(distance(model.at), model.radius)
     )
 
 
@@ -61,7 +67,7 @@ def caught(field: Field, template: Template, firer: Model) -> Iterator[tuple[Foe
     blockade = [field.state.blockade] if field.state.blockade else []
     everyone: list[Foe] = [*field.standing, *blockade]
     for foe in everyone:
-        if bases := touched(template, foe, firer):
+        if bases := touched(template, foe, firer, field.sight):
             yield foe, bases
 
 
@@ -99,12 +105,10 @@ def _distance_to(template: Template) -> Callable[[Point], float]:
     return distance
 
 
-def _touches_area(template: Template, area: Rect) -> bool:
-    if isinstance(template, Burst):
-        return within(area.distance(template.at), template.radius)
-    corners, distance = _corners(template), _distance_to(template)
+def _touches_area(cone: Cone, area: Rect) -> bool:
+    corners, distance = _corners(cone), _distance_to(cone)
     return (
         any(area.crossed_by(*edge) for edge in _edges(corners))
-        or within(distance(area.nearest(template.start)), 0)
+        or within(distance(area.nearest(cone.start)), 0)
         or any(area.holds(corner) for corner in corners)
     )

@@ -6,12 +6,14 @@ from engine.battle.field import Field
 from engine.battle.party import KEEP_OFF, Party, party_of
 from engine.battle.status import record, status_of
 from engine.core.geometry import Point
+from engine.core.measuring import in_the_way, lines_within, reaches
 from engine.core.orders import Destination, Disembark, Embark
 from engine.core.placing import Gait, all_get_out, plan_disembark
 from engine.core.play import Play
 from engine.core.prose import count, inches_over
 from engine.core.refusals import Illegal
 from engine.core.scene import Aim, Trail
+from engine.core.sight import footing
 from engine.core.state import State
 from engine.core.units import ModelKey, Unit, middle
 
@@ -62,6 +64,12 @@ def check_embark(field: Field, order: Embark) -> tuple[Party, Party]:
         raise Illegal(
             f"Unit {number} is {inches_over(field.gap(party, transport))} from unit "
             f'{transport.id}, and embarks within {BOARDING}". Bring them closer first.'
+        )
+    if not reaches(footing(state), party.models, transport.models, BOARDING):
+        lines = lines_within(party.models, transport.models, BOARDING)
+        raise Illegal(
+            f"Unit {number} cannot board unit {transport.id}: "
+            f"{in_the_way(state, footing(state), lines)}. Bring them to the same side first."
         )
     return party, transport
 

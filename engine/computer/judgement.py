@@ -11,7 +11,8 @@ from engine.computer.goals import goal_of
 from engine.computer.tolls import Toll, tolls
 from engine.core import orders as o
 from engine.core.geometry import Point
-from engine.core.measuring import CONTACT, Sight
+from engine.core.measuring import CONTACT
+from engine.core.sight import Barriers, sight
 from engine.rulesets import rules_of
 
 NEXT_TURN = 0.4  # what a chance to attack counts for, for each turn that it is away
@@ -102,8 +103,8 @@ class Judgement:
         return total
 
     @cached_property
-    def _sight(self) -> Sight:
-        return Sight(self.survey.state)
+    def _sight(self) -> Barriers:
+        return sight(self.survey.state)
 
     def _ours(self, force: Force) -> Iterator[Matchup]:
         return (self.matchup(force, foe) for foe in self.survey.foes.values())

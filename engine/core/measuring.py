@@ -1,11 +1,11 @@
-"""Gaps, contact, engagement and lines, as "Measuring" in the rules has them."""
+"""Gaps, contact and engagement, as "Measuring" in the rules has them."""
 
 import math
 from collections.abc import Iterable, Sequence
 
-from msgspec import Struct
-
-from engine.core.geometry import EPSILON, Point, Rect, distance_to_segment, within
+from engine.core.geometry import Point, Rect, within
+from engine.core.prose import listed
+from engine.core.sight import Barriers, names_of, walls
 from engine.core.state import State
 from engine.core.units import Model
 
@@ -34,18 +34,51 @@ def nearest(model: Model, others: Iterable[Model]) -> Model:
     return min(others, key=lambda each: gap(model, each))
 
 
-def in_contact(one: Model, another: Model) -> bool:
-    return within(gap(one, another), CONTACT)
+def in_contact(state: State, one: Model, another: Model) -> bool:
+    return within(gap(one, another), CONTACT) and walls(state).clear(one.at, another.at)
 
 
-def engaged(ours: Sequence[Model], theirs: Sequence[Model]) -> list[Model]:
-    """Those in contact with the enemy unit, or within 2" of one of ours that is."""
-    return backing(ours, [m for m in ours if any(in_contact(m, enemy) for enemy in theirs)])
+def touches_area(state: State, model: Model, area: Rect) -> bool:
+    """Whether it is in contact with the blockade."""
+    if not within(gap_to_area(model, area), CONTACT):
+        return False
+    point = walls(state).nearest_in_view(model.at, area)
+    return point is not None and within(math.dist(model.at, point) - model.radius, CONTACT)
 
 
-def backing(ours: Sequence[Model], front: Sequence[Model]) -> list[Model]:
-    """The models of a front rank, and those within 2" of one."""
-    return [model for model in ours if any(within(gap(model, each), LINK) for each in front)]
+def reaches(
+    barriers: Barriers, ours: Iterable[Model], theirs: Sequence[Model], inches: float
+) -> bool:
+    """Whether some two models are within so many inches, with nothing in the way."""
+    return any(
+        within(gap(one, another), inches) and barriers.clear(one.at, another.at)
+        for one in ours
+        for another in theirs
+    )
+
+
+def engaged(state: State, ours: Sequence[Model], theirs: Sequence[Model] | Rect) -> list[Model]:
+    """Those in contact with the enemy unit or the blockade, or within 2" of one of ours that is."""
+    barriers = walls(state)
+    if isinstance(theirs, Rect):
+        front = [model for model in ours if touches_area(state, model, theirs)]
+    else:
+        front = [model for model in ours if reaches(barriers, [model], theirs, CONTACT)]
+    return [model for model in ours if reaches(barriers, [model], front, LINK)]
+
+
+def in_the_way(state: State, barriers: Barriers, lines: Iterable[tuple[Point, Point]]) -> str:
+    """What blocks these lines, for a refusal: "a wall and the blockade are in the way"."""
+    blockers = dict.fromkeys(barriers.blocker(start, end) for start, end in lines)
+    names = list(dict.fromkeys(name for each in blockers if each for name in names_of(state, each)))
+    return f"{listed(names)} {'are' if len(names) > 1 else 'is'} in the way" if names else ""
+
+
+def lines_within(
+    ours: Iterable[Model], theirs: Sequence[Model], inches: float
+) -> list[tuple[Point, Point]]:
+    """The line between each two models that are within so many inches."""
+    return [(a.at, b.at) for a in ours for b in theirs if within(gap(a, b), inches)]
 
 
 def groups(models: Sequence[Model]) -> list[list[Model]]:
@@ -64,43 +97,3 @@ def groups(models: Sequence[Model]) -> list[list[Model]]:
 
 def together(models: Sequence[Model]) -> bool:
     return len(groups(models)) <= 1
-
-
-class Tank(Struct, frozen=True):
-    """A battle tank's base, as something that blocks lines."""
-
-    at: Point
-    radius: float
-
-    def crossed_by(self, start: Point, end: Point) -> bool:
-        at = self.at
-        return distance_to_segment(at, start, end) < self.radius and at not in (start, end)
-
-
-Blocker = Rect | Tank
-
-
-class Sight:
-    """What blocks a line in one position: walls, the blockade and battle tanks."""
-
-    def __init__(self, state: State) -> None:
-        self._areas = state.barriers
-        tanks = (m for unit in state.on_table() if "tank" in unit.traits for m in unit.models)
-        self._tanks = [(tank.at.x, tank.at.y, tank.radius - EPSILON, tank.at) for tank in tanks]
-
-    def clear(self, start: Point, end: Point) -> bool:
-        return self.blocker(start, end) is None
-
-    def blocker(self, start: Point, end: Point) -> Blocker | None:
-        """One of the things that block a line. A tank that stands at either end does not."""
-        for area in self._areas:
-            if area.crossed_by(start, end):
-                return area
-        x0, y0 = start.x, start.y
-        east, south = end.x - x0, end.y - y0
-        inches = math.hypot(east, south)
-        for x, y, radius, at in self._tanks:
-            beside_the_line = abs((x - x0) * south - (y - y0) * east) > radius * inches
-            if not beside_the_line and (tank := Tank(at, radius)).crossed_by(start, end):
-                return tank
-        return None

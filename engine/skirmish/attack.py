@@ -2,14 +2,14 @@
 
 from msgspec.structs import replace
 
-from engine.core.geometry import within
-from engine.core.measuring import least_gap
+from engine.core.measuring import CONTACT, in_the_way, least_gap, lines_within
 from engine.core.options import allowed
 from engine.core.orders import Assault, Attack, Charge, Defend
 from engine.core.play import Play
 from engine.core.prose import count, inches, inches_over
 from engine.core.refusals import Illegal
 from engine.core.sides import player
+from engine.core.sight import sight
 from engine.core.state import Pending, State
 from engine.core.units import Unit
 from engine.skirmish import critical_miss, damage, movement
@@ -43,7 +43,7 @@ def check_attack(state: State, squad: Unit, enemy: Unit) -> None:
 
 def check_charge(state: State, squad: Unit, enemy: Unit) -> None:
     check_may_attack(state, squad)
-    if not movement.touching(squad, enemy):
+    if not movement.touching(state, squad, enemy):
         movement.check_may_close(state, squad, enemy)
 
 
@@ -56,7 +56,7 @@ def attack(play: Play, order: Attack) -> None:
 def charge(play: Play, order: Charge) -> None:
     squad, enemy = opponents(play.state, order)
     check_charge(play.state, squad, enemy)
-    if movement.touching(squad, enemy):
+    if movement.touching(play.state, squad, enemy):
         _declare(play, squad, enemy)
     else:
         movement.close_in(play, squad, enemy)
@@ -99,10 +99,11 @@ def _use(play: Play, clash: Clash) -> None:
 def _out_of_reach(state: State, squad: Unit, enemy: Unit) -> str:
     distance, reach = least_gap(squad.models, enemy.models), kind(squad).range
     away = f"Unit {squad.id} is {inches_over(distance)} from unit {enemy.id}"
-    if not reach:
+    if lines := lines_within(squad.models, enemy.models, reach or CONTACT):
+        why = in_the_way(state, sight(state), lines)
+        reason = f"Unit {squad.id} has no clear line to unit {enemy.id}: {why}."
+    elif not reach:
         reason = f"{away} and fights only in contact."
-    elif within(distance, reach):
-        reason = f"Unit {squad.id} has no clear line to unit {enemy.id}."
     else:
         reason = f"{away} and shoots {inches(reach)}."
     if not reach and allowed(check_charge, state, squad, enemy):

@@ -6,10 +6,11 @@ from msgspec import Struct
 
 from engine.core.casualties import casualty_order
 from engine.core.geometry import within
-from engine.core.measuring import Sight, engaged, gap, in_contact, nearest
+from engine.core.measuring import engaged, gap, in_contact, nearest
 from engine.core.orders import Dispute, Stance, Suggest
 from engine.core.parts import Part
 from engine.core.scene import Aim, Blow, Mark
+from engine.core.sight import sight
 from engine.core.state import State
 from engine.core.units import Model, Unit
 from engine.skirmish.ledger import one_action_only
@@ -57,14 +58,14 @@ def declared(state: State, squad: Unit, enemy: Unit) -> Clash:
 
 def active(state: State, squad: Unit, enemy: Unit) -> list[Model]:
     """Engaged with the enemy squad or, if Ranged, with a clear line to a minifig within range."""
-    fighting = engaged(squad.models, enemy.models)
+    fighting = engaged(state, squad.models, enemy.models)
     return [m for m in squad.models if m in fighting or in_sights(state, squad, m, enemy)]
 
 
 def in_sights(state: State, squad: Unit, minifig: Model, enemy: Unit) -> list[Model]:
     reach = kind(squad).range
     near = [each for each in enemy.models if reach and within(gap(minifig, each), reach)]
-    return [each for each in near if Sight(state).clear(minifig.at, each.at)]
+    return [each for each in near if sight(state).clear(minifig.at, each.at)]
 
 
 def standing_bonus(state: State, squad: Unit) -> int:
@@ -91,7 +92,7 @@ def blows(state: State, clash: Clash) -> list[Mark]:
     for minifig in minifigs(squad, clash.attacking):
         seen = in_sights(state, squad, minifig, enemy)
         mark = nearest(minifig, seen or enemy.models)
-        shot = seen and not in_contact(minifig, mark)
+        shot = seen and not in_contact(state, minifig, mark)
         marks.append(Blow(squad.side, minifig.at, mark.at, "shot" if shot else "strike"))
     return marks
 

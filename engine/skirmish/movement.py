@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from engine.core import moving
-from engine.core.measuring import in_contact, least_gap
+from engine.core.measuring import CONTACT, least_gap, reaches
 from engine.core.orders import Move
 from engine.core.placing import Gait, can_charge, plan_charge
 from engine.core.play import Play
@@ -11,6 +11,7 @@ from engine.core.prose import inches, inches_over
 from engine.core.refusals import Illegal
 from engine.core.scene import Aim
 from engine.core.sides import other
+from engine.core.sight import walls
 from engine.core.state import State
 from engine.core.units import Unit
 from engine.skirmish import big_armies
@@ -29,15 +30,15 @@ def check_may_move(state: State, squad: Unit) -> None:
     big_armies.check_moves_left(state)
 
 
-def touching(squad: Unit, enemy: Unit) -> bool:
-    return any(in_contact(ours, theirs) for ours in squad.models for theirs in enemy.models)
+def touching(state: State, squad: Unit, enemy: Unit) -> bool:
+    return reaches(walls(state), squad.models, enemy.models, CONTACT)
 
 
 def held_by(state: State, squad: Unit) -> list[Unit]:
     """The enemies that a squad may not move out of contact with."""
     if not one_action_only(state):
         return []
-    return [enemy for enemy in state.on_table(other(squad.side)) if touching(squad, enemy)]
+    return [enemy for enemy in state.on_table(other(squad.side)) if touching(state, squad, enemy)]
 
 
 def move(play: Play, order: Move) -> None:
@@ -50,7 +51,7 @@ def move(play: Play, order: Move) -> None:
     for leg in legs:
         squad = _moved(play, leg.unit)
         for enemy in held_by(before, leg.unit):
-            if not touching(squad, enemy):
+            if not touching(play.state, squad, enemy):
                 raise Illegal(
                     f"By the house rule actions = either, unit {squad.id} cannot move out of "
                     f"contact with unit {enemy.id}. It may attack."

@@ -87,7 +87,7 @@ class Skirmish:
             for enemy in state.living(other(state.side)):
                 if allowed(attack.check_attack, state, squad, enemy):
                     yield Option(o.Attack(squad.id, enemy.id), target_label(state, squad, enemy.id))
-                apart = not movement.touching(squad, enemy)
+                apart = not movement.touching(state, squad, enemy)
                 if free and apart and allowed(attack.check_charge, state, squad, enemy):
                     yield Option(o.Charge(squad.id, enemy.id), target_label(state, squad, enemy.id))
 
@@ -107,7 +107,9 @@ class Skirmish:
         if not (squad.on_table and enemy.on_table):
             raise Illegal("There are odds once both squads are deployed.")
         clash = declared(state, squad, enemy)
-        if clash.attacking and (isinstance(order, o.Attack) or movement.touching(squad, enemy)):
+        if clash.attacking and (
+            isinstance(order, o.Attack) or movement.touching(state, squad, enemy)
+        ):
             spent = not allowed(attack.check_may_attack, state, squad)
             return odds_of(state, clash, "This is as if it could still attack." if spent else "")
         if allowed(movement.check_may_close, state, squad, enemy):

@@ -43,11 +43,11 @@ def charge_odds(field: Field, party: Party, foe: Foe) -> Odds:
         return Odds(title, "A fleeing unit that is charged is lost", (certain,), tuple(notes[:-1]))
 
     them = victim_of(field.state, foe, party.models)
-    fighters = party.models if everyone else charging.engaged_with(party, foe)
+    fighters = party.models if everyone else charging.engaged_with(field.state, party, foe)
     ours = list(strikes_of(party, [(foe, fighters)], lambda _: them))
     us, theirs = victim_of(field.state, party, getattr(foe, "models", [])), []
     if isinstance(foe, Party):
-        fighters = foe.models if everyone else charging.engaged_with(foe, party)
+        fighters = foe.models if everyone else charging.engaged_with(field.state, foe, party)
         theirs = list(strikes_of(foe, [(party, fighters)], lambda _: us))
     dealt, taken = _exchange(ours, us, theirs, them)
     if is_tank(foe):

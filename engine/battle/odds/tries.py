@@ -140,5 +140,7 @@ class Tries:
         return results
 
     def _find_last_to_touch(self, enemy: Model) -> int:
-        touching = (n for n, charger in enumerate(self._chargers) if in_contact(enemy, charger))
+        touching = (
+            n for n, charger in enumerate(self._chargers) if in_contact(self._state, enemy, charger)
+        )
         return max(touching, default=-1)

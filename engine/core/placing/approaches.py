@@ -9,7 +9,7 @@ from engine.core.measuring import CONTACT
 from engine.core.placing.flood import Flood
 from engine.core.placing.manoeuvre import Manoeuvre, Walker
 from engine.core.placing.openings import Place, openings
-from engine.core.placing.paths import HAIR, Disc, Path, first_part, step
+from engine.core.placing.paths import HAIR, Disc, Path, step
 from engine.core.placing.quarry import Pair
 from engine.core.placing.ways import shortest_way
 
@@ -62,7 +62,7 @@ class Approaches:
 
     def _straight_in(self, walker: Walker, mark: Disc) -> Path | None:
         flush = step(Point(*mark[:2]), walker.start, mark[2] + walker.radius + HAIR)
-        return self._ending(walker, (walker.start, flush), mark)
+        return self._move.into_contact(walker, (walker.start, flush), mark)
 
     def _round_to(self, walker: Walker, mark: Disc) -> Path | None:
         """The shortest way round whatever hides a mark, to whichever side of it that leads."""
@@ -72,12 +72,7 @@ class Approaches:
             return None  # that is the way straight in, which has been tried
         near = obstacles.around(walker.start, centre, limit + flush)
         way = shortest_way(near, walker.start, lambda at: step(centre, at, flush), limit, EFFORT)
-        return way and self._ending(walker, way, mark)
-
-    def _ending(self, walker: Walker, way: Path, mark: Disc) -> Path | None:
-        x, y, size = mark
-        in_contact = (x, y, size + walker.radius + CONTACT)
-        return self._move.ending(walker, first_part(way, walker.allowance), in_contact)
+        return way and self._move.into_contact(walker, way, mark)
 
     def _into_any(
         self, places: Sequence[Place], chargers: Sequence[Walker], mark: Disc
@@ -85,6 +80,7 @@ class Approaches:
         """For chargers of one size and one allowance, the nearest opening first."""
         _, _, radius, allowance = chargers[0]
         obstacles = self._move.obstacles[radius]
+        walls, centre = self._move.walls, Point(*mark[:2])
         starts = {walker.start: walker for walker in chargers[:CHARGERS_TRIED]}
 
         def nearest_start(place: Place) -> Point:
@@ -101,7 +97,7 @@ class Approaches:
         for _, place, start in sorted(in_reach):
             if self._hindered and not self._flood().reaches(*place):
                 continue
-            if _beside(place, self._dead_ends):
+            if _beside(place, self._dead_ends) or not walls.clear(Point(*place), centre):
                 continue
             way: Path | None = (start, end := Point(*place))
             if not obstacles.clear(start, end):
@@ -110,7 +106,7 @@ class Approaches:
                 # Backward, one search serves every charger, and a walled-in place fails at once.
                 way = shortest_way(obstacles, end, nearest_start, allowance + CONTACT, EFFORT)
                 way = way and way[::-1]
-            if way and (path := self._ending(starts[way[0]], way, mark)):
+            if way and (path := self._move.into_contact(starts[way[0]], way, mark)):
                 yield starts[way[0]], path
 
     def _may_search(self, place: Point, radius: float) -> bool:

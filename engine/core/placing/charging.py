@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, takewhile
 
-from engine.core.geometry import Rect, within
+from engine.core.geometry import Point, Rect, within
 from engine.core.measuring import CONTACT
 from engine.core.placing.foothold import SHY, Chargers, Foothold
 from engine.core.placing.linking import ARMS_LENGTH, began_together, linchpins, link_up
@@ -27,11 +27,15 @@ class Onset:
         self._chargers, self._target = chargers, target
         self._quarry = Quarry(target, chargers.walkers)
         self._pairs = self._quarry.in_reach(chargers.walkers)
-        self._touching = bool(self._pairs) and within(self._pairs[0][0], CONTACT)
+        self._touching = [
+            walker.key
+            for _, walker, (x, y, _) in takewhile(lambda p: within(p[0], CONTACT), self._pairs)
+            if chargers.move.walls.clear(walker.start, Point(x, y))
+        ]
         searches = self._pairs and not self._touching
         self._footholds = chargers.footholds(self._pairs) if searches else iter(())
         self._first = next(self._footholds, None)
-        self.possible = self._touching or self._first is not None
+        self.possible = bool(self._touching) or self._first is not None
 
     @cached_property
     def foothold(self) -> Foothold | None:
@@ -53,7 +57,7 @@ class Onset:
         chargers, quarry, pairs = self._chargers, self._quarry, self._pairs
         if self._touching:
             least: dict[ModelKey, Path] = {each.key: (each.start,) for each in chargers.walkers}
-            front = [walker.key for gap, walker, _ in pairs if within(gap, CONTACT)]
+            front = self._touching
         elif self.foothold:
             least, front = self.foothold.paths, [self.foothold.leader.key]
         else:

@@ -1,6 +1,6 @@
 """The free places of a stretch of table, for a base of one size."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from engine.core.geometry import Point, Rect
 from engine.core.measuring import LINK
@@ -47,7 +47,9 @@ class Chart:
             near |= self._near[base]
         return near
 
-    def pack(self, count: int, smallest: float, inside: int) -> list[Point] | None:
+    def pack(
+        self, count: int, smallest: float, inside: int, open_to: Callable[[Point], bool] | None
+    ) -> list[Point] | None:
         """Row by row from the south, in the first patch of free ground that holds them all.
 
         The places link even if the bases that stand there have only the smallest radius.
@@ -57,7 +59,11 @@ class Chart:
         while free and len(packed) < count:
             if not free & near:
                 packed, near = [], 0
-            x, y = next(lattice.points(free & near or free))
+            places = free & near or free
+            x, y = next(lattice.points(places))
+            if open_to and not open_to(Point(x, y).rounded()):
+                free ^= 1 << places.bit_length() - 1
+                continue
             packed.append(Point(x, y).rounded())
             free ^= free & lattice.discs([(x, y, self._radius)], self._reach)
             near |= lattice.discs([(x, y, 2 * smallest - self._radius)], self._link)

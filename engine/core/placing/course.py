@@ -9,6 +9,7 @@ from engine.core.orders import Destination, Heading, Toward
 from engine.core.placing.destinations import marks_of, named_point
 from engine.core.placing.formations import CLOSE_ORDER
 from engine.core.placing.ground import Ground, terrain
+from engine.core.placing.obstacles import Obstacles
 from engine.core.placing.paths import HAIR, Path, first_part, length, step
 from engine.core.placing.plan import Gait
 from engine.core.placing.ways import shortest_way, way_to
@@ -127,11 +128,24 @@ def _hop(state: State, way: Path, radius: float, pace: float) -> Path:
     """Straight for the end if there is ground to land on; else as far along the way as it can."""
     land, start = terrain(state, radius), way[0]
     landing = first_part((start, way[-1]), pace)[-1]
+    if not land.allows(landing) and (brink := _brink(land, start, landing, pace)):
+        return (start, brink)
     inches = length(way)
     while inches > 0 and (math.dist(start, landing) > pace + HAIR or not land.allows(landing)):
         inches -= STRIDE / 2
         landing = first_part(way, inches)[-1]
     return (start, landing)
+
+
+def _brink(land: Obstacles, start: Point, landing: Point, pace: float) -> Point | None:
+    """The last ground before a barrier, if the next flight from there would clear it."""
+    bearing, inches = start.bearing_to(landing), math.dist(start, landing)
+    while inches >= STRIDE and not land.allows(start.along(bearing, inches)):
+        inches -= STRIDE / 2
+    beyond = (inches + pace - STRIDE * back for back in range(math.ceil(pace / STRIDE)))
+    if inches >= STRIDE and any(land.allows(start.along(bearing, far)) for far in beyond):
+        return start.along(bearing, inches)
+    return None
 
 
 def _round_the_enemy(ground: Ground, way: Path, radius: float, pace: float) -> Path:

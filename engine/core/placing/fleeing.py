@@ -21,13 +21,19 @@ SLANTS: dict[Side, tuple[Direction, Direction]] = {
 
 
 def plan_flight(
-    state: State, models: Sequence[Model], edge: Side, inches: float, keep_off: float
+    state: State, models: Sequence[Model], edge: Side, gait: Gait
 ) -> Plan | Literal["escaped", "trapped"]:
     """A unit has escaped as soon as one of its bases can reach the edge."""
-    ground = Ground.around(state, models, inches)
-    if any(_reaches_edge(ground, model, edge, inches) for model in models):
+    ground = Ground.around(state, models, max(map(gait.allowance, models)))
+    if any(_reaches_edge(ground, model, edge, gait) for model in models):
         return "escaped"
-    gait = Gait(inches, keep_off)
+    plan = _away(state, models, edge, gait)
+    if not plan and gait.flies:  # with nowhere to land ahead, it may yet find a way round
+        plan = _away(state, models, edge, gait._replace(flies=False))
+    return plan or "trapped"
+
+
+def _away(state: State, models: Sequence[Model], edge: Side, gait: Gait) -> Plan | None:
     if plan := try_move(state, models, Heading(edge), None, gait, evade=True):
         return plan
     # A trapped unit is lost, so it first tries to slip by on either side.
@@ -36,12 +42,15 @@ def plan_flight(
         plan = try_move(state, models, Heading(slant), None, gait, evade=True)
         if plan and (plan.centre.x - start.x) * toward_edge > HEADWAY:
             return plan
-    return "trapped"
+    return None
 
 
-def _reaches_edge(ground: Ground, model: Model, edge: Side, inches: float) -> bool:
+def _reaches_edge(ground: Ground, model: Model, edge: Side, gait: Gait) -> bool:
+    inches = gait.allowance(model)
     x = model.radius if edge == "west" else ground.state.table.width - model.radius
     if not within(abs(model.at.x - x), inches):
         return False
+    if gait.flies:
+        return True
     obstacles = terrain(ground.state, model.radius).among(ground.enemies)
     return shortest_way(obstacles, model.at, lambda here: Point(x, here.y), inches) is not None

@@ -1,7 +1,7 @@
 """The terrain and the other models around a unit, read once from the state."""
 
 import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache
 
 from engine.core.geometry import EPSILON, Point, Rect, box_of
@@ -114,6 +114,7 @@ class Ground:
         *,
         but_touch: Collection[Obstacle] = (),
         barred: Iterable[Rect] = (),
+        open_to: Callable[[Point], bool] | None = None,
         bounds: Rect | None = None,
         pitch: float = PITCH,
     ) -> Room:
@@ -125,4 +126,4 @@ class Ground:
         enemies = self.enemies
         if keep_off:
             enemies = [(x, y, r if (x, y, r) in but_touch else r + keep_off) for x, y, r in enemies]
-        return Room(bounds or table.area, self.box, areas, self.friends + enemies, pitch)
+        return Room(bounds or table.area, self.box, areas, self.friends + enemies, pitch, open_to)

@@ -9,12 +9,14 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from engine.core.geometry import EPSILON, Point, within
+from engine.core.measuring import CONTACT
 from engine.core.placing.ground import Ground, terrain
 from engine.core.placing.obstacles import Obstacles
 from engine.core.placing.paths import Disc, Path, first_part, length, roundings
 from engine.core.placing.plan import Gait, Plan
 from engine.core.placing.room import PITCH, Room
 from engine.core.placing.ways import way_to
+from engine.core.sight import walls
 from engine.core.units import Model, ModelKey
 
 SIDESTEP = 1.5  # how much longer a model lets its way be to get round enemies
@@ -38,6 +40,7 @@ class Manoeuvre:
         self.room = room
         self.walkers = walkers
         self.detour = 0.0  # how far out of its way the unit has chosen to go, round the enemy
+        self.walls = walls(ground.state)
         self.paths: dict[ModelKey, Path] = {}
         self.terrain: dict[float, Obstacles] = {}  # by the radius of the base that must clear it
         self.obstacles: dict[float, Obstacles] = {}  # the same, with the enemy
@@ -99,6 +102,13 @@ class Manoeuvre:
                 if self.obstacles[walker.radius].clear(bends[-1], end):
                     return (*bends, end)
         return None
+
+    def into_contact(self, walker: Walker, way: Path, mark: Disc) -> Path | None:
+        """As much of the way as the model can walk, if that ends in contact with a mark."""
+        x, y, size = mark
+        ring = (x, y, size + walker.radius + CONTACT)
+        path = self.ending(walker, first_part(way, walker.allowance), ring)
+        return path if path and self.walls.clear(path[-1], Point(x, y)) else None
 
     def _path_into(self, walker: Walker, wish: Point, near: Disc) -> Path | None:
         """In a jam there is often nowhere to stop, so the place is looked for before the way."""

@@ -17,7 +17,7 @@ from engine.core.placing.linking import (
 )
 from engine.core.placing.manoeuvre import Manoeuvre
 from engine.core.placing.obstacles import Obstacles
-from engine.core.placing.paths import first_part
+from engine.core.placing.paths import Disc, first_part, step
 from engine.core.placing.plan import Plan
 from engine.core.rays import way_out
 
@@ -62,6 +62,15 @@ def form_up(
     target = land.nearest_allowed(target)
     wishes = [_pressed(land, target, offset) for offset in offsets]
     return _take_up(move, wishes, target.along(bearing, FAR), math.inf)
+
+
+def swoop(move: Manoeuvre, marks: Sequence[Disc]) -> Plan | None:
+    """Each flier lands as near to the nearest mark as it can, on whichever side there is room."""
+    wishes = []
+    for _, start, _, _ in move.walkers:
+        x, y, _ = min(marks, key=lambda mark: math.dist(mark[:2], start) - mark[2])
+        wishes.append(step(Point(x, y), start, SHOULDER))  # so that the near side wins a tie
+    return _take_up(move, wishes, centre_of(wishes), math.inf)
 
 
 def _clear_of_edges(

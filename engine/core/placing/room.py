@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from operator import itemgetter
 
 from engine.core.geometry import Point, Rect
@@ -18,7 +18,8 @@ FINE_PITCH = 0.1  # for when every fraction of an inch counts
 class Room:
     """The areas each come with a margin to keep from them, and the bases include theirs.
 
-    Bases must lie wholly inside `bounds`. Places are searched for only inside `window`.
+    Bases must lie wholly inside `bounds`. Places are searched for only inside `window`, and
+    only among those that pass `open_to`.
     """
 
     def __init__(
@@ -28,7 +29,9 @@ class Room:
         areas: Sequence[tuple[Rect, float]],
         bases: Sequence[Disc],
         pitch: float = PITCH,
+        open_to: Callable[[Point], bool] | None = None,
     ) -> None:
+        self._open_to = open_to
         self._bounds = bounds
         self._window = window
         self._areas = areas
@@ -123,14 +126,16 @@ class Room:
                 if math.hypot(x - at_x, y - at_y) > reach + GRAZE:
                     break
             else:
-                return Point(at_x, at_y).rounded()
+                at = Point(at_x, at_y).rounded()
+                if not self._open_to or self._open_to(at):
+                    return at
         return None
 
     def pack(self, radii: Sequence[float], touching: Disc) -> list[Point] | None:
         """Places for bases that stand together and touch a disc, packed in anyhow."""
         chart, (x, y, size) = self._chart(max(radii)), touching
         inside = chart.lattice.discs([(x, y, size + min(radii))], -self._pitch / 4)
-        return chart.pack(len(radii), min(radii), inside)
+        return chart.pack(len(radii), min(radii), inside, self._open_to)
 
     def _strip(self, x: float, reach: float) -> Sequence[Disc]:
         """The bases that may come within reach of a line from north to south."""

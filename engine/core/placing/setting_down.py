@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 
-from engine.core.geometry import BEARINGS, Point, Rect
+from engine.core.geometry import BEARINGS, Point
+from engine.core.measuring import in_the_way
 from engine.core.orders import Destination, Heading, Spot
 from engine.core.placing.destinations import marks_of, named_point
 from engine.core.placing.gathering import gather
@@ -15,6 +16,7 @@ from engine.core.placing.room import FINE_PITCH, PITCH
 from engine.core.prose import inches
 from engine.core.refusals import Illegal
 from engine.core.sides import other
+from engine.core.sight import footing
 from engine.core.state import State
 from engine.core.units import Model, ModelKey
 
@@ -45,7 +47,7 @@ def plan_disembark(
         raise Illegal(
             f"Unit {models[0].unit} must get out together, within {inches(DOORSTEP)} of unit "
             f"{transport.unit}{clear}, and there is room for {len(places)} of its {len(models)} "
-            "models. Move the transport or its neighbours first."
+            f"models.{doorstep.cut_off()} Move the transport or its neighbours first."
         )
     return places
 
@@ -64,9 +66,11 @@ class _Doorstep:
         self._reach = transport.radius + DOORSTEP
         margin = self._reach + max(model.profile.base for model in models) + gait.keep_off + PITCH
         ground = Ground(state, models, box_around([transport.at], margin))
-        barred = _behind_walls(state, transport.at, margin)
+        open_to = partial(footing(state).clear, transport.at)
         self._ahead = Heading(other(ground.side))
-        self._room_at = cache(lambda pitch: ground.room(gait.keep_off, barred=barred, pitch=pitch))
+        self._room_at = cache(
+            lambda pitch: ground.room(gait.keep_off, open_to=open_to, pitch=pitch)
+        )
 
     def facing(self, to: Destination | None) -> dict[ModelKey, Point]:
         """As many as fit."""
@@ -74,6 +78,13 @@ class _Doorstep:
         facing = _facing(self._state, self._transport, to or self._ahead)
         door = step(centre, facing, min(math.dist(centre, facing), reach))
         return gather(self._room_at, models, [door] * len(models), around=(*centre, reach))
+
+    def cut_off(self) -> str:
+        """A sentence on whatever takes up some of the ground, or lies between."""
+        centre, state = self._transport.at, self._state
+        lines = [(centre, centre.along(bearing, self._reach)) for bearing in range(0, 360, 10)]
+        why = in_the_way(state, footing(state), lines)
+        return f" {why.capitalize()}." if why else ""
 
     def anyhow(self) -> dict[ModelKey, Point] | None:
         """All of them or none."""
@@ -106,16 +117,3 @@ def _facing(state: State, transport: Model, to: Destination) -> Point:
         return named_point(state, transport.at, to)
     marks = [Point(x, y) for x, y, _ in marks_of(state, [transport], to.target)]
     return min(marks, key=lambda mark: math.dist(mark, transport.at))
-
-
-def _behind_walls(state: State, door: Point, depth: float) -> list[Rect]:
-    """The ground straight behind each wall and the blockade, since nobody gets out through one."""
-    return [
-        Rect(
-            x0 - depth * (door.x > x1 and y0 <= door.y <= y1),
-            y0 - depth * (door.y > y1 and x0 <= door.x <= x1),
-            x1 + depth * (door.x < x0 and y0 <= door.y <= y1),
-            y1 + depth * (door.y < y0 and x0 <= door.x <= x1),
-        )
-        for x0, y0, x1, y1 in state.barriers
-    ]

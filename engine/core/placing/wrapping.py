@@ -4,9 +4,8 @@ import math
 from collections.abc import Sequence
 
 from engine.core.geometry import Point
-from engine.core.measuring import CONTACT
 from engine.core.placing.manoeuvre import Manoeuvre, Walker
-from engine.core.placing.paths import HAIR, Disc, first_part, step
+from engine.core.placing.paths import HAIR, Disc, step
 from engine.core.placing.quarry import Quarry, berths, usable
 from engine.core.placing.ways import way_to
 
@@ -57,7 +56,12 @@ def _packed(move: Manoeuvre, marks: Sequence[Disc], radius: float, leader: Point
         return []
     x, y, _ = min(marks, key=lambda mark: math.dist(mark[:2], leader) - mark[2])
     bearing = Point(x, y).bearing_to(leader)
-    free = [berth for mark in marks for berth in berths(move.room, mark, radius, bearing)]
+    free = [
+        berth
+        for mark in marks
+        for berth in berths(move.room, mark, radius, bearing)
+        if move.walls.clear(berth, Point(mark[0], mark[1]))
+    ]
     packed: list[Point] = []
     for berth in sorted(usable(move.room, free, radius), key=lambda at: math.dist(at, leader)):
         if all(math.dist(berth, other) >= 2 * radius for other in reversed(packed)):
@@ -81,7 +85,6 @@ def _take_a_berth(move: Manoeuvre, walker: Walker, failures: dict[Point, int]) -
 
 def _go_straight_in(move: Manoeuvre, walker: Walker, mark: Disc) -> None:
     """A charger that can only just reach the enemy may do so between two unused places."""
-    centre, touching = Point(*mark[:2]), mark[2] + walker.radius
-    way = first_part((walker.start, step(centre, walker.start, touching + HAIR)), walker.allowance)
-    if path := move.ending(walker, way, (*centre, touching + CONTACT)):
+    flush = step(Point(*mark[:2]), walker.start, mark[2] + walker.radius + HAIR)
+    if path := move.into_contact(walker, (walker.start, flush), mark):
         move.put(walker, path)

@@ -45,12 +45,12 @@ def test_it_never_explodes():
     assert (game.state.blockade, game.alive(11)) == (None, 1)
 
 
-def test_range_and_line_go_to_its_nearest_point():
+def test_range_and_line_go_to_its_nearest_point_in_view():
     assert "attack 1 blockade" in siege(at=(27.5, 13), weapon=CARBINE).options
     assert '18.1" from the blockade' in refusal(
         siege(at=(27.49, 13), weapon=CARBINE), "shoot 1 blockade"
     )
-    assert "clear line" in refusal(siege(tank(2, (30, 14)), at=(20, 14)), "shoot 1 blockade")
+    assert "clear line" in refusal(siege(tank(2, (22.5, 14)), at=(20, 14)), "shoot 1 blockade")
 
 
 @pytest.mark.parametrize(("weapon", "dice"), [(MORTAR, "5"), (FLAMER, "")])

@@ -2,13 +2,15 @@ import pytest
 from msgspec.structs import replace
 
 from engine.core.geometry import Point, Rect
-from engine.core.measuring import Sight, engaged, gap, groups, in_contact, least_gap, together
+from engine.core.measuring import engaged, gap, groups, in_contact, least_gap, together
 from engine.core.profiles import Profile
+from engine.core.sight import sight
 from engine.core.table import Blockade, square_centre
 from engine.core.units import Model
 from tests.engine.squads import far_apart, table_with
 
 BOX = Rect(15, 10, 17, 14)
+OPEN_TABLE = far_apart().state
 
 
 def model(x, y=0.0, base=1.0):
@@ -45,21 +47,21 @@ def test_the_distance_between_units_is_their_least_gap():
 @pytest.mark.parametrize(("x", "touching"), [(17.1, True), (17.35, True), (17.36, False)])
 def test_contact_is_a_gap_of_a_quarter_inch_or_less(x, touching):
     # In floating point 17.35 - 16.1 is not 1.25.
-    assert in_contact(model(16.1), model(x)) == touching
+    assert in_contact(OPEN_TABLE, model(16.1), model(x)) == touching
 
 
 @pytest.mark.parametrize(("x", "count"), [(7.1, 2), (7.09, 1)])
 def test_a_model_within_two_inches_of_a_friend_in_contact_is_engaged(x, count):
-    assert len(engaged([model(10.1), model(x)], [model(11.2)])) == count
+    assert len(engaged(OPEN_TABLE, [model(10.1), model(x)], [model(11.2)])) == count
 
 
 def test_engagement_does_not_pass_along_a_chain():
     ours = [model(10), model(8), model(6)]
-    assert engaged(ours, [model(11)]) == ours[:2]
+    assert engaged(OPEN_TABLE, ours, [model(11)]) == ours[:2]
 
 
 def test_nobody_is_engaged_without_contact():
-    assert engaged([model(10), model(9)], [model(11.3)]) == []
+    assert engaged(OPEN_TABLE, [model(10), model(9)], [model(11.3)]) == []
 
 
 @pytest.mark.parametrize(("x", "linked"), [(6.1, True), (6.11, False)])
@@ -84,26 +86,26 @@ def test_two_pairs_are_not_together():
     ],
 )
 def test_a_wall_blocks_a_line_that_crosses_it(start, end, clear):
-    sight = Sight(far_apart(table=table_with(walls=(BOX,))).state)
-    assert sight.clear(Point(*start), Point(*end)) == clear
+    lines = sight(far_apart(table=table_with(walls=(BOX,))).state)
+    assert lines.clear(Point(*start), Point(*end)) == clear
 
 
 def test_the_blockade_blocks_a_line():
     state = far_apart(blockade=Blockade(area=BOX, armour=12, side="east")).state
-    assert not Sight(state).clear(Point(10, 12), Point(20, 12))
+    assert not sight(state).clear(Point(10, 12), Point(20, 12))
 
 
 def test_lava_and_models_on_foot_block_no_line():
     state = far_apart(table=table_with(lava=(BOX,))).state
-    assert Sight(state).clear(Point(1, 12), Point(35, 12))
+    assert sight(state).clear(Point(1, 12), Point(35, 12))
 
 
 @pytest.mark.parametrize(("y", "clear"), [(12, False), (13.99, False), (14, True)])
 def test_a_battle_tank_blocks_a_line_across_its_base(y, clear):
-    assert Sight(with_a_battle_tank()).clear(Point(20, y), Point(35, y)) == clear
+    assert sight(with_a_battle_tank()).clear(Point(20, y), Point(35, y)) == clear
 
 
 def test_a_battle_tank_does_not_block_a_line_to_or_from_itself():
-    sight, tank, other = Sight(with_a_battle_tank()), Point(30, 12), Point(20, 12)
-    assert sight.clear(tank, other)
-    assert sight.clear(other, tank)
+    lines, tank, other = sight(with_a_battle_tank()), Point(30, 12), Point(20, 12)
+    assert lines.clear(tank, other)
+    assert lines.clear(other, tank)

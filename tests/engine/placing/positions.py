@@ -130,7 +130,7 @@ def touching(state, number, target):
         area = state.blockade.area
         return [m for m in party(state, number) if area.distance(m.at) - m.radius <= 0.25 + 1e-6]
     theirs = party(state, target)
-    return [m for m in party(state, number) if any(in_contact(m, enemy) for enemy in theirs)]
+    return [m for m in party(state, number) if any(in_contact(state, m, enemy) for enemy in theirs)]
 
 
 def room_from_enemies(state, number):

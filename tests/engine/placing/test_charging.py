@@ -57,7 +57,7 @@ def test_a_charge_wraps_round_the_flanks_and_the_rest_get_engaged():
     before = position(unit(1, block(10, 12, 5, 6)), unit(51, block(16, 12, 2, 5)))
     after, _ = charge(before, 1, 51)
     assert len(touching(after, 1, 51)) >= 11
-    assert len(engaged(party(after, 1), party(after, 51))) >= 26
+    assert len(engaged(after, party(after, 1), party(after, 51))) >= 26
 
 
 def test_a_whole_squad_comes_into_contact_where_there_is_room():

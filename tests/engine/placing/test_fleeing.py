@@ -19,7 +19,7 @@ from tests.engine.placing.positions import (
 
 def fled(state, number, inches):
     models = party(state, number)
-    plan = plan_flight(state, models, state.units[number].side, inches, 1)
+    plan = plan_flight(state, models, state.units[number].side, Gait(inches, 1))
     after = carried_out(state, models, plan, Gait(inches))
     assert room_from_enemies(after, number) >= 1 - 1e-5
     return after
@@ -39,7 +39,7 @@ def test_a_unit_flees_straight_for_its_own_edge():
 
 def test_a_unit_escapes_when_one_base_reaches_the_edge():
     state = position(unit(1, [(7.5, 12), (9, 12)]))
-    assert plan_flight(state, party(state, 1), "west", 7, 1) == "escaped"
+    assert plan_flight(state, party(state, 1), "west", Gait(7, 1)) == "escaped"
     assert places(fled(state, 1, 6.99), 1)[0] == (0.51, 12)
 
 
@@ -61,7 +61,7 @@ def test_a_wall_keeps_a_unit_from_the_edge():
 @pytest.mark.parametrize("around", [ring(30, 18, 1.5, 6), block(28.9, 18, 1, 11, 1.05)])
 def test_a_unit_that_cannot_get_away_is_trapped(around):
     state = position(unit(1, [(30, 18)]), unit(51, around), table=BRIDGE)
-    assert plan_flight(state, party(state, 1), "west", 12, 1) == "trapped"
+    assert plan_flight(state, party(state, 1), "west", Gait(12, 1)) == "trapped"
 
 
 def test_strays_rejoin_the_main_group():

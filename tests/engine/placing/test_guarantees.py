@@ -1,14 +1,13 @@
 """The three guarantees hold on any table and in any crowd, and the checker would notice if not."""
 
 import random
+from collections import Counter
 from contextlib import suppress
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from engine.core.geometry import Point, Rect
+from engine.core.geometry import BEARINGS, Point, Rect
 from engine.core.measuring import gap
 from engine.core.orders import Heading
 from engine.core.placing import (
@@ -47,12 +46,12 @@ from tests.engine.placing.positions import (
     placed,
     position,
     quarry,
+    room_from_enemies,
     unit,
     walled,
 )
 
-seeded = settings(max_examples=150, deadline=None, derandomize=True, database=None)
-seeds = st.integers(0, 2**32)
+SEEDS = range(150)
 
 
 def any_area(chance):
@@ -100,45 +99,76 @@ def charge_if_it_can(state, number, target, gait):
     return state
 
 
-@seeded
-@given(seeds)
-def test_every_move_keeps_the_guarantees(seed):
-    chance = random.Random(seed)
-    state = any_melee(chance)
-    for each in state.on_table():
-        to, gait = any_destination(state, each.side, chance), any_gait(chance)
-        with suppress(Illegal):
-            after, _ = move(state, each.id, to, any_formation(chance), gait)
-            assert can_move(state, party(state, each.id), gait)
-            state = after
+def melees():
+    for seed in SEEDS:
+        chance = random.Random(seed)
+        yield any_melee(chance), chance
 
 
-@seeded
-@given(seeds)
-def test_every_charge_keeps_the_guarantees(seed):
-    chance = random.Random(seed)
-    state = any_melee(chance)
-    for each in state.on_table():
-        target = chance.choice([*(foe.id for foe in state.on_table(other(each.side))), "blockade"])
-        state = charge_if_it_can(state, each.id, target, any_gait(chance))
+def plain_step(state, number, way, gait):
+    """A unit's straight step at full pace, if the checker alone finds nothing wrong with it."""
+    models = party(state, number)
+    pace = min(map(gait.allowance, models))
+    plan = Plan.along({m.key: (m.at, m.at.along(BEARINGS[way], pace).rounded()) for m in models})
+    try:
+        after = carried_out(state, models, plan, gait)
+    except AssertionError:
+        return None
+    return plan if room_from_enemies(after, number) >= gait.keep_off else None
 
 
-@seeded
-@given(seeds)
-def test_every_flight_and_regrouping_keeps_the_guarantees(seed):
-    chance = random.Random(seed)
-    state = any_melee(chance)
-    models, inches, gait = party(state, 1), chance.randint(2, 12), any_gait(chance)
-    if isinstance(plan := plan_flight(state, models, "west", inches, 1), Plan):
-        carried_out(state, models, plan, Gait(inches))
-    if strays := models[1:]:
-        plan = plan_regroup(state, strays, models[:1], gait)
-        check_plan(state, placed(state, plan.ends), strays, plan, gait)
+def test_every_move_keeps_the_guarantees_and_most_are_made():
+    made = asked = 0
+    for state, chance in melees():
+        for each in state.on_table():
+            to, gait = any_destination(state, each.side, chance), any_gait(chance)
+            asked += 1
+            with suppress(Illegal):
+                after, plan = move(state, each.id, to, any_formation(chance), gait)
+                assert can_move(state, party(state, each.id), gait)
+                state, made = after, made + (plan.inches > 0)
+    assert made > 0.75 * asked, (made, asked)
+
+
+def test_a_step_that_the_checker_finds_open_is_taken_in_full():
+    steps = 0
+    for state, chance in melees():
+        for each in state.on_table():
+            way, gait = chance.choice(["north", "east", "south", "west"]), any_gait(chance)
+            if step := plain_step(state, each.id, way, gait):
+                assert move(state, each.id, Heading(way), None, gait)[1].ends == step.ends
+                steps += 1
+    assert steps > len(SEEDS), steps
+
+
+def test_every_charge_keeps_the_guarantees_and_many_are_made():
+    made = 0
+    for state, chance in melees():
+        for each in state.on_table():
+            foes = [*(foe.id for foe in state.on_table(other(each.side))), "blockade"]
+            after = charge_if_it_can(state, each.id, chance.choice(foes), any_gait(chance))
+            state, made = after, made + (after.units != state.units)
+    assert made > 2 * len(SEEDS), made
+
+
+def test_every_flight_and_regrouping_keeps_the_guarantees_and_many_are_made():
+    ends = Counter()
+    for state, chance in melees():
+        models, gait = party(state, 1), any_gait(chance)
+        flight = Gait(chance.randint(2, 12), 1, flies=gait.flies)
+        if isinstance(plan := plan_flight(state, models, "west", flight), Plan):
+            carried_out(state, models, plan, flight)
+            ends["fled"] += plan.inches > 0
+        if strays := models[1:]:
+            plan = plan_regroup(state, strays, models[:1], gait)
+            check_plan(state, placed(state, plan.ends), strays, plan, gait)
+            ends["regrouped"] += plan.inches > 0
+    assert min(ends["fled"], ends["regrouped"]) > len(SEEDS) / 3, ends
 
 
 def test_two_hordes_meet_on_the_bridge_and_keep_the_guarantees():
     chance, state = random.Random(1), deployed(HORDE, GARRISON, table=BRIDGE, blockade=BLOCKADE)
-    charges = 0
+    charges = moves = 0
     for turn, side in ((turn, side) for turn in range(1, 8) for side in SIDES):
         state = replace(state, blockade=BLOCKADE if turn <= 3 else None)
         parties = [party(state, each.id) for each in state.on_table(side)]
@@ -147,10 +177,12 @@ def test_two_hordes_meet_on_the_bridge_and_keep_the_guarantees():
             with suppress(Illegal):
                 state, _ = move(state, number, to, any_formation(chance), MARCH)
                 check_move(before, state)
+                moves += 1
             foe = chance.choice(state.on_table(other(side))).id
             if (after := charge_if_it_can(state, number, foe, Gait(6))) is not state:
                 state, charges = with_a_loss(after, foe, chance), charges + 1
     assert charges
+    assert moves > 50, moves
 
 
 def test_the_same_position_always_gives_the_same_plan():

@@ -155,7 +155,7 @@ def test_engaged_ranged_need_no_line():
 def test_a_charge_moves_into_contact_and_declares_the_attack():
     game = play(position(melee(1, 15), ranged(11, 19)), "charge 1 11")
     assert game.waiting == "east defence"
-    assert len(engaged(game.state.units[1].models, game.state.units[11].models)) == 6
+    assert len(engaged(game.state, game.state.units[1].models, game.state.units[11].models)) == 6
     assert [event.scene.kind for event in game.events if event.pictured] == ["charge"]
 
 
