@@ -1,0 +1,94 @@
+"""Answers and summaries count all who died, however much they leave out."""
+
+import random
+import re
+
+import pytest
+
+from engine import referee
+from engine.core import orders as o
+from engine.core.sides import SIDES, other
+from tests.bot.harness import confirm, pick, public, said
+from tests.engine.battle.forces import CARBINE, block, troopers, unit
+from tests.engine.squads import melee
+
+HOME = (unit(9, (2, 2), traits="scoring"), unit(19, (82, 34)))
+FILES = [15 + 1.2 * n for n in range(5)]
+WIN, LOSE, MISS = "6 6 1 ", "6 1 6 ", "1 "
+
+
+async def face_to_face(table):
+    ours, theirs = (unit(n, *[(x, y) for y in FILES]) for n, x in ((1, 30), (11, 32)))
+    await table.start((ours, theirs, *HOME), base="cross-the-bridge", changes={"blockade": None})
+
+
+def left(state):
+    return {side: sum(len(each.models) for each in state.living(side)) for side in SIDES}
+
+
+async def test_the_answer_to_a_long_shunt_counts_every_death(table):
+    await face_to_face(table)
+    panel = (await table.mara.click(table.last, label="Give orders")).response
+    await pick(table.mara, panel, "Charge or shunt", "Shunt 11")
+    table.roll(WIN * 3 + LOSE * 2 + MISS * 10)
+    panel = await confirm(table.mara, panel)
+    assert left(await table.state()) == {"west": 4, "east": 3}
+    assert "In all, your side kills 3, loses 2." in panel.content
+    assert "earlier, in the thread" in panel.content
+
+
+async def test_the_hand_over_and_a_followers_summary_count_every_death(table):
+    stands = table.guild.create_text_channel("stands")
+    await table.env.settle()
+    await face_to_face(table)
+    await table.host.slash(stands, "follow", game="1")
+    await table.order(table.tomas, "standing split regroup")
+    await table.order(table.mara, "standing split regroup")
+    await table.order(table.mara, "shunt 1 11", dice=WIN * 3 + LOSE * 2 + MISS * 10)
+    await table.order(table.mara, "end", dice=MISS * 30)
+    for post in (table.last, public(stands)[-1]):
+        assert "In all, Mara lost 2 and Tomás lost 3." in post.content
+
+
+POSITIONS = {
+    "skirmish": (melee(1, 17.5, 6), melee(2, 17.5, 18), melee(11, 18.6, 6), melee(12, 18.6, 18)),
+    "cross-the-bridge": (
+        unit(1, *block(6, 27, 15), weapons=[CARBINE]),
+        troopers(2, *block(3, 29, 21)),
+        unit(11, *block(6, 33, 15), weapons=[CARBINE]),
+        unit(12, *block(6, 33, 21)),
+        *HOME,
+    ),
+}
+
+
+@pytest.mark.parametrize("base", POSITIONS)
+async def test_in_a_random_game_every_total_is_the_difference_between_two_states(table, base):
+    await table.start(POSITIONS[base], base=base, changes={"blockade": None})
+    chance, members = random.Random(1), {"west": table.mara, "east": table.tomas}
+    table.roll(" ".join(chance.choices("123456", k=3000)))
+    state, totals = await table.state(), {"answer": 0, "summary": 0}
+    seen = dict.fromkeys(SIDES, left(state))
+    for _ in range(22):
+        if not state.waiting:
+            break
+        side, before = state.waiting.who, left(state)
+        offered = (option.order for option in referee.options(state))
+        orders = [e for e in offered if isinstance(e, o.Assault | o.Answer) and e.verb != "dispute"]
+        answer = said(await table.order(members[side], str(chance.choice(orders or [o.End()]))))
+        state = await table.state()
+        now = seen[side] = left(state)
+        kills, losses = (before[each] - now[each] for each in (other(side), side))
+        if (kills or losses) and answer.count("✓") > 1:
+            assert f"In all, your side kills {kills}, loses {losses}." in answer
+            totals["answer"] += 1
+        else:
+            assert "In all" not in answer
+        if state.waiting and (who := state.waiting.who) != side:
+            lost = [str(seen[who][each] - now[each]) for each in SIDES]
+            if "Since you last acted" in table.last.content:
+                total = re.search(r"Mara lost (\d+) and Tomás lost (\d+)", table.last.content)
+                assert (list(total.groups()) if total else ["0", "0"]) == lost
+                totals["summary"] += bool(total)
+            seen[who] = now
+    assert all(totals.values()), totals
