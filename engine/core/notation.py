@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple, get_args
 
 from engine.core import orders as o
+from engine.core.orders import DOUBLE, SINGLE
 from engine.core.refusals import Unreadable, did_you_mean
 from engine.core.standing import CHOICES
 from engine.core.words import Words
@@ -19,7 +20,6 @@ RULINGS: tuple[o.Ruling, ...] = get_args(o.Ruling)
 # Only these two orders take a story, so anywhere else a quotation mark can mean inches.
 # A story ends at the first mark of its own kind that ends an order, or else with its line.
 SPACE = r"[^\S\r\n]"
-DOUBLE, SINGLE = '["“”„«»]', "['‘’]"
 LINE_ENDS = r"(?=[\r\n]|\Z)"
 ORDER_ENDS = rf"(?:{SPACE}|\.)*(?=[;\r\n]|\Z)"
 STORY = re.compile(
@@ -29,7 +29,8 @@ STORY = re.compile(
            | (?P<bare>[^;\r\n]*) )""",
     re.IGNORECASE | re.VERBOSE,
 )
-FALSE_ENDING = re.compile(rf"{DOUBLE}(?=[ .]*;)")
+MORE_STORY = re.compile(rf".*?(?P<mark>{DOUBLE}){ORDER_ENDS}")
+ESCAPED = re.compile(rf"({DOUBLE}[ .]*\\*)\\;")
 PLAIN = re.compile(r"[^;\r\n]*")
 
 
@@ -111,22 +112,42 @@ def parse(text: str) -> list[o.Order]:
 
 
 def tidy_story(story: str) -> str:
-    """A story is one line of printable text, which reads back whole from between quotes."""
+    """A story is one line of printable text."""
     line = " ".join("".join(c if c.isprintable() or c == "\u200d" else " " for c in story).split())
     if len(line) > LONGEST_STORY:
         raise Unreadable(f"A story takes at most {LONGEST_STORY} characters, not {len(line):,}.")
-    return FALSE_ENDING.sub("'", line)
+    return line
 
 
 def _parts(text: str) -> Iterator[tuple[str, str]]:
     position = 0
     while position < len(text):
         if told := STORY.match(text, position):
-            yield told["order"], tidy_story(told["double"] or told["single"] or told["bare"] or "")
-            position = told.end() + 1
+            story, end = _story(text, told)
+            yield told["order"], tidy_story(ESCAPED.sub(r"\1;", story))
+            position = end + 1
         elif plain := PLAIN.match(text, position):
             yield plain[0], ""
             position = plain.end() + 1
+
+
+def _story(text: str, told: re.Match[str]) -> tuple[str, int]:
+    """A story, and where its order ends.
+
+    In `"the "flag"; it falls"` the mark after `flag` closes an inner quotation and no order
+    follows it, so the story goes on.
+    """
+    story, end = told["double"] or told["single"] or told["bare"] or "", told.end()
+    while told["double"] and len(re.findall(DOUBLE, story)) % 2 and not _begins_order(text[end:]):
+        if not (more := MORE_STORY.match(text, end)):
+            break
+        story, end = text[told.start("double") : more.start("mark")], more.end()
+    return story, end
+
+
+def _begins_order(text: str) -> bool:
+    words = Words(re.split(r"[;\r\n]", text.lstrip("; "))[0])
+    return not words.next or bool(words.maybe([*VERBS, "queue"]))
 
 
 def _read(words: Words, story: str) -> Iterator[o.Order]:

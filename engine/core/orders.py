@@ -1,5 +1,6 @@
 """Every order that can be given. `str(order)` is its notation, which `notation` reads back."""
 
+import re
 from typing import ClassVar, Literal
 
 from msgspec import Struct
@@ -14,6 +15,8 @@ Mishap = Literal["nothing", "disarm", "stumble", "casualty", "spoil", "disaster"
 Ruling = Literal["defender", "attacker", "roll"]
 SplitChoice = Literal["regroup", "fight"]
 StandingKey = Literal["defence", "suggest", "accept", "split", "fling"]
+
+DOUBLE, SINGLE = '["“”„«»]', "['‘’]"
 
 
 class Phrase(Struct, frozen=True, tag=True, omit_defaults=True):
@@ -38,10 +41,21 @@ def _written(name: str, value: object) -> str:
     if value is None or value == "":
         return ""
     if name == "story":
-        return f'"{value}"'
+        return _quoted(str(value))
     if isinstance(value, tuple):
         return ",".join(_written(name, each) for each in value)
     return f"{value:g}" if isinstance(value, float) else str(value)
+
+
+def _quoted(story: str) -> str:
+    """A quotation mark before a `;` would end the story, so the other kind goes round it.
+
+    Where it has both kinds, a backslash goes before the `;`.
+    """
+    story = re.sub(rf"({DOUBLE}[ .]*\\+);", r"\1\\;", story)
+    if re.search(rf"{DOUBLE}[ .]*;", story) and not re.search(rf"{SINGLE}[ .]*;", story):
+        return f"'{story}'"
+    return '"' + re.sub(rf"({DOUBLE}[ .]*);", r"\1\\;", story) + '"'
 
 
 class Spot(Phrase, frozen=True):
