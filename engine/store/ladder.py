@@ -4,14 +4,24 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from openskill.models import PlackettLuce, PlackettLuceRating
-from sqlalchemy import select
+from sqlalchemy import or_, select
 from sqlalchemy.orm import aliased
 
-from engine.store.tables import GameRow, SeatRow
+from engine.core import orders as o
+from engine.store.tables import EntryRow, GameRow, SeatRow
 from engine.store.transaction import Transaction
 
 # A newcomer is shown as 1000. The rating shown is one that the player very likely deserves.
 START, SCALE = 1000, 40
+
+# A game counts once a unit has moved or attacked. Setting up and passing are not play.
+PLAY = (o.Move, o.Run, o.Advance, o.Attack, o.Charge, o.Shunt, o.RunOver)
+WAS_PLAYED = (
+    select(EntryRow.number)
+    .where(EntryRow.game == GameRow.id, EntryRow.is_order, ~EntryRow.undone)
+    .where(or_(*(EntryRow.text.startswith(f"{order.verb} ") for order in PLAY)))
+    .exists()
+)
 
 
 class Rung(NamedTuple):
@@ -31,6 +41,7 @@ def ladders(tx: Transaction, server: int) -> dict[str, list[Rung]]:
         .join(west, (west.game == GameRow.id) & (west.side == "west"))
         .join(east, (east.game == GameRow.id) & (east.side == "east"))
         .where(GameRow.server == server, GameRow.status == "over", GameRow.rated)
+        .where(WAS_PLAYED)
         .order_by(GameRow.ended, GameRow.id)
     )
     model = PlackettLuce()

@@ -74,7 +74,12 @@ async def test_the_ladder_rates_each_rule_set_apart(table):
         ("cross-the-bridge", "mara"),
     ]:
         await table.start(scenario=scenario)
-        await getattr(table, loser).slash(table.here, "game resign")
+        for _ in "west", "east":
+            await table.order(
+                table.mara if "west" in await table.waiting() else table.tomas, "deploy auto"
+            )
+        await table.order(table.mara, "move 1 east")
+        await table.order(getattr(table, loser), "resign")
     lines = said(await table.sam.slash(table.channel, "ladder")).splitlines()
     names = [line.split(" · ")[0].split()[-1].strip("*") for line in lines]
     assert names == ["Battle", "Tomás", "Mara", "Skirmish", "Mara", "Tomás"]
@@ -85,7 +90,7 @@ async def test_the_ladder_rates_each_rule_set_apart(table):
 
 async def test_a_record_outside_its_thread_is_asked_for_by_number(table):
     await table.start()
-    await table.mara.slash(table.here, "game resign")
+    await table.order(table.mara, "resign")
     answer = await table.sam.slash(table.channel, "game record", game=1)
     assert json.loads(table.download(answer.response))["winner"] == "east"
 
