@@ -21,7 +21,7 @@ from engine.battle import (
 )
 from engine.battle.odds.orders import odds_of
 from engine.battle.status import BattleLedger, BattleStatus, status_of
-from engine.battle.warnings import warnings
+from engine.battle.warnings import a_move_from_attacking, warnings
 from engine.core import orders as o
 from engine.core.army import Army, UnitEntry
 from engine.core.house import HouseRule
@@ -127,6 +127,9 @@ class Battle:
 
     def warnings(self, state: State) -> list[str]:
         return warnings(state)
+
+    def a_move_from_attacking(self, state: State) -> Iterable[str]:
+        return a_move_from_attacking(state)
 
 
 RULES: RuleSet = Battle()

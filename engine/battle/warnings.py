@@ -1,19 +1,23 @@
 """What a side should know before it ends its turn."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
-from engine.battle import movement
+from engine.battle import aiming, charging, movement, transports
 from engine.battle.choices import attacks
 from engine.battle.field import Field
 from engine.battle.harm import victim_of
 from engine.battle.hits import Hit, Quarter
-from engine.battle.party import Party
+from engine.battle.party import Foe, Party, discs_of, target_for
 from engine.battle.transports import BOARDING
 from engine.battle.weapons import melee_weapons
+from engine.core.dice import ScriptedDice
 from engine.core.options import allowed
-from engine.core.orders import Attack, Charge
+from engine.core.orders import Attack, Charge, Disembark, Move, Spot, Toward
 from engine.core.placing import travel_distance
+from engine.core.play import Play
 from engine.core.prose import count, inches, inches_over, listed
+from engine.core.refusals import Illegal
 from engine.core.scenario import Crossing
 from engine.core.sides import other
 from engine.core.state import State
@@ -21,6 +25,7 @@ from engine.core.turns import ONE_MORE_TURN
 from engine.core.victory import is_across
 
 LONGEST_RANDOM_GAME = max(ONE_MORE_TURN) + 1
+NEAREST = 3  # so many enemies are approached on trial, for each unit
 
 
 def warnings(state: State) -> list[str]:
@@ -30,6 +35,46 @@ def warnings(state: State) -> list[str]:
     ours = [party for party in field.standing if party.side == state.side]
     idle = [party.title for party in ours if _could_attack(field, party)]
     return [*([f"{listed(idle)} could still attack."] if idle else []), *_latecomers(field)]
+
+
+def a_move_from_attacking(state: State) -> Iterator[str]:
+    """The units that can do no harm from where they are, but could after moving or getting out."""
+    if state.deploying or state.pending or state.result:
+        return
+    field = Field(state)
+    for party in field.parties.values():
+        if party.side != state.side or (party.unit.on_table and _could_attack(field, party)):
+            continue
+        if any(_could_attack(then, then.parties[party.id]) for then in _approaches(field, party)):
+            yield party.title
+
+
+def _approaches(field: Field, party: Party) -> Iterator[Field]:
+    """The table after each of the unit's likeliest moves."""
+    inside = party.unit.inside
+    if inside is None and not allowed(movement.check_move, field, party.id):
+        return
+    start = party if inside is None else field.parties[inside]
+    reach = max([charging.REACH, *(each.reach for each in aiming.gunners(party, moved=True))])
+    stepping_out = 0 if inside is None else BOARDING + 2 * party.models[0].radius
+    foes = field.foes_within(start, stepping_out + party.move + reach)
+    for foe in sorted(foes, key=lambda foe: field.gap(start, foe))[:NEAREST]:
+        trial = Play(field.state, ScriptedDice([]))
+        with suppress(Illegal):
+            if inside is not None:
+                transports.disembark(trial, Disembark(party.id, Toward(target_for(foe))))
+                yield Field(trial.state)
+            movement.travel(trial, Move((party.id,), _way_to(party, foe)))
+            yield Field(trial.state)
+
+
+def _way_to(party: Party, foe: Foe) -> Spot | Toward:
+    """A tank drives no farther than lets it fire."""
+    if not party.tank or party.move <= aiming.COMBAT_SPEED:
+        return Toward(target_for(foe))
+    start = party.unit.centre
+    bearing = start.bearing_to(discs_of(foe, party.models[0])[0].at)
+    return Spot(start.along(bearing, aiming.COMBAT_SPEED - 0.01).rounded())
 
 
 def _could_attack(field: Field, party: Party) -> bool:

@@ -91,3 +91,6 @@ class RuleSet(Protocol):
 
     def warnings(self, state: State) -> list[str]:
         """What the side whose turn it is should know before it ends the turn."""
+
+    def a_move_from_attacking(self, state: State) -> Iterable[str]:
+        """The titles of its units that could attack only after a move. The moves are tried out."""
