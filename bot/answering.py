@@ -14,6 +14,7 @@ from bot import permissions
 from bot.artist import Upload
 from bot.delivery.parcels import NO_UPLOADS, refuses_content
 from bot.messages.text import pages, plain, unescaped
+from bot.typed import given_back, typed_in
 from engine.core.refusals import Refusal
 from engine.store import games
 from engine.store.games import Game
@@ -182,7 +183,9 @@ def explanation(interaction: Interaction, error: BaseException) -> str:
 
 async def explain(interaction: Interaction, error: BaseException) -> None:
     if not isinstance(error, Expired | Repeated):
-        await answer(interaction, explanation(interaction, error))
+        typed = interaction.extras.get("typed") or typed_in(interaction.data)
+        lines, files = given_back("\n".join(typed))
+        await answer(interaction, explanation(interaction, error), *lines, uploads=files)
 
 
 def _about(interaction: Interaction) -> str:

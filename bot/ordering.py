@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from bot import permissions
 from bot.answering import Interaction, caller_of, member_of
 from engine.core import orders as o
-from engine.store import playing, undoing
+from engine.store import controls, playing, undoing
 from engine.store.controls import Control
 from engine.store.games import Game
 from engine.store.playing import Receipt, Warned
 from engine.store.transaction import Caller, Denied
+
+COUNTING = 10  # seconds to wait for a ballot to be read
 
 
 def admitted(interaction: Interaction, game: Game) -> Caller:
@@ -29,6 +31,13 @@ async def submit(
     return await interaction.client.database.write(playing.submit, caller, game.id, orders, control)
 
 
+async def submit_box(
+    interaction: Interaction, game: Game, orders: Sequence[o.Order], control: Control, turn: str
+) -> Receipt:
+    caller, write = admitted(interaction, game), interaction.client.database.write
+    return await write(playing.submit_box, caller, game.id, orders, control, turn)
+
+
 async def end_turn(
     interaction: Interaction, game: Game, control: Control | None = None
 ) -> Receipt | Warned:
@@ -36,8 +45,20 @@ async def end_turn(
     return await interaction.client.database.write(playing.end_turn, caller, game.id, control)
 
 
+async def offer_draw(interaction: Interaction, game: Game) -> Receipt | None:
+    caller = admitted(interaction, game)
+    return await interaction.client.database.write(playing.offer_draw, caller, game.id)
+
+
+async def renewed(interaction: Interaction, game: Game, control: Control) -> Control:
+    return await interaction.client.database.read(controls.renewed, game, control)
+
+
 async def undo(interaction: Interaction, game: Game, control: Control | None = None) -> Receipt:
     caller = admitted(interaction, game)
+    if game.waiting_for == "moderators":  # a vote may have been cast that is not yet counted
+        interaction.client.counts.wake([game.id])
+        await interaction.client.counts.done(game.id, COUNTING)
     return await interaction.client.database.write(undoing.undo, caller, game.id, control)
 
 

@@ -13,10 +13,10 @@ from bot.answering import Interaction, answer, caller_of, deferred, game_of, mem
 from bot.artist import Upload
 from bot.cogs.autocomplete import chosen, kept
 from bot.cogs.base import Cog
-from bot.cogs.orders import give
 from bot.delivery.reach import hindrance
 from bot.messages.listings import game_line
 from bot.views.challenges import check_can_host, check_can_play, show_start
+from bot.views.confirming import ask_to_claim, ask_to_draw, ask_to_resign
 from bot.views.onlookers import show_replay, upload_limit
 from bot.views.receipts import show_receipt
 from engine.computer import Level
@@ -96,22 +96,26 @@ class Games(Cog):
         )
 
     @game.command()
+    @deferred
     async def resign(self, interaction: Interaction) -> None:
         """Give up this game."""
-        await give(interaction, "resign")
+        await ask_to_resign(interaction, await game_of(interaction))
 
     @game.command()
+    @deferred
     async def draw(self, interaction: Interaction) -> None:
         """Offer a draw, or accept the one on offer."""
-        await give(interaction, "draw")
+        game = await game_of(interaction)
+        if receipt := await ordering.offer_draw(interaction, game):
+            await show_receipt(interaction, receipt)
+        else:
+            await ask_to_draw(interaction, await game_of(interaction, game.id))
 
     @game.command()
     @deferred
     async def claim(self, interaction: Interaction) -> None:
         """Win a game in which your opponent has missed two turns in a row."""
-        await show_receipt(
-            interaction, await ordering.claim(interaction, await game_of(interaction))
-        )
+        await ask_to_claim(interaction, await game_of(interaction))
 
     @game.command()
     @app_commands.describe(game=WHICH)

@@ -2,20 +2,17 @@
 
 from typing import Any
 
-import discord
 from discord import app_commands
 
 from bot import ordering
-from bot.answering import Interaction, deferred, game_of
+from bot.answering import Interaction, deferred, explain, game_of
 from bot.cogs.autocomplete import aims, chosen, places, targets_of, units_that_may
 from bot.cogs.base import Cog
-from bot.views import actions
-from bot.views.controls import anyone, modal
-from bot.views.decisions import give_typed
+from bot.views.decisions import give_typed, open_the_box
 from bot.views.receipts import show_receipt
 from engine.core import orders as o
-from engine.core.notation import LONGEST_TEXT
 from engine.core.orders import Formation
+from engine.core.refusals import Refusal
 
 UNIT = "The unit's number"
 UNITS = "The unit's number, or several: 1-4,6"
@@ -125,13 +122,7 @@ class Orders(Cog):
         if text is not None:
             await give_text(interaction, text)
             return
-        lines: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
-            custom_id="text",
-            style=discord.TextStyle.paragraph,
-            placeholder="move 1 F5\nattack 2 12\nend",
-            max_length=LONGEST_TEXT,
-        )
-        field: discord.ui.Label[Any] = discord.ui.Label(text="An order to a line", component=lines)
-        await interaction.response.send_modal(
-            modal("Your orders", actions.ORDERS_TYPED.id(anyone(0)), field)
-        )
+        try:
+            await open_the_box(interaction, await game_of(interaction))
+        except Refusal as refusal:
+            await explain(interaction, refusal)

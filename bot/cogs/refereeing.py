@@ -6,19 +6,17 @@ import discord
 from discord import app_commands
 
 from bot import permissions
-from bot.answering import Interaction, answer, caller_of, deferred, member_of, visible_game
+from bot.answering import Interaction, answer, caller_of, deferred, visible_game
 from bot.cogs.autocomplete import chosen, matching
 from bot.cogs.base import Cog
 from bot.cogs.games import WHICH, GameNumber
+from bot.views.moderating import DONE, ask_to_end, moderated
 from engine.core.notation import LONGEST_STORY, tidy_story
 from engine.core.refusals import Refusal
 from engine.core.sides import named
-from engine.store import refereeing, servers
+from engine.store import refereeing
 from engine.store.challenges import Opponent
-from engine.store.games import Game
 from engine.store.transaction import Denied
-
-DONE = "Done. The game's thread is told."
 
 
 async def _turns(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
@@ -38,7 +36,7 @@ class Refereeing(Cog):
     @deferred
     async def pause(self, interaction: Interaction, game: GameNumber | None = None) -> None:
         """Stop a game and its clocks."""
-        found = await self._moderated(interaction, game)
+        found = await moderated(interaction, game)
         await self.write(refereeing.pause, caller_of(interaction), found.id)
         await answer(interaction, DONE)
 
@@ -47,7 +45,7 @@ class Refereeing(Cog):
     @deferred
     async def resume(self, interaction: Interaction, game: GameNumber | None = None) -> None:
         """Let a paused game go on."""
-        found = await self._moderated(interaction, game)
+        found = await moderated(interaction, game)
         await self.write(refereeing.resume, caller_of(interaction), found.id)
         await answer(interaction, DONE)
 
@@ -62,7 +60,7 @@ class Refereeing(Cog):
         game: GameNumber | None = None,
     ) -> None:
         """Give a player's seat to somebody else."""
-        found = await self._moderated(interaction, game)
+        found = await moderated(interaction, game)
         if player.bot or not permissions.can_see(player, found):
             raise Denied(f"{player.display_name} cannot play here. Choose a member who can see it.")
         newcomer = Opponent(player.id, player.display_name)
@@ -79,7 +77,7 @@ class Refereeing(Cog):
         self, interaction: Interaction, turn: str | None = None, game: GameNumber | None = None
     ) -> None:
         """Take a game back to the start of a turn."""
-        found = await self._moderated(interaction, game)
+        found = await moderated(interaction, game)
         await self.write(refereeing.rewind, caller_of(interaction), found.id, chosen(turn))
         await answer(interaction, DONE)
 
@@ -94,17 +92,5 @@ class Refereeing(Cog):
         game: GameNumber | None = None,
     ) -> None:
         """End a game. It does not count on the ladder."""
-        found = await self._moderated(interaction, game)
-        await self.write(
-            refereeing.end, caller_of(interaction), found.id, winner, tidy_story(reason)
-        )
-        await answer(interaction, DONE)
-
-    async def _moderated(self, interaction: Interaction, number: int | None) -> Game:
-        game, member = await visible_game(interaction, number), member_of(interaction)
-        role = (await self.read(servers.settings_of, game.server)).moderator_role
-        if not permissions.is_moderator(member, role, game.parent):
-            named_role = member.guild.get_role(role or 0)
-            needs = f"the role {named_role.name}" if named_role else "Manage Messages"
-            raise Denied(f"/referee is for moderators: those with {needs}.")
-        return game
+        found = await moderated(interaction, game)
+        await ask_to_end(interaction, found, winner, tidy_story(reason))

@@ -12,6 +12,7 @@ from bot.artist import Upload
 from bot.cogs.autocomplete import chosen, kept
 from bot.cogs.base import Cog
 from bot.messages.text import cut, plain
+from bot.views.confirming import ask_to_delete
 from engine.content.importing import LARGEST_UPLOAD, import_army, import_scenario
 from engine.content.reports import army_report, scenario_report, scenario_scene
 from engine.content.writing import army_toml, scenario_toml
@@ -82,11 +83,7 @@ def commands_for(shelf: Shelf, accepts: str) -> app_commands.Group:
     @by_name
     @deferred
     async def delete(interaction: Interaction, name: str) -> None:
-        manages = member_of(interaction).guild_permissions.manage_guild
-        gone = await interaction.client.database.write(
-            shelves.discard, caller_of(interaction), shelf, chosen(name), manages=manages
-        )
-        await answer(interaction, f"{plain(gone)} is deleted.")
+        await ask_to_delete(interaction, shelf, chosen(name))
 
     return group
 

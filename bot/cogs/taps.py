@@ -6,7 +6,16 @@ import discord
 
 from bot.answering import Interaction, defer, explain, game_of
 from bot.cogs.base import Cog
-from bot.views import actions, challenges, decisions, onlookers, panel, standing
+from bot.views import (
+    actions,
+    challenges,
+    confirming,
+    decisions,
+    moderating,
+    onlookers,
+    panel,
+    standing,
+)
 from bot.views.controls import Action, Tap, read_tap
 from engine.store.games import Game
 
@@ -24,7 +33,10 @@ HANDLERS: dict[Action, Callable[[Interaction, Game, Tap], Awaitable[None]]] = {
     actions.STORY_TOLD: decisions.answer_with_a_story,
     actions.ORDERS_TYPED: decisions.give_from_the_box,
     actions.END: decisions.end_turn,
-    actions.CLAIM: decisions.claim,
+    actions.CLAIM: confirming.ask_to_claim,
+    actions.TAKE_CLAIM: confirming.claim,
+    actions.END_GAME: confirming.end_game,
+    actions.REFEREE_END: moderating.end,
     actions.BOARD: onlookers.board,
     actions.ODDS: onlookers.odds,
     actions.REPLAY: onlookers.replay,
@@ -40,6 +52,10 @@ HANDLERS: dict[Action, Callable[[Interaction, Game, Tap], Awaitable[None]]] = {
     actions.SET_STANDING: standing.set_standing,
     actions.DROP_DEFENCE: standing.drop_defence,
 }
+OF_NO_GAME: dict[Action, Callable[[Interaction, Tap], Awaitable[None]]] = {
+    actions.DELETE: confirming.delete,
+    actions.CANCEL: confirming.cancel,
+}
 TAPS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 
 
@@ -47,12 +63,15 @@ class Taps(Cog):
     @Cog.listener()
     async def on_interaction(self, interaction: Interaction) -> None:
         data = dict(interaction.data or {})
-        if interaction.type not in TAPS or not (found := read_tap(data, HANDLERS)):
+        if interaction.type not in TAPS or not (found := read_tap(data, [*HANDLERS, *OF_NO_GAME])):
             return
         action, tap = found
         try:
             if action.manner != "modal":
                 await defer(interaction, in_place=action.manner == "in place")
+            if action in OF_NO_GAME:
+                await OF_NO_GAME[action](interaction, tap)
+                return
             game = await game_of(interaction, tap.control.game or None)
             await HANDLERS[action](interaction, game, tap)
         except Exception as error:

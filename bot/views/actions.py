@@ -30,6 +30,14 @@ STANDING = Action("standing")
 SET_STANDING = Action("stand", "in place")
 DROP_DEFENCE = Action("drop", "in place")
 
+# Under a question about a step that cannot be taken back
+END_GAME = Action("finish", "in place")
+TAKE_CLAIM = Action("claimed", "in place")
+REFEREE_END = Action("close", "in place")
+REFEREE_REWIND = Action("rewind", "in place")
+DELETE = Action("delete", "in place")
+CANCEL = Action("cancel", "in place")
+
 # In the panel
 UNIT = Action("unit", "in place")
 SEVERAL = Action("several", "in place")

@@ -1,24 +1,32 @@
 """Orders and answers that are given outside the panel: on a post, in a box or by command."""
 
+import re
+
 import discord
 
 from bot import ordering
-from bot.answering import Interaction, answer, explanation
-from bot.messages.text import plain
+from bot.answering import Interaction
+from bot.messages.reports import VOTES
 from bot.views import actions
+from bot.views.confirming import ask_to_draw
 from bot.views.controls import Choice, Tap, modal, select_options
 from bot.views.receipts import show_receipt
 from engine import referee
 from engine.core import orders as o
-from engine.core.notation import LONGEST_STORY, parse, tidy_story
-from engine.core.refusals import Refusal
-from engine.store.controls import check_control
-from engine.store.games import Game
-from engine.store.transaction import Repeated
+from engine.core.notation import LONGEST_STORY, LONGEST_TEXT, parse, tidy_story
+from engine.store.clocks import turn_key
+from engine.store.controls import Control, check_control
+from engine.store.games import OVER, Game
+from engine.store.transaction import Denied
+
+A_RULING = re.compile(r"\W*(rule|vote)\b", re.IGNORECASE)
 
 
 async def give_answer(interaction: Interaction, game: Game, tap: Tap) -> None:
     orders = parse(tap.argument)
+    if orders == [o.Draw()]:
+        await ask_to_draw(interaction, game, tap.control)
+        return
     receipt = await ordering.submit(interaction, game, orders, tap.control)
     await show_receipt(interaction, receipt, orders[0])
 
@@ -45,32 +53,54 @@ async def answer_with_a_story(interaction: Interaction, game: Game, tap: Tap) ->
     (order,) = parse(tap.fields["order"])
     if isinstance(order, o.Suggest | o.Dispute):
         order = type(order)(order.result, tidy_story(tap.fields.get("story", "")))
-    receipt = await ordering.submit(interaction, game, [order], tap.control)
+    control = await ordering.renewed(interaction, game, tap.control)
+    receipt = await ordering.submit(interaction, game, [order], control)
     await show_receipt(interaction, receipt, order)
 
 
+async def open_the_box(interaction: Interaction, game: Game) -> None:
+    """The box's id holds the moment and the turn for which it was opened."""
+    _point_to_the_ballot(interaction, game, game.waiting_for == "moderators")
+    side = game.seat_of(interaction.user.id)
+    if game.status == "over":
+        raise Denied(OVER)
+    lines: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
+        custom_id="text",
+        style=discord.TextStyle.paragraph,
+        placeholder="move 1 F5\nattack 2 12\nend",
+        max_length=LONGEST_TEXT,
+    )
+    box = modal(
+        "Your orders",
+        actions.ORDERS_TYPED.id(Control(game.id, side, game.state.number), turn_key(game.state)),
+        discord.ui.Label(text="An order to a line", component=lines),
+    )
+    await interaction.response.send_modal(box)
+
+
 async def give_typed(interaction: Interaction, game: Game, text: str) -> None:
-    """What was typed cannot be opened again, so several orders are given back to be copied."""
+    _point_to_the_ballot(interaction, game, bool(A_RULING.match(text)))
     game.seat_of(interaction.user.id)
-    try:
-        orders = parse(text)
-        receipt = await ordering.submit(interaction, game, orders)
-    except Refusal as refusal:
-        if isinstance(refusal, Repeated) or not {";", "\n"} & set(text.strip()):
-            raise
-        why = explanation(interaction, refusal)
-        await answer(interaction, why, "Nothing was done. You wrote:", plain(text))
-    else:
-        await show_receipt(interaction, receipt, orders[-1])
+    orders = parse(text)
+    await show_receipt(interaction, await ordering.submit(interaction, game, orders), orders[-1])
 
 
 async def give_from_the_box(interaction: Interaction, game: Game, tap: Tap) -> None:
-    await give_typed(interaction, game, tap.fields["text"])
+    orders = parse(tap.fields["text"])
+    receipt = await ordering.submit_box(interaction, game, orders, tap.control, tap.argument)
+    await show_receipt(interaction, receipt, orders[-1])
 
 
 async def end_turn(interaction: Interaction, game: Game, tap: Tap) -> None:
     await show_receipt(interaction, await ordering.end_turn(interaction, game, tap.control))
 
 
-async def claim(interaction: Interaction, game: Game, tap: Tap) -> None:
-    await show_receipt(interaction, await ordering.claim(interaction, game))
+def _point_to_the_ballot(interaction: Interaction, game: Game, would_rule: bool) -> None:
+    """`rule defender` is the terminal's way to settle a dispute. In Discord it is a reaction."""
+    if not would_rule or game.side_of(interaction.user.id):
+        return
+    raise Denied(
+        f"Moderators rule by reacting to the ballot: {VOTES['defender']} for the defender's "
+        f"result, {VOTES['attacker']} for the attacker's, or {VOTES['roll']} for a roll."
+        + ("" if game.waiting_for == "moderators" else " This game has no open ballot.")
+    )

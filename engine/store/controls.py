@@ -2,10 +2,16 @@
 
 from typing import NamedTuple
 
+from sqlalchemy import select
+
 from engine import referee
 from engine.core.sides import Side, player
 from engine.store.games import OVER, Game
-from engine.store.transaction import Denied
+from engine.store.tables import EntryRow
+from engine.store.transaction import Denied, Transaction
+
+# What a journal's entry begins with, if it left the position and the question as they were.
+ASIDES = {"draw", "pause", "resume", "replace"}
 
 
 class Stale(Denied):
@@ -29,6 +35,19 @@ def check_control(game: Game, member: int, control: Control) -> None:
         raise Stale("That control is out of date: your queue has changed since.")
     if game.state.number != control.moment:
         raise Stale(f"That control is out of date. {_what_next(game, member)}")
+
+
+def renewed(tx: Transaction, game: Game, control: Control) -> Control:
+    """An open box or question outlasts what changes nothing, such as an offer of a draw."""
+    if done_since(tx, game, control) <= ASIDES:
+        return control._replace(moment=game.state.number)
+    return control
+
+
+def done_since(tx: Transaction, game: Game, control: Control) -> set[str]:
+    """The first word of each entry in the journal after a control's moment."""
+    later = select(EntryRow.text).filter_by(game=game.id).where(EntryRow.number > control.moment)
+    return {text.partition(" ")[0] for text in tx.session.scalars(later)}
 
 
 def check_owner(game: Game, member: int, control: Control) -> None:

@@ -13,9 +13,10 @@ from engine.core.state import State
 from engine.rulesets import rules_of
 from engine.store import clocks, outbox, prompts
 from engine.store.away import come_back
-from engine.store.controls import Control, check_control
+from engine.store.controls import Control, Stale, check_control, check_owner, done_since, renewed
 from engine.store.games import Game
 from engine.store.match import Match
+from engine.store.tables import GameRow
 from engine.store.transaction import Caller, Denied, Transaction
 
 PAUSED = "A moderator has paused this game. It takes orders again when they resume it."
@@ -65,6 +66,34 @@ def submit(
     return receipt(match, side)
 
 
+def submit_box(
+    tx: Transaction,
+    caller: Caller,
+    game: int,
+    orders: Sequence[o.Order],
+    control: Control,
+    turn: str,
+) -> Receipt:
+    """Orders from a box hold for the turn that it was opened in; an answer, for its question."""
+    current = Game.of(tx.lock(game, caller.server))
+    if current.status == "live" and current.side_of(caller.member):
+        went_back = done_since(tx, current, control) & {"undo", "rewind"}
+        if went_back or turn != clocks.turn_key(current.state):
+            raise Stale("That box is out of date: the game has moved on since you opened it.")
+        check_owner(current, caller.member, control)
+    answers = any(isinstance(order, o.Answer) for order in orders)
+    return submit(tx, caller, game, orders, renewed(tx, current, control) if answers else None)
+
+
+def offer_draw(tx: Transaction, caller: Caller, game: int) -> Receipt | None:
+    """None, with nothing done, if that would accept the opponent's offer and so end the game."""
+    current = Game.of(tx.lock(game, caller.server))
+    side = current.seat_of(caller.member)
+    if current.state.draw_offer == other(side):
+        return None
+    return submit(tx, caller, game, [o.Draw()])
+
+
 def end_turn(
     tx: Transaction, caller: Caller, game: int, control: Control | None = None
 ) -> Receipt | Warned:
@@ -97,13 +126,18 @@ def drop_own_defences(tx: Transaction, caller: Caller, game: int, units: Sequenc
     return receipt(match, side)
 
 
-def claim(tx: Transaction, caller: Caller, game: int) -> Receipt:
-    match, side = Match.joined(tx, caller, game)
-    if not prompts.may_claim(match.row, side) or match.row.paused:
+def check_claim(tx: Transaction, game: int, side: Side) -> None:
+    row = tx.session.get_one(GameRow, game)
+    if not prompts.may_claim(row, side) or row.paused:
         raise Denied(
             "You can claim a game that is not paused, once your opponent has missed two of "
             "their turns in a row."
         )
+
+
+def claim(tx: Transaction, caller: Caller, game: int) -> Receipt:
+    match, side = Match.joined(tx, caller, game)
+    check_claim(tx, game, side)
     reason = (
         f"{player(other(side))} missed two turns in a row, and {player(side)} claimed the game."
     )

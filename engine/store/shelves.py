@@ -60,6 +60,13 @@ def keep(tx: Transaction, caller: Caller, value: Army | Scenario) -> tuple[Item,
 
 def discard(tx: Transaction, caller: Caller, shelf: Shelf, name: str, *, manages: bool) -> str:
     tx.begin(caller)
+    name_kept = discardable(tx, caller, shelf, name, manages=manages)
+    tx.session.delete(tx.session.get_one(ShelfRow, (caller.server, shelf, key_of(name))))
+    return name_kept
+
+
+def discardable(tx: Transaction, caller: Caller, shelf: Shelf, name: str, *, manages: bool) -> str:
+    """The full name of one that the caller may delete."""
     if not (row := tx.session.get(ShelfRow, (caller.server, shelf, key_of(name)))):
         bundled = key_of(name) in _bundled(shelf)
         raise Denied(
@@ -69,7 +76,6 @@ def discard(tx: Transaction, caller: Caller, shelf: Shelf, name: str, *, manages
         )
     if row.owner != caller.member and not manages:
         raise Denied(f"Only whoever imported that {shelf}, or manages the server, can delete it.")
-    tx.session.delete(row)
     return row.name
 
 

@@ -197,6 +197,7 @@ class BallotRow(Base):
     post: Mapped[int]  # the number of the game's post that is the ballot
     message: Mapped[int | None] = mapped_column(index=True)  # null until that is sent
     deadline: Mapped[float]
+    poll: Mapped[bytes | None]  # the votes so far
 
 
 class CauseRow(Base):

@@ -177,7 +177,7 @@ async def test_members_and_servers_have_room_for_only_so_many_games(table, monke
 
 async def test_a_rematch_swaps_sides_and_the_second_tap_accepts_it(table):
     await table.start(army="4 tank")
-    await table.mara.slash(table.here, "game resign")
+    await table.order(table.mara, "resign")
     assert "this game's players" in said(await table.sam.click(table.last, label="Rematch"))
     await table.mara.click(table.last, label="Rematch")
     assert "rematch already" in said(await table.mara.click(table.last, label="Rematch"))

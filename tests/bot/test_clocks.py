@@ -61,7 +61,8 @@ async def test_after_two_missed_turns_in_a_row_the_opponent_may_claim(table):
     await table.order(table.tomas, "end")
     table.guild.remove_member(table.mara)
     await table.wait(HOUR)
-    await table.tomas.click(table.last, label="Claim the game")
+    asked = await table.tomas.click(table.last, label="Claim the game")
+    await table.tomas.click(asked.response, label="Claim the game")
     assert (await table.game()).winner == "east"
 
 

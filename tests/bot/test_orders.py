@@ -224,7 +224,8 @@ async def test_a_draw_is_offered_once_a_turn_and_accepted_with_a_tap(table):
     await table.mara.slash(table.here, "game draw")
     assert "still stands" in said(await table.mara.slash(table.here, "game draw"))
     assert "is for Tomás" in said(await table.mara.click(table.last, label="Accept draw"))
-    await table.tomas.click(table.last, label="Accept draw")
+    asked = await table.tomas.click(table.last, label="Accept draw")
+    await table.tomas.click(asked.response, label="Accept draw")
     assert (await table.game()).winner == "draw"
     assert "The game is over" in said(await table.order(table.mara, "move 1 east"))
 

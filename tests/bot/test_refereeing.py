@@ -86,7 +86,10 @@ async def test_rewinding_restores_the_start_of_a_turn_and_reuses_no_number(table
 
 async def test_a_game_that_a_moderator_ends_is_not_rated(table):
     await table.start(APART)
-    await table.ines.slash(table.channel, "referee end", winner="east", reason="bad form", game=1)
+    asked = await table.ines.slash(
+        table.channel, "referee end", winner="east", reason="bad form", game=1
+    )
+    await table.ines.click(asked.response, label="End the game")
     assert "**Tomás wins** · Moderator Inés ended the game: bad form" in table.last.content
     assert "Nobody has finished" in said(await table.sam.slash(table.channel, "ladder"))
 
@@ -109,5 +112,5 @@ async def test_a_newcomer_has_their_own_leave_and_defaults_and_the_game_is_not_r
     await table.ines.slash(table.here, "referee replace", side="east", player=table.sam)
     assert await table.waiting() == "west orders"
     assert "away for 14 days" in said(await table.sam.slash(table.here, "away", days=14))
-    await table.sam.slash(table.here, "game resign")
+    await table.order(table.sam, "resign")
     assert "Nobody has finished" in said(await table.sam.slash(table.channel, "ladder"))

@@ -31,7 +31,8 @@ async def test_an_imported_army_is_listed_shown_offered_and_played(table):
 
     await table.start(army="riders")
     await table.mara.slash(table.channel, "army import", file=army(squad="tank"))
-    await table.mara.slash(table.channel, "army delete", name="riders")
+    asked = await table.mara.slash(table.channel, "army delete", name="riders")
+    await table.mara.click(asked.response, label="Delete")
 
     assert {unit.name for unit in (await table.state()).living("west")} == {"Cavalry"}
     assert "no army “riders”" in said(
@@ -57,7 +58,9 @@ async def test_an_army_belongs_to_its_importer_and_its_server(table):
     assert "Riders" not in said(await visitor.slash(channel, "army list"))
     for command in ("army show", "army export", "army delete"):
         assert "no army “riders”" in said(await visitor.slash(channel, command, name="riders"))
-    assert "is deleted" in said(await table.host.slash(table.channel, "army delete", name="riders"))
+    asked = (await table.host.slash(table.channel, "army delete", name="riders")).response
+    await table.host.click(asked, label="Delete")
+    assert "is deleted" in asked.content
 
 
 async def test_an_export_reads_back_the_same(table):

@@ -63,7 +63,7 @@ def test_a_post_that_is_too_long_keeps_its_end_and_attaches_the_rest():
 async def test_a_list_or_a_story_does_not_swallow_the_lines_after_it(table):
     await table.dispute()
     standing = said(await table.tomas.slash(table.here, "standing"))
-    await table.mara.slash(table.here, "game resign")
+    await table.order(table.mara, "resign")
     for text in (*(post.content for post in table.posts), standing):
         tokens = MarkdownIt("commonmark").parse(text)
         assert not [each for each in tokens if each.level > 1 and "\n" in each.content]

@@ -154,7 +154,7 @@ async def test_reactions_that_are_cleared_are_put_back(table, mods):
 
 async def test_a_ballot_of_a_finished_game_does_nothing(table, mods):
     ballot = await table.dispute()
-    await table.mara.slash(table.here, "game resign")
+    await table.order(table.mara, "resign")
     async with table.unchanged():
         for moderator in mods:
             await moderator.react(ballot, ATTACKER)

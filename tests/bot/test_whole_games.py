@@ -78,7 +78,7 @@ async def test_the_ladder_rates_each_rule_set_apart(table):
             await table.order(
                 table.mara if "west" in await table.waiting() else table.tomas, "deploy auto"
             )
-        await table.order(table.mara, "move 1 east")
+        await table.order(table.mara, "move 1-4 east")
         await table.order(getattr(table, loser), "resign")
     lines = said(await table.sam.slash(table.channel, "ladder")).splitlines()
     names = [line.split(" · ")[0].split()[-1].strip("*") for line in lines]

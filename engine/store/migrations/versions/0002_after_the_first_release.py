@@ -9,6 +9,7 @@ down_revision = "0001"
 
 def upgrade() -> None:
     _prepare_games_for_restores()
+    op.add_column("ballots", sa.Column("poll", sa.LargeBinary(), nullable=True))
 
 
 def _prepare_games_for_restores() -> None:

@@ -1,0 +1,121 @@
+"""A step that cannot be taken back is asked about first, and taken only by a second tap."""
+
+from discord import ButtonStyle
+
+from bot import ordering
+from bot.answering import Interaction, answer, caller_of, member_of
+from bot.messages.text import plain
+from bot.views import actions
+from bot.views.controls import Action, Tap, anyone, layout
+from bot.views.receipts import show_receipt
+from engine.core import orders as o
+from engine.core.notation import parse
+from engine.core.sides import other
+from engine.store import playing, shelves
+from engine.store.controls import Control, check_control
+from engine.store.games import OVER, Game
+from engine.store.tables import Shelf
+from engine.store.transaction import Denied
+
+FOR_GOOD = "This cannot be taken back."
+
+
+async def ask(
+    interaction: Interaction,
+    *lines: str,
+    label: str,
+    action: Action,
+    control: Control,
+    argument: str = "",
+) -> None:
+    yes = action.button(control, label, argument, ButtonStyle.danger)
+    no = actions.CANCEL.button(anyone(0), "Cancel")
+    await answer(interaction, *lines, view=layout([yes, no]))
+
+
+async def cancel(interaction: Interaction, tap: Tap) -> None:
+    await answer(interaction, "Cancelled. Nothing has changed.")
+
+
+async def ask_to_resign(interaction: Interaction, game: Game) -> None:
+    control = _now(interaction, game)
+    winner = plain(game.seats[other(control.side)].name)
+    await ask(
+        interaction,
+        f"Resign game {game.id}, and give the win to {winner}? {FOR_GOOD}",
+        label="Resign",
+        action=actions.END_GAME,
+        control=control,
+        argument=str(o.Resign()),
+    )
+
+
+async def ask_to_draw(interaction: Interaction, game: Game, control: Control | None = None) -> None:
+    control = control or _now(interaction, game)
+    check_control(game, interaction.user.id, control)
+    if game.paused:
+        raise Denied(playing.PAUSED)
+    await ask(
+        interaction,
+        f"Accept the offer, and end game {game.id} as a draw? {FOR_GOOD}",
+        label="Accept draw",
+        action=actions.END_GAME,
+        control=control,
+        argument=str(o.Draw()),
+    )
+
+
+async def end_game(interaction: Interaction, game: Game, tap: Tap) -> None:
+    control = await ordering.renewed(interaction, game, tap.control)
+    receipt = await ordering.submit(interaction, game, parse(tap.argument), control)
+    await show_receipt(interaction, receipt)
+
+
+async def ask_to_claim(interaction: Interaction, game: Game, tap: Tap | None = None) -> None:
+    control = _now(interaction, game)
+    await interaction.client.database.read(playing.check_claim, game.id, control.side)
+    await ask(
+        interaction,
+        f"End game {game.id} as your win, for the turns that were missed? {FOR_GOOD}",
+        label="Claim the game",
+        action=actions.TAKE_CLAIM,
+        control=control,
+    )
+
+
+async def claim(interaction: Interaction, game: Game, tap: Tap) -> None:
+    await show_receipt(interaction, await ordering.claim(interaction, game))
+
+
+async def ask_to_delete(interaction: Interaction, shelf: Shelf, name: str) -> None:
+    found = await interaction.client.database.read(
+        shelves.discardable, caller_of(interaction), shelf, name, manages=_manages(interaction)
+    )
+    await ask(
+        interaction,
+        f"Delete the {shelf} {plain(found)}? {FOR_GOOD} /{shelf} export gives you a copy first.",
+        label="Delete",
+        action=actions.DELETE,
+        control=anyone(0),
+        argument=f"{shelf} {shelves.key_of(name)}",
+    )
+
+
+async def delete(interaction: Interaction, tap: Tap) -> None:
+    kind, _, key = tap.argument.partition(" ")
+    shelf: Shelf = "army" if kind == "army" else "scenario"
+    gone = await interaction.client.database.write(
+        shelves.discard, caller_of(interaction), shelf, key, manages=_manages(interaction)
+    )
+    await answer(interaction, f"{plain(gone)} is deleted.")
+
+
+def _manages(interaction: Interaction) -> bool:
+    return member_of(interaction).guild_permissions.manage_guild
+
+
+def _now(interaction: Interaction, game: Game) -> Control:
+    side = game.seat_of(interaction.user.id)
+    if game.status == "over":
+        raise Denied(OVER)
+    return Control(game.id, side, game.state.number)

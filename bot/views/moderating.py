@@ -1,0 +1,55 @@
+"""Who may step into a game, and the steps that a moderator confirms first."""
+
+from bot import permissions
+from bot.answering import Interaction, answer, caller_of, member_of, visible_game
+from bot.messages.text import plain, unescaped
+from bot.typed import verbatim
+from bot.views import actions
+from bot.views.confirming import FOR_GOOD, ask
+from bot.views.controls import Tap, anyone
+from engine.core.sides import Winner
+from engine.store import refereeing, servers
+from engine.store.games import OVER, Game
+from engine.store.transaction import Denied
+
+DONE = "Done. The game's thread is told."
+REASON = "\nYour reason: "
+WINNERS: dict[str, Winner] = {"west": "west", "east": "east", "draw": "draw"}
+
+
+async def moderated(interaction: Interaction, number: int | None) -> Game:
+    game, member = await visible_game(interaction, number), member_of(interaction)
+    settings = await interaction.client.database.read(servers.settings_of, game.server)
+    if not permissions.is_moderator(member, settings.moderator_role, game.parent):
+        named_role = member.guild.get_role(settings.moderator_role or 0)
+        needs = f"the role {named_role.name}" if named_role else "Manage Messages"
+        raise Denied(f"/referee is for moderators: those with {needs}.")
+    if game.side_of(member.id):
+        raise Denied("You cannot referee your own game. Ask another moderator.")
+    if game.status == "over":
+        raise Denied(OVER)
+    return game
+
+
+async def ask_to_end(interaction: Interaction, game: Game, winner: Winner, reason: str) -> None:
+    """A control's id has no room for the reason, so the question itself holds it."""
+    result = "a draw" if winner == "draw" else f"a win for {plain(game.seats[winner].name)}"
+    await ask(
+        interaction,
+        f"End game {game.id} as {result}? {FOR_GOOD}" + (REASON + verbatim(reason)) * bool(reason),
+        label="End the game",
+        action=actions.REFEREE_END,
+        control=anyone(game.id)._replace(moment=game.state.number),
+        argument=winner,
+    )
+
+
+async def end(interaction: Interaction, game: Game, tap: Tap) -> None:
+    assert interaction.message
+    reason = unescaped(interaction.message.content.partition(REASON)[2])
+    interaction.extras["typed"] = [reason]
+    await moderated(interaction, game.id)
+    await interaction.client.database.write(
+        refereeing.end, caller_of(interaction), game.id, WINNERS[tap.argument], reason
+    )
+    await answer(interaction, DONE)
