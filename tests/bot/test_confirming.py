@@ -5,8 +5,8 @@ from sqlalchemy.exc import OperationalError
 
 from engine.store import playing
 from tests.bot.harness import APART, CLASH, HOUR, labels, said
+from tests.bot.test_shelves import army
 
-RIDERS = b'name = "Riders"\nrules = "skirmish"\n[[unit]]\ntype = "cavalry"\n'
 STORY = 'the "flag"; it falls'
 
 
@@ -98,7 +98,7 @@ async def test_a_reason_that_comes_too_late_or_from_a_player_is_given_back(table
 
 
 async def test_deleting_an_army_asks_first(table):
-    await table.mara.slash(table.channel, "army import", file=("riders.toml", RIDERS))
+    await table.mara.slash(table.channel, "army import", file=army())
     asked = await table.mara.slash(table.channel, "army delete", name="Riders")
     assert "Riders" in said(await table.sam.slash(table.channel, "army list"))
     await table.mara.click(asked.response, label="Delete")

@@ -63,7 +63,7 @@ async def test_a_refused_line_of_orders_says_that_none_of_it_was_done(table):
     await table.start(APART)
     answer = said(await table.order(table.mara, "attack 1 11; end"))
     assert answer.endswith("Nothing was done. You wrote:\nattack 1 11; end")
-    assert "You wrote" not in said(await table.order(table.mara, "attack 1 11"))
+    assert said(await table.order(table.mara, "attack 1 11")).endswith("wrote:\nattack 1 11")
 
 
 async def test_an_attack_shows_every_die(table):

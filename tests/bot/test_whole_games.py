@@ -74,11 +74,10 @@ async def test_the_ladder_rates_each_rule_set_apart(table):
         ("cross-the-bridge", "mara"),
     ]:
         await table.start(scenario=scenario)
-        for _ in "west", "east":
-            await table.order(
-                table.mara if "west" in await table.waiting() else table.tomas, "deploy auto"
-            )
-        await table.order(table.mara, "move 1-4 east")
+        for text in "deploy auto", "deploy auto", "move {} north":
+            state = await table.state()
+            member = table.mara if state.side == "west" else table.tomas
+            await table.order(member, text.format("1-4" if state.side == "west" else "11-14"))
         await table.order(getattr(table, loser), "resign")
     lines = said(await table.sam.slash(table.channel, "ladder")).splitlines()
     names = [line.split(" · ")[0].split()[-1].strip("*") for line in lines]
