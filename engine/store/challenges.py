@@ -183,7 +183,7 @@ def rematch(tx: Transaction, caller: Caller, game: int, lobby: int | None = None
         last.parent,
         side=other(side),
         army=_if_it_fits(last.seats[side].army, last.terms, other(side)),
-        opponent=Opponent(theirs.member, theirs.name, theirs.computer),
+        opponent=Opponent(theirs.member, row.seat(other(side)).name, theirs.computer),
         opponent_army=_if_it_fits(theirs.army, last.terms, side),
     )
     again = challenge(tx, caller, offer)
@@ -240,6 +240,8 @@ def _check_room(tx: Transaction, caller: Caller, *, challenging: bool) -> None:
 
 
 def _begin(tx: Transaction, row: GameRow, cause: str) -> Game:
+    # The challenge may come from a backup, and have been played out once with the secret it had.
+    row.secret = tx.new_secret()
     game = Game.of(row)
     armies = {side: army for side in SIDES if (army := game.seats[side].army)}
     state, events, drawn = opening.start(

@@ -27,7 +27,7 @@ class Match:
     def __init__(self, tx: Transaction, row: GameRow, cause: str) -> None:
         if row.status == "over":
             raise Denied(OVER)
-        self.tx, self.row, self.cause = tx, row, cause
+        self.tx, self.row, self.cause = tx, row, tx.unforeseeable(cause)
         game = Game.of(row)
         self.state: State = game.state
         self.terms: Terms = game.terms

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, bindparam, select, true
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
+from engine.core.dice import commitment
 from engine.core.refusals import Refusal
 from engine.store import downtime
 from engine.store.tables import CauseRow, GameRow
@@ -55,12 +56,24 @@ class Transaction:
     # What has to be set going once the transaction has committed.
     lanes: set[str] = field(default_factory=set)
     computer_games: set[int] = field(default_factory=set)
+    _interactions: set[str] = field(default_factory=set)
     _locked: dict[int, GameRow | None] = field(default_factory=dict)
 
     def begin(self, caller: Caller) -> None:
         if self.session.get(CauseRow, caller.cause):
             raise Repeated("That has been done already.")
         self.session.add(CauseRow(id=caller.cause, time=self.now))
+        self._interactions.add(caller.cause)
+
+    def unforeseeable(self, cause: str) -> str:
+        """A cause to draw dice by, which even somebody who knows the secret cannot know ahead.
+
+        An interaction's id is one. Any other, as a timer's or the computer's, gets a random end.
+        A backup can be put back unnoticed, after its games' secrets have been posted.
+        """
+        if cause in self._interactions:
+            return cause
+        return f"{cause}:{commitment(self.new_secret() + cause)[:32]}"
 
     def lock(self, game: int, server: int | None = None) -> GameRow:
         """A game that nobody else can change until this transaction ends."""
