@@ -50,6 +50,7 @@ def encode(image: Image.Image) -> bytes:
 
 def draw(scene: Scene, names: Names) -> Canvas:
     names = Names(*(_presentable(names.of(side), side.title()) for side in SIDES))
+    names = names.fitted(lambda name: shortened(name, 38, LONGEST_NAME))
     words = caption(scene, names, WIDTH - 2 * MARGIN)
     dice = tray(scene.rolls, names, WIDTH - 2 * MARGIN)
     foot = words.height + dice.height + 16
@@ -64,7 +65,7 @@ def draw(scene: Scene, names: Names) -> Canvas:
 
 def _presentable(name: str, otherwise: str) -> str:
     name = drawable(name)
-    return shortened(name, 38, LONGEST_NAME) if any(map(str.isalnum, name)) else otherwise
+    return name if any(map(str.isalnum, name)) else otherwise
 
 
 def _close_up(scene: Scene, names: Names, spots: list[Spot], foot: int) -> Canvas:

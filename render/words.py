@@ -43,7 +43,7 @@ def roll_in_words(roll: Roll) -> str:
 
 def alt_text(scene: Scene, names: Names) -> str:
     """Whose turn it is, what happened, the dice, and then the units nearest to the action."""
-    names = Names(*(_cut(name, 32) for name in names))
+    names = names.fitted(lambda name: _cut(name, 32))
     opening = [f"{turn_of(scene)}, {awaited(scene)}", scene.headline, scene.outcome]
     text = _cut(names.fill(_sentences(opening)), ALT_TEXT_EVENT)
     dice = [names.fill(roll_in_words(roll)) for roll in scene.rolls]

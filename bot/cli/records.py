@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from engine import records
+from engine.core.namesakes import told_apart
 from engine.core.prose import count
 from engine.core.refusals import BadSetup
 
@@ -43,7 +44,7 @@ def replay(
     from render.slides import slides
 
     game = records.read_record(record.read_bytes())
-    names, out = Names(game.west, game.east), out or Path(f"game-{game.game}.webp")
+    names, out = Names(*told_apart(game.west, game.east)), out or Path(f"game-{game.game}.webp")
     if not game.scenes():
         raise BadSetup("That record has no events to show.")
     match out.suffix.lower():

@@ -1,9 +1,11 @@
 """The words of a challenge, and of lists of games and ratings."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from bot.messages.terms import clock_words, house_words
 from bot.messages.text import cut, moment, plain
+from engine.core.namesakes import look_of
 from engine.core.sides import SIDES, Side, other
 from engine.store.challenges import CLOSED, LAPSE
 from engine.store.games import Game
@@ -52,12 +54,25 @@ def game_line(game: Game, reader: int, ballots: Mapping[int, int | None]) -> str
 def ladder_lines(ladders: Mapping[str, Sequence[Rung]], reader: int) -> Iterator[str]:
     if not ladders:
         yield "Nobody has finished a rated game here yet. /game new starts one."
+    names = _ladder_names({rung.member: rung.name for rungs in ladders.values() for rung in rungs})
     for rules, rungs in ladders.items():
         yield f"**{rules.capitalize()}** · rating · won–drawn–lost"
         for place, rung in enumerate(rungs, 1):
             if place <= RUNGS_SHOWN or rung.member == reader:
                 record = f"{rung.won}–{rung.drawn}–{rung.lost}"
-                yield f"`{place:2}` {plain(rung.name)} · **{rung.rating}** · {record}"
+                yield f"`{place:2}` {names[rung.member]} · **{rung.rating}** · {record}"
+
+
+def _ladder_names(names: Mapping[int, str]) -> dict[int, str]:
+    """Namesakes are numbered, the oldest account first. A mention shows who each is."""
+    namesakes: defaultdict[str, list[int]] = defaultdict(list)
+    for member in sorted(names):
+        namesakes[look_of(names[member])].append(member)
+    return {
+        member: plain(names[member]) + (f" ({number}, <@{member}>)" if members[1:] else "")
+        for members in namesakes.values()
+        for number, member in enumerate(members, 1)
+    }
 
 
 def _seat(game: Game, side: Side) -> str:

@@ -11,6 +11,7 @@ from sqlalchemy.orm import joinedload, selectinload
 
 from engine import saving
 from engine.core.army import Army
+from engine.core.namesakes import told_apart
 from engine.core.scenario import Scenario
 from engine.core.sides import SIDES, Side, Speaker, Winner
 from engine.core.state import State
@@ -33,7 +34,7 @@ class Terms(Struct, frozen=True, kw_only=True):
 
 class Seat(NamedTuple):
     member: int | None
-    name: str
+    name: str  # as it is shown, which tells it from the opponent's
     computer: str | None
     saved_army: bytes | None
     notes: tuple[str, ...]
@@ -68,9 +69,10 @@ class Game:
     @classmethod
     def of(cls, row: GameRow) -> "Game":
         fields = {name: getattr(row, name) for name in cls.__annotations__ if hasattr(row, name)}
+        west, east = map(row.seat, SIDES)
         fields["seats"] = {
-            seat.side: Seat(seat.member, seat.name, seat.computer, seat.army, tuple(seat.notes))
-            for seat in row.seats
+            seat.side: Seat(seat.member, name, seat.computer, seat.army, tuple(seat.notes))
+            for seat, name in zip((west, east), told_apart(west.name, east.name), strict=True)
         }
         return cls(**fields, saved_terms=row.terms, saved_state=row.state)
 

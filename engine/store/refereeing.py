@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from engine import saving
+from engine.core.namesakes import alike
 from engine.core.orders import Finish
 from engine.core.prose import listed
 from engine.core.sides import Side, Winner, player
@@ -47,7 +48,9 @@ def replace_player(
     if Game.of(match.row).side_of(newcomer.member):
         raise Denied(f"{newcomer.name} is in this game already.")
     seat = match.row.seat(side)
-    headline = f"{_title(moderator)} replaces {seat.name} with {newcomer.name}"
+    leaving = Game.of(match.row).seats[side].name
+    another = "another " * any(alike(each.name, newcomer.name) for each in match.row.seats)
+    headline = f"{_title(moderator)} replaces {leaving} with {another}{newcomer.name}"
     for member, name in ((seat.member, seat.name), (newcomer.member, newcomer.name)):
         tx.session.merge(NameRow(member=member, game=game, name=name))
     seat.member, seat.name, seat.computer = newcomer

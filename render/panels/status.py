@@ -59,7 +59,8 @@ def _player(
     strength = f"{sum(group.left for group in groups)} left"
     right = canvas.end(lettering(strength, SMALL, STEEL), right, middle).left - 12
     playing = side == scene.side and not scene.winner
-    name = shortened(names.of(side), 38, right - left - 50 - 40 * playing)
+    room = right - left - 50 - 40 * playing
+    name = names.fitted(lambda whole: shortened(whole, 38, room)).of(side)
     end = canvas.start(lettering(name, 38, WHITE if playing else STEEL), left + 50, middle).right
     if playing:
         canvas.start(lettering("←", 38, MINT), end + 6, middle)
@@ -79,5 +80,5 @@ def _banner(canvas: Canvas, box: Box, scene: Scene, names: Names) -> None:
     size = 36 if width_of(names.fill(sentence), 36) <= room else SMALL
     # What is asked must stay whole, so it is the name that gives way.
     spare = room - width_of(Names("", "").fill(sentence), size) - 8
-    words = Names(*(shortened(name, size, spare) for name in names)).fill(sentence)
+    words = names.fitted(lambda name: shortened(name, size, spare)).fill(sentence)
     canvas.centre(lettering(words, size, style.ink, style.fill), box.centre)
