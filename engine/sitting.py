@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from engine import referee
+from engine.advice import advice
 from engine.core import orders as o
 from engine.core.dice import Dice
 from engine.core.refusals import Gone, Illegal, OutOfTurn, Refusal
@@ -124,9 +125,14 @@ class Sitting:
 
     def _apply(self, speaker: Speaker, order: o.Order, *, by_default: bool = False) -> None:
         before = self.state
-        self.state, events, drawn = referee.apply(
-            before, speaker, order, self._dice(before.number + 1)
-        )
+        try:
+            self.state, events, drawn = referee.apply(
+                before, speaker, order, self._dice(before.number + 1)
+            )
+        except Illegal as reason:
+            if isinstance(order, o.Assault) and before.waiting == (speaker, "orders"):
+                raise type(reason)(f"{reason}{advice(before, order)}") from None
+            raise
         if self.state.number != before.number:
             self.steps.append(Step(speaker, order, before, self.state, events, drawn, by_default))
 

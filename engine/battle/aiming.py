@@ -111,14 +111,13 @@ def check_shot(field: Field, party: Party, armed: Sequence[Gunner], foe: Foe) ->
     if isinstance(foe, Party) and (enemies := field.locked_with(foe)):
         raise Illegal(
             f"Unit {foe.id} is locked in a fight with {listed(e.title for e in enemies)}, "
-            "and cannot be shot at. It can be charged."
+            "and cannot be shot at."
         )
     reach = max(map(attrgetter("reach"), armed))
     if not field.near(party, foe, reach):
-        still = f" It can still move {inches(party.move)}." * (not party.deeds.moved)
         raise Illegal(
             f"Unit {party.id} is {inches_over(field.gap(party, foe))} from {name_of(foe)} and "
-            f"shoots {inches(reach)}{' after moving' * party.deeds.moved}.{still}"
+            f"shoots {inches(reach)}{' after moving' * party.deeds.moved}."
         )
     guns = [(gunner.model, gunner.reach) for gunner in armed]
     if not any_line(field, party, guns, foe):

@@ -48,10 +48,9 @@ def check_quarry(field: Field, party: Party, foe: Foe) -> None:
         name = "the blockade" if shot_at == "blockade" else f"unit {shot_at}"
         raise Illegal(f"Unit {party.id} shot at {name}, and may charge nothing else this turn.")
     if not field.near(party, foe, REACH):
-        still = not party.deeds.moved and shot_at is None
         raise Illegal(
             f"Unit {party.id} is {inches_over(field.gap(party, foe))} from {name_of(foe)}, and a "
-            f'charge moves {CHARGE}".' + f" It can still move {inches(party.move)}." * still
+            f'charge moves {CHARGE}".'
         )
 
 

@@ -54,7 +54,9 @@ def weigh_losses(play: Play) -> None:
         had = len(party.models) + lost + losses.fight
         if 4 * lost < had or never_tests(party) or party.status.fleeing:
             continue
-        nerve, why = roll_nerve(play, party), f"The unit lost {lost} of {had} models this turn."
+        besides = f", besides {losses.fight} in a fight" if losses.fight else ""
+        why = f"The unit lost {lost} of {had} models this turn{besides}."
+        nerve = roll_nerve(play, party)
         if nerve.passes:
             tell_holds(play, party, nerve, why)
         else:

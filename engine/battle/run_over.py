@@ -83,7 +83,7 @@ def drive_into(field: Field, road: Road, foe: Foe) -> Plan | None:
         return None
     raise Illegal(
         f"Unit {tank.id} runs over by driving straight into contact, but {name_of(foe)} "
-        f"{trouble}. Pick another target, or “move” to line it up."
+        f"{trouble}. Pick another target, or line it up for a later turn."
     )
 
 

@@ -30,18 +30,17 @@ def opponent_of(state: State, charger: Model, enemies: Iterable[Model]) -> Model
 def check_shunter(field: Field, number: int) -> Party:
     party = field.free(number, "shunt")
     if party.deeds.shot_at is not None and not party.tank:
-        charge = f" It may “charge {number} {party.deeds.shot_at}”." * (not party.deeds.braced)
-        raise Illegal(f"Unit {number} shot this turn, so it cannot shunt.{charge}")
+        raise Illegal(f"Unit {number} shot this turn, so it cannot shunt.")
     return check_charger(field, number, "shunt")
 
 
 def check_shuntable(state: State, foe: Foe) -> Party:
     if not isinstance(foe, Party) or foe.tank:
-        raise Illegal("Tanks and the blockade cannot be shunted. They can be charged or shot.")
+        raise Illegal("Tanks and the blockade cannot be shunted.")
     if not any(on_bridge(state, model) for model in foe.models):
         raise Illegal(
             f"Only a model whose centre is on the bridge can be shunted, and unit {foe.id} has "
-            "none there. It can be charged."
+            "none there."
         )
     return foe
 
@@ -58,7 +57,7 @@ def way_to_shunt(field: Field, party: Party, target: Party) -> Plan:
     if not _faces_anyone(field.state, party, target, plan.ends):
         raise Illegal(
             f"This charge would touch no model of unit {target.id} whose centre is on the bridge, "
-            f"so it cannot be a shunt. “charge {party.id} {target.id}” would work."
+            "so it cannot be a shunt."
         )
     return plan
 

@@ -128,7 +128,7 @@ def disembark(play: Play, order: Disembark) -> None:
         headline,
         f"at {play.state.table.square_at(play.state.units[party.id].centre)}",
         marks=[Aim(party.id), Aim(transport.id)],
-        details=["Its transport has moved, so it may shoot but not move or charge." * ferried],
+        details=["Its transport has moved, so it cannot move or charge this turn." * ferried],
     )
 
 

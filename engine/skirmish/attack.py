@@ -3,7 +3,6 @@
 from msgspec.structs import replace
 
 from engine.core.measuring import CONTACT, in_the_way, least_gap, lines_within
-from engine.core.options import allowed
 from engine.core.orders import Assault, Attack, Charge, Defend
 from engine.core.play import Play
 from engine.core.prose import count, inches, inches_over
@@ -101,13 +100,5 @@ def _out_of_reach(state: State, squad: Unit, enemy: Unit) -> str:
     away = f"Unit {squad.id} is {inches_over(distance)} from unit {enemy.id}"
     if lines := lines_within(squad.models, enemy.models, reach or CONTACT):
         why = in_the_way(state, sight(state), lines)
-        reason = f"Unit {squad.id} has no clear line to unit {enemy.id}: {why}."
-    elif not reach:
-        reason = f"{away} and fights only in contact."
-    else:
-        reason = f"{away} and shoots {inches(reach)}."
-    if not reach and allowed(check_charge, state, squad, enemy):
-        return f"{reason} It can charge: “charge {squad.id} {enemy.id}”."
-    if allowed(movement.check_may_move, state, squad):
-        return f"{reason} It can still move {inches(kind(squad).move)}."
-    return reason
+        return f"Unit {squad.id} has no clear line to unit {enemy.id}: {why}."
+    return f"{away} and shoots {inches(reach)}." if reach else f"{away} and fights only in contact."

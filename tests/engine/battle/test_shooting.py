@@ -145,7 +145,8 @@ def test_range_includes_its_own_value_and_is_measured_for_each_model():
     game = battle(troopers(1, (20, 18), (19.99, 20), weapons=[CARBINE]), unit(11, (39, 18)))
     assert len(play(game, "shoot 1 11", dice="1").events[0].scene.rolls[0].dice) == 1
     assert refusal(duel(CARBINE, unit(11, (39.01, 18))), "shoot 1 11") == (
-        'Unit 1 is 18.1" from unit 11 and shoots 18". It can still move 6".'
+        'Unit 1 is 18.1" from unit 11 and shoots 18". It can still move 6". '
+        "Try “move 1 toward 11; attack 1 11”."
     )
 
 

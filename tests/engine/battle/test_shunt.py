@@ -43,7 +43,7 @@ def test_a_shunt_needs_a_model_whose_centre_is_on_the_bridge():
 
 def test_the_charge_must_end_touching_such_a_model():
     game = battle(troopers(1, (66, 18)), unit(11, (61.5, 18), (59, 18)))
-    assert "“charge 1 11” would work" in refusal(game, "shunt 1 11")
+    assert "It can charge: “charge 1 11”" in refusal(game, "shunt 1 11")
     assert ("charge 1 11" in game.options, "shunt 1 11" in game.options) == (True, False)
 
 
@@ -54,7 +54,9 @@ def test_a_tank_cannot_be_shunted_and_a_walker_can():
 
 def test_a_unit_that_shot_cannot_shunt():
     game = battle(troopers(1, (30, 18), weapons=[CARBINE]), unit(11, (33, 18)))
-    assert "It may “charge 1 11”" in refusal(play(game, "shoot 1 11", dice="1"), "shunt 1 11")
+    assert "It can charge: “charge 1 11”" in refusal(
+        play(game, "shoot 1 11", dice="1"), "shunt 1 11"
+    )
 
 
 def test_a_try_for_each_attack_and_one_for_charging_told_as_one_event():

@@ -110,7 +110,8 @@ def test_ranged_reach_six_inches():
 
     assert play(at_gap(6), "attack 1 11", dice="6 6 6").alive(11) == 5
     assert refusal(at_gap(6.01), "attack 1 11") == (
-        'Unit 1 is 6.1" from unit 11 and shoots 6". It can still move 4".'
+        'Unit 1 is 6.1" from unit 11 and shoots 6". It can still move 4". '
+        "Try “move 1 toward 11; attack 1 11”."
     )
 
 
