@@ -121,7 +121,7 @@ def _carry_out(play: Play, rules: RuleSet, order: o.Order) -> None:
         case o.Deploy() as placing, True:
             deploying.deploy(play, placing)
         case o.DeployAuto(), True:
-            deploying.deploy_the_rest(play)
+            deploying.deploy_the_rest(play, rules)
             turns.end_deployment(play, rules)
         case o.End(), True:
             deploying.check_deployed(play.state)

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from engine.core.options import Option, unit_label
-from engine.core.orders import Deploy, DeployAuto, End
+from engine.core.orders import Deploy, DeployAuto, Embark, End
 from engine.core.placing import plan_army, plan_deploy
 from engine.core.play import Play
 from engine.core.prose import count, listed
 from engine.core.refusals import Illegal
+from engine.core.ruleset import RuleSet
 from engine.core.sides import player
 from engine.core.state import State
 from engine.core.units import Unit
@@ -36,11 +37,54 @@ def deploy(play: Play, order: Deploy) -> None:
     play.tell("deploy", f"{unit.title} deploys", f"at {square}")
 
 
-def deploy_the_rest(play: Play) -> None:
+def deploy_the_rest(play: Play, rules: RuleSet) -> None:
+    """This is what a side that is out of time does, so it is never refused.
+
+    Every army fits its zone as it is listed. What its player has done since may have to give way.
+    """
+    if not (units := unplaced(play.state)):
+        return
+    details = []
+    if not _set_up(play, units):
+        details.append("The units that were placed left no room, so all are set up afresh.")
+        play.place({m.key: None for u in play.state.on_table(play.state.side) for m in u.models})
+        if not _set_up(play, units := unplaced(play.state)):
+            _fill_transports(play, rules)
+            if not _set_up(play, units := unplaced(play.state)):
+                details += _set_up_what_fits(play, units)
+    placed = count(sum(play.state.units[unit.id].on_table for unit in units), "unit")
+    play.tell("deploy", f"{player(play.state.side)} deploys", placed, details=details)
+
+
+def _set_up(play: Play, units: list[Unit]) -> bool:
     state = play.state
-    if units := unplaced(state):
+    try:
         play.place(plan_army(state, [state.party_models(unit) for unit in units], state.side))
-        play.tell("deploy", f"{player(state.side)} deploys", count(len(units), "unit"))
+    except Illegal:
+        return False
+    return True
+
+
+def _fill_transports(play: Play, rules: RuleSet) -> None:
+    """The bulkiest units board first."""
+    while boardings := [o.order for o in rules.options(play.state) if isinstance(o.order, Embark)]:
+        rules.carry_out(play, max(boardings, key=lambda each: _bulk(play.state, each.unit)))
+
+
+def _set_up_what_fits(play: Play, units: list[Unit]) -> list[str]:
+    """The last resort. A unit that has no room is lost, with whoever goes with it."""
+    lost = []
+    for unit in sorted(units, key=lambda each: -_bulk(play.state, each.id)):
+        if not _set_up(play, [unit]):
+            riders = [each for each in play.state.living() if each.inside == unit.id]
+            for each in (*play.state.party(unit), *riders):
+                play.change(each.id, models=(), joined=None, inside=None)
+                lost.append(f"{each.title} has no room in the zone, and is lost.")
+    return lost
+
+
+def _bulk(state: State, unit: int) -> float:
+    return sum(model.radius**2 for model in state.party_models(state.units[unit]))
 
 
 def check_deployed(state: State) -> None:

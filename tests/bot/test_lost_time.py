@@ -2,6 +2,7 @@
 
 from contextlib import asynccontextmanager
 from datetime import timedelta
+from pathlib import Path
 from unittest.mock import patch
 
 import discord
@@ -197,3 +198,17 @@ async def test_a_rewind_fills_both_clocks_and_a_newcomer_has_a_full_one(table):
     await table.wait(9 * HOUR)
     await table.ines.slash(table.here, "referee replace", side="east", player=table.sam)
     assert await left(table) == 10 * HOUR
+
+
+async def test_a_deployment_that_left_no_room_is_made_afresh_when_time_runs_out(table):
+    file = Path(__file__).with_name("armies") / "titan-host.toml"
+    await table.mara.slash(table.channel, "army import", file=(file.name, file.read_bytes()))
+    await table.start(scenario="cross-the-bridge", army="titan-host", clock="1h")
+    await table.order(table.tomas, "deploy auto")
+    await table.order(table.mara, "deploy 2 B2; deploy 3 B4; deploy 4 B6; deploy 5 B8")
+    await table.wait(HOUR)
+    state = await table.state()
+    assert not state.deploying
+    assert [len(unit.models) for unit in state.on_table("west")] == [1, 5, 5, 5, 5]
+    assert "all are set up afresh" in table.text
+    assert "minutes left" not in table.text

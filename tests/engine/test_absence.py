@@ -1,11 +1,17 @@
 """What is done for a side that is out of time, and for moderators in a game that has none."""
 
-from engine.core import deploying
-from engine.core.dice import ScriptedDice
+import pytest
+from msgspec.structs import replace
+
+from engine import opening, referee
+from engine.content.library import bundled_scenario, choose_army
+from engine.core.army import Army, ModelEntry, UnitEntry
+from engine.core.dice import ScriptedDice, SeededDice
+from engine.core.geometry import Rect
 from engine.core.notation import parse
-from engine.core.refusals import Illegal
-from engine.sitting import Sitting
-from tests.engine.playing import new_game, play
+from engine.sitting import Sitting, default_order
+from tests.engine.battle.test_whole_battles import PAIRS, brawl
+from tests.engine.playing import Game, new_game, play, random_game
 from tests.engine.squads import ALL_MISS, far_apart, in_contact, melee, tank
 
 
@@ -68,12 +74,47 @@ def test_absent_moderators_stay_absent_when_the_turn_passes():
     assert defaults(sitting) == ["moderators: rule roll"]
 
 
-def test_a_default_that_is_refused_does_not_undo_the_order_before_it(monkeypatch):
-    def no_room(*_):
-        raise Illegal("There is no room.")
+@pytest.mark.parametrize("scenario", ["skirmish", "cross-the-bridge"])
+def test_the_default_is_taken_wherever_a_game_stands(scenario):
+    steps = random_game(1, house={"turns": 6}) if scenario == "skirmish" else brawl(1, *PAIRS[0], 2)
+    for step in steps:
+        state = step.before
+        taken = referee.apply(state, state.waiting.who, default_order(state), SeededDice(1))
+        assert taken.state.number == state.number + 1
 
-    game = new_game()
-    monkeypatch.setattr(deploying, "plan_army", no_room)
-    sitting = without(["west"], game, "deploy 1 B2")
-    assert [str(step.order) for step in sitting.steps] == ["deploy 1 B2"]
-    assert sitting.state.waiting == ("west", "deploy")
+
+def crowded(*units):
+    """West is to deploy these in a zone 4" square."""
+    scenario = bundled_scenario("cross-the-bridge")
+    table = replace(scenario.table, west_zone=Rect(0, 0, 4, 4))
+    scenario = replace(scenario, table=table, deploys_first="west")
+    armies = {"west": Army(name="Crowd", rules="battle", unit=units)}
+    armies["east"] = choose_army(None, scenario, "east")
+    return Game(opening.start(scenario, armies, ScriptedDice([])).state)
+
+
+def troops(size, **more):
+    model = ModelEntry(count=size, base=1, ws=3, bs=3, s=3, t=3, w=1, i=3, a=1, ld=7)
+    return UnitEntry(name="Guard", points=50, traits=("scoring",), model=(model,), **more)
+
+
+def wagon(capacity):
+    model = ModelEntry(base=3.9, bs=3, armour=(11, 11, 10))
+    return UnitEntry(name="Wagon", points=50, capacity=capacity, model=(model,))
+
+
+def test_passengers_who_got_out_and_left_no_room_board_again():
+    state = without(["west"], crowded(wagon(10), troops(10, rides=1)), "disembark 2").state
+    assert (state.waiting, state.units[1].on_table) == (("east", "deploy"), True)
+    assert (state.units[2].inside, len(state.units[2].models)) == (1, 10)
+
+
+def test_a_unit_for_which_no_room_can_be_made_is_lost_and_the_game_goes_on():
+    game = crowded(wagon(10), troops(10, rides=1))
+    units = game.state.units
+    small = {1: replace(units[1], capacity=5), 2: replace(units[2], inside=None)}
+    sitting = without(["west"], Game(replace(game.state, units=units | small)))
+    assert sitting.state.units[1].on_table
+    assert not sitting.state.units[2].models
+    assert "2 Guard has no room in the zone, and is lost." in sitting.steps[0].events[0].details
+    assert sitting.state.waiting != ("west", "deploy")
