@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import signal
 import sys
 from pathlib import Path
 
@@ -56,6 +57,14 @@ class Host:
         if self.running:
             self.process.kill()
             await self.process.wait()
+
+    async def suspend(self, seconds):
+        """Freeze it, as a laptop's sleep or a paused container does."""
+        self.process.send_signal(signal.SIGSTOP)
+        try:
+            await asyncio.sleep(seconds)
+        finally:
+            self.process.send_signal(signal.SIGCONT)
 
     async def stop(self):
         """Send SIGTERM, and return the exit status."""

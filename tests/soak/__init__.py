@@ -1,1 +1,1 @@
-"""Many games through the real process, while it is killed and Discord misbehaves."""
+"""Many games through the real process, while it is killed or suspended and Discord misbehaves."""

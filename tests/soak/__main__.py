@@ -18,6 +18,7 @@ def main():
     parser = argparse.ArgumentParser(prog="python -m tests.soak", description=__doc__)
     parser.add_argument("--games", type=int, default=Plan.games, help="at once")
     parser.add_argument("--kills", type=int, default=Plan.kills)
+    parser.add_argument("--suspensions", type=int, default=Plan.suspensions)
     parser.add_argument("--seed", type=int, default=Plan.seed)
     parser.add_argument("--minutes", type=float, default=Plan.minutes, help="at most")
     parser.add_argument(
@@ -28,7 +29,8 @@ def main():
     folder, began = Path(tempfile.mkdtemp(prefix="warpost-soak-")), time.monotonic()
     storm = Storm(plan, folder, print)
     found = asyncio.run(storm.run())
-    print(f"{storm.kills} kills in {time.monotonic() - began:.0f} s")
+    took = time.monotonic() - began
+    print(f"{storm.kills} kills and {storm.suspensions} suspensions in {took:.0f} s")
     print("Met:", ", ".join(f"{kind}: {n}" for kind, n in sorted(storm.weather.seen.items())))
     print("Checked:", ", ".join(f"{n} {kind}" for kind, n in found.checked.items()))
     if found.faults:

@@ -5,16 +5,17 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from bot.messages.reports import event_lines
 from bot.messages.text import plain
 from engine.records import verify
 from engine.store.recording import record_of
-from engine.store.tables import GameRow, PostRow
+from engine.store.tables import EntryRow, GameRow, PostRow
 
 FOOTER = re.compile(r"-# Game (\d+)(?: · post (\d+))?$")
 ROLL = re.compile(r"🎲 (?!\*\*)")  # a ballot's third choice is in bold
+LEEWAY = 0.5  # seconds, since an outage is timed from outside the process
 
 
 @dataclass
@@ -41,7 +42,7 @@ class Findings:
         self.misordered += [f"{where}: post {b} follows {a}" for a, b in pairwise(seen) if b < a]
 
 
-def audit(tx, standin, tables, followers=()):
+def audit(tx, standin, tables, followers=(), outages=()):
     """`followers` are channels that have followed all their server's turns from the start."""
     found = Findings()
     rows = tx.session.scalars(select(GameRow).order_by(GameRow.id)).all()
@@ -53,6 +54,8 @@ def audit(tx, standin, tables, followers=()):
             found.lost.append(f"Game {row.id} did not come to its end")
             continue
         _check_thread(found, standin, row, records[row.id], posted[row.thread][row.id])
+        began = tx.session.scalar(select(func.min(EntryRow.time)).filter_by(game=row.id))
+        _check_time(found, row, began, outages)
         if not any(seat.computer for seat in row.seats) or posted[row.lobby][row.id]:
             challenges = [number for number, _ in posted[row.lobby][row.id]]
             found.expect_run(f"Game {row.id}'s challenge", challenges, [0])
@@ -93,11 +96,21 @@ def _check_thread(found, standin, row, record, posts):
     rest = iter(shown)
     if missing := next((line for line in told if line not in rest), None):
         found.lost.append(f"{where}: the thread does not tell “{missing}”")
+    found.lost += [f"{where}: a turn was lost: {line}" for line in shown if "out of time" in line]
     verdict = verify(record)
     found.checked["dice"] += verdict.dice
     found.checked["votes"] += sum(entry.order.startswith("rule ") for entry in record.entries)
     if verdict.fault or list(filter(ROLL.match, shown)) != list(filter(ROLL.match, told)):
         found.rerolled.append(f"{where}: {verdict.fault or 'the thread shows other dice'}")
+
+
+def _check_time(found, row, began, outages):
+    """An outage here is far shorter than a clock, so it is the seconds that are counted."""
+    out = sum(max(min(end, row.ended) - max(start, began), 0) for start, end in outages)
+    charged = sum(sum(seat.spent.values()) for seat in row.seats)
+    found.checked["seconds of outage in games"] += round(out)
+    if (excess := charged - (row.ended - began - out)) > LEEWAY:
+        found.lost.append(f"Game {row.id}: its players were charged for {excess:.1f} s of outages")
 
 
 def _check_follower(found, record, posts):

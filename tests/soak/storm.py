@@ -1,7 +1,8 @@
-"""Seats the players, and then kills the bot over and over while they play."""
+"""Seats the players, and then kills and suspends the bot over and over while they play."""
 
 import asyncio
 import random
+import time
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import cycle, islice
@@ -19,12 +20,14 @@ TABLES_OF_A_SERVER = 5
 LONGEST_LIFE = 3  # seconds from connecting to being killed
 KILLED_STARTING = 0.1  # the share of kills that come before it has connected
 DROPPED = 0.3  # the share of lives in which the gateway drops
+ASLEEP = (3.5, 5)  # seconds; with a sweep each second, the bot has missed a beat after three
 
 
 @dataclass(frozen=True)
 class Plan:
     games: int = 50
     kills: int = 200
+    suspensions: int = 20
     seed: int = 1
     turns: int = 4
     failing: float = 0.05
@@ -46,7 +49,9 @@ class Storm:
         self.plan, self.folder, self.report = plan, folder, report
         self.chance = random.Random(plan.seed)
         self.weather = Weather(plan.seed)
-        self.kills = 0
+        self.kills = self.suspensions = 0
+        self.outages = []  # when each began and ended
+        self._killed_at = None  # until it has connected again
 
     async def run(self):
         async with StandIn(self.weather, nonces=self.plan.nonces) as standin:
@@ -56,12 +61,17 @@ class Storm:
             try:
                 async with self.host:
                     await self._play()
-                found = await self.database.read(audit, standin, self.tables, self.followers)
+                found = await self.database.read(
+                    audit, standin, self.tables, self.followers, self.outages
+                )
             finally:
                 await self.database.close()
-        if self.kills < self.plan.kills:
+        if self._is_raging():
             found.lost.append(f"Time ran out after {self.kills} kills")
         return found
+
+    def _is_raging(self):
+        return self.kills < self.plan.kills or self.suspensions < self.plan.suspensions
 
     def _seat_players(self):
         self.tables, self.followers = [], {}
@@ -84,32 +94,54 @@ class Storm:
                 self.weather.repeating = self.plan.repeating
                 async with asyncio.TaskGroup() as group:
                     for table in self.tables:
-                        group.create_task(table.play(lambda: self.kills < self.plan.kills))
-                    await self._kill_repeatedly()
+                        group.create_task(table.play(self._is_raging))
+                    await self._strike_repeatedly()
                 await all_sent(self.database)
         except TimeoutError:
             self.report("Time is up.")
 
-    async def _kill_repeatedly(self):
-        while self.kills < self.plan.kills:
-            await self._let_live()
-            if not self.host.running:
-                raise RuntimeError(f"The bot stopped by itself:\n{self.host.log[-3000:]}")
-            await self.host.kill()
-            self.kills += 1
-            for asked in self.standin.asked.values():
-                asked.abandon()
-            if self.kills % 10 == 0:
-                orders = sum(len(table.given) for table in self.tables)
-                self.report(f"{self.kills} kills, {orders} orders given")
-            await self.host.start()
+    async def _strike_repeatedly(self):
+        blows = [self._kill] * self.plan.kills + [self._suspend] * self.plan.suspensions
+        self.chance.shuffle(blows)
+        for blow in blows:
+            await blow()
+
+    async def _kill(self):
+        await self._let_live()
+        if not self.host.running:
+            raise RuntimeError(f"The bot stopped by itself:\n{self.host.log[-3000:]}")
+        await self.host.kill()
+        self._killed_at = self._killed_at or time.time()
+        self.kills += 1
+        for asked in self.standin.asked.values():
+            asked.abandon()
+        if self.kills % 10 == 0:
+            orders = sum(len(table.given) for table in self.tables)
+            self.report(f"{self.kills} kills, {orders} orders given")
+        await self.host.start()
+
+    async def _suspend(self):
+        """Once somebody's clock is running."""
+        await self._connected()
+        await until(lambda: any(table.given for table in self.tables))
+        await asyncio.sleep(self.chance.uniform(1, LONGEST_LIFE))
+        began = time.time()
+        await self.host.suspend(self.chance.uniform(*ASLEEP))
+        self.outages.append((began, time.time()))
+        self.suspensions += 1
+
+    async def _connected(self):
+        await self.host.serving(self.tables[0].server)
+        if self._killed_at:
+            self.outages.append((self._killed_at, time.time()))
+            self._killed_at = None
 
     async def _let_live(self):
         """A life lasts until a few posts have come too, or a slow machine would get nowhere."""
         if self.chance.random() < KILLED_STARTING:
             await asyncio.sleep(self.chance.uniform(0, 2))
             return
-        await self.host.serving(self.tables[0].server)
+        await self._connected()
         life = self.chance.uniform(0, LONGEST_LIFE)
         enough = len(self.standin.pictures) + self.chance.randrange(self.plan.games // 10 + 1)
         calm = self.chance.uniform(0, life)
