@@ -7,7 +7,9 @@ from msgspec.structs import replace
 from engine.core import orders as o
 from engine.core.army import Army, UnitEntry
 from engine.core.dice import ScriptedDice
+from engine.core.geometry import within
 from engine.core.house import HouseRule
+from engine.core.measuring import least_gap
 from engine.core.odds import Odds
 from engine.core.options import Option, allowed, target_label, unit_label
 from engine.core.parts import Part
@@ -134,10 +136,29 @@ class Skirmish:
         return [Reach(unit.id, far, label) for label, far in distances.items() if far]
 
     def warnings(self, state: State) -> list[str]:
-        attacks = (option.order for option in self.options(state))
-        idle = dict.fromkeys(order.unit for order in attacks if isinstance(order, o.Attack))
-        titles = listed(state.units[number].title for number in idle)
-        return [f"{titles} could still attack."] if idle else []
+        titles = listed(state.units[number].title for number in self._attackers(state))
+        return [f"{titles} could still attack."] if titles else []
+
+    def a_move_from_attacking(self, state: State) -> Iterator[str]:
+        ready = self._attackers(state)
+        for squad in [] if state.deploying or state.pending else state.living(state.side):
+            if squad.id not in ready and _could_attack_after_a_move(state, squad):
+                yield squad.title
+
+    def _attackers(self, state: State) -> list[int]:
+        orders = (option.order for option in self.options(state))
+        return list(dict.fromkeys(each.unit for each in orders if isinstance(each, o.Assault)))
+
+
+def _could_attack_after_a_move(state: State, squad: Unit) -> bool:
+    for enemy in state.living(other(squad.side)):
+        if within(least_gap(squad.models, enemy.models), kind(squad).move + kind(squad).range):
+            trial = Play(state, ScriptedDice([]))
+            if allowed(movement.move, trial, o.Move((squad.id,), o.Toward(enemy.id))) and allowed(
+                attack.check_attack, trial.state, trial.state.units[squad.id], enemy
+            ):
+                return True
+    return False
 
 
 RULES = Skirmish()

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from engine.core import orders as o
 from engine.core.casualties import models_lost
+from engine.core.prose import listed
 from engine.core.scene import Event
 from engine.core.sides import Side, other, player
 from engine.core.state import State
@@ -107,11 +108,11 @@ def end_turn(
         state, seat = current.state, row.seat(side)
         fresh = control is None or (control.side, control.moment) == (side, state.number)
         unwarned = control is not None or seat.warned_in != clocks.turn_key(state)
-        if fresh and unwarned and state.waiting == (side, "orders") and not row.paused:
+        may_end = state.waiting == (side, "orders") and not row.paused
+        if fresh and unwarned and may_end and (warnings := _warnings(state)):
             seat.warned_in = clocks.turn_key(state)
-            if warnings := rules_of(state).warnings(state):
-                tx.begin(caller)  # or a repeat of this very interaction would end the turn
-                return Warned(current, side, tuple(warnings))
+            tx.begin(caller)  # or a repeat of this very interaction would end the turn
+            return Warned(current, side, tuple(warnings))
     return submit(tx, caller, game, [o.End()], control)
 
 
@@ -172,6 +173,12 @@ def play_computer(tx: Transaction, game: int, seen: State, order: o.Order) -> No
         if match.state.number == seen.number:
             match.give(seen.waiting.who, [order])
             match.save()
+
+
+def _warnings(state: State) -> list[str]:
+    rules = rules_of(state)
+    movers = listed(rules.a_move_from_attacking(state))
+    return [*rules.warnings(state), *([f"{movers} could move and then attack."] if movers else [])]
 
 
 def _check_not_queued(state: State, order: o.Order) -> None:
