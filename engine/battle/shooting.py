@@ -10,7 +10,7 @@ from engine.battle.harm import Harm
 from engine.battle.hits import Hit, by_needs
 from engine.battle.party import Foe, name_of, target_for, title_of
 from engine.battle.status import record
-from engine.battle.templates import STAYS, Template, caught, drift_bearing, drifted
+from engine.battle.templates import STAYS, Template, as_drawn, caught, drift_bearing, drifted
 from engine.battle.weapons import to_hit
 from engine.battle.wounds import NEVER, Troops, to_wound
 from engine.battle.wrecks import clear_wrecks
@@ -41,7 +41,8 @@ def shoot(play: Play, order: Attack) -> None:
         each_shot = [shot for shot in volley for _ in range(shot.times)]
         if volley[0].template:
             templates = [_landed(play, shot, harm.rolls) for shot in each_shot]
-            marks += templates
+            fired = zip(templates, each_shot, strict=True)
+            marks += [as_drawn(template, shot.model, shot.sight) for template, shot in fired]
             details.append(_hit_all_touched(field, harm, weapon, foe, each_shot, templates))
         else:
             harm.hit(foe, weapon.name, weapon, _roll_to_hit(play, weapon, each_shot, harm.rolls))

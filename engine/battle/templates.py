@@ -19,6 +19,7 @@ from engine.core.units import Model
 
 Template = Burst | Cone
 STAYS = 5
+LICK = 0.5  # how far a flame is drawn into whatever stops it
 
 
 def template_on(model: Model, weapon: Weapon, aim: Point) -> Template | None:
@@ -28,6 +29,20 @@ def template_on(model: Model, weapon: Weapon, aim: Point) -> Template | None:
         return Cone(nozzle, nozzle.along(bearing, FLAME_LENGTH), FLAME_WIDTH)
     radius = blast_radius(weapon)
     return Burst(aim, radius, "blast") if radius else None
+
+
+def as_drawn(template: Template, firer: Model, sight: Barriers) -> Template:
+    """A flame that is stopped across its whole width is shown no longer than it goes."""
+    if isinstance(template, Burst):
+        return template
+    bearing, share = template.start.bearing_to(template.end), 1.0
+    while True:
+        end = template.start.along(bearing, share * FLAME_LENGTH)
+        back = end.along(bearing, -LICK)
+        tips = (back.along(bearing + 90, share * FLAME_WIDTH * n / 8) for n in range(-4, 5))
+        if share * FLAME_LENGTH <= LICK or any(sight.clear(firer.at, tip) for tip in tips):
+            return template if share == 1 else Cone(template.start, end, share * FLAME_WIDTH)
+        share -= LICK / FLAME_LENGTH
 
 
 def drift_bearing(one: int, another: int) -> int:

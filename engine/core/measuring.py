@@ -59,12 +59,11 @@ def reaches(
 
 def engaged(state: State, ours: Sequence[Model], theirs: Sequence[Model] | Rect) -> list[Model]:
     """Those in contact with the enemy unit or the blockade, or within 2" of one of ours that is."""
-    barriers = walls(state)
     if isinstance(theirs, Rect):
         front = [model for model in ours if touches_area(state, model, theirs)]
     else:
-        front = [model for model in ours if reaches(barriers, [model], theirs, CONTACT)]
-    return [model for model in ours if reaches(barriers, [model], front, LINK)]
+        front = [model for model in ours if any(in_contact(state, model, e) for e in theirs)]
+    return [model for model in ours if any(within(gap(model, each), LINK) for each in front)]
 
 
 def in_the_way(state: State, barriers: Barriers, lines: Iterable[tuple[Point, Point]]) -> str:

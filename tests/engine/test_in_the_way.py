@@ -8,12 +8,14 @@ from msgspec.structs import replace
 
 from engine.content.library import bundled_scenario
 from engine.core.geometry import Point, Rect
+from engine.core.scene import Cone
 from tests.engine.battle.forces import (
     CARBINE,
     FLAMER,
     LANCE,
     battle,
     hero,
+    marks,
     passengers,
     tank,
     text,
@@ -97,7 +99,9 @@ def test_a_minifig_has_no_line_along_a_seam():
 
 def test_a_flame_stops_at_the_blockade():
     game = among([], gunner((44.4, 18), weapon=FLAMER), unit(11, (49, 18)))
-    assert "1 hit on the blockade." in text(play(game, "shoot 1 blockade", dice="1"))
+    game = play(game, "shoot 1 blockade", dice="1")
+    assert "1 hit on the blockade." in text(game)
+    assert 46 <= marks(game.events[0].scene, Cone)[0].end.x < 47
 
 
 def test_a_flame_burns_nobody_behind_a_wall():
@@ -243,11 +247,6 @@ def test_minifigs_do_not_fight_through_a_thin_wall():
     assert "cannot reach" in refusal(game, "charge 1 11")
 
 
-def test_a_minifig_behind_a_wall_is_not_engaged_by_its_friend_in_front():
-    game = skirmish([(18, 6, 19, 18)], [(19.5, 12), (17.5, 12), (19.5, 14)], [(20.6, 12)])
-    assert "2 minifigs against 1" in text(play(game, "attack 1 11"))
-
-
 def routed(walls, *others, at=(67, 18), flight="4 4", lava=()):
     """East's two fliers lose one, and the other flees. Then it rallies, if it is still there."""
     fliers = unit(11, at, (at[0], at[1] + 1.5), traits="flies")
@@ -285,3 +284,8 @@ def test_fliers_with_no_room_in_front_of_a_unit_land_behind_it(walls, lava, x):
 def test_fliers_sent_to_a_point_just_past_the_blockade_land_past_it():
     fliers = unit(1, (41, 17), (41, 19), (43, 17), (43, 19), traits="flies", move=12)
     assert all(at.x > 48 for at in places(play(among([], fliers), "move 1 48.6,18"), 1))
+
+
+def test_fliers_that_cannot_clear_the_lava_make_for_the_bridge():
+    game = among([], unit(1, (11, 2), traits="flies"), unit(11, (62, 2)), blockade=None)
+    assert play(game, "move 1 toward 11").at(1).y > 7

@@ -65,7 +65,7 @@ def try_move(
         plan = _follow(state, move, course, middle(models), pace)
     if gait.flies and isinstance(to, Toward):
         marks = marks_of(state, models, to.target)
-        if landing := _nearer_landing(move, marks, plan):
+        if landing := _nearer_landing(move, marks, plan, pace + gait.keep_off):
             return landing._replace(short=_gap(move, marks, landing) > gait.keep_off + GIVE)
     return plan and plan._replace(short=_fell_short(course, middle(models), plan, pace))
 
@@ -91,10 +91,13 @@ def _follow(
     return shifts.at_least(shift, gained - GIVE) or (reshaped if gained > HAIR else None)
 
 
-def _nearer_landing(move: Manoeuvre, marks: Sequence[Disc], plan: Plan | None) -> Plan | None:
-    """With no room in front of its target, a flier may come down beside or behind it."""
-    to_beat = _gap(move, marks, plan) - GIVE
-    if to_beat <= max(_gap(move, marks, None) - min(w.allowance for w in move.walkers), 0):
+def _nearer_landing(
+    move: Manoeuvre, marks: Sequence[Disc], plan: Plan | None, reach: float
+) -> Plan | None:
+    """With no room in front of a target within reach, a flier comes down beside or behind it."""
+    away = _gap(move, marks, None)
+    to_beat = min(away, _gap(move, marks, plan)) - GIVE
+    if away > reach or to_beat <= 0:
         return None
     landing = swoop(move, marks)
     return landing if landing and _gap(move, marks, landing) < to_beat else None
