@@ -7,6 +7,7 @@ import logging
 import secrets
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import discord
 import yarl
@@ -23,6 +24,7 @@ from bot.computer import take_a_step
 from bot.config import Config
 from bot.database import Clock, Database
 from bot.delivery.courier import empty_lane
+from bot.delivery.reach import inspect
 from bot.errands import Errands
 from bot.throttle import Throttle
 from engine.store import settings
@@ -30,6 +32,7 @@ from engine.store.transaction import Denied, Transaction
 
 __all__ = ["create_bot"]
 
+ENTRY_POINT = 4  # the type of the command that launches an Activity
 GRACE = 4  # seconds for the answers, and then the posts, that are under way when it is stopped
 
 log = logging.getLogger(__name__)
@@ -63,7 +66,6 @@ class Warpost(commands.AutoShardedBot):
             shard_count=config.shards.total,
             shard_ids=list(config.shards.own),
             max_messages=None,
-            max_ratelimit_timeout=30,
         )
         self.config = config
         self.attendance = Attendance(config.sweep_seconds)
@@ -73,6 +75,7 @@ class Warpost(commands.AutoShardedBot):
         self.artist = Artist()
         self.throttle = Throttle()
         self.deliveries: Errands[str] = Errands("Delivery to", partial(empty_lane, self))
+        self.inspections: Errands[int] = Errands("The look at game", partial(inspect, self))
         self.counts: Errands[int] = Errands("The count in game", partial(count_votes, self))
         self.computer: Errands[int] = Errands(
             "The computer in game", partial(take_a_step, self.database)
@@ -88,7 +91,7 @@ class Warpost(commands.AutoShardedBot):
         if not self.is_closed():
             for name in list(self.cogs):
                 await self.remove_cog(name)
-            errands = (self.computer, self.counts, self.deliveries)
+            errands = (self.computer, self.counts, self.inspections, self.deliveries)
             await asyncio.gather(*(each.stop(GRACE) for each in errands))
         await super().close()
         await self.database.close()
@@ -101,18 +104,20 @@ class Warpost(commands.AutoShardedBot):
         self.computer.wake(tx.computer_games)
 
     async def _sync_commands(self) -> None:
-        """Only when they have changed, here or at Discord, since syncing is rationed."""
-        ours = self.tree.get_commands()
-        payload = json.dumps([command.to_dict(self.tree) for command in ours], sort_keys=True)
-        digest, key = (
-            hashlib.sha256(payload.encode()).hexdigest(),
-            f"commands:{self.application_id}",
-        )
-        if await self.database.read(settings.recall, key) == digest:
-            theirs = await self.tree.fetch_commands()
-            if {command.name for command in theirs} == {command.name for command in ours}:
-                return
-        await self.tree.sync()
+        """Only when they have changed, here or at Discord, since syncing is rationed.
+
+        Discord refuses a sync that leaves out an Activity's entry point, as the tree's own would.
+        """
+        application = self.application_id or 0
+        ours: list[Any] = [command.to_dict(self.tree) for command in self.tree.get_commands()]
+        digest = hashlib.sha256(json.dumps(ours, sort_keys=True).encode()).hexdigest()
+        key = f"commands:{application}"
+        theirs: list[Any] = await self.http.get_global_commands(application)
+        kept = [command for command in theirs if command["type"] == ENTRY_POINT]
+        same = {each["name"] for each in theirs} == {each["name"] for each in (*ours, *kept)}
+        if same and await self.database.read(settings.recall, key) == digest:
+            return
+        await self.http.bulk_upsert_global_commands(application, [*ours, *kept])
         await self.database.write(settings.remember, key, digest)
         log.info("Synced %d commands", len(ours))
 

@@ -67,16 +67,6 @@ def _lack(
     return f"{who} needs {names} in #{channel.name}. Ask whoever manages the server to allow it."
 
 
-async def has_usable_thread(guild: discord.Guild, game: Game) -> bool:
-    if not game.thread or lacking(guild.get_channel(game.parent), IN_A_THREAD):
-        return False
-    try:
-        thread = await guild.fetch_channel(game.thread)
-    except discord.NotFound:
-        return False
-    return isinstance(thread, discord.Thread) and not thread.locked
-
-
 def is_moderator(member: discord.Member, role: int | None, channel: int) -> bool:
     """Has the role named in /setup or, with none named, the Manage Messages permission."""
     if member.bot:

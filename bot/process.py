@@ -76,7 +76,11 @@ def _explaining_discord() -> Iterator[None]:
         raise BadSetup(REJECTED) from None
     except discord.ConnectionClosed as closed:
         raise BadSetup(CLOSES.get(closed.code, f"Discord hung up with {closed.code}.")) from None
-    except (aiohttp.ClientError, TimeoutError, discord.HTTPException, discord.RateLimited) as error:
+    except (aiohttp.ClientError, TimeoutError, discord.HTTPException) as error:
+        if isinstance(error, discord.HTTPException) and error.status < 500:
+            raise BadSetup(
+                f"Discord refused a request: {' '.join(str(error).split()):.200}"
+            ) from None
         raise BadSetup(f"Discord cannot be reached: {str(error)[:200] or 'no answer'}") from None
 
 

@@ -6,6 +6,7 @@ from bot.cogs.help import Help
 from bot.cogs.looking import Looking
 from bot.cogs.orders import Orders
 from bot.cogs.pace import Pace
+from bot.cogs.reach import Reach
 from bot.cogs.refereeing import Refereeing
 from bot.cogs.server import Server
 from bot.cogs.shelves import Shelves
@@ -25,5 +26,6 @@ COGS = (
     Help,
     Taps,
     Votes,
+    Reach,
     Sweep,
 )

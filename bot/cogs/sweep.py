@@ -7,6 +7,7 @@ import discord
 from discord.ext import tasks
 
 from bot.cogs.base import Cog
+from bot.delivery.reach import inspect
 from engine.store import alarms, ballots, outbox, timers
 
 log = logging.getLogger(__name__)
@@ -68,15 +69,6 @@ class Sweep(Cog):
         self.bot.attendance.lose([guild.id])
         await self._catch_up()
 
-    @Cog.listener("on_guild_channel_update")
-    @Cog.listener("on_guild_role_update")
-    @Cog.listener("on_thread_update")
-    async def on_rights_changed(
-        self, _: object, after: discord.abc.GuildChannel | discord.Role | discord.Thread
-    ) -> None:
-        if await self.read(outbox.is_held_up, after.guild.id):
-            await self.write(outbox.hurry, after.guild.id)
-
     async def _sweep(self) -> None:
         shards = self.bot.config.shards
         if not self._offline:
@@ -86,6 +78,8 @@ class Sweep(Cog):
                 self.bot.counts.wake([timer.game])
                 continue
             try:
+                if timer.kind == "clock":
+                    await inspect(self.bot, timer.game, before_an_alarm=True)
                 await self.write(alarms.ring, timer)
             except Exception:
                 log.exception("Game %d: its %s timer failed", timer.game, timer.kind)

@@ -9,13 +9,23 @@ from typing import TYPE_CHECKING
 import discord
 
 from bot import permissions
-from bot.delivery.parcels import Message, Obstacle, pinging, send_once, uploads_for
+from bot.delivery.parcels import (
+    CLOSED_THREAD,
+    Message,
+    Obstacle,
+    pinging,
+    refuses_content,
+    send_once,
+    uploads_for,
+)
+from bot.delivery.reach import can_post_in
 from bot.messages.listings import challenge_footer, challenge_text, link
 from bot.messages.reports import bulletin_wording, footer
 from bot.messages.text import MESSAGE_LIMIT, cut, plain
 from bot.views.posts import challenge_controls
 from engine.core.sides import other
 from engine.store import follows, outbox
+from engine.store.games import Game
 from engine.store.outbox import Parcel
 from engine.store.posts import Bulletin, Publication, Whisper
 
@@ -23,6 +33,7 @@ if TYPE_CHECKING:
     from bot.app import Warpost
 
 ALREADY_PUBLISHED = 40033
+NO_DIRECT_MESSAGES = (50007, 50278)
 
 log = logging.getLogger(__name__)
 
@@ -33,13 +44,65 @@ async def send_challenge(bot: Warpost, guild: discord.Guild, parcel: Parcel) -> 
     text, view = challenge_text(game), challenge_controls(game)
     with suppress(discord.NotFound):  # a deleted challenge stays deleted; /game withdraw ends it
         if game.challenge_message:
-            await channel.get_partial_message(game.challenge_message).edit(content=text, view=view)
+            await _update(channel.get_partial_message(game.challenge_message), text, view)
         else:
             invited = game.seats[other(game.challenger)].member
             pings = pinging([invited] if invited and game.status == "open" else [])
             message = Message(text, challenge_footer(game), view, pings=pings)
             return (await send_once(channel, parcel, message, guild.me.id)).id
     return None
+
+
+async def _update(
+    challenge: discord.PartialMessage, text: str, view: discord.ui.View | None
+) -> None:
+    """One that cannot be edited stays as it is: its buttons tell what has become of it."""
+    try:
+        await challenge.edit(content=text, view=view)
+    except discord.HTTPException as error:
+        if not (error.code in CLOSED_THREAD or error.status == 403 or refuses_content(error)):
+            raise
+
+
+async def alert(bot: Warpost, guild: discord.Guild, parcel: Parcel) -> None:
+    """Say why a game is held up: where its challenge was, and to any who cannot read it there."""
+    game = parcel.game
+    if not game.stuck or game.status != "live":
+        return
+    players = [seat.member for seat in game.seats.values() if seat.member and not seat.computer]
+    text = f"⚠️ **Game {game.id} is held up, and its clocks stand.** {plain(game.stuck, game.names)}"
+    if await _alert_in_lobby(bot, guild, parcel, text, players):
+        players = [member for member in players if not await _reads_lobby(guild, game, member)]
+    for place, member in enumerate(players):
+        await _direct(bot, game, member, text, f"{parcel.nonce}{place}")
+
+
+async def _alert_in_lobby(
+    bot: Warpost, guild: discord.Guild, parcel: Parcel, text: str, players: list[int]
+) -> bool:
+    game = parcel.game
+    if not await can_post_in(guild, game.lobby):
+        return False
+    # The nonce makes the footer this alert's own, so that one in doubt can be looked for.
+    mentions, last = " ".join(f"<@{each}>" for each in players), f"-# Alert {parcel.nonce[:6]}"
+    message = Message(f"{mentions} {text}\n{last}", last, pings=pinging(players))
+    lobby = bot.get_partial_messageable(game.lobby, guild_id=guild.id)
+    try:
+        sent = await send_once(lobby, parcel, message, guild.me.id)
+    except discord.HTTPException as error:
+        if error.status >= 500 or error.status == 429:
+            raise
+        return False
+    return "is held up" in sent.content  # AutoMod may have had its words
+
+
+async def _reads_lobby(guild: discord.Guild, game: Game, member: int) -> bool:
+    try:
+        reader = await guild.fetch_member(member)
+    except discord.NotFound:
+        return True  # they have left, so there is nobody to tell
+    lobby = guild.get_channel_or_thread(game.lobby)
+    return lobby is not None and lobby.permissions_for(reader).view_channel
 
 
 async def send_bulletin(
@@ -83,11 +146,16 @@ async def publish(bot: Warpost, guild: discord.Guild, publication: Publication) 
 
 async def whisper(bot: Warpost, parcel: Parcel, post: Whisper) -> None:
     """Many people refuse direct messages, so the same words also wait in their next answer."""
-    game = parcel.game
+    text = f"Your queue stopped. {plain(post.text)}"
+    await _direct(bot, parcel.game, post.member, text, parcel.nonce)
+
+
+async def _direct(bot: Warpost, game: Game, member: int, text: str, nonce: str) -> None:
     where = f"-# Game {game.id} · {link(game)}"
-    text = cut(f"Your queue stopped. {plain(post.text)}", MESSAGE_LIMIT - len(where) - 1)
     try:
-        channel = await bot.create_dm(discord.Object(post.member))
-        await channel.send(f"{text}\n{where}", nonce=parcel.nonce)
-    except (discord.Forbidden, discord.NotFound):
+        channel = await bot.create_dm(discord.Object(member))
+        await channel.send(f"{cut(text, MESSAGE_LIMIT - len(where) - 1)}\n{where}", nonce=nonce)
+    except discord.HTTPException as error:
+        if error.status not in (403, 404) and error.code not in NO_DIRECT_MESSAGES:
+            raise
         log.info("Game %d: a player takes no direct messages", game.id)

@@ -15,12 +15,13 @@ from bot.delivery.parcels import AUTOMOD, Obstacle
 from bot.delivery.threads import send_report
 from engine.store import outbox, threads
 from engine.store.outbox import Parcel
-from engine.store.posts import Bulletin, Challenge, Publication, Report, Whisper
+from engine.store.posts import Alert, Bulletin, Challenge, Publication, Report, Whisper
 
 if TYPE_CHECKING:
     from bot.app import Warpost
 
-THREADS_FULL = (160006, 160007)
+SILENCE = "Discord is not taking the game's posts just now. Warpost keeps trying."
+PATIENCE = 30  # seconds for which a game's post may be on its way before the clocks stand
 OUTAGE = 4  # so many failures in a row stop a game's clocks
 GIVE_UP = 36  # about a day of tries, for any post but a game's own
 
@@ -42,6 +43,8 @@ async def empty_lane(bot: Warpost, lane: str) -> None:
                 parcel,
                 await bot.database.write(threads.delivered, lane, parcel, message),
             )
+            if isinstance(sent.post, Report) and sent.game.stuck:
+                bot.inspections.wake([sent.game.id])  # a post may pass where a player cannot
             if isinstance(sent.post, Report) and sent.post.ballot:
                 bot.counts.wake([sent.game.id])  # it could be voted on before it was known as sent
 
@@ -49,7 +52,11 @@ async def empty_lane(bot: Warpost, lane: str) -> None:
 async def _deliver(bot: Warpost, guild: discord.Guild, parcel: Parcel) -> int | None:
     match post := parcel.post:
         case Report():
-            return await send_report(bot, guild, parcel, post)
+            overdue = asyncio.create_task(_stop_clocks_if_slow(bot, parcel))
+            try:
+                return await send_report(bot, guild, parcel, post)
+            finally:
+                overdue.cancel()
         case Challenge():
             return await channels.send_challenge(bot, guild, parcel)
         case Bulletin():
@@ -58,13 +65,25 @@ async def _deliver(bot: Warpost, guild: discord.Guild, parcel: Parcel) -> int | 
             await channels.publish(bot, guild, post)
         case Whisper():
             await channels.whisper(bot, parcel, post)
+        case Alert():
+            await channels.alert(bot, guild, parcel)
     return None
+
+
+async def _stop_clocks_if_slow(bot: Warpost, parcel: Parcel) -> None:
+    """discord.py waits out a rate limit, or an answer that never comes, without a word."""
+    await asyncio.sleep(PATIENCE)
+    log.warning("Game %d: post %d is still on its way", parcel.game.id, parcel.id)
+    await asyncio.shield(bot.database.write(threads.held_up, parcel, SILENCE))
 
 
 async def _failed(bot: Warpost, lane: str, parcel: Parcel, error: Exception) -> Parcel | None:
     """Put the post off, or set it aside and go on with the next."""
     game, own = parcel.game.id, isinstance(parcel.post, Report)
-    blocked, passing = _needs_people(error), _will_pass(error)
+    passing = _will_pass(error)
+    blocked = _needs_people(error) or (
+        own and not passing and await bot.database.read(threads.is_last_resort, parcel)
+    )
     trouble = str(error) if isinstance(error, Obstacle) else f"Discord said: {error!s:.200}"
     if not (blocked or passing) or (not own and parcel.failures >= GIVE_UP):
         log.error("Game %d: post %d is set aside", game, parcel.id, exc_info=error)
@@ -72,7 +91,7 @@ async def _failed(bot: Warpost, lane: str, parcel: Parcel, error: Exception) -> 
     log.warning("Game %d: post %d is put off. %s", game, parcel.id, trouble)
     wait = await bot.database.write(outbox.put_off, parcel, trouble)
     if own and (blocked or parcel.failures + 1 >= OUTAGE):
-        await bot.database.write(threads.set_stuck, game, trouble)
+        await bot.database.write(threads.held_up, parcel, trouble if blocked else SILENCE)
     if passing and wait < bot.config.sweep_seconds:
         asyncio.get_running_loop().call_later(wait, bot.deliveries.wake, [lane])
     return None
@@ -80,12 +99,11 @@ async def _failed(bot: Warpost, lane: str, parcel: Parcel, error: Exception) -> 
 
 def _needs_people(error: Exception) -> bool:
     if isinstance(error, discord.HTTPException):
-        refused = error.status in (401, 403) and error.code != AUTOMOD
-        return refused or error.code in THREADS_FULL
+        return error.status in (401, 403) and error.code != AUTOMOD
     return isinstance(error, Obstacle)
 
 
 def _will_pass(error: Exception) -> bool:
     if isinstance(error, discord.HTTPException):
         return error.status >= 500 or error.status in (404, 408, 429)
-    return isinstance(error, discord.RateLimited | aiohttp.ClientError | OSError | SQLAlchemyError)
+    return isinstance(error, aiohttp.ClientError | OSError | SQLAlchemyError)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Final
 
 import discord
 
 from bot import permissions
-from bot.delivery.parcels import AUTOMOD, Message, Obstacle, send_once
+from bot.delivery.parcels import AUTOMOD, INVALID, Message, Obstacle, send_once
 from bot.messages.text import cut, plain
 from engine.store import threads
 from engine.store.games import Game
@@ -17,7 +18,8 @@ from engine.store.outbox import Parcel
 if TYPE_CHECKING:
     from bot.app import Warpost
 
-HAS_A_THREAD = 160004
+HAS_A_THREAD, NEEDS_A_TAG = 160004, 40067
+REFUSED_NAME = (AUTOMOD, 200001, 20031, INVALID)  # by AutoMod, or in a Discovery server
 A_WEEK: Final = 10080  # in minutes: the longest that Discord keeps an idle thread listed
 
 
@@ -34,18 +36,39 @@ async def open_thread(bot: Warpost, guild: discord.Guild, game: Game, parcel: Pa
         return await _on_a_message(parent, game, parcel, title)
 
     west, east = game.names
-    try:
-        thread = await make(f"{west} v {east} · {game.title}")
-    except discord.HTTPException as error:
-        if error.code != AUTOMOD:
-            raise
-        thread = await make("Warpost")
+    with _naming_refusals(parent):
+        try:
+            thread = await make(f"{west} v {east} · {game.title}")
+        except discord.HTTPException as error:
+            if error.code not in REFUSED_NAME:
+                raise
+            thread = await make("Warpost")
     for seat in game.seats.values():
         if seat.member and not seat.computer:
             with suppress(discord.HTTPException):  # they may have left; a ping adds them anyway
                 await bot.http.add_user_to_thread(thread, seat.member)
     await bot.database.write(threads.thread_opened, game.id, thread)
     return thread
+
+
+@contextmanager
+def _naming_refusals(parent: discord.abc.GuildChannel) -> Iterator[None]:
+    """A refused thread is no fault of the post that wanted it, so the post has to wait."""
+    try:
+        yield
+    except discord.HTTPException as error:
+        if error.status >= 500 or error.status in (408, 429):
+            raise
+        if error.code == NEEDS_A_TAG:
+            raise Obstacle(
+                f"#{parent.name} wants a tag on each post, and has none that Warpost may use. "
+                "Ask whoever manages the server to add one that is not for moderators only."
+            ) from None
+        raise Obstacle(
+            f"Discord will not open the game's thread in #{parent.name}: {error.text:.200} "
+            f"(code {error.code}). Tell whoever manages the server, or move the game with "
+            "/game thread."
+        ) from None
 
 
 def _tag(game: Game) -> str:
@@ -92,11 +115,21 @@ async def _in_a_forum(forum: discord.ForumChannel, game: Game, parcel: Parcel, t
     for thread in [] if parcel.in_doubt_for is None else await forum.guild.active_threads():
         if (thread.owner_id, thread.parent_id) == ours and thread.name.startswith(f"{_tag(game)}:"):
             return thread.id
-    tags = [tag for tag in forum.available_tags if not tag.moderated]
-    post = await forum.create_thread(
-        name=_name(game, title),
-        content=plain(title),
-        auto_archive_duration=A_WEEK,
-        applied_tags=tags[:1] if forum.flags.require_tag else [],
-    )
-    return post.thread.id
+    manages = forum.permissions_for(forum.guild.me).manage_threads
+    tags = [tag for tag in forum.available_tags if manages or not tag.moderated][:1]
+
+    async def post(*, tagged: bool) -> int:
+        made = await forum.create_thread(
+            name=_name(game, title),
+            content=plain(title),
+            auto_archive_duration=A_WEEK,
+            applied_tags=tags if tagged else [],
+        )
+        return made.thread.id
+
+    try:
+        return await post(tagged=forum.flags.require_tag)
+    except discord.HTTPException as error:
+        if error.code != NEEDS_A_TAG or forum.flags.require_tag or not tags:
+            raise
+    return await post(tagged=True)  # the news that it wants one has not come

@@ -2,19 +2,23 @@
 
 import logging
 from dataclasses import dataclass, field, replace
+from string import ascii_uppercase
 
 import discord
 from discord.utils import MISSING
 
 from bot.artist import Artist, Upload
 from bot.messages.reports import Wording
+from bot.messages.text import MESSAGE_LIMIT, pages, plain
 from engine.store.outbox import Parcel
 from engine.store.posts import Bulletin, Report
 
 # Discord remembers a nonce for "some minutes". Past this, the channel itself is searched.
 NONCE_LASTS = 60
 SEARCHED = 100
+IN_FULL = "in-full.txt"
 AUTOMOD, TOO_LARGE, INVALID, UPLOADS_LIMITED = 200000, 40005, 50035, 400001
+CLOSED_THREAD = (50083, 160005)  # archived, locked
 NO_UPLOADS = "-# Discord would not take the file. `/board text:True` gives the position in words."
 
 log = logging.getLogger(__name__)
@@ -41,6 +45,17 @@ class Message:
         who = [f"<@{each.id}>" for each in self.pings.users or []]  # type: ignore[union-attr]
         notice = f"{why} /board shows the position, and /game record has every die."
         return replace(self, text=f"{' '.join([*who, notice])}\n{self.footer}")
+
+    def in_words(self) -> list["Message"]:
+        """The post without files. What a file of text held comes first, in messages of its own."""
+        texts = (each.data.decode() for each in self.uploads if each.name == IN_FULL)
+        lines = [plain(line) for text in texts for line in text.split("\n")[:-1]]
+        body = self.text.removesuffix(self.footer)
+        body = body.replace("The attached file has all", "The message above has all")
+        if len(body + NO_UPLOADS + self.footer) < MESSAGE_LIMIT:
+            body += f"{NO_UPLOADS}\n"
+        last = replace(self, text=body + self.footer, uploads=())
+        return [*(Message(page, "") for page in pages(lines)[: len(ascii_uppercase)]), last]
 
 
 def refuses_content(error: discord.HTTPException) -> bool:
@@ -69,7 +84,7 @@ async def uploads_for(
                     "Game %d: post %d goes without its picture", parcel.game.id, post.number
                 )
     if wording.overflow:
-        uploads.append(Upload("in-full.txt", wording.overflow.encode()))
+        uploads.append(Upload(IN_FULL, wording.overflow.encode()))
     return tuple(uploads)
 
 
@@ -81,17 +96,26 @@ async def send_once(
         async for earlier in channel.history(limit=SEARCHED):
             if earlier.author.id == sender and earlier.content.endswith(message.footer):
                 return earlier
-    try:
-        return await _send(channel, message, parcel.nonce)
-    except discord.HTTPException as error:
-        if error.code == AUTOMOD:
-            bare = message.withheld("AutoMod stopped this post's words.")
-        elif error.code in (TOO_LARGE, INVALID) or error.status == 413:
-            bare = replace(message.withheld("Discord would not take this post."), uploads=())
-        else:
-            raise
-        log.warning("Game %d: a post is cut down, after: %s", parcel.game.id, error)
-    return await _send(channel, bare, parcel.nonce)
+    forms, refusals = [message], set()
+    while True:
+        try:
+            for letter, page in zip(ascii_uppercase, forms[:-1], strict=False):
+                await _send(channel, page, parcel.nonce[:24] + letter)
+            return await _send(channel, forms[-1], parcel.nonce)
+        except discord.HTTPException as error:
+            if not refuses_content(error) or error.code in refusals:
+                raise
+            refusals.add(error.code)
+            log.warning("Game %d: a post is cut down, after: %s", parcel.game.id, error)
+            forms = _plainer(forms[-1], error.code)
+
+
+def _plainer(message: Message, refusal: int) -> list[Message]:
+    if refusal == AUTOMOD:
+        return [message.withheld("AutoMod stopped this post's words.")]
+    if refusal == INVALID:
+        return [replace(message.withheld("Discord would not take this post."), uploads=())]
+    return message.in_words()
 
 
 async def _send(channel: discord.abc.Messageable, message: Message, nonce: str) -> discord.Message:

@@ -2,19 +2,53 @@
 
 from __future__ import annotations
 
+import asyncio
+import logging
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
+import aiohttp
 import discord
 
 from bot import permissions
 from engine.core.sides import player
+from engine.store import games, threads
 from engine.store.games import Game
+
+if TYPE_CHECKING:
+    from bot.app import Warpost
 
 LOCKED = (
     "The game's thread is locked. A moderator can unlock it, or a player can move the game with "
     "/game thread."
 )
 DELETED = "The game's thread was deleted, so Warpost is opening another."
+PATIENCE = 5  # seconds for Discord's answers, since the sweep may be waiting for them
+
+log = logging.getLogger(__name__)
+
+
+async def inspect(bot: Warpost, number: int, *, before_an_alarm: bool = False) -> None:
+    """Stop a game's clocks if it is cut off from its players, and start them once it is not.
+
+    What is found only before an alarm began at an unknown time, so the wait is not charged.
+    """
+    game, write = await bot.database.read(games.game, number), bot.database.write
+    guild = bot.get_guild(game.server)
+    if game.status != "live" or guild is None or guild.unavailable:
+        return
+    try:
+        async with asyncio.timeout(PATIENCE):
+            why = await hindrance(guild, game, afresh=before_an_alarm or bool(game.stuck))
+    except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
+        log.warning("Game %d: Discord did not say whether it can be played: %r", number, error)
+        return
+    if why == DELETED:
+        await write(threads.thread_deleted, number, game.thread, why, unnoticed=before_an_alarm)
+    elif why and why != game.stuck:
+        await write(threads.set_stuck, number, why, unnoticed=before_an_alarm)
+    elif not why and (game.stuck or not game.thread):
+        await write(threads.within_reach, number)
 
 
 async def hindrance(guild: discord.Guild, game: Game, *, afresh: bool) -> str | None:

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 import discord
 
 from bot import permissions
+from bot.delivery import reach
 from bot.delivery.opening import open_thread
-from bot.delivery.parcels import Message, Obstacle, pinging, send_once, uploads_for
+from bot.delivery.parcels import CLOSED_THREAD, Message, Obstacle, pinging, send_once, uploads_for
 from bot.messages.reports import VOTES, footer, report_wording
 from bot.views.posts import report_controls
 from engine.store import threads
@@ -20,7 +21,7 @@ from engine.store.posts import Report
 if TYPE_CHECKING:
     from bot.app import Warpost
 
-UNKNOWN_CHANNEL, ARCHIVED, LOCKED = 10003, 50083, 160005
+UNKNOWN_CHANNEL = 10003
 
 
 async def send_report(bot: Warpost, guild: discord.Guild, parcel: Parcel, report: Report) -> int:
@@ -59,11 +60,8 @@ async def _send(
     try:
         return await send_once(channel, parcel, message, guild.me.id)
     except discord.HTTPException as error:
-        if error.code in (ARCHIVED, LOCKED):
-            raise Obstacle(
-                "The game's thread is locked. A moderator can unlock it, or a player can move "
-                "the game with /game thread."
-            ) from None
+        if error.code in CLOSED_THREAD:
+            raise Obstacle(reach.LOCKED) from None
         raise
 
 

@@ -1,5 +1,6 @@
 """Addresses of databases, and how a connection to each kind is set up."""
 
+import sqlite3
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ DRIVERS = {
     "postgresql": "postgresql+asyncpg",
 }
 CONNECT_SECONDS = 10
+OLDEST_SQLITE = (3, 35)  # the first with RETURNING
 
 
 def database_url(address: str) -> URL:
@@ -28,6 +30,14 @@ def database_url(address: str) -> URL:
     if url.get_backend_name() == "sqlite" and url.database in (None, "", ":memory:"):
         raise BadSetup("DATABASE_URL names no file, so every game would be lost at a restart.")
     if file := sqlite_file(url):
+        if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+            has, needs = (
+                ".".join(map(str, each)) for each in (sqlite3.sqlite_version_info, OLDEST_SQLITE)
+            )
+            raise BadSetup(
+                f"Warpost needs SQLite {needs} or newer, and this Python has {has}. "
+                "Use a newer Python, or PostgreSQL."
+            )
         return url.set(database=str(file.expanduser()))
     if "sslmode" in url.query:  # libpq's word for it, which hosting services hand out
         url = url.update_query_dict({"ssl": str(url.query["sslmode"])})

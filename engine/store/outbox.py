@@ -11,7 +11,7 @@ from engine import saving
 from engine.store import games
 from engine.store.durations import HOUR
 from engine.store.games import Game
-from engine.store.posts import Bulletin, Challenge, Post, Publication, Report, Whisper
+from engine.store.posts import Alert, Bulletin, Challenge, Post, Publication, Report, Whisper
 from engine.store.tables import GameRow, PostRow, ServerRow
 from engine.store.transaction import Shards, Transaction
 
@@ -21,7 +21,7 @@ FIRST_OF_A_LANE = (
     .order_by(PostRow.id)
     .limit(1)
 )
-REMOVE = delete(PostRow).where(PostRow.id == bindparam("id"))
+REMOVE = delete(PostRow).where(PostRow.id == bindparam("id")).returning(PostRow.trouble)
 
 
 class Parcel(NamedTuple):
@@ -49,6 +49,8 @@ def lane_of(game: int, post: Post) -> str:
             return f"news:{post.channel}"
         case Whisper():
             return f"member:{game}:{post.member}"
+        case Alert():
+            return f"alert:{game}"
 
 
 def queue(tx: Transaction, game: GameRow | Game, post: Post) -> None:
@@ -89,8 +91,21 @@ def take_next(tx: Transaction, lane: str) -> Parcel | None:
     return Parcel(row.id, game, post, row.nonce, row.failures, doubt)
 
 
-def remove(tx: Transaction, parcel: Parcel) -> None:
-    tx.session.connection().execute(REMOVE, {"id": parcel.id})
+def remove(tx: Transaction, parcel: Parcel) -> bool:
+    """Forget a post that has been sent. Returns whether it had been in trouble."""
+    return tx.session.connection().scalar(REMOVE, {"id": parcel.id}) is not None
+
+
+def waiting(tx: Transaction, lane: str) -> int:
+    posts = select(func.count()).where(PostRow.lane == lane, ~PostRow.set_aside)
+    return tx.session.scalar(posts) or 0
+
+
+def note_trouble(tx: Transaction, parcel: Parcel, trouble: str) -> bool:
+    """Returns whether the post is still waiting."""
+    first = func.coalesce(PostRow.trouble, trouble)
+    noted = update(PostRow).filter_by(id=parcel.id).values(trouble=first)
+    return tx.session.scalar(noted.returning(PostRow.id)) is not None
 
 
 def put_off(tx: Transaction, parcel: Parcel, trouble: str) -> float:

@@ -101,4 +101,8 @@ class Whisper(BasePost, frozen=True, kw_only=True):
     text: str
 
 
-Post = Challenge | Report | Bulletin | Publication | Whisper
+class Alert(BasePost, frozen=True):
+    """Tell the players, outside the thread, why their game is held up, if it still is."""
+
+
+Post = Challenge | Report | Bulletin | Publication | Whisper | Alert

@@ -13,7 +13,7 @@ from bot.database import Database
 from bot.demo.club import HandClock
 from engine.store.connecting import database_url
 from tests.bot.harness import Table
-from tests.bot.strict import Strict
+from tests.bot.strict import Strict, intent_needed
 
 
 @pytest.fixture
@@ -51,6 +51,10 @@ async def table(database_address, logged_errors, monkeypatch):
         return create_bot(Config(database_address), clock=clock, new_secret=lambda: "5ec2e7" * 10)
 
     env = simcord.Env(new_bot(), settle_timeout=120)
+    monkeypatch.setattr(
+        "simcord.intents.required_intent",
+        lambda event, payload: intent_needed(event, payload, env.backend.bot_user.id),
+    )
     await env.start()
     try:
         table = Table(env, clock, strict, new_bot, monkeypatch)

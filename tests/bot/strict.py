@@ -4,12 +4,22 @@ import copy
 import re
 
 from simcord import BackendError
+from simcord.intents import required_intent
 
 MESSAGES = re.compile(r"/channels/(\d+)/messages$")
 IN_A_CHANNEL = re.compile(r"/channels/(\d+)/")
 NEW_THREAD = re.compile(r"/channels/\d+/messages/(\d+)/threads$")
+ANY_THREAD = re.compile(r"/channels/(\d+)(?:/messages/\d+)?/threads$")
+COMMANDS = re.compile(r"/applications/\d+/commands$")
 REACTORS = re.compile(r"/channels/\d+/messages/\d+/reactions/[^/]+$")
+ENTRY_POINT = 4  # a type of command
 LARGEST_FILE = 10 * 1024 * 1024
+
+
+def intent_needed(event, payload, bot):
+    """Discord tells a bot of its own roles without the members intent."""
+    own = event == "GUILD_MEMBER_UPDATE" and int(payload["user"]["id"]) == bot
+    return None if own else required_intent(event, payload)
 
 
 class Strict:
@@ -22,6 +32,10 @@ class Strict:
         self.forbidden = 0  # answers that count toward Discord's ban on invalid requests
         self.automod = None  # a word that no message may hold
         self.lose_answers = 0  # so many sends go through, and then time out
+        self.refused_names = {}  # for each word that no thread's name may hold, the error's code
+        self.want_tags = set()  # forums that take no post without a tag
+        self.uploads_limited = False
+        self.entry_point = None  # the command that an application with Activities is given
 
     def __call__(self, backend, method, path, **request):
         try:
@@ -34,6 +48,14 @@ class Strict:
         body = request.get("json") if isinstance(request.get("json"), dict) else {}
         files = request.get("files") or []
         self._check_sizes(body, files)
+        if files and self.uploads_limited:
+            raise BackendError(
+                403, 400001, "Access to file uploads has been limited for this guild"
+            )
+        if COMMANDS.match(path) and self.entry_point:
+            return self._with_entry_point(backend, method, path, request)
+        if method == "POST" and (parent := ANY_THREAD.match(path)):
+            self._check_new_thread(backend.get_channel(int(parent[1])), body)
         sending = method == "POST" and MESSAGES.match(path)
         if method != "GET" and (found := IN_A_CHANNEL.match(path)):
             self._check_channel(backend, backend.get_channel(int(found[1])), sending, files)
@@ -64,6 +86,24 @@ class Strict:
             self.lose_answers -= 1
             raise TimeoutError
         return sent
+
+    def _with_entry_point(self, backend, method, path, request):
+        if method == "PUT":
+            kept = [each for each in request["json"] if each.get("type") == ENTRY_POINT]
+            if [each.get("handler") for each in kept] != [self.entry_point["handler"]]:
+                raise BackendError(400, 50240, "You cannot remove this app's Entry Point command")
+            request = request | {"json": [each for each in request["json"] if each not in kept]}
+        return [*self._dispatch(backend, method, path, **request), self.entry_point]
+
+    def _check_new_thread(self, parent, body):
+        for word, code in self.refused_names.items():
+            if word in body["name"]:
+                raise BackendError(400, code, "The name contains words that are not allowed")
+        tags = {str(tag) for tag in body.get("applied_tags") or []}
+        if parent.id in self.want_tags and not tags:
+            raise BackendError(400, 40067, "A tag is required to create a forum post")
+        if any(tag["moderated"] and str(tag["id"]) in tags for tag in parent.available_tags):
+            raise BackendError(403, 50013, "Missing Permissions")
 
     def _check_channel(self, backend, channel, sending, files):
         if thread := channel.thread_metadata:

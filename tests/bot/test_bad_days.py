@@ -119,7 +119,8 @@ async def test_a_permission_taken_in_mid_game_costs_no_request_and_no_post(table
     table.grant_bot(permissions.INVITE)
     await table.env.settle()
 
-    assert "Tomás's turn" in table.last.content
+    assert table.pinged(table.last) == {table.mara.id}
+    assert (await table.game()).deadline == table.clock.now + HOUR
     assert all_in_order(table.posts)
 
 

@@ -15,13 +15,14 @@ from simcord import BackendError
 from simcord.backend import Backend
 from simcord.http import router
 
-from tests.bot.strict import Strict
+from tests.bot.strict import ANY_THREAD, Strict
 from tests.loopback.gateway import Gateway
 from tests.loopback.weather import Weather, as_json
 
 HOST = "127.0.0.1"
 API = "/api/v10"
 BY_ITS_OWN_TOKEN = re.compile(r"/(?:interactions|webhooks)/\d+/([^/]+)")
+NEW_THREADS, THREADS_WINDOW = 50, 300  # so many in so many seconds
 STARTING_UP = ("/users/@me", "/oauth2/", "/applications/", "/gateway/")
 
 
@@ -46,6 +47,8 @@ class StandIn:
         self.gateway = Gateway(self.backend, self.token)
         self.strict = Strict(router.dispatch, time.monotonic, nonce_lasts=120 if nonces else 0)
         self.identifies_left = 1000
+        self.buckets = False  # whether new threads are rationed, which no soak could wait for
+        self._new_threads = {}  # for each channel, when its window began and how many it has had
         self.asked = {}  # by the interaction's token
         self.pictures = []  # when each pictured post arrived
 
@@ -94,7 +97,25 @@ class StandIn:
             self.asked[own_token[1]].hear(body)
         if fault:
             return await self.weather.strike(fault, request)
-        return web.Response(status=204) if answer is None else as_json(answer)
+        if answer is None:
+            return web.Response(status=204)
+        return as_json(answer, **self._bucket(path))
+
+    def _bucket(self, path):
+        """The headers from which discord.py learns how many requests it has left."""
+        if not (self.buckets and (found := ANY_THREAD.match(path))):
+            return {}
+        now = time.monotonic()
+        began, made = self._new_threads.get(found[1], (now, 0))
+        if now - began >= THREADS_WINDOW:
+            began, made = now, 0
+        self._new_threads[found[1]] = (began, made + 1)
+        return {
+            "X-RateLimit-Bucket": "threads",
+            "X-RateLimit-Limit": str(NEW_THREADS),
+            "X-RateLimit-Remaining": str(NEW_THREADS - made - 1),
+            "X-RateLimit-Reset-After": str(began + THREADS_WINDOW - now),
+        }
 
     def _answer(self, method, path, body, params, files):
         if path == "/gateway/bot":

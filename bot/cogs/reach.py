@@ -1,0 +1,82 @@
+"""Notices when a game is cut off from its players, and when it no longer is."""
+
+import logging
+
+import discord
+from discord.ext import tasks
+
+from bot.cogs.base import Cog
+from engine.store import outbox, threads
+
+ROUND = 10  # sweeps between looks at a game that is cut off, each of which costs requests
+
+log = logging.getLogger(__name__)
+
+
+class Reach(Cog):
+    async def cog_load(self) -> None:
+        self.look_again.change_interval(seconds=self.bot.config.sweep_seconds)
+
+    async def cog_unload(self) -> None:
+        self.look_again.cancel()
+
+    @tasks.loop(seconds=30)
+    async def look_again(self) -> None:
+        """Events can be lost, and none tells of a player's new role."""
+        every = self.look_again.current_loop % ROUND == 0
+        try:
+            standing = await self.read(threads.standing, self.bot.config.shards)
+        except Exception as error:  # one that got out would end the loop for good
+            log.warning("The games that are held up could not be read: %r", error)
+        else:
+            self.bot.inspections.wake(game for game, thread in standing if every or not thread)
+            self.bot.inspections.retry()
+
+    @Cog.listener()
+    async def on_ready(self) -> None:
+        if not self.look_again.is_running():
+            self.look_again.start()
+
+    @Cog.listener()
+    async def on_shard_ready(self, shard: int) -> None:
+        """What changed while it was away is not told again."""
+        for server in [guild.id for guild in self.bot.guilds if guild.shard_id == shard]:
+            await self._changed(server)
+
+    @Cog.listener("on_guild_available")
+    @Cog.listener("on_guild_join")
+    async def on_server_back(self, guild: discord.Guild) -> None:
+        if self.bot.is_ready():
+            await self._changed(guild.id)
+
+    @Cog.listener()
+    async def on_guild_role_update(self, before: discord.Role, after: discord.Role) -> None:
+        if before.permissions != after.permissions:
+            await self._changed(after.guild.id)
+
+    @Cog.listener()
+    async def on_guild_role_delete(self, role: discord.Role) -> None:
+        await self._changed(role.guild.id)
+
+    @Cog.listener()
+    async def on_member_update(self, _: discord.Member, member: discord.Member) -> None:
+        """Without the privileged intent, Discord tells only of the bot's own roles."""
+        await self._changed(member.guild.id)
+
+    @Cog.listener("on_guild_channel_update")
+    @Cog.listener("on_guild_channel_delete")
+    async def on_channel_changed(self, channel: discord.abc.GuildChannel, *_: object) -> None:
+        await self._changed(channel.guild.id, channel.id)
+
+    @Cog.listener("on_raw_thread_update")
+    @Cog.listener("on_raw_thread_delete")
+    async def on_thread_changed(
+        self, event: discord.RawThreadUpdateEvent | discord.RawThreadDeleteEvent
+    ) -> None:
+        """Only the raw events come for an archived thread."""
+        await self._changed(event.guild_id, event.thread_id)
+
+    async def _changed(self, server: int, place: int | None = None) -> None:
+        self.bot.inspections.wake(await self.read(threads.played_in, server, place))
+        if await self.read(outbox.is_held_up, server):
+            await self.write(outbox.hurry, server)
