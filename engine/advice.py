@@ -9,7 +9,7 @@ from engine.core.prose import inches
 from engine.core.state import State
 
 
-def advice(state: State, refused: o.Assault) -> str:
+def advice(state: State, refused: o.Attack | o.Charge | o.Shunt | o.RunOver) -> str:
     """A sentence to append to the refusal, or nothing if the unit has no way to attack now."""
     charge = o.Charge(refused.unit, refused.target)
     if refused != charge and accepted(state, charge):

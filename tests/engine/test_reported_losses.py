@@ -3,16 +3,21 @@
 The words are read here as a player would read them, with no help from the code that wrote them.
 """
 
+import random
 import re
 from collections import Counter
 from functools import cache
 
 import pytest
 
+from engine import referee
+from engine.core.dice import SeededDice
+from engine.core.refusals import Refusal
 from engine.core.scene import Fallen
 from engine.core.sides import SIDES, other
-from tests.engine.battle.forces import ARMIES
-from tests.engine.battle.test_whole_battles import brawl
+from engine.sitting import Step
+from tests.engine.battle import forces as f
+from tests.engine.battle.test_whole_battles import fierce_order
 from tests.engine.playing import random_game
 
 GAMES = [("skirmish", seed) for seed in range(6)] + [("battle", seed) for seed in range(8)]
@@ -27,7 +32,36 @@ NUMBERS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
 def steps(name, seed):
     if name == "skirmish":
         return list(random_game(seed, house={"counter": ("written", "misses", "damage")[seed % 3]}))
-    return list(brawl(seed, ARMIES[seed % 4], ARMIES[seed % 4 - 1]))
+    return list(brawl(seed))
+
+
+def army(first, x, back):
+    """One of everything that dies in a way of its own, with its front rank at `x`."""
+
+    def ranks(y, count):
+        return [(x + back * 1.2 * (n // 3), y + 1.2 * (n % 3)) for n in range(count)]
+
+    return (
+        f.unit(first, *ranks(13, 9), weapons=[f.CARBINE]),
+        f.hero(first + 1, (x, 16.6), joins=first, weapons=[f.FLAMER, f.FIST]),
+        f.troopers(first + 2, *ranks(18, 5), w=2, weapons=[f.MELTA]),
+        f.walker(first + 3, (x, 22.5), (x + back * 2.5, 22.5), weapons=[f.MORTAR]),
+        f.transport(first + 4, (x + back * 7, 16), weapons=[f.LANCE]),
+        f.passengers(first + 5, first + 4, count=6, weapons=[f.PISTOL]),
+    )
+
+
+def brawl(seed):
+    state = f.open_battle(*army(1, 33, -1), *army(11, 39, 1), house={"turns": 4}).state
+    chance, dice = random.Random(seed), SeededDice(seed)
+    while state.waiting:
+        speaker, order = state.waiting.who, fierce_order(state, chance)
+        try:
+            after, events, drawn = referee.apply(state, speaker, order, dice)
+        except Refusal:  # a destination that was made up
+            continue
+        yield Step(speaker, order, state, after, events, drawn)
+        state = after
 
 
 def sizes(state):
