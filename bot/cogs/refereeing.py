@@ -10,7 +10,7 @@ from bot.answering import Interaction, answer, caller_of, deferred, visible_game
 from bot.cogs.autocomplete import chosen, matching
 from bot.cogs.base import Cog
 from bot.cogs.games import WHICH, GameNumber
-from bot.views.moderating import DONE, ask_to_end, moderated
+from bot.views.moderating import DONE, ask_to_end, ask_to_rewind, moderated
 from engine.core.notation import LONGEST_STORY, tidy_story
 from engine.core.refusals import Refusal
 from engine.core.sides import named
@@ -47,6 +47,7 @@ class Refereeing(Cog):
         """Let a paused game go on."""
         found = await moderated(interaction, game)
         await self.write(refereeing.resume, caller_of(interaction), found.id)
+        self.bot.counts.wake([found.id])  # votes cast in the pause may be enough
         await answer(interaction, DONE)
 
     @referee.command()
@@ -78,8 +79,12 @@ class Refereeing(Cog):
     ) -> None:
         """Take a game back to the start of a turn."""
         found = await moderated(interaction, game)
-        await self.write(refereeing.rewind, caller_of(interaction), found.id, chosen(turn))
-        await answer(interaction, DONE)
+        try:
+            await self.write(refereeing.rewind, caller_of(interaction), found.id, chosen(turn))
+        except refereeing.Unconfirmed as loss:
+            await ask_to_rewind(interaction, found, loss)
+        else:
+            await answer(interaction, DONE)
 
     @referee.command()
     @app_commands.describe(winner="Who wins. A draw, unless you say.", reason="Why", game=WHICH)

@@ -37,6 +37,7 @@ HANDLERS: dict[Action, Callable[[Interaction, Game, Tap], Awaitable[None]]] = {
     actions.TAKE_CLAIM: confirming.claim,
     actions.END_GAME: confirming.end_game,
     actions.REFEREE_END: moderating.end,
+    actions.REFEREE_REWIND: moderating.rewind,
     actions.BOARD: onlookers.board,
     actions.ODDS: onlookers.odds,
     actions.REPLAY: onlookers.replay,

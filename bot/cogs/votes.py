@@ -1,4 +1,4 @@
-"""The moderators' reaction vote. Events only prompt a count; the tally is read from Discord."""
+"""The moderators' reaction vote. Every count reads the ballot afresh from Discord."""
 
 from __future__ import annotations
 
@@ -13,7 +13,8 @@ from bot.cogs.base import Cog
 from bot.messages.reports import VOTES
 from engine.core.orders import Ruling
 from engine.store import ballots
-from engine.store.ballots import OpenBallot
+from engine.store.ballots import OpenBallot, Reading
+from engine.store.polls import Reactors
 
 if TYPE_CHECKING:
     from bot.app import Warpost
@@ -26,10 +27,13 @@ class Votes(Cog):
     @Cog.listener("on_raw_reaction_add")
     @Cog.listener("on_raw_reaction_remove")
     async def on_reaction(self, event: discord.RawReactionActionEvent) -> None:
-        if not _ruling(event.emoji) or (self.bot.user and event.user_id == self.bot.user.id):
+        ruling = _ruling(event.emoji)
+        if not ruling or (self.bot.user and event.user_id == self.bot.user.id):
             return
         for ballot in await self._open(event.message_id):
             if await _counts(self.bot, ballot, event.user_id, event.member):
+                if event.event_type == "REACTION_ADD":
+                    await self.write(ballots.note_vote, ballot, event.user_id, ruling)
                 self.bot.counts.wake([ballot.game.id])
 
     @Cog.listener("on_raw_message_delete")
@@ -51,22 +55,28 @@ class Votes(Cog):
 
 async def count_votes(bot: Warpost, game: int) -> None:
     for ballot in await bot.database.read(ballots.open_ballots, bot.config.shards, game=game):
-        thread = bot.get_partial_messageable(ballot.game.thread or 0, guild_id=ballot.game.server)
-        reactors: dict[Ruling, list[int]] = {}
-        try:
-            message = await thread.fetch_message(ballot.message)
-            for reaction in message.reactions:
-                if ruling := _ruling(reaction.emoji):
-                    voters = [u async for u in _reactors(reaction) if await _counts(bot, ballot, u)]
-                    reactors.setdefault(ruling, []).extend(voters)
-            for cleared in (emoji for each, emoji in VOTES.items() if each not in reactors):
-                with suppress(discord.HTTPException):  # as in an archived thread
-                    await message.add_reaction(cleared)
-        except (discord.NotFound, discord.Forbidden):
-            # The new ballot waits in the outbox until it can be posted, and so does the vote.
-            await bot.database.write(ballots.post_again, ballot)
-        else:
-            await bot.database.write(ballots.count_votes, ballot, ballots.tally(reactors))
+        messages: dict[int, discord.Message] = {}
+        readings: dict[int, Reading] = {}
+        for paper in ballot.poll.papers:
+            if paper.message:
+                thread = bot.get_partial_messageable(paper.thread, guild_id=ballot.game.server)
+                with suppress(discord.NotFound, discord.Forbidden):
+                    messages[paper.message] = await thread.fetch_message(paper.message)
+                    readings[paper.message] = await _read(bot, ballot, messages[paper.message])
+        await bot.database.write(ballots.count_votes, ballot, readings)
+        for ruling in readings[ballot.message].cleared if ballot.message in readings else ():
+            with suppress(discord.HTTPException):  # as in an archived thread
+                await messages[ballot.message].add_reaction(VOTES[ruling])
+
+
+async def _read(bot: Warpost, ballot: OpenBallot, message: discord.Message) -> Reading:
+    reactors: Reactors = {}
+    for reaction in message.reactions:
+        if ruling := _ruling(reaction.emoji):
+            voters = [u async for u in _reactors(reaction) if await _counts(bot, ballot, u)]
+            reactors.setdefault(ruling, []).extend(voters)
+    offered = {_ruling(reaction.emoji) for reaction in message.reactions if reaction.me}
+    return Reading(reactors, [ruling for ruling in VOTES if ruling not in offered])
 
 
 def _ruling(emoji: object) -> Ruling | None:
@@ -86,8 +96,10 @@ async def _counts(
 ) -> bool:
     """Whether somebody is a moderator, and no player of this game."""
     guild = bot.get_guild(ballot.game.server)
-    if guild is None or ballot.game.side_of(user):
+    if guild is None or ballot.game.side_of(user) or user in ballot.poll.barred:
         return False
+    if user in ballot.poll.voters:  # a vote stands, though its voter has left or lost the role
+        return True
     try:
         member = member or await guild.fetch_member(user)
     except discord.NotFound:

@@ -53,3 +53,22 @@ async def end(interaction: Interaction, game: Game, tap: Tap) -> None:
         refereeing.end, caller_of(interaction), game.id, WINNERS[tap.argument], reason
     )
     await answer(interaction, DONE)
+
+
+async def ask_to_rewind(interaction: Interaction, game: Game, loss: refereeing.Unconfirmed) -> None:
+    await ask(
+        interaction,
+        f"{plain(str(loss), game.names)} {FOR_GOOD}",
+        label="Rewind",
+        action=actions.REFEREE_REWIND,
+        control=anyone(game.id)._replace(moment=loss.moment),
+        argument=loss.turn,
+    )
+
+
+async def rewind(interaction: Interaction, game: Game, tap: Tap) -> None:
+    await moderated(interaction, game.id)
+    await interaction.client.database.write(
+        refereeing.rewind, caller_of(interaction), game.id, tap.argument, tap.control.moment
+    )
+    await answer(interaction, DONE)

@@ -12,7 +12,7 @@ from sqlalchemy.orm import undefer
 from engine import saving
 from engine.core.orders import Dispute, Finish, Suggest
 from engine.core.scene import Event
-from engine.store import challenges, outbox
+from engine.store import challenges, outbox, polls
 from engine.store.match import Match
 from engine.store.posts import Bulletin, Closing, Post, Prompt, Report, Whisper
 from engine.store.tables import EntryRow, GameRow, MemberRow, NameRow, PostRow, SeatRow, ShelfRow
@@ -42,6 +42,7 @@ def erase(tx: Transaction, member: int) -> Erased:
         row = tx.lock(game)
         closed += _unseat(tx, row, member)
         Eraser(member, names[game]).clean(tx, row)
+    polls.forget(tx, member)
     tx.session.execute(delete(NameRow).filter_by(member=member))
     owned = update(ShelfRow).filter_by(owner=member).values(owner=NOBODY).returning(ShelfRow.key)
     kept = delete(MemberRow).filter_by(id=member).returning(MemberRow.id)

@@ -12,8 +12,8 @@ from engine.core.scene import Event
 from engine.core.sides import SIDES, Side, Speaker, named, player
 from engine.core.state import State
 from engine.sitting import Note, Sitting, Step
-from engine.store import clocks, follows, journal, outbox, prompts, timers
-from engine.store.durations import DAY
+from engine.store import clocks, follows, journal, outbox, polls, prompts, timers
+from engine.store.durations import DAY, HOUR
 from engine.store.games import OVER, Game, Terms
 from engine.store.posts import Ballot, Challenge, Opening, Report, Whisper
 from engine.store.servers import settings_of
@@ -97,17 +97,19 @@ class Match:
         journal.strike_out(self.tx, self.row, first_undone)
         own = self.state.private[whose]
         if own.queue:
-            self._pass_on(Note(whose, "", "The game went back, so your queue was emptied.", False))
+            queued = "; ".join(str(each.order) for each in own.queue)
+            emptied = f"The game went back, so your queue was emptied. It held “{queued}”."
+            self._pass_on(Note(whose, "", emptied, False))
         private = self.state.private | {whose: replace(own, queue=())}
         clocks.refund(self.row, self.state, but=whose)
         self.state = replace(earlier, number=self.state.number, private=private)
-        self.close_ballot()
+        polls.end_vote(self.tx, self.row)
 
     def close_ballot(self) -> None:
+        """The ballot is out of reach, so the next post is a new one. The votes cast on it stay."""
         if ballot := self.tx.session.get(BallotRow, self.row.id):
-            self.tx.session.delete(ballot)
-            self.tx.session.flush()
-            timers.set_timer(self.tx, self.row, "vote", None)
+            ballot.post, ballot.message = polls.UNPOSTED, None
+            polls.keep(self.tx, self.row, ballot, polls.poll_of(ballot))
 
     def save(
         self, *, ping: bool = False, opening: Opening | None = None, events: Sequence[Event] = ()
@@ -117,7 +119,7 @@ class Match:
         waited_for, row.waiting_for = row.waiting_for, state.waiting and state.waiting.who
         row.state = saving.dump(state)
         if waited_for == "moderators" != row.waiting_for:
-            self.close_ballot()
+            polls.end_vote(tx, row)
         if state.result:
             row.status, row.winner, row.ended = "over", state.result.winner, tx.now
             row.deadline = row.since = None
@@ -147,7 +149,8 @@ class Match:
         """Those who take their defaults. A game against the computer waits for no moderator."""
         absent: list[Speaker] = [*clocks.out_of_time(self.row, self.state, self.terms.clock)]
         solo = any(seat.computer for seat in self.row.seats)
-        if solo or not settings_of(self.tx, self.row.server).vote_seconds:
+        voting = self.row.waiting_for == "moderators"  # turning votes off leaves an open one alone
+        if solo or not (voting or settings_of(self.tx, self.row.server).vote_seconds):
             absent.append("moderators")
         return absent
 
@@ -172,7 +175,7 @@ class Match:
             taken = f"So the order is “{step.order}”."
             self._events.append(Event(scene=scene, details=(taken,), pictured=False))
         if isinstance(step.order, o.Rule):
-            self.close_ballot()
+            polls.end_vote(self.tx, self.row)
         self._events += step.events
 
     def _pass_on(self, note: Note) -> None:
@@ -208,11 +211,15 @@ class Match:
         tx, row = self.tx, self.row
         if row.waiting_for != "moderators" or row.paused:
             return None
-        if tx.session.get(BallotRow, row.id) is not None:
+        ballot = tx.session.get(BallotRow, row.id)
+        if ballot and ballot.post != polls.UNPOSTED:
             return None
         settings = settings_of(tx, row.server)
-        lasts = settings.vote_seconds
-        tx.session.add(BallotRow(game=row.id, post=row.posts, deadline=tx.now + lasts))
+        lasts = settings.vote_seconds or HOUR  # votes were turned off after this one began
+        if ballot:
+            ballot.post = row.posts
+        else:
+            tx.session.add(BallotRow(game=row.id, post=row.posts, deadline=tx.now + lasts))
         return Ballot(role=settings.moderator_role, lasts=lasts)
 
 

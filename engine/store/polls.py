@@ -14,6 +14,8 @@ from engine.store.transaction import Transaction
 
 Reactors = dict[Ruling, list[int]]
 
+UNPOSTED = 0  # in place of a post's number, for a ballot that has to be posted again
+
 
 class Paper(Struct):
     """One posting of the ballot, with the moderators' reactions as they were last read."""
@@ -89,14 +91,15 @@ def follow_pause(tx: Transaction, game: GameRow) -> None:
         keep(tx, game, ballot, poll)
 
 
-def lose_ballot(tx: Transaction, game: GameRow) -> None:
-    """The ballot is out of reach, so the game's next post is a new one. The votes stay."""
+def end_vote(tx: Transaction, game: GameRow) -> None:
     if ballot := tx.session.get(BallotRow, game.id):
-        ballot.post, ballot.message = 0, None
-        keep(tx, game, ballot, poll_of(ballot))
+        tx.session.delete(ballot)
+        tx.session.flush()
+        timers.set_timer(tx, game, "vote", None)
 
 
 def bar(tx: Transaction, game: GameRow, members: Iterable[int | None]) -> None:
+    """Nobody who has had a seat during the vote counts in it."""
     if ballot := tx.session.get(BallotRow, game.id):
         poll = poll_of(ballot)
         poll.barred += filter(None, members)
@@ -105,8 +108,12 @@ def bar(tx: Transaction, game: GameRow, members: Iterable[int | None]) -> None:
 
 def forget(tx: Transaction, member: int) -> None:
     """Take a member out of every open vote."""
-    for ballot in tx.session.scalars(select(BallotRow).with_for_update()).all():
-        poll = poll_of(ballot)
-        for members in (poll.barred, *(m for p in poll.papers for m in p.reactors.values())):
-            members[:] = [each for each in members if each != member]
-        ballot.poll = saving.dump(poll)
+    for ballot in tx.session.scalars(select(BallotRow).order_by(BallotRow.game)).all():
+        if member in (*poll_of(ballot).voters, *poll_of(ballot).barred):
+            tx.lock(ballot.game)
+            if current := tx.session.get(BallotRow, ballot.game, populate_existing=True):
+                poll = poll_of(current)
+                reacted = (each for paper in poll.papers for each in paper.reactors.values())
+                for members in (poll.barred, *reacted):
+                    members[:] = [each for each in members if each != member]
+                current.poll = saving.dump(poll)

@@ -3,7 +3,7 @@
 from engine.core.prose import count
 from engine.core.sides import Side, player
 from engine.core.state import State
-from engine.store import clocks, journal
+from engine.store import clocks, journal, polls
 from engine.store.controls import Control, check_control
 from engine.store.games import Game
 from engine.store.match import Match
@@ -41,6 +41,8 @@ def _undoable(tx: Transaction, row: GameRow, state: State, side: Side) -> tuple[
     entry, before = last
     if entry.speaker != side:
         raise Denied("Somebody else has acted since your last order, so it stands.")
+    if state.waiting == ("moderators", "ruling") and polls.poll_in(tx, row).voters:
+        raise Denied("A moderator has voted on your dispute, so it stands.")
     if entry.dice:
         raise Denied(f"“{entry.text}” rolled dice, so it stands.")
     if row.seat(side).undos.get(clocks.turn_key(before or state), 0) >= journal.UNDOS_A_TURN:

@@ -41,16 +41,6 @@ async def test_a_pause_stops_orders_and_clocks(table):
     assert await recorded(table) == ["pause", "resume"]
 
 
-async def test_a_pause_holds_a_vote_and_resuming_posts_its_ballot_again(table):
-    ballot = await table.dispute()
-    await table.ines.slash(table.here, "referee pause")
-    await table.ines.react(ballot, "🛡️")
-    await table.wait(DAY)
-    await table.ines.slash(table.here, "referee resume")
-    assert await table.waiting() == "moderators ruling"
-    assert len(table.last.reactions) == 3
-
-
 async def test_a_replaced_player_hands_over_the_seat_but_no_private_order(table):
     await table.start(APART)
     await table.order(table.mara, "standing defence counter")
