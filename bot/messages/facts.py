@@ -102,7 +102,7 @@ def status_lines(game: Game, side: Side) -> Iterator[str]:
     state = game.state
     yield from queue_lines(state, side)
     if game.stuck:
-        yield f"⚠️ The game's posts are held up. {plain(game.stuck)}"
+        yield f"⚠️ The game is held up, and its clocks stand. {plain(game.stuck, game.names)}"
     if state.result:
         yield OVER
     elif game.paused:

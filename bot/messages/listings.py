@@ -99,7 +99,7 @@ def _outcome(game: Game) -> str:
 
 def _standing(game: Game, reader: int) -> str:
     if game.stuck:
-        return f"⚠️ {plain(game.stuck)}"
+        return f"⚠️ {plain(game.stuck, game.names)}"
     if game.paused:
         return "paused"
     if game.waiting_for is None:
