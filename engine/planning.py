@@ -1,6 +1,6 @@
 """Looking ahead for a player: what they can order next, and what an order would do."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -89,12 +89,22 @@ def preview(state: State, order: o.Order) -> Preview:
         )
         return Preview(scene, (), chances)
     notes = [detail for event in pictured for detail in event.details]
+    notes += _cover_notes(scene_of(state), scene_of(after.state), o.units_of(order))
     if after.drawn:
         notes.append(f"This supposes a {MIDDLING_DIE} on each die.")
     trails = [m for event in pictured for m in event.scene.marks if isinstance(m, Trail)]
     last = pictured[-1].scene
     scene = replace(last, kind="preview", rolls=(), marks=tuple(trails) or last.marks)
     return Preview(scene, tuple(notes))
+
+
+def _cover_notes(before: Scene, after: Scene, units: Container[int]) -> Iterator[str]:
+    were_covered = {group.id for group in before.groups if group.cover}
+    for group in after.groups:
+        if group.id in units and group.cover:
+            yield f"{group.id} {group.name} will be in cover: a {group.cover}+ save."
+        elif group.id in units and group.id in were_covered and group.pieces:
+            yield f"{group.id} {group.name} will leave its cover."
 
 
 def options_of(state: State, unit: Unit) -> list[Option]:

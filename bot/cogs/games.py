@@ -36,7 +36,7 @@ class Games(Cog):
     @app_commands.describe(
         scenario="What to play. The skirmish, unless you choose another.",
         opponent="Who to challenge: a member, or Warpost itself. Leave it out for anyone.",
-        side="Your side. West takes the first turn, and attacks the bridge.",
+        side="Your side. In Cross the Bridge, west attacks and east plays first.",
         army="Your army, or your squads, such as: 2 ranged, melee, cavalry",
         clock="Time for each turn, from 1h to 14d, or none",
         house="House rules, such as: counter=misses turns=6",

@@ -5,6 +5,7 @@ from collections import Counter
 from msgspec.structs import replace
 
 from engine.battle.charging import CHARGE, check_charger
+from engine.battle.cover import cover_of
 from engine.battle.field import Field
 from engine.battle.movement import check_move
 from engine.battle.party import Party, party_of
@@ -66,6 +67,8 @@ def _situation(state: State, unit: Unit) -> list[str]:
         lines.append(f"It is inside {state.units[unit.inside].title}.")
     if aboard := passengers_of(state, unit):
         lines.append(f"It carries {aboard.title}.")
+    if cover := cover_of(state, unit):
+        lines.append(f"It is in cover: a {cover}+ save against shooting.")
     if unit.on_table and (enemies := Field(state).locked_with(party)):
         lines.append(f"It is locked in a fight with {listed(enemy.title for enemy in enemies)}.")
     return lines

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from engine.content.library import bundled_scenario
 from engine.core.house import settled
 from engine.core.refusals import BadSetup
 from engine.core.scenario import House, Scenario
@@ -34,9 +35,11 @@ class Settings(NamedTuple):
     def house_for(self, scenario: Scenario) -> House:
         """The server's house rules that fit a scenario, where it has not set its own."""
         fitting: House = {}
+        rulings = _rulings(scenario)
         for rule in RULE_SETS[scenario.rules].house_rules:
             wanted = (self.house or {}).get(rule.key)
-            untouched = scenario.house.get(rule.key, rule.default) == rule.default
+            usual = (rule.default, rulings.get(rule.key))
+            untouched = scenario.house.get(rule.key, rule.default) in usual
             if wanted is not None and untouched and _fits(scenario.rules, rule.key, wanted):
                 fitting[rule.key] = wanted
         return fitting
@@ -75,6 +78,13 @@ def set_up(tx: Transaction, server: int, changes: Settings, reset: bool = False)
             setattr(row, name, setting)
     row.house = {key.lower().replace("-", "_"): value for key, value in (row.house or {}).items()}
     return settings_of(tx, server)
+
+
+def _rulings(scenario: Scenario) -> House:
+    """Cross the Bridge's house rules are only defaults, for it and for any battle on its bridge."""
+    bridge = bundled_scenario("cross-the-bridge")
+    same = (scenario.rules, scenario.table.bridges) == (bridge.rules, bridge.table.bridges)
+    return bridge.house if same else {}
 
 
 def _fits(rules: str, key: str, value: str | int) -> bool:

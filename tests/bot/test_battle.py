@@ -3,6 +3,7 @@
 from engine.core.army import ModelEntry
 from engine.core.profiles import Weapon
 from tests.bot.harness import confirm, labels, pick, said, select
+from tests.engine.battle.forces import PLAIN_RULES
 from tests.engine.playing import placed
 
 SOLDIER = {"ws": 3, "bs": 3, "s": 3, "t": 3, "w": 1, "i": 3, "a": 1, "ld": 7, "save": 5}
@@ -20,6 +21,7 @@ def tank(number, at, *traits, **entry):
 
 async def battle(table, *units, **changes):
     home = (troops(9, [(2, 2)], "scoring"), troops(19, [(82, 34)]))
+    changes = {"house": PLAIN_RULES} | changes
     await table.start((*units, *home), base="cross-the-bridge", changes=changes)
 
 

@@ -90,15 +90,13 @@ def check_step(step):
 
 
 def check_losses(step):
-    """No model is created or healed, and each loss is marked where it fell or is a passenger's."""
+    """No model is created or healed, and each loss is marked where it fell."""
     were, are = (
         {m.key: m for u in s.living() for m in u.models} for s in (step.before, step.after)
     )
     assert all(key in were and model.wounds <= were[key].wounds for key, model in are.items())
     fallen = sum(isinstance(mark, Fallen) for event in step.events for mark in event.scene.marks)
-    said = (line.split() for event in step.events for line in event.details)
-    trapped = sum(int(words[-2]) for words in said if words[:3] == ["With", "no", "room"])
-    assert len(were) - len(are) == fallen + trapped
+    assert len(were) - len(are) == fallen
 
 
 def check_options(state):
