@@ -24,6 +24,15 @@ from engine.store.tables import Shelf
 from engine.store.transaction import Denied
 
 Name = app_commands.Range[str, 1, 40]
+DONE = {
+    "added": "✓ Kept as `{key}`, for /game new.",
+    "added beside": (
+        "✓ Kept as `{key}`, for /game new. Your other {shelf} of that name is kept too: "
+        "to replace it, import with `replace`."
+    ),
+    "replaced": "✓ Replaced `{key}`, for /game new.",
+    "there already": "✓ Kept as `{key}` already, for /game new.",
+}
 
 
 def commands_for(shelf: Shelf, accepts: str) -> app_commands.Group:
@@ -36,10 +45,18 @@ def commands_for(shelf: Shelf, accepts: str) -> app_commands.Group:
         return app_commands.describe(name=f"The {shelf}'s name")(command)
 
     @group.command(name="import", description=f"Add a file: {accepts}.")
-    @app_commands.describe(file=accepts.capitalize(), name="A name to keep it under")
+    @app_commands.describe(
+        file=accepts.capitalize(),
+        name="A name to keep it under",
+        replacing=f"Put it in place of your {shelf} of that name. Otherwise both are kept.",
+    )
+    @app_commands.rename(replacing="replace")
     @deferred
     async def import_(
-        interaction: Interaction, file: discord.Attachment, name: Name | None = None
+        interaction: Interaction,
+        file: discord.Attachment,
+        name: Name | None = None,
+        replacing: bool = False,
     ) -> None:
         interaction.client.throttle.admit(interaction.user.id)
         if file.size > LARGEST_UPLOAD:
@@ -49,8 +66,8 @@ def commands_for(shelf: Shelf, accepts: str) -> app_commands.Group:
             value, warnings = await asyncio.to_thread(_read, shelf, data, file.filename, known)
         value = replace(value, name=tidy_story(name)) if name else value
         write = interaction.client.database.write
-        item, replaced = await write(shelves.keep, caller_of(interaction), value)
-        done = f"✓ {'Replaced' if replaced else 'Kept as'} `{item.key}`, for /game new."
+        item, how = await write(shelves.keep, caller_of(interaction), value, replacing=replacing)
+        done, value = DONE[how].format(key=item.key, shelf=shelf), replace(value, name=item.name)
         await _show(interaction, value, done, *(f"⚠️ {plain(each)}" for each in warnings))
 
     @group.command(name="list", description=f"Every {shelf} that can be played here.")
@@ -77,7 +94,9 @@ def commands_for(shelf: Shelf, accepts: str) -> app_commands.Group:
         value = await _find(interaction, shelf, name)
         text = army_toml(value) if isinstance(value, Army) else scenario_toml(value)
         upload = Upload(f"{shelves.key_of(value.name)}.toml", text.encode())
-        await answer(interaction, f"Edit it, then /{shelf} import it.", uploads=[upload])
+        await answer(
+            interaction, f"Edit it, then /{shelf} import it with `replace`.", uploads=[upload]
+        )
 
     @group.command(description=f"Delete your {shelf}. Games keep their own copy.")
     @by_name

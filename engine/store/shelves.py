@@ -1,8 +1,11 @@
 """The armies and scenarios that a server keeps. A game takes its own copy of each."""
 
+import itertools
 import re
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
 from sqlalchemy import select
 
 from engine import saving
@@ -17,6 +20,7 @@ from engine.store.tables import Shelf, ShelfRow
 from engine.store.transaction import Caller, Denied, Transaction
 
 LONGEST_KEY = 48
+LONGEST_STEM = 40  # of a name that is given a number, so that the number reaches its key
 
 
 class Item(NamedTuple):
@@ -25,6 +29,11 @@ class Item(NamedTuple):
     about: str
     rules: str
     owner: int | None = None  # none if it is bundled
+
+
+class Kept(NamedTuple):
+    item: Item
+    how: Literal["added", "added beside", "replaced", "there already"]
 
 
 def key_of(name: str) -> str:
@@ -38,8 +47,10 @@ def items(tx: Transaction, server: int, shelf: Shelf) -> list[Item]:
     return [*(_item(key, value) for key, value in _bundled(shelf).items()), *own]
 
 
-def keep(tx: Transaction, caller: Caller, value: Army | Scenario) -> tuple[Item, bool]:
-    """Add one, or replace the caller's own of that name. Says whether it replaced one."""
+def keep(
+    tx: Transaction, caller: Caller, value: Army | Scenario, *, replacing: bool = False
+) -> Kept:
+    """Add one. If the caller has another of that name, it gets a number, unless `replacing`."""
     tx.begin(caller)
     shelf: Shelf = "army" if isinstance(value, Army) else "scenario"
     item = _item(key_of(value.name), value)._replace(owner=caller.member)
@@ -48,6 +59,14 @@ def keep(tx: Transaction, caller: Caller, value: Army | Scenario) -> tuple[Item,
     kept = {each.key: each for each in items(tx, caller.server, shelf)}
     if item.key in kept and kept[item.key].owner != caller.member:
         raise Denied(f"The name “{value.name}” is taken. Give another with the option “name”.")
+    if clashes := item.key in kept and not replacing:
+        for name in _numbered(value.name):
+            value = replace(value, name=name)
+            if not (taken := kept.get(key_of(name))):
+                break
+            if taken.owner == caller.member and _holds(tx, caller.server, shelf, taken, value):
+                return Kept(taken, "there already")
+        item = item._replace(key=key_of(value.name), name=value.name)
     if item.key not in kept:
         if sum(each.owner == caller.member for each in kept.values()) >= limits.FILES_OF_A_MEMBER:
             raise Denied(f"A member keeps at most {limits.FILES_OF_A_MEMBER}. Delete one first.")
@@ -55,7 +74,20 @@ def keep(tx: Transaction, caller: Caller, value: Army | Scenario) -> tuple[Item,
             raise Denied(f"A server keeps at most {limits.FILES_OF_A_SERVER}. Delete one first.")
     row = ShelfRow(server=caller.server, shelf=shelf, body=saving.dump(value), **item._asdict())
     tx.session.merge(row)
-    return item, item.key in kept
+    return Kept(item, "added beside" if clashes else "replaced" if item.key in kept else "added")
+
+
+def _numbered(name: str) -> Iterator[str]:
+    yield name
+    stem = name[:LONGEST_STEM]
+    while len(key_of(stem)) > LONGEST_STEM:  # a letter may be two in lower case
+        stem = stem[:-1]
+    yield from (f"{stem.rstrip()} {number}" for number in itertools.count(2))
+
+
+def _holds(tx: Transaction, server: int, shelf: Shelf, item: Item, value: Army | Scenario) -> bool:
+    row = tx.session.get_one(ShelfRow, (server, shelf, item.key))
+    return saving.load(row.body, type(value)) == saving.load(saving.dump(value), type(value))
 
 
 def discard(tx: Transaction, caller: Caller, shelf: Shelf, name: str, *, manages: bool) -> str:
