@@ -30,6 +30,14 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
     events: tuple[Event, ...] = ()
 
 
+class Renewal(Struct, frozen=True, kw_only=True):
+    """A secret that took the place of the one before, when the game was restored from a backup."""
+
+    first: int  # the number of the first entry that it serves
+    commitment: str
+    secret: str | None  # once the game is over
+
+
 class Record(Struct, frozen=True, kw_only=True):
     format: int = FORMAT
     game: int
@@ -41,6 +49,7 @@ class Record(Struct, frozen=True, kw_only=True):
     commitment: str
     secret: str | None  # once the game is over
     entries: tuple[Entry, ...]
+    renewals: tuple[Renewal, ...] = ()
 
     def events(self) -> list[Event]:
         """Those of the game as it stands, without what was undone."""
@@ -57,8 +66,11 @@ class Verdict(NamedTuple):
 
 def write_record(record: Record) -> bytes:
     """JSON with an entry to a line, so that it can be read and compared."""
-    head = msgspec.json.encode(msgspec.structs.replace(record, entries=())).removesuffix(b"]}")
-    return head + b"\n" + b",\n".join(map(msgspec.json.encode, record.entries)) + b"\n]}\n"
+    encode = msgspec.json.encode
+    head = encode(msgspec.structs.replace(record, entries=(), renewals=()))
+    head = head.removesuffix(b'],"renewals":[]}')
+    tail = b',"renewals":' + encode(record.renewals) if record.renewals else b""
+    return head + b"\n" + b",\n".join(map(encode, record.entries)) + b"\n]" + tail + b"}\n"
 
 
 def read_record(data: bytes) -> Record:
@@ -102,6 +114,12 @@ def verify(record: Record) -> Verdict:
         raise BadSetup("That game was not over, so its record holds no secret to check it by.")
     if commitment(record.secret) != record.commitment:
         return Verdict(0, "The secret is not the one that the game committed to.")
+    secrets = [(0, record.secret)]
+    for renewal in record.renewals:
+        if renewal.secret is None or commitment(renewal.secret) != renewal.commitment:
+            fault = f"The secret from order {renewal.first} is not the one that was committed to."
+            return Verdict(0, fault)
+        secrets.append((renewal.first, renewal.secret))
     checked = 0
     unshown: Counter[tuple[int, int]] = Counter()
     shown: set[tuple[str, tuple[Die, ...]]] = set()
@@ -109,7 +127,8 @@ def verify(record: Record) -> Verdict:
         if entry.number != expected:
             return Verdict(checked, f"Order {expected} is missing.")
         where = f"order {entry.number} (“{entry.order}”)"
-        dice = CommittedDice(record.secret, entry.number, entry.cause or "")
+        secret = next(each for first, each in reversed(secrets) if first <= entry.number)
+        dice = CommittedDice(secret, entry.number, entry.cause or "")
         for place, (sides, face) in enumerate(entry.dice, 1):
             if (true := dice.roll(sides)) != face:
                 return Verdict(checked, f"Die {place} of {where} shows {face}, and was a {true}.")

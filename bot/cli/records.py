@@ -26,6 +26,11 @@ def verify(record: RecordArgument) -> None:
         raise typer.Exit(1)
     print(f"All {count(dice, 'die', 'dice')} follow from the commitment {game.commitment}.")
     print("Compare that with the one in the game's first post.")
+    for each in game.renewals:
+        print(
+            f"After a restore, from order {each.first}, the commitment is {each.commitment}. "
+            "Compare that with the post that told of the restore."
+        )
 
 
 def replay(

@@ -75,6 +75,7 @@ def challenge(tx: Transaction, caller: Caller, offer: Offer) -> Game:
         secret=tx.new_secret(),
         rated=not theirs.computer,
         created=tx.now,
+        origin=int(caller.cause) if caller.cause.isdecimal() else 0,
         touched=tx.now,
         seats=[ours, theirs],
     )

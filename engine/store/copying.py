@@ -33,6 +33,8 @@ def restore(target: Connection, source: Connection) -> int:
     migrate(target)
     # What was waiting when the backup was made has probably been sent since.
     target.execute(update(PostRow).values(first_tried=PostRow.created))
+    unfinished = GameRow.status.in_(["open", "live"])
+    target.execute(update(GameRow).where(unfinished).values(restored=True))
     return games
 
 

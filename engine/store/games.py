@@ -1,12 +1,14 @@
 """Reading games: values that outlive their transaction, and the ways of finding one."""
 
+import base64
+import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from msgspec import Struct
-from sqlalchemy import Select, bindparam, select
+from sqlalchemy import Select, bindparam, select, update
 from sqlalchemy.orm import joinedload, selectinload
 
 from engine import saving
@@ -44,6 +46,14 @@ class Seat(NamedTuple):
         return saving.load(self.saved_army, Army) if self.saved_army else None
 
 
+class Audience(NamedTuple):
+    """All that decides who may see a game."""
+
+    players: tuple[int | None, ...]
+    channel: int
+    was_public: bool  # whether everyone could see that channel when it was deleted
+
+
 @dataclass(frozen=True)
 class Game:
     id: int
@@ -63,6 +73,8 @@ class Game:
     stuck: str | None
     winner: Winner | None
     created: float
+    origin: int
+    was_public: bool
     saved_terms: bytes
     saved_state: bytes | None
 
@@ -90,6 +102,17 @@ class Game:
     def names(self) -> tuple[str, str]:
         return (self.seats["west"].name, self.seats["east"].name)
 
+    @property
+    def audience(self) -> Audience:
+        players = tuple(seat.member for seat in self.seats.values())
+        return Audience(players, self.parent, self.was_public)
+
+    @property
+    def mark(self) -> str:
+        """Five letters that tell it from other games of its number, as after a restore."""
+        digest = hashlib.sha256(f"{self.origin}:{self.created:.3f}".encode()).digest()
+        return base64.urlsafe_b64encode(digest).decode()[:5]
+
     def side_of(self, member: int) -> Side | None:
         return next((side for side in SIDES if self.seats[side].member == member), None)
 
@@ -107,8 +130,18 @@ class Game:
 def game(tx: Transaction, number: int, server: int | None = None) -> Game:
     row = tx.session.scalars(BY_NUMBER, {"number": number}).unique().first()
     if row is None or server not in (None, row.server):
-        raise Denied(f"This server has no game {number}. /game list shows yours.")
+        raise missing(number)
     return Game.of(row)
+
+
+def missing(number: int) -> Denied:
+    """The one answer about a game that does not exist, and about one that may not be seen."""
+    return Denied(f"This server has no game {number}. /game list shows yours.")
+
+
+def note_deleted(tx: Transaction, server: int, channel: int, *, was_public: bool) -> None:
+    games = update(GameRow).filter_by(server=server, parent=channel)
+    tx.session.execute(games.values(was_public=was_public))
 
 
 def game_here(tx: Transaction, caller: Caller, channel: int) -> Game:

@@ -1,6 +1,7 @@
 """A server's results and ratings, worked out afresh from its finished games."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from typing import NamedTuple
 
 from openskill.models import PlackettLuce, PlackettLuceRating
@@ -8,6 +9,7 @@ from sqlalchemy import or_, select
 from sqlalchemy.orm import aliased
 
 from engine.core import orders as o
+from engine.store.games import Audience
 from engine.store.tables import EntryRow, GameRow, SeatRow
 from engine.store.transaction import Transaction
 
@@ -33,11 +35,14 @@ class Rung(NamedTuple):
     lost: int
 
 
-def ladders(tx: Transaction, server: int) -> dict[str, list[Rung]]:
-    """For each rule set, its players from the best down."""
+def ladders(
+    tx: Transaction, server: int, seen: Callable[[Audience], bool] = lambda _: True
+) -> dict[str, list[Rung]]:
+    """For each rule set, its players from the best down, by the games that are `seen`."""
     west, east = aliased(SeatRow), aliased(SeatRow)
     results = (
         select(GameRow.rules, GameRow.winner, west.member, west.name, east.member, east.name)
+        .add_columns(GameRow.parent, GameRow.was_public)
         .join(west, (west.game == GameRow.id) & (west.side == "west"))
         .join(east, (east.game == GameRow.id) & (east.side == "east"))
         .where(GameRow.server == server, GameRow.status == "over", GameRow.rated)
@@ -48,9 +53,10 @@ def ladders(tx: Transaction, server: int) -> dict[str, list[Rung]]:
     ratings: defaultdict[tuple[str, int], PlackettLuceRating] = defaultdict(model.rating)
     scores: defaultdict[tuple[str, int], Counter[float]] = defaultdict(Counter)
     names: dict[int, str] = {}
-    for rules, winner, first, first_name, second, second_name in tx.session.execute(results):
-        assert first is not None
-        assert second is not None
+    for result in tx.session.execute(results):
+        rules, winner, first, first_name, second, second_name, channel, was_public = result
+        if not seen(Audience((first, second), channel, was_public)):
+            continue
         names |= {first: first_name, second: second_name}
         score = 1 if winner == "west" else 0.5 if winner == "draw" else 0
         teams = [[ratings[rules, first]], [ratings[rules, second]]]

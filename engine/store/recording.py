@@ -5,7 +5,7 @@ from sqlalchemy.orm import undefer
 
 from engine import saving
 from engine.core.dice import commitment
-from engine.records import Entry, Record
+from engine.records import Entry, Record, Renewal
 from engine.store.games import Game
 from engine.store.tables import EntryRow, GameRow
 from engine.store.transaction import Transaction
@@ -38,4 +38,8 @@ def record_of(tx: Transaction, number: int) -> Record:
         commitment=commitment(row.secret),
         secret=row.secret if over else None,
         entries=tuple(entries),
+        renewals=tuple(
+            Renewal(first=first, commitment=commitment(secret), secret=secret if over else None)
+            for first, secret in row.renewals
+        ),
     )

@@ -12,6 +12,7 @@ from sqlalchemy import (
     LargeBinary,
     MetaData,
     Text,
+    false,
 )
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
@@ -90,6 +91,12 @@ class GameRow(Base):
     created: Mapped[float]
     touched: Mapped[float]  # by a person
     ended: Mapped[float | None]
+    # No id that Discord gave to anything of this game's is lower. 0 if that is not known.
+    origin: Mapped[int] = mapped_column(default=0, server_default="0")
+    was_public: Mapped[bool] = mapped_column(default=False, server_default=false())  # see Audience
+    restored: Mapped[bool] = mapped_column(default=False, server_default=false())  # see renewals
+    # The secrets that followed `secret`, each with the number of the first order that it serves.
+    renewals: Mapped[list[tuple[int, str]]] = mapped_column(JSON, default=list, server_default="[]")
 
     seats: Mapped[list["SeatRow"]] = relationship()
 
