@@ -112,7 +112,9 @@ def erase(
 
     from bot.config import Config
     from bot.hosting.opening import existing
+    from bot.hosting.scrubbing import scrub
     from engine.store import erasing
+    from engine.store.connecting import database_url, sqlite_file
 
     if not (member_id.isdecimal() and len(member_id) < 20 and 0 < int(member_id) <= LARGEST_ID):
         raise BadSetup(f"“{member_id}” is not a user id. In Discord, Copy User ID gives one.")
@@ -125,6 +127,8 @@ def erase(
     if not yes:
         _confirm(f"Erase member {member_id}, and close their games? It cannot be undone.")
     games, closed, files, _ = found = asyncio.run(erased(config))
+    if file := sqlite_file(database_url(config.database)):
+        scrub(file)
     if not any(found):
         typer.echo(f"Nothing is stored about member {member_id}.")
         raise typer.Exit(1)

@@ -3,19 +3,30 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import undefer
 
 from engine import saving
+from engine.core.namesakes import with_side
 from engine.core.orders import Dispute, Finish, Suggest
 from engine.core.scene import Event
+from engine.core.sides import SIDES, Side
 from engine.store import challenges, outbox, polls
 from engine.store.match import Match
 from engine.store.posts import Bulletin, Closing, Post, Prompt, Report, Whisper
-from engine.store.tables import EntryRow, GameRow, MemberRow, NameRow, PostRow, SeatRow, ShelfRow
+from engine.store.tables import (
+    EntryRow,
+    GameRow,
+    MemberRow,
+    NameRow,
+    PostRow,
+    SeatRow,
+    ShelfRow,
+    SnapshotRow,
+)
 from engine.store.transaction import Transaction
 
 ERASED = "Somebody"
@@ -80,11 +91,15 @@ class Eraser:
         if row.state and (state := saving.load_state(row.state)).result:
             result = replace(state.result, reason=self._text(state.result.reason))
             row.state = saving.dump(replace(state, result=result))
+        if row.state:
+            row.state = self._state(row.state)
+        for snapshot in tx.session.scalars(select(SnapshotRow).filter_by(game=row.id)).all():
+            snapshot.state = self._state(snapshot.state)
         journal = select(EntryRow).filter_by(game=row.id).options(undefer(EntryRow.events))
         for entry in tx.session.scalars(journal).all():
             self._clean_entry(entry)
         for waiting in tx.session.scalars(select(PostRow).filter_by(game=row.id)).all():
-            if post := self._post(outbox.post_in(waiting)):
+            if post := self._post(outbox.post_in(waiting), row):
                 waiting.body = saving.dump(post)
             else:
                 tx.session.delete(waiting)
@@ -96,13 +111,32 @@ class Eraser:
             entry.summary = list(self._lines(entry.summary))
         entry.events = saving.dump(tuple(map(self._event, saving.load_events(entry.events))))
 
-    def _post(self, post: Post) -> Post | None:
+    def _state(self, saved: bytes) -> bytes:
+        """A story may wait in a decision or in a queue, and each rule set has its own of those."""
+
+        def cleaned(value: Any, key: str = "") -> Any:
+            if isinstance(value, dict):
+                return {name: cleaned(each, name) for name, each in value.items()}
+            if isinstance(value, list):
+                return list(map(cleaned, value))
+            return self._text(value) if key == "story" else value
+
+        return saving.dump(cleaned(saving.load(saved, dict)))
+
+    def _player(self, name: str, side: Side, row: GameRow) -> str:
+        """A namesake who still has the seat keeps their name."""
+        gone = (each for each in self._names if each != row.seat(side).name)
+        return ERASED if any(name in (each, with_side(each, side)) for each in gone) else name
+
+    def _post(self, post: Post, row: GameRow) -> Post | None:
         if isinstance(post, Whisper):
             return (
                 None if post.member == self._member else replace(post, text=self._text(post.text))
             )
         if isinstance(post, Report | Bulletin):
-            names = tuple(ERASED if name in self._names else name for name in post.names)
+            names = tuple(
+                self._player(name, side, row) for name, side in zip(post.names, SIDES, strict=True)
+            )
             post = replace(post, names=names, events=tuple(map(self._event, post.events)))
         if isinstance(post, Bulletin):
             return replace(post, summary=self._lines(post.summary))
