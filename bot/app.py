@@ -14,6 +14,7 @@ import yarl
 from discord import app_commands
 from discord.ext import commands
 from discord.gateway import DiscordWebSocket
+from sqlalchemy.exc import SQLAlchemyError
 
 from bot.answering import Interaction, explain
 from bot.artist import Artist
@@ -27,7 +28,7 @@ from bot.delivery.courier import empty_lane
 from bot.delivery.reach import inspect
 from bot.errands import Errands
 from bot.throttle import Throttle
-from engine.store import settings
+from engine.store import renewals, settings
 from engine.store.transaction import Denied, Transaction
 
 __all__ = ["create_bot"]
@@ -83,6 +84,7 @@ class Warpost(commands.AutoShardedBot):
 
     async def setup_hook(self) -> None:
         await self.database.open()
+        await self._renew_secrets()
         for cog in COGS:
             await self.add_cog(cog(self))
         await self._sync_commands()
@@ -102,6 +104,16 @@ class Warpost(commands.AutoShardedBot):
     def _committed(self, tx: Transaction) -> None:
         self.deliveries.wake(tx.lanes)
         self.computer.wake(tx.computer_games)
+
+    async def _renew_secrets(self) -> None:
+        """Before anything can roll a die. A damaged game must not keep the bot from starting."""
+        for game in await self.database.read(renewals.due, self.config.shards):
+            try:
+                await self.database.write(renewals.renew, game)
+            except SQLAlchemyError:
+                raise
+            except Exception:
+                log.exception("Game %d: its dice secret was not renewed", game)
 
     async def _sync_commands(self) -> None:
         """Only when they have changed, here or at Discord, since syncing is rationed.

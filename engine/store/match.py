@@ -143,7 +143,8 @@ class Match:
         return Game.of(row)
 
     def _dice(self, number: int) -> CommittedDice:
-        return CommittedDice(self.row.secret, number, self.cause)
+        secret = self.row.renewals[-1][1] if self.row.renewals else self.row.secret
+        return CommittedDice(secret, number, self.cause)
 
     def _absent(self) -> list[Speaker]:
         """Those who take their defaults. A game against the computer waits for no moderator."""
