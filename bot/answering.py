@@ -77,20 +77,21 @@ def caller_of(interaction: Interaction) -> Caller:
 
 
 async def game_of(interaction: Interaction, number: int | None = None) -> Game:
-    """The game with that number in this server, or else the one that is meant here."""
+    """The game with that number in this server, or else the one that is meant here.
+
+    Every command, control and autocomplete gets its game from this, and so none gets a hidden one.
+    """
     read, caller = interaction.client.database.read, caller_of(interaction)
     if number is None:
         game = await read(games.game_here, caller, interaction.channel_id or 0)
     else:
         game = await read(games.game, number, caller.server)
-    interaction.extras["game"] = game
-    return game
-
-
-async def visible_game(interaction: Interaction, number: int | None) -> Game:
-    game = await game_of(interaction, number)
     if not permissions.can_see(member_of(interaction), game):
-        raise Denied(f"Game {game.id} is in a channel that you cannot see.")
+        tapped = interaction.message
+        if game.status == "open" and tapped and tapped.id == game.challenge_message:
+            raise Denied("The game would be played in a channel that you cannot see.")
+        raise games.missing(game.id)
+    interaction.extras["game"] = game
     return game
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import discord
 
 from engine.core.prose import listed
-from engine.store.games import Game
+from engine.store.games import Audience, Game
 
 TO_POST = ("view_channel", "send_messages", "attach_files", "read_message_history")
 IN_A_THREAD = ("view_channel", "send_messages_in_threads", "attach_files", "read_message_history")
@@ -78,9 +78,24 @@ def is_moderator(member: discord.Member, role: int | None, channel: int) -> bool
 
 
 def can_see(member: discord.Member, game: Game) -> bool:
-    channel = member.guild.get_channel(game.parent)
-    sees = channel is not None and channel.permissions_for(member).view_channel
-    return sees or game.side_of(member.id) is not None
+    return belongs_to(member, game.audience)
+
+
+def belongs_to(member: discord.Member, audience: Audience) -> bool:
+    """The one check of who may see a game: its players, and whoever can see its channel."""
+    if member.id in audience.players:
+        return True
+    channel = member.guild.get_channel(audience.channel)
+    return channel.permissions_for(member).view_channel if channel else audience.was_public
+
+
+def lobby_may_know(guild: discord.Guild, game: Game) -> bool:
+    """Whether all who can read a game's challenge may also be told how the game goes."""
+    source, lobby = guild.get_channel(game.parent), guild.get_channel_or_thread(game.lobby)
+    if source is None:
+        return game.was_public
+    outer = lobby.parent if isinstance(lobby, discord.Thread) else lobby
+    return outer == source or (may_mirror(source, outer) if outer else is_public(source))
 
 
 def is_public(channel: discord.abc.GuildChannel) -> bool:

@@ -6,7 +6,7 @@ import discord
 from discord import app_commands
 
 from bot import permissions
-from bot.answering import Interaction, answer, caller_of, deferred, member_of, visible_game
+from bot.answering import Interaction, answer, caller_of, deferred, game_of, member_of
 from bot.cogs.autocomplete import chosen, matching
 from bot.cogs.base import Cog
 from engine.store import follows, games
@@ -39,7 +39,7 @@ class Following(Cog):
         if lack := permissions.lacking(channel, permissions.TO_POST):
             raise Denied(lack)
         if number != follows.ALL_GAMES:
-            found = await visible_game(interaction, number)
+            found = await game_of(interaction, number)
             source = channel.guild.get_channel(found.parent)
             if source is None or not permissions.may_mirror(source, channel):
                 raise Denied(f"Game {number} is in a channel that some readers here cannot see.")

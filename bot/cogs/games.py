@@ -9,7 +9,7 @@ import discord
 from discord import app_commands
 
 from bot import ordering, permissions
-from bot.answering import Interaction, answer, caller_of, deferred, game_of, member_of, visible_game
+from bot.answering import Interaction, answer, caller_of, deferred, game_of, member_of
 from bot.artist import Upload
 from bot.cogs.autocomplete import chosen, kept
 from bot.cogs.base import Cog
@@ -90,6 +90,8 @@ class Games(Cog):
     @deferred
     async def withdraw(self, interaction: Interaction, game: GameNumber | None = None) -> None:
         """Take back a challenge that nobody has accepted."""
+        if game is not None:
+            await game_of(interaction, game)
         closed = await self.write(challenges.withdraw, caller_of(interaction), game)
         await answer(
             interaction, f"Game {closed.id}'s challenge {challenges.CLOSED[closed.status]}."
@@ -122,7 +124,7 @@ class Games(Cog):
     @deferred
     async def record(self, interaction: Interaction, game: GameNumber | None = None) -> None:
         """The whole game as a file, with every die."""
-        found = await visible_game(interaction, game)
+        found = await game_of(interaction, game)
         record = await self.read(recording.record_of, found.id)
         upload = Upload(f"game-{found.id}.json", await asyncio.to_thread(write_record, record))
         if len(upload.data) > upload_limit(interaction):
@@ -137,7 +139,7 @@ class Games(Cog):
     @deferred
     async def replay(self, interaction: Interaction, game: GameNumber | None = None) -> None:
         """The game so far as an animation."""
-        await show_replay(interaction, await visible_game(interaction, game))
+        await show_replay(interaction, await game_of(interaction, game))
 
     @game.command()
     @app_commands.describe(game="Its number, if you are in several")

@@ -6,7 +6,7 @@ import discord
 from discord import app_commands
 
 from bot import permissions
-from bot.answering import Interaction, answer, caller_of, deferred, visible_game
+from bot.answering import Interaction, answer, caller_of, deferred, game_of
 from bot.cogs.autocomplete import chosen, matching
 from bot.cogs.base import Cog
 from bot.cogs.games import WHICH, GameNumber
@@ -21,7 +21,7 @@ from engine.store.transaction import Denied
 
 async def _turns(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
     try:
-        game = await visible_game(interaction, interaction.namespace.game)
+        game = await game_of(interaction, interaction.namespace.game)
     except Refusal:
         return []
     turns = await interaction.client.database.read(refereeing.turns_to_rewind_to, game.id)

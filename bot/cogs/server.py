@@ -1,6 +1,7 @@
 """What belongs to a whole server: `/setup` and `/ladder`."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import discord
 from discord import app_commands
@@ -11,7 +12,7 @@ from bot.cogs.base import Cog
 from bot.messages.listings import ladder_lines
 from bot.messages.terms import clock_words, house_words
 from engine.core.house import read_house
-from engine.store import ladder, servers
+from engine.store import games, ladder, servers
 from engine.store.durations import exactly
 from engine.store.servers import Settings
 from engine.store.transaction import Denied
@@ -65,8 +66,16 @@ class Server(Cog):
     @deferred
     async def ladder(self, interaction: Interaction) -> None:
         """This server's results and ratings."""
-        ladders = await self.read(ladder.ladders, member_of(interaction).guild.id)
-        await answer(interaction, *ladder_lines(ladders, interaction.user.id))
+        member = member_of(interaction)
+        seen = partial(permissions.belongs_to, member)
+        ladders = await self.read(ladder.ladders, member.guild.id, seen)
+        await answer(interaction, *ladder_lines(ladders, member.id))
+
+    @Cog.listener("on_guild_channel_delete")
+    async def keep_its_games_in_sight(self, channel: discord.abc.GuildChannel) -> None:
+        """Or deleting a public channel would take its results off everybody's ladder."""
+        public = permissions.is_public(channel)
+        await self.write(games.note_deleted, channel.guild.id, channel.id, was_public=public)
 
 
 def _settings_lines(guild: discord.Guild, settings: Settings) -> Iterator[str]:

@@ -16,7 +16,9 @@ from bot.views import (
     panel,
     standing,
 )
-from bot.views.controls import Action, Tap, read_tap
+from bot.views.controls import Action, Tap, read_tap, was_made_for
+from engine.store import games
+from engine.store.controls import Control
 from engine.store.games import Game
 
 HANDLERS: dict[Action, Callable[[Interaction, Game, Tap], Awaitable[None]]] = {
@@ -73,7 +75,14 @@ class Taps(Cog):
             if action in OF_NO_GAME:
                 await OF_NO_GAME[action](interaction, tap)
                 return
-            game = await game_of(interaction, tap.control.game or None)
+            game = await _game_meant(interaction, tap.control)
             await HANDLERS[action](interaction, game, tap)
         except Exception as error:
             await explain(interaction, error)
+
+
+async def _game_meant(interaction: Interaction, control: Control) -> Game:
+    game = await game_of(interaction, control.game or None)
+    if control.game and not was_made_for(control, game, interaction.message):
+        raise games.missing(control.game)
+    return game

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from bot.app import Warpost
 
 ALREADY_PUBLISHED = 40033
+OUT_OF_SIGHT = "⚔️ A challenge was accepted. Its players find their game with /game list."
 NO_DIRECT_MESSAGES = (50007, 50278)
 
 log = logging.getLogger(__name__)
@@ -42,6 +43,8 @@ async def send_challenge(bot: Warpost, guild: discord.Guild, parcel: Parcel) -> 
     game = parcel.game
     channel = bot.get_partial_messageable(game.lobby, guild_id=guild.id)
     text, view = challenge_text(game), challenge_controls(game)
+    if game.status in ("live", "over") and not permissions.lobby_may_know(guild, game):
+        text, view = f"{OUT_OF_SIGHT}\n{challenge_footer(game)}", None
     with suppress(discord.NotFound):  # a deleted challenge stays deleted; /game withdraw ends it
         if game.challenge_message:
             await _update(channel.get_partial_message(game.challenge_message), text, view)

@@ -120,8 +120,6 @@ async def take_army(interaction: Interaction, game: Game, tap: Tap) -> None:
 async def _accept(interaction: Interaction, game: Game, tap: Tap, army: Army | None) -> None:
     challenges.side_for(game, interaction.user.id)
     check_can_host(interaction, game.parent)
-    if not permissions.can_see(member_of(interaction), game):
-        raise Denied("The game would be played in a channel that you cannot see.")
     check_can_play(member_of(interaction), game.parent)
     write = interaction.client.database.write
     await show_start(

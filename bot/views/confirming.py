@@ -6,7 +6,7 @@ from bot import ordering
 from bot.answering import Interaction, answer, caller_of, member_of
 from bot.messages.text import plain
 from bot.views import actions
-from bot.views.controls import Action, Tap, anyone, layout
+from bot.views.controls import NO_GAME, Action, Tap, control_at, layout
 from bot.views.receipts import show_receipt
 from engine.core import orders as o
 from engine.core.notation import parse
@@ -29,7 +29,7 @@ async def ask(
     argument: str = "",
 ) -> None:
     yes = action.button(control, label, argument, ButtonStyle.danger)
-    no = actions.CANCEL.button(anyone(0), "Cancel")
+    no = actions.CANCEL.button(NO_GAME, "Cancel")
     await answer(interaction, *lines, view=layout([yes, no]))
 
 
@@ -96,7 +96,7 @@ async def ask_to_delete(interaction: Interaction, shelf: Shelf, name: str) -> No
         f"Delete the {shelf} {plain(found)}? {FOR_GOOD} /{shelf} export gives you a copy first.",
         label="Delete",
         action=actions.DELETE,
-        control=anyone(0),
+        control=NO_GAME,
         argument=f"{shelf} {shelves.key_of(name)}",
     )
 
@@ -118,4 +118,4 @@ def _now(interaction: Interaction, game: Game) -> Control:
     side = game.seat_of(interaction.user.id)
     if game.status == "over":
         raise Denied(OVER)
-    return Control(game.id, side, game.state.number)
+    return control_at(game, side, game.state.number)

@@ -1,7 +1,8 @@
 """Every control carries all that it means in its id, so it works after any restart.
 
-An id reads `wp:action:game:side:moment:queued:argument`. Ids are out in old posts for good, so
-an action's name and the meaning of its argument never change.
+An id reads `wp:action:game:side:moment:queued:argument`, where the side is a letter and then the
+game's mark. Ids are out in old posts for good, so an action's name and the meaning of its argument
+never change.
 """
 
 from collections.abc import Iterable, Sequence
@@ -16,6 +17,7 @@ from engine.store.games import Game
 
 MOST_CHOICES = 25
 PREFIX = "wp"
+NO_GAME = Control(0, "west", 0)
 
 # How a tap is answered: with a private message, by redrawing the private one that it is on, or
 # with a modal, which cannot be deferred.
@@ -42,9 +44,9 @@ class Action(NamedTuple):
     manner: Manner = "reply"
 
     def id(self, control: Control, argument: str = "") -> str:
-        game, side, moment, queued = control
+        game, side, moment, queued, mark = control
         waiting = "" if queued is None else queued
-        return f"{PREFIX}:{self.name}:{game}:{side[0]}:{moment}:{waiting}:{argument}"
+        return f"{PREFIX}:{self.name}:{game}:{side[0]}{mark}:{moment}:{waiting}:{argument}"
 
     def button(
         self,
@@ -80,14 +82,31 @@ def select_options(choices: Iterable[Choice]) -> list[discord.SelectOption]:
     ]
 
 
-def anyone(game: int) -> Control:
+def anyone(game: Game) -> Control:
     """For a control that belongs to no one player or moment."""
-    return Control(game, "west", 0)
+    return control_at(game, "west", 0)
+
+
+def control_at(game: Game, side: Side, moment: int) -> Control:
+    return Control(game.id, side, moment, mark=game.mark)
 
 
 def control_for(game: Game, side: Side) -> Control:
     state = game.state
-    return Control(game.id, side, state.number, len(state.private[side].queue))
+    return Control(game.id, side, state.number, len(state.private[side].queue), game.mark)
+
+
+def was_made_for(control: Control, game: Game, message: discord.Message | None) -> bool:
+    """A restore lets a number be used again, so the number alone does not say which game is meant.
+
+    A control with no mark is known by its message: one older than the game is another game's.
+    """
+    if control.mark:
+        return control.mark == game.mark
+    if message is None:
+        return False
+    in_place = message.channel.id == game.thread or message.id == game.challenge_message
+    return in_place or message.id > game.origin
 
 
 def layout(*rows: Sequence[discord.ui.Item[Any] | None]) -> discord.ui.View | None:
@@ -114,7 +133,8 @@ def read_tap(data: dict[str, Any], known: Iterable[Action]) -> tuple[Action, Tap
     match str(data.get("custom_id", "")).split(":", 6):
         case [prefix, name, game, side, moment, queued, argument] if prefix == PREFIX:
             length = int(queued) if queued else None
-            control = Control(int(game), "west" if side == "w" else "east", int(moment), length)
+            whose: Side = "west" if side[:1] == "w" else "east"
+            control = Control(int(game), whose, int(moment), length, side[1:])
             tap = Tap(control, ",".join(data.get("values", [argument])), _fields(data))
             return next(((action, tap) for action in known if action.name == name), None)
     return None

@@ -9,13 +9,13 @@ from bot.answering import Interaction
 from bot.messages.reports import VOTES
 from bot.views import actions
 from bot.views.confirming import ask_to_draw
-from bot.views.controls import Choice, Tap, modal, select_options
+from bot.views.controls import Choice, Tap, control_at, modal, select_options
 from bot.views.receipts import show_receipt
 from engine import referee
 from engine.core import orders as o
 from engine.core.notation import LONGEST_STORY, LONGEST_TEXT, parse, tidy_story
 from engine.store.clocks import turn_key
-from engine.store.controls import Control, check_control
+from engine.store.controls import check_control
 from engine.store.games import OVER, Game
 from engine.store.transaction import Denied
 
@@ -72,7 +72,7 @@ async def open_the_box(interaction: Interaction, game: Game) -> None:
     )
     box = modal(
         "Your orders",
-        actions.ORDERS_TYPED.id(Control(game.id, side, game.state.number), turn_key(game.state)),
+        actions.ORDERS_TYPED.id(control_at(game, side, game.state.number), turn_key(game.state)),
         discord.ui.Label(text="An order to a line", component=lines),
     )
     await interaction.response.send_modal(box)

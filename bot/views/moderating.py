@@ -1,7 +1,7 @@
 """Who may step into a game, and the steps that a moderator confirms first."""
 
 from bot import permissions
-from bot.answering import Interaction, answer, caller_of, member_of, visible_game
+from bot.answering import Interaction, answer, caller_of, game_of, member_of
 from bot.messages.text import plain, unescaped
 from bot.typed import verbatim
 from bot.views import actions
@@ -18,7 +18,7 @@ WINNERS: dict[str, Winner] = {"west": "west", "east": "east", "draw": "draw"}
 
 
 async def moderated(interaction: Interaction, number: int | None) -> Game:
-    game, member = await visible_game(interaction, number), member_of(interaction)
+    game, member = await game_of(interaction, number), member_of(interaction)
     settings = await interaction.client.database.read(servers.settings_of, game.server)
     if not permissions.is_moderator(member, settings.moderator_role, game.parent):
         named_role = member.guild.get_role(settings.moderator_role or 0)
@@ -39,7 +39,7 @@ async def ask_to_end(interaction: Interaction, game: Game, winner: Winner, reaso
         f"End game {game.id} as {result}? {FOR_GOOD}" + (REASON + verbatim(reason)) * bool(reason),
         label="End the game",
         action=actions.REFEREE_END,
-        control=anyone(game.id)._replace(moment=game.state.number),
+        control=anyone(game)._replace(moment=game.state.number),
         argument=winner,
     )
 
@@ -61,7 +61,7 @@ async def ask_to_rewind(interaction: Interaction, game: Game, loss: refereeing.U
         f"{plain(str(loss), game.names)} {FOR_GOOD}",
         label="Rewind",
         action=actions.REFEREE_REWIND,
-        control=anyone(game.id)._replace(moment=loss.moment),
+        control=anyone(game)._replace(moment=loss.moment),
         argument=loss.turn,
     )
 

@@ -7,7 +7,7 @@ import discord
 from discord import ButtonStyle
 
 from bot.views import actions
-from bot.views.controls import Action, Choice, anyone, layout
+from bot.views.controls import Action, Choice, anyone, control_at, layout
 from engine.core import orders as o
 from engine.core.options import Option
 from engine.core.sides import Side, named
@@ -20,7 +20,7 @@ Row = list[discord.ui.Item[Any] | None]
 
 
 def challenge_controls(game: Game) -> discord.ui.View | None:
-    control = anyone(game.id)
+    control = anyone(game)
     if game.status == "live":
         return layout([actions.WATCH.button(control, "Watch")])
     if game.status != "open":
@@ -37,7 +37,7 @@ def challenge_controls(game: Game) -> discord.ui.View | None:
 
 
 def report_controls(game: Game, report: Report) -> discord.ui.View | None:
-    control = anyone(game.id)
+    control = anyone(game)
     if report.closing:
         rematch = actions.REMATCH.button(control, "Rematch", style=ButtonStyle.primary)
         return layout([rematch, actions.REPLAY.button(control, "Replay")])
@@ -74,7 +74,7 @@ def answer_rows(
 def _prompt_rows(game: Game, prompt: Prompt, names: tuple[str, str]) -> list[Row]:
     if prompt.who == "moderators" or not prompt.member:
         return [[]]
-    control = Control(game.id, prompt.who, prompt.moment)
+    control = control_at(game, prompt.who, prompt.moment)
     if prompt.answers:
         rows = answer_rows(actions.ANSWER, control, prompt.answers, names)
         odds = actions.ODDS.button(control, "Odds") if prompt.decision == "defence" else None
@@ -87,7 +87,7 @@ def _prompt_rows(game: Game, prompt: Prompt, names: tuple[str, str]) -> list[Row
 
 def _extras(game: Game, prompt: Prompt) -> Row:
     def of(side: Side) -> Control:
-        return Control(game.id, side, prompt.moment)
+        return control_at(game, side, prompt.moment)
 
     whose = game.seats[prompt.turn_of].name  # the post's other buttons are the opponent's
     queue = actions.OPEN_PANEL.button(of(prompt.turn_of), f"Queue orders ({whose})")
@@ -95,5 +95,5 @@ def _extras(game: Game, prompt: Prompt) -> Row:
         queue if prompt.may_queue else None,
         prompt.may_draw and actions.ANSWER.button(of(prompt.may_draw), "Accept draw", "draw"),
         prompt.may_claim and actions.CLAIM.button(of(prompt.may_claim), "Claim the game"),
-        actions.BOARD.button(anyone(game.id), "Board") if prompt.member else None,
+        actions.BOARD.button(anyone(game), "Board") if prompt.member else None,
     ]

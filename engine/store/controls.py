@@ -25,6 +25,7 @@ class Control(NamedTuple):
     side: Side
     moment: int
     queued: int | None = None  # the queue's length, where a second click would queue it twice
+    mark: str = ""  # the game's; the first release's controls have none
 
 
 def check_control(game: Game, member: int, control: Control) -> None:

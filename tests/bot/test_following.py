@@ -61,8 +61,8 @@ async def test_a_game_in_a_restricted_channel_reaches_only_those_who_can_see_it(
     backroom = await channel(table, "backroom", *players)
     await table.host.slash(table.channel, "follow", posts="events")
     await table.start(APART, channel=backroom)
-    assert "cannot see" in said(await table.host.slash(table.channel, "follow", game="1"))
-    assert "cannot see" in said(await table.sam.slash(table.channel, "game record", game=1))
+    assert "no game 1" in said(await table.host.slash(table.channel, "follow", game="1"))
+    assert "no game 1" in said(await table.sam.slash(table.channel, "game record", game=1))
     assert "no games" in said(await table.sam.slash(table.channel, "game list", all=True))
     assert "Mara v Tomás" in said(await table.mara.slash(table.channel, "game list", all=True))
 
