@@ -34,7 +34,7 @@ FENCE = (70, 4, 70.1, 32)  # thinner than the gap that counts as contact
 def among(walls, *units, lava=(), **changes):
     walls, lava = (tuple(Rect(*area) for area in areas) for areas in (walls, lava))
     table = replace(BRIDGE, walls=walls, lava=BRIDGE.lava + lava)
-    return battle(*units, table=table, **{"house": {"first": "west", "parapets": "off"}} | changes)
+    return battle(*units, table=table, **changes)
 
 
 def skirmish(walls, west, east, kind="melee"):
@@ -281,9 +281,16 @@ def test_fliers_with_no_room_in_front_of_a_unit_land_behind_it(walls, lava, x):
     assert all(x < at.x < x + 3 for at in places(game, 1))
 
 
-def test_fliers_sent_to_a_point_just_past_the_blockade_land_past_it():
-    fliers = unit(1, (41, 17), (41, 19), (43, 17), (43, 19), traits="flies", move=12)
-    assert all(at.x > 48 for at in places(play(among([], fliers), "move 1 48.6,18"), 1))
+def test_fliers_sent_to_a_point_between_a_wall_and_the_enemy_land_there():
+    fliers = unit(1, *[(62 + 2.5 * n, 18) for n in range(4)], traits="flies", move=20)
+    line = unit(11, *[(76.2, 12 + 1.2 * n) for n in range(11)])
+    game = play(among([(70, 4, 73, 32)], fliers, line), "move 1 73.6,18")
+    assert all(73 < at.x < 75 for at in places(game, 1))
+
+
+def test_a_flier_with_nowhere_to_land_is_told_so():
+    game = among([(70, 0, 80, 36)], unit(1, (69.5, 10), traits="flies"))
+    assert "must land together on free ground" in refusal(game, "move 1 east")
 
 
 def test_fliers_that_cannot_clear_the_lava_make_for_the_bridge():

@@ -37,6 +37,9 @@ def _bearing(course: Course, to: Destination) -> float:
 
 
 def _rule(ground: Ground, models: Sequence[Model], bearing: float, gait: Gait) -> str:
+    if gait.flies:
+        clear = f", {inches(gait.keep_off)} from every enemy" * (gait.keep_off > 0)
+        return f"It flies, but must land together on free ground{clear}. Name another place."
     state, blockade = ground.state, ground.state.blockade
     ahead = [(model.at.along(bearing, PROBE), model.radius) for model in models]
     if blockade and any(blockade.area.overlaps(at, r + gait.keep_off) for at, r in ahead):

@@ -9,10 +9,11 @@ from engine.core.placing.course import Course, course_for
 from engine.core.placing.destinations import marks_of
 from engine.core.placing.ground import Ground, terrain
 from engine.core.placing.hindrance import why_stuck
+from engine.core.placing.landing import nearer_landing
 from engine.core.placing.manoeuvre import Manoeuvre, walkers_of
-from engine.core.placing.paths import HAIR, Disc, first_part
+from engine.core.placing.paths import HAIR, first_part
 from engine.core.placing.plan import Gait, Plan
-from engine.core.placing.reshaping import form_up, squeeze, swoop
+from engine.core.placing.reshaping import form_up, squeeze
 from engine.core.placing.shifting import GIVE, STILL, Shifts
 from engine.core.refusals import Illegal
 from engine.core.state import State
@@ -63,11 +64,10 @@ def try_move(
         plan = plan if plan and plan.inches >= SHUFFLE else None
     else:
         plan = _follow(state, move, course, middle(models), pace)
+    plan = plan and plan._replace(short=_fell_short(course, middle(models), plan, pace))
     if gait.flies and isinstance(to, Toward):
-        marks = marks_of(state, models, to.target)
-        if landing := _nearer_landing(move, marks, plan, pace + gait.keep_off):
-            return landing._replace(short=_gap(move, marks, landing) > gait.keep_off + GIVE)
-    return plan and plan._replace(short=_fell_short(course, middle(models), plan, pace))
+        return nearer_landing(move, marks_of(state, models, to.target), plan, gait.keep_off) or plan
+    return plan
 
 
 def _follow(
@@ -89,27 +89,6 @@ def _follow(
         gained = math.dist(centre, aim) - math.dist(reshaped.centre, aim)
     move.start_again()
     return shifts.at_least(shift, gained - GIVE) or (reshaped if gained > HAIR else None)
-
-
-def _nearer_landing(
-    move: Manoeuvre, marks: Sequence[Disc], plan: Plan | None, reach: float
-) -> Plan | None:
-    """With no room in front of a target within reach, a flier comes down beside or behind it."""
-    away = _gap(move, marks, None)
-    to_beat = min(away, _gap(move, marks, plan)) - GIVE
-    if away > reach or to_beat <= 0:
-        return None
-    landing = swoop(move, marks)
-    return landing if landing and _gap(move, marks, landing) < to_beat else None
-
-
-def _gap(move: Manoeuvre, marks: Sequence[Disc], plan: Plan | None) -> float:
-    """Between the unit and the marks, after a plan or as it stands."""
-    return min(
-        math.dist(plan.ends[key] if plan else start, (x, y)) - radius - size
-        for key, start, radius, _ in move.walkers
-        for x, y, size in marks
-    )
 
 
 def _fell_short(course: Course, centre: Point, plan: Plan, pace: float) -> bool:

@@ -17,7 +17,7 @@ from engine.core.placing.linking import (
 )
 from engine.core.placing.manoeuvre import Manoeuvre
 from engine.core.placing.obstacles import Obstacles
-from engine.core.placing.paths import Disc, first_part, step
+from engine.core.placing.paths import first_part
 from engine.core.placing.plan import Plan
 from engine.core.rays import way_out
 
@@ -64,13 +64,9 @@ def form_up(
     return _take_up(move, wishes, target.along(bearing, FAR), math.inf)
 
 
-def swoop(move: Manoeuvre, marks: Sequence[Disc]) -> Plan | None:
-    """Each flier lands as near to the nearest mark as it can, on whichever side there is room."""
-    wishes = []
-    for _, start, _, _ in move.walkers:
-        x, y, _ = min(marks, key=lambda mark: math.dist(mark[:2], start) - mark[2])
-        wishes.append(step(Point(x, y), start, SHOULDER))  # so that the near side wins a tie
-    return _take_up(move, wishes, centre_of(wishes), math.inf)
+def flock(move: Manoeuvre, place: Point) -> Plan | None:
+    """Give up the unit's shape, and have each model stop as near to one place as it can."""
+    return _take_up(move, [place] * len(move.walkers), place, math.inf)
 
 
 def _clear_of_edges(

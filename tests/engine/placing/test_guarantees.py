@@ -1,5 +1,6 @@
 """The three guarantees hold on any table and in any crowd, and the checker would notice if not."""
 
+import math
 import random
 from collections import Counter
 from contextlib import suppress
@@ -9,7 +10,7 @@ from msgspec.structs import replace
 
 from engine.core.geometry import BEARINGS, Point, Rect
 from engine.core.measuring import gap
-from engine.core.orders import Heading
+from engine.core.orders import Heading, Spot
 from engine.core.placing import (
     Gait,
     Plan,
@@ -23,7 +24,7 @@ from engine.core.placing import (
 from engine.core.refusals import Illegal
 from engine.core.sides import SIDES, other
 from engine.core.table import Blockade
-from tests.engine.guarantees import check_move, check_plan
+from tests.engine.guarantees import check_move, check_plan, is_together
 from tests.engine.placing.brawls import (
     GARRISON,
     HORDE,
@@ -139,6 +140,22 @@ def test_a_step_that_the_checker_finds_open_is_taken_in_full():
                 assert move(state, each.id, Heading(way), None, gait)[1].ends == step.ends
                 steps += 1
     assert steps > len(SEEDS), steps
+
+
+def test_fliers_in_a_crowd_land_near_an_open_point_within_reach():
+    misses = []
+    for state, chance in melees():
+        for each in (each for each in state.on_table() if is_together(each.models)):
+            goal = Point(chance.uniform(3, 33), chance.uniform(3, 21)).rounded()
+            others = [m for u in state.on_table() if u is not each for m in u.models]
+            if all(math.dist(m.at, goal) > m.radius + 2 for m in others) and not any(
+                area.overlaps(goal, 1) for area in state.impassable
+            ):
+                with suppress(Illegal):
+                    _, plan = move(state, each.id, Spot(goal), None, Gait(40, 1, flies=True))
+                    misses.append(math.dist(plan.centre, goal))
+    assert len(misses) > len(SEEDS)
+    assert max(misses) < 3, sorted(misses)[-5:]
 
 
 def test_every_charge_keeps_the_guarantees_and_many_are_made():
