@@ -11,11 +11,12 @@ import discord
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot.delivery import channels
+from bot.delivery.opening import rename_thread
 from bot.delivery.parcels import AUTOMOD, Obstacle
 from bot.delivery.threads import send_report
 from engine.store import outbox, threads
 from engine.store.outbox import Parcel
-from engine.store.posts import Alert, Bulletin, Challenge, Publication, Report, Whisper
+from engine.store.posts import Alert, Bulletin, Challenge, Publication, Renaming, Report, Whisper
 
 if TYPE_CHECKING:
     from bot.app import Warpost
@@ -67,6 +68,8 @@ async def _deliver(bot: Warpost, guild: discord.Guild, parcel: Parcel) -> int | 
             await channels.whisper(bot, parcel, post)
         case Alert():
             await channels.alert(bot, guild, parcel)
+        case Renaming():
+            await rename_thread(bot, parcel.game)
     return None
 
 

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING, Final
 
 import discord
 
 from bot import permissions
-from bot.delivery.parcels import AUTOMOD, INVALID, Message, Obstacle, send_once
+from bot.delivery.parcels import AUTOMOD, CLOSED_THREAD, INVALID, Message, Obstacle, send_once
 from bot.messages.text import cut, plain
 from engine.store import threads
 from engine.store.games import Game
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 HAS_A_THREAD, NEEDS_A_TAG = 160004, 40067
 REFUSED_NAME = (AUTOMOD, 200001, 20031, INVALID)  # by AutoMod, or in a Discovery server
+NOT_OURS = 50013  # only a thread's creator may rename it, and the host may have changed bots
 A_WEEK: Final = 10080  # in minutes: the longest that Discord keeps an idle thread listed
 
 
@@ -35,20 +37,48 @@ async def open_thread(bot: Warpost, guild: discord.Guild, game: Game, parcel: Pa
             return await _in_a_forum(parent, game, parcel, title)
         return await _on_a_message(parent, game, parcel, title)
 
-    west, east = game.names
     with _naming_refusals(parent):
-        try:
-            thread = await make(f"{west} v {east} · {game.title}")
-        except discord.HTTPException as error:
-            if error.code not in REFUSED_NAME:
-                raise
-            thread = await make("Warpost")
+        thread = await _titled(game, make)
+    await _add_players(bot, game, thread)
+    await bot.database.write(threads.thread_opened, game.id, thread)
+    return thread
+
+
+async def rename_thread(bot: Warpost, game: Game) -> None:
+    """A thread that is gone needs no name, since the next is named as it opens."""
+    if not (thread := game.thread) or game.status != "live":
+        return
+
+    async def rename(title: str) -> int:
+        name = _name(replace(game, threads=game.threads - 1), title)  # as when it was opened
+        await bot.http.edit_channel(thread, name=name, archived=False)
+        return thread
+
+    try:
+        await _add_players(bot, game, await _titled(game, rename))
+    except discord.HTTPException as error:
+        if error.code in CLOSED_THREAD:
+            raise Obstacle("A locked thread cannot be renamed.") from None
+        if error.status != 404 and error.code not in (*REFUSED_NAME, NOT_OURS):
+            raise
+
+
+async def _titled(game: Game, use: Callable[[str], Awaitable[int]]) -> int:
+    """With the players' names or, where Discord refuses those, with a plain title."""
+    west, east = game.names
+    try:
+        return await use(f"{west} v {east} · {game.title}")
+    except discord.HTTPException as error:
+        if error.code not in REFUSED_NAME:
+            raise
+        return await use("Warpost")
+
+
+async def _add_players(bot: Warpost, game: Game, thread: int) -> None:
     for seat in game.seats.values():
         if seat.member and not seat.computer:
             with suppress(discord.HTTPException):  # they may have left; a ping adds them anyway
                 await bot.http.add_user_to_thread(thread, seat.member)
-    await bot.database.write(threads.thread_opened, game.id, thread)
-    return thread
 
 
 @contextmanager

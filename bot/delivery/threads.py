@@ -13,7 +13,7 @@ from bot.delivery.opening import open_thread
 from bot.delivery.parcels import CLOSED_THREAD, Message, Obstacle, pinging, send_once, uploads_for
 from bot.messages.reports import VOTES, footer, report_wording
 from bot.views.posts import report_controls
-from engine.store import threads
+from engine.store import games, threads
 from engine.store.games import Game
 from engine.store.outbox import Parcel
 from engine.store.posts import Report
@@ -29,7 +29,7 @@ async def send_report(bot: Warpost, guild: discord.Guild, parcel: Parcel, report
     needed = permissions.TO_HOLD_A_VOTE if report.ballot else permissions.IN_A_THREAD
     if lack := permissions.lacking(guild.get_channel(game.parent), needed):
         raise Obstacle(lack)
-    wording = report_wording(game, report)
+    wording = report_wording(game, report, await _open_ballot(bot, game, report))
     message = Message(
         wording.text,
         footer(game, report),
@@ -63,6 +63,13 @@ async def _send(
         if error.code in CLOSED_THREAD:
             raise Obstacle(reach.LOCKED) from None
         raise
+
+
+async def _open_ballot(bot: Warpost, game: Game, report: Report) -> int | None:
+    """The ballot that this post would push out of sight. Only now is its message known."""
+    if report.ballot or not report.prompt or report.prompt.who != "moderators":
+        return None
+    return (await bot.database.read(games.ballot_messages, [game.id])).get(game.id)
 
 
 def _pings(report: Report) -> discord.AllowedMentions:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from bot.messages.listings import link
 from bot.messages.terms import clock_words, house_words
 from bot.messages.text import MESSAGE_LIMIT, cut, joined, moment, plain, unescaped
 from engine.core.orders import Rule, Ruling
@@ -32,7 +33,7 @@ def footer(game: Game, post: Report | Bulletin) -> str:
     return f"-# Game {game.id} · post {post.number}"
 
 
-def report_wording(game: Game, report: Report) -> Wording:
+def report_wording(game: Game, report: Report, open_ballot: int | None = None) -> Wording:
     names = report.names
     before = list(_opening(report.opening, names)) if report.opening else []
     after = list(_closing(report.closing, names)) if report.closing else []
@@ -42,6 +43,8 @@ def report_wording(game: Game, report: Report) -> Wording:
         # The total comes after the post's own events, since it counts them too.
         after += ["", plain(prompt.losses, names)] if missed and prompt.losses else []
         after += ["", *_prompt(prompt, report.ballot, names)]
+    if open_ballot:
+        after.append(f"⚖️ The ballot is still open, and its votes stand: {link(game, open_ballot)}")
     # A ballot sets both stories side by side, so the event need not tell one of them first.
     events = [replace(event, story="") if report.ballot else event for event in report.events]
     return _fitted(missed, events, [*before, *after, footer(game, report)], names)
@@ -131,7 +134,7 @@ def _ballot(prompt: Prompt, ballot: Ballot, names: Names) -> Iterator[str]:
         label, note = plain(answer.label, names), plain(answer.note, names)
         yield f"{VOTES[answer.order.ruling]} **{label}**{usual} · {note}"
         if answer.story:
-            yield f"> {cut(plain(answer.story, UNFILLED), 450)}"
+            yield f"> {plain(answer.story, UNFILLED)}"
     yield (
         "React with one. The vote closes at three votes for one choice, ten minutes after the "
         f"first vote, or after {exactly(ballot.lasts)}."

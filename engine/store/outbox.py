@@ -11,7 +11,16 @@ from engine import saving
 from engine.store import games
 from engine.store.durations import HOUR
 from engine.store.games import Game
-from engine.store.posts import Alert, Bulletin, Challenge, Post, Publication, Report, Whisper
+from engine.store.posts import (
+    Alert,
+    Bulletin,
+    Challenge,
+    Post,
+    Publication,
+    Renaming,
+    Report,
+    Whisper,
+)
 from engine.store.tables import GameRow, PostRow, ServerRow
 from engine.store.transaction import Shards, Transaction
 
@@ -51,6 +60,8 @@ def lane_of(game: int, post: Post) -> str:
             return f"member:{game}:{post.member}"
         case Alert():
             return f"alert:{game}"
+        case Renaming():  # Discord rations these, so no post waits behind one
+            return f"name:{game}"
 
 
 def queue(tx: Transaction, game: GameRow | Game, post: Post) -> None:

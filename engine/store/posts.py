@@ -105,4 +105,8 @@ class Alert(BasePost, frozen=True):
     """Tell the players, outside the thread, why their game is held up, if it still is."""
 
 
-Post = Challenge | Report | Bulletin | Publication | Whisper | Alert
+class Renaming(BasePost, frozen=True):
+    """Bring the thread's name up to date with who plays."""
+
+
+Post = Challenge | Report | Bulletin | Publication | Whisper | Alert | Renaming

@@ -15,7 +15,7 @@ from engine.store.controls import Stale
 from engine.store.games import Game
 from engine.store.match import Match
 from engine.store.members import default_standing
-from engine.store.posts import Challenge
+from engine.store.posts import Challenge, Renaming
 from engine.store.tables import EntryRow, GameRow, NameRow, SnapshotRow
 from engine.store.transaction import Caller, Denied, Transaction
 
@@ -73,6 +73,7 @@ def replace_player(
     match.record("moderators", f"replace {side}", headline, pictured=True)
     match.give("moderators", [])
     outbox.queue(tx, match.row, Challenge())
+    outbox.queue(tx, match.row, Renaming())
     return match.save(ping=True)
 
 

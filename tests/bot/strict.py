@@ -8,6 +8,7 @@ from simcord.intents import required_intent
 
 MESSAGES = re.compile(r"/channels/(\d+)/messages$")
 IN_A_CHANNEL = re.compile(r"/channels/(\d+)/")
+A_CHANNEL = re.compile(r"/channels/(\d+)$")
 NEW_THREAD = re.compile(r"/channels/\d+/messages/(\d+)/threads$")
 ANY_THREAD = re.compile(r"/channels/(\d+)(?:/messages/\d+)?/threads$")
 COMMANDS = re.compile(r"/applications/\d+/commands$")
@@ -56,6 +57,10 @@ class Strict:
             return self._with_entry_point(backend, method, path, request)
         if method == "POST" and (parent := ANY_THREAD.match(path)):
             self._check_new_thread(backend.get_channel(int(parent[1])), body)
+        if method == "PATCH" and (edited := A_CHANNEL.match(path)):
+            channel = backend.get_channel(int(edited[1]))
+            if channel.thread_metadata and channel.owner_id == backend.bot_user.id:
+                return self._rename(backend, path, channel, body)
         sending = method == "POST" and MESSAGES.match(path)
         if method != "GET" and (found := IN_A_CHANNEL.match(path)):
             self._check_channel(backend, backend.get_channel(int(found[1])), sending, files)
@@ -86,6 +91,13 @@ class Strict:
             self.lose_answers -= 1
             raise TimeoutError
         return sent
+
+    def _rename(self, backend, path, thread, body):
+        """A thread's creator may rename and reopen it. simcord asks for Manage Channels."""
+        self._check_channel(backend, thread, body.get("archived") is False, [])
+        self._check_new_thread(thread, body)
+        thread.name = body["name"]
+        return self._dispatch(backend, "GET", path)
 
     def _with_entry_point(self, backend, method, path, request):
         if method == "PUT":

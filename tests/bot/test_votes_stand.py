@@ -151,3 +151,22 @@ async def test_a_queue_that_an_undo_empties_is_given_back(table):
     await table.start(CLASH)
     await table.order(table.mara, "attack 1 11; move 2 east 3; end")
     assert "It held “move 2 east 3; end”" in await undo(table)
+
+
+@pytest.mark.parametrize("what", ["draw", "pause", "replace"])
+async def test_a_post_that_follows_the_ballot_links_to_it(table, what):
+    ballot = await table.dispute()
+    if what == "draw":
+        await table.tomas.slash(table.here, "game draw")
+    elif what == "pause":
+        await table.ines.slash(table.here, "referee pause")
+        await table.ines.slash(table.here, "referee resume")
+    else:
+        await table.ines.slash(table.here, "referee replace", side="west", player=table.sam)
+    assert f"/{table.here.id}/{ballot.id}" in table.last.content
+
+
+async def test_the_threads_name_follows_a_replacement(table):
+    await table.start()
+    await table.ines.slash(table.here, "referee replace", side="west", player=table.sam)
+    assert table.env.backend.get_channel(table.here.id).name == "Game 1: Sam v Tomás · Skirmish"
