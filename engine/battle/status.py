@@ -94,6 +94,9 @@ class BattleStatus(Status, Struct, frozen=True, tag=True, omit_defaults=True):
     def has_moved(self) -> bool:
         return self.deeds.moved
 
+    def is_immobile(self) -> bool:
+        return any(hull.immobile for hull in self.hulls.values())
+
     def is_fleeing(self) -> bool:
         return self.fleeing
 

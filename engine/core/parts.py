@@ -22,5 +22,9 @@ class Status(Part):
         """In this turn."""
         raise NotImplementedError
 
+    def is_immobile(self) -> bool:
+        """For the rest of the game."""
+        return False
+
     def is_fleeing(self) -> bool:
         return False
