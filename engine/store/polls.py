@@ -75,19 +75,19 @@ def poll_in(tx: Transaction, game: GameRow) -> Poll:
 
 
 def keep(tx: Transaction, game: GameRow, ballot: BallotRow, poll: Poll) -> None:
-    """Save the votes. Their timer runs while the ballot is posted and the game is not paused."""
+    """Save the votes. Their timer runs while the ballot is posted and its time does not stand."""
     ballot.poll = saving.dump(poll)
     running = ballot.message is not None and poll.paused_at is None
     timers.set_timer(tx, game, "vote", ballot.deadline if running else None)
 
 
 def follow_pause(tx: Transaction, game: GameRow) -> None:
-    """A vote's time stands while its game is paused. Its ballot and its votes stay."""
+    """A vote's time stands while its game is paused or held up. Its ballot and its votes stay."""
     if ballot := tx.session.get(BallotRow, game.id):
         poll = poll_of(ballot)
         if poll.paused_at is not None:
             ballot.deadline += tx.now - poll.paused_at
-        poll.paused_at = tx.now if game.paused else None
+        poll.paused_at = tx.now if game.paused or game.stuck else None
         keep(tx, game, ballot, poll)
 
 

@@ -25,6 +25,8 @@ def renew(tx: Transaction, game: int) -> None:
     match, secret = Match(tx, row, ""), tx.new_secret()
     first = match.state.number + 1
     row.renewals = [*row.renewals, (first, secret)]
+    for seat in row.seats:  # whatever they had spent, they have their orders to give again
+        seat.spent = {}
     match.say(
         "The game was restored from a backup, and goes on from here",
         f"New dice commitment, from order {first}: {commitment(secret)}",

@@ -3,7 +3,7 @@
 from sqlalchemy import select
 
 from engine.core.sides import player
-from engine.store import ballots, games, outbox
+from engine.store import ballots, games, outbox, polls
 from engine.store.games import Game
 from engine.store.match import Match
 from engine.store.outbox import Parcel
@@ -63,6 +63,7 @@ def set_stuck(
         row.since = None
     match = Match(tx, row, "")
     row.stuck = why
+    polls.follow_pause(tx, row)
     match.save()
     if why and tell and not outbox.waiting(tx, outbox.lane_of(game, Alert())):
         outbox.queue(tx, row, Alert())
@@ -76,6 +77,7 @@ def within_reach(tx: Transaction, game: int) -> None:
     if row.stuck or not row.thread:
         match = Match(tx, row, "")
         row.stuck = None
+        polls.follow_pause(tx, row)
         match.say("The game is no longer held up")
         match.save(ping=row.thread is not None)  # a new thread has a ping of its own
 

@@ -11,8 +11,9 @@ from simcord.backend.serializers import guild_create_payload
 from sqlalchemy.exc import OperationalError
 
 from bot.database import Database
-from engine.store import threads
+from bot.hosting import backups
 from tests.bot.harness import APART, CLASH, DAY, HOUR, MINUTE, said
+from tests.bot.test_reach import set_thread
 
 
 @asynccontextmanager
@@ -145,11 +146,23 @@ async def test_a_vote_waits_while_discord_is_out(table, outage):
     assert "Nobody voted" in table.text
 
 
+async def test_a_vote_waits_while_its_thread_is_locked(table):
+    await table.dispute()
+    await table.wait(20 * MINUTE)
+    await set_thread(table, locked=True)
+    await table.wait(DAY)
+    await set_thread(table, locked=False)
+    await table.wait(40 * MINUTE - 1)
+    assert await table.waiting() == "moderators ruling"
+    await table.wait(1)
+    assert "Nobody voted" in table.text
+
+
 async def test_a_game_whose_posts_are_stuck_is_not_idle(table):
     await table.start(APART, clock="none")
-    await table.bot.database.write(threads.set_stuck, 1, "The thread is locked.")
+    await set_thread(table, locked=True)
     await table.wait(40 * DAY)
-    await table.bot.database.write(threads.set_stuck, 1, None)
+    await set_thread(table, locked=False)
     await table.wait(29 * DAY)
     assert (await table.game()).status == "live"
     await table.wait(DAY)
@@ -198,6 +211,18 @@ async def test_a_rewind_fills_both_clocks_and_a_newcomer_has_a_full_one(table):
     await table.wait(9 * HOUR)
     await table.ines.slash(table.here, "referee replace", side="east", player=table.sam)
     assert await left(table) == 10 * HOUR
+
+
+async def test_a_restored_game_has_full_clocks(table, tmp_path):
+    address, file = table.bot.config.database, tmp_path / "backup.sqlite3"
+    await table.start(APART, clock="10h")
+    await table.wait(9 * HOUR)
+    await backups.back_up(address, file, force=False)
+    await table.order(table.mara, "end")
+    await table.bot.database.close()
+    await backups.restore(address, file, force=True)
+    await table.restart(after=DAY)
+    assert (await table.waiting(), await left(table)) == ("west orders", 10 * HOUR)
 
 
 async def test_a_deployment_that_left_no_room_is_made_afresh_when_time_runs_out(table):
