@@ -13,7 +13,7 @@ from bot.answering import Interaction, answer, caller_of, deferred, game_of, mem
 from bot.artist import Upload
 from bot.cogs.autocomplete import chosen, kept
 from bot.cogs.base import Cog
-from bot.delivery.reach import hindrance
+from bot.delivery.reach import can_post_in, hindrance
 from bot.messages.listings import game_line
 from bot.views.challenges import check_can_host, check_can_play, show_start
 from bot.views.confirming import ask_to_claim, ask_to_draw, ask_to_resign
@@ -63,6 +63,10 @@ class Games(Cog):
         lobby, parent = _places(interaction, settings.games_channel)
         check_can_host(interaction, parent)
         check_can_play(member_of(interaction), parent)
+        if not await can_post_in(member_of(interaction).guild, lobby):
+            raise Denied(
+                "Warpost cannot post here: it may be a locked or private thread. Use a channel."
+            )
         wish = offers.Wish(chosen(scenario), side, chosen(army), clock, house, quick)
         rival = _opponent(interaction, opponent, level, parent) if opponent else None
         offer = await self.read(offers.offer_for, caller.server, wish, lobby, parent, rival)

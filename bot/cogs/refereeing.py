@@ -10,6 +10,7 @@ from bot.answering import Interaction, answer, caller_of, deferred, game_of
 from bot.cogs.autocomplete import chosen, matching
 from bot.cogs.base import Cog
 from bot.cogs.games import WHICH, GameNumber
+from bot.views.challenges import check_can_play
 from bot.views.moderating import DONE, ask_to_end, ask_to_rewind, moderated
 from engine.core.notation import LONGEST_STORY, tidy_story
 from engine.core.refusals import Refusal
@@ -64,6 +65,7 @@ class Refereeing(Cog):
         found = await moderated(interaction, game)
         if player.bot or not permissions.can_see(player, found):
             raise Denied(f"{player.display_name} cannot play here. Choose a member who can see it.")
+        check_can_play(player, found.parent)
         newcomer = Opponent(player.id, player.display_name)
         await self.write(
             refereeing.replace_player, caller_of(interaction), found.id, side, newcomer
