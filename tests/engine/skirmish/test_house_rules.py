@@ -14,6 +14,7 @@ def test_the_defaults():
         "actions": "both",
         "big_armies": "auto",
         "turns": 10,
+        "first": "west",
     }
 
 
@@ -81,7 +82,7 @@ def test_a_game_lasts_from_one_turn_to_fifty(turns):
         ({"turns": "random"}, "a number from 1 to 50"),
         ({"counter": "hard"}, "written, misses or damage, not “hard”"),
         ({"acton": "both"}, "Did you mean “actions”"),
-        ({"lava": "hot"}, "This game has counter, actions, big_armies and turns"),
+        ({"lava": "hot"}, "This game has counter, actions, big_armies, turns and first"),
     ],
 )
 def test_a_bad_house_rule_is_answered_with_what_would_work(house, reason):
@@ -91,7 +92,13 @@ def test_a_bad_house_rule_is_answered_with_what_would_work(house, reason):
 
 def test_house_rules_are_read_as_people_type_them():
     house = new_game(house=read_house("Big-Armies = OFF, turns=6;counter= misses")).state.scenario
-    assert house.house == {"counter": "misses", "actions": "both", "big_armies": "off", "turns": 6}
+    assert house.house == {
+        "counter": "misses",
+        "actions": "both",
+        "big_armies": "off",
+        "turns": 6,
+        "first": "west",
+    }
 
 
 @pytest.mark.parametrize("text", ["turns", "turns=", "=6"])
