@@ -261,6 +261,36 @@ async def test_one_who_cannot_write_in_threads_is_named_and_not_seated(table):
     assert (await table.game()).status == "open"
 
 
+async def test_a_seat_is_not_given_to_one_who_cannot_write_in_threads(table):
+    await table.host.slash(table.channel, "setup", moderator_role=table.moderators)
+    await table.start(APART)
+    await deny(table, table.sam, "send_messages_in_threads")
+    async with table.unchanged():
+        answer = await table.ines.slash(
+            table.here, "referee replace", side="west", player=table.sam
+        )
+    assert "Sam needs Send Messages in Threads" in said(answer)
+
+
+async def test_a_challenge_is_not_taken_in_a_thread_where_it_could_not_be_posted(table):
+    await table.start(APART)
+    await set_thread(table, locked=True)
+    assert "cannot post here" in said(await table.sam.slash(table.here, "game new"))
+
+
+async def test_a_recount_does_not_close_a_vote_whose_thread_is_locked(table):
+    await table.dispute()
+    await table.wait(20 * MINUTE)
+    await set_thread(table, locked=True)
+    await stands_for_a_day(table)
+    await table.restart()
+    await set_thread(table, locked=False)
+    await table.wait(40 * MINUTE - 1)
+    assert await table.waiting() == "moderators ruling"
+    await table.wait(1)
+    assert await table.waiting() == "west orders"
+
+
 @pytest.mark.parametrize("lost", ["send_messages_in_threads", "view_channel"])
 async def test_a_player_who_is_shut_out_in_mid_game_loses_no_time(table, lost):
     await table.start(APART, clock="1h")
