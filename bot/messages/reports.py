@@ -91,6 +91,8 @@ def _opening(opening: Opening, names: Names) -> Iterator[str]:
 def _closing(closing: Closing, names: Names) -> Iterator[str]:
     yield from (plain(line, names) for line in (*closing.losses, *closing.luck))
     yield f"**Dice secret:** `{closing.secret}`"
+    for first, secret in closing.renewals[-3:]:  # the record has them all
+        yield f"**From order {first}:** `{secret}`"
     yield " ".join(f"<@{member}>" for member in closing.members) + " Thank you for the game."
 
 

@@ -51,6 +51,7 @@ class Closing(Struct, frozen=True, kw_only=True):
     losses: tuple[str, ...]
     luck: tuple[str, ...]
     secret: str
+    renewals: tuple[tuple[int, str], ...] = ()  # later secrets, each with its first order
 
 
 class BasePost(Struct, frozen=True, tag=True, kw_only=True, omit_defaults=True):

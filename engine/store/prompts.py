@@ -57,6 +57,7 @@ def closing(game: GameRow, state: State) -> Closing:
         losses=tuple(_losses(state, side) for side in SIDES),
         luck=tuple(_luck(state, side) for side in SIDES if state.luck[side].dice),
         secret=game.secret,
+        renewals=tuple(game.renewals),
     )
 
 
