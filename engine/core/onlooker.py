@@ -4,7 +4,7 @@ from engine.core.scenario import Crossing
 from engine.core.scene import Group, Kind, Mark, Roll, Scene
 from engine.core.sides import other
 from engine.core.state import State
-from engine.core.table import best_cover
+from engine.core.table import Shelter, best_cover
 from engine.core.units import Unit
 from engine.core.victory import scores
 
@@ -19,6 +19,7 @@ def scene_of(
 ) -> Scene:
     victory = state.scenario.victory
     goal = other(victory.attacker) if isinstance(victory, Crossing) else None
+    shelters = state.scenario.shelters
     return Scene(
         title=state.scenario.name,
         table=state.table,
@@ -30,7 +31,9 @@ def scene_of(
         side=state.side,
         waiting=state.waiting,
         winner=state.result.winner if state.result else None,
-        groups=tuple(_group(state, unit, goal not in (None, unit.side)) for unit in state.living()),
+        groups=tuple(
+            _group(state, unit, goal not in (None, unit.side), shelters) for unit in state.living()
+        ),
         kind=kind,
         headline=headline,
         outcome=outcome,
@@ -40,8 +43,7 @@ def scene_of(
     )
 
 
-def _group(state: State, unit: Unit, attacking: bool) -> Group:
-    shelters = state.scenario.shelters
+def _group(state: State, unit: Unit, attacking: bool, shelters: list[Shelter]) -> Group:
     return Group(
         id=unit.id,
         side=unit.side,

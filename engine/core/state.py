@@ -110,8 +110,9 @@ class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     def party_places(self, unit: Unit) -> list[Point]:
         """Where a unit's models stand, with all who share its party, even if it has joined one."""
-        leader = unit if unit.joined is None else self.units[unit.joined]
-        return [model.place for model in self.party_models(leader) if model.place]
+        leader = unit.joined or unit.id
+        party = [each for each in self.units.values() if (each.joined or each.id) == leader]
+        return [model.place for each in party for model in each.models if model.place]
 
     def unit(self, number: int) -> Unit:
         """The living unit that an order names."""

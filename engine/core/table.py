@@ -3,12 +3,13 @@
 import math
 import re
 from collections.abc import Sequence
+from operator import attrgetter
 from string import ascii_uppercase
 from typing import NamedTuple
 
 from msgspec import Struct
 
-from engine.core.geometry import Point, Rect
+from engine.core.geometry import EPSILON, Point, Rect
 from engine.core.sides import Side
 
 SQUARE = 4
@@ -71,10 +72,12 @@ class Shelter(NamedTuple):
 
 def best_cover(shelters: Sequence[Shelter], centres: Sequence[Point]) -> int | None:
     """The best save that covers at least half of a unit's models, if any does."""
-    for save in sorted({shelter.save for shelter in shelters}):
-        areas = [shelter.area for shelter in shelters if shelter.save <= save]
-        covered = sum(any(area.holds(centre) for area in areas) for centre in centres)
-        if covered and 2 * covered >= len(centres):
+    exposed = centres
+    for area, save in sorted(shelters, key=attrgetter("save")):
+        # Plain comparisons, since every Scene asks this of every model.
+        x0, y0, x1, y1 = area.grown(EPSILON)
+        exposed = [at for at in exposed if not (x0 <= at[0] <= x1 and y0 <= at[1] <= y1)]
+        if centres and 2 * len(exposed) <= len(centres):
             return save
     return None
 
