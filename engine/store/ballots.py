@@ -97,7 +97,8 @@ def count_votes(tx: Transaction, ballot: OpenBallot, readings: Mapping[int, Read
         poll.read(poll.paper(row.thread or 0, message), *reading)
     _keep(tx, row, current, poll)
     votes = poll.votes
-    decided = max(votes.values(), default=0) >= ENOUGH_VOTES or tx.now >= current.deadline
+    out_of_time = (poll.paused_at or tx.now) >= current.deadline
+    decided = max(votes.values(), default=0) >= ENOUGH_VOTES or out_of_time
     if ballot.message not in readings:
         # The new ballot waits in the outbox until it can be posted, and so does the vote.
         match = Match(tx, row, f"ballot:{ballot.message}")
