@@ -133,8 +133,11 @@ async def send_bulletin(
     return sent.id
 
 
-async def publish(bot: Warpost, guild: discord.Guild, publication: Publication) -> None:
+async def publish(bot: Warpost, guild: discord.Guild, game: Game, publication: Publication) -> None:
     """A turn's summary that finds the quota spent is not published. A result waits for it."""
+    source = guild.get_channel(game.parent)
+    if not (permissions.is_public(source) if source else game.was_public):
+        return
     if not await bot.database.write(follows.may_publish, publication):
         if publication.news == "result":
             raise Obstacle("The channel has published all that Discord allows in an hour.")

@@ -63,7 +63,7 @@ async def _deliver(bot: Warpost, guild: discord.Guild, parcel: Parcel) -> int | 
         case Bulletin():
             return await channels.send_bulletin(bot, guild, parcel, post)
         case Publication():
-            await channels.publish(bot, guild, post)
+            await channels.publish(bot, guild, parcel.game, post)
         case Whisper():
             await channels.whisper(bot, parcel, post)
         case Alert():

@@ -143,7 +143,8 @@ async def _in_a_forum(forum: discord.ForumChannel, game: Game, parcel: Parcel, t
     """
     ours = (forum.guild.me.id, forum.id)
     for thread in [] if parcel.in_doubt_for is None else await forum.guild.active_threads():
-        if (thread.owner_id, thread.parent_id) == ours and thread.name.startswith(f"{_tag(game)}:"):
+        its_name = thread.name.startswith(f"{_tag(game)}:")
+        if (thread.owner_id, thread.parent_id) == ours and its_name and thread.id >= game.origin:
             return thread.id
     manages = forum.permissions_for(forum.guild.me).manage_threads
     tags = [tag for tag in forum.available_tags if manages or not tag.moderated][:1]

@@ -94,7 +94,9 @@ async def send_once(
     """A repeat is caught by its nonce or, once that may have lapsed, by finding the first."""
     if parcel.in_doubt_for is not None and parcel.in_doubt_for > NONCE_LASTS:
         async for earlier in channel.history(limit=SEARCHED):
-            if earlier.author.id == sender and earlier.content.endswith(message.footer):
+            # An older one is of another game of this number, from before a restore.
+            ours = earlier.author.id == sender and earlier.id >= parcel.game.origin
+            if ours and earlier.content.endswith(message.footer):
                 return earlier
     forms, refusals = [message], set()
     while True:
