@@ -2,7 +2,9 @@
 
 import pytest
 
+from engine.store.erasing import erase
 from tests.bot.harness import CLASH, DAY, MINUTE, said
+from tests.bot.hosting import contents
 
 DEFENDER, ATTACKER = "🛡️", "⚔️"
 ONE_VOTE = "1 vote for Tomás, 0 votes for "
@@ -170,3 +172,10 @@ async def test_the_threads_name_follows_a_replacement(table):
     await table.start()
     await table.ines.slash(table.here, "referee replace", side="west", player=table.sam)
     assert table.env.backend.get_channel(table.here.id).name == "Game 1: Sam v Tomás · Skirmish"
+
+
+async def test_erasing_a_moderator_takes_them_out_of_an_open_vote(table):
+    await table.ines.react(await table.dispute(), DEFENDER)
+    assert str(table.ines.id) in await table.bot.database.read(contents.text)
+    await table.bot.database.write(erase, table.ines.id)
+    assert str(table.ines.id) not in await table.bot.database.read(contents.text)

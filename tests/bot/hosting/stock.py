@@ -6,7 +6,6 @@ revision, and leave the older files as they are.
 
 import asyncio
 import tempfile
-from collections import Counter
 from itertools import count
 from pathlib import Path
 
@@ -81,7 +80,8 @@ class Stock:
             await self.deliver(number)
             if game.waiting_for == "moderators":
                 (ballot,) = await self.database.read(ballots.open_ballots, Shards(), game=number)
-                await self.database.write(ballots.count_votes, ballot, Counter(roll=3))
+                read = {ballot.message: ballots.Reading({"roll": [1, 2, 3]}, [])}
+                await self.database.write(ballots.count_votes, ballot, read)
             else:
                 member = game.seats[game.waiting_for].member
                 await self.order(number, member, str(next_order(game.state)))
