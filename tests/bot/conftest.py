@@ -1,3 +1,4 @@
+import asyncio
 import logging
 import os
 
@@ -11,6 +12,7 @@ from bot.config import Config
 from bot.connections import open_engine
 from bot.database import Database
 from bot.demo.club import HandClock
+from bot.process import ANSWERING
 from engine.store.connecting import database_url
 from tests.bot.harness import Table
 from tests.bot.strict import Strict, intent_needed
@@ -75,7 +77,8 @@ def _watch_for_work_before_an_answer(env, slow, monkeypatch):
     def watched(work):
         async def run(*args, **kwargs):
             open_ones = [each for each in env.backend.interactions.values() if not each.responded]
-            slow.extend(open_ones)
+            if asyncio.current_task().get_name() in ANSWERING:  # not a listener of other events
+                slow.extend(open_ones)
             return await work(*args, **kwargs)
 
         return run
