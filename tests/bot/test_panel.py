@@ -1,4 +1,4 @@
-from bot.cogs.taps import HANDLERS
+from bot.cogs.taps import HANDLERS, OF_NO_GAME
 from bot.views import actions
 from bot.views.controls import Action
 from engine.core.geometry import Point
@@ -152,4 +152,6 @@ async def test_every_target_can_be_reached_when_there_are_more_than_a_select_hol
 
 def test_every_kind_of_control_has_a_name_of_its_own_and_a_handler():
     kinds = [each for each in vars(actions).values() if isinstance(each, Action)]
-    assert sorted(each.name for each in kinds) == sorted({each.name for each in HANDLERS})
+    assert sorted(each.name for each in kinds) == sorted(
+        {each.name for each in HANDLERS | OF_NO_GAME}
+    )
