@@ -71,11 +71,19 @@ class Server(Cog):
         ladders = await self.read(ladder.ladders, member.guild.id, seen)
         await answer(interaction, *ladder_lines(ladders, member.id))
 
-    @Cog.listener("on_guild_channel_delete")
-    async def keep_its_games_in_sight(self, channel: discord.abc.GuildChannel) -> None:
-        """Or deleting a public channel would take its results off everybody's ladder."""
-        public = permissions.is_public(channel)
-        await self.write(games.note_deleted, channel.guild.id, channel.id, was_public=public)
+    @Cog.listener("on_guild_available")
+    async def note_public_channels(self, guild: discord.Guild) -> None:
+        """Once a channel is deleted, nothing else says who could see its games."""
+        for number, noted in await self.read(games.channels_noted, guild.id):
+            if (channel := guild.get_channel(number)) and permissions.is_public(channel) != noted:
+                await self.write(games.note_channel, guild.id, number, was_public=not noted)
+
+    @Cog.listener("on_guild_channel_update")
+    @Cog.listener("on_guild_role_update")
+    async def on_rights_changed(
+        self, _: object, after: discord.abc.GuildChannel | discord.Role
+    ) -> None:
+        await self.note_public_channels(after.guild)
 
 
 def _settings_lines(guild: discord.Guild, settings: Settings) -> Iterator[str]:

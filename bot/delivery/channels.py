@@ -24,7 +24,7 @@ from bot.messages.reports import bulletin_wording, footer
 from bot.messages.text import MESSAGE_LIMIT, cut, plain
 from bot.views.posts import challenge_controls
 from engine.core.sides import other
-from engine.store import follows, outbox
+from engine.store import follows, games, outbox
 from engine.store.games import Game
 from engine.store.outbox import Parcel
 from engine.store.posts import Bulletin, Publication, Whisper
@@ -42,6 +42,10 @@ log = logging.getLogger(__name__)
 async def send_challenge(bot: Warpost, guild: discord.Guild, parcel: Parcel) -> int | None:
     game = parcel.game
     channel = bot.get_partial_messageable(game.lobby, guild_id=guild.id)
+    # A game that is new or has moved comes by here. `note_public_channels` does the rest.
+    source = guild.get_channel(game.parent)
+    if source and (public := permissions.is_public(source)) != game.was_public:
+        await bot.database.write(games.note_channel, guild.id, source.id, was_public=public)
     text, view = challenge_text(game), challenge_controls(game)
     if game.status in ("live", "over") and not permissions.lobby_may_know(guild, game):
         text, view = f"{OUT_OF_SIGHT}\n{challenge_footer(game)}", None

@@ -51,7 +51,7 @@ class Audience(NamedTuple):
 
     players: tuple[int | None, ...]
     channel: int
-    was_public: bool  # whether everyone could see that channel when it was deleted
+    was_public: bool  # whether everyone could see that channel when it was last known
 
 
 @dataclass(frozen=True)
@@ -139,8 +139,14 @@ def missing(number: int) -> Denied:
     return Denied(f"This server has no game {number}. /game list shows yours.")
 
 
-def note_deleted(tx: Transaction, server: int, channel: int, *, was_public: bool) -> None:
-    games = update(GameRow).filter_by(server=server, parent=channel)
+def channels_noted(tx: Transaction, server: int) -> list[tuple[int, bool]]:
+    """The channels that hold games, each with whether it is noted as public."""
+    noted = select(GameRow.parent, GameRow.was_public).filter_by(server=server).distinct()
+    return [(channel, public) for channel, public in tx.session.execute(noted)]
+
+
+def note_channel(tx: Transaction, server: int, channel: int, *, was_public: bool) -> None:
+    games = update(GameRow).filter_by(server=server, parent=channel, was_public=not was_public)
     tx.session.execute(games.values(was_public=was_public))
 
 

@@ -78,6 +78,17 @@ async def test_deleting_a_channel_neither_hides_its_games_nor_shows_them(table):
     assert "no game 2" in said(await table.sam.slash(table.channel, "game record", game=2))
 
 
+async def test_a_channel_that_was_restricted_and_then_deleted_keeps_its_games_hidden(table):
+    hall = await channel(table, "hall")
+    await play_out(table, hall)
+    managed = await manage(table, hall)
+    await managed.set_permissions(managed.guild.default_role, overwrite=HIDDEN)
+    await table.env.settle()
+    await managed.delete()
+    await table.env.settle()
+    assert "no game 1" in said(await table.sam.slash(table.channel, "game record", game=1))
+
+
 async def test_the_buttons_in_an_old_thread_do_not_follow_a_game_into_a_hidden_channel(table):
     backroom = await channel(table, "backroom", table.mara, table.tomas)
     await table.start(APART)
@@ -105,3 +116,18 @@ async def test_a_public_challenge_does_not_tell_how_a_hidden_game_went(table):
     assert (await table.game()).winner == "east"
     assert "was accepted" in public(table.channel)[-1].content
     assert "Tomás" not in public(table.channel)[-1].content
+
+
+async def test_a_result_that_waits_to_be_published_is_dropped_once_its_game_is_hidden(table):
+    news = table.guild.create_news_channel("news")
+    await table.start(APART)
+    await table.host.slash(news, "follow")
+    table.env.inject_error("POST", "/channels/*/messages/*/crosspost", status=503, times=99)
+    await table.order(table.mara, "resign")
+    games = await manage(table, table.channel)
+    await games.set_permissions(games.guild.get_role(table.moderators.id), overwrite=HIDDEN)
+    tried = len(table.env.http_requests)
+    await table.wait(120)
+    publishing = [each.path.endswith("crosspost") for each in table.env.http_requests]
+    assert any(publishing[:tried])
+    assert not any(publishing[tried:])

@@ -56,7 +56,6 @@ async def test_a_restore_takes_back_what_came_after_and_numbers_go_on(stock, dat
     await database.close()
     assert "Add --force" in (await warpost("restore", "out.db")).mistake
     assert "Restored 5 games" in (await warpost("restore", "out.db", "--force")).out
-    await database.write(lambda tx: tx.session.execute(update(GameRow).values(restored=False)))
     assert await database.read(contents.rows) == before
     again = await stock.play(await stock.start(house="turns=1"))
     assert again.id == CHALLENGE + 1
