@@ -13,7 +13,7 @@ from bot.answering import Interaction, answer, caller_of, deferred, game_of, mem
 from bot.artist import Upload
 from bot.cogs.autocomplete import chosen, kept
 from bot.cogs.base import Cog
-from bot.delivery.reach import can_post_in, hindrance
+from bot.delivery.reach import can_post_in, hindrance, player_shut_out
 from bot.messages.listings import game_line
 from bot.views.challenges import check_can_host, check_can_play, show_start
 from bot.views.confirming import ask_to_claim, ask_to_draw, ask_to_resign
@@ -152,7 +152,8 @@ class Games(Cog):
         """Go on in a new thread, when the game's own cannot be used."""
         found, guild = await game_of(interaction, game), member_of(interaction).guild
         found.seat_of(interaction.user.id)
-        if found.thread and not await hindrance(guild, found, afresh=True):
+        trouble = await hindrance(guild, found, afresh=True)
+        if found.thread and not (trouble or await player_shut_out(guild, found, afresh=True)):
             raise Denied(f"Game {found.id}'s thread, <#{found.thread}>, can still be used.")
         settings = await self.read(servers.settings_of, guild.id)
         _, parent = _places(interaction, settings.games_channel)

@@ -2,7 +2,7 @@
 
 import logging
 from dataclasses import dataclass, field, replace
-from string import ascii_uppercase
+from string import ascii_uppercase, digits
 
 import discord
 from discord.utils import MISSING
@@ -92,12 +92,9 @@ async def send_once(
     channel: discord.abc.Messageable, parcel: Parcel, message: Message, sender: int
 ) -> discord.Message:
     """A repeat is caught by its nonce or, once that may have lapsed, by finding the first."""
-    if parcel.in_doubt_for is not None and parcel.in_doubt_for > NONCE_LASTS:
-        async for earlier in channel.history(limit=SEARCHED):
-            # An older one is of another game of this number, from before a restore.
-            ours = earlier.author.id == sender and earlier.id >= parcel.game.origin
-            if ours and earlier.content.endswith(message.footer):
-                return earlier
+    lapsed = parcel.in_doubt_for is not None and parcel.in_doubt_for > NONCE_LASTS
+    if lapsed and (earlier := await _sent_before(channel, parcel, message, sender)):
+        return earlier
     forms, refusals = [message], set()
     while True:
         try:
@@ -110,6 +107,25 @@ async def send_once(
             refusals.add(error.code)
             log.warning("Game %d: a post is cut down, after: %s", parcel.game.id, error)
             forms = _plainer(forms[-1], error.code)
+
+
+async def _sent_before(
+    channel: discord.abc.Messageable, parcel: Parcel, message: Message, sender: int
+) -> discord.Message | None:
+    """Find what an earlier try of this post left in the channel.
+
+    A database that was put back by hand repeats its footers. A lane sends nothing past a post in
+    doubt, so one that the game's other posts have followed is the same only if it reads the same.
+    """
+    series, followed = message.footer.rstrip(digits), False
+    async for earlier in channel.history(limit=SEARCHED):
+        # An older one is of another game of this number, from before a restore.
+        if earlier.author.id != sender or earlier.id < parcel.game.origin:
+            continue
+        if earlier.content.endswith(message.footer):
+            return None if followed and earlier.content != message.text.strip() else earlier
+        followed |= earlier.content.rstrip(digits).endswith(series)
+    return None
 
 
 def _plainer(message: Message, refusal: int) -> list[Message]:

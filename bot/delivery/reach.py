@@ -13,7 +13,9 @@ import discord
 from bot import permissions
 from engine.core.sides import player
 from engine.store import games, threads
+from engine.store.durations import in_words
 from engine.store.games import Game
+from engine.store.match import IDLE
 
 if TYPE_CHECKING:
     from bot.app import Warpost
@@ -23,6 +25,10 @@ LOCKED = (
     "/game thread."
 )
 DELETED = "The game's thread was deleted, so Warpost is opening another."
+WAYS_ON = (
+    "A moderator can replace them or end the game, and /game thread may move it to a channel that "
+    f"both can use. It is closed if nobody touches it for {in_words(IDLE)}."
+)
 PATIENCE = 5  # seconds for Discord's answers, since the sweep may be waiting for them
 
 log = logging.getLogger(__name__)
@@ -39,20 +45,25 @@ async def inspect(bot: Warpost, number: int, *, before_an_alarm: bool = False) -
         return
     try:
         async with asyncio.timeout(PATIENCE):
-            why = await hindrance(guild, game, afresh=before_an_alarm or bool(game.stuck))
+            afresh = before_an_alarm or bool(game.stuck)
+            why = await hindrance(guild, game, afresh=afresh)
+            shut_out = None if why else await player_shut_out(guild, game, afresh=afresh)
     except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
         log.warning("Game %d: Discord did not say whether it can be played: %r", number, error)
         return
+    why = why or shut_out
     if why == DELETED:
         await write(threads.thread_deleted, number, game.thread, why, unnoticed=before_an_alarm)
     elif why and why != game.stuck:
-        await write(threads.set_stuck, number, why, unnoticed=before_an_alarm)
+        await write(
+            threads.set_stuck, number, why, unnoticed=before_an_alarm, shut_out=bool(shut_out)
+        )
     elif not why and (game.stuck or not game.thread):
         await write(threads.within_reach, number)
 
 
 async def hindrance(guild: discord.Guild, game: Game, *, afresh: bool) -> str | None:
-    """What keeps the players from following the game and answering in its thread, if anything.
+    """What keeps the game's posts from its thread, if anything.
 
     With `afresh`, Discord is asked even where the gateway's news shows nothing wrong.
     """
@@ -61,16 +72,20 @@ async def hindrance(guild: discord.Guild, game: Game, *, afresh: bool) -> str | 
         return permissions.GONE
     if lack := permissions.lacking(parent, permissions.IN_A_THREAD):
         return lack
-    if game.thread and (trouble := await _thread_trouble(guild, game.thread, afresh=afresh)):
-        return trouble
-    if not afresh and permissions.all_may_play(parent):
+    return await _thread_trouble(guild, game.thread, afresh=afresh) if game.thread else None
+
+
+async def player_shut_out(guild: discord.Guild, game: Game, *, afresh: bool) -> str | None:
+    """What keeps one of the players from the thread, if anything, and how the other can go on."""
+    parent = guild.get_channel(game.parent)
+    if parent is None or (not afresh and permissions.all_may_play(parent)):
         return None
     for side, seat in game.seats.items():
         if seat.member and not seat.computer:
             with suppress(discord.NotFound):  # one who has left runs out of time, as they should
                 member = await guild.fetch_member(seat.member)
                 if trouble := permissions.shut_out(member, parent, player(side)):
-                    return trouble
+                    return f"{trouble} {WAYS_ON}"
     return None
 
 

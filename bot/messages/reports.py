@@ -30,7 +30,8 @@ class Wording(NamedTuple):
 
 def footer(game: Game, post: Report | Bulletin) -> str:
     """No two posts end alike, so one that is in doubt can be looked for in its channel."""
-    return f"-# Game {game.id} · post {post.number}"
+    restored = f"Restore {post.restoration} · " if post.restoration else ""
+    return f"-# {restored}Game {game.id} · post {post.number}"
 
 
 def report_wording(game: Game, report: Report, open_ballot: int | None = None) -> Wording:

@@ -53,6 +53,7 @@ def pass_on(tx: Transaction, game: GameRow, reports: Sequence[Report]) -> None:
                     follows_all=each.game == ALL_GAMES,
                     news=news,
                     losses=losses,
+                    restoration=report.restoration,
                 )
                 outbox.queue(tx, game, bulletin)
     if game.status == "over":

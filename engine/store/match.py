@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from engine import referee, saving
 from engine.core import orders as o
-from engine.core.dice import CommittedDice
+from engine.core.dice import CommittedDice, commitment
 from engine.core.onlooker import scene_of
 from engine.core.scene import Event
 from engine.core.sides import SIDES, Side, Speaker, named, player
@@ -36,7 +36,7 @@ class Match:
         self._visitor: Side | None = None
         self._turn = clocks.turn_key(self.state)
         self._number = self.state.number
-        self._was_stuck = bool(row.stuck)
+        self._was_cut_off = _is_cut_off(row)
         clocks.charge(row, self.state, tx.now)
 
     @classmethod
@@ -156,12 +156,12 @@ class Match:
         return absent
 
     def _set_idle_timer(self) -> None:
-        """It stands whenever the clocks do, and then starts afresh."""
+        """It stands while the game is paused or cut off, and then starts afresh."""
         row = self.row
-        if self._was_stuck:
+        if self._was_cut_off:
             row.touched = max(row.touched, self.tx.now)
         due = max(row.touched, *(seat.away_until for seat in row.seats)) + IDLE
-        timers.set_timer(self.tx, row, "idle", None if row.paused or row.stuck else due)
+        timers.set_timer(self.tx, row, "idle", None if row.paused or _is_cut_off(row) else due)
 
     def _follow(self, step: Step) -> None:
         """Tell a step's events, and count the turns that a player misses."""
@@ -192,8 +192,9 @@ class Match:
     ) -> None:
         tx, row, state = self.tx, self.row, self.state
         names = Game.of(row).names
+        restoration = commitment(row.renewals[-1][1])[:6] if row.renewals else ""
         reports = [
-            Report(number=number, names=names, events=group)
+            Report(number=number, names=names, events=group, restoration=restoration)
             for number, group in enumerate(_one_picture_each(events, state), row.posts + 1)
         ]
         row.posts += len(reports)
@@ -222,6 +223,11 @@ class Match:
         else:
             tx.session.add(BallotRow(game=row.id, post=row.posts, deadline=tx.now + lasts))
         return Ballot(role=settings.moderator_role, lasts=lasts)
+
+
+def _is_cut_off(row: GameRow) -> bool:
+    """Held up by something other than a player's own access, which they could drop for ever."""
+    return bool(row.stuck) and not row.shut_out
 
 
 def _one_picture_each(events: Sequence[Event], state: State) -> list[tuple[Event, ...]]:

@@ -72,6 +72,7 @@ class Report(BasePost, frozen=True, kw_only=True):
     prompt: Prompt | None = None
     ballot: Ballot | None = None
     closing: Closing | None = None
+    restoration: str = ""  # names the restore that it follows, since post numbers then repeat
 
 
 class Bulletin(BasePost, frozen=True, kw_only=True):
@@ -85,6 +86,7 @@ class Bulletin(BasePost, frozen=True, kw_only=True):
     follows_all: bool = False
     news: Literal["turn", "result"] | None = None  # worth publishing, in an announcement channel
     losses: str = ""  # of all that the summary covers
+    restoration: str = ""  # names the restore that it follows, since post numbers then repeat
 
 
 class Publication(BasePost, frozen=True, kw_only=True):

@@ -95,6 +95,8 @@ class GameRow(Base):
     origin: Mapped[int] = mapped_column(default=0, server_default="0")
     was_public: Mapped[bool] = mapped_column(default=False, server_default=false())  # see Audience
     restored: Mapped[bool] = mapped_column(default=False, server_default=false())  # see renewals
+    # Whether it is stuck only because a player cannot use its thread.
+    shut_out: Mapped[bool] = mapped_column(default=False, server_default=false())
     # The secrets that followed `secret`, each with the number of the first order that it serves.
     renewals: Mapped[list[tuple[int, str]]] = mapped_column(JSON, default=list, server_default="[]")
 

@@ -47,11 +47,18 @@ def held_up(tx: Transaction, parcel: Parcel, why: str) -> None:
 
 
 def set_stuck(
-    tx: Transaction, game: int, why: str | None, *, unnoticed: bool = False, tell: bool = True
+    tx: Transaction,
+    game: int,
+    why: str | None,
+    *,
+    unnoticed: bool = False,
+    tell: bool = True,
+    shut_out: bool = False,
 ) -> None:
     """While a game cannot reach its players its clocks stand, and they are told so elsewhere.
 
     `unnoticed` trouble may be as old as the game's last change, so the clocks stand from then.
+    If it is only that a player is `shut_out`, the game can still be closed as idle.
     """
     row = tx.lock(game)
     if row.stuck == why:
@@ -62,7 +69,7 @@ def set_stuck(
     if unnoticed:
         row.since = None
     match = Match(tx, row, "")
-    row.stuck = why
+    row.stuck, row.shut_out = why, shut_out
     polls.follow_pause(tx, row)
     match.save()
     if why and tell and not outbox.waiting(tx, outbox.lane_of(game, Alert())):
@@ -76,7 +83,7 @@ def within_reach(tx: Transaction, game: int) -> None:
         return
     if row.stuck or not row.thread:
         match = Match(tx, row, "")
-        row.stuck = None
+        row.stuck, row.shut_out = None, False
         polls.follow_pause(tx, row)
         match.say("The game is no longer held up")
         match.save(ping=row.thread is not None)  # a new thread has a ping of its own

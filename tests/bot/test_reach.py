@@ -337,3 +337,56 @@ async def test_a_rematch_whose_lobby_is_lost_is_posted_in_the_games_thread(table
     assert (await table.game(2)).status == "live"
     await table.wait(DAY)
     assert not await outbox(table)
+
+
+async def players_only(table):
+    """A game in a channel for one role, which Mara drops while her clock runs."""
+    backend, role = table.env.backend, table.guild.create_role("Wargamer")
+    view = discord.Permissions(view_channel=True).value
+    for who in (table.mara, table.tomas, table.ines, backend.bot_user):
+        backend.add_member_role(table.guild.id, who.id, role.id)
+    await table.host.slash(table.channel, "setup", moderator_role=table.moderators)
+    for target, allow, denied in ((role.id, view, 0), (table.guild.id, 0, view)):
+        rule = Overwrite(target_id=target, type=0, allow=allow, deny=denied)
+        backend.set_overwrite(table.channel.id, rule)
+    await table.env.settle()
+    await table.start(APART, clock="1h")
+    backend.remove_member_role(table.guild.id, table.mara.id, role.id)
+    await table.wait(HOUR)
+    assert (await table.game()).deadline is None
+    return role
+
+
+async def test_the_opponent_of_one_who_drops_their_role_is_told_and_can_move_the_game(table):
+    await players_only(table)
+    (alert,) = alerts(table.channel)
+    assert table.tomas.id in table.pinged(alert)
+    assert "A moderator can replace them or end the game, and /game thread" in alert.content
+    hall = table.guild.create_text_channel("hall")
+    await table.env.settle()
+    assert "⚠️" not in said(await table.tomas.slash(hall, "game thread", game=1))
+    await table.wait(HOUR)
+    assert await table.waiting() == "east orders"
+
+
+async def test_a_moderator_can_end_the_game_of_one_who_drops_their_role(table):
+    await players_only(table)
+    asked = await table.ines.slash(table.here, "referee end", winner="east")
+    await table.ines.click(asked.response, label=labels(asked.response)[0])
+    assert (await table.game()).winner == "east"
+
+
+@pytest.mark.parametrize("looks_in", [False, True], ids=["for good", "on and off"])
+async def test_the_game_of_one_who_drops_their_role_is_still_closed_as_idle(table, looks_in):
+    role = await players_only(table)
+    await table.wait(29 * DAY)
+    assert (await table.game()).status == "live"
+    if looks_in:
+        table.env.backend.add_member_role(table.guild.id, table.mara.id, role.id)
+        for _ in range(10):
+            await table.wait(0)
+        assert (await table.game()).deadline
+        table.env.backend.remove_member_role(table.guild.id, table.mara.id, role.id)
+    await table.wait(DAY)
+    assert (await table.game()).winner == "draw"
+    assert "Nobody touched it for 30 days" in table.last.content

@@ -6,6 +6,7 @@ import re
 import pytest
 
 from engine import referee
+from engine.computer import choose
 from engine.core import orders as o
 from engine.core.sides import SIDES, other
 from tests.bot.harness import confirm, pick, public, said
@@ -92,3 +93,38 @@ async def test_in_a_random_game_every_total_is_the_difference_between_two_states
                 totals["summary"] += bool(total)
             seen[who] = now
     assert all(totals.values()), totals
+
+
+@pytest.mark.parametrize("first", SIDES)
+async def test_summaries_count_from_the_deployment_whoever_plays_first(table, first):
+    stands = table.guild.create_text_channel("stands")
+    await table.env.settle()
+    await table.start(house=f"first={first}")
+    await table.host.slash(stands, "follow", game="1")
+    chance, members = random.Random(2), {"west": table.mara, "east": table.tomas}
+    table.roll(" ".join(chance.choices("123456", k=3000)))
+    state, told = await table.state(), []
+    seen, began = dict.fromkeys(SIDES, left(state)), left(state)
+
+    def check(post, was):
+        total = re.search(r"Mara lost (-?\d+) and Tomás lost (-?\d+)", post.content)
+        lost = [str(was[each] - left(state)[each]) for each in SIDES]
+        assert (list(total.groups()) if total else ["0", "0"]) == lost
+        return bool(total)
+
+    while state.waiting and not any(told):
+        before, side = state, state.waiting.who
+        order = "deploy auto" if state.turn == 0 else str(choose(state, "recruit"))
+        await table.order(members[side], order)
+        state = await table.state()
+        seen[side] = left(state)
+        if (before.turn, state.turn) == (0, 1):
+            assert state.side == first
+        if state.waiting and (who := state.waiting.who) != side:
+            if "Since you last acted" in table.last.content:
+                check(table.last, seen[who])
+            seen[who] = left(state)
+        if (state.turn, state.side) != (before.turn, before.side) and state.turn:
+            told.append(check(public(stands)[-1], began))
+            began = left(state)
+    assert any(told)

@@ -19,8 +19,9 @@ from engine.core.dice import CommittedDice, commitment
 from engine.records import read_record, verify
 from engine.store import games
 from engine.store.recording import record_of
-from tests.bot.harness import APART, CLASH, HOUR, controls, said
+from tests.bot.harness import APART, CLASH, HOUR, controls, public, said
 from tests.bot.hosting.stock import FINISHED, STORED
+from tests.bot.test_bad_days import fail_sends
 from tests.bot.test_following import channel
 
 NO_GAME = "⚠️ This server has no game 1. /game list shows yours."
@@ -252,3 +253,33 @@ async def test_a_restored_game_commits_to_a_new_secret_and_its_record_holds_both
     assert "Die" in verify(replace(record, renewals=())).fault
     forged = replace(record, renewals=(replace(renewal, secret=posted),))
     assert "not the one that was committed to" in verify(forged).fault
+
+
+async def test_a_post_in_doubt_is_not_taken_for_a_lost_one_of_its_number(table, host):
+    await table.start(APART)
+    await host.back_up()
+    for member, order in ((table.mara, "end"), (table.tomas, "end"), (table.mara, "end")):
+        await table.order(member, order)
+    await host.restore()
+    before = len(table.posts)
+    fail_sends(table, None, status=503)
+    await table.order(table.mara, "move 1 east")
+    assert len(table.posts) == before
+    table.env.backend.faults.clear()
+    await table.wait(120)
+    assert table.text.count("1 Melee moves") == 1
+
+
+async def test_no_footer_repeats_however_often_a_backup_is_restored(table, tmp_path):
+    host = Host(table, tmp_path, by_hand=False)
+    await table.restart()
+    stands = table.guild.create_text_channel("stands")
+    await table.start(APART)
+    await table.host.slash(stands, "follow", game="1")
+    await host.back_up()
+    for _ in range(3):
+        await table.order(table.mara, "end")
+        await host.restore()
+    for posts in (table.posts, public(stands)):
+        footers = [post.content.splitlines()[-1] for post in posts]
+        assert len(set(footers)) == len(footers) >= 3

@@ -17,6 +17,7 @@ def _prepare_games_for_restores() -> None:
         sa.Column("origin", sa.BigInteger(), nullable=False, server_default="0"),
         sa.Column("was_public", sa.Boolean(), nullable=False, server_default=sa.false()),
         sa.Column("restored", sa.Boolean(), nullable=False, server_default=sa.false()),
+        sa.Column("shut_out", sa.Boolean(), nullable=False, server_default=sa.false()),
         sa.Column("renewals", sa.JSON(), nullable=False, server_default="[]"),
     ):
         op.add_column("games", column)
