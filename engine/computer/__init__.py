@@ -5,6 +5,7 @@ from typing import Literal
 
 from engine.computer import answers, mustering, recruit, veteran
 from engine.computer.forces import Survey
+from engine.computer.goals import goal_of
 from engine.core.orders import End, Order
 from engine.core.state import State
 
@@ -22,4 +23,5 @@ def choose(state: State, level: Level) -> Order:
     if state.deploying:
         return mustering.deployment(survey)
     orders = veteran.orders if level == "veteran" else recruit.orders
-    return next(chain(mustering.unloading(survey), orders(survey)), End())
+    clinchers = goal_of(survey).clinchers()
+    return next(chain(clinchers, mustering.unloading(survey), orders(survey)), End())

@@ -16,6 +16,9 @@ from engine.core.measuring import CONTACT
 
 ENGAGED = 14  # about as many models as get into one fight
 TOUCHING = 5  # and into contact
+# Sparring is in the middle of the bridge. Most models stand nearer to the lava, and a fling that
+# does not kill may yet split the unit.
+BRINK = 1.6
 
 
 class Matchup:
@@ -50,28 +53,46 @@ class Matchup:
 
     @cached_property
     def fight(self) -> Toll:
+        return self._capped(*self._blows)
+
+    @cached_property
+    def _blows(self) -> Toll:
         share = min(ENGAGED / len(self.force.models), 1)
         harm = cost = 0.0
         for rank, number in self.force.ranks:
             toll = self._close_combat(rank)
             harm += toll.harm * number * share / rank.models
             cost += toll.cost * number / len(self.force.models)
-        return self._capped(harm, cost * self._defenders)
+        return Toll(harm, cost * self._defenders)
+
+    @property
+    def shuntable(self) -> bool:
+        """Whether the force could shunt the foe, if it got there."""
+        return self.force.shunts and isinstance(self.foe, Force) and self.foe.on_bridge
+
+    @cached_property
+    def flings(self) -> Toll:
+        """What the tries of a shunt take from each side, before any blow is struck."""
+        assert isinstance(self.foe, Force)
+        rank = self.force.ranks[0][0]
+        one = replace(self.foe.ranks[0][0], models=1)
+        tries = spar(self._rules, o.Shunt, replace(rank, models=1), one, 1) or Toll()
+        flung = min(BRINK * tries.harm * self._shunters / len(self.foe.models), 1)
+        return Toll(flung * self.foe.wounds, tries.cost * self._shunters)
 
     @cached_property
     def shunt(self) -> Toll:
         """Those in contact shunt, and the rest fight as usual."""
+        fighting = 1 - self._shunters / min(len(self.force.models), ENGAGED)
+        unflung = 1 - self.flings.harm / self.foe.wounds
+        harm = self.flings.harm + self._blows.harm * fighting
+        return self._capped(harm, self.flings.cost + self._blows.cost * unflung)
+
+    @property
+    def _shunters(self) -> int:
         assert isinstance(self.foe, Force)
-        rank, models = self.force.ranks[0][0], len(self.force.models)
-        one = replace(self.foe.ranks[0][0], models=1)
-        tries = spar(self._rules, o.Shunt, replace(rank, models=1), one, 1) or Toll()
-        shunters = min(models, len(self.foe.models) + 1, TOUCHING)
-        flung = min(tries.harm * shunters / len(self.foe.models), 1)
-        fighting = 1 - shunters / min(models, ENGAGED)
-        return self._capped(
-            flung * self.foe.wounds + self.fight.harm * fighting,
-            tries.cost * shunters + self.fight.cost * (1 - flung),
-        )
+        ring = round(TOUCHING * self.foe.models[0].radius)  # more get round a large base
+        return min(len(self.force.models), len(self.foe.models) + ring, TOUCHING)
 
     @cached_property
     def _defenders(self) -> float:
@@ -82,7 +103,12 @@ class Matchup:
 
     def _volley(self, rank: Rank, gap: float, moved: float) -> Toll:
         band = next((edge for edge in ranges_of(rank) if gap <= edge), None)
-        toll = band and spar(self._rules, o.Attack, rank, self.foe.dummy, band - CONTACT, moved)
+        if band is None:
+            return Toll()
+        foe = self.foe
+        toll = spar(
+            self._rules, o.Attack, rank, foe.dummy, band - CONTACT, moved, covered=foe.covered
+        )
         return toll or Toll()
 
     def _close_combat(self, rank: Rank) -> Toll:

@@ -6,9 +6,11 @@ from functools import cached_property
 from typing import Literal
 
 from engine import referee
+from engine.battle.cover import cover_of
 from engine.computer.sparring import Dummy, Rank, Rules, ranges_of
 from engine.core import orders as o
 from engine.core.geometry import Point, centre_of, distance_to_segment
+from engine.core.placing.zone import Role, role_of
 from engine.core.scene import Span
 from engine.core.sides import other
 from engine.core.state import State
@@ -35,8 +37,11 @@ class Force:
         self.flies = all("flies" in member.traits for member in members)
         rules = rules_of(state)
         self.runs = rules.knows(self.unit, o.Run((self.id,)))
+        self.shunts = rules.knows(self.unit, o.Shunt(self.id, self.id))
         self.is_countered = rules.knows(self.unit, o.Defend("counter"))
         self.fleeing = self.unit.status.is_fleeing()
+        full = sum(member.size for member in members)
+        self.routed = self.fleeing and 2 * len(self.models) < full  # too few are left to rally
         self.moved = self.unit.status.has_moved()
         # The odds leave Critical Misses out. A death takes two ones, so pairs of dice count.
         may_fumble = rules.knows(self.unit, o.Suggest("casualty"))
@@ -100,6 +105,23 @@ class Force:
         return sorted({far for rank, _ in self.ranks for far in ranges_of(rank)})
 
     @property
+    def immobile(self) -> bool:
+        return not self.pace or self.unit.status.is_immobile()
+
+    @cached_property
+    def is_battery(self) -> bool:
+        """Whether it has so many heavy guns that it fights best by standing still."""
+        return role_of(self.models) is Role.GUNS
+
+    @cached_property
+    def on_bridge(self) -> bool:
+        return any(bridge.holds(self.centre) for bridge in self._state.table.bridges)
+
+    @cached_property
+    def covered(self) -> bool:
+        return cover_of(self._state, self.unit) is not None
+
+    @property
     def dummy(self) -> Dummy:
         return self.ranks[0][0]
 
@@ -117,6 +139,7 @@ class Barrier:
 
     id: Literal["blockade"] = "blockade"
     wounds = 1
+    covered = False
 
     def __init__(self, blockade: Blockade) -> None:
         self._area = blockade.area
@@ -161,12 +184,15 @@ class Survey:
             self.foes["blockade"] = Barrier(state.blockade)
 
     def is_barred(self, force: Force) -> bool:
+        return any(self.bars(foe, force) for foe in self.foes.values())
+
+    def bars(self, foe: Foe, force: Force) -> bool:
         """Whether a foe stands in the force's next move, straight toward the far zone."""
         start, area = force.centre, self.ahead
         far = min(force.pace, area.distance(start))
         end = start.along(start.bearing_to(area.nearest(start)), far)
         halfway, width = centre_of([start, end]), force.models[0].radius + 1.5
-        bases = (foe.nearest(point) for foe in self.foes.values() for point in (halfway, end))
+        bases = (foe.nearest(point) for point in (halfway, end))
         return any(distance_to_segment(at, halfway, end) < size + width for at, size in bases)
 
     def offers(self, order: o.Order) -> bool:

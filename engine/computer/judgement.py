@@ -73,6 +73,7 @@ class Judgement:
                 best = gain if gain > best and self._sight.clear(centre, matchup.mark) else best
             if gap <= lunge:
                 best = max(best, self._brawl(matchup, matchup.fight))
+                best = max(best, self._shunt(matchup)) if matchup.shuntable else best
         return best
 
     def outlook(self, force: Force, centre: Point) -> float:
@@ -87,7 +88,7 @@ class Judgement:
 
     def danger(self, force: Force, centre: Point) -> float:
         """What the enemy would gain by attacking it there, in its next turn."""
-        if self.survey.turns_left == 1 and force.side == "east":
+        if self.survey.turns_left == 1 and force.side == self.survey.state.scenario.last:
             return 0
         total = 0.0
         for enemy in self.survey.theirs:
@@ -112,9 +113,8 @@ class Judgement:
     def _prey(self, force: Force) -> list[Matchup]:
         """The foes worth planning for: the nearest, allowing for what each is worth."""
         if force.id not in self._preys:
-            ranked = sorted(
-                self._ours(force), key=lambda m: (m.gap + force.pace) / self.worth(m.foe)
-            )
+            wanted = (each for each in self._ours(force) if self.worth(each.foe) > 0)
+            ranked = sorted(wanted, key=lambda m: (m.gap + force.pace) / self.worth(m.foe))
             self._preys[force.id] = ranked[:PREY]
         return self._preys[force.id]
 
@@ -132,12 +132,18 @@ class Judgement:
     def _brawl(self, matchup: Matchup, toll: Toll) -> float:
         return self.gain(matchup, toll) + self.goal.pinning(matchup.force, matchup.foe)
 
+    def _shunt(self, matchup: Matchup) -> float:
+        """Unlike blows, flings take effect at once, so they can open a way for others."""
+        cleared = matchup.flings.harm / matchup.foe.wounds
+        opening = cleared * self.goal.clearing(matchup.force, matchup.foe)
+        return self._brawl(matchup, matchup.shunt) + opening
+
     def _merit(self, force: Force, order: o.AnyAssault) -> float:
         matchup = self.matchup(force, foe := self.survey.foes[order.target])
         if isinstance(order, o.RunOver):
             return self._exactly(matchup, order)
         if isinstance(order, o.Shunt):
-            return self._brawl(matchup, matchup.shunt)
+            return self._shunt(matchup)
         if isinstance(order, o.Charge) and isinstance(foe, Force) and foe.fleeing:
             return self.gain(matchup, Toll(foe.wounds))
         # What it costs to attack a squad that may strike back depends on just who can reach whom.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
-from engine.computer.courses import Course, is_taken, shortened, straight, tried
+from engine.computer.courses import SHUFFLE, Course, is_taken, shortened, straight, tried
 from engine.computer.forces import AVERAGE_RUN, Force
 from engine.computer.judgement import Judgement
 from engine.computer.marching import March
@@ -73,7 +73,7 @@ def _runs(judgement: Judgement, force: Force) -> Iterator[Manoeuvre]:
 
 
 def _onward(judgement: Judgement, force: Force) -> Iterator[Course]:
-    """Toward the goal: at full speed, and for a tank slowly enough to fire."""
+    """Toward the goal: at full speed, for a tank slowly enough to fire, and abreast of the army."""
     survey, goal = judgement.survey, judgement.goal
     if not (ways := goal.onward(force)):
         return
@@ -88,6 +88,12 @@ def _onward(judgement: Judgement, force: Force) -> Iterator[Course]:
     if force.reach["range"] and force.tank:
         slowly = shortened(force.centre, ways[0], force.pace / 2 - 0.05)
         yield from _open_courses(judgement, force, [slowly])
+    if SHUFFLE < (stride := goal.stride(force)) < force.pace:
+        abreast = shortened(force.centre, ways[0], stride)
+        if open_course := list(_open_courses(judgement, force, [abreast])):
+            yield from open_course
+        elif course := tried(survey, force, abreast):
+            yield course._replace(unfinished=False)
 
 
 def _asides(judgement: Judgement, force: Force) -> Iterator[Course]:

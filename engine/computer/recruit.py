@@ -25,16 +25,16 @@ def orders(survey: Survey) -> Iterator[o.Order]:
 
 
 def _attack(judgement: Judgement, force: Force) -> o.AnyAssault | None:
-    """It stops for any target. Only a unit that must arrive in time passes up a distant one."""
-    foes = judgement.survey.foes
+    """It stops for any target. A unit that must get across stops only for one in its way."""
+    survey = judgement.survey
+    assaults = force.assaults
+    if judgement.goal.hurries(force) and judgement.goal.onward(force):
+        assaults = [order for order in assaults if survey.bars(survey.foes[order.target], force)]
 
     def gap(order: o.AnyAssault) -> float:
-        return judgement.matchup(force, foes[order.target]).gap
+        return judgement.matchup(force, survey.foes[order.target]).gap
 
-    nearest = min(force.assaults, key=gap, default=None)
-    if nearest and gap(nearest) > TEMPTED_WITHIN and judgement.goal.hurries(force):
-        return None if _march(judgement, force) else nearest
-    return nearest
+    return min(assaults, key=gap, default=None)
 
 
 def _march(judgement: Judgement, force: Force) -> March | None:

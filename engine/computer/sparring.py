@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from engine.computer.tolls import Toll, tolls
 from engine.computer.trying import accepted, rehearsed
@@ -35,12 +36,10 @@ OPEN_GROUND = Table(
     west_zone=Rect(0, 0, 1, DEPTH),
     east_zone=Rect(WIDTH - 1, 0, WIDTH, DEPTH),
 )
+COVER = replace(OPEN_GROUND, bridges=(OPEN_GROUND.area,))  # all of it behind parapets
 _NORTH, _SOUTH = FRONT.y - ROAD / 2, FRONT.y + ROAD / 2
-BRIDGE = Table(
-    width=WIDTH,
-    depth=DEPTH,
-    west_zone=OPEN_GROUND.west_zone,
-    east_zone=OPEN_GROUND.east_zone,
+BRIDGE = replace(
+    OPEN_GROUND,
     lava=(Rect(1, 0, WIDTH - 1, _NORTH), Rect(1, _SOUTH, WIDTH - 1, DEPTH)),
     bridges=(Rect(1, _NORTH, WIDTH - 1, _SOUTH),),
 )
@@ -78,12 +77,18 @@ def ranges_of(rank: Rank) -> tuple[float, ...]:
 
 @lru_cache(maxsize=16_384)
 def spar(
-    rules: Rules, verb: type[o.AnyAssault], ours: Rank, theirs: Dummy, gap: float, moved: float = 0
+    rules: Rules,
+    verb: type[o.AnyAssault],
+    ours: Rank,
+    theirs: Dummy,
+    gap: float,
+    moved: float = 0,
+    *,
+    covered: bool = False,
 ) -> Toll | None:
     """The toll of an attack across a gap after moving so far, or None if it is not allowed."""
-    state = _face_to_face(
-        rules, BRIDGE if verb is o.Shunt else OPEN_GROUND, ours, theirs, gap, moved
-    )
+    table = BRIDGE if verb is o.Shunt else COVER if covered else OPEN_GROUND
+    state = _face_to_face(rules, table, ours, theirs, gap, moved)
     if moved:
         if not (after := rehearsed(state, o.Move((1,), o.Heading("east", moved)))):
             return None

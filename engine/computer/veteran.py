@@ -17,7 +17,7 @@ def orders(survey: Survey) -> Iterator[o.Order]:
     judgement = Judgement(survey)
     forces = sorted(survey.ours, key=lambda force: survey.ahead.distance(force.centre))
     movers = [force for force in forces if force.may_move]
-    # Those in a hurry wait for the others' fire, if it may open a way for them.
+    # Those in a hurry wait for the others' fire and shunts, which may open a way for them.
     held_up = [f for f in movers if judgement.goal.hurries(f) and survey.is_barred(f)]
     movers = [force for force in movers if force not in held_up]
 
@@ -26,6 +26,7 @@ def orders(survey: Survey) -> Iterator[o.Order]:
     )
     yield from _moves(judgement, [f for f in forces if f.may(o.Run) and not f.may_move])
     yield from _moves(judgement, movers)
+    yield from _openings(judgement, forces)
     yield from _moves(judgement, held_up)
     # Charges come last, since a unit that is locked in a fight cannot be shot at.
     for force in forces:
@@ -45,6 +46,16 @@ def _moves(judgement: Judgement, forces: list[Force]) -> Iterator[o.Order]:
             if shared := in_company(judgement.survey.state, order, company, wish):
                 yield shared
         yield from _shots(judgement, [force])
+
+
+def _openings(judgement: Judgement, forces: list[Force]) -> Iterator[o.Order]:
+    """The shunts that may open a way for those who have yet to move."""
+    goal, foes = judgement.goal, judgement.survey.foes
+    for force in forces:
+        if force.may(o.Shunt) and not (force.may_move and goal.hurries(force)):
+            order = (strike := judgement.best_strike(force)) and strike.order
+            if isinstance(order, o.Shunt) and goal.clearing(force, foes[order.target]):
+                yield order
 
 
 def _shots(judgement: Judgement, forces: list[Force]) -> Iterator[o.Order]:

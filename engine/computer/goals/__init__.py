@@ -1,8 +1,9 @@
 """What a side is playing for, as the scenario's victory condition has it."""
 
 from engine.computer.forces import Survey
-from engine.computer.goals.crossing import BreakThrough, HoldTheLine
+from engine.computer.goals.breaking_through import BreakThrough
 from engine.computer.goals.goal import Goal
+from engine.computer.goals.holding import HoldTheLine
 from engine.computer.goals.survival import Outlast
 from engine.core.scenario import Crossing
 

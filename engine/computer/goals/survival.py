@@ -3,6 +3,7 @@
 import math
 
 from engine.computer.forces import Foe, Force, Survey
+from engine.computer.goals.goal import Goal
 from engine.core.geometry import Point
 from engine.core.orders import Destination, Spot
 from engine.core.scenario import Survivors
@@ -19,7 +20,7 @@ BLOCKADE = 0.1
 UNLOADS_WITHIN = 18  # inches of an enemy
 
 
-class Outlast:
+class Outlast(Goal):
     def __init__(self, survey: Survey, victory: Survivors) -> None:
         state = survey.state
         self._survey, self._centre, self._near = survey, state.table.area.centre, victory.centre
@@ -45,12 +46,6 @@ class Outlast:
     def onward(self, force: Force) -> list[Destination]:
         far = math.dist(force.centre, self._centre) > self._near / 2
         return [Spot(self._centre)] if far else []
-
-    def hurries(self, force: Force) -> bool:
-        return False
-
-    def pinning(self, force: Force, foe: Foe) -> float:
-        return 0
 
     def unloads(self, transport: Force) -> bool:
         gaps = (math.dist(transport.centre, enemy.centre) for enemy in self._survey.theirs)

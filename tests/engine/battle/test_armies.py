@@ -70,3 +70,9 @@ def test_the_default_armies_suit_their_sides():
     assert sum(unit.size for unit in units_of(BRIDGE.armies["west"])) <= 80
     guns = [weapon for weapon in weapons_of(BRIDGE.armies["east"]) if weapon.s >= 9]
     assert len(guns) == 4
+
+
+@pytest.mark.parametrize("name", ARMIES)
+def test_no_scoring_unit_flies_or_could_ride_in_a_flier(name):
+    fliers = [unit for unit in units_of(name) if "flies" in unit.traits]
+    assert not [unit for unit in fliers if {"scoring", "transport"} & {*unit.traits}]

@@ -1,5 +1,7 @@
 """The veteran as the attacker in a crossing."""
 
+import pytest
+
 from engine.core.victory import is_across
 from tests.engine.battle.forces import (
     CARBINE,
@@ -25,8 +27,77 @@ def runners(number, x, y=18, **changes):
 
 
 def test_it_turns_its_heavy_guns_on_the_blockade():
-    game = battle(tank(1, (20, 18), weapons=[LANCE, LANCE]))
+    game = battle(troopers(1, *block(3, 20), weapons=[LANCE]))
     assert "attack 1 blockade" in whole_turn(game)[1]
+
+
+def test_a_tank_rams_the_blockade():
+    assert "runover 1 blockade" in whole_turn(battle(tank(1, (38, 18))))[1]
+
+
+@pytest.mark.parametrize(("x", "breaks_it"), [(8, False), (30, True)])
+def test_the_blockade_screens_the_army_from_long_guns_until_it_is_near(x, breaks_it):
+    game = battle(
+        troopers(1, *block(3, 14, 14), weapons=[LANCE]),
+        runners(2, x, 18),
+        troopers(11, *block(3, 78), weapons=[LANCE]),
+        house={"turns": 10},
+    )
+    assert ("attack 1 blockade" in whole_turn(game)[1]) == breaks_it
+
+
+def test_a_transport_keeps_company_with_those_on_foot():
+    game = open_battle(
+        transport(1, (26, 15)),
+        passengers(2, rides=1, traits="scoring"),
+        runners(3, 14, 21),
+        house={"turns": 10},
+    )
+    units = whole_turn(game)[0].state.units
+    assert 26 < units[1].centre.x < 36
+    assert units[3].centre.x > 20
+
+
+def test_a_shunt_opens_the_way_before_the_scoring_unit_moves():
+    game = open_battle(
+        unit(1, *block(3, 53, 15), s=8, a=3, ws=6),
+        runners(2, 51, 19),
+        troopers(11, (57, 19), (57, 17.5), save=2, invulnerable=2),
+        turn=7,
+    )
+    orders = whole_turn(game)[1]
+    assert orders.index("shunt 1 11") < [order.split()[1:2] for order in orders].index(["2"])
+
+
+@pytest.mark.parametrize("level", ["recruit", "veteran"])
+def test_in_the_last_turn_passengers_jump_out_into_the_zone(level):
+    game = open_battle(transport(1, (45, 18)), passengers(2, rides=1, traits="scoring"), turn=7)
+    game = play(game, "move 1 east")
+    assert play(game, choice(game, level), "end", "end").state.result.winner == "west"
+
+
+def test_a_unit_that_is_across_starts_no_fight_in_the_last_turn():
+    game = open_battle(runners(1, 62, a=3), unit(11, (68, 18)), turn=7)
+    assert not [order for order in whole_turn(game)[1] if order.startswith("charge 1")]
+
+
+def test_it_shoots_the_unit_in_the_open_rather_than_its_twin_in_cover():
+    def target(parapets):
+        game = open_battle(
+            troopers(11, *block(3, 66, 16), weapons=[LANCE], move=0),
+            unit(1, *block(5, 30, 18)),
+            unit(2, *block(6, 78, 30)),
+            side="east",
+            house={"parapets": parapets},
+        )
+        return next(order for order in whole_turn(game)[1] if order.startswith("attack 11"))
+
+    assert (target("off"), target("on")) == ("attack 11 1", "attack 11 2")
+
+
+def test_the_recruits_scoring_units_pass_by_an_enemy_that_is_not_in_their_way():
+    game = open_battle(runners(1, 52, 14, weapons=[RIFLE]), unit(11, *block(3, 52, 22)))
+    assert choice(game, "recruit") == "advance 1,9 east"
 
 
 def test_scoring_units_run_together_rather_than_shoot():

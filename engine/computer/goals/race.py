@@ -1,0 +1,76 @@
+"""What both sides of a crossing know: who can still score, and how far they have to go."""
+
+import math
+from functools import cached_property
+
+from engine.computer.forces import Foe, Force, Survey
+from engine.computer.goals.goal import Goal
+from engine.core.geometry import Point
+from engine.core.placing import travel_distance
+from engine.core.scenario import Crossing
+from engine.core.sides import other
+from engine.core.units import Unit
+from engine.core.victory import scoring_units
+
+PLAIN_UNIT = 130  # points
+STAKE = 6.0  # the game itself, shared among the runners
+LUCK = 2  # inches a turn that a runner might gain on the average
+BLOCKADE = 1.5
+SPILLED = 0.3  # the share of its passengers that a wrecked transport tends to cost
+PULL = 0.02  # for each inch, toward where a force should be
+POST = 5  # how far the defenders' post reaches out from their zone, and to either side
+
+
+class Race(Goal):
+    def __init__(self, survey: Survey, victory: Crossing) -> None:
+        self.survey, self.state, self.attacker = survey, survey.state, victory.attacker
+        self.zone = self.state.table.zone(other(victory.attacker))
+        has_moved = victory.attacker == self.state.scenario.first != self.state.side
+        self.moves_left = survey.turns_left - has_moved  # the attackers', counting one under way
+
+    def to_go(self, force: Force, start: Point) -> float:
+        end = self.zone.nearest(start)
+        if force.flies or self._is_open(start, end):
+            return math.dist(start, end)
+        far = travel_distance(self.state, start, self.zone, 0.01, through_blockade=True)
+        return math.dist(start, end) if far is None else far
+
+    @cached_property
+    def runners(self) -> list[Force]:
+        """Scoring units that could yet arrive with some luck, and transports that carry them."""
+        scoring = {unit.id for unit in scoring_units(self.state, self.attacker)}
+        forces = [
+            force
+            for force in self.survey.forces.values()
+            if any(unit.id in scoring for unit in (force.unit, *force.passengers))
+        ]
+        hopeful = [
+            force
+            for force in forces
+            if not force.routed and self._slack(force) > -LUCK * self.moves_left
+        ]
+        return hopeful or forces
+
+    def worth(self, foe: Foe) -> float:
+        if not isinstance(foe, Force):
+            return BLOCKADE
+        material = sum(map(_material, foe.members)) + SPILLED * sum(map(_material, foe.passengers))
+        # Toward the end, nothing matters but who is across.
+        material *= min(self.survey.turns_left / 3, 1) / (10 if foe.routed else 1)
+        if foe not in self.runners:
+            return material
+        # Wrecking a transport only slows those in it, and a unit that flees may never return.
+        doubt = 2 if foe.passengers or foe.fleeing else 1
+        return material + STAKE / len(self.runners) / doubt
+
+    def _is_open(self, start: Point, end: Point) -> bool:
+        table = self.state.table
+        return not any(area.crossed_by(start, end) for area in (*table.lava, *table.walls))
+
+    def _slack(self, force: Force) -> float:
+        leader = force.nearest_model(self.zone.nearest(force.centre))
+        return force.speed * self.moves_left - self.to_go(force, leader.at) + leader.radius
+
+
+def _material(unit: Unit) -> float:
+    return (unit.points / PLAIN_UNIT or 1) * len(unit.models) / unit.size
