@@ -14,14 +14,14 @@ from engine.battle import charging
 from engine.battle.field import Field
 from engine.core.geometry import Point, Rect
 from engine.core.options import allowed
-from engine.core.placing import Chargers, Onset
-from engine.core.placing.linking import ARMS_LENGTH, began_together, link_up
-from engine.core.placing.manoeuvre import Manoeuvre, Walker
-from engine.core.placing.paths import Disc, Path
-from engine.core.placing.quarry import Quarry
-from engine.core.placing.ways import way_to
 from engine.core.state import State
 from engine.core.units import Model
+from engine.movement import ChargeAttempt, Chargers
+from engine.movement.linking import ARMS_LENGTH, began_together, link_up
+from engine.movement.manoeuvre import Manoeuvre, Mover
+from engine.movement.paths import Disc, Path
+from engine.movement.quarry import ChargeTarget
+from engine.movement.ways import way_to
 
 GAPS = (0.008, 0.06, 0.12, 0.18, 0.242)
 BEARINGS = range(0, 360, 2)
@@ -43,7 +43,7 @@ def possible(chargers: Chargers, target: Target) -> bool:
     move, walkers = chargers.move, chargers.walkers
     move.start_again()
     places: dict[tuple[Disc, float], list[Point]] = {}
-    for _, leader, mark in Quarry(target, walkers).in_reach(walkers):
+    for _, leader, mark in ChargeTarget(target, walkers).in_reach(walkers):
         _, start, radius, allowance = leader
         if (mark, radius) not in places:
             places[mark, radius] = free_places(move, mark, radius)
@@ -60,7 +60,7 @@ def free_places(move: Manoeuvre, mark: Disc, radius: float) -> list[Point]:
     return [at for at in map(Point.rounded, places) if move.room.is_free(at, radius)]
 
 
-def can_follow(move: Manoeuvre, leader: Walker, path: Path) -> bool:
+def can_follow(move: Manoeuvre, leader: Mover, path: Path) -> bool:
     others = [walker for walker in move.walkers if walker is not leader]
     if any(math.dist(path[-1], each.start) < leader.radius + each.radius for each in others):
         return False
@@ -82,7 +82,7 @@ def main() -> None:
             near = (*chargers.walkers, *chargers.ground.friends, *chargers.ground.enemies)
             if (charge := (near, tuple(target))) not in seen:
                 seen.add(charge)
-                if not Onset(chargers, target).possible:
+                if not ChargeAttempt(chargers, target).possible:
                     refused += 1
                     missed += possible(chargers, target)
     print(f"{len(seen)} different charges in range, {refused} refused, {missed} of those possible")

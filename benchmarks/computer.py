@@ -12,7 +12,7 @@ from statistics import fmean
 from rich.console import Console
 from rich.table import Table
 
-from engine import opening, referee
+from engine import referee, setup
 from engine.computer import choose
 from engine.content.library import bundled_scenario, choose_army
 from engine.core.dice import SeededDice
@@ -38,7 +38,7 @@ def timed_game(name: str, west: str | None, east: str | None) -> tuple[Turns, Tu
     armies = {
         s: choose_army(army, scenario, s) for s, army in zip(SIDES, (west, east), strict=True)
     }
-    state = opening.start(scenario, armies, dice).state
+    state = setup.start(scenario, armies, dice).state
     thinking: Turns = defaultdict(float)
     drawing: Turns = defaultdict(float)
     while state.waiting:

@@ -10,7 +10,7 @@ from typing import NamedTuple, get_args
 from msgspec.structs import replace
 
 from benchmarks.played import BATTLE, brawl, game
-from engine import opening, planning, referee
+from engine import preview, referee, setup
 from engine.computer.simulator.games import Game
 from engine.content.library import bundled_army, bundled_scenario
 from engine.core import orders as o
@@ -133,7 +133,7 @@ def seen_in(played: Game) -> Iterator[Scene]:
             reach = rules_of(state).reach(state, unit)
             yield scene_of(state)
             yield scene_of(state, marks=(Spotlight(unit.centre), *reach))
-            yield planning.preview(state, step.order).scene
+            yield preview.preview(state, step.order).scene
         if isinstance(step.order, o.Shunt):
             # Flung toward the lava, a model seldom lands anywhere else.
             for aim in (o.FlingAim("east", 5), o.FlingAim("west", 5)):
@@ -146,7 +146,7 @@ def seen_in(played: Game) -> Iterator[Scene]:
 def opening_scene() -> Scene:
     scenario = bundled_scenario(BATTLE)
     armies = {side: bundled_army(scenario.armies[side]) for side in SIDES}
-    return opening.start(scenario, armies, SeededDice(0)).events[0].scene
+    return setup.start(scenario, armies, SeededDice(0)).events[0].scene
 
 
 def interest(scene: Scene) -> float:

@@ -11,7 +11,7 @@ from collections import Counter
 from rich.console import Console
 from rich.table import Table
 
-from engine import opening, referee
+from engine import referee, setup
 from engine.computer import choose
 from engine.content.library import bundled_scenario, choose_army
 from engine.core.dice import SeededDice
@@ -19,7 +19,7 @@ from engine.core.orders import Order
 from engine.core.sides import SIDES
 from engine.core.standing import QUICK, Standing
 from engine.core.state import State
-from engine.sitting import Sitting
+from engine.runner import OrderRunner
 
 MOST = 1.1
 SCENARIOS = ("skirmish", "cross-the-bridge")
@@ -40,7 +40,7 @@ def play(name: str, seed: int, standing: Standing) -> Counter[str]:
     """Counts the turns, the hand-offs, and the queues that their owner had to give."""
     scenario, dice = bundled_scenario(name), SeededDice(seed)
     armies = {side: choose_army(None, scenario, side) for side in SIDES}
-    table = Sitting(opening.start(scenario, armies, dice).state, lambda _: dice)
+    table = OrderRunner(setup.start(scenario, armies, dice).state, lambda _: dice)
     for side in SIDES:
         for order in standing.orders():
             table.give(side, [order])

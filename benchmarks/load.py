@@ -19,11 +19,12 @@ from typing import NamedTuple
 import psutil
 
 from benchmarks.measures import Measure, report
-from bot.database import Database
+from bot.runtime.database import Database
 from engine.computer import choose
 from engine.core.dice import CommittedDice
-from engine.sitting import Sitting
-from engine.store import challenges, offers, servers, threads
+from engine.runner import OrderRunner
+from engine.service import challenges, offers, threads
+from engine.store import servers
 from engine.store.games import Game
 from engine.store.transaction import Caller, Transaction
 from tests.loopback.host import Host
@@ -53,7 +54,9 @@ def seat(tx: Transaction, server: Server, scenario: str) -> Game:
         for name in ("Mara", "Tomás")
     )
     servers.set_up(tx, server.id, servers.Settings(vote=0))
-    offer = offers.offer_for(tx, server.id, offers.Wish(scenario), server.lobby, server.lobby, None)
+    offer = offers.offer_for(
+        tx, server.id, offers.ChallengeRequest(scenario), server.lobby, server.lobby, None
+    )
     game = challenges.accept(tx, east, challenges.challenge(tx, west, offer).id)
     thread = server.backend.create_thread(server.lobby, "Game", server.backend.bot_user.id)
     return threads.thread_opened(tx, game.id, thread.id)
@@ -67,7 +70,7 @@ def rehearse(games: list[Game], rate: float, seconds: float) -> Iterator[Cue]:
             state, cause = states[game.id], next(causes)
             order, side = choose(state, "recruit"), state.waiting.who
             yield Cue(pictures / rate, game, game.seats[side].member, str(order), cause)
-            sitting = Sitting(
+            sitting = OrderRunner(
                 state, partial(CommittedDice, SECRET, cause=str(cause)), ["moderators"]
             )
             sitting.give(side, [order])

@@ -22,7 +22,7 @@ from rich.console import Console
 from rich.table import Table
 
 from benchmarks.played import BATTLE
-from engine import opening, referee
+from engine import referee, setup
 from engine.content.library import armies_for, bundled_army, bundled_scenario
 from engine.core import orders as o
 from engine.core.army import Army
@@ -99,9 +99,7 @@ def any_move(state: State, move: o.Move, chance: random.Random) -> o.Move:
 def battle(armies: list[Army], seed: int) -> Iterator[Job]:
     """Every unit moves in every turn, and some charge. A refused move is timed like any other."""
     chance, dice = random.Random(seed), SeededDice(seed)
-    state = opening.start(
-        bundled_scenario(BATTLE), dict(zip(SIDES, armies, strict=True)), dice
-    ).state
+    state = setup.start(bundled_scenario(BATTLE), dict(zip(SIDES, armies, strict=True)), dice).state
     while state.deploying:
         state = referee.apply(state, state.side, o.DeployAuto(), dice).state
     tried: set[o.Order] = set()

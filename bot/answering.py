@@ -11,9 +11,9 @@ from discord.utils import MISSING
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot import permissions
-from bot.artist import Upload
 from bot.delivery.parcels import NO_UPLOADS, refuses_content
 from bot.messages.text import pages, plain, unescaped
+from bot.runtime.render_pool import Upload
 from bot.typed import given_back, typed_in
 from engine.core.refusals import Refusal
 from engine.store import games

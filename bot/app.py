@@ -17,18 +17,19 @@ from discord.gateway import DiscordWebSocket
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot.answering import Interaction, explain
-from bot.artist import Artist
-from bot.attendance import Attendance, system_time
 from bot.cogs import COGS
 from bot.cogs.votes import count_votes
 from bot.computer import take_a_step
 from bot.config import Config
-from bot.database import Clock, Database
-from bot.delivery.courier import empty_lane
+from bot.delivery.dispatcher import empty_lane
 from bot.delivery.reach import inspect
-from bot.errands import Errands
+from bot.runtime.database import Clock, Database
+from bot.runtime.heartbeat import Attendance, system_time
+from bot.runtime.render_pool import RenderPool
+from bot.runtime.workers import KeyedWorkers
 from bot.throttle import Throttle
-from engine.store import renewals, settings
+from engine.service import renewals
+from engine.store import settings
 from engine.store.transaction import Denied, Transaction
 
 __all__ = ["create_bot"]
@@ -73,12 +74,16 @@ class Warpost(commands.AutoShardedBot):
         self.database = Database(
             config.database, clock, self._committed, new_secret, self.attendance.service
         )
-        self.artist = Artist()
+        self.render_pool = RenderPool()
         self.throttle = Throttle()
-        self.deliveries: Errands[str] = Errands("Delivery to", partial(empty_lane, self))
-        self.inspections: Errands[int] = Errands("The look at game", partial(inspect, self))
-        self.counts: Errands[int] = Errands("The count in game", partial(count_votes, self))
-        self.computer: Errands[int] = Errands(
+        self.deliveries: KeyedWorkers[str] = KeyedWorkers("Delivery to", partial(empty_lane, self))
+        self.inspections: KeyedWorkers[int] = KeyedWorkers(
+            "The look at game", partial(inspect, self)
+        )
+        self.counts: KeyedWorkers[int] = KeyedWorkers(
+            "The count in game", partial(count_votes, self)
+        )
+        self.computer: KeyedWorkers[int] = KeyedWorkers(
             "The computer in game", partial(take_a_step, self.database)
         )
 

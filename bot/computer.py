@@ -6,10 +6,11 @@ from typing import cast
 
 from sqlalchemy.exc import SQLAlchemyError
 
-from bot.database import Database
+from bot.runtime.database import Database
 from engine.computer import Level, choose
-from engine.sitting import default_order
-from engine.store import games, playing
+from engine.runner import default_order
+from engine.service import playing
+from engine.store import games
 
 log = logging.getLogger(__name__)
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from bot import permissions
 from bot.answering import Interaction, caller_of, member_of
 from engine.core import orders as o
-from engine.store import controls, playing, undoing
-from engine.store.controls import Control
+from engine.service import controls, playing, undoing
+from engine.service.controls import Control
+from engine.service.playing import Receipt, Warned
 from engine.store.games import Game
-from engine.store.playing import Receipt, Warned
 from engine.store.transaction import Caller, Denied
 
 COUNTING = 10  # seconds to wait for a ballot to be read

@@ -3,7 +3,7 @@
 import time
 from collections import Counter
 
-from engine.store import limits
+from engine.service import limits
 from engine.store.transaction import Denied
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from bot.artist import Upload
 from bot.messages.text import MESSAGE_LIMIT, plain
+from bot.runtime.render_pool import Upload
 from engine.core.sides import player
 
 # The options and the fields of a box that take a member's own words.

@@ -3,10 +3,10 @@
 Advice is tried on the referee before it is given, so it holds no rule and cannot be wrong.
 """
 
-from engine.computer.trying import accepted, rehearsed
 from engine.core import orders as o
 from engine.core.prose import inches
 from engine.core.state import State
+from engine.trying import accepted, rehearsed
 
 
 def advice(state: State, refused: o.Attack | o.Charge | o.Shunt | o.RunOver) -> str:

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from engine.core import deploying, ending, turns, victory
+from engine import deployment
 from engine.core import orders as o
+from engine.core import turns, victory
 from engine.core.dice import Dice
 from engine.core.options import Option
 from engine.core.play import Play
@@ -62,16 +63,16 @@ def apply(state: State, speaker: Speaker, order: o.Order, dice: Dice) -> Applied
     play.update(number=state.number + 1)
     match order:
         case o.Resign():
-            ending.resign(play, _a_player(speaker))
+            turns.resign(play, _a_player(speaker))
         case o.Draw():
-            ending.draw(play, _a_player(speaker))
+            turns.draw(play, _a_player(speaker))
         case o.Finish() if speaker == "moderators":
-            ending.finish(play, Result(order.winner, order.story))
+            turns.finish(play, Result(order.winner, order.story))
         case _:
             _check_speaker(state, speaker, order)
             _carry_out(play, rules_of(state), order)
     if not play.state.result and (result := victory.sudden_result(play.state)):
-        ending.finish(play, result)
+        turns.finish(play, result)
     return Applied.of(play)
 
 
@@ -83,7 +84,7 @@ def options(state: State) -> list[Option]:
     if state.pending:
         return ruled
     if state.deploying:
-        return [*deploying.options(state), *ruled]
+        return [*deployment.options(state), *ruled]
     return [*ruled, Option(o.End(), "End turn")]
 
 
@@ -119,12 +120,12 @@ def _check_speaker(state: State, speaker: Speaker, order: o.Order) -> None:
 def _carry_out(play: Play, rules: RuleSet, order: o.Order) -> None:
     match order, play.state.deploying:
         case o.Deploy() as placing, True:
-            deploying.deploy(play, placing)
+            deployment.deploy(play, placing)
         case o.DeployAuto(), True:
-            deploying.deploy_the_rest(play, rules)
+            deployment.deploy_the_rest(play, rules)
             turns.end_deployment(play, rules)
         case o.End(), True:
-            deploying.check_deployed(play.state)
+            deployment.check_deployed(play.state)
             turns.end_deployment(play, rules)
         case o.Travel() | o.Assault(), True:
             raise Illegal("Deploy first: “deploy auto”, or one unit at a time, then “end”.")

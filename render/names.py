@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from engine.core.namesakes import alike
-from engine.core.sides import Side, named
+from engine.core.sides import Side, alike, named
 
 
 class Names(NamedTuple):

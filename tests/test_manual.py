@@ -15,8 +15,8 @@ from bot.cogs import COGS
 from bot.config import Config
 from engine.content.importing import LARGEST_UPLOAD
 from engine.core import notation
-from engine.sitting import LONGEST_QUEUE
-from engine.store import limits
+from engine.runner import LONGEST_QUEUE
+from engine.service import limits
 from tests.engine.playing import new_game, play
 
 ROOT = Path(__file__).parents[1]

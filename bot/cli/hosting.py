@@ -27,7 +27,7 @@ def doctor(
 
     from bot.config import Config
     from bot.hosting.doctor import examine
-    from bot.hosting.opening import existing
+    from bot.hosting.open_database import existing
     from engine.store.checkup import discard_set_aside
 
     async def faults(config: Config) -> int:
@@ -52,7 +52,7 @@ def health() -> None:
 
     from bot.config import Config
     from bot.hosting.doctor import Finding, pulse
-    from bot.hosting.opening import existing
+    from bot.hosting.open_database import existing
 
     async def taken(config: Config) -> Finding:
         try:
@@ -111,9 +111,9 @@ def erase(
     import asyncio
 
     from bot.config import Config
-    from bot.hosting.opening import existing
+    from bot.hosting.open_database import existing
     from bot.hosting.scrubbing import scrub
-    from engine.store import erasing
+    from engine.service import erasing
     from engine.store.connecting import database_url, sqlite_file
 
     if not (member_id.isdecimal() and len(member_id) < 20 and 0 < int(member_id) <= LARGEST_ID):

@@ -9,7 +9,7 @@ import typer
 
 from bot.cli.setting_up import ArmyOption, HouseOption, ScenarioArgument, set_up
 from bot.cli.terminal import Terminal
-from engine import opening
+from engine import setup
 from engine.computer import Level
 from engine.core.dice import Dice, ScriptedDice, SeededDice
 from engine.core.refusals import BadSetup
@@ -44,7 +44,7 @@ def play(
     source: Dice = SeededDice(seed) if dice is None else ScriptedDice.from_text(dice)
     seats: dict[Speaker, Level] = {side: level for side in SIDES if computer in (side, "both")}
 
-    start = opening.start(chosen, armies, source)
+    start = setup.start(chosen, armies, source)
     terminal = Terminal(start, source, board, quiet=as_json, computer=seats)
     terminal.read(sys.stdin.buffer, prompt=sys.stdin.isatty())
     if as_json:

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from engine import records
-from engine.core.namesakes import told_apart
 from engine.core.prose import count
 from engine.core.refusals import BadSetup
+from engine.core.sides import told_apart
+from engine.formats import records
 
 RecordArgument = Annotated[Path, typer.Argument(help="A file from /game record.")]
 UPLOAD_LIMIT = 10 * 1024 * 1024

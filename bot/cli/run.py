@@ -9,6 +9,6 @@ def run() -> None:
     import asyncio
 
     from bot.config import Config
-    from bot.process import serve
+    from bot.runtime.process import serve
 
     asyncio.run(serve(Config.from_environment()))

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from bot.cli.files import open_army, open_scenario
-from engine import opening
+from engine import setup
 from engine.core.army import Army
 from engine.core.house import read_house
 from engine.core.refusals import BadSetup
@@ -25,7 +25,7 @@ HouseOption = Annotated[
 def set_up(
     scenario: str, west: str | None, east: str | None, house: list[str] | None
 ) -> tuple[Scenario, dict[Side, Army]]:
-    chosen = opening.with_house(open_scenario(scenario), read_house(" ".join(house or [])))
+    chosen = setup.with_house(open_scenario(scenario), read_house(" ".join(house or [])))
     names: dict[Side, str | None] = {"west": west, "east": east}
     if chosen.units and (west or east):
         raise BadSetup(f"{chosen.name} places its own units, so it takes no --west or --east.")

@@ -14,7 +14,7 @@ from engine.core.orders import Order
 from engine.core.refusals import OutOfTurn, Refusal
 from engine.core.scene import Event, Scene
 from engine.core.sides import Speaker, named
-from engine.sitting import Sitting
+from engine.runner import OrderRunner
 from render.names import Names
 from render.words import position_in_words, roll_in_words
 
@@ -115,7 +115,7 @@ class Terminal:
 
     def _give(self, speaker: Speaker, orders: Sequence[Order], source: str = "") -> None:
         before = self.state.waiting
-        sitting = Sitting(self.state, lambda _: self._dice)
+        sitting = OrderRunner(self.state, lambda _: self._dice)
         sitting.give(speaker, orders, source)
         self.state = sitting.state
         self._show(event for step in sitting.steps for event in step.events)

@@ -10,13 +10,13 @@ from discord.app_commands import Choice
 from bot.answering import Interaction, game_of
 from bot.messages.text import cut
 from bot.views.controls import MOST_CHOICES
-from engine import destinations, planning
+from engine import preview
 from engine.core import orders as o
 from engine.core.geometry import BEARINGS
 from engine.core.options import unit_label
 from engine.core.refusals import Refusal
 from engine.core.state import State
-from engine.store import shelves
+from engine.service import library
 from engine.store.tables import Shelf
 
 Suggester = Callable[[Interaction, str], Coroutine[Any, Any, list[Choice[str]]]]
@@ -38,7 +38,7 @@ def matching(typed: str, offers: Offers) -> list[Choice[str]]:
     return [Choice(name=cut(named[value], 100), value=value) for value in found[:MOST_CHOICES]]
 
 
-def for_player(offer: Callable[[planning.Prospect, str], Offers]) -> Suggester:
+def for_player(offer: Callable[[preview.Prospect, str], Offers]) -> Suggester:
     """Suggest from what the member may order next. `offer` also gets the unit chosen so far."""
 
     async def suggest(interaction: Interaction, typed: str) -> list[Choice[str]]:
@@ -49,7 +49,7 @@ def for_player(offer: Callable[[planning.Prospect, str], Offers]) -> Suggester:
             return []
         unit = chosen(interaction.namespace.unit)
         return await asyncio.to_thread(
-            lambda: matching(typed, offer(planning.prospect(state, side), unit))
+            lambda: matching(typed, offer(preview.prospect(state, side), unit))
         )
 
     return suggest
@@ -66,8 +66,8 @@ def for_anyone(offer: Callable[[State, str], Offers]) -> Suggester:
     return suggest
 
 
-def units_that_may(kind: type[o.Phrase]) -> Suggester:
-    def offer(prospect: planning.Prospect, _: str) -> Iterator[tuple[object, str]]:
+def units_that_may(kind: type[o.BaseOrder]) -> Suggester:
+    def offer(prospect: preview.Prospect, _: str) -> Iterator[tuple[object, str]]:
         state, options = prospect
         if kind is o.Deploy and any(option.order == o.DeployAuto() for option in options):
             yield "auto", "auto · Place all that are left"
@@ -80,21 +80,21 @@ def units_that_may(kind: type[o.Phrase]) -> Suggester:
     return for_player(offer)
 
 
-def targets_of(kind: type[o.Phrase]) -> Suggester:
-    def offer(prospect: planning.Prospect, unit: str) -> Iterator[tuple[object, str]]:
+def targets_of(kind: type[o.BaseOrder]) -> Suggester:
+    def offer(prospect: preview.Prospect, unit: str) -> Iterator[tuple[object, str]]:
         state, options = prospect
         fitting = [each for each in options if isinstance(each.order, kind)]
         own = [each for each in fitting if unit in map(str, o.units_of(each.order))]
         until = time.monotonic() + TIME_FOR_ODDS
         for option in own if unit else fitting:
             if unit and time.monotonic() < until:
-                (option,) = planning.with_odds(state, [option])
+                (option,) = preview.with_odds(state, [option])
             yield o.target_of(option.order), " · ".join(filter(None, (option.label, option.note)))
 
     return for_player(offer)
 
 
-def _places(prospect: planning.Prospect, unit: str) -> Iterator[tuple[object, str]]:
+def _places(prospect: preview.Prospect, unit: str) -> Iterator[tuple[object, str]]:
     state, options = prospect
     able = [number for option in options for number in o.units_of(option.order)]
     if not able:
@@ -102,9 +102,9 @@ def _places(prospect: planning.Prospect, unit: str) -> Iterator[tuple[object, st
     mover = state.units[next((n for n in able if unit.startswith(str(n))), able[0])]
     mover = state.units[int(unit)] if unit in map(str, able) else mover
     if not state.deploying:
-        for to, label in destinations.ways(state, mover):
+        for to, label in preview.ways(state, mover):
             yield to, label if chosen(label).lower() == str(to) else f"{to} · {label}"
-    yield from ((spot, spot.square) for spot in destinations.squares(state, mover))
+    yield from ((spot, spot.square) for spot in preview.squares(state, mover))
 
 
 def _all_units(state: State, _: str) -> Offers:
@@ -132,10 +132,10 @@ def kept(shelf: Shelf) -> Suggester:
 
     async def suggest(interaction: Interaction, typed: str) -> list[Choice[str]]:
         read, server = interaction.client.database.read, interaction.guild_id or 0
-        items = await read(shelves.items, server, shelf)
+        items = await read(library.items, server, shelf)
         if shelf == "army" and (name := chosen(interaction.namespace.scenario)):
-            scenarios = await read(shelves.items, server, "scenario")
-            rules = {each.rules for each in scenarios if each.key == shelves.key_of(name)}
+            scenarios = await read(library.items, server, "scenario")
+            rules = {each.rules for each in scenarios if each.key == library.key_of(name)}
             items = [item for item in items if item.rules in rules or not rules]
         return matching(typed, ((item.key, f"{item.name} · {item.about}") for item in items))
 

@@ -9,7 +9,8 @@ from bot import permissions
 from bot.answering import Interaction, answer, caller_of, deferred, game_of, member_of
 from bot.cogs.autocomplete import chosen, matching
 from bot.cogs.base import Cog
-from engine.store import follows, games
+from engine.service import follows
+from engine.store import games
 from engine.store.transaction import Denied
 
 WHICH = "A game's number, or all"

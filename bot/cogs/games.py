@@ -10,19 +10,20 @@ from discord import app_commands
 
 from bot import ordering, permissions
 from bot.answering import Interaction, answer, caller_of, deferred, game_of, member_of
-from bot.artist import Upload
 from bot.cogs.autocomplete import chosen, kept
 from bot.cogs.base import Cog
 from bot.delivery.reach import can_post_in, hindrance, player_shut_out
 from bot.messages.listings import game_line
+from bot.runtime.render_pool import Upload
 from bot.views.challenges import check_can_host, check_can_play, show_start
 from bot.views.confirming import ask_to_claim, ask_to_draw, ask_to_resign
 from bot.views.onlookers import show_replay, upload_limit
 from bot.views.receipts import show_receipt
 from engine.computer import Level
-from engine.records import write_record
-from engine.store import challenges, games, offers, recording, servers, threads
-from engine.store.challenges import Opponent
+from engine.formats.records import write_record
+from engine.service import challenges, offers, recording, threads
+from engine.service.challenges import Opponent
+from engine.store import games, servers
 from engine.store.transaction import Denied
 
 GameNumber = app_commands.Range[int, 1, 2**40]
@@ -67,7 +68,7 @@ class Games(Cog):
             raise Denied(
                 "Warpost cannot post here: it may be a locked or private thread. Use a channel."
             )
-        wish = offers.Wish(chosen(scenario), side, chosen(army), clock, house, quick)
+        wish = offers.ChallengeRequest(chosen(scenario), side, chosen(army), clock, house, quick)
         rival = _opponent(interaction, opponent, level, parent) if opponent else None
         offer = await self.read(offers.offer_for, caller.server, wish, lobby, parent, rival)
         await show_start(interaction, await self.write(challenges.challenge, caller, offer))

@@ -11,7 +11,7 @@ from bot.cogs.base import Cog
 from bot.messages.facts import odds_lines, unit_lines
 from bot.messages.text import plain
 from bot.views.onlookers import show_board, show_defence_odds
-from engine import planning
+from engine import preview
 from engine.core import orders as o
 from engine.core.notation import parse
 from engine.core.onlooker import scene_of
@@ -78,5 +78,5 @@ class Looking(Cog):
             raise Unreadable("Give /odds a target as well as a unit.")
         order = parse(f"{action} {chosen(unit)} {chosen(target)}")[0]
         assert isinstance(order, o.Assault)
-        odds = await asyncio.to_thread(planning.odds, game.state, order)
+        odds = await asyncio.to_thread(preview.odds, game.state, order)
         await answer(interaction, *odds_lines(odds))

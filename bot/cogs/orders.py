@@ -42,7 +42,7 @@ def travel(kind: type[o.Travel], description: str) -> app_commands.Command[Any, 
     return command
 
 
-def aimed(kind: type[o.Phrase], description: str) -> app_commands.Command[Any, ..., None]:
+def aimed(kind: type[o.BaseOrder], description: str) -> app_commands.Command[Any, ..., None]:
     @app_commands.command(name=kind.verb, description=description)
     @app_commands.describe(unit=UNIT, target=TARGET)
     @app_commands.autocomplete(unit=units_that_may(kind), target=targets_of(kind))

@@ -10,8 +10,8 @@ from bot.views.receipts import show_receipt
 from bot.views.standing import show_standing
 from engine.core.orders import SetStanding, StandingKey
 from engine.core.standing import CHOICES
+from engine.service.away import go_away
 from engine.store import members
-from engine.store.away import go_away
 from engine.store.durations import DAY, in_words
 from engine.store.transaction import Denied
 

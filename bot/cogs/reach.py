@@ -6,7 +6,8 @@ import discord
 from discord.ext import tasks
 
 from bot.cogs.base import Cog
-from engine.store import outbox, threads
+from engine.service import threads
+from engine.store import outbox
 
 ROUND = 10  # sweeps between looks at a game that is cut off, each of which costs requests
 

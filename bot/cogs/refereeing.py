@@ -15,8 +15,8 @@ from bot.views.moderating import DONE, ask_to_end, ask_to_rewind, moderated
 from engine.core.notation import LONGEST_STORY, tidy_story
 from engine.core.refusals import Refusal
 from engine.core.sides import named
-from engine.store import refereeing
-from engine.store.challenges import Opponent
+from engine.service import moderation
+from engine.service.challenges import Opponent
 from engine.store.transaction import Denied
 
 
@@ -25,7 +25,7 @@ async def _turns(interaction: Interaction, typed: str) -> list[app_commands.Choi
         game = await game_of(interaction, interaction.namespace.game)
     except Refusal:
         return []
-    turns = await interaction.client.database.read(refereeing.turns_to_rewind_to, game.id)
+    turns = await interaction.client.database.read(moderation.turns_to_rewind_to, game.id)
     return matching(typed, ((key, f"{key} · {named(n, *game.names)}") for key, n in turns.items()))
 
 
@@ -38,7 +38,7 @@ class Refereeing(Cog):
     async def pause(self, interaction: Interaction, game: GameNumber | None = None) -> None:
         """Stop a game and its clocks."""
         found = await moderated(interaction, game)
-        await self.write(refereeing.pause, caller_of(interaction), found.id)
+        await self.write(moderation.pause, caller_of(interaction), found.id)
         await answer(interaction, DONE)
 
     @referee.command()
@@ -47,7 +47,7 @@ class Refereeing(Cog):
     async def resume(self, interaction: Interaction, game: GameNumber | None = None) -> None:
         """Let a paused game go on."""
         found = await moderated(interaction, game)
-        await self.write(refereeing.resume, caller_of(interaction), found.id)
+        await self.write(moderation.resume, caller_of(interaction), found.id)
         self.bot.counts.wake([found.id])  # votes cast in the pause may be enough
         await answer(interaction, DONE)
 
@@ -68,7 +68,7 @@ class Refereeing(Cog):
         check_can_play(player, found.parent)
         newcomer = Opponent(player.id, player.display_name)
         await self.write(
-            refereeing.replace_player, caller_of(interaction), found.id, side, newcomer
+            moderation.replace_player, caller_of(interaction), found.id, side, newcomer
         )
         await answer(interaction, DONE)
 
@@ -82,8 +82,8 @@ class Refereeing(Cog):
         """Take a game back to the start of a turn."""
         found = await moderated(interaction, game)
         try:
-            await self.write(refereeing.rewind, caller_of(interaction), found.id, chosen(turn))
-        except refereeing.Unconfirmed as loss:
+            await self.write(moderation.rewind, caller_of(interaction), found.id, chosen(turn))
+        except moderation.Unconfirmed as loss:
             await ask_to_rewind(interaction, found, loss)
         else:
             await answer(interaction, DONE)

@@ -12,7 +12,8 @@ from bot.cogs.base import Cog
 from bot.messages.listings import ladder_lines
 from bot.messages.terms import clock_words, house_words
 from engine.core.house import read_house
-from engine.store import games, ladder, servers
+from engine.service import ladder
+from engine.store import games, servers
 from engine.store.durations import exactly
 from engine.store.servers import Settings
 from engine.store.transaction import Denied

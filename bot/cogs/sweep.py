@@ -8,7 +8,8 @@ from discord.ext import tasks
 
 from bot.cogs.base import Cog
 from bot.delivery.reach import inspect
-from engine.store import alarms, ballots, outbox, timers
+from engine.service import ballots, scheduler
+from engine.store import outbox, timers
 
 log = logging.getLogger(__name__)
 
@@ -72,7 +73,7 @@ class Sweep(Cog):
     async def _sweep(self) -> None:
         shards = self.bot.config.shards
         if not self._offline:
-            await self.write(alarms.note_uptime, shards)
+            await self.write(scheduler.note_uptime, shards)
         for timer in await self.read(timers.due, shards):
             if timer.kind == "vote":
                 self.bot.counts.wake([timer.game])
@@ -80,12 +81,12 @@ class Sweep(Cog):
             try:
                 if timer.kind == "clock":
                     await inspect(self.bot, timer.game, before_an_alarm=True)
-                await self.write(alarms.ring, timer)
+                await self.write(scheduler.fire_timer, timer)
             except Exception:
                 log.exception("Game %d: its %s timer failed", timer.game, timer.kind)
         self.bot.counts.retry()
         self.bot.deliveries.wake(await self.read(outbox.lanes_due, shards))
-        self.bot.computer.wake(await self.read(alarms.computer_games, shards))
+        self.bot.computer.wake(await self.read(scheduler.computer_games, shards))
 
     async def _catch_up(self) -> None:
         """Clocks need not wait for the next sweep to start again."""
@@ -106,9 +107,9 @@ class Sweep(Cog):
             attendance.lose(guilds.keys() - served)
             back = served - attendance.service().unbroken
             with attendance.beat(served):
-                await self.write(alarms.note_service, served)
+                await self.write(scheduler.note_service, served)
                 if moved:
-                    await self.write(alarms.note_membership, shards, guilds.keys())
+                    await self.write(scheduler.note_membership, shards, guilds.keys())
                     self._members = set(guilds)
                 votes = await self.read(ballots.open_ballots, shards) if back else []
             self.bot.counts.wake(each.game.id for each in votes if each.game.server in back)

@@ -17,8 +17,8 @@ from bot.views import (
     standing,
 )
 from bot.views.controls import Action, Tap, read_tap, was_made_for
+from engine.service.controls import Control
 from engine.store import games
-from engine.store.controls import Control
 from engine.store.games import Game
 
 HANDLERS: dict[Action, Callable[[Interaction, Game, Tap], Awaitable[None]]] = {

@@ -12,9 +12,9 @@ from bot import permissions
 from bot.cogs.base import Cog
 from bot.messages.reports import VOTES
 from engine.core.orders import Ruling
-from engine.store import ballots
-from engine.store.ballots import OpenBallot, Reading
-from engine.store.polls import Reactors
+from engine.service import ballots
+from engine.service.ballots import OpenBallot, Reading
+from engine.service.polls import Reactors
 
 if TYPE_CHECKING:
     from bot.app import Warpost

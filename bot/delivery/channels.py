@@ -24,9 +24,10 @@ from bot.messages.reports import bulletin_wording, footer
 from bot.messages.text import MESSAGE_LIMIT, cut, plain
 from bot.views.posts import challenge_controls
 from engine.core.sides import other
-from engine.store import follows, games, outbox
+from engine.service import follows
+from engine.store import games, outbox
 from engine.store.games import Game
-from engine.store.outbox import Parcel
+from engine.store.outbox import OutboxItem
 from engine.store.posts import Bulletin, Publication, Whisper
 
 if TYPE_CHECKING:
@@ -39,7 +40,7 @@ NO_DIRECT_MESSAGES = (50007, 50278)
 log = logging.getLogger(__name__)
 
 
-async def send_challenge(bot: Warpost, guild: discord.Guild, parcel: Parcel) -> int | None:
+async def send_challenge(bot: Warpost, guild: discord.Guild, parcel: OutboxItem) -> int | None:
     game = parcel.game
     channel = bot.get_partial_messageable(game.lobby, guild_id=guild.id)
     # A game that is new or has moved comes by here. `note_public_channels` does the rest.
@@ -71,7 +72,7 @@ async def _update(
             raise
 
 
-async def alert(bot: Warpost, guild: discord.Guild, parcel: Parcel) -> None:
+async def alert(bot: Warpost, guild: discord.Guild, parcel: OutboxItem) -> None:
     """Say why a game is held up: where its challenge was, and to any who cannot read it there."""
     game = parcel.game
     if not game.stuck or game.status != "live":
@@ -85,7 +86,7 @@ async def alert(bot: Warpost, guild: discord.Guild, parcel: Parcel) -> None:
 
 
 async def _alert_in_lobby(
-    bot: Warpost, guild: discord.Guild, parcel: Parcel, text: str, players: list[int]
+    bot: Warpost, guild: discord.Guild, parcel: OutboxItem, text: str, players: list[int]
 ) -> bool:
     game = parcel.game
     if not await can_post_in(guild, game.lobby):
@@ -113,7 +114,7 @@ async def _reads_lobby(guild: discord.Guild, game: Game, member: int) -> bool:
 
 
 async def send_bulletin(
-    bot: Warpost, guild: discord.Guild, parcel: Parcel, bulletin: Bulletin
+    bot: Warpost, guild: discord.Guild, parcel: OutboxItem, bulletin: Bulletin
 ) -> int | None:
     """Who can see what is judged now, since it may have changed after the follow was made."""
     game = parcel.game
@@ -128,7 +129,7 @@ async def send_bulletin(
     if lack := permissions.lacking(channel, permissions.TO_POST):
         raise Obstacle(lack)
     wording = bulletin_wording(game, bulletin)
-    uploads = await uploads_for(bot.artist, parcel, bulletin, wording)
+    uploads = await uploads_for(bot.render_pool, parcel, bulletin, wording)
     message = Message(wording.text, footer(game, bulletin), uploads=uploads)
     sent = await send_once(channel, parcel, message, guild.me.id)
     if bulletin.news and channel.is_news():
@@ -154,7 +155,7 @@ async def publish(bot: Warpost, guild: discord.Guild, game: Game, publication: P
             raise
 
 
-async def whisper(bot: Warpost, parcel: Parcel, post: Whisper) -> None:
+async def whisper(bot: Warpost, parcel: OutboxItem, post: Whisper) -> None:
     """Many people refuse direct messages, so the same words also wait in their next answer."""
     text = f"Your queue stopped. {plain(post.text)}"
     await _direct(bot, parcel.game, post.member, text, parcel.nonce)

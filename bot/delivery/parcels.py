@@ -7,10 +7,10 @@ from string import ascii_uppercase, digits
 import discord
 from discord.utils import MISSING
 
-from bot.artist import Artist, Upload
 from bot.messages.reports import Wording
 from bot.messages.text import MESSAGE_LIMIT, pages, plain
-from engine.store.outbox import Parcel
+from bot.runtime.render_pool import RenderPool, Upload
+from engine.store.outbox import OutboxItem
 from engine.store.posts import Bulletin, Report
 
 # Discord remembers a nonce for "some minutes". Past this, the channel itself is searched.
@@ -72,7 +72,7 @@ def pinging(members: list[int], role: int | None = None) -> discord.AllowedMenti
 
 
 async def uploads_for(
-    artist: Artist, parcel: Parcel, post: Report | Bulletin, wording: Wording
+    artist: RenderPool, parcel: OutboxItem, post: Report | Bulletin, wording: Wording
 ) -> tuple[Upload, ...]:
     uploads = []
     for event in post.events:
@@ -89,7 +89,7 @@ async def uploads_for(
 
 
 async def send_once(
-    channel: discord.abc.Messageable, parcel: Parcel, message: Message, sender: int
+    channel: discord.abc.Messageable, parcel: OutboxItem, message: Message, sender: int
 ) -> discord.Message:
     """A repeat is caught by its nonce or, once that may have lapsed, by finding the first."""
     lapsed = parcel.in_doubt_for is not None and parcel.in_doubt_for > NONCE_LASTS
@@ -110,7 +110,7 @@ async def send_once(
 
 
 async def _sent_before(
-    channel: discord.abc.Messageable, parcel: Parcel, message: Message, sender: int
+    channel: discord.abc.Messageable, parcel: OutboxItem, message: Message, sender: int
 ) -> discord.Message | None:
     """Find what an earlier try of this post left in the channel.
 

@@ -12,10 +12,11 @@ import discord
 
 from bot import permissions
 from engine.core.sides import player
-from engine.store import games, threads
+from engine.service import threads
+from engine.service.match import IDLE
+from engine.store import games
 from engine.store.durations import in_words
 from engine.store.games import Game
-from engine.store.match import IDLE
 
 if TYPE_CHECKING:
     from bot.app import Warpost

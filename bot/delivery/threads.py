@@ -9,13 +9,14 @@ import discord
 
 from bot import permissions
 from bot.delivery import reach
-from bot.delivery.opening import open_thread
+from bot.delivery.create_thread import open_thread
 from bot.delivery.parcels import CLOSED_THREAD, Message, Obstacle, pinging, send_once, uploads_for
 from bot.messages.reports import VOTES, footer, report_wording
 from bot.views.posts import report_controls
-from engine.store import games, threads
+from engine.service import threads
+from engine.store import games
 from engine.store.games import Game
-from engine.store.outbox import Parcel
+from engine.store.outbox import OutboxItem
 from engine.store.posts import Report
 
 if TYPE_CHECKING:
@@ -24,7 +25,9 @@ if TYPE_CHECKING:
 UNKNOWN_CHANNEL = 10003
 
 
-async def send_report(bot: Warpost, guild: discord.Guild, parcel: Parcel, report: Report) -> int:
+async def send_report(
+    bot: Warpost, guild: discord.Guild, parcel: OutboxItem, report: Report
+) -> int:
     game = parcel.game
     needed = permissions.TO_HOLD_A_VOTE if report.ballot else permissions.IN_A_THREAD
     if lack := permissions.lacking(guild.get_channel(game.parent), needed):
@@ -34,7 +37,7 @@ async def send_report(bot: Warpost, guild: discord.Guild, parcel: Parcel, report
         wording.text,
         footer(game, report),
         report_controls(game, report),
-        await uploads_for(bot.artist, parcel, report, wording),
+        await uploads_for(bot.render_pool, parcel, report, wording),
         _pings(report),
     )
     try:
@@ -52,7 +55,7 @@ async def send_report(bot: Warpost, guild: discord.Guild, parcel: Parcel, report
 
 
 async def _send(
-    bot: Warpost, guild: discord.Guild, game: Game, parcel: Parcel, message: Message
+    bot: Warpost, guild: discord.Guild, game: Game, parcel: OutboxItem, message: Message
 ) -> discord.Message:
     """A message reopens an archived thread by itself, so the thread is never fetched."""
     thread = game.thread or await open_thread(bot, guild, game, parcel)

@@ -9,9 +9,9 @@ from tempfile import TemporaryDirectory
 from sqlalchemy import URL, Connection, NullPool
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.claims import claimed
-from bot.connections import explaining, migrating_engine, open_engine
-from bot.hosting.opening import snapshot
+from bot.hosting.open_database import snapshot
+from bot.runtime.connections import explaining, migrating_engine, open_engine
+from bot.runtime.locks import claimed
 from engine.core.refusals import BadSetup
 from engine.store import copying
 from engine.store.checkup import check_sound

@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bot.config import Config
-from bot.database import Database
-from bot.hosting.opening import NotYet, existing
+from bot.hosting.open_database import NotYet, existing
+from bot.runtime.database import Database
 from engine.core.prose import count
 from engine.core.refusals import BadSetup
-from engine.store import alarms, checkup
+from engine.service import scheduler
+from engine.store import checkup
 from engine.store.checkup import HeldUp
 from engine.store.connecting import database_url, described, sqlite_file
 from engine.store.durations import in_words
@@ -46,7 +47,7 @@ async def examine(config: Config, *, online: bool) -> AsyncIterator[Finding]:
 
 async def pulse(config: Config, database: Database) -> Finding:
     """The bot sweeps only while it has both Discord and its database."""
-    since = await database.read(alarms.since_last_sweep, config.shards)
+    since = await database.read(scheduler.since_last_sweep, config.shards)
     if since is None:
         return Finding("Bot", "It has never connected with these shards.", fault=True)
     if since > MISSED_SWEEPS * config.sweep_seconds + SLACK:
@@ -60,7 +61,7 @@ async def _token(config: Config, *, online: bool) -> Finding:
         config.required_token()
         if not online:
             return Finding("Token", "It is set. --online asks Discord whether it is good.")
-        from bot.process import name_at_discord  # only this check needs discord.py
+        from bot.runtime.process import name_at_discord  # only this check needs discord.py
 
         return Finding("Token", f"Discord knows it as {await name_at_discord(config)}.")
     except BadSetup as fault:

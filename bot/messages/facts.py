@@ -12,10 +12,10 @@ from engine.core.prose import inches, listed, toll
 from engine.core.sides import Side
 from engine.core.state import State
 from engine.core.units import Unit
-from engine.planning import options_of
+from engine.preview import options_of
 from engine.rulesets import rules_of
+from engine.service.playing import Receipt
 from engine.store.games import OVER, Game
-from engine.store.playing import Receipt
 
 RECEIPT_EVENTS = 6
 WORTH_SHOWING = 0.0005

@@ -5,11 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from bot.messages.terms import clock_words, house_words
 from bot.messages.text import cut, moment, plain
-from engine.core.namesakes import look_of
-from engine.core.sides import SIDES, Side, other
-from engine.store.challenges import CLOSED, LAPSE
+from engine.core.sides import SIDES, Side, look_of, other
+from engine.service.challenges import CLOSED, LAPSE
+from engine.service.ladder import LadderRow
 from engine.store.games import Game
-from engine.store.ladder import Rung
 
 RUNGS_SHOWN = 20
 
@@ -51,7 +50,7 @@ def game_line(game: Game, reader: int, ballots: Mapping[int, int | None]) -> str
     return f"{title} · {_standing(game, reader)} · {link(game, ballots.get(game.id))}"
 
 
-def ladder_lines(ladders: Mapping[str, Sequence[Rung]], reader: int) -> Iterator[str]:
+def ladder_lines(ladders: Mapping[str, Sequence[LadderRow]], reader: int) -> Iterator[str]:
     if not ladders:
         yield "Nobody has finished a rated game here yet. /game new starts one."
     names = _ladder_names({rung.member: rung.name for rungs in ladders.values() for rung in rungs})

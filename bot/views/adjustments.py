@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from bot.views.focus import Placing
-from engine import destinations
+from engine import preview
 from engine.core import orders as o
 from engine.core.geometry import BEARINGS
 from engine.core.notation import FORMATIONS
@@ -31,7 +31,7 @@ def adjustments(state: State, order: o.Order) -> Iterator[Adjustment]:
 
 
 def _distance(state: State, order: o.Move | o.Run | o.Advance, heading: o.Heading) -> Adjustment:
-    most = math.ceil(destinations.longest_move(state, state.units[order.units[0]]))
+    most = math.ceil(preview.longest_move(state, state.units[order.units[0]]))
     lengths = [(None, "all the way"), *((float(n), f'{n}"') for n in range(1, most))]
     return Adjustment(
         "Distance",

@@ -13,14 +13,14 @@ from bot.messages.listings import link
 from bot.messages.text import cut, plain
 from bot.views import actions
 from bot.views.controls import Choice, Tap, layout
-from engine import opening
+from engine import setup
 from engine.content.library import choose_army
 from engine.content.reports import army_report
 from engine.core.army import Army, UnitEntry
 from engine.core.refusals import BadSetup
 from engine.core.scenario import Scenario
 from engine.core.sides import Side, other
-from engine.store import challenges, offers, shelves
+from engine.service import challenges, library, offers
 from engine.store.games import Game
 from engine.store.transaction import Denied
 
@@ -82,7 +82,7 @@ async def pick_army(interaction: Interaction, game: Game, tap: Tap) -> None:
         Choice(squads + chr(ord("a") + place), name.capitalize())
         for place, name in enumerate(offers.squad_types(scenario))
     )
-    kept = await interaction.client.database.read(shelves.items, game.server, "army")
+    kept = await interaction.client.database.read(library.items, game.server, "army")
     fitting = await asyncio.to_thread(lambda: list(_on_offer(kept, scenario, side, interaction)))
     verb = "Take this" if side == game.challenger else "Accept with this"
     take = actions.TAKE_ARMY.button(control, verb, choice, ButtonStyle.success)
@@ -131,7 +131,7 @@ async def _accept(interaction: Interaction, game: Game, tap: Tap, army: Army | N
 async def _army(interaction: Interaction, game: Game, side: Side, choice: str) -> Army:
     scenario = game.terms.scenario
     if not choice.startswith(SQUADS):
-        return await interaction.client.database.read(shelves.army, game.server, choice)
+        return await interaction.client.database.read(library.army, game.server, choice)
     types = offers.squad_types(scenario)
     picked = [types[ord(letter) - ord("a")] for letter in choice.removeprefix(SQUADS)]
     units = tuple(UnitEntry(type=name) for name in picked)
@@ -139,13 +139,13 @@ async def _army(interaction: Interaction, game: Game, side: Side, choice: str) -
 
 
 def _on_offer(
-    kept: list[shelves.Item], scenario: Scenario, side: Side, interaction: Interaction
+    kept: list[library.Item], scenario: Scenario, side: Side, interaction: Interaction
 ) -> Iterator[Choice]:
     """The member's own armies first. A bundled one is offered only if it fits."""
     for item in sorted(kept, key=lambda item: item.owner != interaction.user.id):
         with suppress(BadSetup):
             if item.owner is None:
-                opening.check_army(scenario, side, choose_army(item.key, scenario, side))
+                setup.check_army(scenario, side, choose_army(item.key, scenario, side))
             if item.rules == scenario.rules:
                 yield Choice(item.key, item.name, item.about)
 

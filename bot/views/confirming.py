@@ -11,8 +11,8 @@ from bot.views.receipts import show_receipt
 from engine.core import orders as o
 from engine.core.notation import parse
 from engine.core.sides import other
-from engine.store import playing, shelves
-from engine.store.controls import Control, check_control
+from engine.service import library, playing
+from engine.service.controls import Control, check_control
 from engine.store.games import OVER, Game
 from engine.store.tables import Shelf
 from engine.store.transaction import Denied
@@ -89,7 +89,7 @@ async def claim(interaction: Interaction, game: Game, tap: Tap) -> None:
 
 async def ask_to_delete(interaction: Interaction, shelf: Shelf, name: str) -> None:
     found = await interaction.client.database.read(
-        shelves.discardable, caller_of(interaction), shelf, name, manages=_manages(interaction)
+        library.discardable, caller_of(interaction), shelf, name, manages=_manages(interaction)
     )
     await ask(
         interaction,
@@ -97,7 +97,7 @@ async def ask_to_delete(interaction: Interaction, shelf: Shelf, name: str) -> No
         label="Delete",
         action=actions.DELETE,
         control=NO_GAME,
-        argument=f"{shelf} {shelves.key_of(name)}",
+        argument=f"{shelf} {library.key_of(name)}",
     )
 
 
@@ -105,7 +105,7 @@ async def delete(interaction: Interaction, tap: Tap) -> None:
     kind, _, key = tap.argument.partition(" ")
     shelf: Shelf = "army" if kind == "army" else "scenario"
     gone = await interaction.client.database.write(
-        shelves.discard, caller_of(interaction), shelf, key, manages=_manages(interaction)
+        library.discard, caller_of(interaction), shelf, key, manages=_manages(interaction)
     )
     await answer(interaction, f"{plain(gone)} is deleted.")
 

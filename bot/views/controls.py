@@ -12,7 +12,7 @@ import discord
 
 from bot.messages.text import cut
 from engine.core.sides import Side
-from engine.store.controls import Control
+from engine.service.controls import Control
 from engine.store.games import Game
 
 MOST_CHOICES = 25

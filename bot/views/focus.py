@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from engine.core import orders as o
 from engine.core.options import Option
-from engine.planning import Prospect
+from engine.preview import Prospect
 
 Placing = o.Move | o.Run | o.Advance | o.Deploy
 

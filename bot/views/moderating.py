@@ -8,7 +8,8 @@ from bot.views import actions
 from bot.views.confirming import FOR_GOOD, ask
 from bot.views.controls import Tap, anyone
 from engine.core.sides import Winner
-from engine.store import refereeing, servers
+from engine.service import moderation
+from engine.store import servers
 from engine.store.games import OVER, Game
 from engine.store.transaction import Denied
 
@@ -50,12 +51,12 @@ async def end(interaction: Interaction, game: Game, tap: Tap) -> None:
     interaction.extras["typed"] = [reason]
     await moderated(interaction, game.id)
     await interaction.client.database.write(
-        refereeing.end, caller_of(interaction), game.id, WINNERS[tap.argument], reason
+        moderation.end, caller_of(interaction), game.id, WINNERS[tap.argument], reason
     )
     await answer(interaction, DONE)
 
 
-async def ask_to_rewind(interaction: Interaction, game: Game, loss: refereeing.Unconfirmed) -> None:
+async def ask_to_rewind(interaction: Interaction, game: Game, loss: moderation.Unconfirmed) -> None:
     await ask(
         interaction,
         f"{plain(str(loss), game.names)} {FOR_GOOD}",
@@ -69,6 +70,6 @@ async def ask_to_rewind(interaction: Interaction, game: Game, loss: refereeing.U
 async def rewind(interaction: Interaction, game: Game, tap: Tap) -> None:
     await moderated(interaction, game.id)
     await interaction.client.database.write(
-        refereeing.rewind, caller_of(interaction), game.id, tap.argument, tap.control.moment
+        moderation.rewind, caller_of(interaction), game.id, tap.argument, tap.control.moment
     )
     await answer(interaction, DONE)

@@ -8,12 +8,12 @@ from bot.answering import Interaction, answer
 from bot.messages.facts import odds_lines
 from bot.messages.text import plain
 from bot.views.controls import Tap
-from engine import planning
+from engine import preview
 from engine.core.onlooker import scene_of
 from engine.core.orders import Defend
 from engine.rulesets import rules_of
-from engine.store import recording
-from engine.store.controls import Stale
+from engine.service import recording
+from engine.service.controls import Stale
 from engine.store.games import Game
 from engine.store.transaction import Denied
 from render.names import Names
@@ -21,8 +21,8 @@ from render.words import status_in_words
 
 
 async def show_board(interaction: Interaction, game: Game, focus: str | None = None) -> None:
-    scene = planning.close_up(game.state, focus) if focus else scene_of(game.state)
-    picture = await interaction.client.artist.draw(scene, game.names)
+    scene = preview.close_up(game.state, focus) if focus else scene_of(game.state)
+    picture = await interaction.client.render_pool.draw(scene, game.names)
     await answer(interaction, plain(status_in_words(scene, Names(*game.names))), uploads=[picture])
 
 
@@ -37,7 +37,7 @@ async def show_replay(interaction: Interaction, game: Game) -> None:
     bot = interaction.client
     record = await bot.database.read(recording.record_of, game.id)
     scenes = await asyncio.to_thread(record.scenes)
-    replay = await bot.artist.animate(scenes, game.names, upload_limit(interaction))
+    replay = await bot.render_pool.animate(scenes, game.names, upload_limit(interaction))
     await answer(interaction, f"Game {game.id}, from the start.", uploads=[replay])
 
 

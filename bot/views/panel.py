@@ -14,11 +14,11 @@ from bot.views.screens import Panel, Screen
 from engine.core import orders as o
 from engine.core.notation import parse
 from engine.core.refusals import Refusal
-from engine.store import playing, undoing
-from engine.store.controls import check_owner
+from engine.service import playing, undoing
+from engine.service.controls import check_owner
+from engine.service.playing import Receipt, Warned
 from engine.store.games import Game
 from engine.store.outbox import thread_lane
-from engine.store.playing import Receipt, Warned
 from engine.store.transaction import Repeated
 
 PATIENCE = 4  # seconds for an order's posts to appear
@@ -113,7 +113,7 @@ async def _show(
     side = game.seat_of(interaction.user.id)
     may_undo = await interaction.client.database.read(undoing.may_undo, game, side)
     scene, lines, rows = await asyncio.to_thread(lambda: screen(Panel(game, side, may_undo)))
-    picture = await interaction.client.artist.draw(scene, game.names)
+    picture = await interaction.client.render_pool.draw(scene, game.names)
     text = "\n".join([*(status_lines(game, side) if above is None else above), *lines])
     text, view = cut(text, MESSAGE_LIMIT), layout(*rows)
     await answer(interaction, text, view=view, uploads=[picture], below=below)

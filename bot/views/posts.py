@@ -11,8 +11,8 @@ from bot.views.controls import Action, Choice, anyone, control_at, layout
 from engine.core import orders as o
 from engine.core.options import Option
 from engine.core.sides import Side, named
-from engine.store.challenges import revision
-from engine.store.controls import Control
+from engine.service.challenges import revision
+from engine.service.controls import Control
 from engine.store.games import Game
 from engine.store.posts import Prompt, Report
 

@@ -13,7 +13,7 @@ from bot.views.adjustments import adjustments
 from bot.views.controls import MOST_CHOICES, Choice, control_for
 from bot.views.focus import Focus, Menu
 from bot.views.posts import Row, answer_rows
-from engine import destinations, planning, referee
+from engine import preview, referee
 from engine.core import orders as o
 from engine.core.onlooker import scene_of
 from engine.core.options import Option, unit_label
@@ -38,7 +38,7 @@ class Panel:
         self.game, self.side, self.may_undo = game, side, may_undo
         self.control = control_for(game, side)
         state = game.state
-        prospect = planning.Prospect(state, []) if game.paused else planning.prospect(state, side)
+        prospect = preview.Prospect(state, []) if game.paused else preview.prospect(state, side)
         self.state, self.menu = prospect.state, Menu(prospect)
 
     def main(self, focus: Focus) -> Screen:
@@ -91,7 +91,7 @@ class Panel:
         return Screen(self._scene(focus), ["To which square?"], rows)
 
     def preview(self, order: o.Order) -> Screen:
-        scene, notes, odds = planning.preview(self.state, order)
+        scene, notes, odds = preview.preview(self.state, order)
         headline = " · ".join(filter(None, (scene.headline, scene.outcome)))
         lines = list(odds_lines(odds)) if odds else [f"**{plain(headline, self.game.names)}**"]
         queueing = self.game.state.pending is not None
@@ -126,7 +126,7 @@ class Panel:
         return [acts[n : n + MOST_CHOICES] for n in range(0, len(acts), MOST_CHOICES)] or [[]]
 
     def _act_choices(self, acts: list[Option]) -> Iterator[Choice]:
-        for act in planning.with_odds(self.state, acts):
+        for act in preview.with_odds(self.state, acts):
             verb = verb_of(self.state, act.order).capitalize()
             yield Choice(str(act.order), f"{verb} {act.label}", act.note)
 
@@ -137,7 +137,7 @@ class Panel:
             return [[several, more]]
         if self.state.deploying:
             return self._squares(focus)
-        ways = destinations.ways(self.state, self.state.units[focus.units[0]])
+        ways = preview.ways(self.state, self.state.units[focus.units[0]])
         choices = (Choice(str(self.menu.placing(focus, way.to)), way.label) for way in ways)
         gaits = [
             actions.UNIT.button(
@@ -153,7 +153,7 @@ class Panel:
 
     def _squares(self, focus: Focus) -> list[Row]:
         """One select if the squares fit into one; else a column first, then its squares."""
-        spots = destinations.squares(self.state, self.state.units[focus.units[0]])
+        spots = preview.squares(self.state, self.state.units[focus.units[0]])
         rows: list[Row] = []
         if len(spots) > MOST_CHOICES:
             columns = (

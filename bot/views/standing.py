@@ -11,8 +11,8 @@ from engine.core.notation import parse
 from engine.core.orders import Order, SetStanding
 from engine.core.standing import CHOICES
 from engine.rulesets import rules_of
+from engine.service.playing import Receipt
 from engine.store.games import Game
-from engine.store.playing import Receipt
 
 
 async def show_standing(interaction: Interaction, game: Game, orders: Sequence[Order] = ()) -> None:

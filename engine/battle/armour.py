@@ -10,13 +10,12 @@ from msgspec.structs import replace
 from engine.battle.cover import cover_against
 from engine.battle.hits import Hit, Quarter
 from engine.battle.losses import Cause
-from engine.core.dice import chance_of
+from engine.core.dice import chance_of, lined_up, plain
 from engine.core.geometry import Point, within
 from engine.core.odds import Chances, gathered
 from engine.core.play import Play
 from engine.core.profiles import Weapon
 from engine.core.prose import count
-from engine.core.rolls import lined_up, plain
 from engine.core.scene import Die, Fallen, Roll
 from engine.core.sides import Side, other
 

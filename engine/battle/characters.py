@@ -3,7 +3,7 @@
 from engine.battle.field import Field
 from engine.battle.losses import part_ways
 from engine.battle.party import Party
-from engine.battle.status import BattleStatus, Deeds, mark
+from engine.battle.status import BattleStatus, TurnActions, mark
 from engine.battle.transports import check_room
 from engine.core.measuring import LINK, in_the_way, lines_within, reaches
 from engine.core.orders import Join, Leave
@@ -68,10 +68,10 @@ def join(play: Play, order: Join) -> None:
     play.tell("join", headline, details=details, pictured=lifted)
 
 
-def _either(unit: Deeds, character: Deeds) -> Deeds:
+def _either(unit: TurnActions, character: TurnActions) -> TurnActions:
     """Joining never lets a model do anything twice."""
     targets = {unit.shot_at, character.shot_at} - {None}
-    return Deeds(
+    return TurnActions(
         moved=unit.moved or character.moved,
         ran=unit.ran or character.ran,
         shot_at=character.shot_at if unit.shot_at is None else unit.shot_at,

@@ -11,13 +11,13 @@ from engine.battle.status import record
 from engine.core.geometry import Rect
 from engine.core.measuring import CONTACT, engaged
 from engine.core.orders import Charge
-from engine.core.placing import Chargers, Plan, plan_charge
 from engine.core.play import Play
 from engine.core.prose import count, inches, inches_over
 from engine.core.refusals import Illegal
 from engine.core.scene import Aim, Mark
 from engine.core.state import State
 from engine.core.units import Model
+from engine.movement import Chargers, Plan, plan_charge
 
 CHARGE = 6
 REACH = CHARGE + CONTACT

@@ -17,11 +17,11 @@ from engine.core import orders as o
 from engine.core.geometry import BEARINGS, Direction
 from engine.core.measuring import LINK
 from engine.core.options import Option, allowed, label_at, unit_label
-from engine.core.placing import Onset, can_move
 from engine.core.prose import count, inches
 from engine.core.refusals import Illegal
 from engine.core.standing import Standing
 from engine.core.state import State
+from engine.movement import ChargeAttempt, can_move
 
 Verb = type[o.AnyAssault]
 
@@ -78,7 +78,7 @@ def _charges(field: Field, party: Party) -> Iterator[tuple[Verb, Foe]]:
     for foe in foes:
         if not allowed(charging.check_quarry, field, party, foe):
             continue
-        if (charge := Onset(chargers, charging.goal_of(foe))).possible:
+        if (charge := ChargeAttempt(chargers, charging.goal_of(foe))).possible:
             yield o.Charge, foe
             if shunts and may_shunt(field.state, party, foe, charge):
                 yield o.Shunt, foe

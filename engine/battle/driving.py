@@ -10,10 +10,9 @@ from msgspec.structs import replace
 from engine.battle.field import Field, touching
 from engine.battle.party import Foe, Party, discs_of, name_of
 from engine.battle.straight_lines import Slide, chord, is_free, stopping_places
-from engine.core.geometry import EPSILON, Point, within
+from engine.core.geometry import EPSILON, GRAZE, Point, entry_to_disc, within
 from engine.core.measuring import CONTACT, gap_to_area
-from engine.core.placing import Plan
-from engine.core.rays import GRAZE, entry_to_disc
+from engine.movement import Plan
 
 # Models that stand within so many degrees of each other are one line of approach.
 SAME_LINE = 5

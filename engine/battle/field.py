@@ -8,13 +8,13 @@ from engine.battle.party import Foe, Party
 from engine.core.geometry import EPSILON, within
 from engine.core.measuring import CONTACT, gap_to_area, reaches, touches_area
 from engine.core.orders import Target
-from engine.core.placing.ground import overlap
 from engine.core.prose import listed
 from engine.core.refusals import Gone, Illegal
 from engine.core.sight import Barriers, sight, walls
 from engine.core.state import State
 from engine.core.table import Blockade
 from engine.core.units import Model, Unit
+from engine.movement.ground import overlap
 
 
 class Field:

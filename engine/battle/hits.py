@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple, Protocol
 
 from engine.battle.losses import Cause
+from engine.core.dice import lined_up
 from engine.core.geometry import Point
 from engine.core.play import Play
 from engine.core.profiles import Weapon
-from engine.core.rolls import lined_up
 from engine.core.scene import Fallen, Roll
 from engine.core.sides import Side
 

@@ -5,13 +5,13 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from engine.battle.losses import alter, lose
+from engine.core.dice import lined_up
 from engine.core.geometry import Point
-from engine.core.placing import nearest_free_ground
 from engine.core.play import Play
 from engine.core.prose import count
-from engine.core.rolls import lined_up
 from engine.core.scene import Fallen, Roll
 from engine.core.units import Model
+from engine.movement import nearest_free_ground
 
 
 class Burn(NamedTuple):

@@ -8,17 +8,17 @@ from msgspec.structs import replace
 from engine.battle.field import Field
 from engine.battle.party import KEEP_OFF, Party, party_of
 from engine.battle.status import mark, record
-from engine.core.moving import Leg, carry, march, marchers, tell_march
+from engine.core.dice import plain
 from engine.core.options import allowed
 from engine.core.orders import Advance, Heading, Move, Run, Travel
-from engine.core.placing import Gait, Plan, plan_move
 from engine.core.play import Play
 from engine.core.prose import inches, listed
 from engine.core.refusals import Illegal
-from engine.core.rolls import plain
 from engine.core.scene import Aim, Roll, Trail
 from engine.core.state import State
 from engine.core.units import Unit
+from engine.movement import Gait, Plan, plan_move
+from engine.movement.marching import Leg, carry, march, marchers, tell_march
 
 BEST_RUN = 6
 

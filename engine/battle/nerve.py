@@ -8,11 +8,11 @@ from engine.battle.losses import lose
 from engine.battle.movement import follow
 from engine.battle.party import KEEP_OFF, Party
 from engine.battle.status import mark
-from engine.core.placing import plan_flight
+from engine.core.dice import plain
 from engine.core.play import Play
 from engine.core.prose import count, inches
-from engine.core.rolls import plain
 from engine.core.scene import Aim, Die, Roll, Verdict
+from engine.movement import plan_flight
 
 
 def never_tests(party: Party) -> bool:

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Sequence
 from engine.battle.status import STUNNED, status_of
 from engine.core.geometry import Point, box_of
 from engine.core.orders import Target
-from engine.core.placing import Gait
 from engine.core.state import State
 from engine.core.table import Blockade
 from engine.core.units import Model, Unit
+from engine.movement import Gait
 
 KEEP_OFF = 1  # from every enemy, at the end of any move that is not a charge
 

@@ -9,13 +9,13 @@ from engine.battle.movement import follow
 from engine.battle.nerve import flee, never_tests, roll_nerve, tell_holds
 from engine.battle.party import Party, most_common, party_of
 from engine.battle.status import Losses, mark, status_of
-from engine.core.placing import plan_charge
+from engine.core.dice import plain
 from engine.core.play import Play
 from engine.core.prose import count, inches, listed
 from engine.core.refusals import Illegal
-from engine.core.rolls import plain
 from engine.core.scene import Aim, Roll, Trail
 from engine.core.sides import SIDES, Side, other
+from engine.movement import plan_charge
 
 # For each unit of a fight, the enemy units that it was locked with when the fight began.
 # Characters have entries too, since they may outlive the unit that they joined.

@@ -19,17 +19,17 @@ from engine.battle.party import (
 )
 from engine.battle.status import record
 from engine.battle.wrecks import clear_wrecks
+from engine.core.dice import plain
 from engine.core.measuring import CONTACT
 from engine.core.options import allowed
 from engine.core.orders import RunOver
-from engine.core.placing import Plan
 from engine.core.play import Play
 from engine.core.profiles import Weapon
 from engine.core.prose import count, inches, inches_over
 from engine.core.refusals import Illegal
-from engine.core.rolls import plain
 from engine.core.scene import Aim, Burst, Mark
 from engine.core.units import Model
+from engine.movement import Plan
 
 TRACKS = Weapon(name="Tracks", kind="melee", s=10, ap=2)
 LARGE_UNIT = 10

@@ -14,11 +14,11 @@ from engine.battle.templates import STAYS, Template, as_drawn, caught, drift_bea
 from engine.battle.weapons import to_hit
 from engine.battle.wounds import NEVER, Troops, to_wound
 from engine.battle.wrecks import clear_wrecks
+from engine.core.dice import lined_up, plain
 from engine.core.orders import Attack, Target
 from engine.core.play import Play
 from engine.core.profiles import Weapon
 from engine.core.prose import count, inches, listed
-from engine.core.rolls import lined_up, plain
 from engine.core.scene import Aim, Blow, Burst, Mark, Roll
 
 

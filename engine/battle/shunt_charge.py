@@ -9,10 +9,10 @@ from engine.battle.field import Field
 from engine.battle.party import Foe, Party
 from engine.core.geometry import Point, within
 from engine.core.measuring import gap, in_contact, least_gap
-from engine.core.placing import Onset, Plan
 from engine.core.refusals import Illegal
 from engine.core.state import State
 from engine.core.units import Model, ModelKey
+from engine.movement import ChargeAttempt, Plan
 
 
 def on_bridge(state: State, model: Model) -> bool:
@@ -62,7 +62,7 @@ def way_to_shunt(field: Field, party: Party, target: Party) -> Plan:
     return plan
 
 
-def may_shunt(state: State, party: Party, foe: Foe, charge: Onset) -> bool:
+def may_shunt(state: State, party: Party, foe: Foe, charge: ChargeAttempt) -> bool:
     """Whether a charge that is possible may be a shunt. It is planned only as far as it must be."""
     if not isinstance(foe, Party) or foe.tank:
         return False

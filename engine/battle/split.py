@@ -13,12 +13,12 @@ from engine.core.geometry import within
 from engine.core.measuring import LINK, groups, least_gap, together
 from engine.core.orders import Split
 from engine.core.parts import Part
-from engine.core.placing import plan_regroup, trail
 from engine.core.play import Play
 from engine.core.prose import count, inches
 from engine.core.scene import Aim, Spotlight
 from engine.core.state import Pending, State
 from engine.core.units import Model, Unit
+from engine.movement import plan_regroup, trail
 
 
 class Splits(Part, Struct, frozen=True, tag=True):

@@ -36,7 +36,7 @@ class Hull(Struct, frozen=True, omit_defaults=True):
         return [word for word, holds in words.items() if holds]
 
 
-class Deeds(Struct, frozen=True, omit_defaults=True):
+class TurnActions(Struct, frozen=True, omit_defaults=True):
     """What a unit has done this turn."""
 
     moved: bool = False
@@ -62,7 +62,7 @@ class Losses(Struct, frozen=True, omit_defaults=True):
 
 
 class BattleStatus(Status, Struct, frozen=True, tag=True, omit_defaults=True):
-    deeds: Deeds = Deeds()
+    deeds: TurnActions = TurnActions()
     losses: Losses = Losses()
     fleeing: bool = False
     regrouping: bool = False
@@ -75,7 +75,7 @@ class BattleStatus(Status, Struct, frozen=True, tag=True, omit_defaults=True):
     def rested(self) -> "BattleStatus":
         """As it is once the turn has ended."""
         hulls = {number: replace(hull, shock=STEADY) for number, hull in self.hulls.items()}
-        return replace(self, deeds=Deeds(), losses=Losses(), hulls=hulls)
+        return replace(self, deeds=TurnActions(), losses=Losses(), hulls=hulls)
 
     def conditions(self) -> tuple[str, ...]:
         deeds = self.deeds

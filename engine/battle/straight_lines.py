@@ -3,8 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 
-from engine.core.geometry import EPSILON, Point, Rect
-from engine.core.rays import GRAZE, entry_to_area, way_out
+from engine.core.geometry import EPSILON, GRAZE, Point, Rect, entry_to_area, way_out
 from engine.core.state import State
 from engine.core.units import Model
 

@@ -8,7 +8,6 @@ from engine.battle.status import record, status_of
 from engine.core.geometry import Point
 from engine.core.measuring import in_the_way, lines_within, reaches
 from engine.core.orders import Destination, Disembark, Embark
-from engine.core.placing import Gait, all_get_out, plan_disembark
 from engine.core.play import Play
 from engine.core.prose import count, inches_over
 from engine.core.refusals import Illegal
@@ -16,6 +15,7 @@ from engine.core.scene import Aim, Trail
 from engine.core.sight import footing
 from engine.core.state import State
 from engine.core.units import ModelKey, Unit, middle
+from engine.movement import Gait, all_get_out, plan_disembark
 
 BOARDING = 2
 GETTING_OUT = Gait(keep_off=KEEP_OFF)

@@ -14,7 +14,6 @@ from engine.battle.weapons import melee_weapons
 from engine.core.dice import ScriptedDice
 from engine.core.options import allowed
 from engine.core.orders import Attack, Charge, Disembark, Move, Spot, Toward
-from engine.core.placing import travel_distance
 from engine.core.play import Play
 from engine.core.prose import count, inches, inches_over, listed
 from engine.core.refusals import Illegal
@@ -23,6 +22,7 @@ from engine.core.sides import other
 from engine.core.state import State
 from engine.core.turns import ONE_MORE_TURN
 from engine.core.victory import is_across
+from engine.movement import travel_distance
 
 LONGEST_RANDOM_GAME = max(ONE_MORE_TURN) + 1
 NEAREST = 3  # so many enemies are approached on trial, for each unit

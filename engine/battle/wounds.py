@@ -9,11 +9,10 @@ from engine.battle.hits import Hit, by_needs
 from engine.battle.losses import Cause, alter, lose
 from engine.battle.party import Party, most_common
 from engine.core.casualties import casualty_order
-from engine.core.dice import chance_of
+from engine.core.dice import chance_of, lined_up
 from engine.core.play import Play
 from engine.core.profiles import Profile, Weapon
 from engine.core.prose import count, listed, wounded
-from engine.core.rolls import lined_up
 from engine.core.scene import Fallen, Roll
 from engine.core.sides import other
 from engine.core.state import State

@@ -9,15 +9,15 @@ from engine.battle.party import party_of
 from engine.battle.transports import GETTING_OUT, get_out, passengers_of
 from engine.battle.vehicles import Vehicles
 from engine.core.casualties import casualty_order
+from engine.core.dice import plain
 from engine.core.geometry import within
 from engine.core.measuring import gap
-from engine.core.placing import plan_disembark
 from engine.core.play import Play
 from engine.core.profiles import Weapon
 from engine.core.prose import count, inches
-from engine.core.rolls import plain
 from engine.core.scene import Aim, Burst, Spotlight
 from engine.core.units import Model
+from engine.movement import plan_disembark
 
 SHRAPNEL = Weapon(name="Explosion", kind="assault", s=3)
 BURNING_HOLD = Weapon(name="Explosion", kind="assault", s=4)

@@ -4,10 +4,10 @@ import math
 from typing import NamedTuple
 
 from engine.computer.forces import Force, Survey
-from engine.computer.trying import rehearsed
 from engine.core.geometry import BEARINGS, Point, distance_to_segment
 from engine.core.orders import Destination, Heading, Move, Spot
 from engine.core.units import middle
+from engine.trying import rehearsed
 
 SHUFFLE = 1  # inches; a shorter move is not worth an order
 ELBOW_ROOM = 1  # from an enemy

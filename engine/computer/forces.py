@@ -10,12 +10,12 @@ from engine.battle.cover import cover_of
 from engine.computer.sparring import Dummy, Rank, Rules, ranges_of
 from engine.core import orders as o
 from engine.core.geometry import Point, centre_of, distance_to_segment
-from engine.core.placing.zone import Role, role_of
 from engine.core.scene import Span
 from engine.core.sides import other
 from engine.core.state import State
 from engine.core.table import Blockade
 from engine.core.units import Model, Unit, middle
+from engine.movement.zone import Role, role_of
 from engine.rulesets import rules_of
 
 SPARRING_RANK = 4

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from msgspec.structs import replace
 
 from engine.computer.forces import Force
-from engine.computer.trying import accepted
 from engine.core import orders as o
 from engine.core.state import State
+from engine.trying import accepted
 
 March = o.Move | o.Run | o.Advance
 

@@ -12,7 +12,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.computer.tolls import Toll, tolls
-from engine.computer.trying import accepted, rehearsed
 from engine.core import orders as o
 from engine.core.dice import SeededDice
 from engine.core.geometry import Point, Rect
@@ -25,6 +24,7 @@ from engine.core.state import State
 from engine.core.table import Blockade, Table
 from engine.core.units import Model, Unit
 from engine.rulesets import rules_named, rules_of
+from engine.trying import accepted, rehearsed
 
 POINT_BLANK = 6  # for a weapon that lists no range, such as a flame
 CLOSE_RANGE = 12  # within which guns tend to do better than at their full range

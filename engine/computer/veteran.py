@@ -6,8 +6,8 @@ from engine.computer.forces import Force, Survey
 from engine.computer.judgement import Judgement
 from engine.computer.manoeuvres import manoeuvres
 from engine.computer.marching import March, in_company
-from engine.computer.trying import accepted, rehearsed
 from engine.core import orders as o
+from engine.trying import accepted, rehearsed
 
 SECOND_THOUGHTS = 3  # how many moves it offers the referee before it lets a unit stand
 

@@ -3,7 +3,7 @@
 from engine.content.limits import LONGEST_ABOUT, LONGEST_NAME, MOST_UNITS
 from engine.core.profiles import LARGEST_UNIT, LIMITS, MOST_WEAPONS
 from engine.core.table import DEEPEST_TABLE, SQUARE, WIDEST_TABLE
-from engine.opening import MOST_UNITS_A_SIDE
+from engine.setup import MOST_UNITS_A_SIDE
 
 # A key means the same wherever it stands, unless a type's name before it says otherwise.
 NUMBERS: dict[str, tuple[float, float]] = {

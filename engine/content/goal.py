@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from engine.content.library import armies_of_rules
 from engine.core.geometry import Point, Rect
 from engine.core.orders import Attack
-from engine.core.placing import travel_distance
 from engine.core.prose import count, inches
 from engine.core.sides import Side, other
 from engine.core.state import State
 from engine.core.units import Unit
 from engine.core.victory import scoring_units
-from engine.opening import paraded
+from engine.movement import travel_distance
 from engine.rulesets import rules_of
+from engine.setup import unchecked_army
 
 STARTS_ACROSS = 5  # places tried along each side of the attackers' zone
 CANNOT = "The goal cannot be reached"
@@ -52,7 +52,9 @@ def _pace(state: State, attacker: Side) -> float:
     units = state.living(attacker)
     if not scenario.units:
         armies = armies_of_rules(scenario.rules)
-        units += [unit for army in armies for unit in paraded(scenario, attacker, army).living()]
+        units += [
+            unit for army in armies for unit in unchecked_army(scenario, attacker, army).living()
+        ]
         paces += [squad.move for squad in scenario.squad_types.values()]
     return max([*paces, *(model.profile.move for unit in units for model in unit.models)])
 

@@ -13,7 +13,7 @@ from engine.content.playability import check_playable
 from engine.core.refusals import BadSetup
 from engine.core.scenario import Scenario, Survivors
 from engine.core.sides import SIDES
-from engine.opening import lined_up, size_faults
+from engine.setup import lined_up, size_faults
 
 __all__ = ["LARGEST_UPLOAD", "Imported", "import_army", "import_scenario"]
 

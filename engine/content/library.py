@@ -18,7 +18,7 @@ from engine.core.prose import listed
 from engine.core.refusals import BadSetup, did_you_mean
 from engine.core.scenario import Scenario
 from engine.core.sides import Side
-from engine.opening import check_army
+from engine.setup import check_army
 
 Shelf = Literal["scenarios", "armies"]
 

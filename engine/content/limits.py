@@ -12,7 +12,7 @@ MOST_SELECTIONS = 10_000  # the rows of a roster: units, models and their option
 MOST_PROFILES = 6000
 MOST_IN_A_ROW = 100  # profiles, rules or categories
 
-# An army can be kept that is too large for a game; `engine.opening` has the limits of a game.
+# An army can be kept that is too large for a game; `engine.setup` has the limits of a game.
 MOST_UNITS = 200
 MOST_MODELS = 1000
 

@@ -9,7 +9,7 @@ from engine.core.army import Army
 from engine.core.refusals import BadSetup
 from engine.core.scenario import Scenario
 from engine.core.state import State
-from engine.opening import paraded
+from engine.setup import unchecked_army
 
 
 def parade(army: Army, scenarios: Iterable[Scenario] = ()) -> State:
@@ -21,4 +21,4 @@ def parade(army: Army, scenarios: Iterable[Scenario] = ()) -> State:
     types = {entry.type for entry in army.unit}
     # A scenario's own types may replace the usual ones, so take the plainest that will do.
     best = min(suitable, key=lambda s: (-len(types & s.squad_types.keys()), len(s.squad_types)))
-    return paraded(best, "west", army)
+    return unchecked_army(best, "west", army)

@@ -4,7 +4,7 @@ from itertools import accumulate, cycle, islice
 
 from msgspec.structs import replace
 
-from engine import opening
+from engine import setup
 from engine.content.faults import Faults
 from engine.content.goal import goal_fault
 from engine.content.library import armies_of_rules, choose_army, usual_squads
@@ -40,7 +40,7 @@ def check_playable(draft: Draft, faults: Faults) -> None:
 
 def _placed(scenario: Scenario, faults: Faults) -> dict[Side, State]:
     with faults.at(""):
-        return dict.fromkeys(SIDES, opening.position(scenario))
+        return dict.fromkeys(SIDES, setup.position(scenario))
     return {}
 
 
@@ -51,7 +51,7 @@ def _deployed(scenario: Scenario, faults: Faults) -> dict[Side, State]:
         with faults.at(f"armies, {side}" if side in scenario.armies else "rules"):
             state, name = _tried_with(scenario, side)
             with faults.at(f"zones, {side}"):
-                states[side] = opening.set_up(state, side, name)
+                states[side] = setup.set_up(state, side, name)
     return states
 
 
@@ -59,9 +59,9 @@ def _tried_with(scenario: Scenario, side: Side) -> tuple[State, str]:
     """The side's default army, or else the smallest bundled one, cut to the scenario's limits."""
     if side in scenario.armies:
         army = choose_army(None, scenario, side)
-        return opening.lined_up(scenario, side, army), army.name
+        return setup.lined_up(scenario, side, army), army.name
     armies = (_cut_to_fit(army, scenario) for army in armies_of_rules(scenario.rules))
-    states = [opening.paraded(scenario, side, army) for army in armies]
+    states = [setup.unchecked_army(scenario, side, army) for army in armies]
     if not states:
         raise BadSetup("There is no bundled army for these rules to try it with.")
     smallest = min(states, key=lambda state: sum(unit.size for unit in state.living()))

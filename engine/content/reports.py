@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from engine import opening
+from engine import setup
 from engine.content.parade import parade
 from engine.core.army import Army, UnitEntry
 from engine.core.geometry import Rect
@@ -114,10 +114,10 @@ def scenario_map(scenario: Scenario) -> list[str]:
 
 
 def _before_play(scenario: Scenario) -> State:
-    scenario = opening.with_house(scenario, {})
+    scenario = setup.with_house(scenario, {})
     if scenario.units:
-        return replace(opening.position(scenario), turn=scenario.turn, side=scenario.opening_side)
-    return opening.paraded(scenario, "west", Army(name="", rules=scenario.rules, unit=()))
+        return replace(setup.position(scenario), turn=scenario.turn, side=scenario.opening_side)
+    return setup.unchecked_army(scenario, "west", Army(name="", rules=scenario.rules, unit=()))
 
 
 def _area(table: Table, area: Rect) -> str:
@@ -138,6 +138,6 @@ def _armies(scenario: Scenario) -> Iterator[str]:
         yield f"{side.title()}'s default army: {scenario.armies.get(side, 'none')}"
     for word in scenario.squad_types:
         squad = Army(name="", rules=scenario.rules, unit=(UnitEntry(type=word),))
-        state = opening.paraded(scenario, "west", squad)
+        state = setup.unchecked_army(scenario, "west", squad)
         yield f"Squad type {word}:"
         yield from (INDENT + line for line in rules_of(state).describe(state, state.units[1]))

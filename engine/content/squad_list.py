@@ -8,7 +8,7 @@ from engine.content.limits import LONGEST_NAME
 from engine.content.text import printable, quoted
 from engine.core.army import Army, UnitEntry
 from engine.core.refusals import BadSetup
-from engine.opening import MOST_UNITS_A_SIDE
+from engine.setup import MOST_UNITS_A_SIDE
 
 SQUAD_WORD = r"[^\W\d][\w-]*"
 SQUADS_IN_A_LIST = re.compile(rf"(?:([0-9]{{1,4}})\s*(?:[x×]\s+|×)?)?({SQUAD_WORD})")

@@ -8,6 +8,9 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import Protocol
 
+from engine.core.scene import Die, Roll
+from engine.core.sides import Side
+
 
 class Dice(Protocol):
     def roll(self, sides: int = 6) -> int: ...
@@ -77,3 +80,35 @@ def high_to_low(rolls: Iterable[int]) -> list[int]:
 def chance_of(needs: int) -> float:
     """The chance that one die shows at least this."""
     return min(max(7 - needs, 0), 6) / 6
+
+
+def lined_up(
+    label: str, side: Side, faces: Iterable[int], needs: int, *, bonus: int = 0, verb: str = "pass"
+) -> Roll:
+    """Dice from high to low, each of which passes if it and the bonus reach `needs`."""
+    dice = tuple(
+        Die(face, "pass" if face + bonus >= needs else "miss") for face in high_to_low(faces)
+    )
+    passes = sum(die.verdict == "pass" for die in dice)
+    return Roll(
+        label,
+        side,
+        dice,
+        needs=f"{needs}+",
+        bonus=bonus,
+        outcome=f"{passes} {verb}",
+        expected=len(dice) * chance_of(needs - bonus),
+    )
+
+
+def plain(
+    label: str,
+    side: Side,
+    faces: Iterable[int],
+    *,
+    bonus: int = 0,
+    sides: int = 6,
+    outcome: str = "",
+) -> Roll:
+    """Dice that give a number rather than pass or fail."""
+    return Roll(label, side, tuple(map(Die, faces)), bonus=bonus, sides=sides, outcome=outcome)

@@ -19,7 +19,7 @@ StandingKey = Literal["defence", "suggest", "accept", "split", "fling"]
 DOUBLE, SINGLE = '["“”„«»]', "['‘’]"
 
 
-class Phrase(Struct, frozen=True, tag=True, omit_defaults=True):
+class BaseOrder(Struct, frozen=True, tag=True, omit_defaults=True):
     """Part of the notation: a verb, then its fields in order, leaving out the empty ones."""
 
     verb: ClassVar[str] = ""
@@ -58,7 +58,7 @@ def _quoted(story: str) -> str:
     return '"' + re.sub(rf"({DOUBLE}[ .]*);", r"\1\\;", story) + '"'
 
 
-class Spot(Phrase, frozen=True):
+class Spot(BaseOrder, frozen=True):
     """A point, perhaps named by its square."""
 
     point: Point
@@ -68,14 +68,14 @@ class Spot(Phrase, frozen=True):
         return self.square or super().__str__()
 
 
-class Heading(Phrase, frozen=True):
+class Heading(BaseOrder, frozen=True):
     """A compass direction; with no distance, as far as possible."""
 
     direction: Direction
     inches: float | None = None
 
 
-class Toward(Phrase, frozen=True):
+class Toward(BaseOrder, frozen=True):
     verb = "toward"
     target: Target
 
@@ -83,23 +83,23 @@ class Toward(Phrase, frozen=True):
 Destination = Spot | Heading | Toward
 
 
-class FlingAim(Phrase, frozen=True):
+class FlingAim(BaseOrder, frozen=True):
     way: Literal["lava", "none"] | Direction = "lava"
     inches: float | None = None
 
 
-class Deploy(Phrase, frozen=True):
+class Deploy(BaseOrder, frozen=True):
     verb = "deploy"
     unit: int
     to: Spot | None = None  # none only in an Option, for the player to fill in
     formation: Formation | None = None
 
 
-class DeployAuto(Phrase, frozen=True):
+class DeployAuto(BaseOrder, frozen=True):
     verb = "deploy auto"
 
 
-class Travel(Phrase, frozen=True):
+class Travel(BaseOrder, frozen=True):
     units: tuple[int, ...]
     to: Destination | None = None  # none only in an Option, for the player to fill in
     formation: Formation | None = None
@@ -117,7 +117,7 @@ class Advance(Travel, frozen=True):
     verb = "advance"
 
 
-class Assault(Phrase, frozen=True):
+class Assault(BaseOrder, frozen=True):
     unit: int
     target: Target
 
@@ -143,76 +143,76 @@ class RunOver(Assault, frozen=True):
         return "run over"
 
 
-class Join(Phrase, frozen=True):
+class Join(BaseOrder, frozen=True):
     verb = "join"
     unit: int
     target: int
 
 
-class Leave(Phrase, frozen=True):
+class Leave(BaseOrder, frozen=True):
     verb = "leave"
     unit: int
 
 
-class Embark(Phrase, frozen=True):
+class Embark(BaseOrder, frozen=True):
     verb = "embark"
     unit: int
     target: int
 
 
-class Disembark(Phrase, frozen=True):
+class Disembark(BaseOrder, frozen=True):
     verb = "disembark"
     unit: int
     to: Destination | None = None  # toward the enemy's edge unless given
 
 
-class End(Phrase, frozen=True):
+class End(BaseOrder, frozen=True):
     verb = "end"
 
 
-class Defend(Phrase, frozen=True):
+class Defend(BaseOrder, frozen=True):
     stance: Stance
 
 
-class Suggest(Phrase, frozen=True):
+class Suggest(BaseOrder, frozen=True):
     verb = "suggest"
     result: Mishap
     story: str = ""
 
 
-class Accept(Phrase, frozen=True):
+class Accept(BaseOrder, frozen=True):
     verb = "accept"
 
 
-class Dispute(Phrase, frozen=True):
+class Dispute(BaseOrder, frozen=True):
     verb = "dispute"
     result: Mishap
     story: str = ""
 
 
-class Rule(Phrase, frozen=True):
+class Rule(BaseOrder, frozen=True):
     verb = "rule"
     ruling: Ruling
 
 
-class Fling(Phrase, frozen=True):
+class Fling(BaseOrder, frozen=True):
     verb = "fling"
     aim: FlingAim
 
 
-class Split(Phrase, frozen=True):
+class Split(BaseOrder, frozen=True):
     choice: SplitChoice
 
 
-class Resign(Phrase, frozen=True):
+class Resign(BaseOrder, frozen=True):
     verb = "resign"
 
 
-class Draw(Phrase, frozen=True):
+class Draw(BaseOrder, frozen=True):
     verb = "draw"
 
 
-class Finish(Phrase, frozen=True):
+class Finish(BaseOrder, frozen=True):
     """Ends a game from outside the rules, for a moderator or the clock. Nobody can type it."""
 
     verb = "finish"
@@ -220,20 +220,20 @@ class Finish(Phrase, frozen=True):
     story: str
 
 
-class SetStanding(Phrase, frozen=True):
+class SetStanding(BaseOrder, frozen=True):
     verb = "standing"
     key: StandingKey
     value: str
     unit: int | None = None
 
 
-class Queue(Phrase, frozen=True):
+class Queue(BaseOrder, frozen=True):
     """Makes the orders after it wait their turn behind any that are queued already."""
 
     verb = "queue"
 
 
-class ClearQueue(Phrase, frozen=True):
+class ClearQueue(BaseOrder, frozen=True):
     verb = "queue clear"
 
 

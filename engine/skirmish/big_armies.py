@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from engine.core.dice import plain
 from engine.core.play import Play
 from engine.core.prose import count
 from engine.core.refusals import Illegal
-from engine.core.rolls import plain
 from engine.core.scenario import Scenario
 from engine.core.sides import player
 from engine.core.state import State

@@ -2,10 +2,8 @@
 
 from msgspec.structs import replace
 
-from engine.core import moving
 from engine.core.measuring import CONTACT, least_gap, reaches
 from engine.core.orders import Move
-from engine.core.placing import Gait, can_charge, plan_charge
 from engine.core.play import Play
 from engine.core.prose import inches, inches_over
 from engine.core.refusals import Illegal
@@ -14,6 +12,7 @@ from engine.core.sides import other
 from engine.core.sight import walls
 from engine.core.state import State
 from engine.core.units import Unit
+from engine.movement import Gait, can_charge, marching, plan_charge
 from engine.skirmish import big_armies
 from engine.skirmish.ledger import one_action_only
 from engine.skirmish.squads import kind, note, status
@@ -43,11 +42,11 @@ def held_by(state: State, squad: Unit) -> list[Unit]:
 
 def move(play: Play, order: Move) -> None:
     before = play.state
-    squads = moving.marchers(before, order)
+    squads = marching.marchers(before, order)
     for squad in squads:
         check_may_move(before, squad)
     big_armies.check_moves_left(before, len(squads))
-    legs, stuck = moving.march(play, order, squads, lambda _: Gait())
+    legs, stuck = marching.march(play, order, squads, lambda _: Gait())
     for leg in legs:
         squad = _moved(play, leg.unit)
         for enemy in held_by(before, leg.unit):
@@ -56,7 +55,7 @@ def move(play: Play, order: Move) -> None:
                     f"By the house rule actions = either, unit {squad.id} cannot move out of "
                     f"contact with unit {enemy.id}. It may attack."
                 )
-    moving.tell_march(play, legs, details=stuck)
+    marching.tell_march(play, legs, details=stuck)
 
 
 def check_may_close(state: State, squad: Unit, enemy: Unit) -> None:
@@ -78,7 +77,7 @@ def check_may_close(state: State, squad: Unit, enemy: Unit) -> None:
 
 def close_in(play: Play, squad: Unit, enemy: Unit) -> None:
     """Move into contact, with as many minifigs engaged as their Move allows."""
-    leg = moving.carry(play, squad, plan_charge(play.state, squad.models, enemy.models, Gait()))
+    leg = marching.carry(play, squad, plan_charge(play.state, squad.models, enemy.models, Gait()))
     _moved(play, squad)
     play.tell(
         "charge",

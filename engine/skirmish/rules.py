@@ -13,7 +13,6 @@ from engine.core.measuring import least_gap
 from engine.core.odds import Odds
 from engine.core.options import Option, allowed, target_label, unit_label
 from engine.core.parts import Part
-from engine.core.placing import Gait, can_move
 from engine.core.play import Play
 from engine.core.prose import listed
 from engine.core.refusals import Illegal
@@ -24,6 +23,7 @@ from engine.core.sides import Side, other
 from engine.core.standing import Standing
 from engine.core.state import State
 from engine.core.units import Unit
+from engine.movement import Gait, can_move
 from engine.skirmish import attack, big_armies, critical_miss, decisions, movement, squads
 from engine.skirmish.clash import Clash, clash_of, declared
 from engine.skirmish.ledger import HOUSE_RULES, SkirmishLedger

@@ -11,12 +11,11 @@ from msgspec import Struct
 from sqlalchemy import Select, bindparam, select, update
 from sqlalchemy.orm import joinedload, selectinload
 
-from engine import saving
 from engine.core.army import Army
-from engine.core.namesakes import told_apart
 from engine.core.scenario import Scenario
-from engine.core.sides import SIDES, Side, Speaker, Winner
+from engine.core.sides import SIDES, Side, Speaker, Winner, told_apart
 from engine.core.state import State
+from engine.formats import saving
 from engine.store.tables import BallotRow, GameRow, SeatRow, Status
 from engine.store.transaction import Caller, Denied, Transaction
 

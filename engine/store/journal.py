@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from sqlalchemy import delete, select, update
 
-from engine import saving
 from engine.core import orders as o
 from engine.core.prose import listed
 from engine.core.scene import Event, Scene
 from engine.core.sides import SIDES, Speaker, player
 from engine.core.state import State
-from engine.sitting import Step
-from engine.store.clocks import turn_key
+from engine.formats import saving
+from engine.runner import Step
+from engine.service.clocks import turn_key
 from engine.store.tables import EntryRow, GameRow, SnapshotRow
 from engine.store.transaction import Transaction
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from engine import saving
 from engine.core.orders import SetStanding
 from engine.core.standing import Standing
+from engine.formats import saving
 from engine.store.tables import MemberRow
 from engine.store.transaction import Denied, Transaction
 

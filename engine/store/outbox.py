@@ -7,7 +7,7 @@ from typing import NamedTuple, cast
 import msgspec
 from sqlalchemy import bindparam, delete, func, select, update
 
-from engine import saving
+from engine.formats import saving
 from engine.store import games
 from engine.store.durations import HOUR
 from engine.store.games import Game
@@ -33,7 +33,7 @@ FIRST_OF_A_LANE = (
 REMOVE = delete(PostRow).where(PostRow.id == bindparam("id")).returning(PostRow.trouble)
 
 
-class Parcel(NamedTuple):
+class OutboxItem(NamedTuple):
     id: int
     game: Game
     post: Post
@@ -83,7 +83,7 @@ def post_in(row: PostRow) -> Post:
     return saving.load(row.body, cast(type[Post], Post))
 
 
-def take_next(tx: Transaction, lane: str) -> Parcel | None:
+def take_next(tx: Transaction, lane: str) -> OutboxItem | None:
     """The lane's first post, unless it is waiting to be tried again.
 
     The try is noted before it is made, so that after a crash it is known to be in doubt.
@@ -99,10 +99,10 @@ def take_next(tx: Transaction, lane: str) -> Parcel | None:
         row.set_aside, row.trouble = True, f"It cannot be read: {damage}"
         return take_next(tx, lane)
     game = games.game(tx, row.game)
-    return Parcel(row.id, game, post, row.nonce, row.failures, doubt)
+    return OutboxItem(row.id, game, post, row.nonce, row.failures, doubt)
 
 
-def remove(tx: Transaction, parcel: Parcel) -> bool:
+def remove(tx: Transaction, parcel: OutboxItem) -> bool:
     """Forget a post that has been sent. Returns whether it had been in trouble."""
     return tx.session.connection().scalar(REMOVE, {"id": parcel.id}) is not None
 
@@ -112,14 +112,14 @@ def waiting(tx: Transaction, lane: str) -> int:
     return tx.session.scalar(posts) or 0
 
 
-def note_trouble(tx: Transaction, parcel: Parcel, trouble: str) -> bool:
+def note_trouble(tx: Transaction, parcel: OutboxItem, trouble: str) -> bool:
     """Returns whether the post is still waiting."""
     first = func.coalesce(PostRow.trouble, trouble)
     noted = update(PostRow).filter_by(id=parcel.id).values(trouble=first)
     return tx.session.scalar(noted.returning(PostRow.id)) is not None
 
 
-def put_off(tx: Transaction, parcel: Parcel, trouble: str) -> float:
+def put_off(tx: Transaction, parcel: OutboxItem, trouble: str) -> float:
     """Try again later: after a second, then twice as long each time, up to an hour."""
     wait: float = min(2 ** min(parcel.failures, 20), HOUR)
     changes = {"failures": parcel.failures + 1, "retry_at": tx.now + wait, "trouble": trouble}
@@ -127,7 +127,7 @@ def put_off(tx: Transaction, parcel: Parcel, trouble: str) -> float:
     return wait
 
 
-def set_aside(tx: Transaction, parcel: Parcel, trouble: str) -> None:
+def set_aside(tx: Transaction, parcel: OutboxItem, trouble: str) -> None:
     """Keep a post that can never be sent, for the host to look at, and go on to the next."""
     changes = {"set_aside": True, "trouble": trouble}
     tx.session.execute(update(PostRow).filter_by(id=parcel.id).values(changes))

@@ -1,4 +1,4 @@
-"""The database's tables. Times are Unix seconds; blobs are written by `engine.saving`."""
+"""The database's tables. Times are Unix seconds; blobs are written by `engine.formats.saving`."""
 
 from typing import Any, ClassVar, Literal
 

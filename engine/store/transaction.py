@@ -59,7 +59,7 @@ class Transaction:
     _interactions: set[str] = field(default_factory=set)
     _locked: dict[int, GameRow | None] = field(default_factory=dict)
 
-    def begin(self, caller: Caller) -> None:
+    def reject_repeat(self, caller: Caller) -> None:
         if self.session.get(CauseRow, caller.cause):
             raise Repeated("That has been done already.")
         self.session.add(CauseRow(id=caller.cause, time=self.now))

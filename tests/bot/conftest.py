@@ -9,10 +9,10 @@ from sqlalchemy import text
 
 from bot.app import create_bot
 from bot.config import Config
-from bot.connections import open_engine
-from bot.database import Database
 from bot.demo.club import HandClock
-from bot.process import ANSWERING
+from bot.runtime.connections import open_engine
+from bot.runtime.database import Database
+from bot.runtime.process import ANSWERING
 from engine.store.connecting import database_url
 from tests.bot.harness import Table
 from tests.bot.strict import Strict, intent_needed

@@ -10,7 +10,7 @@ from bot.demo.club import Club
 from engine.content.library import bundled_scenario
 from engine.content.writing import scenario_toml
 from engine.core.dice import ScriptedDice
-from engine.store.match import Match
+from engine.service.match import Match
 from tests.engine.squads import melee, ranged
 
 MINUTE, HOUR, DAY = 60, 3600, 86400

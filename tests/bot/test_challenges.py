@@ -3,7 +3,7 @@ import pytest
 
 from bot import permissions
 from engine.core.dice import commitment
-from engine.store import limits
+from engine.service import limits
 from tests.bot.harness import DAY, HOUR, labels, pick, public, said
 
 

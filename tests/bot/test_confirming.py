@@ -3,7 +3,7 @@
 import pytest
 from sqlalchemy.exc import OperationalError
 
-from engine.store import playing
+from engine.service import playing
 from tests.bot.harness import APART, CLASH, HOUR, labels, said
 from tests.bot.test_shelves import army
 

@@ -10,8 +10,8 @@ import pytest
 from simcord.backend.serializers import guild_create_payload
 from sqlalchemy.exc import OperationalError
 
-from bot.database import Database
 from bot.hosting import backups
+from bot.runtime.database import Database
 from tests.bot.harness import APART, CLASH, DAY, HOUR, MINUTE, said
 from tests.bot.test_reach import set_thread
 

@@ -4,8 +4,9 @@ import pytest
 
 from engine.content.library import bundled_scenario
 from engine.content.writing import scenario_toml
-from engine.records import read_record
-from engine.store import erasing, outbox
+from engine.formats.records import read_record
+from engine.service import erasing
+from engine.store import outbox
 from render.names import Names
 from tests.bot.harness import APART, said
 from tests.bot.test_hidden_games import play_out

@@ -3,7 +3,7 @@ import io
 import pytest
 from PIL import Image
 
-from engine.store import limits
+from engine.service import limits
 from tests.bot.harness import ALL_MISS, APART, CLASH, labels, pick, said
 from tests.engine.squads import melee, ranged
 

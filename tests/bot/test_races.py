@@ -6,8 +6,8 @@ import pytest
 
 from engine.core.notation import parse
 from engine.core.refusals import Refusal
-from engine.store import alarms, playing, recording, undoing
-from engine.store.controls import Control, Stale
+from engine.service import playing, recording, scheduler, undoing
+from engine.service.controls import Control, Stale
 from engine.store.timers import Timer
 from engine.store.transaction import Caller, Repeated
 from tests.bot.harness import ALL_MISS, APART, CLASH, HOUR, said
@@ -35,7 +35,7 @@ async def test_a_click_that_races_the_clock(table, click_first):
     write, table.clock.now = table.bot.database.write, table.clock.now + HOUR
     caller = Caller("click", table.guild.id, table.mara.id, "Mara")
     click = write(playing.submit, caller, 1, parse("end"), Control(1, "west", 0))
-    ring = write(alarms.ring, Timer(1, "clock"))
+    ring = write(scheduler.fire_timer, Timer(1, "clock"))
 
     ends = await asyncio.gather(*[click, ring][:: 1 if click_first else -1], return_exceptions=True)
 

@@ -6,7 +6,7 @@ import discord
 import pytest
 from simcord.backend.models import Overwrite
 
-from bot.delivery import courier
+from bot.delivery import dispatcher
 from tests.bot.harness import APART, DAY, HOUR, MINUTE, labels, public, said
 from tests.bot.test_bad_days import all_in_order, fail_sends, outbox, thread_state
 
@@ -233,7 +233,7 @@ async def test_players_whose_channel_is_deleted_are_told_by_direct_message(table
 
 async def test_clocks_stand_while_a_post_waits_inside_the_library(table, monkeypatch):
     await table.start(APART, clock="1h")
-    send, deadlines = courier.send_report, []
+    send, deadlines = dispatcher.send_report, []
 
     async def rate_limited(*arguments):
         table.clock.now += 10 * MINUTE
@@ -244,8 +244,8 @@ async def test_clocks_stand_while_a_post_waits_inside_the_library(table, monkeyp
         deadlines.append((await table.game()).deadline)
         return await send(*arguments)
 
-    monkeypatch.setattr(courier, "PATIENCE", 0, raising=False)
-    monkeypatch.setattr(courier, "send_report", rate_limited)
+    monkeypatch.setattr(dispatcher, "PATIENCE", 0, raising=False)
+    monkeypatch.setattr(dispatcher, "send_report", rate_limited)
     await table.order(table.mara, "end")
     assert deadlines == [None]
     assert await time_left(table) == HOUR

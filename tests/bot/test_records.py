@@ -11,8 +11,8 @@ from sqlalchemy.orm import Session
 
 from bot.cli import main
 from engine.computer import choose
-from engine.records import read_record, verify, write_record
-from engine.store import challenges, offers, playing, recording
+from engine.formats.records import read_record, verify, write_record
+from engine.service import challenges, offers, playing, recording
 from engine.store.migrating import migrate
 from engine.store.transaction import Caller, Transaction
 
@@ -21,7 +21,7 @@ def played(scenario, house):
     with create_engine("sqlite://").begin() as connection, Session(connection) as session:
         migrate(connection)
         tx = Transaction(session, 0, lambda: "5ec2e7")
-        wish = offers.Wish(scenario, house=house, quick=True)
+        wish = offers.ChallengeRequest(scenario, house=house, quick=True)
         challenges.challenge(
             tx, Caller("new", 1, 1, "<b>Mara"), offers.offer_for(tx, 1, wish, 1, 1, None)
         )

@@ -9,7 +9,7 @@ from benchmarks.played import game, scenes_of
 from bot.messages.reports import VOTES
 from engine.core.dice import CommittedDice, commitment
 from engine.core.scene import Die, Event, Roll
-from engine.records import Entry, Record, verify
+from engine.formats.records import Entry, Record, verify
 from engine.store.tables import PostRow
 from tests.bot.harness import CLASH, DAY, said
 

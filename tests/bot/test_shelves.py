@@ -3,11 +3,11 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from bot.cogs import shelves as cog
+from bot.cogs import library as cog
 from bot.demo.acting import play_out
 from engine.content.library import bundled_army, bundled_scenario, read_army, read_scenario
 from engine.content.writing import scenario_toml
-from engine.store import limits
+from engine.service import limits
 from tests.bot.harness import pick, said
 
 ROSTERS = Path(__file__).parents[3] / "shared" / "rosters"

@@ -3,8 +3,8 @@ from collections import Counter
 import discord
 import pytest
 
-from engine.store.ballots import ruling_of
-from engine.store.polls import tally
+from engine.service.ballots import ruling_of
+from engine.service.polls import tally
 from tests.bot.harness import HOUR, MINUTE, said
 
 DEFENDER, ATTACKER, ROLL = "🛡️", "⚔️", "🎲"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.store.erasing import erase
+from engine.service.erasing import erase
 from tests.bot.harness import CLASH, DAY, MINUTE, said
 from tests.bot.hosting import contents
 

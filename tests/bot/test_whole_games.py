@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from engine.core.orders import Leave
-from engine.records import read_record, verify
+from engine.formats.records import read_record, verify
 from tests.bot.harness import labels, said
 from tests.bot.tapping import play_by_taps
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from engine import opening, referee
+from engine import referee, setup
 from engine.content.library import bundled_scenario, choose_army
 from engine.core import orders as o
 from engine.core.army import UnitEntry
@@ -15,7 +15,7 @@ from engine.core.notation import parse
 from engine.core.refusals import Refusal
 from engine.core.scenario import PlacedUnit
 from engine.core.sides import SIDES, named, other
-from engine.sitting import Sitting, Step
+from engine.runner import OrderRunner, Step
 
 
 @dataclass
@@ -65,18 +65,16 @@ def placed(number, at, *, side=None, facing=None, **entry):
 def position(*units, scenario="skirmish", house=None, dice="", **changes):
     """A game under way. `changes` are to the scenario, such as turn=3 or blockade=None."""
     chosen = replace(bundled_scenario(scenario), units=units, **changes)
-    started = opening.start(
-        opening.with_house(chosen, house or {}), {}, ScriptedDice.from_text(dice)
-    )
+    started = setup.start(setup.with_house(chosen, house or {}), {}, ScriptedDice.from_text(dice))
     return Game(started.state, list(started.events))
 
 
 def new_game(scenario="skirmish", west=None, east=None, house=None):
     """A game before deployment, with bundled armies."""
-    chosen = opening.with_house(bundled_scenario(scenario), house or {})
+    chosen = setup.with_house(bundled_scenario(scenario), house or {})
     names = {"west": west, "east": east}
     armies = {side: choose_army(names[side], chosen, side) for side in SIDES}
-    started = opening.start(chosen, armies, ScriptedDice([]))
+    started = setup.start(chosen, armies, ScriptedDice([]))
     return Game(started.state, list(started.events))
 
 
@@ -88,7 +86,7 @@ def play(game, *lines, dice=""):
         speaker, _, rest = line.partition(": ")
         if speaker not in (*SIDES, "moderators"):
             speaker, rest = (game.state.waiting or ["west"])[0], line
-        sitting = Sitting(game.state, lambda _: source)
+        sitting = OrderRunner(game.state, lambda _: source)
         sitting.give(speaker, parse(rest))
         game.state = sitting.state
         game.events += [event for step in sitting.steps for event in step.events]

@@ -3,13 +3,13 @@
 import pytest
 from msgspec.structs import replace
 
-from engine import opening, referee
+from engine import referee, setup
 from engine.content.library import bundled_scenario, choose_army
 from engine.core.army import Army, ModelEntry, UnitEntry
 from engine.core.dice import ScriptedDice, SeededDice
 from engine.core.geometry import Rect
 from engine.core.notation import parse
-from engine.sitting import Sitting, default_order
+from engine.runner import OrderRunner, default_order
 from tests.engine.battle.test_whole_battles import PAIRS, brawl
 from tests.engine.playing import Game, new_game, play, random_game
 from tests.engine.squads import ALL_MISS, far_apart, in_contact, melee, tank
@@ -17,7 +17,7 @@ from tests.engine.squads import ALL_MISS, far_apart, in_contact, melee, tank
 
 def without(absent, game, line=None, dice=""):
     source = ScriptedDice.from_text(dice)
-    sitting = Sitting(game.state, lambda _: source, absent)
+    sitting = OrderRunner(game.state, lambda _: source, absent)
     if line:
         sitting.give(game.state.waiting.who, parse(line))
     else:
@@ -68,7 +68,7 @@ def test_with_no_moderators_a_dispute_is_rolled_for():
 
 def test_absent_moderators_stay_absent_when_the_turn_passes():
     dice = ScriptedDice.from_text("1 2 2 2 2 2  6 1")
-    sitting = Sitting(in_contact(melee, tank).state, lambda _: dice, ["moderators"])
+    sitting = OrderRunner(in_contact(melee, tank).state, lambda _: dice, ["moderators"])
     for line in ("end", "attack 11 1", "parry", "suggest disarm", "dispute nothing"):
         sitting.give(sitting.state.waiting.who, parse(line))
     assert defaults(sitting) == ["moderators: rule roll"]
@@ -90,7 +90,7 @@ def crowded(*units):
     scenario = replace(scenario, table=table, deploys_first="west")
     armies = {"west": Army(name="Crowd", rules="battle", unit=units)}
     armies["east"] = choose_army(None, scenario, "east")
-    return Game(opening.start(scenario, armies, ScriptedDice([])).state)
+    return Game(setup.start(scenario, armies, ScriptedDice([])).state)
 
 
 def troops(size, **more):

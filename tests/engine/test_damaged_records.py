@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from engine.core.geometry import Point
 from engine.core.refusals import BadSetup
 from engine.core.scene import Fumble
-from engine.records import Entry, Record, read_record, write_record
+from engine.formats.records import Entry, Record, read_record, write_record
 from tests.engine.playing import new_game
 from tests.engine.squads import table_with
 

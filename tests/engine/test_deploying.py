@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
-from engine import opening
+from engine import setup
 from engine.content.library import bundled_scenario, choose_army
 from engine.core.dice import ScriptedDice
 from engine.core.geometry import Rect
@@ -19,7 +19,7 @@ def started(west, east="1 melee", **changes):
         "west": choose_army(west, scenario, "west"),
         "east": choose_army(east, scenario, "east"),
     }
-    return Game(opening.start(replace(scenario, **changes), armies, ScriptedDice([])).state)
+    return Game(setup.start(replace(scenario, **changes), armies, ScriptedDice([])).state)
 
 
 @pytest.mark.parametrize(("scenario", "each"), [("skirmish", 1), ("big-armies", 2)])

@@ -9,7 +9,7 @@ from engine.core.notation import parse
 from engine.core.onlooker import scene_of
 from engine.core.orders import Attack
 from engine.rulesets import rules_of
-from engine.sitting import Sitting
+from engine.runner import OrderRunner
 from tests.engine.playing import play, refusal
 from tests.engine.squads import ALL_MISS, two_fights
 
@@ -26,7 +26,7 @@ SECRETS = [
 @pytest.mark.parametrize("line", [*SECRETS, "west: queue clear"])
 def test_a_private_order_tells_no_event_and_changes_nothing_public(line):
     side, text = line.split(": ")
-    sitting = Sitting(DECLARED.state, lambda _: ScriptedDice([]))
+    sitting = OrderRunner(DECLARED.state, lambda _: ScriptedDice([]))
     sitting.give(side, parse(text))
     assert (sitting.steps, sitting.notes) == ([], [])
     assert replace(sitting.state, private=DECLARED.state.private) == DECLARED.state

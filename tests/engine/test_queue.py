@@ -3,7 +3,7 @@ import pytest
 from engine.core.dice import ScriptedDice
 from engine.core.notation import parse
 from engine.core.refusals import Refusal
-from engine.sitting import LONGEST_QUEUE, Sitting
+from engine.runner import LONGEST_QUEUE, OrderRunner
 from tests.engine.playing import play, refusal
 from tests.engine.squads import ALL_MISS, far_apart, in_contact, melee, ranged, two_fights
 
@@ -170,7 +170,7 @@ def test_a_full_queue_takes_no_more_and_can_still_be_answered_or_replaced():
 @pytest.mark.parametrize("line", ["accept; end", "draw; end", "standing accept all; end", "end"])
 def test_a_line_that_is_refused_has_changed_nothing(line):
     before = awaiting_west("; ".join(["end"] * LONGEST_QUEUE)).state
-    sitting = Sitting(before, lambda _: ScriptedDice([]))
+    sitting = OrderRunner(before, lambda _: ScriptedDice([]))
     with pytest.raises(Refusal):
         sitting.give("west", parse(line))
     assert (sitting.state, sitting.steps, sitting.notes) == (before, [], [])
@@ -179,7 +179,7 @@ def test_a_line_that_is_refused_has_changed_nothing(line):
 def test_each_order_draws_the_dice_of_its_own_number():
     dice = {2: ScriptedDice([2] * 6), 4: ScriptedDice([2] * 6)}
     state = play(two_fights(), "east: standing defence parry").state
-    sitting = Sitting(state, lambda number: dice.get(number, ScriptedDice([])))
+    sitting = OrderRunner(state, lambda number: dice.get(number, ScriptedDice([])))
     sitting.give("west", parse("attack 1 11; attack 2 12"))
     assert [(step.after.number, len(step.drawn)) for step in sitting.steps] == [
         (1, 0),

@@ -5,13 +5,14 @@ from functools import cache
 
 import pytest
 
-from engine import referee, saving
+from engine import referee
 from engine.core import orders as o
 from engine.core.dice import ScriptedDice, SeededDice
 from engine.core.notation import parse
 from engine.core.refusals import Refusal
 from engine.core.sides import SIDES
-from engine.sitting import Sitting
+from engine.formats import saving
+from engine.runner import OrderRunner
 from tests.engine.guarantees import check_move
 from tests.engine.playing import new_game, play, random_game, random_order
 from tests.engine.squads import two_fights
@@ -95,7 +96,7 @@ def test_a_refusal_changes_nothing_and_rolls_no_dice(name):
         state, saved = step.before, saving.dump(step.before)
         for speaker in (state.waiting.who, state.waiting.who, chance.choice(SIDES)):
             dice = ScriptedDice([3, 4] * 20)
-            sitting = Sitting(state, lambda _, dice=dice: dice)
+            sitting = OrderRunner(state, lambda _, dice=dice: dice)
             try:
                 sitting.give(speaker, [wild_order(state, chance)])
             except Refusal:
@@ -134,7 +135,7 @@ def test_with_standing_orders_a_game_waits_only_for_the_side_whose_turn_it_is():
     state = play(game, *(f"{side}: {standing}" for side in SIDES)).state
     chance, dice, answers = random.Random(1), SeededDice(1), 0
     while state.waiting:
-        sitting = Sitting(state, lambda _: dice)
+        sitting = OrderRunner(state, lambda _: dice)
         try:
             sitting.give(state.side, [random_order(state, chance)])
         except Refusal:

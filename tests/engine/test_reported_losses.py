@@ -15,7 +15,7 @@ from engine.core.dice import SeededDice
 from engine.core.refusals import Refusal
 from engine.core.scene import Fallen
 from engine.core.sides import SIDES, other
-from engine.sitting import Step
+from engine.runner import Step
 from tests.engine.battle import forces as f
 from tests.engine.battle.test_whole_battles import fierce_order
 from tests.engine.playing import random_game

@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from bot.messages.facts import odds_lines
-from engine import planning
+from engine import preview
 from engine.core import orders as o
 from engine.core.onlooker import scene_of
 from engine.core.scene import Fallen
@@ -141,10 +141,10 @@ def test_a_shunt_ends_with_all_that_it_cost():
 
 def test_the_odds_against_the_blockade_are_of_wrecking_it():
     game = battle(troopers(1, (20, 18), weapons=[LANCE]), tank(11, (30, 14)))
-    odds = planning.odds(game.state, o.Attack(1, "blockade"))
+    odds = preview.odds(game.state, o.Attack(1, "blockade"))
     assert odds.summary == "19% to wreck"
     assert "amage" not in " ".join(odds_lines(odds))
-    assert "Damaged or wrecked" in " ".join(odds_lines(planning.odds(game.state, o.Attack(1, 11))))
+    assert "Damaged or wrecked" in " ".join(odds_lines(preview.odds(game.state, o.Attack(1, 11))))
 
 
 def test_the_blockade_is_never_said_to_be_stunned():

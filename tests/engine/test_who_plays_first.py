@@ -8,7 +8,7 @@ from engine.content.reports import scenario_report
 from engine.content.writing import scenario_toml
 from engine.core.refusals import BadSetup
 from engine.core.scenario import TimedEvent
-from engine.opening import with_house
+from engine.setup import with_house
 from tests.engine.battle.forces import battle, unit
 from tests.engine.playing import new_game, placed, play, position
 

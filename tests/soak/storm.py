@@ -7,8 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import cycle, islice
 
-from bot.database import Database
-from engine.store.ballots import ENOUGH_VOTES
+from bot.runtime.database import Database
+from engine.service.ballots import ENOUGH_VOTES
 from tests.loopback.host import Host
 from tests.loopback.server import Server, until
 from tests.loopback.standin import StandIn

@@ -4,9 +4,9 @@ from engine.battle.field import Field
 from engine.battle.party import Party
 from engine.battle.status import record
 from engine.core.dice import ScriptedDice
-from engine.core.placing import Plan
 from engine.core.play import Play
 from engine.core.state import State
+from engine.movement import Plan
 
 
 def arrived(state: State, party: Party, plan: Plan | None) -> Field:

@@ -10,8 +10,8 @@ from engine.battle.odds.outlooks import objection, outlooks, percent, summary
 from engine.battle.odds.rehearsal import arrived
 from engine.battle.party import Foe, Party, title_of
 from engine.core.odds import Odds
-from engine.core.placing import Plan
 from engine.core.refusals import Illegal
+from engine.movement import Plan
 
 
 def run_over_odds(field: Field, tank: Party, foe: Foe) -> Odds:

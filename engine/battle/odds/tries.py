@@ -17,9 +17,9 @@ from engine.core.dice import chance_of
 from engine.core.measuring import in_contact
 from engine.core.odds import Chances, binomial, gathered
 from engine.core.orders import FlingAim
-from engine.core.placing import nearest_free_ground
 from engine.core.state import State
 from engine.core.units import Model
+from engine.movement import nearest_free_ground
 
 MOST_STANDOFFS = 150
 SAMPLES = 1000

@@ -8,11 +8,11 @@ from engine.computer.estimates import Matchup
 from engine.computer.forces import Foe, Force
 from engine.computer.goals.race import BLOCKADE, POST, PULL, Race
 from engine.computer.sparring import POINT_BLANK
-from engine.computer.trying import rehearsed
 from engine.core import orders as o
 from engine.core.geometry import BEARINGS, Point
-from engine.core.placing.zone import LONG_RANGE
 from engine.core.victory import is_across
+from engine.movement.zone import LONG_RANGE
+from engine.trying import rehearsed
 
 # What a defender adds to its worth:
 IN_THE_WAY = 0.4  # by standing between a runner and the zone

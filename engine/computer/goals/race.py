@@ -6,11 +6,11 @@ from functools import cached_property
 from engine.computer.forces import Foe, Force, Survey
 from engine.computer.goals.goal import Goal
 from engine.core.geometry import Point
-from engine.core.placing import travel_distance
 from engine.core.scenario import Crossing
 from engine.core.sides import other
 from engine.core.units import Unit
 from engine.core.victory import scoring_units
+from engine.movement import travel_distance
 
 PLAIN_UNIT = 130  # points
 STAKE = 6.0  # the game itself, shared among the runners

@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from engine import opening, referee
+from engine import referee, setup
 from engine.computer import Level, choose
 from engine.computer.simulator.random_play import random_order
 from engine.core.army import Army
@@ -15,7 +15,7 @@ from engine.core.orders import Order
 from engine.core.scenario import Scenario
 from engine.core.sides import SIDES, Side, other
 from engine.core.state import State
-from engine.sitting import Step
+from engine.runner import Step
 
 Player = Literal[Level, "random"]
 
@@ -40,7 +40,7 @@ class Game:
         self.players = match.players_in(number)
         self._dice = SeededDice(f"dice {seed} {number}")
         self._chance = random.Random(f"orders {seed} {number}")
-        self.state: State = opening.start(match.scenario, match.armies, self._dice).state
+        self.state: State = setup.start(match.scenario, match.armies, self._dice).state
 
     def steps(self) -> Iterator[Step]:
         while waiting := self.state.waiting:

@@ -8,7 +8,7 @@ from engine.core.geometry import EPSILON, within
 from engine.core.measuring import together
 from engine.core.state import State
 from engine.core.units import Model
-from engine.sitting import Step
+from engine.runner import Step
 
 
 def broken(step: Step) -> Iterator[str]:

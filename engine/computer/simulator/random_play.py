@@ -5,11 +5,11 @@ import random
 from msgspec.structs import replace
 
 from engine import referee
-from engine.computer.trying import accepted
 from engine.core import orders as o
 from engine.core.geometry import BEARINGS, Point
 from engine.core.sides import other
 from engine.core.state import State
+from engine.trying import accepted
 
 
 def random_order(state: State, chance: random.Random) -> o.Order:

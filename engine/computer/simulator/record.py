@@ -13,7 +13,7 @@ from engine.core.orders import Defend
 from engine.core.refusals import BadSetup, Refusal
 from engine.core.scene import Fallen, Kind
 from engine.core.sides import Side, Winner, named
-from engine.sitting import Step
+from engine.runner import Step
 
 LONGEST_GAME = 20_000  # orders
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import pytest
 
 from bot.cli import main
-from bot.database import Database
 from bot.hosting.backups import restore
+from bot.runtime.database import Database
 from tests.bot.hosting.stock import STORED, Stock
 from tests.loopback.server import Server
 from tests.loopback.standin import StandIn

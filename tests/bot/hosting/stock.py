@@ -11,25 +11,15 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from bot.database import Database
 from bot.hosting.backups import back_up
+from bot.runtime.database import Database
 from engine import referee
 from engine.computer import choose
 from engine.content.library import bundled_army
 from engine.core import orders as o
 from engine.core.notation import parse
-from engine.store import (
-    ballots,
-    challenges,
-    follows,
-    games,
-    members,
-    offers,
-    outbox,
-    playing,
-    shelves,
-    threads,
-)
+from engine.service import ballots, challenges, follows, library, offers, playing, threads
+from engine.store import games, members, outbox
 from engine.store.migrating import latest_revision
 from engine.store.transaction import Caller, Shards
 
@@ -55,7 +45,7 @@ class Stock:
 
     async def challenge(self, **wish):
         rival = challenges.Opponent(TOMAS, NAMES[TOMAS])
-        wish = offers.Wish(**wish)
+        wish = offers.ChallengeRequest(**wish)
         offer = await self.database.read(offers.offer_for, self.server, wish, LOBBY, LOBBY, rival)
         return (await self.database.write(challenges.challenge, self.caller(MARA), offer)).id
 
@@ -96,7 +86,7 @@ def next_order(state):
 async def _fill(database):
     stock = Stock(database)
     await database.write(follows.follow, stock.caller(INES), NEWS, follows.ALL_GAMES, "turns")
-    await database.write(shelves.keep, stock.caller(MARA), _own_army())
+    await database.write(library.keep, stock.caller(MARA), _own_army())
     await database.write(members.set_default_standing, MARA, parse("standing split regroup"))
 
     attacked = await stock.play(await stock.start(), _at("defence"))

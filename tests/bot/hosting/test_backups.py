@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 from sqlalchemy import update
 
-from bot.claims import claimed
-from bot.database import Database
-from engine.records import verify
+from bot.runtime.database import Database
+from bot.runtime.locks import claimed
+from engine.formats.records import verify
+from engine.service.recording import record_of
 from engine.store import copying, outbox
-from engine.store.recording import record_of
 from engine.store.tables import EntryRow, GameRow
 from engine.store.transaction import Shards
 from tests.bot.hosting import contents

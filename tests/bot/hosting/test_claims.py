@@ -3,8 +3,8 @@ import asyncio
 import pytest
 from sqlalchemy import text
 
-from bot import claims
-from bot.claims import Taken, claimed
+from bot.runtime import locks
+from bot.runtime.locks import Taken, claimed
 from engine.store.transaction import Shards
 
 HOLDERS = "SELECT pid FROM pg_locks WHERE locktype = 'advisory'"
@@ -12,8 +12,8 @@ HOLDERS = "SELECT pid FROM pg_locks WHERE locktype = 'advisory'"
 
 @pytest.fixture(autouse=True)
 def impatient(monkeypatch):
-    monkeypatch.setattr(claims, "PATIENCE", 0.2)
-    monkeypatch.setattr(claims, "CHECK_EVERY", 0.05)
+    monkeypatch.setattr(locks, "PATIENCE", 0.2)
+    monkeypatch.setattr(locks, "CHECK_EVERY", 0.05)
 
 
 async def is_free(database, shards):

@@ -1,11 +1,12 @@
 import pytest
 
-from bot.database import Database
-from engine.records import verify
-from engine.store import erasing, ladder, outbox, refereeing, shelves
-from engine.store.challenges import Opponent
+from bot.runtime.database import Database
+from engine.formats.records import verify
+from engine.service import erasing, ladder, library, moderation
+from engine.service.challenges import Opponent
+from engine.service.recording import record_of
+from engine.store import outbox
 from engine.store.posts import Whisper
-from engine.store.recording import record_of
 from tests.bot.harness import CLASH, public, said
 from tests.bot.hosting import contents
 from tests.bot.hosting.stock import (
@@ -46,7 +47,7 @@ async def test_a_player_is_forgotten_and_their_games_are_closed(stock, database,
         assert (record.west, record.east) == ("Somebody", "Tomás")
         assert verify(record).fault is None
     assert await database.read(ladder.ladders, SERVER) == {}
-    assert (await database.read(shelves.army, SERVER, "night watch")).unit
+    assert (await database.read(library.army, SERVER, "night watch")).unit
     assert (await warpost("erase", MARA, "--yes")).status == 1
 
 
@@ -58,9 +59,9 @@ async def test_the_name_is_gone_from_the_file_itself(stock, database, sqlite_fil
 
 
 async def test_a_moderator_is_forgotten_and_closes_nothing(stock, database):
-    await database.write(refereeing.pause, stock.caller(INES), BATTLE)
-    await database.write(refereeing.resume, stock.caller(INES), BATTLE)
-    await database.write(refereeing.end, stock.caller(INES), AT_A_VOTE, "draw", "it is late")
+    await database.write(moderation.pause, stock.caller(INES), BATTLE)
+    await database.write(moderation.resume, stock.caller(INES), BATTLE)
+    await database.write(moderation.end, stock.caller(INES), AT_A_VOTE, "draw", "it is late")
     assert await database.write(erasing.erase, INES) == (2, 0, 0, False)
     await assert_forgotten(database, INES, "Inés")
     reason = (await stock.game(AT_A_VOTE)).state.result.reason
@@ -71,7 +72,7 @@ async def test_a_moderator_is_forgotten_and_closes_nothing(stock, database):
 
 async def test_a_replaced_player_is_forgotten_and_the_game_goes_on(stock, database):
     sam = Opponent(1100000000000000009, "Sam")
-    await database.write(refereeing.replace_player, stock.caller(INES), BATTLE, "west", sam)
+    await database.write(moderation.replace_player, stock.caller(INES), BATTLE, "west", sam)
     await database.write(erasing.erase, MARA)
     await assert_forgotten(database, MARA, "Mara")
     assert (await stock.game(BATTLE)).status == "live"
@@ -81,8 +82,8 @@ async def test_a_name_that_is_also_a_word_of_the_game_spoils_no_order(stock, dat
     before = await database.read(record_of, MID_ATTACK)
     for member, name in enumerate(["Ranged", "west"], 1):
         moderator = stock.caller(member)._replace(name=name)
-        await database.write(refereeing.pause, moderator, MID_ATTACK)
-        await database.write(refereeing.resume, moderator._replace(cause=name), MID_ATTACK)
+        await database.write(moderation.pause, moderator, MID_ATTACK)
+        await database.write(moderation.resume, moderator._replace(cause=name), MID_ATTACK)
         await database.write(erasing.erase, member)
     after = await database.read(record_of, MID_ATTACK)
     assert after.entries[: len(before.entries)] == before.entries

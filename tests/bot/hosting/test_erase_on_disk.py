@@ -3,7 +3,7 @@
 import sqlite3
 from contextlib import closing
 
-from engine.store import erasing
+from engine.service import erasing
 from tests.bot.harness import CLASH, said
 from tests.bot.hosting import contents
 

@@ -13,7 +13,6 @@ import msgspec
 from sqlalchemy import MetaData, select
 
 from bot.hosting.backups import restore
-from engine import saving
 from engine.computer import choose
 from engine.content.library import read_army, read_scenario
 from engine.core.army import Army
@@ -21,7 +20,8 @@ from engine.core.scenario import Scenario
 from engine.core.scene import Event
 from engine.core.standing import Standing
 from engine.core.state import State
-from engine.records import read_record
+from engine.formats import saving
+from engine.formats.records import read_record
 from engine.store.games import Terms
 from engine.store.posts import Post
 

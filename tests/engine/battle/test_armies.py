@@ -3,7 +3,7 @@ from typing import get_args
 
 import pytest
 
-from engine import opening
+from engine import setup
 from engine.battle.points import model_points
 from engine.battle.rules import RULES
 from engine.content.library import bundled_army, bundled_scenario
@@ -51,7 +51,7 @@ def test_the_manual_lists_each_unit_with_its_size_and_points(name):
 @pytest.mark.parametrize("name", ARMIES)
 def test_each_army_can_take_either_side(name):
     for side in SIDES:
-        opening.check_army(BRIDGE, side, bundled_army(name))
+        setup.check_army(BRIDGE, side, bundled_army(name))
     game = play(new_game("cross-the-bridge", name, name), "deploy auto", "deploy auto")
     assert sum("scoring" in unit.traits for unit in game.state.living("west")) >= 4
     assert not [line for line in RULES.warnings(game.state) if "no longer" in line]

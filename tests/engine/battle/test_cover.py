@@ -4,7 +4,7 @@ import pytest
 from icepool import d6, lowest
 from msgspec.structs import replace
 
-from engine import planning, referee
+from engine import preview, referee
 from engine.battle.cover import cover_at, cover_of
 from engine.battle.rules import RULES
 from engine.content.rulebook import topic
@@ -229,7 +229,7 @@ def test_the_odds_agree_with_the_dice(target):
 
 def test_odds_and_previews_say_that_the_target_is_in_cover():
     game = covered(lancer(), unit(11, (38, 18)), unit(12, (64, 18)))
-    inside, outside = (planning.preview(game.state, *parse(f"shoot 1 {n}")) for n in (11, 12))
+    inside, outside = (preview.preview(game.state, *parse(f"shoot 1 {n}")) for n in (11, 12))
     assert inside.scene.outcome.endswith("in cover")
     assert "11 Unit is in cover: a 4+ save." in inside.odds.notes
     assert "cover" not in str(outside.odds)
@@ -250,8 +250,8 @@ def test_the_odds_of_flames_say_that_cover_is_ignored():
     ],
 )
 def test_the_preview_of_a_move_says_what_becomes_of_cover(x, way, notes):
-    preview = planning.preview(covered(unit(1, (x, 18))).state, *parse(f"move 1 {way}"))
-    assert [note for note in preview.notes if "cover" in note] == notes
+    shown = preview.preview(covered(unit(1, (x, 18))).state, *parse(f"move 1 {way}"))
+    assert [note for note in shown.notes if "cover" in note] == notes
 
 
 def test_a_units_description_says_when_it_is_in_cover():

@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
-from engine import opening
+from engine import setup
 from engine.battle.rules import RULES
 from engine.content.library import bundled_scenario
 from engine.core.army import Army, ModelEntry, UnitEntry
@@ -40,7 +40,7 @@ CARRIER = entry(TANK, traits="transport", capacity=5)
 
 
 def check(*units, side="west"):
-    opening.check_army(BRIDGE, side, Army(name="Army", rules="battle", unit=units))
+    setup.check_army(BRIDGE, side, Army(name="Army", rules="battle", unit=units))
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from itertools import combinations, product
 import pytest
 from msgspec.structs import replace
 
-from engine import opening, referee, saving
+from engine import referee, setup
 from engine.battle.field import Field
 from engine.battle.rules import RULES
 from engine.content.library import bundled_army, bundled_scenario
@@ -17,7 +17,8 @@ from engine.core.geometry import BEARINGS, Rect
 from engine.core.measuring import least_gap
 from engine.core.refusals import Refusal
 from engine.core.scene import Fallen
-from engine.sitting import Step
+from engine.formats import saving
+from engine.runner import Step
 from tests.engine.battle.forces import ARMIES
 from tests.engine.guarantees import check_move, check_position
 from tests.engine.playing import random_game, random_order
@@ -39,11 +40,9 @@ def brawl(seed, west, east, turns=3):
     scenario = bundled_scenario("cross-the-bridge")
     zones = {"west_zone": Rect(12, 12, 35, 24), "east_zone": Rect(37, 12, 60, 24)}
     scenario = replace(scenario, table=replace(scenario.table, **zones), blockade=None)
-    scenario = opening.with_house(
-        scenario, {"turns": turns, "shunt": ("total", "margin")[seed % 2]}
-    )
+    scenario = setup.with_house(scenario, {"turns": turns, "shunt": ("total", "margin")[seed % 2]})
     armies = {"west": bundled_army(west), "east": bundled_army(east)}
-    state = opening.start(scenario, armies, ScriptedDice([])).state
+    state = setup.start(scenario, armies, ScriptedDice([])).state
     chance, dice = random.Random(seed), CountedDice(seed)
     while state.waiting:
         speaker, rolled = state.waiting.who, dice.rolled

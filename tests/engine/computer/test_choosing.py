@@ -5,12 +5,12 @@ from itertools import islice
 import pytest
 from msgspec.structs import replace
 
-from engine import saving
 from engine.computer import choose
 from engine.computer.simulator.games import Game
 from engine.computer.simulator.record import record_game
 from engine.computer.sparring import spar
 from engine.core.scenario import Crossing, Survivors
+from engine.formats import saving
 from tests.engine.computer.thinking import choice, match
 from tests.engine.playing import new_game, play
 

@@ -9,7 +9,7 @@ from engine.core.dice import SeededDice
 from engine.core.geometry import Point
 from engine.core.notation import parse
 from engine.core.play import Play
-from engine.sitting import Step
+from engine.runner import Step
 from tests.engine.battle.forces import open_battle, row, unit
 from tests.engine.computer.thinking import match
 

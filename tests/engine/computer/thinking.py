@@ -6,7 +6,7 @@ from engine.computer.simulator.games import Match
 from engine.content.library import bundled_scenario, choose_army
 from engine.core.dice import SeededDice
 from engine.core.sides import SIDES
-from engine.opening import with_house
+from engine.setup import with_house
 from tests.engine.playing import Game
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from engine import opening, referee
+from engine import referee, setup
 from engine.content.importing import import_scenario
 from engine.core import orders as o
 from engine.core.dice import SeededDice
@@ -94,7 +94,7 @@ def faults(*pairs, text=SCENARIO):
 def played_out(scenario, armies, seed=1):
     """The last state of a game of random legal orders."""
     chance, dice = random.Random(seed), SeededDice(seed)
-    state = opening.start(scenario, armies, dice).state
+    state = setup.start(scenario, armies, dice).state
     for _ in range(20_000):
         if not state.waiting:
             return state

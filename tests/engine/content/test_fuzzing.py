@@ -7,7 +7,7 @@ import tomli_w
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine import opening
+from engine import setup
 from engine.content.importing import import_army, import_scenario
 from engine.content.library import choose_army
 from engine.content.reports import army_report, scenario_map, scenario_report, scenario_scene
@@ -106,7 +106,7 @@ def use_scenario(data):
     if scenario.units or len(scenario.armies) == 2:
         sides = [] if scenario.units else scenario.armies
         armies = {side: choose_army(None, scenario, side) for side in sides}
-        assert opening.start(scenario, armies, SeededDice(1)).events
+        assert setup.start(scenario, armies, SeededDice(1)).events
 
 
 @seeded

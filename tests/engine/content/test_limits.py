@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from engine import opening
+from engine import setup
 from engine.content.importing import LARGEST_UPLOAD, import_army
 from engine.content.library import bundled_scenario
 from engine.content.limits import MEGABYTE
@@ -71,11 +71,11 @@ def test_an_army_too_large_for_a_game_is_kept_but_does_not_play():
     army, warnings = imported(*[squad(models(30, "Warden"))] * 9)
     assert "at most 40 units and 250 models" in warnings[0]
     scenario = bundled_scenario("cross-the-bridge")
-    assert "250 models" in refusal(lambda army: opening.check_army(scenario, "west", army), army)
+    assert "250 models" in refusal(lambda army: setup.check_army(scenario, "west", army), army)
 
 
 def test_a_unit_that_would_keep_the_referee_busy_does_not_play():
     army, warnings = imported(squad(models(20, "Warden"), gear("Mortar", "Heavy 4, Blast")))
     assert "Unit 1 has too many shots" in warnings[0]
     scenario = bundled_scenario("cross-the-bridge")
-    assert "60 blasts" in refusal(lambda army: opening.check_army(scenario, "west", army), army)
+    assert "60 blasts" in refusal(lambda army: setup.check_army(scenario, "west", army), army)

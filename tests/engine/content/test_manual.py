@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from engine import opening
+from engine import setup
 from engine.content.importing import import_army, import_scenario
 from engine.content.library import bundled_scenario, choose_army
 from engine.core.dice import SeededDice
@@ -28,7 +28,7 @@ ARMIES = blocks("writing-armies.md", "toml")
 )
 def test_an_army_starts_a_game(text, scenario):
     army, warnings = import_army(text.encode())
-    started = opening.start(bundled_scenario(scenario), dict.fromkeys(SIDES, army), SeededDice(1))
+    started = setup.start(bundled_scenario(scenario), dict.fromkeys(SIDES, army), SeededDice(1))
     assert (len(started.state.units), warnings) == (2 * len(army.unit), ())
 
 
@@ -36,7 +36,7 @@ def test_an_army_starts_a_game(text, scenario):
 def test_a_scenario_starts_a_game(text):
     scenario = import_scenario(text.encode())
     armies = {side: choose_army(None, scenario, side) for side in SIDES}
-    assert opening.start(scenario, armies, SeededDice(1)).state.waiting
+    assert setup.start(scenario, armies, SeededDice(1)).state.waiting
 
 
 def test_the_mistakes_are_explained_as_shown():

@@ -1,0 +1,170 @@
+"""Opening a game's thread, and only one. The request that makes a thread takes no nonce."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING, Final
+
+import discord
+
+from bot import permissions
+from bot.delivery.parcels import AUTOMOD, CLOSED_THREAD, INVALID, Message, Obstacle, send_once
+from bot.messages.text import cut, plain
+from engine.service import threads
+from engine.store.games import Game
+from engine.store.outbox import OutboxItem
+
+if TYPE_CHECKING:
+    from bot.app import Warpost
+
+HAS_A_THREAD, NEEDS_A_TAG = 160004, 40067
+REFUSED_NAME = (AUTOMOD, 200001, 20031, INVALID)  # by AutoMod, or in a Discovery server
+NOT_OURS = 50013  # only a thread's creator may rename it, and the host may have changed bots
+A_WEEK: Final = 10080  # in minutes: the longest that Discord keeps an idle thread listed
+
+
+async def open_thread(bot: Warpost, guild: discord.Guild, game: Game, parcel: OutboxItem) -> int:
+    parent = guild.get_channel(game.parent)
+    if not isinstance(parent, discord.TextChannel | discord.ForumChannel):
+        raise Obstacle(permissions.GONE)
+    if lack := permissions.lacking(parent, permissions.TO_HOST_A_GAME):
+        raise Obstacle(lack)
+
+    async def make(title: str) -> int:
+        if isinstance(parent, discord.ForumChannel):
+            return await _in_a_forum(parent, game, parcel, title)
+        return await _on_a_message(parent, game, parcel, title)
+
+    with _naming_refusals(parent):
+        thread = await _titled(game, make)
+    await _add_players(bot, game, thread)
+    await bot.database.write(threads.thread_opened, game.id, thread)
+    return thread
+
+
+async def rename_thread(bot: Warpost, game: Game) -> None:
+    """A thread that is gone needs no name, since the next is named as it opens."""
+    if not (thread := game.thread) or game.status != "live":
+        return
+
+    async def rename(title: str) -> int:
+        name = _name(replace(game, threads=game.threads - 1), title)  # as when it was opened
+        await bot.http.edit_channel(thread, name=name, archived=False)
+        return thread
+
+    try:
+        await _add_players(bot, game, await _titled(game, rename))
+    except discord.HTTPException as error:
+        if error.code in CLOSED_THREAD:
+            raise Obstacle("A locked thread cannot be renamed.") from None
+        if error.status != 404 and error.code not in (*REFUSED_NAME, NOT_OURS):
+            raise
+
+
+async def _titled(game: Game, use: Callable[[str], Awaitable[int]]) -> int:
+    """With the players' names or, where Discord refuses those, with a plain title."""
+    west, east = game.names
+    try:
+        return await use(f"{west} v {east} · {game.title}")
+    except discord.HTTPException as error:
+        if error.code not in REFUSED_NAME:
+            raise
+        return await use("Warpost")
+
+
+async def _add_players(bot: Warpost, game: Game, thread: int) -> None:
+    for seat in game.seats.values():
+        if seat.member and not seat.computer:
+            with suppress(discord.HTTPException):  # they may have left; a ping adds them anyway
+                await bot.http.add_user_to_thread(thread, seat.member)
+
+
+@contextmanager
+def _naming_refusals(parent: discord.abc.GuildChannel) -> Iterator[None]:
+    """A refused thread is no fault of the post that wanted it, so the post has to wait."""
+    try:
+        yield
+    except discord.HTTPException as error:
+        if error.status >= 500 or error.status in (408, 429):
+            raise
+        if error.code == NEEDS_A_TAG:
+            raise Obstacle(
+                f"#{parent.name} wants a tag on each post, and has none that Warpost may use. "
+                "Ask whoever manages the server to add one that is not for moderators only."
+            ) from None
+        raise Obstacle(
+            f"Discord will not open the game's thread in #{parent.name}: {error.text:.200} "
+            f"(code {error.code}). Tell whoever manages the server, or move the game with "
+            "/game thread."
+        ) from None
+
+
+def _tag(game: Game) -> str:
+    return f"Game {game.id}" + (f" ({game.threads + 1})" if game.threads else "")
+
+
+def _name(game: Game, title: str) -> str:
+    return cut(f"{_tag(game)}: {title}", 100)
+
+
+async def _on_a_message(
+    parent: discord.TextChannel, game: Game, parcel: OutboxItem, title: str
+) -> int:
+    """A message can have only one thread, which shares its id, so a repeat is harmless."""
+
+    async def start(message: int) -> int:
+        try:
+            await parent.get_partial_message(message).create_thread(
+                name=_name(game, title), auto_archive_duration=A_WEEK
+            )
+        except discord.HTTPException as error:
+            if error.code != HAS_A_THREAD:
+                raise
+        return message
+
+    # Against the computer the challenge is posted meanwhile, and two tries could choose apart.
+    accepted = not any(seat.computer for seat in game.seats.values())
+    if accepted and game.challenge_message and game.lobby == parent.id and not game.threads:
+        with suppress(discord.NotFound):
+            return await start(game.challenge_message)
+    footer = f"-# The thread of {_tag(game).lower()}"
+    anchor, once = (
+        Message(f"{plain(title)}\n{footer}", footer),
+        f"{parcel.nonce}{game.threads % 10}",
+    )
+    sent = await send_once(parent, parcel._replace(nonce=once), anchor, parent.guild.me.id)
+    return await start(sent.id)
+
+
+async def _in_a_forum(
+    forum: discord.ForumChannel, game: Game, parcel: OutboxItem, title: str
+) -> int:
+    """A post that is in doubt is known by its name.
+
+    At a first try, one of that name is another database's: numbers begin again after a restore.
+    """
+    ours = (forum.guild.me.id, forum.id)
+    for thread in [] if parcel.in_doubt_for is None else await forum.guild.active_threads():
+        its_name = thread.name.startswith(f"{_tag(game)}:")
+        if (thread.owner_id, thread.parent_id) == ours and its_name and thread.id >= game.origin:
+            return thread.id
+    manages = forum.permissions_for(forum.guild.me).manage_threads
+    tags = [tag for tag in forum.available_tags if manages or not tag.moderated][:1]
+
+    async def post(*, tagged: bool) -> int:
+        made = await forum.create_thread(
+            name=_name(game, title),
+            content=plain(title),
+            auto_archive_duration=A_WEEK,
+            applied_tags=tags if tagged else [],
+        )
+        return made.thread.id
+
+    try:
+        return await post(tagged=forum.flags.require_tag)
+    except discord.HTTPException as error:
+        if error.code != NEEDS_A_TAG or forum.flags.require_tag or not tags:
+            raise
+    return await post(tagged=True)  # the news that it wants one has not come

@@ -1,0 +1,95 @@
+"""Runs the store's synchronous functions from the event loop."""
+
+import secrets
+from collections.abc import Callable
+from typing import Concatenate, ParamSpec, TypeVar
+
+from sqlalchemy.exc import DBAPIError, IntegrityError
+from sqlalchemy.orm import Session
+from sqlalchemy.orm.exc import StaleDataError
+
+from bot.runtime.connections import explaining, migrating_engine, runner_for
+from engine.store.connecting import create_file, database_url
+from engine.store.downtime import Service
+from engine.store.migrating import migrate
+from engine.store.transaction import Transaction
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+Clock = Callable[[], float]
+
+TRIES = 5
+DEADLOCK = "40P01"
+
+
+class Database:
+    def __init__(
+        self,
+        address: str,
+        clock: Clock,
+        committed: Callable[[Transaction], None] = lambda _: None,
+        new_secret: Callable[[], str] = secrets.token_hex,
+        service: Callable[[], Service | None] = lambda: None,
+    ) -> None:
+        self.url = database_url(address)
+        self._clock, self._committed, self._new_secret = clock, committed, new_secret
+        self._service = service
+        self._writer = runner_for(self.url, writes=True)
+        self._reader = runner_for(self.url, writes=False)
+
+    async def open(self) -> None:
+        """Create the database, or bring it up to date."""
+        with explaining(self.url):
+            create_file(self.url)
+            async with migrating_engine(self.url).begin() as connection:
+                await connection.run_sync(migrate)
+
+    async def close(self) -> None:
+        await self._reader.close()
+        await self._writer.close()
+
+    async def read(
+        self,
+        work: Callable[Concatenate[Transaction, Arguments], Result],
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> Result:
+        begin = self._beginning()
+        return await self._reader.run(lambda ours: work(begin(ours), *args, **kwargs))
+
+    async def write(
+        self,
+        work: Callable[Concatenate[Transaction, Arguments], Result],
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> Result:
+        """Do all of the work or none of it. The loser of a race starts again, and sees who won."""
+        for _ in range(TRIES - 1):
+            try:
+                return await self._commit(lambda tx: work(tx, *args, **kwargs))
+            except (DBAPIError, StaleDataError) as error:
+                if not _lost_a_race(error):
+                    raise
+        return await self._commit(lambda tx: work(tx, *args, **kwargs))
+
+    async def _commit(self, work: Callable[[Transaction], Result]) -> Result:
+        begin = self._beginning()
+
+        def transact(session: Session) -> tuple[Transaction, Result]:
+            with session.begin():
+                return (tx := begin(session)), work(tx)
+
+        tx, result = await self._writer.run(transact)
+        self._committed(tx)
+        return result
+
+    def _beginning(self) -> Callable[[Session], Transaction]:
+        """The clock is read first, so that any outage that it shows is in the service too."""
+        now, service = self._clock(), self._service()
+        return lambda session: Transaction(session, now, self._new_secret, service)
+
+
+def _lost_a_race(error: DBAPIError | StaleDataError) -> bool:
+    if isinstance(error, IntegrityError | StaleDataError):
+        return True
+    return getattr(error.orig, "sqlstate", None) == DEADLOCK

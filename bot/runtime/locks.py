@@ -1,0 +1,123 @@
+"""One process to a shard. Two would both answer its servers' members, and race to post."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import NoReturn, Protocol
+
+from filelock import FileLock, Timeout
+from sqlalchemy import URL, NullPool, func, select, text
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.runtime.connections import explaining, open_engine
+from engine.core.refusals import BadSetup
+from engine.store.connecting import create_file, described, sqlite_file
+from engine.store.transaction import Shards
+
+# The first halves of advisory locks' keys. The second is a shard, or a number of shards.
+SHARD, SHARD_COUNT = 0x57_50_53_48, 0x57_50_53_43
+OTHER_COUNTS = text("""
+    SELECT objid FROM pg_locks JOIN pg_database ON pg_database.oid = database
+    WHERE locktype = 'advisory' AND datname = current_database()
+      AND classid = :kind AND objid <> :total
+""")
+# So that the server lets go within a minute of a machine that has vanished.
+KEEPALIVES = {"idle": 20, "interval": 10, "count": 3}
+PATIENCE = 2  # seconds, since the locks of a process that has just ended may outlast it a moment
+CHECK_EVERY = 5
+
+log = logging.getLogger(__name__)
+
+
+class Taken(BadSetup):
+    """Another process has the database, or some of the shards."""
+
+
+class Claim(Protocol):
+    async def take(self) -> None: ...
+
+    async def keep(self) -> NoReturn:
+        """Hold on to it, and raise Taken if it has gone to another."""
+
+    async def release(self) -> None: ...
+
+
+@asynccontextmanager
+async def claimed(url: URL, shards: Shards) -> AsyncIterator[Claim]:
+    """The system or the server ends a claim with its process, so none is ever left behind."""
+    file = sqlite_file(url)
+    claim = FileClaim(file) if file else ShardClaim(url, shards)
+    try:
+        with explaining(url):
+            create_file(url)
+            try:
+                await claim.take()
+            except Taken:
+                await asyncio.sleep(PATIENCE)
+                await claim.take()
+        yield claim
+    finally:
+        await claim.release()
+
+
+class FileClaim:
+    def __init__(self, file: Path) -> None:
+        self._file, self._lock = file, FileLock(f"{file.resolve()}.lock", blocking=False)
+
+    async def take(self) -> None:
+        try:
+            self._lock.acquire()
+        except Timeout:
+            raise Taken(f"Another Warpost is running on {self._file}. Stop it first.") from None
+
+    async def keep(self) -> NoReturn:
+        while True:
+            await asyncio.Future()
+
+    async def release(self) -> None:
+        self._lock.release()
+
+
+class ShardClaim:
+    def __init__(self, url: URL, shards: Shards) -> None:
+        self._where, self._shards = described(url), shards
+        self._engine = open_engine(
+            url, writes=True, poolclass=NullPool, isolation_level="AUTOCOMMIT"
+        )
+        self._connection: AsyncConnection | None = None
+
+    async def take(self) -> None:
+        await self.release()
+        self._connection = connection = await self._engine.connect()
+        total = self._shards.total
+        for name, value in KEEPALIVES.items():
+            await connection.execute(text(f"SET tcp_keepalives_{name} = {value}"))
+        await connection.execute(select(func.pg_advisory_lock_shared(SHARD_COUNT, total)))
+        for shard in self._shards.own:
+            if not await connection.scalar(select(func.pg_try_advisory_lock(SHARD, shard))):
+                await self._give_way(f"shard {shard}")
+        if other := await connection.scalar(OTHER_COUNTS, {"kind": SHARD_COUNT, "total": total}):
+            await self._give_way(f"SHARD_COUNT={other}")
+
+    async def keep(self) -> NoReturn:
+        """The locks go with the connection, so after any break they are taken afresh."""
+        while True:
+            await asyncio.sleep(CHECK_EVERY)
+            try:
+                await (self._connection.execute(select(1)) if self._connection else self.take())
+            except (DBAPIError, OSError) as error:
+                log.warning("The database is out of reach: %s", getattr(error, "orig", error))
+                await self.release()
+
+    async def release(self) -> None:
+        connection, self._connection = self._connection, None
+        if connection:
+            await connection.invalidate()
+            await connection.close()
+
+    async def _give_way(self, what: str) -> NoReturn:
+        await self.release()
+        raise Taken(f"Another Warpost is running on {self._where} with {what}. Stop it first.")

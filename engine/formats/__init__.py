@@ -1,0 +1,1 @@
+"""What is written out and read back by later releases: saved values and records."""

@@ -1,0 +1,56 @@
+"""A flight toward a side's own edge of the table."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from engine.core.geometry import Direction, Point, within
+from engine.core.orders import Heading
+from engine.core.sides import Side
+from engine.core.state import State
+from engine.core.units import Model, middle
+from engine.movement.ground import Ground, terrain
+from engine.movement.moving import try_move
+from engine.movement.plan import Gait, Plan
+from engine.movement.ways import shortest_way
+
+HEADWAY = 0.25
+SLANTS: dict[Side, tuple[Direction, Direction]] = {
+    "west": ("northwest", "southwest"),
+    "east": ("northeast", "southeast"),
+}
+
+
+def plan_flight(
+    state: State, models: Sequence[Model], edge: Side, gait: Gait
+) -> Plan | Literal["escaped", "trapped"]:
+    """A unit has escaped as soon as one of its bases can reach the edge."""
+    ground = Ground.around(state, models, max(map(gait.allowance, models)))
+    if any(_reaches_edge(ground, model, edge, gait) for model in models):
+        return "escaped"
+    plan = _away(state, models, edge, gait)
+    if not plan and gait.flies:  # with nowhere to land ahead, it may yet find a way round
+        plan = _away(state, models, edge, gait._replace(flies=False))
+    return plan or "trapped"
+
+
+def _away(state: State, models: Sequence[Model], edge: Side, gait: Gait) -> Plan | None:
+    if plan := try_move(state, models, Heading(edge), None, gait, evade=True):
+        return plan
+    # A trapped unit is lost, so it first tries to slip by on either side.
+    start, toward_edge = middle(models), -1 if edge == "west" else 1
+    for slant in SLANTS[edge]:
+        plan = try_move(state, models, Heading(slant), None, gait, evade=True)
+        if plan and (plan.centre.x - start.x) * toward_edge > HEADWAY:
+            return plan
+    return None
+
+
+def _reaches_edge(ground: Ground, model: Model, edge: Side, gait: Gait) -> bool:
+    inches = gait.allowance(model)
+    x = model.radius if edge == "west" else ground.state.table.width - model.radius
+    if not within(abs(model.at.x - x), inches):
+        return False
+    if gait.flies:
+        return True
+    obstacles = terrain(ground.state, model.radius).among(ground.enemies)
+    return shortest_way(obstacles, model.at, lambda here: Point(x, here.y), inches) is not None

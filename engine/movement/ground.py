@@ -1,0 +1,128 @@
+"""The terrain and the other models around a unit, read once from the state."""
+
+import math
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import lru_cache
+
+from engine.core.geometry import EPSILON, GRAZE, Point, Rect, box_of
+from engine.core.state import State
+from engine.core.units import Model, Unit
+from engine.movement.obstacles import Obstacle, Obstacles
+from engine.movement.paths import Disc
+from engine.movement.room import PITCH, Room
+
+
+def terrain(state: State, radius: float, *, through_blockade: bool = False) -> Obstacles:
+    table = state.table
+    areas = [*table.lava, *table.walls] if through_blockade else state.impassable
+    return Obstacles(table.area, radius, areas)
+
+
+def disc(model: Model) -> Disc:
+    at = model.at
+    return (at.x, at.y, model.profile.base / 2)
+
+
+def box_around(points: Iterable[Point], margin: float) -> Rect:
+    xs, ys = zip(*points, strict=True)
+    return Rect(min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin)
+
+
+def overlap(one: Rect, another: Rect, margin: float = 0) -> bool:
+    """Whether two boxes are less than the margin apart."""
+    (x0, y0, x1, y1), (left, top, right, bottom) = one, another
+    margin -= EPSILON
+    return x0 - margin < right and left - margin < x1 and y0 - margin < bottom and top - margin < y1
+
+
+class Position:
+    """A state as a key. States never change, so identity will do, and it is far quicker."""
+
+    def __init__(self, state: State) -> None:
+        self.units = state.units
+
+    def __hash__(self) -> int:
+        return id(self.units)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Position) and other.units is self.units
+
+
+@lru_cache(maxsize=4)
+def _survey(position: Position) -> list[tuple[Unit, float, float, float, float, list[Disc]]]:
+    """Each unit on the table, with a box round it and its bases. `options` asks dozens of times."""
+    survey = []
+    for unit in position.units.values():
+        if bases := [(at.x, at.y, m.profile.base / 2) for m in unit.models if (at := m.place)]:
+            survey.append((unit, *box_of(bases), bases))
+    return survey
+
+
+class Ground:
+    """What `models` would meet inside a box. It knows nothing of the bases outside it."""
+
+    def __init__(self, state: State, models: Sequence[Model], box: Rect) -> None:
+        self.state = state
+        self.box = box
+        self.side = state.units[models[0].unit].side
+        self.friends: list[Disc] = []
+        self.enemies: list[Disc] = []
+        left, top, right, bottom = box
+        blockade = state.blockade
+        hostile = blockade and blockade.side != self.side and overlap(blockade.area, box)
+        self._enemy_areas = [blockade.area] if blockade and hostile else []
+        moving = [model.unit for model in models]
+        for unit, x0, y0, x1, y1, bases in _survey(Position(state)):
+            if x0 >= right or x1 <= left or y0 >= bottom or y1 <= top:
+                continue
+            if unit.id in moving:
+                if moving.count(unit.id) == len(bases):
+                    continue
+                keys = {model.key for model in models}
+                bases = [disc(m) for m in unit.models if m.key not in keys and m.place]
+            if x0 < left or x1 > right or y0 < top or y1 > bottom:
+                bases = [
+                    (x, y, r)
+                    for x, y, r in bases
+                    if left - r < x < right + r and top - r < y < bottom + r
+                ]
+            (self.friends if unit.side == self.side else self.enemies).extend(bases)
+
+    @classmethod
+    def around(cls, state: State, models: Sequence[Model], reach: float) -> "Ground":
+        """All that comes within so many inches of the models' bases."""
+        return cls(state, models, box_of(map(disc, models)).grown(reach + PITCH))
+
+    @property
+    def hostile(self) -> bool:
+        """Whether there is anything of the enemy's in the box."""
+        return bool(self.enemies or self._enemy_areas)
+
+    def near_the_enemy(self, at: Point, reach: float) -> bool:
+        """Whether an enemy base, or the enemy's blockade, is nearer than this to a point."""
+        at_x, at_y = at
+        for x, y, radius in self.enemies:
+            if math.hypot(x - at_x, y - at_y) < radius + reach - GRAZE:
+                return True
+        areas = self._enemy_areas
+        return bool(areas) and any(area.distance(at) < reach - GRAZE for area in areas)
+
+    def room(
+        self,
+        keep_off: float = 0,
+        *,
+        but_touch: Collection[Obstacle] = (),
+        barred: Iterable[Rect] = (),
+        open_to: Callable[[Point], bool] | None = None,
+        bounds: Rect | None = None,
+        pitch: float = PITCH,
+    ) -> Room:
+        table, blockade = self.state.table, self.state.blockade
+        areas = [(area, 0.0) for area in (*table.lava, *table.walls, *barred)]
+        if blockade:
+            kept_off = blockade.area in self._enemy_areas and blockade.area not in but_touch
+            areas.append((blockade.area, keep_off * kept_off))
+        enemies = self.enemies
+        if keep_off:
+            enemies = [(x, y, r if (x, y, r) in but_touch else r + keep_off) for x, y, r in enemies]
+        return Room(bounds or table.area, self.box, areas, self.friends + enemies, pitch, open_to)

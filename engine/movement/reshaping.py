@@ -1,0 +1,142 @@
+"""A move in which each model finds its own place: through a gap, behind friends, into ranks."""
+
+import math
+from collections.abc import Sequence
+
+from engine.core.geometry import Point, centre_of, direction, way_out
+from engine.core.orders import Formation
+from engine.movement.course import Course
+from engine.movement.formations import fall_in, files_for, spacing
+from engine.movement.linking import (
+    ARMS_LENGTH,
+    SHOULDER,
+    at_end,
+    began_together,
+    groups,
+    link_up,
+)
+from engine.movement.manoeuvre import Manoeuvre
+from engine.movement.obstacles import Obstacles
+from engine.movement.paths import first_part
+from engine.movement.plan import Plan
+
+FAR = 1000.0  # beyond any table
+LOOK_AHEAD = 4.0  # models aim past the end of this move, so that they close in before a gap
+# Tried in turn: a share of the Move, and whether each model's place is kept for it until it goes.
+ATTEMPTS = ((1, False), (0.5, True))
+
+
+def squeeze(move: Manoeuvre, land: Obstacles, course: Course) -> Plan | None:
+    """Follow the course in the unit's own shape, pressed in where the ground is too narrow."""
+    starts = [mover.start for mover in move.movers]
+    centre = centre_of(starts)
+    offsets = [Point(x - centre.x, y - centre.y) for x, y in starts]
+    pace = min(mover.allowance for mover in move.movers)
+    east, south = course.shift(pace + LOOK_AHEAD)
+    target = land.nearest_allowed(Point(centre.x + east, centre.y + south))
+    *_, bend, end = first_part(course.route, pace + LOOK_AHEAD)
+    if not course.ends_within(pace):
+        target = _clear_of_edges(land, target, bend.bearing_to(end), offsets)
+    return _take_up(move, [_pressed(land, target, offset) for offset in offsets], target, pace)
+
+
+def form_up(
+    move: Manoeuvre, land: Obstacles, course: Course, formation: Formation, facing: float
+) -> Plan | None:
+    """Follow the course and take up a formation that faces the way the unit is going."""
+    starts = [mover.start for mover in move.movers]
+    radii = [mover.radius for mover in move.movers]
+    centre = centre_of(starts)
+    pace = min(mover.allowance for mover in move.movers)
+    east, south = course.shift(pace)
+    target = land.nearest_allowed(Point(centre.x + east, centre.y + south))
+    bearing = centre.bearing_to(target) if math.dist(centre, target) > SHOULDER else facing
+
+    width = sum(_room_beside(land, target, bearing)) + 2 * land.radius
+    files = files_for(formation, radii, width, math.inf)
+    offsets = fall_in(starts, radii, files, spacing(formation), bearing)
+    target = _clear_of_edges(land, target, bearing, offsets)
+    if not course.ends_within(pace):
+        target = target.along(bearing, -_hold_back(move, target, offsets, bearing, pace / 2))
+    target = land.nearest_allowed(target)
+    wishes = [_pressed(land, target, offset) for offset in offsets]
+    return _take_up(move, wishes, target.along(bearing, FAR), math.inf)
+
+
+def flock(move: Manoeuvre, place: Point) -> Plan | None:
+    """Give up the unit's shape, and have each model stop as near to one place as it can."""
+    return _take_up(move, [place] * len(move.movers), place, math.inf)
+
+
+def _clear_of_edges(
+    land: Obstacles, centre: Point, bearing: float, offsets: Sequence[Point]
+) -> Point:
+    """The centre moved aside, so that a shape is not needlessly pressed against one edge."""
+    east, south = direction(bearing + 90)
+    across = [x * east + y * south for x, y in offsets]
+    left, right = _room_beside(land, centre, bearing)
+    over_left, over_right = -min(across) - left, max(across) - right
+    if over_left + over_right > 0:  # it is too wide in any case
+        return centre
+    return centre.along(bearing + 90, max(over_left, 0) - max(over_right, 0))
+
+
+def _room_beside(land: Obstacles, point: Point, bearing: float) -> tuple[float, float]:
+    """How far a base can go to the left, and to the right."""
+    left, right = (
+        min(
+            land.first_met(point, point.along(side, FAR))[0],
+            way_out(land.centres, point, *direction(side)),
+        )
+        for side in (bearing - 90, bearing + 90)
+    )
+    return left, right
+
+
+def _hold_back(
+    move: Manoeuvre, target: Point, offsets: Sequence[Point], bearing: float, most: float
+) -> float:
+    """How far short a unit that is going on must stop for every model to reach its place."""
+    east, south = direction(bearing)
+    needed = 0.0
+    for mover, offset in zip(move.movers, offsets, strict=True):
+        x, y = target.x + offset.x - mover.start.x, target.y + offset.y - mover.start.y
+        ahead, aside = x * east + y * south, x * south - y * east
+        needed = max(needed, ahead - math.sqrt(max(mover.allowance**2 - aside**2, 0)))
+    return min(needed, most)
+
+
+def _pressed(land: Obstacles, centre: Point, offset: Point) -> Point:
+    """A place in the unit's shape or, if terrain is in the way, as far as it slides along that."""
+    wish = land.centres.nearest(Point(centre.x + offset.x, centre.y + offset.y))
+    stopped = land.clear_part((centre, wish))[-1]
+    if stopped is wish:
+        return wish
+    slides = (Point(wish.x, stopped.y), Point(stopped.x, wish.y))
+    ends = [land.clear_part((stopped, slide))[-1] for slide in slides]
+    return min(ends, key=lambda end: math.dist(end, wish))
+
+
+def _take_up(move: Manoeuvre, wishes: Sequence[Point], ahead: Point, pace: float) -> Plan | None:
+    """Walk the models to their wishes, those nearest to the point ahead first."""
+    together = began_together(move.movers)
+    order = sorted(
+        zip(move.movers, wishes, strict=True), key=lambda pair: math.dist(pair[0].start, ahead)
+    )
+    for share, places_kept in ATTEMPTS:
+        move.start_again()
+        for mover in move.movers if places_kept else ():
+            move.stand(mover)
+        if all(
+            move.walk(mover._replace(allowance=min(mover.allowance, pace) * share), wish)
+            for mover, wish in order
+        ) and _close_ranks(move, together):
+            return move.plan()
+    return None
+
+
+def _close_ranks(move: Manoeuvre, must: bool) -> bool:
+    """Strays fall in with the largest group. If one cannot but must, the unit stretches to it."""
+    largest, *others = groups(at_end(move))
+    straggler = link_up(move, largest[0][0], SHOULDER) if others else None
+    return straggler is None or not must or link_up(move, straggler, ARMS_LENGTH) is None

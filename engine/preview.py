@@ -1,0 +1,183 @@
+"""Looking ahead for a player: what they can order next, and what an order would do."""
+
+import math
+from collections.abc import Container, Iterable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from engine import referee
+from engine.core import orders as o
+from engine.core.dice import BadDice, ScriptedDice
+from engine.core.geometry import BEARINGS, Direction
+from engine.core.measuring import least_gap
+from engine.core.odds import Odds
+from engine.core.onlooker import scene_of
+from engine.core.options import Option, target_label
+from engine.core.refusals import Illegal, Refusal, Unreadable
+from engine.core.scene import Aim, Scene, Spotlight, Trail
+from engine.core.sides import Side, other
+from engine.core.state import State
+from engine.core.table import SQUARE, square_centre
+from engine.core.units import Unit
+from engine.core.words import Words
+from engine.rulesets import rules_of
+
+MIDDLING_DIE = 3
+
+
+class Prospect(NamedTuple):
+    """The position that a side's next order will meet, as far as can be told without dice."""
+
+    state: State
+    options: list[Option]
+
+
+class Preview(NamedTuple):
+    scene: Scene
+    notes: tuple[str, ...]
+    odds: Odds | None = None
+
+
+class _MiddlingDice:
+    def roll(self, sides: int = 6) -> int:
+        return MIDDLING_DIE
+
+
+def prospect(state: State, side: Side) -> Prospect:
+    """For the side whose turn it is, this looks past any decision to the end of its queue."""
+    if state.result or side != state.side:
+        return Prospect(state, [])
+    ahead = replace(state, pending=None)
+    unknown: set[int] = set()  # units whose queued orders wait on dice
+    for queued in state.private[side].queue:
+        if isinstance(queued.order, o.End):
+            return Prospect(ahead, [])
+        try:
+            after = referee.apply(ahead, side, queued.order, ScriptedDice([])).state
+        except (BadDice, Refusal):
+            unknown.update(o.units_of(queued.order))
+        else:
+            ahead = replace(after, pending=None)
+    options = referee.options(ahead)
+    return Prospect(ahead, [each for each in options if unknown.isdisjoint(o.units_of(each.order))])
+
+
+def odds(state: State, order: o.Assault) -> Odds:
+    """The chances of any unit's order, whoever's turn it is."""
+    as_if = replace(state, side=state.unit(order.unit).side, pending=None)
+    return rules_of(state).odds(as_if, order)  # type: ignore[arg-type]
+
+
+def preview(state: State, order: o.Order) -> Preview:
+    """Where an order would leave things, or its odds. Raises what the order would raise."""
+    after = referee.apply(state, state.side, order, _MiddlingDice())
+    pictured = [event for event in after.events if event.pictured] or after.events
+    if isinstance(order, o.Assault):
+        first = pictured[0].scene
+        approach = first.kind == "charge" and not first.rolls
+        trails = [mark for mark in first.marks if isinstance(mark, Trail) and approach]
+        base = first if approach else scene_of(state)
+        chances = None
+        with suppress(Illegal):
+            chances = odds(state, order)
+        target = "the blockade" if order.target == "blockade" else state.unit(order.target).title
+        scene = replace(
+            base,
+            kind="preview",
+            headline=f"{state.unit(order.unit).title}: {order.spoken} {target}",
+            outcome=chances.summary if chances else "",
+            marks=(*trails, Aim(order.unit, order.target)),
+            waiting=state.waiting,
+        )
+        return Preview(scene, (), chances)
+    notes = [detail for event in pictured for detail in event.details]
+    notes += _cover_notes(scene_of(state), scene_of(after.state), o.units_of(order))
+    if after.drawn:
+        notes.append(f"This supposes a {MIDDLING_DIE} on each die.")
+    trails = [m for event in pictured for m in event.scene.marks if isinstance(m, Trail)]
+    last = pictured[-1].scene
+    scene = replace(last, kind="preview", rolls=(), marks=tuple(trails) or last.marks)
+    return Preview(scene, tuple(notes))
+
+
+def _cover_notes(before: Scene, after: Scene, units: Container[int]) -> Iterator[str]:
+    were_covered = {group.id for group in before.groups if group.cover}
+    for group in after.groups:
+        if group.id in units and group.cover:
+            yield f"{group.id} {group.name} will be in cover: a {group.cover}+ save."
+        elif group.id in units and group.id in were_covered and group.pieces:
+            yield f"{group.id} {group.name} will leave its cover."
+
+
+def options_of(state: State, unit: Unit) -> list[Option]:
+    """What a unit could be ordered to do, were it its side's turn now."""
+    if state.result or state.deploying:
+        return []
+    options = referee.options(replace(state, side=unit.side, pending=None))
+    return [option for option in options if unit.id in o.units_of(option.order)]
+
+
+def with_odds(state: State, options: Iterable[Option]) -> Iterator[Option]:
+    """Each attack among the options, with its odds as its note."""
+    for option in options:
+        if isinstance(option.order, o.Assault):
+            with suppress(Illegal):
+                option = replace(option, note=odds(state, option.order).summary)
+        yield option
+
+
+def close_up(state: State, focus: str) -> Scene:
+    """A unit with its reach, or a square."""
+    words = Words(focus)
+    if number := words.maybe_unit():
+        unit = state.unit(number)
+        shown = state.units[unit.inside] if unit.inside else unit
+        if not shown.on_table:
+            raise Illegal(f"Unit {number} has not been deployed yet.")
+        reach = rules_of(state).reach(state, shown)
+        return scene_of(state, headline=unit.title, marks=(Aim(shown.id), *reach))
+    if not (spot := words.maybe_spot()):
+        raise Unreadable("The focus is a unit's number or a square, such as 12 or F5.")
+    if not state.table.area.holds(spot.point):
+        raise Illegal(
+            f"{spot} is off the table, which is {state.table.squares_of(state.table.area)}."
+        )
+    return scene_of(state, headline=f"Around {spot}", marks=(Spotlight(spot.point),))
+
+
+class Way(NamedTuple):
+    to: o.Destination
+    label: str
+
+
+def longest_move(state: State, unit: Unit) -> float:
+    return max(model.profile.move for model in state.party_models(unit))
+
+
+def ways(state: State, unit: Unit) -> Iterator[Way]:
+    """Forward, then toward each enemy from the nearest, then the other directions."""
+    forward: Direction = other(unit.side)
+    yield Way(o.Heading(forward), f"Forward ({forward})")
+    enemies = [each for each in state.on_table(other(unit.side)) if each.joined is None]
+    if unit.on_table:
+        enemies.sort(key=lambda enemy: least_gap(unit.models, enemy.models))
+    for enemy in enemies[:15]:
+        yield Way(o.Toward(enemy.id), f"Toward {target_label(state, unit, enemy.id)}")
+    yield from (Way(o.Heading(each), each.capitalize()) for each in BEARINGS if each != forward)
+
+
+def squares(state: State, unit: Unit) -> list[o.Spot]:
+    """The squares of solid ground in a unit's zone, if it is deploying, else around it."""
+    table = state.table
+    barred = state.impassable
+    names = (f"{column}{row}" for column in table.columns for row in table.rows)
+    spots = [o.Spot(point, name) for name in names if (point := square_centre(name))]
+    area = table.zone(unit.side) if state.deploying else table.area
+    solid = [s for s in spots if area.holds(s.point) and not any(b.holds(s.point) for b in barred)]
+    if state.deploying:
+        return solid
+    origin = state.units[unit.inside or unit.id].centre
+    reach = longest_move(state, unit) + 1.5 * SQUARE
+    return [spot for spot in solid if math.dist(spot.point, origin) <= reach]

@@ -1,0 +1,61 @@
+"""Each player's clock: so long for each side's turn, shared by all their waits in it."""
+
+from engine.core.sides import SIDES, Side
+from engine.core.state import State
+from engine.store import timers
+from engine.store.tables import GameRow, SeatRow
+from engine.store.transaction import Transaction
+
+REMINDERS = (0.5, 0.9)  # shares of the clock
+MISSED_TURNS_TO_CLAIM = 2
+SLACK = 0.001  # seconds, for the error of floating point
+
+
+def turn_key(state: State) -> str:
+    return f"{state.turn} {state.side}"
+
+
+def spent(seat: SeatRow, state: State) -> float:
+    return seat.spent.get(turn_key(state), 0)
+
+
+def charge(game: GameRow, state: State, now: float) -> None:
+    """Charge the wait so far to whoever the game has been waiting for."""
+    if game.since is not None and (seat := _on_the_clock(game, state)):
+        waited = max(now - max(game.since, seat.away_until), 0)
+        seat.spent = seat.spent | {turn_key(state): spent(seat, state) + waited}
+        game.since = max(now, game.since)
+
+
+def refund(game: GameRow, state: State, but: Side) -> None:
+    """The game goes back, so whoever was thinking about it gets their clock again.
+
+    The side that takes it back does not, or it could buy time so.
+    """
+    if (seat := _on_the_clock(game, state)) and seat.side != but:
+        seat.spent = {turn: used for turn, used in seat.spent.items() if turn != turn_key(state)}
+
+
+def out_of_time(game: GameRow, state: State, clock: int) -> list[Side]:
+    return [side for side in SIDES if clock and spent(game.seat(side), state) + SLACK >= clock]
+
+
+def start_clock(tx: Transaction, game: GameRow, state: State, clock: int) -> None:
+    """Start the clock of whoever is waited for now, and set the timer for its next alarm."""
+    seat = _on_the_clock(game, state)
+    if not (seat and clock) or game.paused or game.stuck:
+        game.since = game.deadline = alarm = None
+    else:
+        game.since, used = tx.now, spent(seat, state)
+        from_zero = max(tx.now, seat.away_until) - used
+        game.deadline = from_zero + clock
+        ahead = [share * clock for share in REMINDERS if share * clock > used + SLACK]
+        alarm = from_zero + min([*ahead, clock])
+    timers.set_timer(tx, game, "clock", alarm)
+
+
+def _on_the_clock(game: GameRow, state: State) -> SeatRow | None:
+    if not state.waiting or state.waiting.who == "moderators":
+        return None
+    seat = game.seat(state.waiting.who)
+    return None if seat.computer else seat

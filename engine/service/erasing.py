@@ -1,0 +1,172 @@
+"""Removes what is stored about a member, and leaves their games readable."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+from sqlalchemy import delete, select, update
+from sqlalchemy.orm import undefer
+
+from engine.core.orders import Dispute, Finish, Suggest
+from engine.core.scene import Event
+from engine.core.sides import SIDES, Side, with_side
+from engine.formats import saving
+from engine.service import challenges, polls
+from engine.service.match import Match
+from engine.store import outbox
+from engine.store.posts import Bulletin, Closing, Post, Prompt, Report, Whisper
+from engine.store.tables import (
+    EntryRow,
+    GameRow,
+    MemberRow,
+    NameRow,
+    PostRow,
+    SeatRow,
+    ShelfRow,
+    SnapshotRow,
+)
+from engine.store.transaction import Transaction
+
+ERASED = "Somebody"
+NOBODY = 0  # owns a file that only those who manage its server can delete
+TOLD_WITH_NAMES = ("notice", "board", "result")  # the rules' own events name no person
+WITH_A_STORY = re.compile(rf"((?:{Suggest.verb}|{Dispute.verb}|{Finish.verb}) \S+)(.*)", re.S)
+
+
+class Erased(NamedTuple):
+    games: int
+    closed: int  # of those
+    files: int
+    defaults: bool
+
+
+def erase(tx: Transaction, member: int) -> Erased:
+    names: defaultdict[int, set[str]] = defaultdict(set)
+    seats = select(SeatRow.game, SeatRow.name).filter_by(member=member, computer=None)
+    for query in (seats, select(NameRow.game, NameRow.name).filter_by(member=member)):
+        for game, name in tx.session.execute(query):
+            names[game].add(name)
+    closed = 0
+    for game in sorted(names):
+        row = tx.lock(game)
+        closed += _unseat(tx, row, member)
+        Eraser(member, names[game]).clean(tx, row)
+    polls.forget(tx, member)
+    tx.session.execute(delete(NameRow).filter_by(member=member))
+    owned = update(ShelfRow).filter_by(owner=member).values(owner=NOBODY).returning(ShelfRow.key)
+    kept = delete(MemberRow).filter_by(id=member).returning(MemberRow.id)
+    files, defaults = tx.session.scalars(owned).all(), tx.session.scalars(kept).all()
+    return Erased(len(names), closed, len(files), bool(defaults))
+
+
+def _unseat(tx: Transaction, row: GameRow, member: int) -> bool:
+    """Returns whether that closed the game."""
+    seat = next((each for each in row.seats if each.member == member and not each.computer), None)
+    if seat is None:
+        return False
+    seat.member, seat.name, seat.notes, row.rated = None, ERASED, [], False
+    if row.status == "open":
+        challenges.close(tx, row, "withdrawn")
+    elif row.status == "live":
+        match = Match(tx, row, f"erasure:{row.id}")
+        match.give("moderators", [Finish("draw", "A player has left Warpost.")])
+        match.save()
+    else:
+        return False
+    return True
+
+
+class Eraser:
+    """Looks only where a person's name can be, since a name may also be an ordinary word."""
+
+    def __init__(self, member: int, names: Iterable[str]) -> None:
+        self._member, self._names = member, sorted(names, key=len, reverse=True)
+        self._pattern = re.compile(rf"(?<![\w{{])(?:{'|'.join(map(re.escape, self._names))})(?!\w)")
+
+    def clean(self, tx: Transaction, row: GameRow) -> None:
+        for seat in row.seats:
+            seat.notes = list(self._lines(seat.notes))
+        if row.state and (state := saving.load_state(row.state)).result:
+            result = replace(state.result, reason=self._text(state.result.reason))
+            row.state = saving.dump(replace(state, result=result))
+        if row.state:
+            row.state = self._state(row.state)
+        for snapshot in tx.session.scalars(select(SnapshotRow).filter_by(game=row.id)).all():
+            snapshot.state = self._state(snapshot.state)
+        journal = select(EntryRow).filter_by(game=row.id).options(undefer(EntryRow.events))
+        for entry in tx.session.scalars(journal).all():
+            self._clean_entry(entry)
+        for waiting in tx.session.scalars(select(PostRow).filter_by(game=row.id)).all():
+            if post := self._post(outbox.post_in(waiting), row):
+                waiting.body = saving.dump(post)
+            else:
+                tx.session.delete(waiting)
+
+    def _clean_entry(self, entry: EntryRow) -> None:
+        if told := WITH_A_STORY.match(entry.text):
+            entry.text = told[1] + self._text(told[2])
+        if entry.speaker == "moderators":
+            entry.summary = list(self._lines(entry.summary))
+        entry.events = saving.dump(tuple(map(self._event, saving.load_events(entry.events))))
+
+    def _state(self, saved: bytes) -> bytes:
+        """A story may wait in a decision or in a queue, and each rule set has its own of those."""
+
+        def cleaned(value: Any, key: str = "") -> Any:
+            if isinstance(value, dict):
+                return {name: cleaned(each, name) for name, each in value.items()}
+            if isinstance(value, list):
+                return list(map(cleaned, value))
+            return self._text(value) if key == "story" else value
+
+        return saving.dump(cleaned(saving.load(saved, dict)))
+
+    def _player(self, name: str, side: Side, row: GameRow) -> str:
+        """A namesake who still has the seat keeps their name."""
+        gone = (each for each in self._names if each != row.seat(side).name)
+        return ERASED if any(name in (each, with_side(each, side)) for each in gone) else name
+
+    def _post(self, post: Post, row: GameRow) -> Post | None:
+        if isinstance(post, Whisper):
+            return (
+                None if post.member == self._member else replace(post, text=self._text(post.text))
+            )
+        if isinstance(post, Report | Bulletin):
+            names = tuple(
+                self._player(name, side, row) for name, side in zip(post.names, SIDES, strict=True)
+            )
+            post = replace(post, names=names, events=tuple(map(self._event, post.events)))
+        if isinstance(post, Bulletin):
+            return replace(post, summary=self._lines(post.summary))
+        if isinstance(post, Report):
+            return replace(
+                post,
+                closing=post.closing and self._without_them(post.closing),
+                prompt=post.prompt and self._prompt(post.prompt),
+            )
+        return post
+
+    def _without_them(self, closing: Closing) -> Closing:
+        return replace(closing, members=tuple(m for m in closing.members if m != self._member))
+
+    def _prompt(self, prompt: Prompt) -> Prompt:
+        return replace(
+            prompt,
+            member=None if prompt.member == self._member else prompt.member,
+            summary=self._lines(prompt.summary),
+            answers=tuple(replace(each, story=self._text(each.story)) for each in prompt.answers),
+        )
+
+    def _event(self, event: Event) -> Event:
+        if (scene := event.scene).kind in TOLD_WITH_NAMES:
+            headline, outcome = self._lines([scene.headline, scene.outcome])
+            event = replace(event, scene=replace(scene, headline=headline, outcome=outcome))
+        return replace(event, story=self._text(event.story))
+
+    def _lines(self, lines: Iterable[str]) -> tuple[str, ...]:
+        return tuple(map(self._text, lines))
+
+    def _text(self, text: str) -> str:
+        return self._pattern.sub(ERASED, text)

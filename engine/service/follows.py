@@ -1,0 +1,100 @@
+"""Channels that follow games, and the bulletins that they get."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from sqlalchemy import delete, func, select
+
+from engine.service import limits
+from engine.store import journal, outbox
+from engine.store.durations import HOUR
+from engine.store.posts import Bulletin, Publication, Report
+from engine.store.tables import FollowMode, FollowRow, GameRow, PublicationRow, SnapshotRow
+from engine.store.transaction import Caller, Denied, Transaction
+
+ALL_GAMES = 0
+# Discord lets an announcement channel publish ten messages an hour. Two are kept for results.
+QUOTA = {"turn": 8, "result": 10}
+
+
+def follow(tx: Transaction, caller: Caller, channel: int, game: int, mode: FollowMode) -> None:
+    if game != ALL_GAMES and tx.lock(game, caller.server).status not in ("open", "live"):
+        raise Denied(f"Game {game} is over. /game replay shows it.")
+    tx.reject_repeat(caller)
+    tx.session.merge(FollowRow(channel=channel, game=game, server=caller.server, mode=mode))
+    kept = tx.session.scalar(select(func.count()).where(FollowRow.server == caller.server))
+    if (kept or 0) > limits.FOLLOWS_OF_A_SERVER:
+        raise Denied(
+            f"A server has at most {limits.FOLLOWS_OF_A_SERVER} follows. Use /unfollow first."
+        )
+
+
+def unfollow(tx: Transaction, channel: int, game: int | None = None) -> int:
+    """Stop one follow, or all of a channel's. Returns how many there were."""
+    query = delete(FollowRow).filter_by(channel=channel)
+    query = query if game is None else query.filter_by(game=game)
+    return len(tx.session.scalars(query.returning(FollowRow.game)).all())
+
+
+def pass_on(tx: Transaction, game: GameRow, reports: Sequence[Report]) -> None:
+    """Queue bulletins for the game's followers. A follow of this very game comes before `all`."""
+    query = select(FollowRow).filter_by(server=game.server).order_by(FollowRow.game)
+    rows = tx.session.scalars(query.where(FollowRow.game.in_([ALL_GAMES, game.id])))
+    for each in {row.channel: row for row in rows}.values():
+        for report in reports:
+            news = _news(report)
+            if each.mode == "events" or news:
+                summary, losses = _last_turn(tx, game, report) if each.mode == "turns" else ([], "")
+                bulletin = Bulletin(
+                    channel=each.channel,
+                    number=report.number,
+                    names=report.names,
+                    events=report.events,
+                    summary=tuple(summary),
+                    follows_all=each.game == ALL_GAMES,
+                    news=news,
+                    losses=losses,
+                    restoration=report.restoration,
+                )
+                outbox.queue(tx, game, bulletin)
+    if game.status == "over":
+        forget(tx, game)
+
+
+def forget(tx: Transaction, game: GameRow) -> None:
+    tx.session.execute(delete(FollowRow).filter_by(game=game.id))
+
+
+def may_publish(tx: Transaction, publication: Publication) -> bool:
+    """Take a place in the channel's hourly quota, if there is one for this kind of news."""
+    here = PublicationRow.channel == publication.channel
+    tx.session.execute(delete(PublicationRow).where(here, PublicationRow.time <= tx.now - HOUR))
+    published = set(tx.session.scalars(select(PublicationRow.message).where(here)))
+    if publication.message in published:
+        return True
+    if len(published) >= QUOTA[publication.news]:
+        return False
+    tx.session.add(
+        PublicationRow(message=publication.message, channel=publication.channel, time=tx.now)
+    )
+    return True
+
+
+def _news(report: Report) -> Literal["turn", "result"] | None:
+    kinds = {event.scene.kind for event in report.events}
+    return "result" if "result" in kinds else "turn" if "turn" in kinds else None
+
+
+def _last_turn(tx: Transaction, game: GameRow, report: Report) -> tuple[list[str], str]:
+    """What happened in the turn that ended just before this report, and what each side lost."""
+    starts = select(SnapshotRow.turn, SnapshotRow.number).filter_by(game=game.id, moment="after")
+    began = {
+        row.turn: row.number for row in tx.session.execute(starts.order_by(SnapshotRow.number))
+    }
+    scene = report.events[-1].scene
+    if scene.winner:
+        start, end = max(began.values(), default=0), 1 << 62
+        return journal.summary(tx, game, start, end)[:-1], journal.losses(tx, game, start, end)
+    end = began.get(f"{scene.turn} {scene.side}", 0)
+    start = max((number for number in began.values() if number < end), default=0)
+    return journal.summary(tx, game, start, end), journal.losses(tx, game, start, end)

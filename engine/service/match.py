@@ -1,0 +1,246 @@
+"""A live game, locked for one transaction. Everything that changes a game goes through here."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from engine import referee
+from engine.core import orders as o
+from engine.core.dice import CommittedDice, commitment
+from engine.core.onlooker import scene_of
+from engine.core.scene import Event
+from engine.core.sides import SIDES, Side, Speaker, named, player
+from engine.core.state import State
+from engine.formats import saving
+from engine.runner import Note, OrderRunner, Step
+from engine.service import clocks, follows, polls, prompts
+from engine.store import journal, outbox, timers
+from engine.store.durations import DAY, HOUR
+from engine.store.games import OVER, Game, Terms
+from engine.store.posts import Ballot, Challenge, Opening, Report, Whisper
+from engine.store.servers import settings_of
+from engine.store.tables import BallotRow, GameRow
+from engine.store.transaction import Caller, Denied, Transaction
+
+IDLE = 30 * DAY
+
+
+class Match:
+    def __init__(self, tx: Transaction, row: GameRow, cause: str) -> None:
+        if row.status == "over":
+            raise Denied(OVER)
+        self.tx, self.row, self.cause = tx, row, tx.unforeseeable(cause)
+        game = Game.of(row)
+        self.state: State = game.state
+        self.terms: Terms = game.terms
+        self.steps: list[Step] = []
+        self._events: list[Event] = []
+        self._visitor: Side | None = None
+        self._turn = clocks.turn_key(self.state)
+        self._number = self.state.number
+        self._was_cut_off = _is_cut_off(row)
+        clocks.charge(row, self.state, tx.now)
+
+    @classmethod
+    def joined(cls, tx: Transaction, caller: Caller, game: int) -> tuple["Match", Side]:
+        """The game as one of its players acts in it."""
+        row = tx.lock(game, caller.server)
+        tx.reject_repeat(caller)
+        side = Game.of(row).seat_of(caller.member)
+        match = cls(tx, row, caller.cause)
+        match._visitor, row.touched = side, tx.now
+        return match, side
+
+    def give(self, speaker: Speaker, orders: Sequence[o.Order]) -> None:
+        """Give orders to the referee, with all that they set going. With none, take defaults."""
+        if self.row.paused and all(isinstance(order, o.Private) for order in orders):
+            for order in orders:  # they are kept, and answer nothing until the game resumes
+                self.state = referee.apply(self.state, speaker, order, self._dice(0)).state
+            return
+        sitting = OrderRunner(self.state, self._dice, self._absent())
+        if orders:
+            sitting.give(speaker, orders, self.cause)
+        else:
+            sitting.settle()
+        journal.write_steps(self.tx, self.row, self.cause, sitting.steps)
+        for step in sitting.steps:
+            self._follow(step)
+        for note in sitting.notes:
+            self._pass_on(note)
+        self.steps += sitting.steps
+        self.state = sitting.state
+
+    def say(self, headline: str, *details: str, pictured: bool = False) -> Event:
+        """Tell the thread something that is no event of the rules."""
+        scene = scene_of(self.state, "board" if pictured else "notice", headline)
+        self._events.append(event := Event(scene=scene, details=details, pictured=pictured))
+        return event
+
+    def say_again(self, headline: str) -> None:
+        """Repeat the last order's events, for those who can no longer see them."""
+        self.say(headline)
+        if last := journal.last_order(self.tx, self.row):
+            self._events += saving.load_events(last[0].events)[-1:]
+
+    def record(
+        self, speaker: Speaker, text: str, headline: str, *, pictured: bool = False
+    ) -> Event:
+        """Say something, and keep it in the record under a number of its own."""
+        self.state = replace(self.state, number=self.state.number + 1)
+        events = [self.say(headline, pictured=pictured)]
+        number = self.state.number
+        journal.write(
+            self.tx, self.row, self.cause, number=number, speaker=speaker, text=text, events=events
+        )
+        return events[0]
+
+    def go_back(self, earlier: State, first_undone: int, whose: Side) -> None:
+        """Restore a state. Order numbers go on, and private orders stay but for one queue."""
+        journal.strike_out(self.tx, self.row, first_undone)
+        own = self.state.private[whose]
+        if own.queue:
+            queued = "; ".join(str(each.order) for each in own.queue)
+            emptied = f"The game went back, so your queue was emptied. It held “{queued}”."
+            self._pass_on(Note(whose, "", emptied, False))
+        private = self.state.private | {whose: replace(own, queue=())}
+        clocks.refund(self.row, self.state, but=whose)
+        self.state = replace(earlier, number=self.state.number, private=private)
+        polls.end_vote(self.tx, self.row)
+
+    def close_ballot(self) -> None:
+        """The ballot is out of reach, so the next post is a new one. The votes cast on it stay."""
+        if ballot := self.tx.session.get(BallotRow, self.row.id):
+            ballot.post, ballot.message = polls.UNPOSTED, None
+            polls.keep(self.tx, self.row, ballot, polls.poll_of(ballot))
+
+    def save(
+        self, *, ping: bool = False, opening: Opening | None = None, events: Sequence[Event] = ()
+    ) -> Game:
+        """Save the state, set the timers and queue the posts."""
+        tx, row, state = self.tx, self.row, self.state
+        waited_for, row.waiting_for = row.waiting_for, state.waiting and state.waiting.who
+        row.state = saving.dump(state)
+        if waited_for == "moderators" != row.waiting_for:
+            polls.end_vote(tx, row)
+        if state.result:
+            row.status, row.winner, row.ended = "over", state.result.winner, tx.now
+            row.deadline = row.since = None
+            timers.clear(tx, row)
+            outbox.queue(tx, row, Challenge())
+        else:
+            clocks.start_clock(tx, row, state, self.terms.clock)
+            self._set_idle_timer()
+        if self._visitor and self.steps:  # they have seen all this in their answer
+            row.seat(self._visitor).heard = state.number
+        if told := [*events, *self._events]:
+            # One who let a decision time out is waited for anew if their own turn then begins.
+            new_turn = clocks.turn_key(state) != self._turn and row.waiting_for != self._visitor
+            self._post(
+                told, opening, handed_over=new_turn or waited_for != row.waiting_for, ping=ping
+            )
+        if state.result:
+            journal.forget_snapshots(tx, row)
+        elif row.waiting_for in SIDES and row.seat(row.waiting_for).computer and not row.paused:
+            tx.computer_games.add(row.id)
+        return Game.of(row)
+
+    def _dice(self, number: int) -> CommittedDice:
+        secret = self.row.renewals[-1][1] if self.row.renewals else self.row.secret
+        return CommittedDice(secret, number, self.cause)
+
+    def _absent(self) -> list[Speaker]:
+        """Those who take their defaults. A game against the computer waits for no moderator."""
+        absent: list[Speaker] = [*clocks.out_of_time(self.row, self.state, self.terms.clock)]
+        solo = any(seat.computer for seat in self.row.seats)
+        voting = self.row.waiting_for == "moderators"  # turning votes off leaves an open one alone
+        if solo or not (voting or settings_of(self.tx, self.row.server).vote_seconds):
+            absent.append("moderators")
+        return absent
+
+    def _set_idle_timer(self) -> None:
+        """It stands while the game is paused or cut off, and then starts afresh."""
+        row = self.row
+        if self._was_cut_off:
+            row.touched = max(row.touched, self.tx.now)
+        due = max(row.touched, *(seat.away_until for seat in row.seats)) + IDLE
+        timers.set_timer(self.tx, row, "idle", None if row.paused or _is_cut_off(row) else due)
+
+    def _follow(self, step: Step) -> None:
+        """Tell a step's events, and count the turns that a player misses."""
+        if step.speaker != "moderators" and step.speaker == step.before.side:
+            seat, turn = self.row.seat(step.speaker), clocks.turn_key(step.before)
+            if not step.by_default:
+                seat.acted_in, seat.missed = turn, 0
+            elif step.order == o.End() and seat.acted_in != turn:
+                seat.missed += 1
+        if step.by_default and step.speaker != "moderators":
+            scene = scene_of(step.before, "notice", f"{player(step.speaker)} is out of time")
+            taken = f"So the order is “{step.order}”."
+            self._events.append(Event(scene=scene, details=(taken,), pictured=False))
+        if isinstance(step.order, o.Rule):
+            polls.end_vote(self.tx, self.row)
+        self._events += step.events
+
+    def _pass_on(self, note: Note) -> None:
+        """Word of a queued order is for its owner: in their next reply and, if away, by message."""
+        seat = self.row.seat(note.side)
+        text = named(note.text, *Game.of(self.row).names)
+        seat.notes = [*seat.notes, text][-10:]
+        if note.side != self._visitor and note.refused and seat.member:
+            outbox.queue(self.tx, self.row, Whisper(member=seat.member, text=text))
+
+    def _post(
+        self, events: Sequence[Event], opening: Opening | None, *, handed_over: bool, ping: bool
+    ) -> None:
+        tx, row, state = self.tx, self.row, self.state
+        names = Game.of(row).names
+        restoration = commitment(row.renewals[-1][1])[:6] if row.renewals else ""
+        reports = [
+            Report(number=number, names=names, events=group, restoration=restoration)
+            for number, group in enumerate(_one_picture_each(events, state), row.posts + 1)
+        ]
+        row.posts += len(reports)
+        reports[0] = replace(reports[0], opening=opening)
+        if state.result:
+            reports[-1] = replace(reports[-1], closing=prompts.closing(row, state))
+        else:
+            prompt = prompts.prompt(tx, row, state, handed_over=handed_over, ping=ping)
+            reports[-1] = replace(reports[-1], prompt=prompt, ballot=self._open_ballot())
+        for report in reports:
+            outbox.queue(tx, row, report)
+        if opening or state.number != self._number:
+            follows.pass_on(tx, row, reports)
+
+    def _open_ballot(self) -> Ballot | None:
+        tx, row = self.tx, self.row
+        if row.waiting_for != "moderators" or row.paused:
+            return None
+        ballot = tx.session.get(BallotRow, row.id)
+        if ballot and ballot.post != polls.UNPOSTED:
+            return None
+        settings = settings_of(tx, row.server)
+        lasts = settings.vote_seconds or HOUR  # votes were turned off after this one began
+        if ballot:
+            ballot.post = row.posts
+        else:
+            tx.session.add(BallotRow(game=row.id, post=row.posts, deadline=tx.now + lasts))
+        return Ballot(role=settings.moderator_role, lasts=lasts)
+
+
+def _is_cut_off(row: GameRow) -> bool:
+    """Held up by something other than a player's own access, which they could drop for ever."""
+    return bool(row.stuck) and not row.shut_out
+
+
+def _one_picture_each(events: Sequence[Event], state: State) -> list[tuple[Event, ...]]:
+    """Events with no picture ride with the next that has one, or else with the last."""
+    groups: list[list[Event]] = [[]]
+    for event in events:
+        groups[-1].append(event)
+        if event.pictured:
+            groups.append([])
+    if len(groups) > 1:
+        trailing = groups.pop()
+        last = groups[-1].pop()
+        groups[-1] += [replace(last, scene=replace(last.scene, waiting=state.waiting)), *trailing]
+    return [tuple(group) for group in groups]

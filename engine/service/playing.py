@@ -1,0 +1,192 @@
+"""What a player does in a live game."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from engine.core import orders as o
+from engine.core.casualties import models_lost
+from engine.core.prose import listed
+from engine.core.scene import Event
+from engine.core.sides import Side, other, player
+from engine.core.state import State
+from engine.rulesets import rules_of
+from engine.service import clocks, prompts
+from engine.service.away import come_back
+from engine.service.controls import Control, Stale, check_control, check_owner, done_since, renewed
+from engine.service.match import Match
+from engine.store import outbox
+from engine.store.games import Game
+from engine.store.tables import GameRow
+from engine.store.transaction import Caller, Denied, Transaction
+
+PAUSED = "A moderator has paused this game. It takes orders again when they resume it."
+AT_ANY_TIME = o.Answer | o.Private | o.Resign | o.Draw
+
+
+class Warned(NamedTuple):
+    """`end` was held back, once, for these reasons."""
+
+    game: Game
+    side: Side
+    warnings: tuple[str, ...]
+
+
+class Receipt(NamedTuple):
+    """What to tell the player in private."""
+
+    game: Game
+    side: Side
+    events: tuple[Event, ...] = ()
+    notes: tuple[str, ...] = ()
+    kills: int = 0  # the models that the other side lost, and those that theirs did
+    losses: int = 0
+
+
+def submit(
+    tx: Transaction,
+    caller: Caller,
+    game: int,
+    orders: Sequence[o.Order],
+    control: Control | None = None,
+) -> Receipt:
+    """The one way in for a player's orders. While another decides, they join the queue."""
+    match, side = Match.joined(tx, caller, game)
+    state = match.state
+    if control:
+        check_control(Game.of(match.row), caller.member, control)
+    if match.row.paused and not all(isinstance(order, o.Private | o.Resign) for order in orders):
+        raise Denied(PAUSED)
+    held_up = state.pending and side == state.side != state.pending.who
+    if held_up and not isinstance(orders[0], AT_ANY_TIME):
+        _check_not_queued(state, orders[0])
+        orders = [o.Queue(), *orders]
+    match.give(side, orders)
+    if match.steps:
+        come_back(match.row.seat(side), tx.now)
+    return receipt(match, side)
+
+
+def submit_box(
+    tx: Transaction,
+    caller: Caller,
+    game: int,
+    orders: Sequence[o.Order],
+    control: Control,
+    turn: str,
+) -> Receipt:
+    """Orders from a box hold for the turn that it was opened in; an answer, for its question."""
+    current = Game.of(tx.lock(game, caller.server))
+    if current.status == "live" and current.side_of(caller.member):
+        went_back = done_since(tx, current, control) & {"undo", "rewind"}
+        if went_back or turn != clocks.turn_key(current.state):
+            raise Stale("That box is out of date: the game has moved on since you opened it.")
+        check_owner(current, caller.member, control)
+    answers = any(isinstance(order, o.Answer) for order in orders)
+    return submit(tx, caller, game, orders, renewed(tx, current, control) if answers else None)
+
+
+def offer_draw(tx: Transaction, caller: Caller, game: int) -> Receipt | None:
+    """None, with nothing done, if that would accept the opponent's offer and so end the game."""
+    current = Game.of(tx.lock(game, caller.server))
+    side = current.seat_of(caller.member)
+    if current.state.draw_offer == other(side):
+        return None
+    return submit(tx, caller, game, [o.Draw()])
+
+
+def end_turn(
+    tx: Transaction, caller: Caller, game: int, control: Control | None = None
+) -> Receipt | Warned:
+    """`end`, but for a warning if units could still attack.
+
+    The command warns once a turn. A control always does, so that a double tap ends nothing.
+    """
+    row = tx.lock(game, caller.server)
+    current = Game.of(row)
+    if row.status == "live" and (side := current.side_of(caller.member)):
+        state, seat = current.state, row.seat(side)
+        fresh = control is None or (control.side, control.moment) == (side, state.number)
+        unwarned = control is not None or seat.warned_in != clocks.turn_key(state)
+        may_end = state.waiting == (side, "orders") and not row.paused
+        if fresh and unwarned and may_end and (warnings := _warnings(state)):
+            seat.warned_in = clocks.turn_key(state)
+            tx.reject_repeat(caller)  # or a repeat of this very interaction would end the turn
+            return Warned(current, side, tuple(warnings))
+    return submit(tx, caller, game, [o.End()], control)
+
+
+def drop_own_defences(tx: Transaction, caller: Caller, game: int, units: Sequence[int]) -> Receipt:
+    """These units go back to the side's standing defence, which may answer a waiting attack."""
+    match, side = Match.joined(tx, caller, game)
+    own = match.state.private[side]
+    kept = {unit: each for unit, each in own.standing.defence_of.items() if unit not in units}
+    own = replace(own, standing=replace(own.standing, defence_of=kept))
+    match.state = replace(match.state, private=match.state.private | {side: own})
+    match.give(side, [])
+    return receipt(match, side)
+
+
+def check_claim(tx: Transaction, game: int, side: Side) -> None:
+    row = tx.session.get_one(GameRow, game)
+    if not prompts.may_claim(row, side) or row.paused:
+        raise Denied(
+            "You can claim a game that is not paused, once your opponent has missed two of "
+            "their turns in a row."
+        )
+
+
+def claim(tx: Transaction, caller: Caller, game: int) -> Receipt:
+    match, side = Match.joined(tx, caller, game)
+    check_claim(tx, game, side)
+    reason = (
+        f"{player(other(side))} missed two turns in a row, and {player(side)} claimed the game."
+    )
+    match.give("moderators", [o.Finish(side, reason)])
+    return receipt(match, side)
+
+
+def receipt(match: Match, side: Side) -> Receipt:
+    """Save the game, and say what came of a player's visit."""
+    notes = read_notes(match.tx, match.row.id, side)
+    if match.row.stuck:
+        outbox.hurry(match.tx, match.row.server, match.row.id)
+    events = tuple(event for step in match.steps for event in step.events)
+    kills, losses = (
+        sum(models_lost(step.before, step.after, each) for step in match.steps)
+        for each in (other(side), side)
+    )
+    return Receipt(match.save(), side, events, notes, kills, losses)
+
+
+def read_notes(tx: Transaction, game: int, side: Side) -> tuple[str, ...]:
+    seat = tx.lock(game).seat(side)
+    notes, seat.notes = tuple(seat.notes), []
+    return notes
+
+
+def play_computer(tx: Transaction, game: int, seen: State, order: o.Order) -> None:
+    """One step of the computer's turn, unless the game moved on while it was thinking."""
+    row = tx.lock(game)
+    if row.status == "live" and not row.paused and seen.waiting:
+        match = Match(tx, row, f"computer:{game}:{seen.number}")
+        if match.state.number == seen.number:
+            match.give(seen.waiting.who, [order])
+            match.save()
+
+
+def _warnings(state: State) -> list[str]:
+    rules = rules_of(state)
+    movers = listed(rules.a_move_from_attacking(state))
+    return [*rules.warnings(state), *([f"{movers} could move and then attack."] if movers else [])]
+
+
+def _check_not_queued(state: State, order: o.Order) -> None:
+    queued = [each.order for each in state.private[state.side].queue]
+    if o.End() in queued:
+        raise Denied(
+            "Your queue already ends your turn. To change it, tap Queue orders, then Clear queue."
+        )
+    if order in queued and not isinstance(order, o.RunOver):
+        raise Denied(f"“{order}” is in your queue already.")

@@ -1,0 +1,83 @@
+"""What the newest post says: who is waited for or, at the end, how the game went."""
+
+from engine import referee
+from engine.core.prose import count, listed
+from engine.core.sides import SIDES, Side, other, player
+from engine.core.state import State
+from engine.rulesets import rules_of
+from engine.service.clocks import MISSED_TURNS_TO_CLAIM
+from engine.service.hints import next_hint
+from engine.store import journal
+from engine.store.posts import Closing, Prompt
+from engine.store.tables import GameRow
+from engine.store.transaction import Transaction
+
+
+def prompt(
+    tx: Transaction, game: GameRow, state: State, *, handed_over: bool, ping: bool
+) -> Prompt:
+    assert state.waiting
+    who, decision = state.waiting
+    seat = None if who == "moderators" else game.seat(who)
+    person = seat if seat and not seat.computer else None
+    summary, losses = [], ""
+    if person and handed_over:
+        summary = journal.summary(tx, game, person.heard, state.number)
+        losses = journal.losses(tx, game, person.heard, state.number) if summary else ""
+    if person:
+        person.heard = state.number
+    return Prompt(
+        moment=state.number,
+        who=who,
+        decision=decision,
+        waiting_for=referee.waiting_for(state),
+        turn_of=state.side,
+        member=person.member if person else None,
+        ping=(ping or handed_over) and not game.paused,
+        deadline=game.deadline,
+        question=state.pending.question if state.pending else "",
+        answers=tuple(referee.options(state)) if state.pending else (),
+        summary=tuple(summary),
+        losses=losses,
+        hint=next_hint(person, state) if person else "",
+        paused=game.paused,
+        may_queue=who != state.side and not game.seat(state.side).computer,
+        may_claim=next((side for side in SIDES if may_claim(game, side)), None),
+        may_draw=state.draw_offer and other(state.draw_offer),
+    )
+
+
+def may_claim(game: GameRow, side: Side) -> bool:
+    return game.seat(other(side)).missed >= MISSED_TURNS_TO_CLAIM
+
+
+def closing(game: GameRow, state: State) -> Closing:
+    return Closing(
+        members=_members(game),
+        losses=tuple(_losses(state, side) for side in SIDES),
+        luck=tuple(_luck(state, side) for side in SIDES if state.luck[side].dice),
+        secret=game.secret,
+        renewals=tuple(game.renewals),
+    )
+
+
+def _members(game: GameRow) -> tuple[int, ...]:
+    seats = (game.seat(side) for side in SIDES)
+    return tuple(seat.member for seat in seats if seat.member and not seat.computer)
+
+
+def _losses(state: State, side: Side) -> str:
+    units = [unit for unit in state.units.values() if unit.side == side]
+    size, left = sum(unit.size for unit in units), sum(len(unit.models) for unit in units)
+    destroyed = [unit.id for unit in units if not unit.models]
+    model, unit, _ = rules_of(state).vocabulary
+    whole = f", with {unit}{'s' if destroyed[1:] else ''} {listed(destroyed)} destroyed"
+    return f"{player(side)} lost {size - left} of {count(size, model)}{whole if destroyed else ''}."
+
+
+def _luck(state: State, side: Side) -> str:
+    luck = state.luck[side]
+    return (
+        f"{player(side)}'s luck was {luck.passed - luck.expected:+.1f}: {luck.passed} of "
+        f"{count(luck.dice, 'die', 'dice')} passed, where the odds say {luck.expected:.1f}."
+    )
