@@ -28,7 +28,7 @@ from engine.core.state import Pending, State
 from engine.core.units import Model, ModelKey
 
 
-class Shunting(Part, Struct, frozen=True, tag=True):
+class Shunting(Part, Struct, frozen=True, tag="Shunting"):
     """A shunt that has stopped for the defender to aim a fling."""
 
     unit: int

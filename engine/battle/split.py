@@ -21,7 +21,7 @@ from engine.core.units import Model, Unit
 from engine.movement import plan_regroup, trail
 
 
-class Splits(Part, Struct, frozen=True, tag=True):
+class Splits(Part, Struct, frozen=True, tag="Splits"):
     """What must be looked at when all of a shunt's tries are settled."""
 
     whole: tuple[int, ...]  # the units that were together before them, the target first

@@ -61,7 +61,7 @@ class Losses(Struct, frozen=True, omit_defaults=True):
         return Losses(self.fight + more.fight, self.shunt + more.shunt, self.other + more.other)
 
 
-class BattleStatus(Status, Struct, frozen=True, tag=True, omit_defaults=True):
+class BattleStatus(Status, Struct, frozen=True, tag="BattleStatus", omit_defaults=True):
     deeds: TurnActions = TurnActions()
     losses: Losses = Losses()
     fleeing: bool = False
@@ -101,7 +101,7 @@ class BattleStatus(Status, Struct, frozen=True, tag=True, omit_defaults=True):
         return self.fleeing
 
 
-class BattleLedger(Part, Struct, frozen=True, tag=True):
+class BattleLedger(Part, Struct, frozen=True, tag="BattleLedger"):
     """A battle keeps nothing for the whole game that its units do not."""
 
 

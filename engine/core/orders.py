@@ -58,7 +58,7 @@ def _quoted(story: str) -> str:
     return '"' + re.sub(rf"({DOUBLE}[ .]*);", r"\1\\;", story) + '"'
 
 
-class Spot(BaseOrder, frozen=True):
+class Spot(BaseOrder, frozen=True, tag="Spot"):
     """A point, perhaps named by its square."""
 
     point: Point
@@ -68,14 +68,14 @@ class Spot(BaseOrder, frozen=True):
         return self.square or super().__str__()
 
 
-class Heading(BaseOrder, frozen=True):
+class Heading(BaseOrder, frozen=True, tag="Heading"):
     """A compass direction; with no distance, as far as possible."""
 
     direction: Direction
     inches: float | None = None
 
 
-class Toward(BaseOrder, frozen=True):
+class Toward(BaseOrder, frozen=True, tag="Toward"):
     verb = "toward"
     target: Target
 
@@ -83,59 +83,59 @@ class Toward(BaseOrder, frozen=True):
 Destination = Spot | Heading | Toward
 
 
-class FlingAim(BaseOrder, frozen=True):
+class FlingAim(BaseOrder, frozen=True, tag="FlingAim"):
     way: Literal["lava", "none"] | Direction = "lava"
     inches: float | None = None
 
 
-class Deploy(BaseOrder, frozen=True):
+class Deploy(BaseOrder, frozen=True, tag="Deploy"):
     verb = "deploy"
     unit: int
     to: Spot | None = None  # none only in an Option, for the player to fill in
     formation: Formation | None = None
 
 
-class DeployAuto(BaseOrder, frozen=True):
+class DeployAuto(BaseOrder, frozen=True, tag="DeployAuto"):
     verb = "deploy auto"
 
 
-class Travel(BaseOrder, frozen=True):
+class Travel(BaseOrder, frozen=True, tag="Travel"):
     units: tuple[int, ...]
     to: Destination | None = None  # none only in an Option, for the player to fill in
     formation: Formation | None = None
 
 
-class Move(Travel, frozen=True):
+class Move(Travel, frozen=True, tag="Move"):
     verb = "move"
 
 
-class Run(Travel, frozen=True):
+class Run(Travel, frozen=True, tag="Run"):
     verb = "run"
 
 
-class Advance(Travel, frozen=True):
+class Advance(Travel, frozen=True, tag="Advance"):
     verb = "advance"
 
 
-class Assault(BaseOrder, frozen=True):
+class Assault(BaseOrder, frozen=True, tag="Assault"):
     unit: int
     target: Target
 
 
-class Attack(Assault, frozen=True):
+class Attack(Assault, frozen=True, tag="Attack"):
     verb = "attack"
 
 
-class Charge(Assault, frozen=True):
+class Charge(Assault, frozen=True, tag="Charge"):
     verb = "charge"
 
 
-class Shunt(Assault, frozen=True):
+class Shunt(Assault, frozen=True, tag="Shunt"):
     verb = "shunt"
     aim: FlingAim | None = None  # toward the lava unless given
 
 
-class RunOver(Assault, frozen=True):
+class RunOver(Assault, frozen=True, tag="RunOver"):
     verb = "runover"
 
     @property
@@ -143,76 +143,76 @@ class RunOver(Assault, frozen=True):
         return "run over"
 
 
-class Join(BaseOrder, frozen=True):
+class Join(BaseOrder, frozen=True, tag="Join"):
     verb = "join"
     unit: int
     target: int
 
 
-class Leave(BaseOrder, frozen=True):
+class Leave(BaseOrder, frozen=True, tag="Leave"):
     verb = "leave"
     unit: int
 
 
-class Embark(BaseOrder, frozen=True):
+class Embark(BaseOrder, frozen=True, tag="Embark"):
     verb = "embark"
     unit: int
     target: int
 
 
-class Disembark(BaseOrder, frozen=True):
+class Disembark(BaseOrder, frozen=True, tag="Disembark"):
     verb = "disembark"
     unit: int
     to: Destination | None = None  # toward the enemy's edge unless given
 
 
-class End(BaseOrder, frozen=True):
+class End(BaseOrder, frozen=True, tag="End"):
     verb = "end"
 
 
-class Defend(BaseOrder, frozen=True):
+class Defend(BaseOrder, frozen=True, tag="Defend"):
     stance: Stance
 
 
-class Suggest(BaseOrder, frozen=True):
+class Suggest(BaseOrder, frozen=True, tag="Suggest"):
     verb = "suggest"
     result: Mishap
     story: str = ""
 
 
-class Accept(BaseOrder, frozen=True):
+class Accept(BaseOrder, frozen=True, tag="Accept"):
     verb = "accept"
 
 
-class Dispute(BaseOrder, frozen=True):
+class Dispute(BaseOrder, frozen=True, tag="Dispute"):
     verb = "dispute"
     result: Mishap
     story: str = ""
 
 
-class Rule(BaseOrder, frozen=True):
+class Rule(BaseOrder, frozen=True, tag="Rule"):
     verb = "rule"
     ruling: Ruling
 
 
-class Fling(BaseOrder, frozen=True):
+class Fling(BaseOrder, frozen=True, tag="Fling"):
     verb = "fling"
     aim: FlingAim
 
 
-class Split(BaseOrder, frozen=True):
+class Split(BaseOrder, frozen=True, tag="Split"):
     choice: SplitChoice
 
 
-class Resign(BaseOrder, frozen=True):
+class Resign(BaseOrder, frozen=True, tag="Resign"):
     verb = "resign"
 
 
-class Draw(BaseOrder, frozen=True):
+class Draw(BaseOrder, frozen=True, tag="Draw"):
     verb = "draw"
 
 
-class Finish(BaseOrder, frozen=True):
+class Finish(BaseOrder, frozen=True, tag="Finish"):
     """Ends a game from outside the rules, for a moderator or the clock. Nobody can type it."""
 
     verb = "finish"
@@ -220,20 +220,20 @@ class Finish(BaseOrder, frozen=True):
     story: str
 
 
-class SetStanding(BaseOrder, frozen=True):
+class SetStanding(BaseOrder, frozen=True, tag="SetStanding"):
     verb = "standing"
     key: StandingKey
     value: str
     unit: int | None = None
 
 
-class Queue(BaseOrder, frozen=True):
+class Queue(BaseOrder, frozen=True, tag="Queue"):
     """Makes the orders after it wait their turn behind any that are queued already."""
 
     verb = "queue"
 
 
-class ClearQueue(BaseOrder, frozen=True):
+class ClearQueue(BaseOrder, frozen=True, tag="ClearQueue"):
     verb = "queue clear"
 
 

@@ -124,7 +124,7 @@ class BaseMark(Struct, frozen=True, tag=True, tag_field="mark", omit_defaults=Tr
     """Something drawn over the table to show what just happened."""
 
 
-class Trail(BaseMark, frozen=True):
+class Trail(BaseMark, frozen=True, tag="Trail"):
     """A unit's move: where its models began, and the way that it took."""
 
     unit: int
@@ -134,7 +134,7 @@ class Trail(BaseMark, frozen=True):
     style: Literal["walk", "charge", "flee", "track"] = "walk"
 
 
-class Blow(BaseMark, frozen=True):
+class Blow(BaseMark, frozen=True, tag="Blow"):
     """A line of fire, or a strike in close combat, from one centre to another."""
 
     side: Side
@@ -143,27 +143,27 @@ class Blow(BaseMark, frozen=True):
     style: Literal["shot", "strike"]
 
 
-class Aim(BaseMark, frozen=True):
+class Aim(BaseMark, frozen=True, tag="Aim"):
     """The unit that is acting, and what it is acting on."""
 
     unit: int | None
     target: int | Literal["blockade"] | None = None
 
 
-class Fallen(BaseMark, frozen=True):
+class Fallen(BaseMark, frozen=True, tag="Fallen"):
     """A model that this event removed, where it stood."""
 
     side: Side
     piece: Piece
 
 
-class Fumble(BaseMark, frozen=True):
+class Fumble(BaseMark, frozen=True, tag="Fumble"):
     """A minifig that rolled a Critical Miss."""
 
     at: Point
 
 
-class Flight(BaseMark, frozen=True):
+class Flight(BaseMark, frozen=True, tag="Flight"):
     """A flung model's arc."""
 
     side: Side
@@ -171,19 +171,19 @@ class Flight(BaseMark, frozen=True):
     end: Point
 
 
-class Burst(BaseMark, frozen=True):
+class Burst(BaseMark, frozen=True, tag="Burst"):
     at: Point
     radius: float
     style: Literal["splash", "blast", "explosion", "impact", "orbital"]
 
 
-class Cone(BaseMark, frozen=True):
+class Cone(BaseMark, frozen=True, tag="Cone"):
     start: Point
     end: Point
     width: float
 
 
-class Reach(BaseMark, frozen=True):
+class Reach(BaseMark, frozen=True, tag="Reach"):
     """All the ground within so many inches of a unit's bases."""
 
     unit: int
@@ -191,7 +191,7 @@ class Reach(BaseMark, frozen=True):
     label: Span
 
 
-class Spotlight(BaseMark, frozen=True):
+class Spotlight(BaseMark, frozen=True, tag="Spotlight"):
     """A place that the picture should be centred on."""
 
     at: Point

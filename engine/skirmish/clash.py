@@ -17,7 +17,7 @@ from engine.skirmish.ledger import one_action_only
 from engine.skirmish.squads import kind, status
 
 
-class Clash(Struct, Part, frozen=True, tag=True, kw_only=True, omit_defaults=True):
+class Clash(Struct, Part, frozen=True, tag="Clash", kw_only=True, omit_defaults=True):
     """Minifigs are given by their numbers within their squad."""
 
     attacker: int

@@ -21,7 +21,7 @@ HOUSE_RULES = (
 )
 
 
-class SkirmishLedger(Struct, Part, frozen=True, tag=True, omit_defaults=True):
+class SkirmishLedger(Struct, Part, frozen=True, tag="SkirmishLedger", omit_defaults=True):
     big_armies: bool = False
     may_move: int = 0  # how many squads, by this turn's d4
     moved: tuple[int, ...] = ()  # those that have, even if they have died since

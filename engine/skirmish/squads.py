@@ -32,7 +32,7 @@ SQUADS = {
 SPELLINGS = {"calvary": "cavalry"}
 
 
-class SquadStatus(Struct, Status, frozen=True, tag=True, omit_defaults=True):
+class SquadStatus(Struct, Status, frozen=True, tag="SquadStatus", omit_defaults=True):
     moved: bool = False
     attacked: bool = False
     moved_last_turn: bool = False

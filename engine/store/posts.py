@@ -58,11 +58,11 @@ class BasePost(Struct, frozen=True, tag=True, kw_only=True, omit_defaults=True):
     pass
 
 
-class Challenge(BasePost, frozen=True):
+class Challenge(BasePost, frozen=True, tag="Challenge"):
     """Post the challenge, or bring the one that is posted up to date."""
 
 
-class Report(BasePost, frozen=True, kw_only=True):
+class Report(BasePost, frozen=True, kw_only=True, tag="Report"):
     """A post in the game's thread."""
 
     number: int
@@ -75,7 +75,7 @@ class Report(BasePost, frozen=True, kw_only=True):
     restoration: str = ""  # names the restore that it follows, since post numbers then repeat
 
 
-class Bulletin(BasePost, frozen=True, kw_only=True):
+class Bulletin(BasePost, frozen=True, kw_only=True, tag="Bulletin"):
     """A post in a channel that follows the game."""
 
     channel: int
@@ -89,7 +89,7 @@ class Bulletin(BasePost, frozen=True, kw_only=True):
     restoration: str = ""  # names the restore that it follows, since post numbers then repeat
 
 
-class Publication(BasePost, frozen=True, kw_only=True):
+class Publication(BasePost, frozen=True, kw_only=True, tag="Publication"):
     """Publish a bulletin to the servers that follow an announcement channel."""
 
     channel: int
@@ -97,18 +97,18 @@ class Publication(BasePost, frozen=True, kw_only=True):
     news: Literal["turn", "result"]
 
 
-class Whisper(BasePost, frozen=True, kw_only=True):
+class Whisper(BasePost, frozen=True, kw_only=True, tag="Whisper"):
     """A direct message."""
 
     member: int
     text: str
 
 
-class Alert(BasePost, frozen=True):
+class Alert(BasePost, frozen=True, tag="Alert"):
     """Tell the players, outside the thread, why their game is held up, if it still is."""
 
 
-class Renaming(BasePost, frozen=True):
+class Renaming(BasePost, frozen=True, tag="Renaming"):
     """Bring the thread's name up to date with who plays."""
 
 
