@@ -23,8 +23,7 @@ from bot.runtime.database import Database
 from engine.computer import choose
 from engine.core.dice import CommittedDice
 from engine.runner import OrderRunner
-from engine.service import challenges, offers, threads
-from engine.store import servers
+from engine.service import challenges, preferences, threads
 from engine.store.games import Game
 from engine.store.transaction import Caller, Transaction
 from tests.loopback.host import Host
@@ -53,9 +52,9 @@ def seat(tx: Transaction, server: Server, scenario: str) -> Game:
         Caller(str(server.backend.snowflake()), server.id, server.member(name), name)
         for name in ("Mara", "Tomás")
     )
-    servers.set_up(tx, server.id, servers.Settings(vote=0))
-    offer = offers.offer_for(
-        tx, server.id, offers.ChallengeRequest(scenario), server.lobby, server.lobby, None
+    preferences.set_up(tx, server.id, preferences.Settings(vote=0))
+    offer = challenges.offer_for(
+        tx, server.id, challenges.ChallengeRequest(scenario), server.lobby, server.lobby, None
     )
     game = challenges.accept(tx, east, challenges.challenge(tx, west, offer).id)
     thread = server.backend.create_thread(server.lobby, "Game", server.backend.bot_user.id)

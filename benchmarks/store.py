@@ -19,8 +19,8 @@ from sqlalchemy import func, insert, literal, select
 from benchmarks.measures import Measure, report
 from bot.runtime.database import Database
 from engine.content.library import bundled_names
-from engine.service import scheduler, threads
-from engine.store import games, outbox, servers
+from engine.service import preferences, threads
+from engine.store import bookkeeping, games, outbox
 from engine.store.tables import EntryRow, GameRow, SeatRow, SnapshotRow, TimerRow
 from engine.store.transaction import Shards, Transaction
 from tests.bot.hosting.stock import Stock, next_order
@@ -50,7 +50,7 @@ async def crowd(database: Database, stored: int, among: list[int]) -> Stock:
     for game in (over, idle):
         await stock.deliver(game.id)
     for server in among:
-        await database.write(servers.server_row, server)
+        await database.write(preferences.server_row, server)
     await database.write(_multiply, [over.id, idle.id], stored, among)
     return stock
 
@@ -97,7 +97,7 @@ async def order_cost(few: Stock, many: Stock) -> Measure:
 async def megabytes_at_rest(standin: StandIn, stock: Stock, folder: Path) -> float:
     """The real process, once it has been sweeping for a few seconds."""
     async with Host(standin, folder) as host, asyncio.timeout(120):
-        while await stock.database.read(scheduler.since_last_sweep, Shards()) is None:  # noqa: ASYNC110
+        while await stock.database.read(bookkeeping.since_last_sweep, Shards()) is None:  # noqa: ASYNC110
             await asyncio.sleep(0.5)
         await asyncio.sleep(5)
         return psutil.Process(host.process.pid).memory_info().rss / 1e6

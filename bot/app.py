@@ -28,8 +28,8 @@ from bot.runtime.heartbeat import Attendance, system_time
 from bot.runtime.render_pool import RenderPool
 from bot.runtime.workers import KeyedWorkers
 from bot.throttle import Throttle
-from engine.service import renewals
-from engine.store import settings
+from engine.service import starting
+from engine.store import bookkeeping
 from engine.store.transaction import Denied, Transaction
 
 __all__ = ["create_bot"]
@@ -112,9 +112,9 @@ class Warpost(commands.AutoShardedBot):
 
     async def _renew_secrets(self) -> None:
         """Before anything can roll a die. A damaged game must not keep the bot from starting."""
-        for game in await self.database.read(renewals.due, self.config.shards):
+        for game in await self.database.read(starting.restored_games, self.config.shards):
             try:
-                await self.database.write(renewals.renew, game)
+                await self.database.write(starting.renew_secret, game)
             except SQLAlchemyError:
                 raise
             except Exception:
@@ -132,10 +132,10 @@ class Warpost(commands.AutoShardedBot):
         theirs: list[Any] = await self.http.get_global_commands(application)
         kept = [command for command in theirs if command["type"] == ENTRY_POINT]
         same = {each["name"] for each in theirs} == {each["name"] for each in (*ours, *kept)}
-        if same and await self.database.read(settings.recall, key) == digest:
+        if same and await self.database.read(bookkeeping.recall, key) == digest:
             return
         await self.http.bulk_upsert_global_commands(application, [*ours, *kept])
-        await self.database.write(settings.remember, key, digest)
+        await self.database.write(bookkeeping.remember, key, digest)
         log.info("Synced %d commands", len(ours))
 
 

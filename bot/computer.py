@@ -9,7 +9,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from bot.runtime.database import Database
 from engine.computer import Level, choose
 from engine.runner import default_order
-from engine.service import playing
+from engine.service import play
 from engine.store import games
 
 log = logging.getLogger(__name__)
@@ -23,11 +23,9 @@ async def take_a_step(database: Database, number: int) -> None:
     if level := game.seats[game.waiting_for].computer:
         try:
             order = await asyncio.to_thread(choose, game.state, cast(Level, level))
-            await database.write(playing.play_computer, number, game.state, order)
+            await database.write(play.play_computer, number, game.state, order)
         except SQLAlchemyError:
             raise
         except Exception:  # it has no clock, so nothing else would ever move the game on
             log.exception("Game %d: the computer failed, so it takes the default", number)
-            await database.write(
-                playing.play_computer, number, game.state, default_order(game.state)
-            )
+            await database.write(play.play_computer, number, game.state, default_order(game.state))

@@ -17,7 +17,7 @@ from engine.core.options import unit_label
 from engine.core.refusals import Refusal
 from engine.core.state import State
 from engine.service import library
-from engine.store.tables import Shelf
+from engine.store.tables import FileKind
 
 Suggester = Callable[[Interaction, str], Coroutine[Any, Any, list[Choice[str]]]]
 Offers = Iterable[tuple[object, str]]  # values with their names
@@ -127,7 +127,7 @@ all_units = for_anyone(_all_units)
 enemies = for_anyone(_enemies)
 
 
-def kept(shelf: Shelf) -> Suggester:
+def kept(shelf: FileKind) -> Suggester:
     """The bundled armies or scenarios, and the server's own."""
 
     async def suggest(interaction: Interaction, typed: str) -> list[Choice[str]]:

@@ -21,9 +21,9 @@ from bot.views.onlookers import show_replay, upload_limit
 from bot.views.receipts import show_receipt
 from engine.computer import Level
 from engine.formats.records import write_record
-from engine.service import challenges, offers, recording, threads
+from engine.service import challenges, preferences, threads
 from engine.service.challenges import Opponent
-from engine.store import games, servers
+from engine.store import games, journal
 from engine.store.transaction import Denied
 
 GameNumber = app_commands.Range[int, 1, 2**40]
@@ -60,7 +60,7 @@ class Games(Cog):
     ) -> None:
         """Challenge somebody, anybody or the computer."""
         caller = caller_of(interaction)
-        settings = await self.read(servers.settings_of, caller.server)
+        settings = await self.read(preferences.settings_of, caller.server)
         lobby, parent = _places(interaction, settings.games_channel)
         check_can_host(interaction, parent)
         check_can_play(member_of(interaction), parent)
@@ -68,9 +68,11 @@ class Games(Cog):
             raise Denied(
                 "Warpost cannot post here: it may be a locked or private thread. Use a channel."
             )
-        wish = offers.ChallengeRequest(chosen(scenario), side, chosen(army), clock, house, quick)
+        wish = challenges.ChallengeRequest(
+            chosen(scenario), side, chosen(army), clock, house, quick
+        )
         rival = _opponent(interaction, opponent, level, parent) if opponent else None
-        offer = await self.read(offers.offer_for, caller.server, wish, lobby, parent, rival)
+        offer = await self.read(challenges.offer_for, caller.server, wish, lobby, parent, rival)
         await show_start(interaction, await self.write(challenges.challenge, caller, offer))
 
     @game.command(name="list")
@@ -130,7 +132,7 @@ class Games(Cog):
     async def record(self, interaction: Interaction, game: GameNumber | None = None) -> None:
         """The whole game as a file, with every die."""
         found = await game_of(interaction, game)
-        record = await self.read(recording.record_of, found.id)
+        record = await self.read(journal.record_of, found.id)
         upload = Upload(f"game-{found.id}.json", await asyncio.to_thread(write_record, record))
         if len(upload.data) > upload_limit(interaction):
             upload = Upload(
@@ -156,7 +158,7 @@ class Games(Cog):
         trouble = await hindrance(guild, found, afresh=True)
         if found.thread and not (trouble or await player_shut_out(guild, found, afresh=True)):
             raise Denied(f"Game {found.id}'s thread, <#{found.thread}>, can still be used.")
-        settings = await self.read(servers.settings_of, guild.id)
+        settings = await self.read(preferences.settings_of, guild.id)
         _, parent = _places(interaction, settings.games_channel)
         check_can_host(interaction, parent)
         for seat in found.seats.values():

@@ -20,7 +20,7 @@ from engine.core.army import Army
 from engine.core.notation import tidy_story
 from engine.core.scenario import Scenario
 from engine.service import library
-from engine.store.tables import Shelf
+from engine.store.tables import FileKind
 from engine.store.transaction import Denied
 
 Name = app_commands.Range[str, 1, 40]
@@ -35,7 +35,7 @@ DONE = {
 }
 
 
-def commands_for(shelf: Shelf, accepts: str) -> app_commands.Group:
+def commands_for(shelf: FileKind, accepts: str) -> app_commands.Group:
     """The same five commands serve both shelves."""
     group = app_commands.Group(name=shelf, description=f"Keep your own {shelf} in this server.")
     reading = asyncio.Lock()  # one file at a time, which bounds the memory that uploads can take
@@ -115,7 +115,7 @@ class Shelves(Cog):
 
 
 def _read(
-    shelf: Shelf, data: bytes, filename: str, known: list[Scenario]
+    shelf: FileKind, data: bytes, filename: str, known: list[Scenario]
 ) -> tuple[Army | Scenario, tuple[str, ...]]:
     return import_army(data, filename, known) if shelf == "army" else (import_scenario(data), ())
 
@@ -126,7 +126,7 @@ async def _own_scenarios(interaction: Interaction) -> list[Scenario]:
     return await interaction.client.database.read(library.own_scenarios, server)
 
 
-async def _find(interaction: Interaction, shelf: Shelf, name: str) -> Army | Scenario:
+async def _find(interaction: Interaction, shelf: FileKind, name: str) -> Army | Scenario:
     read, server = interaction.client.database.read, member_of(interaction).guild.id
     if shelf == "army":
         return await read(library.army, server, chosen(name))

@@ -10,9 +10,9 @@ from bot.views.receipts import show_receipt
 from bot.views.standing import show_standing
 from engine.core.orders import SetStanding, StandingKey
 from engine.core.standing import CHOICES
-from engine.service.away import go_away
-from engine.store import members
-from engine.store.durations import DAY, in_words
+from engine.service import preferences
+from engine.service.durations import DAY, in_words
+from engine.service.play import go_away
 from engine.store.transaction import Denied
 
 
@@ -54,7 +54,7 @@ class Pace(Cog):
             if value
         ]
         if default:
-            kept = await self.write(members.set_default_standing, interaction.user.id, orders)
+            kept = await self.write(preferences.set_default_standing, interaction.user.id, orders)
             lines = (f"- {standing_label(order)}" for order in kept.orders())
             await answer(interaction, "**Your new games start with these:**", *lines)
             return

@@ -26,7 +26,7 @@ class Reach(Cog):
         """Events can be lost, and none tells of a player's new role."""
         every = self.look_again.current_loop % ROUND == 0
         try:
-            standing = await self.read(threads.standing, self.bot.config.shards)
+            standing = await self.read(threads.games_to_inspect, self.bot.config.shards)
         except Exception as error:  # one that got out would end the loop for good
             log.warning("The games that are held up could not be read: %r", error)
         else:

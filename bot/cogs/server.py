@@ -12,10 +12,10 @@ from bot.cogs.base import Cog
 from bot.messages.listings import ladder_lines
 from bot.messages.terms import clock_words, house_words
 from engine.core.house import read_house
-from engine.service import ladder
-from engine.store import games, servers
-from engine.store.durations import exactly
-from engine.store.servers import Settings
+from engine.service import ladder, preferences
+from engine.service.durations import exactly
+from engine.service.preferences import Settings
+from engine.store import games
 from engine.store.transaction import Denied
 
 
@@ -56,11 +56,11 @@ class Server(Cog):
         changes = Settings(
             moderator_role.id if moderator_role else None,
             games_channel.id if games_channel else None,
-            None if clock is None else servers.read_clock(clock),
-            None if vote is None else servers.read_vote(vote),
+            None if clock is None else preferences.read_clock(clock),
+            None if vote is None else preferences.read_vote(vote),
             None if house is None else read_house(house),
         )
-        settings = await self.write(servers.set_up, member.guild.id, changes, reset)
+        settings = await self.write(preferences.set_up, member.guild.id, changes, reset)
         await answer(interaction, *_settings_lines(member.guild, settings))
 
     @app_commands.command()

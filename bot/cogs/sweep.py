@@ -8,8 +8,8 @@ from discord.ext import tasks
 
 from bot.cogs.base import Cog
 from bot.delivery.reach import inspect
-from engine.service import ballots, scheduler
-from engine.store import outbox, timers
+from engine.service import scheduler, votes
+from engine.store import bookkeeping, outbox, timers
 
 log = logging.getLogger(__name__)
 
@@ -73,7 +73,7 @@ class Sweep(Cog):
     async def _sweep(self) -> None:
         shards = self.bot.config.shards
         if not self._offline:
-            await self.write(scheduler.note_uptime, shards)
+            await self.write(bookkeeping.note_uptime, shards)
         for timer in await self.read(timers.due, shards):
             if timer.kind == "vote":
                 self.bot.counts.wake([timer.game])
@@ -107,12 +107,12 @@ class Sweep(Cog):
             attendance.lose(guilds.keys() - served)
             back = served - attendance.service().unbroken
             with attendance.beat(served):
-                await self.write(scheduler.note_service, served)
+                await self.write(bookkeeping.note_service, served)
                 if moved:
-                    await self.write(scheduler.note_membership, shards, guilds.keys())
+                    await self.write(bookkeeping.note_membership, shards, guilds.keys())
                     self._members = set(guilds)
-                votes = await self.read(ballots.open_ballots, shards) if back else []
-            self.bot.counts.wake(each.game.id for each in votes if each.game.server in back)
+                ballots = await self.read(votes.open_ballots, shards) if back else []
+            self.bot.counts.wake(each.game.id for each in ballots if each.game.server in back)
 
     def _is_served(self, guild: discord.Guild) -> bool:
         return not guild.unavailable and guild.shard_id not in self._offline

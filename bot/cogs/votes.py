@@ -12,9 +12,9 @@ from bot import permissions
 from bot.cogs.base import Cog
 from bot.messages.reports import VOTES
 from engine.core.orders import Ruling
-from engine.service import ballots
-from engine.service.ballots import OpenBallot, Reading
-from engine.service.polls import Reactors
+from engine.service import votes
+from engine.service.votes import BallotReading, OpenBallot
+from engine.store.ballots import Reactors
 
 if TYPE_CHECKING:
     from bot.app import Warpost
@@ -33,7 +33,7 @@ class Votes(Cog):
         for ballot in await self._open(event.message_id):
             if await _counts(self.bot, ballot, event.user_id, event.member):
                 if event.event_type == "REACTION_ADD":
-                    await self.write(ballots.note_vote, ballot, event.user_id, ruling)
+                    await self.write(votes.note_vote, ballot, event.user_id, ruling)
                 self.bot.counts.wake([ballot.game.id])
 
     @Cog.listener("on_raw_message_delete")
@@ -46,37 +46,37 @@ class Votes(Cog):
 
     @Cog.listener()
     async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
-        every = await self.read(ballots.open_ballots, self.bot.config.shards)
+        every = await self.read(votes.open_ballots, self.bot.config.shards)
         self.bot.counts.wake(each.game.id for each in every if each.message in event.message_ids)
 
     async def _open(self, message: int) -> list[OpenBallot]:
-        return await self.read(ballots.open_ballots, self.bot.config.shards, message=message)
+        return await self.read(votes.open_ballots, self.bot.config.shards, message=message)
 
 
 async def count_votes(bot: Warpost, game: int) -> None:
-    for ballot in await bot.database.read(ballots.open_ballots, bot.config.shards, game=game):
+    for ballot in await bot.database.read(votes.open_ballots, bot.config.shards, game=game):
         messages: dict[int, discord.Message] = {}
-        readings: dict[int, Reading] = {}
+        readings: dict[int, BallotReading] = {}
         for paper in ballot.poll.papers:
             if paper.message:
                 thread = bot.get_partial_messageable(paper.thread, guild_id=ballot.game.server)
                 with suppress(discord.NotFound, discord.Forbidden):
                     messages[paper.message] = await thread.fetch_message(paper.message)
                     readings[paper.message] = await _read(bot, ballot, messages[paper.message])
-        await bot.database.write(ballots.count_votes, ballot, readings)
+        await bot.database.write(votes.count_votes, ballot, readings)
         for ruling in readings[ballot.message].cleared if ballot.message in readings else ():
             with suppress(discord.HTTPException):  # as in an archived thread
                 await messages[ballot.message].add_reaction(VOTES[ruling])
 
 
-async def _read(bot: Warpost, ballot: OpenBallot, message: discord.Message) -> Reading:
+async def _read(bot: Warpost, ballot: OpenBallot, message: discord.Message) -> BallotReading:
     reactors: Reactors = {}
     for reaction in message.reactions:
         if ruling := _ruling(reaction.emoji):
             voters = [u async for u in _reactors(reaction) if await _counts(bot, ballot, u)]
             reactors.setdefault(ruling, []).extend(voters)
     offered = {_ruling(reaction.emoji) for reaction in message.reactions if reaction.me}
-    return Reading(reactors, [ruling for ruling in VOTES if ruling not in offered])
+    return BallotReading(reactors, [ruling for ruling in VOTES if ruling not in offered])
 
 
 def _ruling(emoji: object) -> Ruling | None:

@@ -13,9 +13,9 @@ import discord
 from bot import permissions
 from engine.core.sides import player
 from engine.service import threads
+from engine.service.durations import in_words
 from engine.service.match import IDLE
 from engine.store import games
-from engine.store.durations import in_words
 from engine.store.games import Game
 
 if TYPE_CHECKING:

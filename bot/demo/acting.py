@@ -11,7 +11,7 @@ from engine.computer import choose
 from engine.core import orders as o
 from engine.core.refusals import BadSetup
 from engine.core.state import State
-from engine.service.ballots import AFTER_THE_FIRST_VOTE
+from engine.service.votes import AFTER_THE_FIRST_VOTE
 from engine.store.games import Game
 
 STORIES = {

@@ -18,7 +18,7 @@ from bot.demo.acting import open_game, play_out
 from bot.demo.club import Club, HandClock
 from bot.demo.page import write_page
 from engine.core.sides import named
-from engine.service.ballots import AFTER_THE_FIRST_VOTE
+from engine.service.votes import AFTER_THE_FIRST_VOTE
 from engine.store.games import Game
 
 PATIENCE = 120  # seconds for the bot to finish what one order sets going

@@ -13,7 +13,7 @@ from bot.hosting.open_database import snapshot
 from bot.runtime.connections import explaining, migrating_engine, open_engine
 from bot.runtime.locks import claimed
 from engine.core.refusals import BadSetup
-from engine.store import copying
+from engine.store import backup
 from engine.store.checkup import check_sound
 from engine.store.connecting import DRIVERS, create_file, database_url, described, sqlite_file
 from engine.store.transaction import Shards
@@ -28,7 +28,7 @@ async def back_up(address: str, file: Path, *, force: bool) -> int:
     async with snapshot(url) as source:
         await source.run_sync(check_sound)
         with _draft_of(file) as draft:
-            games = await _fill(_url_of(draft), copying.copy, source)
+            games = await _fill(_url_of(draft), backup.copy, source)
             with closing(sqlite3.connect(draft)) as connection:  # so a read-only disk can hold it
                 connection.execute("PRAGMA journal_mode = DELETE")
     return games
@@ -44,9 +44,9 @@ async def restore(address: str, file: Path, *, force: bool) -> int:
                 raise BadSetup(f"{described(url)} is not empty. Add --force to replace all of it.")
             if target := sqlite_file(url):
                 with _draft_of(target.resolve()) as draft:
-                    return await _fill(_url_of(draft), copying.restore, source)
+                    return await _fill(_url_of(draft), backup.restore, source)
             with explaining(url):
-                return await _fill(url, copying.restore, source)
+                return await _fill(url, backup.restore, source)
 
 
 @contextmanager
@@ -69,7 +69,7 @@ async def _fill(url: URL, fill: Fill, source: AsyncConnection) -> int:
 async def _is_in_use(url: URL) -> bool:
     with explaining(url):
         async with open_engine(url, writes=False, poolclass=NullPool).begin() as connection:
-            return await connection.run_sync(copying.is_in_use)
+            return await connection.run_sync(backup.is_in_use)
 
 
 def _check_free(file: Path, *, force: bool) -> None:

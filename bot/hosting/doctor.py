@@ -12,11 +12,10 @@ from bot.hosting.open_database import NotYet, existing
 from bot.runtime.database import Database
 from engine.core.prose import count
 from engine.core.refusals import BadSetup
-from engine.service import scheduler
-from engine.store import checkup
+from engine.service.durations import in_words
+from engine.store import bookkeeping, checkup
 from engine.store.checkup import HeldUp
 from engine.store.connecting import database_url, described, sqlite_file
-from engine.store.durations import in_words
 
 LITTLE_ROOM = 50_000_000  # bytes
 MISSED_SWEEPS = 3
@@ -47,7 +46,7 @@ async def examine(config: Config, *, online: bool) -> AsyncIterator[Finding]:
 
 async def pulse(config: Config, database: Database) -> Finding:
     """The bot sweeps only while it has both Discord and its database."""
-    since = await database.read(scheduler.since_last_sweep, config.shards)
+    since = await database.read(bookkeeping.since_last_sweep, config.shards)
     if since is None:
         return Finding("Bot", "It has never connected with these shards.", fault=True)
     if since > MISSED_SWEEPS * config.sweep_seconds + SLACK:

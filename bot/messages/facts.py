@@ -14,7 +14,7 @@ from engine.core.state import State
 from engine.core.units import Unit
 from engine.preview import options_of
 from engine.rulesets import rules_of
-from engine.service.playing import Receipt
+from engine.service.play import Receipt
 from engine.store.games import OVER, Game
 
 RECEIPT_EVENTS = 6

@@ -11,7 +11,7 @@ from bot.messages.text import MESSAGE_LIMIT, cut, joined, moment, plain, unescap
 from engine.core.orders import Rule, Ruling
 from engine.core.scene import Event
 from engine.core.sides import named, player
-from engine.store.durations import exactly
+from engine.service.durations import exactly
 from engine.store.games import Game
 from engine.store.posts import Ballot, Bulletin, Closing, Opening, Prompt, Report
 from render.words import roll_in_words

@@ -2,7 +2,7 @@
 
 from bot.messages.text import plain
 from engine.core.scenario import House
-from engine.store.durations import exactly
+from engine.service.durations import exactly
 
 
 def clock_words(clock: int) -> str:

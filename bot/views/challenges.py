@@ -20,7 +20,7 @@ from engine.core.army import Army, UnitEntry
 from engine.core.refusals import BadSetup
 from engine.core.scenario import Scenario
 from engine.core.sides import Side, other
-from engine.service import challenges, library, offers
+from engine.service import challenges, library
 from engine.store.games import Game
 from engine.store.transaction import Denied
 
@@ -80,7 +80,7 @@ async def pick_army(interaction: Interaction, game: Game, tap: Tap) -> None:
     squads = choice if lacks > 0 else SQUADS
     add = (
         Choice(squads + chr(ord("a") + place), name.capitalize())
-        for place, name in enumerate(offers.squad_types(scenario))
+        for place, name in enumerate(challenges.squad_types(scenario))
     )
     kept = await interaction.client.database.read(library.items, game.server, "army")
     fitting = await asyncio.to_thread(lambda: list(_on_offer(kept, scenario, side, interaction)))
@@ -132,7 +132,7 @@ async def _army(interaction: Interaction, game: Game, side: Side, choice: str) -
     scenario = game.terms.scenario
     if not choice.startswith(SQUADS):
         return await interaction.client.database.read(library.army, game.server, choice)
-    types = offers.squad_types(scenario)
+    types = challenges.squad_types(scenario)
     picked = [types[ord(letter) - ord("a")] for letter in choice.removeprefix(SQUADS)]
     units = tuple(UnitEntry(type=name) for name in picked)
     return Army(name=", ".join(picked).capitalize(), rules=scenario.rules, unit=units)

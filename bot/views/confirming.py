@@ -11,10 +11,10 @@ from bot.views.receipts import show_receipt
 from engine.core import orders as o
 from engine.core.notation import parse
 from engine.core.sides import other
-from engine.service import library, playing
+from engine.service import library, play
 from engine.service.controls import Control, check_control
 from engine.store.games import OVER, Game
-from engine.store.tables import Shelf
+from engine.store.tables import FileKind
 from engine.store.transaction import Denied
 
 FOR_GOOD = "This cannot be taken back."
@@ -54,7 +54,7 @@ async def ask_to_draw(interaction: Interaction, game: Game, control: Control | N
     control = control or _now(interaction, game)
     check_control(game, interaction.user.id, control)
     if game.paused:
-        raise Denied(playing.PAUSED)
+        raise Denied(play.PAUSED)
     await ask(
         interaction,
         f"Accept the offer, and end game {game.id} as a draw? {FOR_GOOD}",
@@ -73,7 +73,7 @@ async def end_game(interaction: Interaction, game: Game, tap: Tap) -> None:
 
 async def ask_to_claim(interaction: Interaction, game: Game, tap: Tap | None = None) -> None:
     control = _now(interaction, game)
-    await interaction.client.database.read(playing.check_claim, game.id, control.side)
+    await interaction.client.database.read(play.check_claim, game.id, control.side)
     await ask(
         interaction,
         f"End game {game.id} as your win, for the turns that were missed? {FOR_GOOD}",
@@ -87,7 +87,7 @@ async def claim(interaction: Interaction, game: Game, tap: Tap) -> None:
     await show_receipt(interaction, await ordering.claim(interaction, game))
 
 
-async def ask_to_delete(interaction: Interaction, shelf: Shelf, name: str) -> None:
+async def ask_to_delete(interaction: Interaction, shelf: FileKind, name: str) -> None:
     found = await interaction.client.database.read(
         library.discardable, caller_of(interaction), shelf, name, manages=_manages(interaction)
     )
@@ -103,7 +103,7 @@ async def ask_to_delete(interaction: Interaction, shelf: Shelf, name: str) -> No
 
 async def delete(interaction: Interaction, tap: Tap) -> None:
     kind, _, key = tap.argument.partition(" ")
-    shelf: Shelf = "army" if kind == "army" else "scenario"
+    shelf: FileKind = "army" if kind == "army" else "scenario"
     gone = await interaction.client.database.write(
         library.discard, caller_of(interaction), shelf, key, manages=_manages(interaction)
     )

@@ -14,9 +14,9 @@ from bot.views.receipts import show_receipt
 from engine import referee
 from engine.core import orders as o
 from engine.core.notation import LONGEST_STORY, LONGEST_TEXT, parse, tidy_story
-from engine.service.clocks import turn_key
 from engine.service.controls import check_control
 from engine.store.games import OVER, Game
+from engine.store.journal import turn_key
 from engine.store.transaction import Denied
 
 A_RULING = re.compile(r"\W*(rule|vote)\b", re.IGNORECASE)

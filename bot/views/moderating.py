@@ -8,8 +8,7 @@ from bot.views import actions
 from bot.views.confirming import FOR_GOOD, ask
 from bot.views.controls import Tap, anyone
 from engine.core.sides import Winner
-from engine.service import moderation
-from engine.store import servers
+from engine.service import moderation, preferences
 from engine.store.games import OVER, Game
 from engine.store.transaction import Denied
 
@@ -20,7 +19,7 @@ WINNERS: dict[str, Winner] = {"west": "west", "east": "east", "draw": "draw"}
 
 async def moderated(interaction: Interaction, number: int | None) -> Game:
     game, member = await game_of(interaction, number), member_of(interaction)
-    settings = await interaction.client.database.read(servers.settings_of, game.server)
+    settings = await interaction.client.database.read(preferences.settings_of, game.server)
     if not permissions.is_moderator(member, settings.moderator_role, game.parent):
         named_role = member.guild.get_role(settings.moderator_role or 0)
         needs = f"the role {named_role.name}" if named_role else "Manage Messages"

@@ -12,8 +12,8 @@ from engine import preview
 from engine.core.onlooker import scene_of
 from engine.core.orders import Defend
 from engine.rulesets import rules_of
-from engine.service import recording
 from engine.service.controls import Stale
+from engine.store import journal
 from engine.store.games import Game
 from engine.store.transaction import Denied
 from render.names import Names
@@ -35,7 +35,7 @@ async def show_defence_odds(interaction: Interaction, game: Game) -> None:
 
 async def show_replay(interaction: Interaction, game: Game) -> None:
     bot = interaction.client
-    record = await bot.database.read(recording.record_of, game.id)
+    record = await bot.database.read(journal.record_of, game.id)
     scenes = await asyncio.to_thread(record.scenes)
     replay = await bot.render_pool.animate(scenes, game.names, upload_limit(interaction))
     await answer(interaction, f"Game {game.id}, from the start.", uploads=[replay])

@@ -14,9 +14,9 @@ from bot.views.screens import Panel, Screen
 from engine.core import orders as o
 from engine.core.notation import parse
 from engine.core.refusals import Refusal
-from engine.service import playing, undoing
+from engine.service import play
 from engine.service.controls import check_owner
-from engine.service.playing import Receipt, Warned
+from engine.service.play import Receipt, Warned
 from engine.store.games import Game
 from engine.store.outbox import thread_lane
 from engine.store.transaction import Repeated
@@ -29,7 +29,7 @@ async def open_panel(interaction: Interaction, game: Game, tap: Tap) -> None:
     check_owner(game, interaction.user.id, tap.control)
     lines = list(status_lines(game, side))
     if game.seats[side].notes:
-        notes = await interaction.client.database.write(playing.read_notes, game.id, side)
+        notes = await interaction.client.database.write(play.read_notes, game.id, side)
         lines = [*(f"⚠️ {plain(note)}" for note in notes), *lines]
     if tap.control.moment != game.state.number:
         lines.insert(0, "That post is out of date. This is the game as it stands.")
@@ -111,7 +111,7 @@ async def _show(
     below: bool = False,
 ) -> None:
     side = game.seat_of(interaction.user.id)
-    may_undo = await interaction.client.database.read(undoing.may_undo, game, side)
+    may_undo = await interaction.client.database.read(play.may_undo, game, side)
     scene, lines, rows = await asyncio.to_thread(lambda: screen(Panel(game, side, may_undo)))
     picture = await interaction.client.render_pool.draw(scene, game.names)
     text = "\n".join([*(status_lines(game, side) if above is None else above), *lines])

@@ -10,7 +10,7 @@ from bot.views.controls import control_for, layout
 from bot.views.posts import Row
 from engine.core import orders as o
 from engine.core.standing import made_standing
-from engine.service.playing import Receipt, Warned
+from engine.service.play import Receipt, Warned
 
 
 async def show_receipt(

@@ -11,7 +11,7 @@ from engine.core.notation import parse
 from engine.core.orders import Order, SetStanding
 from engine.core.standing import CHOICES
 from engine.rulesets import rules_of
-from engine.service.playing import Receipt
+from engine.service.play import Receipt
 from engine.store.games import Game
 
 

@@ -3,29 +3,24 @@
 import zlib
 from typing import NamedTuple
 
-from msgspec.structs import replace
-from sqlalchemy import func, select
+from sqlalchemy import func
 
 from engine import setup
 from engine.content.library import armies_for, choose_army
 from engine.core.army import Army
-from engine.core.dice import CommittedDice, commitment
+from engine.core.house import read_house
 from engine.core.prose import listed
 from engine.core.refusals import BadSetup
 from engine.core.scenario import Scenario
-from engine.core.sides import SIDES, Side, other
-from engine.core.standing import CHOICES, QUICK, Standing
-from engine.core.state import Instructions
+from engine.core.sides import Side, other
 from engine.formats import saving
-from engine.service import follows, limits
-from engine.service.hints import HINTS
-from engine.service.match import Match
-from engine.store import journal, outbox, timers
-from engine.store.durations import DAY
+from engine.service import follows, library, limits, starting
+from engine.service.durations import DAY
+from engine.service.preferences import read_clock, settings_of
+from engine.store import outbox, timers
+from engine.store.bookkeeping import server_row
 from engine.store.games import Game, Terms, games_of, unfinished
-from engine.store.members import default_standing
-from engine.store.posts import Challenge, Opening
-from engine.store.servers import server_row
+from engine.store.posts import Challenge
 from engine.store.tables import GameRow, SeatRow, Status
 from engine.store.transaction import Caller, Denied, Transaction
 
@@ -87,7 +82,7 @@ def challenge(tx: Transaction, caller: Caller, offer: Offer) -> Game:
     tx.session.add(row)
     tx.session.flush()
     if theirs.computer:
-        return _begin(tx, row, caller.cause)
+        return starting.begin(tx, row, caller.cause)
     timers.set_timer(tx, row, "lapse", tx.now + LAPSE)
     outbox.queue(tx, row, Challenge())
     return Game.of(row)
@@ -131,7 +126,7 @@ def accept(
     seat.member, seat.name, row.touched = caller.member, caller.name, tx.now
     if army:
         _equip(seat, Game.of(row).terms, army)
-    return _begin(tx, row, caller.cause)
+    return starting.begin(tx, row, caller.cause)
 
 
 def decline(tx: Transaction, caller: Caller, game: int) -> Game:
@@ -242,43 +237,40 @@ def _check_room(tx: Transaction, caller: Caller, *, challenging: bool) -> None:
         raise Denied(f"This server has {in_all} games and challenges, which is the most.")
 
 
-def _begin(tx: Transaction, row: GameRow, cause: str) -> Game:
-    # The challenge may come from a backup, and have been played out once with the secret it had.
-    row.secret = tx.new_secret()
-    game = Game.of(row)
-    armies = {side: army for side in SIDES if (army := game.seats[side].army)}
-    state, events, drawn = setup.start(
-        game.terms.scenario, armies, CommittedDice(row.secret, 0, cause)
+class ChallengeRequest(NamedTuple):
+    scenario: str = "skirmish"
+    side: Side = "west"
+    army: str = ""
+    clock: str | None = None
+    house: str = ""
+    quick: bool = False
+
+
+def offer_for(
+    tx: Transaction,
+    server: int,
+    request: ChallengeRequest,
+    lobby: int,
+    parent: int,
+    opponent: Opponent | None,
+) -> Offer:
+    settings = settings_of(tx, server)
+    scenario = library.scenario(tx, server, request.scenario)
+    scenario = setup.with_house(scenario, settings.house_for(scenario))
+    scenario = setup.with_house(scenario, read_house(request.house))
+    clock = settings.clock_seconds if request.clock is None else read_clock(request.clock)
+    army = (
+        library.army_for(tx, server, request.army, scenario, request.side) if request.army else None
     )
-    private = {seat.side: Instructions(_standing(tx, seat, game.terms)) for seat in row.seats}
-    for seat in row.seats:
-        seat.hints = list(HINTS) if _is_new(tx, seat) else []
-    state = replace(state, private=private)
-    row.status, row.state = "live", saving.dump(state)
-    timers.clear(tx, row)
-    outbox.queue(tx, row, Challenge())
-    journal.write(
-        tx, row, cause, number=0, speaker="moderators", text="start", events=events, drawn=drawn
-    )
-    journal.mark_turn(tx, row, state)
-    first_post = Opening(
-        house=state.scenario.house,
-        clock=game.terms.clock,
-        commitment=commitment(row.secret),
-    )
-    return Match(tx, row, cause).save(opening=first_post, events=events)
+    terms = Terms(scenario=scenario, clock=clock, quick=request.quick)
+    return Offer(terms, lobby, parent, request.side, army, opponent)
 
 
-def _standing(tx: Transaction, seat: SeatRow, terms: Terms) -> Standing:
-    """The player's own defaults; a quick game answers whatever those would ask."""
-    if seat.computer or seat.member is None:
-        return Standing(fling="ask")
-    own = default_standing(tx, seat.member)
-    asked = [key for key in CHOICES if terms.quick and getattr(own, key) == "ask"]
-    return replace(own, **{key: getattr(QUICK, key) for key in asked})
-
-
-def _is_new(tx: Transaction, seat: SeatRow) -> bool:
-    played = select(SeatRow.game).join(GameRow).where(SeatRow.member == seat.member)
-    played = played.where(GameRow.state.is_not(None)).limit(1)
-    return not seat.computer and tx.session.scalar(played) is None
+def squad_types(scenario: Scenario) -> list[str]:
+    """Those to pick from, where a side is so many squads: the default armies', and its own."""
+    if not scenario.squads:
+        return []
+    defaults = [choose_army(None, scenario, side) for side in scenario.armies]
+    defaults = defaults or list(armies_for(scenario, "west").values())
+    usual = [entry.type for army in defaults for entry in army.unit if entry.type]
+    return list(dict.fromkeys([*usual, *scenario.squad_types]))

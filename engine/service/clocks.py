@@ -3,16 +3,13 @@
 from engine.core.sides import SIDES, Side
 from engine.core.state import State
 from engine.store import timers
+from engine.store.journal import turn_key
 from engine.store.tables import GameRow, SeatRow
 from engine.store.transaction import Transaction
 
 REMINDERS = (0.5, 0.9)  # shares of the clock
 MISSED_TURNS_TO_CLAIM = 2
 SLACK = 0.001  # seconds, for the error of floating point
-
-
-def turn_key(state: State) -> str:
-    return f"{state.turn} {state.side}"
 
 
 def spent(seat: SeatRow, state: State) -> float:
@@ -59,3 +56,10 @@ def _on_the_clock(game: GameRow, state: State) -> SeatRow | None:
         return None
     seat = game.seat(state.waiting.who)
     return None if seat.computer else seat
+
+
+def come_back(seat: SeatRow, now: float) -> None:
+    """Time away that was not taken can be taken later."""
+    if seat.away_until > now:
+        seat.away_used -= seat.away_until - now
+        seat.away_until = now

@@ -13,18 +13,18 @@ from engine.core.orders import Dispute, Finish, Suggest
 from engine.core.scene import Event
 from engine.core.sides import SIDES, Side, with_side
 from engine.formats import saving
-from engine.service import challenges, polls
+from engine.service import challenges, votes
 from engine.service.match import Match
 from engine.store import outbox
 from engine.store.posts import Bulletin, Closing, Post, Prompt, Report, Whisper
 from engine.store.tables import (
     EntryRow,
     GameRow,
+    LibraryRow,
     MemberRow,
     NameRow,
     PostRow,
     SeatRow,
-    ShelfRow,
     SnapshotRow,
 )
 from engine.store.transaction import Transaction
@@ -53,9 +53,11 @@ def erase(tx: Transaction, member: int) -> Erased:
         row = tx.lock(game)
         closed += _unseat(tx, row, member)
         Eraser(member, names[game]).clean(tx, row)
-    polls.forget(tx, member)
+    votes.forget(tx, member)
     tx.session.execute(delete(NameRow).filter_by(member=member))
-    owned = update(ShelfRow).filter_by(owner=member).values(owner=NOBODY).returning(ShelfRow.key)
+    owned = (
+        update(LibraryRow).filter_by(owner=member).values(owner=NOBODY).returning(LibraryRow.key)
+    )
     kept = delete(MemberRow).filter_by(id=member).returning(MemberRow.id)
     files, defaults = tx.session.scalars(owned).all(), tx.session.scalars(kept).all()
     return Erased(len(names), closed, len(files), bool(defaults))

@@ -6,8 +6,8 @@ from typing import Literal
 from sqlalchemy import delete, func, select
 
 from engine.service import limits
+from engine.service.durations import HOUR
 from engine.store import journal, outbox
-from engine.store.durations import HOUR
 from engine.store.posts import Bulletin, Publication, Report
 from engine.store.tables import FollowMode, FollowRow, GameRow, PublicationRow, SnapshotRow
 from engine.store.transaction import Caller, Denied, Transaction

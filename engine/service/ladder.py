@@ -69,4 +69,4 @@ def ladders(
     for (rules, member), rating in ratings.items():
         shown, tally = round(START + SCALE * rating.ordinal()), scores[rules, member]
         found[rules].append(LadderRow(member, names[member], shown, tally[1], tally[0.5], tally[0]))
-    return {rules: sorted(rungs, key=lambda r: -r.rating) for rules, rungs in sorted(found.items())}
+    return {rules: sorted(rows, key=lambda r: -r.rating) for rules, rows in sorted(found.items())}

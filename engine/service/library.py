@@ -16,7 +16,7 @@ from engine.core.scenario import Scenario
 from engine.core.sides import Side
 from engine.formats import saving
 from engine.service import limits
-from engine.store.tables import Shelf, ShelfRow
+from engine.store.tables import FileKind, LibraryRow
 from engine.store.transaction import Caller, Denied, Transaction
 
 LONGEST_KEY = 48
@@ -40,9 +40,9 @@ def key_of(name: str) -> str:
     return "-".join(re.findall(r"\w+", name.lower()))[:LONGEST_KEY].strip("-")
 
 
-def items(tx: Transaction, server: int, shelf: Shelf) -> list[Item]:
+def items(tx: Transaction, server: int, shelf: FileKind) -> list[Item]:
     """The bundled ones, then the server's own."""
-    rows = tx.session.scalars(select(ShelfRow).filter_by(server=server, shelf=shelf))
+    rows = tx.session.scalars(select(LibraryRow).filter_by(server=server, shelf=shelf))
     own = sorted(Item(row.key, row.name, row.about, row.rules, row.owner) for row in rows)
     return [*(_item(key, value) for key, value in _bundled(shelf).items()), *own]
 
@@ -52,7 +52,7 @@ def keep(
 ) -> Kept:
     """Add one. If the caller has another of that name, it gets a number, unless `replacing`."""
     tx.reject_repeat(caller)
-    shelf: Shelf = "army" if isinstance(value, Army) else "scenario"
+    shelf: FileKind = "army" if isinstance(value, Army) else "scenario"
     item = _item(key_of(value.name), value)._replace(owner=caller.member)
     if not item.key:
         raise BadSetup("Give it a name with a letter or a digit in it, with the option “name”.")
@@ -72,7 +72,7 @@ def keep(
             raise Denied(f"A member keeps at most {limits.FILES_OF_A_MEMBER}. Delete one first.")
         if sum(each.owner is not None for each in kept.values()) >= limits.FILES_OF_A_SERVER:
             raise Denied(f"A server keeps at most {limits.FILES_OF_A_SERVER}. Delete one first.")
-    row = ShelfRow(server=caller.server, shelf=shelf, body=saving.dump(value), **item._asdict())
+    row = LibraryRow(server=caller.server, shelf=shelf, body=saving.dump(value), **item._asdict())
     tx.session.merge(row)
     return Kept(item, "added beside" if clashes else "replaced" if item.key in kept else "added")
 
@@ -85,21 +85,25 @@ def _numbered(name: str) -> Iterator[str]:
     yield from (f"{stem.rstrip()} {number}" for number in itertools.count(2))
 
 
-def _holds(tx: Transaction, server: int, shelf: Shelf, item: Item, value: Army | Scenario) -> bool:
-    row = tx.session.get_one(ShelfRow, (server, shelf, item.key))
+def _holds(
+    tx: Transaction, server: int, shelf: FileKind, item: Item, value: Army | Scenario
+) -> bool:
+    row = tx.session.get_one(LibraryRow, (server, shelf, item.key))
     return saving.load(row.body, type(value)) == saving.load(saving.dump(value), type(value))
 
 
-def discard(tx: Transaction, caller: Caller, shelf: Shelf, name: str, *, manages: bool) -> str:
+def discard(tx: Transaction, caller: Caller, shelf: FileKind, name: str, *, manages: bool) -> str:
     tx.reject_repeat(caller)
     name_kept = discardable(tx, caller, shelf, name, manages=manages)
-    tx.session.delete(tx.session.get_one(ShelfRow, (caller.server, shelf, key_of(name))))
+    tx.session.delete(tx.session.get_one(LibraryRow, (caller.server, shelf, key_of(name))))
     return name_kept
 
 
-def discardable(tx: Transaction, caller: Caller, shelf: Shelf, name: str, *, manages: bool) -> str:
+def discardable(
+    tx: Transaction, caller: Caller, shelf: FileKind, name: str, *, manages: bool
+) -> str:
     """The full name of one that the caller may delete."""
-    if not (row := tx.session.get(ShelfRow, (caller.server, shelf, key_of(name)))):
+    if not (row := tx.session.get(LibraryRow, (caller.server, shelf, key_of(name)))):
         bundled = key_of(name) in _bundled(shelf)
         raise Denied(
             f"“{name}” comes with Warpost, and cannot be deleted."
@@ -112,27 +116,27 @@ def discardable(tx: Transaction, caller: Caller, shelf: Shelf, name: str, *, man
 
 
 def scenario(tx: Transaction, server: int, name: str) -> Scenario:
-    row = tx.session.get(ShelfRow, (server, "scenario", key_of(name)))
+    row = tx.session.get(LibraryRow, (server, "scenario", key_of(name)))
     return saving.load(row.body, Scenario) if row else bundled_scenario(name)
 
 
 def own_scenarios(tx: Transaction, server: int) -> list[Scenario]:
-    bodies = tx.session.scalars(select(ShelfRow.body).filter_by(server=server, shelf="scenario"))
+    bodies = tx.session.scalars(select(LibraryRow.body).filter_by(server=server, shelf="scenario"))
     return [saving.load(body, Scenario) for body in bodies]
 
 
 def army(tx: Transaction, server: int, name: str) -> Army:
-    row = tx.session.get(ShelfRow, (server, "army", key_of(name)))
+    row = tx.session.get(LibraryRow, (server, "army", key_of(name)))
     return saving.load(row.body, Army) if row else bundled_army(name)
 
 
 def army_for(tx: Transaction, server: int, choice: str, chosen: Scenario, side: Side) -> Army:
     """One that the server keeps, a bundled one, or a list of squads."""
-    row = tx.session.get(ShelfRow, (server, "army", key_of(choice)))
+    row = tx.session.get(LibraryRow, (server, "army", key_of(choice)))
     return saving.load(row.body, Army) if row else choose_army(choice, chosen, side)
 
 
-def _bundled(shelf: Shelf) -> dict[str, Army | Scenario]:
+def _bundled(shelf: FileKind) -> dict[str, Army | Scenario]:
     if shelf == "army":
         return {name: bundled_army(name) for name in bundled_names("armies")}
     return {name: bundled_scenario(name) for name in bundled_names("scenarios")}

@@ -13,12 +13,13 @@ from engine.core.sides import SIDES, Side, Speaker, named, player
 from engine.core.state import State
 from engine.formats import saving
 from engine.runner import Note, OrderRunner, Step
-from engine.service import clocks, follows, polls, prompts
-from engine.store import journal, outbox, timers
-from engine.store.durations import DAY, HOUR
+from engine.service import clocks, follows, prompts
+from engine.service.durations import DAY, HOUR
+from engine.service.preferences import settings_of
+from engine.store import ballots, journal, outbox, timers
 from engine.store.games import OVER, Game, Terms
+from engine.store.journal import turn_key
 from engine.store.posts import Ballot, Challenge, Opening, Report, Whisper
-from engine.store.servers import settings_of
 from engine.store.tables import BallotRow, GameRow
 from engine.store.transaction import Caller, Denied, Transaction
 
@@ -36,7 +37,7 @@ class Match:
         self.steps: list[Step] = []
         self._events: list[Event] = []
         self._visitor: Side | None = None
-        self._turn = clocks.turn_key(self.state)
+        self._turn = turn_key(self.state)
         self._number = self.state.number
         self._was_cut_off = _is_cut_off(row)
         clocks.charge(row, self.state, tx.now)
@@ -57,18 +58,18 @@ class Match:
             for order in orders:  # they are kept, and answer nothing until the game resumes
                 self.state = referee.apply(self.state, speaker, order, self._dice(0)).state
             return
-        sitting = OrderRunner(self.state, self._dice, self._absent())
+        runner = OrderRunner(self.state, self._dice, self._absent())
         if orders:
-            sitting.give(speaker, orders, self.cause)
+            runner.give(speaker, orders, self.cause)
         else:
-            sitting.settle()
-        journal.write_steps(self.tx, self.row, self.cause, sitting.steps)
-        for step in sitting.steps:
+            runner.settle()
+        journal.write_steps(self.tx, self.row, self.cause, runner.steps)
+        for step in runner.steps:
             self._follow(step)
-        for note in sitting.notes:
+        for note in runner.notes:
             self._pass_on(note)
-        self.steps += sitting.steps
-        self.state = sitting.state
+        self.steps += runner.steps
+        self.state = runner.state
 
     def say(self, headline: str, *details: str, pictured: bool = False) -> Event:
         """Tell the thread something that is no event of the rules."""
@@ -105,13 +106,13 @@ class Match:
         private = self.state.private | {whose: replace(own, queue=())}
         clocks.refund(self.row, self.state, but=whose)
         self.state = replace(earlier, number=self.state.number, private=private)
-        polls.end_vote(self.tx, self.row)
+        ballots.end_vote(self.tx, self.row)
 
     def close_ballot(self) -> None:
         """The ballot is out of reach, so the next post is a new one. The votes cast on it stay."""
         if ballot := self.tx.session.get(BallotRow, self.row.id):
-            ballot.post, ballot.message = polls.UNPOSTED, None
-            polls.keep(self.tx, self.row, ballot, polls.poll_of(ballot))
+            ballot.post, ballot.message = ballots.UNPOSTED, None
+            ballots.keep(self.tx, self.row, ballot, ballots.poll_of(ballot))
 
     def save(
         self, *, ping: bool = False, opening: Opening | None = None, events: Sequence[Event] = ()
@@ -121,7 +122,7 @@ class Match:
         waited_for, row.waiting_for = row.waiting_for, state.waiting and state.waiting.who
         row.state = saving.dump(state)
         if waited_for == "moderators" != row.waiting_for:
-            polls.end_vote(tx, row)
+            ballots.end_vote(tx, row)
         if state.result:
             row.status, row.winner, row.ended = "over", state.result.winner, tx.now
             row.deadline = row.since = None
@@ -134,7 +135,7 @@ class Match:
             row.seat(self._visitor).heard = state.number
         if told := [*events, *self._events]:
             # One who let a decision time out is waited for anew if their own turn then begins.
-            new_turn = clocks.turn_key(state) != self._turn and row.waiting_for != self._visitor
+            new_turn = turn_key(state) != self._turn and row.waiting_for != self._visitor
             self._post(
                 told, opening, handed_over=new_turn or waited_for != row.waiting_for, ping=ping
             )
@@ -168,7 +169,7 @@ class Match:
     def _follow(self, step: Step) -> None:
         """Tell a step's events, and count the turns that a player misses."""
         if step.speaker != "moderators" and step.speaker == step.before.side:
-            seat, turn = self.row.seat(step.speaker), clocks.turn_key(step.before)
+            seat, turn = self.row.seat(step.speaker), turn_key(step.before)
             if not step.by_default:
                 seat.acted_in, seat.missed = turn, 0
             elif step.order == o.End() and seat.acted_in != turn:
@@ -178,7 +179,7 @@ class Match:
             taken = f"So the order is “{step.order}”."
             self._events.append(Event(scene=scene, details=(taken,), pictured=False))
         if isinstance(step.order, o.Rule):
-            polls.end_vote(self.tx, self.row)
+            ballots.end_vote(self.tx, self.row)
         self._events += step.events
 
     def _pass_on(self, note: Note) -> None:
@@ -216,7 +217,7 @@ class Match:
         if row.waiting_for != "moderators" or row.paused:
             return None
         ballot = tx.session.get(BallotRow, row.id)
-        if ballot and ballot.post != polls.UNPOSTED:
+        if ballot and ballot.post != ballots.UNPOSTED:
             return None
         settings = settings_of(tx, row.server)
         lasts = settings.vote_seconds or HOUR  # votes were turned off after this one began

@@ -8,13 +8,13 @@ from engine.core.prose import count, listed
 from engine.core.sides import Side, Winner, alike, player
 from engine.core.state import Instructions
 from engine.formats import saving
-from engine.service import polls
+from engine.service import votes
 from engine.service.challenges import Opponent
 from engine.service.controls import Stale
 from engine.service.match import Match
+from engine.service.preferences import default_standing
 from engine.store import journal, outbox
 from engine.store.games import Game
-from engine.store.members import default_standing
 from engine.store.posts import Challenge, Renaming
 from engine.store.tables import EntryRow, GameRow, NameRow, SnapshotRow
 from engine.store.transaction import Caller, Denied, Transaction
@@ -33,7 +33,7 @@ def pause(tx: Transaction, moderator: Caller, game: int) -> Game:
     if match.row.paused:
         raise Denied("The game is paused already. /referee resume lets it go on.")
     match.row.paused = True
-    polls.follow_pause(tx, match.row)
+    votes.follow_pause(tx, match.row)
     match.record("moderators", "pause", f"{_title(moderator)} pauses the game")
     return match.save()
 
@@ -43,7 +43,7 @@ def resume(tx: Transaction, moderator: Caller, game: int) -> Game:
     if not match.row.paused:
         raise Denied("The game is not paused.")
     match.row.paused = False
-    polls.follow_pause(tx, match.row)
+    votes.follow_pause(tx, match.row)
     match.record("moderators", "resume", f"{_title(moderator)} resumes the game")
     match.give("moderators", [])
     return match.save(ping=True)
@@ -64,7 +64,7 @@ def replace_player(
     headline = f"{_title(moderator)} replaces {leaving} with {another}{newcomer.name}"
     for member, name in ((seat.member, seat.name), (newcomer.member, newcomer.name)):
         tx.session.merge(NameRow(member=member, game=game, name=name))
-    polls.bar(tx, match.row, [seat.member, newcomer.member])
+    votes.bar(tx, match.row, [seat.member, newcomer.member])
     seat.member, seat.name, seat.computer = newcomer
     seat.spent, seat.notes, seat.hints, seat.missed, seat.away_until = {}, [], [], 0, 0
     seat.away_used, match.row.rated = 0, False

@@ -1,17 +1,15 @@
 """The sweep's work: the timers that are due, the computer's turns, and a note that it ran."""
 
-from collections.abc import Collection
-
-from sqlalchemy import delete, select
+from sqlalchemy import select
 
 from engine.core.orders import Finish
 from engine.core.sides import player
 from engine.runner import default_order
 from engine.service import challenges, clocks
+from engine.service.durations import MINUTE, in_words
 from engine.service.match import IDLE, Match
-from engine.store import downtime, settings, timers
-from engine.store.durations import DAY, MINUTE, in_words
-from engine.store.tables import CauseRow, GameRow, SeatRow, ServerRow
+from engine.store import timers
+from engine.store.tables import GameRow, SeatRow, ServerRow
 from engine.store.timers import Timer
 from engine.store.transaction import Shards, Transaction
 
@@ -42,29 +40,6 @@ def _remind(match: Match) -> None:
         if left <= clocks.SLACK:  # a fault for the host's log, and no reason to ping a player
             raise RuntimeError(f"The default order was refused: {default_order(match.state)}")
         match.say(f"{player(who)} has {in_words(max(left, MINUTE))} left in this turn")
-
-
-def note_membership(tx: Transaction, shards: Shards, servers: Collection[int]) -> None:
-    """Games rest while the bot is out of their server, and go on if it is invited back."""
-    for server in tx.session.scalars(select(ServerRow).where(shards.hold(ServerRow.id))).all():
-        server.removed = server.id not in servers
-
-
-def note_service(tx: Transaction, servers: Collection[int]) -> None:
-    """The heartbeat: the bot is serving these now."""
-    downtime.account_for(tx.session, servers, tx.service or downtime.Service(), tx.now)
-
-
-def note_uptime(tx: Transaction, shards: Shards) -> None:
-    tx.session.execute(delete(CauseRow).where(CauseRow.time < tx.now - DAY))
-    for shard in shards.own:
-        settings.remember(tx, f"swept:{shard}", str(tx.now))
-
-
-def since_last_sweep(tx: Transaction, shards: Shards) -> float | None:
-    """Seconds, for the shard that has waited longest; none if one has never been swept."""
-    swept = [settings.recall(tx, f"swept:{shard}") for shard in shards.own]
-    return tx.now - min(map(float, filter(None, swept))) if all(swept) else None
 
 
 def computer_games(tx: Transaction, shards: Shards) -> list[int]:

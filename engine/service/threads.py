@@ -3,7 +3,7 @@
 from sqlalchemy import select
 
 from engine.core.sides import player
-from engine.service import ballots, polls
+from engine.service import votes
 from engine.service.match import Match
 from engine.store import games, outbox
 from engine.store.games import Game
@@ -16,24 +16,24 @@ LOST = "A post could not be sent"
 
 
 def delivered(
-    tx: Transaction, lane: str, parcel: OutboxItem, message: int | None
+    tx: Transaction, lane: str, item: OutboxItem, message: int | None
 ) -> OutboxItem | None:
     """Mark a post as sent, and take the next of its lane."""
-    was_held_up = outbox.remove(tx, parcel)
-    post, game = parcel.post, parcel.game
+    was_held_up = outbox.remove(tx, item)
+    post, game = item.post, item.game
     if isinstance(post, Challenge) and message and message != game.challenge_message:
         tx.lock(game.id).challenge_message = message
     if isinstance(post, Report) and was_held_up:
         set_stuck(tx, game.id, None)
     if isinstance(post, Report) and post.ballot and message:
-        ballots.posted(tx, tx.lock(game.id), post.number, message, post.ballot.lasts)
+        votes.posted(tx, tx.lock(game.id), post.number, message, post.ballot.lasts)
     return outbox.take_next(tx, lane)
 
 
-def given_up(tx: Transaction, lane: str, parcel: OutboxItem, trouble: str) -> OutboxItem | None:
+def given_up(tx: Transaction, lane: str, item: OutboxItem, trouble: str) -> OutboxItem | None:
     """Set a post aside, and take the next. If it held the controls, the thread gets new ones."""
-    outbox.set_aside(tx, parcel, trouble)
-    post, row = parcel.post, tx.lock(parcel.game.id)
+    outbox.set_aside(tx, item, trouble)
+    post, row = item.post, tx.lock(item.game.id)
     if isinstance(post, Report) and row.status == "live" and not _tells_of_a_loss(post):
         match = Match(tx, row, "")
         if post.ballot:
@@ -43,10 +43,10 @@ def given_up(tx: Transaction, lane: str, parcel: OutboxItem, trouble: str) -> Ou
     return outbox.take_next(tx, lane)
 
 
-def held_up(tx: Transaction, parcel: OutboxItem, why: str) -> None:
+def held_up(tx: Transaction, item: OutboxItem, why: str) -> None:
     """A game's post has not gone out, so the time since it was made is charged to nobody."""
-    if outbox.note_trouble(tx, parcel, why):
-        set_stuck(tx, parcel.game.id, why, unnoticed=True)
+    if outbox.note_trouble(tx, item, why):
+        set_stuck(tx, item.game.id, why, unnoticed=True)
 
 
 def set_stuck(
@@ -73,7 +73,7 @@ def set_stuck(
         row.since = None
     match = Match(tx, row, "")
     row.stuck, row.shut_out = why, shut_out
-    polls.follow_pause(tx, row)
+    votes.follow_pause(tx, row)
     match.save()
     if why and tell and not outbox.waiting(tx, outbox.lane_of(game, Alert())):
         outbox.queue(tx, row, Alert())
@@ -87,7 +87,7 @@ def within_reach(tx: Transaction, game: int) -> None:
     if row.stuck or not row.thread:
         match = Match(tx, row, "")
         row.stuck, row.shut_out = None, False
-        polls.follow_pause(tx, row)
+        votes.follow_pause(tx, row)
         match.say("The game is no longer held up")
         match.save(ping=row.thread is not None)  # a new thread has a ping of its own
 
@@ -139,7 +139,7 @@ def played_in(tx: Transaction, server: int, place: int | None) -> list[int]:
     return list(tx.session.scalars(live.where(there) if place else live))
 
 
-def standing(tx: Transaction, shards: Shards) -> list[tuple[int, int | None]]:
+def games_to_inspect(tx: Transaction, shards: Shards) -> list[tuple[int, int | None]]:
     """The games, with their threads, that are held up and have no post whose retry would tell."""
     retried = select(PostRow.id).where(
         PostRow.game == GameRow.id, PostRow.lane.startswith("thread:"), ~PostRow.set_aside
@@ -153,11 +153,11 @@ def standing(tx: Transaction, shards: Shards) -> list[tuple[int, int | None]]:
     return [(game, thread) for game, thread in tx.session.execute(query)]
 
 
-def is_last_resort(tx: Transaction, parcel: OutboxItem) -> bool:
+def is_last_resort(tx: Transaction, item: OutboxItem) -> bool:
     """Whether a post tells of a lost one and has none after it, so the thread would fall silent."""
-    if not (isinstance(parcel.post, Report) and _tells_of_a_loss(parcel.post)):
+    if not (isinstance(item.post, Report) and _tells_of_a_loss(item.post)):
         return False
-    return outbox.waiting(tx, outbox.thread_lane(parcel.game.id)) == 1
+    return outbox.waiting(tx, outbox.thread_lane(item.game.id)) == 1
 
 
 def _tells_of_a_loss(report: Report) -> bool:

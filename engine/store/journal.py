@@ -3,21 +3,28 @@
 from collections.abc import Sequence
 
 from sqlalchemy import delete, select, update
+from sqlalchemy.orm import undefer
 
 from engine.core import orders as o
+from engine.core.dice import commitment
 from engine.core.prose import listed
 from engine.core.scene import Event, Scene
 from engine.core.sides import SIDES, Speaker, player
 from engine.core.state import State
 from engine.formats import saving
+from engine.formats.records import Entry, Record, Renewal
 from engine.runner import Step
-from engine.service.clocks import turn_key
+from engine.store.games import Game
 from engine.store.tables import EntryRow, GameRow, SnapshotRow
 from engine.store.transaction import Transaction
 
 UNDOS_A_TURN = 3
 # These are said in passing, or said again by the event that follows them.
 NOT_WORTH_SUMMING_UP = {"start", "turn", "declare", "critical-miss", "suggestion", "dispute"}
+
+
+def turn_key(state: State) -> str:
+    return f"{state.turn} {state.side}"
 
 
 def write(
@@ -147,4 +154,38 @@ def _keep_for_undo(tx: Transaction, game: GameRow, steps: Sequence[Step]) -> Non
 def _snapshot(game: GameRow, moment: str, number: int, state: State) -> SnapshotRow:
     return SnapshotRow(
         game=game.id, moment=moment, number=number, turn=turn_key(state), state=saving.dump(state)
+    )
+
+
+def record_of(tx: Transaction, number: int) -> Record:
+    """Of a running game, this leaves out the secret and what caused each order."""
+    row = tx.session.get_one(GameRow, number)
+    game, over = Game.of(row), row.status == "over"
+    query = select(EntryRow).filter_by(game=number).options(undefer(EntryRow.events))
+    entries = (
+        Entry(
+            number=entry.number,
+            speaker=entry.speaker,
+            order=entry.text,
+            undone=entry.undone,
+            cause=entry.cause if over else None,
+            dice=tuple((4 if sides == 4 else 6, face) for sides, face in entry.dice),
+            events=saving.load_events(entry.events),
+        )
+        for entry in tx.session.scalars(query.order_by(EntryRow.number))
+    )
+    return Record(
+        game=number,
+        scenario=game.title,
+        house=game.state.scenario.house,
+        west=game.names[0],
+        east=game.names[1],
+        winner=game.winner,
+        commitment=commitment(row.secret),
+        secret=row.secret if over else None,
+        entries=tuple(entries),
+        renewals=tuple(
+            Renewal(first=first, commitment=commitment(secret), secret=secret if over else None)
+            for first, secret in row.renewals
+        ),
     )

@@ -9,7 +9,6 @@ from sqlalchemy import bindparam, delete, func, select, update
 
 from engine.formats import saving
 from engine.store import games
-from engine.store.durations import HOUR
 from engine.store.games import Game
 from engine.store.posts import (
     Alert,
@@ -24,6 +23,7 @@ from engine.store.posts import (
 from engine.store.tables import GameRow, PostRow, ServerRow
 from engine.store.transaction import Shards, Transaction
 
+LONGEST_WAIT = 3600  # seconds between tries
 FIRST_OF_A_LANE = (
     select(PostRow)
     .where(PostRow.lane == bindparam("lane"), ~PostRow.set_aside)
@@ -102,9 +102,9 @@ def take_next(tx: Transaction, lane: str) -> OutboxItem | None:
     return OutboxItem(row.id, game, post, row.nonce, row.failures, doubt)
 
 
-def remove(tx: Transaction, parcel: OutboxItem) -> bool:
+def remove(tx: Transaction, item: OutboxItem) -> bool:
     """Forget a post that has been sent. Returns whether it had been in trouble."""
-    return tx.session.connection().scalar(REMOVE, {"id": parcel.id}) is not None
+    return tx.session.connection().scalar(REMOVE, {"id": item.id}) is not None
 
 
 def waiting(tx: Transaction, lane: str) -> int:
@@ -112,25 +112,25 @@ def waiting(tx: Transaction, lane: str) -> int:
     return tx.session.scalar(posts) or 0
 
 
-def note_trouble(tx: Transaction, parcel: OutboxItem, trouble: str) -> bool:
+def note_trouble(tx: Transaction, item: OutboxItem, trouble: str) -> bool:
     """Returns whether the post is still waiting."""
     first = func.coalesce(PostRow.trouble, trouble)
-    noted = update(PostRow).filter_by(id=parcel.id).values(trouble=first)
+    noted = update(PostRow).filter_by(id=item.id).values(trouble=first)
     return tx.session.scalar(noted.returning(PostRow.id)) is not None
 
 
-def put_off(tx: Transaction, parcel: OutboxItem, trouble: str) -> float:
+def put_off(tx: Transaction, item: OutboxItem, trouble: str) -> float:
     """Try again later: after a second, then twice as long each time, up to an hour."""
-    wait: float = min(2 ** min(parcel.failures, 20), HOUR)
-    changes = {"failures": parcel.failures + 1, "retry_at": tx.now + wait, "trouble": trouble}
-    tx.session.execute(update(PostRow).filter_by(id=parcel.id).values(changes))
+    wait: float = min(2 ** min(item.failures, 20), LONGEST_WAIT)
+    changes = {"failures": item.failures + 1, "retry_at": tx.now + wait, "trouble": trouble}
+    tx.session.execute(update(PostRow).filter_by(id=item.id).values(changes))
     return wait
 
 
-def set_aside(tx: Transaction, parcel: OutboxItem, trouble: str) -> None:
+def set_aside(tx: Transaction, item: OutboxItem, trouble: str) -> None:
     """Keep a post that can never be sent, for the host to look at, and go on to the next."""
     changes = {"set_aside": True, "trouble": trouble}
-    tx.session.execute(update(PostRow).filter_by(id=parcel.id).values(changes))
+    tx.session.execute(update(PostRow).filter_by(id=item.id).values(changes))
 
 
 def is_held_up(tx: Transaction, server: int) -> bool:

@@ -21,7 +21,7 @@ from engine.core.sides import Side, Speaker, Winner
 Status = Literal["open", "live", "over", "declined", "withdrawn", "lapsed"]
 TimerKind = Literal["clock", "vote", "lapse", "idle"]
 FollowMode = Literal["turns", "events"]
-Shelf = Literal["army", "scenario"]
+FileKind = Literal["army", "scenario"]
 
 # SQLite numbers rows by itself only in a column that is declared as INTEGER.
 SERIAL = BigInteger().with_variant(Integer, "sqlite")
@@ -244,13 +244,13 @@ class MemberRow(Base):
     standing: Mapped[bytes]  # the standing orders that their games start with
 
 
-class ShelfRow(Base):
+class LibraryRow(Base):
     """An army or a scenario that a server keeps."""
 
     __tablename__ = "shelves"
 
     server: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
-    shelf: Mapped[Shelf] = mapped_column(primary_key=True)
+    shelf: Mapped[FileKind] = mapped_column(primary_key=True)
     key: Mapped[str] = mapped_column(primary_key=True)
     name: Mapped[str]
     about: Mapped[str]

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from engine.content.library import bundled_scenario
-from engine.store.servers import Settings
+from engine.service.preferences import Settings
 from tests.bot.harness import said
 from tests.engine.battle.forces import LANCE, troopers, unit
 

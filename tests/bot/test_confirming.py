@@ -3,7 +3,7 @@
 import pytest
 from sqlalchemy.exc import OperationalError
 
-from engine.service import playing
+from engine.service import play
 from tests.bot.harness import APART, CLASH, HOUR, labels, said
 from tests.bot.test_shelves import army
 
@@ -171,7 +171,7 @@ async def test_typed_orders_are_given_back_whoever_and_whatever_refuses_them(
     def disk_full(*_):
         raise OperationalError("", None, OSError("disk full"))
 
-    monkeypatch.setattr(playing, "submit", disk_full)
+    monkeypatch.setattr(play, "submit", disk_full)
     table.expected_error = Exception
     assert said(await table.order(table.mara, text)).endswith(text)
     assert "disk full" in logged_errors.pop()

@@ -6,15 +6,16 @@ import pytest
 
 from engine.core.notation import parse
 from engine.core.refusals import Refusal
-from engine.service import playing, recording, scheduler, undoing
+from engine.service import play, scheduler
 from engine.service.controls import Control, Stale
+from engine.store import journal
 from engine.store.timers import Timer
 from engine.store.transaction import Caller, Repeated
 from tests.bot.harness import ALL_MISS, APART, CLASH, HOUR, said
 
 
 async def orders_given(table):
-    record = await table.bot.database.read(recording.record_of, 1)
+    record = await table.bot.database.read(journal.record_of, 1)
     return [entry.order for entry in record.entries[1:]]
 
 
@@ -34,7 +35,7 @@ async def test_a_click_that_races_the_clock(table, click_first):
     await table.start(APART, clock="1h")
     write, table.clock.now = table.bot.database.write, table.clock.now + HOUR
     caller = Caller("click", table.guild.id, table.mara.id, "Mara")
-    click = write(playing.submit, caller, 1, parse("end"), Control(1, "west", 0))
+    click = write(play.submit, caller, 1, parse("end"), Control(1, "west", 0))
     ring = write(scheduler.fire_timer, Timer(1, "clock"))
 
     ends = await asyncio.gather(*[click, ring][:: 1 if click_first else -1], return_exceptions=True)
@@ -64,7 +65,7 @@ async def test_an_interaction_that_arrives_twice_is_acted_on_once(table):
     write = table.bot.database.write
     await table.order(table.mara, "move 1 east; move 2 east")
     ends = await asyncio.gather(
-        *(write(undoing.undo, caller, 1) for _ in "12"), return_exceptions=True
+        *(write(play.undo, caller, 1) for _ in "12"), return_exceptions=True
     )
     assert [type(end) for end in ends if isinstance(end, Refusal)] == [Repeated]
     assert (await orders_given(table)).count("undo") == 1
@@ -75,4 +76,4 @@ async def test_the_store_itself_keeps_a_caller_to_their_own_server(table):
     elsewhere = Caller("far", table.guild.id + 1, table.mara.id, "Mara")
     async with table.unchanged():
         with pytest.raises(Refusal, match="no game 1"):
-            await table.bot.database.write(playing.submit, elsewhere, 1, parse("end"))
+            await table.bot.database.write(play.submit, elsewhere, 1, parse("end"))

@@ -12,7 +12,8 @@ from sqlalchemy.orm import Session
 from bot.cli import main
 from engine.computer import choose
 from engine.formats.records import read_record, verify, write_record
-from engine.service import challenges, offers, playing, recording
+from engine.service import challenges, play
+from engine.store import journal
 from engine.store.migrating import migrate
 from engine.store.transaction import Caller, Transaction
 
@@ -21,17 +22,17 @@ def played(scenario, house):
     with create_engine("sqlite://").begin() as connection, Session(connection) as session:
         migrate(connection)
         tx = Transaction(session, 0, lambda: "5ec2e7")
-        wish = offers.ChallengeRequest(scenario, house=house, quick=True)
+        wish = challenges.ChallengeRequest(scenario, house=house, quick=True)
         challenges.challenge(
-            tx, Caller("new", 1, 1, "<b>Mara"), offers.offer_for(tx, 1, wish, 1, 1, None)
+            tx, Caller("new", 1, 1, "<b>Mara"), challenges.offer_for(tx, 1, wish, 1, 1, None)
         )
         game = challenges.accept(tx, Caller("accept", 1, 2, "Tomás"), 1)
-        unfinished = write_record(recording.record_of(tx, 1))
+        unfinished = write_record(journal.record_of(tx, 1))
         while game.waiting_for:
             seat = game.seats[game.waiting_for]
             caller = Caller(f"order {game.state.number}", 1, seat.member, seat.name)
-            game = playing.submit(tx, caller, 1, [choose(game.state, "recruit")]).game
-        return unfinished, write_record(recording.record_of(tx, 1))
+            game = play.submit(tx, caller, 1, [choose(game.state, "recruit")]).game
+        return unfinished, write_record(journal.record_of(tx, 1))
 
 
 @pytest.fixture(scope="module")

@@ -17,8 +17,8 @@ from bot.hosting.backups import back_up, restore
 from bot.runtime.database import Database
 from engine.core.dice import CommittedDice, commitment
 from engine.formats.records import read_record, verify
-from engine.service.recording import record_of
 from engine.store import games
+from engine.store.journal import record_of
 from tests.bot.harness import APART, CLASH, HOUR, controls, public, said
 from tests.bot.hosting.stock import FINISHED, STORED
 from tests.bot.test_bad_days import fail_sends

@@ -3,8 +3,7 @@ from collections import Counter
 import discord
 import pytest
 
-from engine.service.ballots import ruling_of
-from engine.service.polls import tally
+from engine.service.votes import ruling_of, tally
 from tests.bot.harness import HOUR, MINUTE, said
 
 DEFENDER, ATTACKER, ROLL = "🛡️", "⚔️", "🎲"

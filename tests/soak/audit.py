@@ -10,7 +10,7 @@ from sqlalchemy import func, select
 from bot.messages.reports import event_lines
 from bot.messages.text import plain
 from engine.formats.records import verify
-from engine.service.recording import record_of
+from engine.store.journal import record_of
 from engine.store.tables import EntryRow, GameRow, PostRow
 
 FOOTER = re.compile(r"-# Game (\d+)(?: · post (\d+))?$")

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import cycle, islice
 
 from bot.runtime.database import Database
-from engine.service.ballots import ENOUGH_VOTES
+from engine.service.votes import ENOUGH_VOTES
 from tests.loopback.host import Host
 from tests.loopback.server import Server, until
 from tests.loopback.standin import StandIn

@@ -18,8 +18,8 @@ from engine.computer import choose
 from engine.content.library import bundled_army
 from engine.core import orders as o
 from engine.core.notation import parse
-from engine.service import ballots, challenges, follows, library, offers, playing, threads
-from engine.store import games, members, outbox
+from engine.service import challenges, follows, library, play, preferences, threads, votes
+from engine.store import games, outbox
 from engine.store.migrating import latest_revision
 from engine.store.transaction import Caller, Shards
 
@@ -45,8 +45,10 @@ class Stock:
 
     async def challenge(self, **wish):
         rival = challenges.Opponent(TOMAS, NAMES[TOMAS])
-        wish = offers.ChallengeRequest(**wish)
-        offer = await self.database.read(offers.offer_for, self.server, wish, LOBBY, LOBBY, rival)
+        wish = challenges.ChallengeRequest(**wish)
+        offer = await self.database.read(
+            challenges.offer_for, self.server, wish, LOBBY, LOBBY, rival
+        )
         return (await self.database.write(challenges.challenge, self.caller(MARA), offer)).id
 
     async def start(self, **wish):
@@ -56,7 +58,7 @@ class Stock:
         return number
 
     async def order(self, number, member, text):
-        return await self.database.write(playing.submit, self.caller(member), number, parse(text))
+        return await self.database.write(play.submit, self.caller(member), number, parse(text))
 
     async def deliver(self, number):
         for lane in (outbox.thread_lane(number), f"challenge:{number}", f"channel:{NEWS}"):
@@ -69,9 +71,9 @@ class Stock:
         while (game := await self.game(number)).waiting_for and not until(game.state):
             await self.deliver(number)
             if game.waiting_for == "moderators":
-                (ballot,) = await self.database.read(ballots.open_ballots, Shards(), game=number)
-                read = {ballot.message: ballots.Reading({"roll": [1, 2, 3]}, [])}
-                await self.database.write(ballots.count_votes, ballot, read)
+                (ballot,) = await self.database.read(votes.open_ballots, Shards(), game=number)
+                read = {ballot.message: votes.Reading({"roll": [1, 2, 3]}, [])}
+                await self.database.write(votes.count_votes, ballot, read)
             else:
                 member = game.seats[game.waiting_for].member
                 await self.order(number, member, str(next_order(game.state)))
@@ -87,7 +89,7 @@ async def _fill(database):
     stock = Stock(database)
     await database.write(follows.follow, stock.caller(INES), NEWS, follows.ALL_GAMES, "turns")
     await database.write(library.keep, stock.caller(MARA), _own_army())
-    await database.write(members.set_default_standing, MARA, parse("standing split regroup"))
+    await database.write(preferences.set_default_standing, MARA, parse("standing split regroup"))
 
     attacked = await stock.play(await stock.start(), _at("defence"))
     await stock.order(attacked.id, attacked.seats[attacked.state.side].member, "end")

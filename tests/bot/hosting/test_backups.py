@@ -8,8 +8,8 @@ from sqlalchemy import update
 from bot.runtime.database import Database
 from bot.runtime.locks import claimed
 from engine.formats.records import verify
-from engine.service.recording import record_of
-from engine.store import copying, outbox
+from engine.store import backup, outbox
+from engine.store.journal import record_of
 from engine.store.tables import EntryRow, GameRow
 from engine.store.transaction import Shards
 from tests.bot.hosting import contents
@@ -43,7 +43,7 @@ async def test_a_backup_is_of_one_moment_though_play_goes_on(stock, database, wa
             asyncio.run_coroutine_threadsafe(database.write(change_everything), loop).result()
 
     loop, before = asyncio.get_running_loop(), await database.read(contents.rows)
-    monkeypatch.setattr(copying, "_number_on", write_between_tables)
+    monkeypatch.setattr(backup, "_number_on", write_between_tables)
     assert (await warpost("backup", "out.db")).status == 0
     assert await database.read(contents.rows) != before
     assert await read_file("out.db", contents.rows) == before
@@ -88,7 +88,7 @@ async def test_a_restore_that_fails_half_way_leaves_all_as_it_was(
     await warpost("backup", "out.db")
     await stock.start()
     before = await database.read(contents.rows)
-    monkeypatch.setattr(copying, "_number_on", fail)
+    monkeypatch.setattr(backup, "_number_on", fail)
     assert "No space left" in (await warpost("restore", "out.db", "--force")).mistake
     await database.close()
     assert await database.read(contents.rows) == before

@@ -12,7 +12,7 @@ from engine.battle.cover import cover_at
 from engine.core.geometry import Point
 from engine.formats.records import read_record, verify, write_record
 from engine.service import challenges
-from engine.service.recording import record_of
+from engine.store.journal import record_of
 from render.names import Names
 from render.picture import picture
 from tests.bot.hosting.stock import MARA, TOMAS, Stock

@@ -2,8 +2,7 @@ import discord
 import pytest
 
 from bot.runtime.database import Database
-from engine.service import scheduler
-from engine.store import outbox
+from engine.store import bookkeeping, outbox
 from engine.store.transaction import Shards
 from tests.bot.hosting.stock import CHALLENGE, MID_ATTACK, THEN
 
@@ -111,10 +110,10 @@ async def test_health_needs_a_recent_sweep_of_each_of_its_own_shards(
     await database.open()
     assert (await warpost("health")).status == 1
     long_ago = Database(database_address, lambda: THEN - 10**9)
-    await long_ago.write(scheduler.note_uptime, Shards())
+    await long_ago.write(bookkeeping.note_uptime, Shards())
     await long_ago.close()
     assert "has not been at work since" in (await warpost("health")).out
-    await database.write(scheduler.note_uptime, Shards())
+    await database.write(bookkeeping.note_uptime, Shards())
     assert (await warpost("health")).status == 0
     monkeypatch.setenv("SHARD_COUNT", "2")
     assert (await warpost("health")).status == 1

@@ -4,8 +4,8 @@ from bot.runtime.database import Database
 from engine.formats.records import verify
 from engine.service import erasing, ladder, library, moderation
 from engine.service.challenges import Opponent
-from engine.service.recording import record_of
 from engine.store import outbox
+from engine.store.journal import record_of
 from engine.store.posts import Whisper
 from tests.bot.harness import CLASH, public, said
 from tests.bot.hosting import contents

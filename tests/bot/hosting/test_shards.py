@@ -3,9 +3,8 @@
 import pytest
 
 from bot.runtime.database import Database
-from engine.service import scheduler
-from engine.store import outbox, timers
-from engine.store.durations import DAY
+from engine.service.durations import DAY
+from engine.store import bookkeeping, outbox, timers
 from engine.store.transaction import Shards
 from tests.bot.hosting.stock import THEN, Stock
 
@@ -25,9 +24,9 @@ async def test_each_shard_has_only_its_own_posts_timers_and_downtime(database_ad
     assert sorted(lanes) == [f"challenge:{ours}", f"thread:{ours}"]
     assert await database.read(timers.due, shards) == [(ours, "clock")]
 
-    await database.write(scheduler.note_service, [started[ours].server])
+    await database.write(bookkeeping.note_service, [started[ours].server])
     assert not await database.read(timers.due, shards)
-    await database.write(scheduler.note_membership, shards, [])
+    await database.write(bookkeeping.note_membership, shards, [])
     still_due = {timer.game for timer in await database.read(timers.due, Shards())}
     assert still_due == started.keys() - {ours}
     await database.close()

@@ -7,18 +7,19 @@ from msgspec.structs import replace
 
 from engine.core import orders as o
 from engine.core.casualties import models_lost
-from engine.core.prose import listed
+from engine.core.prose import count, listed
 from engine.core.scene import Event
 from engine.core.sides import Side, other, player
 from engine.core.state import State
 from engine.rulesets import rules_of
 from engine.service import clocks, prompts
-from engine.service.away import come_back
 from engine.service.controls import Control, Stale, check_control, check_owner, done_since, renewed
+from engine.service.durations import DAY, in_words
 from engine.service.match import Match
-from engine.store import outbox
-from engine.store.games import Game
-from engine.store.tables import GameRow
+from engine.store import ballots, journal, outbox
+from engine.store.games import Game, games_of
+from engine.store.journal import turn_key
+from engine.store.tables import EntryRow, GameRow
 from engine.store.transaction import Caller, Denied, Transaction
 
 PAUSED = "A moderator has paused this game. It takes orders again when they resume it."
@@ -64,7 +65,7 @@ def submit(
         orders = [o.Queue(), *orders]
     match.give(side, orders)
     if match.steps:
-        come_back(match.row.seat(side), tx.now)
+        clocks.come_back(match.row.seat(side), tx.now)
     return receipt(match, side)
 
 
@@ -80,7 +81,7 @@ def submit_box(
     current = Game.of(tx.lock(game, caller.server))
     if current.status == "live" and current.side_of(caller.member):
         went_back = done_since(tx, current, control) & {"undo", "rewind"}
-        if went_back or turn != clocks.turn_key(current.state):
+        if went_back or turn != turn_key(current.state):
             raise Stale("That box is out of date: the game has moved on since you opened it.")
         check_owner(current, caller.member, control)
     answers = any(isinstance(order, o.Answer) for order in orders)
@@ -108,10 +109,10 @@ def end_turn(
     if row.status == "live" and (side := current.side_of(caller.member)):
         state, seat = current.state, row.seat(side)
         fresh = control is None or (control.side, control.moment) == (side, state.number)
-        unwarned = control is not None or seat.warned_in != clocks.turn_key(state)
+        unwarned = control is not None or seat.warned_in != turn_key(state)
         may_end = state.waiting == (side, "orders") and not row.paused
         if fresh and unwarned and may_end and (warnings := _warnings(state)):
-            seat.warned_in = clocks.turn_key(state)
+            seat.warned_in = turn_key(state)
             tx.reject_repeat(caller)  # or a repeat of this very interaction would end the turn
             return Warned(current, side, tuple(warnings))
     return submit(tx, caller, game, [o.End()], control)
@@ -190,3 +191,72 @@ def _check_not_queued(state: State, order: o.Order) -> None:
         )
     if order in queued and not isinstance(order, o.RunOver):
         raise Denied(f"“{order}” is in your queue already.")
+
+
+def undo(tx: Transaction, caller: Caller, game: int, control: Control | None = None) -> Receipt:
+    match, side = Match.joined(tx, caller, game)
+    if control:
+        check_control(Game.of(match.row), caller.member, control)
+    entry, before = _undoable(tx, match.row, match.state, side)
+    seat, turn = match.row.seat(side), turn_key(before)
+    seat.undos = seat.undos | {turn: seat.undos.get(turn, 0) + 1}
+    match.go_back(before, entry.number, side)
+    told = match.record(side, "undo", f"{player(side)} takes back “{entry.text}”", pictured=True)
+    return receipt(match, side)._replace(events=(told,))
+
+
+def may_undo(tx: Transaction, game: Game, side: Side) -> bool:
+    try:
+        _undoable(tx, tx.session.get_one(GameRow, game.id), game.state, side)
+    except Denied:
+        return False
+    return True
+
+
+def _undoable(tx: Transaction, row: GameRow, state: State, side: Side) -> tuple[EntryRow, State]:
+    """The order that a side may take back, and the state before it."""
+    if row.paused:
+        raise Denied(PAUSED)
+    if not (last := journal.last_order(tx, row)):
+        raise Denied("No order has been given yet, so there is nothing to undo.")
+    entry, before = last
+    if entry.speaker != side:
+        raise Denied("Somebody else has acted since your last order, so it stands.")
+    if state.waiting == ("moderators", "ruling") and ballots.poll_in(tx, row).voters:
+        raise Denied("A moderator has voted on your dispute, so it stands.")
+    if entry.dice:
+        raise Denied(f"“{entry.text}” rolled dice, so it stands.")
+    if row.seat(side).undos.get(turn_key(before or state), 0) >= journal.UNDOS_A_TURN:
+        most = count(journal.UNDOS_A_TURN, "order")
+        raise Denied(f"You may undo {most} a turn, and have used them, so “{entry.text}” stands.")
+    if before is None:
+        raise Denied(f"“{entry.text}” cannot be taken back.")
+    return entry, before
+
+
+AWAY_IN_ALL = 14 * DAY
+
+
+def go_away(tx: Transaction, caller: Caller, seconds: float) -> list[tuple[Game, float]]:
+    """Pause a player's clocks in all their games here, or with 0 start them again.
+
+    Returns each game with the time that was granted in it.
+    """
+    tx.reject_repeat(caller)
+    granted = []
+    for game in sorted(games_of(tx, caller.server, caller.member), key=lambda each: each.id):
+        side = game.side_of(caller.member)
+        if not side or (row := tx.lock(game.id)).status != "live":
+            continue
+        match, seat = Match(tx, row, caller.cause), row.seat(side)
+        was_away = seat.away_until > tx.now
+        clocks.come_back(seat, tx.now)
+        if (leave := min(seconds, AWAY_IN_ALL - seat.away_used)) > 0:
+            seat.away_until, seat.away_used = tx.now + leave, seat.away_used + leave
+            match.say(f"{player(side)} is away for {in_words(leave)}", "Their clock stands still.")
+        elif was_away:
+            match.say(f"{player(side)} is back")
+        granted.append((match.save(), max(leave, 0)))
+    if not granted:
+        raise Denied("You are in no game here, so there is no clock to pause.")
+    return granted

@@ -1,15 +1,20 @@
 """A server's settings."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from engine.content.library import bundled_scenario
 from engine.core.house import settled
+from engine.core.orders import SetStanding
 from engine.core.refusals import BadSetup
 from engine.core.scenario import House, Scenario
+from engine.core.standing import Standing
+from engine.formats import saving
 from engine.rulesets import RULE_SETS
-from engine.store.durations import DAY, HOUR, MINUTE, read_duration
-from engine.store.tables import ServerRow
-from engine.store.transaction import Transaction
+from engine.service.durations import DAY, HOUR, MINUTE, read_duration
+from engine.store.bookkeeping import server_row
+from engine.store.tables import MemberRow, ServerRow
+from engine.store.transaction import Denied, Transaction
 
 USUAL_CLOCK = 48 * HOUR
 
@@ -53,14 +58,6 @@ def read_vote(text: str) -> int:
     return read_duration(text, "A vote's deadline", 10 * MINUTE, 7 * DAY)
 
 
-def server_row(tx: Transaction, server: int) -> ServerRow:
-    tx.give_back_downtime(server)  # or a timer that is set now would be moved on with the rest
-    if not (row := tx.session.get(ServerRow, server)):
-        tx.session.add(row := ServerRow(id=server, seen=tx.now, house={}))
-        tx.session.flush()
-    return row
-
-
 def settings_of(tx: Transaction, server: int) -> Settings:
     row = tx.session.get(ServerRow, server)
     return Settings(*(getattr(row, name) for name in Settings._fields)) if row else Settings()
@@ -93,3 +90,18 @@ def _fits(rules: str, key: str, value: str | int) -> bool:
     except BadSetup:
         return False
     return True
+
+
+def default_standing(tx: Transaction, member: int) -> Standing:
+    row = tx.session.get(MemberRow, member)
+    return saving.load(row.standing, Standing) if row else Standing()
+
+
+def set_default_standing(tx: Transaction, member: int, orders: Iterable[SetStanding]) -> Standing:
+    standing = default_standing(tx, member)
+    for order in orders:
+        if order.unit is not None:
+            raise Denied("A unit belongs to one game, so its standing order cannot be a default.")
+        standing = standing.changed(order)
+    tx.session.merge(MemberRow(id=member, standing=saving.dump(standing)))
+    return standing

@@ -3,7 +3,7 @@
 from sqlalchemy import Connection, MetaData, Table, func, inspect, select, text, update
 
 from engine.store.migrating import migrate, revision_of
-from engine.store.tables import Base, GameRow, MemberRow, PostRow, ServerRow, ShelfRow
+from engine.store.tables import Base, GameRow, LibraryRow, MemberRow, PostRow, ServerRow
 
 VERSION_TABLE = "alembic_version"
 ROWS_AT_ONCE = 500
@@ -43,7 +43,7 @@ def is_in_use(connection: Connection) -> bool:
     present = inspect(connection).get_table_names()
     return any(
         connection.scalar(select(func.count()).select_from(rows))
-        for rows in (ServerRow, ShelfRow, MemberRow)
+        for rows in (ServerRow, LibraryRow, MemberRow)
         if rows.__tablename__ in present
     )
 

@@ -1,7 +1,7 @@
 """The moderators' vote on a disputed Critical Miss: when it closes, and what it rules."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple, get_args
 
 from sqlalchemy import select
@@ -9,13 +9,13 @@ from sqlalchemy import select
 from engine.core.orders import Rule, Ruling
 from engine.core.prose import count
 from engine.core.sides import other, player
-from engine.service import polls
+from engine.formats import saving
+from engine.service.durations import MINUTE
 from engine.service.match import Match
-from engine.service.polls import Poll, Reactors
-from engine.store import journal
-from engine.store.durations import MINUTE
+from engine.service.preferences import settings_of
+from engine.store import ballots, journal
+from engine.store.ballots import Paper, Poll, Reactors
 from engine.store.games import Game
-from engine.store.servers import settings_of
 from engine.store.tables import BallotRow, GameRow, ServerRow
 from engine.store.transaction import Shards, Transaction
 
@@ -30,7 +30,7 @@ class OpenBallot(NamedTuple):
     poll: Poll  # its papers include the present message
 
 
-class Reading(NamedTuple):
+class BallotReading(NamedTuple):
     """What one of a ballot's messages shows now."""
 
     reactors: Reactors
@@ -48,12 +48,12 @@ def posted(tx: Transaction, game: GameRow, post: int, message: int, lasts: int) 
     """The vote runs from when its ballot can be seen, or on from a vote on an earlier one."""
     ballot = tx.session.get(BallotRow, game.id)
     if ballot and ballot.post == post:
-        poll = polls.poll_of(ballot)
+        poll = ballots.poll_of(ballot)
         ballot.message = message
-        if not poll.votes.total():
+        if not votes_in(poll).total():
             ballot.deadline = (poll.paused_at or tx.now) + lasts
         poll.paper(game.thread or 0, message)
-        polls.keep(tx, game, ballot, poll)
+        ballots.keep(tx, game, ballot, poll)
 
 
 def open_ballots(
@@ -70,7 +70,7 @@ def open_ballots(
     found = []
     for row, ballot in tx.session.execute(query).all():
         if ballot.message is not None:
-            poll, role = polls.poll_of(ballot), settings_of(tx, row.server).moderator_role
+            poll, role = ballots.poll_of(ballot), settings_of(tx, row.server).moderator_role
             poll.paper(row.thread or 0, ballot.message)
             found.append(OpenBallot(Game.of(row), ballot.message, role, poll))
     return found
@@ -80,24 +80,24 @@ def note_vote(tx: Transaction, ballot: OpenBallot, member: int, ruling: Ruling) 
     """Keep a vote as soon as it is heard of: its message may be gone before it can be read."""
     row = tx.lock(ballot.game.id)
     if current := tx.session.get(BallotRow, row.id):
-        poll = polls.poll_of(current)
+        poll = ballots.poll_of(current)
         if ballot.message in (current.message, *(paper.message for paper in poll.papers)):
             paper = poll.paper(row.thread or 0, ballot.message)
             paper.reactors[ruling] = sorted({*paper.reactors.get(ruling, ()), member})
             _keep(tx, row, current, poll)
 
 
-def count_votes(tx: Transaction, ballot: OpenBallot, readings: Mapping[int, Reading]) -> None:
+def count_votes(tx: Transaction, ballot: OpenBallot, readings: Mapping[int, BallotReading]) -> None:
     """Close the vote if its time is up or a choice has enough. An unread paper's votes stay."""
     row = tx.lock(ballot.game.id)
     current = tx.session.get(BallotRow, row.id)
     if current is None or current.message != ballot.message:
         return
-    poll = polls.poll_of(current)
+    poll = ballots.poll_of(current)
     for message, reading in readings.items():
-        poll.read(poll.paper(row.thread or 0, message), *reading)
+        _read(poll, poll.paper(row.thread or 0, message), reading)
     _keep(tx, row, current, poll)
-    votes = poll.votes
+    votes = votes_in(poll)
     out_of_time = (poll.paused_at or tx.now) >= current.deadline
     decided = max(votes.values(), default=0) >= ENOUGH_VOTES or out_of_time
     if ballot.message not in readings:
@@ -115,9 +115,9 @@ def _keep(tx: Transaction, row: GameRow, ballot: BallotRow, poll: Poll) -> None:
     """A first vote shortens the time, and the dispute can no longer be taken back."""
     if poll.voters:
         journal.forbid_undo(tx, row)
-    if poll.votes.total():
+    if votes_in(poll).total():
         ballot.deadline = min(ballot.deadline, (poll.paused_at or tx.now) + AFTER_THE_FIRST_VOTE)
-    polls.keep(tx, row, ballot, poll)
+    ballots.keep(tx, row, ballot, poll)
 
 
 def _rule(match: Match, votes: Counter[Ruling]) -> None:
@@ -127,3 +127,59 @@ def _rule(match: Match, votes: Counter[Ruling]) -> None:
     match.say("The vote is closed", f"{', '.join(counted)}." if votes.total() else "Nobody voted.")
     match.give("moderators", [Rule(ruling_of(votes))])
     match.save()
+
+
+def tally(reactors: Mapping[Ruling, Iterable[int]]) -> Counter[Ruling]:
+    """Count moderators' reactions. Someone with two of them is not counted."""
+    voters = {ruling: set(members) for ruling, members in reactors.items()}
+    reactions = Counter(member for members in voters.values() for member in members)
+    return Counter({r: sum(reactions[m] == 1 for m in members) for r, members in voters.items()})
+
+
+def follow_pause(tx: Transaction, game: GameRow) -> None:
+    """A vote's time stands while its game is paused or held up. Its ballot and its votes stay."""
+    if ballot := tx.session.get(BallotRow, game.id):
+        poll = ballots.poll_of(ballot)
+        if poll.paused_at is not None:
+            ballot.deadline += tx.now - poll.paused_at
+        poll.paused_at = tx.now if game.paused or game.stuck else None
+        ballots.keep(tx, game, ballot, poll)
+
+
+def bar(tx: Transaction, game: GameRow, members: Iterable[int | None]) -> None:
+    """Nobody who has had a seat during the vote counts in it."""
+    if ballot := tx.session.get(BallotRow, game.id):
+        poll = ballots.poll_of(ballot)
+        poll.barred += filter(None, members)
+        ballot.poll = saving.dump(poll)
+
+
+def forget(tx: Transaction, member: int) -> None:
+    """Take a member out of every open vote."""
+    for ballot in tx.session.scalars(select(BallotRow).order_by(BallotRow.game)).all():
+        if member in (*ballots.poll_of(ballot).voters, *ballots.poll_of(ballot).barred):
+            tx.lock(ballot.game)
+            if current := tx.session.get(BallotRow, ballot.game, populate_existing=True):
+                poll = ballots.poll_of(current)
+                reacted = (each for paper in poll.papers for each in paper.reactors.values())
+                for members in (poll.barred, *reacted):
+                    members[:] = [each for each in members if each != member]
+                current.poll = saving.dump(poll)
+
+
+def votes_in(poll: Poll) -> Counter[Ruling]:
+    """Count a poll. A moderator's reactions on a later paper replace those on an earlier one."""
+    counted: Reactors = {}
+    settled = set(poll.barred)
+    for paper in reversed(poll.papers):
+        for ruling, members in paper.reactors.items():
+            counted.setdefault(ruling, []).extend(set(members) - settled)
+        settled.update(*paper.reactors.values())
+    return tally(counted)
+
+
+def _read(poll: Poll, paper: Paper, reading: BallotReading) -> None:
+    """A reaction that is gone was taken back, unless all of its kind were cleared."""
+    if wiped := {each: was for each in reading.cleared if (was := paper.reactors.get(each))}:
+        poll.papers.insert(poll.papers.index(paper), Paper(paper.thread, None, wiped))
+    paper.reactors = reading.reactors

@@ -1,0 +1,60 @@
+"""The votes cast on a dispute. They are kept here, so that they outlast any ballot's message."""
+
+from msgspec import Struct
+
+from engine.core.orders import Ruling
+from engine.formats import saving
+from engine.store import timers
+from engine.store.tables import BallotRow, GameRow
+from engine.store.transaction import Transaction
+
+Reactors = dict[Ruling, list[int]]
+
+UNPOSTED = 0  # in place of a post's number, for a ballot that has to be posted again
+
+
+class Paper(Struct):
+    """One posting of the ballot, with the moderators' reactions as they were last read."""
+
+    thread: int
+    message: int | None  # none for reactions that somebody has cleared away
+    reactors: Reactors = {}
+
+
+class Poll(Struct):
+    papers: list[Paper] = []  # the oldest first
+    barred: list[int] = []  # those who have played in the game while the vote was open
+    paused_at: float | None = None
+
+    @property
+    def voters(self) -> set[int]:
+        return {m for paper in self.papers for each in paper.reactors.values() for m in each}
+
+    def paper(self, thread: int, message: int) -> Paper:
+        """The paper of that message, which is added if it is new."""
+        if all(each.message != message for each in self.papers):
+            self.papers.append(Paper(thread, message))
+        return next(each for each in self.papers if each.message == message)
+
+
+def poll_of(ballot: BallotRow | None) -> Poll:
+    return saving.load(ballot.poll, Poll) if ballot and ballot.poll else Poll()
+
+
+def poll_in(tx: Transaction, game: GameRow) -> Poll:
+    """An empty one, if no vote is open."""
+    return poll_of(tx.session.get(BallotRow, game.id))
+
+
+def keep(tx: Transaction, game: GameRow, ballot: BallotRow, poll: Poll) -> None:
+    """Save the votes. Their timer runs while the ballot is posted and its time does not stand."""
+    ballot.poll = saving.dump(poll)
+    running = ballot.message is not None and poll.paused_at is None
+    timers.set_timer(tx, game, "vote", ballot.deadline if running else None)
+
+
+def end_vote(tx: Transaction, game: GameRow) -> None:
+    if ballot := tx.session.get(BallotRow, game.id):
+        tx.session.delete(ballot)
+        tx.session.flush()
+        timers.set_timer(tx, game, "vote", None)
