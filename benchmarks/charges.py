@@ -16,12 +16,11 @@ from engine.core.geometry import Point, Rect
 from engine.core.options import allowed
 from engine.core.state import State
 from engine.core.units import Model
-from engine.movement import ChargeAttempt, Chargers
-from engine.movement.linking import ARMS_LENGTH, began_together, link_up
-from engine.movement.manoeuvre import Manoeuvre, Mover
-from engine.movement.paths import Disc, Path
-from engine.movement.quarry import ChargeTarget
-from engine.movement.ways import way_to
+from engine.movement.charging import ChargeAttempt, Chargers
+from engine.movement.contact import ChargeTarget
+from engine.movement.manoeuvre import ARMS_LENGTH, Manoeuvre, began_together, link_up
+from engine.movement.plan import Disc, Mover, Path
+from engine.movement.routing import way_to
 
 GAPS = (0.008, 0.06, 0.12, 0.18, 0.242)
 BEARINGS = range(0, 360, 2)
@@ -40,10 +39,10 @@ def charges_in_range(state: State) -> Iterator[tuple[Chargers, Target]]:
 
 
 def possible(chargers: Chargers, target: Target) -> bool:
-    move, walkers = chargers.move, chargers.walkers
+    move, movers = chargers.move, chargers.movers
     move.start_again()
     places: dict[tuple[Disc, float], list[Point]] = {}
-    for _, leader, mark in ChargeTarget(target, walkers).in_reach(walkers):
+    for _, leader, mark in ChargeTarget(target, movers).in_reach(movers):
         _, start, radius, allowance = leader
         if (mark, radius) not in places:
             places[mark, radius] = free_places(move, mark, radius)
@@ -61,12 +60,12 @@ def free_places(move: Manoeuvre, mark: Disc, radius: float) -> list[Point]:
 
 
 def can_follow(move: Manoeuvre, leader: Mover, path: Path) -> bool:
-    others = [walker for walker in move.walkers if walker is not leader]
+    others = [mover for mover in move.movers if mover is not leader]
     if any(math.dist(path[-1], each.start) < leader.radius + each.radius for each in others):
         return False
-    for walker in move.walkers:
-        move.put(walker, path if walker is leader else (walker.start,))
-    follows = not began_together(move.walkers) or not link_up(move, leader, ARMS_LENGTH)
+    for mover in move.movers:
+        move.put(mover, path if mover is leader else (mover.start,))
+    follows = not began_together(move.movers) or not link_up(move, leader, ARMS_LENGTH)
     move.start_again()
     return follows
 
@@ -79,7 +78,7 @@ def main() -> None:
         if not isinstance(job, Call) or job.move:
             continue
         for chargers, target in charges_in_range(job.state):
-            near = (*chargers.walkers, *chargers.ground.friends, *chargers.ground.enemies)
+            near = (*chargers.movers, *chargers.ground.friends, *chargers.ground.enemies)
             if (charge := (near, tuple(target))) not in seen:
                 seen.add(charge)
                 if not ChargeAttempt(chargers, target).possible:

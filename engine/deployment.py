@@ -11,7 +11,7 @@ from engine.core.ruleset import RuleSet
 from engine.core.sides import player
 from engine.core.state import State
 from engine.core.units import Unit
-from engine.movement import plan_army, plan_deploy
+from engine.movement.deploying import plan_army, plan_deploy
 
 
 def unplaced(state: State) -> list[Unit]:

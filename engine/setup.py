@@ -19,7 +19,7 @@ from engine.core.scenario import House, PlacedUnit, Scenario
 from engine.core.sides import SIDES, Side
 from engine.core.state import State
 from engine.core.units import Unit
-from engine.movement import plan_army
+from engine.movement.deploying import plan_army
 from engine.referee import Applied
 from engine.rulesets import rules_named, settled_for
 

@@ -17,7 +17,8 @@ from engine.core.refusals import Illegal
 from engine.core.scene import Aim, Mark
 from engine.core.state import State
 from engine.core.units import Model
-from engine.movement import Chargers, Plan, plan_charge
+from engine.movement.charging import Chargers, plan_charge
+from engine.movement.plan import Plan
 
 CHARGE = 6
 REACH = CHARGE + CONTACT

@@ -21,7 +21,8 @@ from engine.core.prose import count, inches
 from engine.core.refusals import Illegal
 from engine.core.standing import Standing
 from engine.core.state import State
-from engine.movement import ChargeAttempt, can_move
+from engine.movement.charging import ChargeAttempt
+from engine.movement.moving import can_move
 
 Verb = type[o.AnyAssault]
 

@@ -11,7 +11,7 @@ from engine.core.play import Play
 from engine.core.prose import count
 from engine.core.scene import Fallen, Roll
 from engine.core.units import Model
-from engine.movement import nearest_free_ground
+from engine.movement.ground import nearest_free_ground
 
 
 class Burn(NamedTuple):

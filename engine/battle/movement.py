@@ -17,8 +17,9 @@ from engine.core.refusals import Illegal
 from engine.core.scene import Aim, Roll, Trail
 from engine.core.state import State
 from engine.core.units import Unit
-from engine.movement import Gait, Plan, plan_move
 from engine.movement.marching import Leg, carry, march, marchers, tell_march
+from engine.movement.moving import plan_move
+from engine.movement.plan import Gait, Plan
 
 BEST_RUN = 6
 

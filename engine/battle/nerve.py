@@ -12,7 +12,7 @@ from engine.core.dice import plain
 from engine.core.play import Play
 from engine.core.prose import count, inches
 from engine.core.scene import Aim, Die, Roll, Verdict
-from engine.movement import plan_flight
+from engine.movement.forced_moves import plan_flight
 
 
 def never_tests(party: Party) -> bool:

@@ -10,7 +10,7 @@ from engine.core.orders import Target
 from engine.core.state import State
 from engine.core.table import Blockade
 from engine.core.units import Model, Unit
-from engine.movement import Gait
+from engine.movement.plan import Gait
 
 KEEP_OFF = 1  # from every enemy, at the end of any move that is not a charge
 

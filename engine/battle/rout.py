@@ -15,7 +15,7 @@ from engine.core.prose import count, inches, listed
 from engine.core.refusals import Illegal
 from engine.core.scene import Aim, Roll, Trail
 from engine.core.sides import SIDES, Side, other
-from engine.movement import plan_charge
+from engine.movement.charging import plan_charge
 
 # For each unit of a fight, the enemy units that it was locked with when the fight began.
 # Characters have entries too, since they may outlive the unit that they joined.

@@ -29,7 +29,7 @@ from engine.core.prose import count, inches, inches_over
 from engine.core.refusals import Illegal
 from engine.core.scene import Aim, Burst, Mark
 from engine.core.units import Model
-from engine.movement import Plan
+from engine.movement.plan import Plan
 
 TRACKS = Weapon(name="Tracks", kind="melee", s=10, ap=2)
 LARGE_UNIT = 10

@@ -12,7 +12,8 @@ from engine.core.measuring import gap, in_contact, least_gap
 from engine.core.refusals import Illegal
 from engine.core.state import State
 from engine.core.units import Model, ModelKey
-from engine.movement import ChargeAttempt, Plan
+from engine.movement.charging import ChargeAttempt
+from engine.movement.plan import Plan
 
 
 def on_bridge(state: State, model: Model) -> bool:
@@ -74,7 +75,7 @@ def may_shunt(state: State, party: Party, foe: Foe, charge: ChargeAttempt) -> bo
         return True
     if not on or not within(least_gap(party.models, on), REACH):
         return False
-    first = charge.foothold
+    first = charge.first_contact
     if first and _faces_anyone(state, party, foe, {first.leader.key: first.contact}):
         return True
     return _faces_anyone(state, party, foe, charge.plan().ends)

@@ -18,7 +18,8 @@ from engine.core.prose import count, inches
 from engine.core.scene import Aim, Spotlight
 from engine.core.state import Pending, State
 from engine.core.units import Model, Unit
-from engine.movement import plan_regroup, trail
+from engine.movement.forced_moves import plan_regroup
+from engine.movement.plan import trail
 
 
 class Splits(Part, Struct, frozen=True, tag="Splits"):

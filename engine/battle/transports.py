@@ -15,7 +15,8 @@ from engine.core.scene import Aim, Trail
 from engine.core.sight import footing
 from engine.core.state import State
 from engine.core.units import ModelKey, Unit, middle
-from engine.movement import Gait, all_get_out, plan_disembark
+from engine.movement.disembarking import all_get_out, plan_disembark
+from engine.movement.plan import Gait
 
 BOARDING = 2
 GETTING_OUT = Gait(keep_off=KEEP_OFF)

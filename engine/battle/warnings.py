@@ -22,7 +22,7 @@ from engine.core.sides import other
 from engine.core.state import State
 from engine.core.turns import ONE_MORE_TURN
 from engine.core.victory import is_across
-from engine.movement import travel_distance
+from engine.movement.course import travel_distance
 
 LONGEST_RANDOM_GAME = max(ONE_MORE_TURN) + 1
 NEAREST = 3  # so many enemies are approached on trial, for each unit

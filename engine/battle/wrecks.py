@@ -17,7 +17,7 @@ from engine.core.profiles import Weapon
 from engine.core.prose import count, inches
 from engine.core.scene import Aim, Burst, Spotlight
 from engine.core.units import Model
-from engine.movement import plan_disembark
+from engine.movement.disembarking import plan_disembark
 
 SHRAPNEL = Weapon(name="Explosion", kind="assault", s=3)
 BURNING_HOLD = Weapon(name="Explosion", kind="assault", s=4)

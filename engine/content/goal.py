@@ -11,7 +11,7 @@ from engine.core.sides import Side, other
 from engine.core.state import State
 from engine.core.units import Unit
 from engine.core.victory import scoring_units
-from engine.movement import travel_distance
+from engine.movement.course import travel_distance
 from engine.rulesets import rules_of
 from engine.setup import unchecked_army
 

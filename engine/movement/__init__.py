@@ -12,18 +12,15 @@ model finds its own way and place (`reshaping`, through `manoeuvre`, `ways` and 
 are bounded by counts, never by time, so the same position always gives the same plan.
 """
 
-from engine.movement.army import plan_army
-from engine.movement.charging import ChargeAttempt, can_charge, plan_charge
+from engine.movement.charging import ChargeAttempt, Chargers, can_charge, plan_charge
 from engine.movement.course import travel_distance
-from engine.movement.deploying import plan_deploy
-from engine.movement.fleeing import plan_flight
-from engine.movement.foothold import Chargers
-from engine.movement.mobility import can_move
-from engine.movement.moving import plan_move
+from engine.movement.deploying import plan_army, plan_deploy
+from engine.movement.disembarking import all_get_out, plan_disembark
+from engine.movement.forced_moves import plan_flight, plan_regroup
+from engine.movement.ground import nearest_free_ground
+from engine.movement.marching import foremost_first
+from engine.movement.moving import can_move, plan_move
 from engine.movement.plan import Gait, Plan, trail
-from engine.movement.precedence import foremost_first
-from engine.movement.regrouping import plan_regroup
-from engine.movement.setting_down import all_get_out, nearest_free_ground, plan_disembark
 
 __all__ = [
     "ChargeAttempt",

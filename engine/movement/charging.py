@@ -1,8 +1,15 @@
-"""A charge, which is also how a unit that is in a fight closes in."""
+"""Plans a charge, which is also how a unit that is in a fight closes in.
 
-from collections.abc import Mapping, Sequence
+A charge is possible if one model, the leader, can reach contact with the unit still together
+(`Chargers.first_contacts`). Its plan then brings as many others into contact as fit, and the rest
+press up behind (`_pile_in`).
+"""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import chain, takewhile
+from itertools import chain, islice, takewhile
+from typing import NamedTuple
 
 from engine.core.geometry import Point, Rect, within
 from engine.core.measuring import CONTACT
@@ -10,60 +17,114 @@ from engine.core.prose import inches, inches_over
 from engine.core.refusals import Illegal
 from engine.core.state import State
 from engine.core.units import Model, ModelKey
-from engine.movement.foothold import SHY, Chargers, FirstContact
-from engine.movement.linking import ARMS_LENGTH, began_together, linchpins, link_up
-from engine.movement.manoeuvre import Manoeuvre, Mover
-from engine.movement.paths import Path
-from engine.movement.plan import Gait, Plan
-from engine.movement.quarry import ChargeTarget
+from engine.movement.contact import Approaches, ChargeTarget, Flood, Pair, berths, usable
+from engine.movement.ground import Ground
+from engine.movement.manoeuvre import ARMS_LENGTH, Manoeuvre, began_together, linchpins, link_up
+from engine.movement.plan import HAIR, Disc, Gait, Mover, Path, Plan, movers_of, step
 from engine.movement.room import Room
-from engine.movement.wrapping import wrap_round
+from engine.movement.routing import way_to
+
+SHY = CONTACT + HAIR  # chargers keep this far from other enemies where they can
+LEADERS_TRIED = 8  # before the unit is taken to be unable to follow any
+
+BERTH_EFFORT = 30  # the steps of search that one charger's way to one place is worth
+BERTHS_TRIED = 3  # the places that a charger tries
+FAILURES = 9  # after which a place is taken to be cut off from all
+
+
+class FirstContact(NamedTuple):
+    leader: Mover
+    paths: dict[ModelKey, Path]  # of the whole unit
+
+    @property
+    def contact(self) -> Point:
+        return self.paths[self.leader.key][-1]
+
+
+class Chargers:
+    """A unit that may charge. What it learns of the ground serves for each of its targets."""
+
+    def __init__(self, state: State, models: Sequence[Model], gait: Gait) -> None:
+        self._state, self._models, self.flies = state, models, gait.flies
+        self.movers = movers_of(models, gait)
+
+    @cached_property
+    def ground(self) -> Ground:
+        farthest = max(mover.allowance for mover in self.movers)
+        return Ground.around(self._state, self._models, farthest + 2 * SHY)
+
+    @cached_property
+    def move(self) -> Manoeuvre:
+        return Manoeuvre(self.ground, self.ground.room(), self.movers, self.flies)
+
+    @cached_property
+    def _flood(self) -> Flood:
+        _, starts, radii, allowances = zip(*self.movers, strict=True)
+        return Flood(self.move.obstacles[min(radii)], starts, max(allowances) + HAIR)
+
+    @cached_property
+    def _together(self) -> bool:
+        return began_together(self.movers)
+
+    def first_contacts(self, pairs: Sequence[Pair]) -> Iterator[FirstContact]:
+        """At the nearest enemy first."""
+        move = self.move
+        move.start_again()
+        approaches = Approaches(move, lambda: self._flood)
+        for leader, path in islice(approaches.nearest_first(pairs), LEADERS_TRIED):
+            for mover in move.movers:
+                move.put(mover, path if mover is leader else (mover.start,))
+            if not self._together or link_up(move, leader, ARMS_LENGTH) is None:
+                yield FirstContact(leader, dict(move.paths))
+            else:
+                approaches.give_up_on(path)
+            move.start_again()
 
 
 class ChargeAttempt:
     """One charge at a unit or the blockade, worked out no farther than it is asked about."""
 
     def __init__(self, chargers: Chargers, target: Sequence[Model] | Rect) -> None:
-        self._chargers, self._target = chargers, target
-        self._quarry = ChargeTarget(target, chargers.movers)
-        self._pairs = self._quarry.in_reach(chargers.movers)
+        self._chargers, self._enemy = chargers, target
+        self._target = ChargeTarget(target, chargers.movers)
+        self._pairs = self._target.in_reach(chargers.movers)
         self._touching = [
             mover.key
             for _, mover, (x, y, _) in takewhile(lambda p: within(p[0], CONTACT), self._pairs)
             if chargers.move.walls.clear(mover.start, Point(x, y))
         ]
         searches = self._pairs and not self._touching
-        self._footholds = chargers.footholds(self._pairs) if searches else iter(())
-        self._first = next(self._footholds, None)
+        self._contacts = chargers.first_contacts(self._pairs) if searches else iter(())
+        self._first = next(self._contacts, None)
         self.possible = bool(self._touching) or self._first is not None
 
     @cached_property
-    def foothold(self) -> FirstContact | None:
+    def first_contact(self) -> FirstContact | None:
         """If it can, the leader keeps clear of other enemies. The plan leaves the leader there."""
         if not self._first:
             return None
-        found = chain([self._first], self._footholds)
+        found = chain([self._first], self._contacts)
         clear = (each for each in found if self._shy.is_free(each.contact, each.leader.radius))
         return next(clear, self._first)
 
     @cached_property
     def _shy(self) -> Room:
-        target = self._target
-        but_touch = {target} if isinstance(target, Rect) else {*self._quarry.marks}
+        target = self._enemy
+        but_touch = {target} if isinstance(target, Rect) else {*self._target.marks}
         return self._chargers.ground.room(SHY, but_touch=but_touch)
 
     def plan(self) -> Plan:
         """Raises Illegal unless the charge is possible."""
-        chargers, quarry, pairs = self._chargers, self._quarry, self._pairs
+        chargers, target, pairs = self._chargers, self._target, self._pairs
         if self._touching:
             least: dict[ModelKey, Path] = {each.key: (each.start,) for each in chargers.movers}
             front = self._touching
-        elif self.foothold:
-            least, front = self.foothold.paths, [self.foothold.leader.key]
+        elif self.first_contact:
+            least, front = self.first_contact.paths, [self.first_contact.leader.key]
         else:
-            raise Illegal(_why_not(chargers.movers, quarry, self._target, in_reach=bool(pairs)))
+            raise Illegal(_why_not(chargers.movers, target, self._enemy, in_reach=bool(pairs)))
         move = Manoeuvre(chargers.ground, self._shy, chargers.movers, chargers.flies)
-        return _pile_in(move, quarry, {key: least[key] for key in front}) or Plan.along(least)
+        return _pile_in(move, target, {key: least[key] for key in front}) or Plan.along(least)
 
 
 def can_charge(
@@ -79,7 +140,7 @@ def plan_charge(
     return ChargeAttempt(Chargers(state, models, gait), target).plan()
 
 
-def _pile_in(move: Manoeuvre, quarry: ChargeTarget, front: Mapping[ModelKey, Path]) -> Plan | None:
+def _pile_in(move: Manoeuvre, target: ChargeTarget, front: Mapping[ModelKey, Path]) -> Plan | None:
     """Bring up the rest of the unit, around the models whose paths into contact are settled."""
     together = began_together(move.movers)
     in_contact = [mover for mover in move.movers if mover.key in front]
@@ -89,7 +150,7 @@ def _pile_in(move: Manoeuvre, quarry: ChargeTarget, front: Mapping[ModelKey, Pat
         for mover in move.movers:
             if mover.key in fixed:
                 move.put(mover, front.get(mover.key, (mover.start,)))
-        if wrap_round(move, quarry, in_contact) and not (
+        if wrap_round(move, target, in_contact) and not (
             together and link_up(move, in_contact[0], ARMS_LENGTH, fixed)
         ):
             return move.plan()
@@ -103,18 +164,94 @@ def _pile_in(move: Manoeuvre, quarry: ChargeTarget, front: Mapping[ModelKey, Pat
 
 def _why_not(
     movers: Sequence[Mover],
-    quarry: ChargeTarget,
-    target: Sequence[Model] | Rect,
+    target: ChargeTarget,
+    enemy: Sequence[Model] | Rect,
     *,
     in_reach: bool,
 ) -> str:
     unit = f"Unit {movers[0].key[0]}"
-    enemy = "the blockade" if isinstance(target, Rect) else f"unit {target[0].unit}"
-    nearest = min(movers, key=lambda mover: quarry.gap(mover.start, mover.radius))
-    away, reach = quarry.gap(nearest.start, nearest.radius), inches(nearest.allowance)
+    name = "the blockade" if isinstance(enemy, Rect) else f"unit {enemy[0].unit}"
+    nearest = min(movers, key=lambda mover: target.gap(mover.start, mover.radius))
+    away, reach = target.gap(nearest.start, nearest.radius), inches(nearest.allowance)
     if not in_reach:
-        return f"{unit} is {inches_over(away)} from {enemy} and charges {reach}. Move closer first."
+        return f"{unit} is {inches_over(away)} from {name} and charges {reach}. Move closer first."
     return (
-        f"{unit} has no way of {reach} or less into contact with {enemy} that clears terrain and "
+        f"{unit} has no way of {reach} or less into contact with {name} that clears terrain and "
         "other enemies, ends on free ground and keeps it together. Move closer or round first."
     )
+
+
+def wrap_round(move: Manoeuvre, target: ChargeTarget, front: Sequence[Mover]) -> bool:
+    """Place every model that is not yet. Those of the front are in contact already."""
+    front = list(front)
+    waiting = [mover for mover in move.movers if mover.key not in move.paths]
+    waiting.sort(key=lambda mover: target.gap(mover.start, mover.radius))
+    for radius in sorted({mover.radius for mover in waiting}, reverse=True):
+        chargers = [mover for mover in waiting if mover.radius == radius]
+        front += _into_contact(move, target, chargers, move.end_of(front[0]))
+    for mover in waiting:
+        if mover.key not in move.paths:
+            host = min(front, key=lambda host: math.dist(move.end_of(host), mover.start))
+            behind = step(move.end_of(host), mover.start, host.radius + mover.radius + HAIR)
+            if not move.walk(mover, behind):
+                return False
+    return True
+
+
+def _into_contact(
+    move: Manoeuvre, target: ChargeTarget, chargers: Sequence[Mover], leader: Point
+) -> list[Mover]:
+    """Those with least Move to spare choose first, which sends the nearer ones round the sides."""
+    nearest_mark: dict[Mover, tuple[float, Disc]] = {}
+    pairs = target.in_reach(chargers)
+    for gap, mover, mark in pairs:
+        nearest_mark.setdefault(mover, (mover.allowance - gap, mark))
+    marks = list(dict.fromkeys(mark for _, _, mark in pairs))
+    failures = dict.fromkeys(_packed(move, marks, chargers[0].radius, leader), 0)
+    able = sorted(nearest_mark, key=lambda mover: nearest_mark[mover][0])
+    for mover in able:
+        _take_a_berth(move, mover, failures)
+    for mover in reversed(able):
+        if mover.key not in move.paths:
+            _go_straight_in(move, mover, nearest_mark[mover][1])
+    return [mover for mover in able if mover.key in move.paths]
+
+
+def _packed(move: Manoeuvre, marks: Sequence[Disc], radius: float, leader: Point) -> list[Point]:
+    """Places in contact that do not overlap, shoulder to shoulder outward from the leader's."""
+    if not marks:
+        return []
+    x, y, _ = min(marks, key=lambda mark: math.dist(mark[:2], leader) - mark[2])
+    bearing = Point(x, y).bearing_to(leader)
+    free = [
+        berth
+        for mark in marks
+        for berth in berths(move.room, mark, radius, bearing)
+        if move.walls.clear(berth, Point(mark[0], mark[1]))
+    ]
+    packed: list[Point] = []
+    for berth in sorted(usable(move.room, free, radius), key=lambda at: math.dist(at, leader)):
+        if all(math.dist(berth, other) >= 2 * radius for other in reversed(packed)):
+            packed.append(berth)
+    return packed
+
+
+def _take_a_berth(move: Manoeuvre, mover: Mover, failures: dict[Point, int]) -> None:
+    _, start, radius, allowance = mover
+    for berth in sorted(failures, key=lambda berth: math.dist(berth, start))[:BERTHS_TRIED]:
+        if math.dist(start, berth) > allowance:
+            return
+        if path := way_to(move.obstacles[radius], start, berth, allowance, BERTH_EFFORT):
+            del failures[berth]
+            move.put(mover, path)
+            return
+        failures[berth] += 1
+        if failures[berth] == FAILURES:
+            del failures[berth]
+
+
+def _go_straight_in(move: Manoeuvre, mover: Mover, mark: Disc) -> None:
+    """A charger that can only just reach the enemy may do so between two unused places."""
+    flush = step(Point(*mark[:2]), mover.start, mark[2] + mover.radius + HAIR)
+    if path := move.into_contact(mover, (mover.start, flush), mark):
+        move.put(mover, path)

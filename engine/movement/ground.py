@@ -7,9 +7,9 @@ from functools import lru_cache
 from engine.core.geometry import EPSILON, GRAZE, Point, Rect, box_of
 from engine.core.state import State
 from engine.core.units import Model, Unit
-from engine.movement.obstacles import Obstacle, Obstacles
-from engine.movement.paths import Disc
-from engine.movement.room import PITCH, Room
+from engine.movement.plan import Disc
+from engine.movement.room import FINE_PITCH, PITCH, Room
+from engine.movement.routing import Obstacle, Obstacles
 
 
 def terrain(state: State, radius: float, *, through_blockade: bool = False) -> Obstacles:
@@ -126,3 +126,16 @@ class Ground:
         if keep_off:
             enemies = [(x, y, r if (x, y, r) in but_touch else r + keep_off) for x, y, r in enemies]
         return Room(bounds or table.area, self.box, areas, self.friends + enemies, pitch, open_to)
+
+
+def nearest_free_ground(state: State, model: Model, near: Point) -> Point | None:
+    """The nearest solid ground on which the model's base overlaps no other."""
+    edge = terrain(state, model.radius).nearest_allowed(near).rounded()
+    reach = 3 * model.profile.base
+    close_by = Ground(state, [model], box_around([edge], reach + model.radius))
+    room = close_by.room(pitch=FINE_PITCH)
+    if room.is_free(edge, model.radius):
+        return edge
+    if place := room.nearest(near, model.radius, [(*edge, reach)]):
+        return place
+    return Ground(state, [model], state.table.area).room().nearest(near, model.radius)

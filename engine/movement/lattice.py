@@ -10,7 +10,7 @@ from functools import lru_cache, partial
 from operator import itemgetter
 
 from engine.core.geometry import Point, Rect
-from engine.movement.paths import Disc
+from engine.movement.plan import Disc
 
 NOISE = 1e-9
 QUARTERS = 4  # a disc's centre is taken to the nearest such part of the pitch

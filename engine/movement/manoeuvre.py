@@ -1,38 +1,30 @@
-"""A unit's move while it is being worked out, one model at a time.
+"""Places a unit's models one at a time, and links up those that stray.
 
-A path is kept only once its rounded end has been checked, so the first two guarantees hold for
-whatever has been placed. The third is the business of `linking`.
+A path is kept only once its rounded end has been checked, so whatever has been placed is within its
+allowance and on free ground. `link_up` then sees that a unit that was together still is.
 """
 
 import math
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Sequence
 
 from engine.core.geometry import EPSILON, Point, within
-from engine.core.measuring import CONTACT
+from engine.core.measuring import CONTACT, LINK
 from engine.core.sight import walls
-from engine.core.units import Model, ModelKey
+from engine.core.units import ModelKey
 from engine.movement.ground import Ground, terrain
-from engine.movement.obstacles import Obstacles
-from engine.movement.paths import Disc, Path, first_part, length, roundings
-from engine.movement.plan import Gait, Plan
+from engine.movement.plan import Disc, Gait, Mover, Path, Plan, first_part, length, roundings, step
 from engine.movement.room import PITCH, Room
-from engine.movement.ways import way_to
+from engine.movement.routing import Obstacles, way_to
 
 SIDESTEP = 1.5  # how much longer a model lets its way be to get round enemies
 EFFORT = 30  # the steps of search that one model's way round enemies is worth
 TRIES = 4  # the free places that a model tries before it takes them all to be cut off
 
+Placed = tuple[Mover, Point]
 
-class Mover(NamedTuple):
-    key: ModelKey
-    start: Point
-    radius: float
-    allowance: float
-
-
-def movers_of(models: Iterable[Model], gait: Gait) -> list[Mover]:
-    return [Mover(model.key, model.at, model.radius, gait.allowance(model)) for model in models]
+SHOULDER = 0.25  # the gap at which a model falls in beside another
+ARMS_LENGTH = LINK - 0.1
+LINKS_TRIED = 4  # pairs of a stray and a model that it might join
 
 
 class Manoeuvre:
@@ -73,16 +65,16 @@ class Manoeuvre:
     def stand(self, mover: Mover) -> None:
         self.put(mover, (mover.start,))
 
-    def walk(self, mover: Mover, wish: Point, near: Disc | None = None) -> bool:
-        """Take a model as near to its wish as it can get, ending inside `near` if that is given.
+    def walk(self, mover: Mover, aim: Point, near: Disc | None = None) -> bool:
+        """Take a model as near to its aim as it can get, ending inside `near` if that is given.
 
         If it can end nowhere, it keeps the place that it had.
         """
         self.room.leave(mover.key)
         if near:
-            path = self._path_into(mover, wish, near)
+            path = self._path_into(mover, aim, near)
         else:
-            path = self._path_toward(mover, wish, None) or self._any_way_out(mover)
+            path = self._path_toward(mover, aim, None) or self._any_way_out(mover)
         if kept := path or self.paths.get(mover.key):
             self.put(mover, kept)
         return path is not None
@@ -110,28 +102,28 @@ class Manoeuvre:
         path = self.ending(mover, first_part(way, mover.allowance), ring)
         return path if path and self.walls.clear(path[-1], Point(x, y)) else None
 
-    def _path_into(self, mover: Mover, wish: Point, near: Disc) -> Path | None:
+    def _path_into(self, mover: Mover, aim: Point, near: Disc) -> Path | None:
         """In a jam there is often nowhere to stop, so the place is looked for before the way."""
         _, start, radius, allowance = mover
-        at = wish.rounded()
+        at = aim.rounded()
         fits = math.dist(start, at) <= allowance and _inside(at, near)
         free = fits and self.room.is_free(at, radius)
-        end = at if free else self.room.nearest(wish, radius, [near, (*start, allowance)])
+        end = at if free else self.room.nearest(aim, radius, [near, (*start, allowance)])
         if end and not self.obstacles[radius].clear(start, end):
-            return self._path_toward(mover, wish, near)
+            return self._path_toward(mover, aim, near)
         return end and (start, end)
 
-    def _path_toward(self, mover: Mover, wish: Point, near: Disc | None) -> Path | None:
-        way = self._way_toward(mover, wish)
+    def _path_toward(self, mover: Mover, aim: Point, near: Disc | None) -> Path | None:
+        way = self._way_toward(mover, aim)
         return self.ending(mover, way, near) or self._ending_beside(mover, way, near)
 
-    def _way_toward(self, mover: Mover, wish: Point) -> Path:
+    def _way_toward(self, mover: Mover, aim: Point) -> Path:
         """A way that the model can walk, whether or not it can stop at the end."""
         _, start, radius, allowance = mover
         land, obstacles = self.terrain[radius], self.obstacles[radius]
-        wish = land.nearest_allowed(wish)
-        whole = way_to(land, start, wish, math.dist(start, wish) + 2 * allowance)
-        whole = whole or land.clear_part((start, wish))
+        aim = land.nearest_allowed(aim)
+        whole = way_to(land, start, aim, math.dist(start, aim) + 2 * allowance)
+        whole = whole or land.clear_part((start, aim))
         way = first_part(whole, allowance)
         if not obstacles.discs or (unopposed := obstacles.clear_part(way)) is way:
             return way
@@ -143,19 +135,19 @@ class Manoeuvre:
 
     def _ending_beside(self, mover: Mover, way: Path, near: Disc | None) -> Path | None:
         """The path to the free place nearest to the end of a way; standing still is one."""
-        wish = way[-1]
-        path = self._branch(mover, way[:-1], wish, near)
-        if len(way) > 2 and not (path and math.dist(path[-1], wish) < mover.radius):
-            direct = self._branch(mover, way[:1], wish, near)
-            if direct and not (path and math.dist(path[-1], wish) < math.dist(direct[-1], wish)):
+        aim = way[-1]
+        path = self._branch(mover, way[:-1], aim, near)
+        if len(way) > 2 and not (path and math.dist(path[-1], aim) < mover.radius):
+            direct = self._branch(mover, way[:1], aim, near)
+            if direct and not (path and math.dist(path[-1], aim) < math.dist(direct[-1], aim)):
                 path = direct
-        gain = math.dist(mover.start, wish) - math.dist(path[-1], wish) if path else 0
+        gain = math.dist(mover.start, aim) - math.dist(path[-1], aim) if path else 0
         if gain < PITCH and _inside(mover.start, near):
             return (mover.start,) if self.room.is_free(mover.start, mover.radius) else path
         return path
 
     def _branch(
-        self, mover: Mover, bends: Path, wish: Point, near: Disc | None, *avoid: Disc
+        self, mover: Mover, bends: Path, aim: Point, near: Disc | None, *avoid: Disc
     ) -> Path | None:
         """The path that leaves the last of these bends straight for the best free place."""
         obstacles, bend = self.obstacles[mover.radius], bends[-1]
@@ -163,7 +155,7 @@ class Manoeuvre:
         inside = [reach, near] if near else [reach]
         cut_off = list(avoid)
         for tries in range(TRIES):
-            if not (end := self.room.nearest(wish, mover.radius, inside, cut_off)):
+            if not (end := self.room.nearest(aim, mover.radius, inside, cut_off)):
                 break
             if len(bends) > 1 and obstacles.clear(mover.start, end):
                 return (mover.start, end)
@@ -187,3 +179,95 @@ class Manoeuvre:
 
 def _inside(point: Point, near: Disc | None) -> bool:
     return near is None or math.dist(point, near[:2]) <= near[2] + EPSILON / 2
+
+
+def at_end(move: Manoeuvre) -> list[Placed]:
+    return [(mover, move.end_of(mover)) for mover in move.movers]
+
+
+def groups(placed: Sequence[Placed]) -> list[list[Placed]]:
+    """The groups that gaps of 2" or less link, the largest first."""
+    found, loose = [], list(placed)
+    while loose:
+        group, loose = _spread(loose[:1], loose[1:])
+        found.append(group)
+    return sorted(found, key=len, reverse=True)
+
+
+def began_together(movers: Iterable[Mover]) -> bool:
+    return len(groups([(mover, mover.start) for mover in movers])) == 1
+
+
+def link_up(
+    move: Manoeuvre, anchor: Mover, gap: float, fixed: Collection[ModelKey] = ()
+) -> Mover | None:
+    """Bring every model into the anchor's group, by redoing the moves of as few as possible.
+
+    Each that is brought in stops `gap` from the group. Returns one that could not be, if any.
+    """
+    others = [placed for placed in at_end(move) if placed[0] is not anchor]
+    linked, loose = _spread([(anchor, move.end_of(anchor))], others)
+    while loose:
+        movable = [placed for placed in loose if placed[0].key not in fixed]
+        if not (mover := _bring_one(move, movable, linked, gap)):
+            return loose[0][0]
+        others = [placed for placed in loose if placed[0] is not mover]
+        joined, loose = _spread([(mover, move.end_of(mover))], others)
+        linked += joined
+    return None
+
+
+def linchpins(movers: Sequence[Mover], fixed: Collection[ModelKey]) -> set[ModelKey]:
+    """The fixed models of a unit that is together, and enough others to link them as they stand."""
+    root = next(mover for mover in movers if mover.key in fixed)
+    via: dict[ModelKey, ModelKey] = {root.key: root.key}
+    queue = [root]
+    for mover in queue:
+        for other in movers:
+            gap = math.dist(mover.start, other.start) - mover.radius - other.radius
+            if other.key not in via and gap <= LINK + EPSILON:
+                via[other.key] = mover.key
+                queue.append(other)
+    needed: set[ModelKey] = set()
+    for key in fixed:
+        while key not in needed:
+            needed.add(key)
+            key = via[key]
+    return needed
+
+
+def _spread(group: list[Placed], loose: list[Placed]) -> tuple[list[Placed], list[Placed]]:
+    """The group with all that link to it, and the rest."""
+    for mover, at in group:
+        if not loose:
+            break
+        reach, rest = mover.radius + LINK + EPSILON, []
+        for placed in loose:
+            if math.dist(at, placed[1]) - placed[0].radius <= reach:
+                group.append(placed)
+            else:
+                rest.append(placed)
+        loose = rest
+    return group, loose
+
+
+def _bring_one(
+    move: Manoeuvre, loose: Sequence[Placed], linked: Sequence[Placed], gap: float
+) -> Mover | None:
+    """Redo the move of the model that is nearest to the group, among those that can join it."""
+    pairs = []
+    hosts = [(place, at, host.radius) for place, (host, at) in enumerate(linked)]
+    for index, (mover, end) in enumerate(loose):
+        start, reach = mover.start, mover.allowance + mover.radius + LINK
+        in_reach = [
+            (math.dist(end, at), index, place)
+            for place, at, radius in hosts
+            if math.dist(start, at) - radius <= reach
+        ]
+        pairs += in_reach if len(in_reach) <= 2 else sorted(in_reach)[:2]
+    for _, index, place in sorted(pairs)[:LINKS_TRIED]:
+        (mover, end), (host, at) = loose[index], linked[place]
+        touching = mover.radius + host.radius
+        if move.walk(mover, step(at, end, touching + gap), near=(*at, touching + LINK)):
+            return mover
+    return None

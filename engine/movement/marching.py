@@ -1,16 +1,20 @@
-"""The steps of a move that both rule sets share: who goes, putting them down, and the report."""
+"""Carries out a move order for either rule set: who goes first, where they end, and the report."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from engine.core.orders import Travel
+from engine.core.geometry import BEARINGS, Point, Rect, direction
+from engine.core.orders import Destination, Heading, Spot, Travel
 from engine.core.play import Play
 from engine.core.prose import inches, listed
 from engine.core.refusals import Illegal
 from engine.core.scene import Kind, Roll, Trail
 from engine.core.state import State
-from engine.core.units import Unit, middle
-from engine.movement import Gait, Plan, foremost_first, plan_move, trail
+from engine.core.units import Model, Unit, middle
+from engine.movement.course import marks_of, route, travel_distance
+from engine.movement.moving import plan_move
+from engine.movement.plan import Gait, Plan, length, trail
 
 
 class Leg(NamedTuple):
@@ -100,3 +104,33 @@ def tell_march(
         lines = [f"{leg.unit.title}: {report(leg)}." for leg in in_order]
     marks = [leg.trail for leg in legs]
     play.tell(kind, headline, outcome, rolls=rolls, marks=marks, details=[*lines, *details])
+
+
+def foremost_first(
+    state: State, parties: Sequence[Sequence[Model]], to: Destination
+) -> list[Sequence[Model]]:
+    """The order in which units that share an order move: the one with least far to go is first."""
+    if len(parties) < 2:
+        return list(parties)
+    return sorted(parties, key=lambda party: round(_still_to_go(state, party, to), 2))
+
+
+def _still_to_go(state: State, party: Sequence[Model], to: Destination) -> float:
+    centre, radius = middle(party), min(model.radius for model in party)
+    if isinstance(to, Heading):
+        east, south = (round(part, 2) for part in direction(BEARINGS[to.direction]))
+        if east and south:
+            return -centre.x * east - centre.y * south
+        x, y = state.table.width, state.table.depth
+        edge = Rect(x * (east > 0), y * (south > 0), x * (east >= 0), y * (south >= 0))
+        way = travel_distance(state, centre, edge, radius, through_blockade=True)
+        return edge.distance(centre) if way is None else way
+    if isinstance(to, Spot):
+        goal = to.point
+    elif any(model.unit == to.target for model in party):
+        return 0  # its own move will be refused, but that need not stop the others
+    else:
+        marks = [Point(x, y) for x, y, _ in marks_of(state, party, to.target)]
+        goal = min(marks, key=lambda mark: math.dist(mark, centre))
+    path = route(state, centre, goal, radius)
+    return length(path) + math.dist(path[-1], goal)

@@ -1,26 +1,29 @@
-"""The order `move`: a player names where a unit should go, and this places the models."""
+"""Plans a unit's move, says why one got nowhere, and tells whether a unit can move at all."""
 
 import math
 from collections.abc import Sequence
+from itertools import product
 
-from engine.core.geometry import BEARINGS, Point
+from engine.core.geometry import BEARINGS, Point, centre_of, within
 from engine.core.orders import Destination, Formation, Heading, Toward
+from engine.core.prose import inches
 from engine.core.refusals import Illegal
 from engine.core.state import State
 from engine.core.units import Model, middle
-from engine.movement.course import Course, course_for
-from engine.movement.destinations import marks_of
+from engine.movement.course import Course, course_for, marks_of
 from engine.movement.ground import Ground, terrain
-from engine.movement.hindrance import why_stuck
-from engine.movement.landing import nearer_landing
-from engine.movement.manoeuvre import Manoeuvre, movers_of
-from engine.movement.paths import HAIR, first_part
-from engine.movement.plan import Gait, Plan
-from engine.movement.reshaping import form_up, squeeze
-from engine.movement.shifting import GIVE, STILL, Shifts
+from engine.movement.manoeuvre import SHOULDER, Manoeuvre
+from engine.movement.plan import HAIR, Disc, Gait, Mover, Plan, first_part, movers_of, step
+from engine.movement.reshaping import GIVE, STILL, Shifts, flock, form_up, squeeze
+from engine.movement.room import PITCH
 
 SHUFFLE = 0.1  # a hindered move in which no model goes this far has got nowhere
 ARRIVED = 0.25  # a hindered unit whose centre is this near to its destination has reached it
+
+MARKS_TRIED = 8  # of the target's bases, the nearest
+
+THERE = 0.1
+PROBE = 0.5  # whatever is this near ahead of a model is what stops it
 
 
 def plan_move(
@@ -99,3 +102,128 @@ def _fell_short(course: Course, centre: Point, plan: Plan, pace: float) -> bool:
     end = plan.centre
     reached = Point(course.origin.x + end.x - centre.x, course.origin.y + end.y - centre.y)
     return math.dist(reached, course.goal) > ARRIVED
+
+
+def nearer_landing(
+    move: Manoeuvre, marks: Sequence[Disc], plan: Plan | None, keep_off: float
+) -> Plan | None:
+    """A landing beside or behind the marks, if one gains more than the unit's shape is worth."""
+
+    def miss(after: Plan | None) -> float:
+        """How much farther from the marks than it need be: after a plan, or as it stands."""
+        return min(
+            math.dist(after.ends[key] if after else start, (x, y)) - radius - size - keep_off
+            for key, start, radius, _ in move.movers
+            for x, y, size in marks
+        )
+
+    away = miss(None)
+    if away > min(mover.allowance for mover in move.movers):
+        return None  # This move is a stage on the way, and the way may lead round.
+    best, to_beat = None, min(away, miss(plan)) - GIVE
+    centre = centre_of(mover.start for mover in move.movers)
+    for x, y, _ in sorted(marks, key=lambda mark: math.dist(mark[:2], centre))[:MARKS_TRIED]:
+        if to_beat <= 0:
+            break
+        landing = flock(move, step(Point(x, y), centre, SHOULDER))  # the near side wins a tie
+        if landing and (missed := miss(landing)) < to_beat:
+            best, to_beat = landing._replace(short=missed > GIVE), missed - GIVE
+    return best
+
+
+def why_stuck(state: State, models: Sequence[Model], to: Destination, gait: Gait) -> str:
+    unit = f"Unit {models[0].unit}"
+    ground = Ground.around(state, models, max(map(gait.allowance, models)) + gait.keep_off)
+    course = course_for(ground, models, to, gait)
+    if course.goal and within(math.dist(course.origin, course.goal), THERE):
+        there = "as near as a move can bring it" if isinstance(to, Toward) else "there"
+        return f"{unit} is already {there}. Name another place."
+    return f"{unit} gets nowhere that way. {_rule(ground, models, _bearing(course, to), gait)}"
+
+
+def _bearing(course: Course, to: Destination) -> float:
+    """The way that the unit tried to go."""
+    shift = course.shift(PROBE)
+    if math.hypot(*shift) > THERE:
+        return Point(0, 0).bearing_to(shift)
+    if isinstance(to, Heading):
+        return BEARINGS[to.direction]
+    return course.origin.bearing_to(course.goal or course.origin)
+
+
+def _rule(ground: Ground, models: Sequence[Model], bearing: float, gait: Gait) -> str:
+    if gait.flies:
+        clear = f", {inches(gait.keep_off)} from every enemy" * (gait.keep_off > 0)
+        return f"It flies, but must land together on free ground{clear}. Name another place."
+    state, blockade = ground.state, ground.state.blockade
+    ahead = [(model.at.along(bearing, PROBE), model.radius) for model in models]
+    if blockade and any(blockade.area.overlaps(at, r + gait.keep_off) for at, r in ahead):
+        return "The blockade stops both sides' moves until it is gone. Name a place on this side."
+    if any(ground.near_the_enemy(at, radius + gait.keep_off) for at, radius in ahead):
+        margin = f", and ends at least {inches(gait.keep_off)} from them" * (gait.keep_off > 0)
+        return f"A move cannot pass through enemy bases{margin}. Name another direction."
+    if not all(terrain(state, radius).allows(at) for at, radius in ahead):
+        return "Every base stays on the table and clear of lava and walls. Name another direction."
+    return "It may pass through its friends, but has no room to stop. Move them first."
+
+
+def can_move(state: State, models: Sequence[Model], gait: Gait) -> bool:
+    """Whether there is anywhere at all to go.
+
+    There is if a model can stop somewhere else, and those too near the enemy can all get clear.
+    """
+    pace = min(map(gait.allowance, models))
+    if pace <= 0:
+        return False
+    if _steps_freely(state, models, gait, min(SHUFFLE, pace)):
+        return True
+    movers = movers_of(models, gait)
+    ground = Ground.around(state, models, pace + gait.keep_off)
+    too_near = [w for w in movers if ground.near_the_enemy(w.start, w.radius + gait.keep_off)]
+    move = Manoeuvre.begin(ground, movers, gait)
+    if too_near:
+        if all(_back_off(move, w, gait.keep_off) or move.walk(w, w.start) for w in too_near):
+            return True
+        move.start_again()
+        # One that backed off may have taken the only place that was left for another.
+        found = len(too_near) > 1 and all(move.walk(mover, mover.start) for mover in too_near)
+    else:
+        found = any(map(move.can_step_aside, movers))
+    # A search can miss a tight spot that a straight step happens to hit.
+    move.start_again()
+    shifts = Shifts(move)
+    return found or any(shifts.exactly(STILL.along(way, pace)) for way in range(0, 360, 30))
+
+
+def _steps_freely(state: State, models: Sequence[Model], gait: Gait, stride: float) -> bool:
+    """The usual case: nobody is too near the enemy, and somebody has room for a short step."""
+    close_by = Ground.around(state, models, stride + gait.keep_off)
+    if close_by.hostile and any(
+        close_by.near_the_enemy(model.at, model.radius + gait.keep_off) for model in models
+    ):
+        return False
+    room = close_by.room(gait.keep_off)
+    return any(
+        room.is_free(model.at.along(way, stride), model.radius)
+        for model in models
+        for way in BEARINGS.values()
+    )
+
+
+def _back_off(move: Manoeuvre, mover: Mover, keep_off: float) -> bool:
+    """A plain step straight back from the nearest enemy, which mostly spares a search."""
+    _, start, radius, allowance = mover
+    enemies = move.obstacles[radius].discs
+    if not enemies:
+        return False
+    x, y, _ = min(
+        enemies, key=lambda disc: math.hypot(disc[0] - start.x, disc[1] - start.y) - disc[2]
+    )
+    back = Point(x, y).bearing_to(start)
+    strides = (min(keep_off + PITCH, allowance - HAIR), allowance - HAIR, allowance / 2)
+    for stride, turn in product(strides, (0, -30, 30, -60, 60)):
+        end = start.along(back + turn, stride)
+        if move.room.is_free(end, radius) and (path := move.ending(mover, (start, end))):
+            move.put(mover, path)
+            return True
+    return False

@@ -1,13 +1,18 @@
-"""How a unit may move, and the move that was worked out for it."""
+"""How a unit may move, the paths that its models take, and the plan that holds them."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from engine.core.geometry import Point, centre_of
+from engine.core.geometry import EPSILON, Point, centre_of
 from engine.core.scene import Trail
 from engine.core.units import Model, ModelKey, middle
-from engine.movement.paths import Path, length
+
+Path = tuple[Point, ...]
+Disc = tuple[float, float, float]  # x, y and radius; a bare tuple, since inner loops unpack it
+
+# A gap that looks like none, and that rounding to 0.01" cannot close.
+HAIR = 0.02
 
 
 class Gait(NamedTuple):
@@ -17,6 +22,17 @@ class Gait(NamedTuple):
 
     def allowance(self, model: Model) -> float:
         return model.profile.move if self.inches is None else self.inches
+
+
+class Mover(NamedTuple):
+    key: ModelKey
+    start: Point
+    radius: float
+    allowance: float
+
+
+def movers_of(models: Iterable[Model], gait: Gait) -> list[Mover]:
+    return [Mover(model.key, model.at, model.radius, gait.allowance(model)) for model in models]
 
 
 class Plan(NamedTuple):
@@ -48,3 +64,37 @@ def trail(
     path = (start, *plan.paths[midmost.key][1:-1], end)
     began = tuple(model.piece for model in models)
     return Trail(unit, began, tuple(point.rounded() for point in path), plan.inches, style)
+
+
+def length(path: Path) -> float:
+    if len(path) < 2:
+        return 0
+    return sum(map(math.dist, path, path[1:]))
+
+
+def step(start: Point, toward: Point, inches: float) -> Point:
+    """The point so far from the start, on the line through the other."""
+    if not (apart := math.dist(start, toward)):
+        return start
+    share = inches / apart
+    return Point(start.x + (toward.x - start.x) * share, start.y + (toward.y - start.y) * share)
+
+
+def first_part(path: Path, inches: float) -> Path:
+    for index in range(1, len(path)):
+        start, end = path[index - 1], path[index]
+        leg = math.dist(start, end)
+        if leg > inches + EPSILON:
+            return (*path[:index], step(start, end, max(inches, 0)))
+        inches -= leg
+    return path
+
+
+def roundings(point: Point) -> Iterator[Point]:
+    """The positions on the 0.01" grid around a point, the nearest first."""
+    yield (nearest := point.rounded())
+    if math.dist(nearest, point) > EPSILON:
+        x = round(nearest.x + math.copysign(0.01, point.x - nearest.x), 2)
+        y = round(nearest.y + math.copysign(0.01, point.y - nearest.y), 2)
+        others = [Point(x, nearest.y), Point(nearest.x, y), Point(x, y)]
+        yield from sorted(others, key=lambda other: math.dist(other, point))

@@ -1,29 +1,110 @@
-"""A move in which each model finds its own place: through a gap, behind friends, into ranks."""
+"""Takes a unit's models along its course, in the shape that they have or in a new one.
+
+`Shifts` keeps the shape: every model takes the same straight step. In `squeeze`, `form_up` and
+`flock` each model finds its own place: through a gap, behind friends, into ranks.
+"""
 
 import math
 from collections.abc import Sequence
 
-from engine.core.geometry import Point, centre_of, direction, way_out
+from engine.core.geometry import EPSILON, Point, centre_of, direction, way_out, within
 from engine.core.orders import Formation
 from engine.movement.course import Course
 from engine.movement.formations import fall_in, files_for, spacing
-from engine.movement.linking import (
+from engine.movement.manoeuvre import (
     ARMS_LENGTH,
     SHOULDER,
+    Manoeuvre,
     at_end,
     began_together,
     groups,
     link_up,
 )
-from engine.movement.manoeuvre import Manoeuvre
-from engine.movement.obstacles import Obstacles
-from engine.movement.paths import first_part
-from engine.movement.plan import Plan
+from engine.movement.plan import Plan, first_part, roundings, step
+from engine.movement.routing import Obstacles
+
+GIVE = 1.0  # how much ground a unit gives up, or how far it steps aside, to keep its shape
+NOTCH = 0.25
+STILL = Point(0, 0)
 
 FAR = 1000.0  # beyond any table
 LOOK_AHEAD = 4.0  # models aim past the end of this move, so that they close in before a gap
 # Tried in turn: a share of the Move, and whether each model's place is kept for it until it goes.
 ATTEMPTS = ((1, False), (0.5, True))
+
+
+class Shifts:
+    """Tries steps for a unit of which no model has been placed."""
+
+    def __init__(self, move: Manoeuvre) -> None:
+        self._move = move
+        self._movers = list(move.movers)
+        self._pace = min(mover.allowance for mover in move.movers)
+
+    def exactly(self, shift: Point) -> Plan | None:
+        return self._plan(self._fitting(shift))
+
+    def nearly(self, shift: Point) -> Plan | None:
+        """The step that fits and differs least from this one: shorter, or to one side."""
+        inches = math.hypot(*shift)
+        bearing = STILL.bearing_to(shift)
+        for notch in range(1, round(GIVE / NOTCH) + 1):
+            give = notch * NOTCH
+            if give >= inches:
+                break
+            if plan := self._between(shift, inches - give, inches - give + NOTCH):
+                return plan
+            for turn in (-90, 90):
+                aside = shift.along(bearing + turn, give)
+                if plan := self.exactly(step(STILL, aside, inches)):
+                    return plan
+        return None
+
+    def at_least(self, shift: Point, inches: float) -> Plan | None:
+        """The longest part of this step that fits, if it is at least so long."""
+        most = math.hypot(*shift)
+        while most - NOTCH >= max(inches, NOTCH):
+            if plan := self._between(shift, most - NOTCH, most):
+                return plan
+            most -= NOTCH
+        return None
+
+    def _between(self, shift: Point, least: float, most: float) -> Plan | None:
+        """If the shorter of two steps fits, the longest between them that does."""
+        if not (best := self._fitting(step(STILL, shift, least))):
+            return None
+        while most - least > 0.005:
+            inches = (least + most) / 2
+            if fitting := self._fitting(step(STILL, shift, inches)):
+                least, best = inches, fitting
+            else:
+                most = inches
+        return self._plan(best)
+
+    def _fitting(self, shift: Point) -> Point | None:
+        """The step rounded to 0.01", if every model can take it."""
+        rounded = next((s for s in roundings(shift) if within(math.hypot(*s), self._pace)), STILL)
+        if math.hypot(*rounded) < EPSILON:
+            return None
+        east, south = rounded
+        room, obstacles = self._move.room, self._move.obstacles
+        for index, (_, start, radius, _) in enumerate(self._movers):
+            end = Point(start.x + east, start.y + south)
+            if not (room.is_free(end, radius) and obstacles[radius].clear(start, end)):
+                # Whoever cannot take this step will most likely be the one to fail the next.
+                self._movers.insert(0, self._movers.pop(index))
+                return None
+        return rounded
+
+    def _plan(self, shift: Point | None) -> Plan | None:
+        if shift is None:
+            return None
+        return Plan.along(
+            {
+                key: (start, Point(start.x + shift.x, start.y + shift.y).rounded())
+                for key, start, _, _ in self._move.movers
+            }
+        )
 
 
 def squeeze(move: Manoeuvre, land: Obstacles, course: Course) -> Plan | None:
@@ -59,8 +140,8 @@ def form_up(
     if not course.ends_within(pace):
         target = target.along(bearing, -_hold_back(move, target, offsets, bearing, pace / 2))
     target = land.nearest_allowed(target)
-    wishes = [_pressed(land, target, offset) for offset in offsets]
-    return _take_up(move, wishes, target.along(bearing, FAR), math.inf)
+    aims = [_pressed(land, target, offset) for offset in offsets]
+    return _take_up(move, aims, target.along(bearing, FAR), math.inf)
 
 
 def flock(move: Manoeuvre, place: Point) -> Plan | None:
@@ -108,28 +189,28 @@ def _hold_back(
 
 def _pressed(land: Obstacles, centre: Point, offset: Point) -> Point:
     """A place in the unit's shape or, if terrain is in the way, as far as it slides along that."""
-    wish = land.centres.nearest(Point(centre.x + offset.x, centre.y + offset.y))
-    stopped = land.clear_part((centre, wish))[-1]
-    if stopped is wish:
-        return wish
-    slides = (Point(wish.x, stopped.y), Point(stopped.x, wish.y))
+    aim = land.centres.nearest(Point(centre.x + offset.x, centre.y + offset.y))
+    stopped = land.clear_part((centre, aim))[-1]
+    if stopped is aim:
+        return aim
+    slides = (Point(aim.x, stopped.y), Point(stopped.x, aim.y))
     ends = [land.clear_part((stopped, slide))[-1] for slide in slides]
-    return min(ends, key=lambda end: math.dist(end, wish))
+    return min(ends, key=lambda end: math.dist(end, aim))
 
 
-def _take_up(move: Manoeuvre, wishes: Sequence[Point], ahead: Point, pace: float) -> Plan | None:
-    """Walk the models to their wishes, those nearest to the point ahead first."""
+def _take_up(move: Manoeuvre, aims: Sequence[Point], ahead: Point, pace: float) -> Plan | None:
+    """Walk the models to their aims, those nearest to the point ahead first."""
     together = began_together(move.movers)
     order = sorted(
-        zip(move.movers, wishes, strict=True), key=lambda pair: math.dist(pair[0].start, ahead)
+        zip(move.movers, aims, strict=True), key=lambda pair: math.dist(pair[0].start, ahead)
     )
     for share, places_kept in ATTEMPTS:
         move.start_again()
         for mover in move.movers if places_kept else ():
             move.stand(mover)
         if all(
-            move.walk(mover._replace(allowance=min(mover.allowance, pace) * share), wish)
-            for mover, wish in order
+            move.walk(mover._replace(allowance=min(mover.allowance, pace) * share), aim)
+            for mover, aim in order
         ) and _close_ranks(move, together):
             return move.plan()
     return None

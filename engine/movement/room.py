@@ -1,17 +1,24 @@
-"""Where a base can be put down, and the nearest such place to where it is wanted."""
+"""Finds free ground: whether a base fits, the nearest place that does, and places for a unit."""
 
 import math
 from bisect import bisect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from operator import itemgetter
 
 from engine.core.geometry import GRAZE, Point, Rect
-from engine.core.units import ModelKey
-from engine.movement.chart import Chart
-from engine.movement.paths import Disc
+from engine.core.measuring import LINK
+from engine.core.units import Model, ModelKey
+from engine.movement.lattice import Lattice, reaching_into
+from engine.movement.plan import Disc
 
 PITCH = 0.25  # of the places that are searched
 FINE_PITCH = 0.1  # for when every fraction of an inch counts
+
+# The share of the pitch that is left between bases. It is more than the lattice's error, so what
+# is found is truly free, and it lets a picture tell the bases apart.
+ELBOW = 0.4
+
+NEARLY = 0.75  # if this share of a unit fits, it is worth packing it tighter
 
 
 class Room:
@@ -101,14 +108,14 @@ class Room:
 
     def nearest(
         self,
-        wish: Point,
+        aim: Point,
         radius: float,
         inside: Sequence[Disc] = (),
         avoid: Sequence[Disc] = (),
         *,
         linked: bool = False,
     ) -> Point | None:
-        """The free place nearest to the wish, give or take the pitch, inside all of some discs.
+        """The free place nearest to the aim, give or take the pitch, inside all of some discs.
 
         With `linked` it is also within 2" of a place that has been taken.
         """
@@ -120,7 +127,7 @@ class Room:
             places &= chart.linked_to(self._taken.values())
         for x, y, reach in avoid:
             places ^= places & lattice.rough_disc(x, y, math.ceil(reach / self._pitch))
-        for at_x, at_y in lattice.nearest_first(places, wish):
+        for at_x, at_y in lattice.nearest_first(places, aim):
             for x, y, reach in inside:
                 if math.hypot(x - at_x, y - at_y) > reach + GRAZE:
                     break
@@ -141,8 +148,129 @@ class Room:
         reach += self._largest
         return self._bases[bisect(self._xs, x - reach) : bisect(self._xs, x + reach)]
 
-    def _chart(self, radius: float) -> Chart:
+    def _chart(self, radius: float) -> "Chart":
         if radius not in self._charts:
             window = self._window.cut_to(self._bounds)
             self._charts[radius] = Chart(window, self._pitch, self._areas, self._bases, radius)
         return self._charts[radius]
+
+
+class Chart:
+    def __init__(
+        self,
+        window: Rect,
+        pitch: float,
+        areas: Sequence[tuple[Rect, float]],
+        bases: Sequence[Disc],
+        radius: float,
+    ) -> None:
+        x0, y0, x1, y1 = window
+        corners = [(x, y, margin) for area, margin in areas for x in area[::2] for y in area[1::2]]
+        discs, largest = reaching_into(window, (*corners, *bases))
+        self.lattice = lattice = Lattice(window, pitch, 2 * largest + radius + LINK)
+        self._radius = radius
+        self._reach = radius + ELBOW * pitch
+        self._link = radius + LINK - ELBOW * pitch
+        self._under: dict[Disc, int] = {}
+        self._near: dict[Disc, int] = {}
+        barred = lattice.discs(discs, self._reach)
+        for (left, top, right, bottom), margin in areas:
+            reach = radius + margin - 2 * GRAZE  # a base exactly at the edge is safe
+            barred |= lattice.box(left - reach, top, right + reach, bottom)
+            barred |= lattice.box(left, top - reach, right, bottom + reach)
+        self._free = lattice.box(x0 + radius, y0 + radius, x1 - radius, y1 - radius) & ~barred
+        self._last: tuple[list[Disc], int] = [], self._free
+
+    def linked_to(self, bases: Iterable[Disc]) -> int:
+        near = 0
+        for base in bases:
+            if base not in self._near:
+                self._near[base] = self.lattice.discs([base], self._link)
+            near |= self._near[base]
+        return near
+
+    def pack(
+        self, count: int, smallest: float, inside: int, open_to: Callable[[Point], bool] | None
+    ) -> list[Point] | None:
+        """Row by row from the south, in the first patch of free ground that holds them all.
+
+        The places link even if the bases that stand there have only the smallest radius.
+        """
+        lattice, free, near = self.lattice, self._free & inside, 0
+        packed: list[Point] = []
+        while free and len(packed) < count:
+            if not free & near:
+                packed, near = [], 0
+            places = free & near or free
+            x, y = next(lattice.points(places))
+            if open_to and not open_to(Point(x, y).rounded()):
+                free ^= 1 << places.bit_length() - 1
+                continue
+            packed.append(Point(x, y).rounded())
+            free ^= free & lattice.discs([(x, y, self._radius)], self._reach)
+            near |= lattice.discs([(x, y, 2 * smallest - self._radius)], self._link)
+        return packed if len(packed) == count else None
+
+    def free_of(self, more_bases: Iterable[Disc]) -> int:
+        """A unit is put down one model after another, so most calls add one base to the last."""
+        bases = list(more_bases)
+        known, free = self._last
+        if bases[: len(known)] != known:
+            known, free = [], self._free
+        covered = 0
+        for base in bases[len(known) :]:
+            if base not in self._under:
+                self._under[base] = self.lattice.discs([base], self._reach)
+            covered |= self._under[base]
+        free ^= free & covered
+        self._last = bases, free
+        return free
+
+
+def gather(
+    room_at: Callable[[float], Room],
+    models: Sequence[Model],
+    aims: Sequence[Point],
+    around: Disc | None = None,
+) -> dict[ModelKey, Point]:
+    """Places for as many as can stand together, near their aims and touching the disc if any.
+
+    `room_at` gives the room that there is, to be searched at a pitch.
+    """
+    wanted = sorted(zip(models, aims, strict=True), key=lambda pair: -pair[0].radius)
+    places = _in_best_pocket(room_at(PITCH), wanted, around)
+    if int(NEARLY * len(models)) <= len(places) < len(models):
+        return max(places, _in_best_pocket(room_at(FINE_PITCH), wanted, around), key=len)
+    return places
+
+
+def _in_best_pocket(
+    room: Room, wanted: Sequence[tuple[Model, Point]], around: Disc | None
+) -> dict[ModelKey, Point]:
+    """Try each patch of free ground in turn, the nearest first, until one holds them all."""
+    most: dict[ModelKey, Point] = {}
+    too_small: list[Disc] = []
+    while places := _fill(room, wanted, around, too_small):
+        most = max(most, places, key=len)
+        if len(most) == len(wanted):
+            break
+        too_small += [(*at, 2 * wanted[0][0].radius + 2 * PITCH) for at in places.values()]
+    return most
+
+
+def _fill(
+    room: Room, wanted: Sequence[tuple[Model, Point]], around: Disc | None, avoid: Sequence[Disc]
+) -> dict[ModelKey, Point]:
+    room.leave_all()
+    places: dict[ModelKey, Point] = {}
+    no_room_for = None
+    for model, aim in wanted:
+        if (radius := model.radius) == no_room_for:
+            continue
+        inside = [(*around[:2], around[2] + radius)] if around else []
+        if at := room.nearest(aim, radius, inside, () if places else avoid, linked=bool(places)):
+            room.take(model.key, at, radius)
+            places[model.key] = at
+        else:
+            no_room_for = radius
+    return places

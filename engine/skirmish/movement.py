@@ -12,7 +12,9 @@ from engine.core.sides import other
 from engine.core.sight import walls
 from engine.core.state import State
 from engine.core.units import Unit
-from engine.movement import Gait, can_charge, marching, plan_charge
+from engine.movement import marching
+from engine.movement.charging import can_charge, plan_charge
+from engine.movement.plan import Gait
 from engine.skirmish import big_armies
 from engine.skirmish.ledger import one_action_only
 from engine.skirmish.squads import kind, note, status

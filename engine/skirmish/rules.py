@@ -23,7 +23,8 @@ from engine.core.sides import Side, other
 from engine.core.standing import Standing
 from engine.core.state import State
 from engine.core.units import Unit
-from engine.movement import Gait, can_move
+from engine.movement.moving import can_move
+from engine.movement.plan import Gait
 from engine.skirmish import attack, big_armies, critical_miss, decisions, movement, squads
 from engine.skirmish.clash import Clash, clash_of, declared
 from engine.skirmish.ledger import HOUSE_RULES, SkirmishLedger

@@ -6,7 +6,7 @@ from engine.battle.status import record
 from engine.core.dice import ScriptedDice
 from engine.core.play import Play
 from engine.core.state import State
-from engine.movement import Plan
+from engine.movement.plan import Plan
 
 
 def arrived(state: State, party: Party, plan: Plan | None) -> Field:

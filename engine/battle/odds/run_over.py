@@ -11,7 +11,7 @@ from engine.battle.odds.rehearsal import arrived
 from engine.battle.party import Foe, Party, title_of
 from engine.core.odds import Odds
 from engine.core.refusals import Illegal
-from engine.movement import Plan
+from engine.movement.plan import Plan
 
 
 def run_over_odds(field: Field, tank: Party, foe: Foe) -> Odds:

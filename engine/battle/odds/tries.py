@@ -19,7 +19,7 @@ from engine.core.odds import Chances, binomial, gathered
 from engine.core.orders import FlingAim
 from engine.core.state import State
 from engine.core.units import Model
-from engine.movement import nearest_free_ground
+from engine.movement.ground import nearest_free_ground
 
 MOST_STANDOFFS = 150
 SAMPLES = 1000

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from engine.core.geometry import BEARINGS, Point
 from engine.core.orders import Heading, Spot, Toward
 from engine.core.sides import SIDES, other
-from engine.movement import plan_army
+from engine.movement.deploying import plan_army
 from tests.engine.movement.positions import FOOT, RIDER, TANK, party, placed, position, unit
 
 HORDE = [(30, FOOT)] * 4 + [(12, FOOT)] * 2 + [(6, RIDER)] + [(1, TANK)] * 4

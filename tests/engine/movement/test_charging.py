@@ -5,7 +5,8 @@ import pytest
 from engine.core.geometry import Point
 from engine.core.measuring import engaged
 from engine.core.refusals import Illegal
-from engine.movement import ChargeAttempt, Chargers, Gait, can_charge
+from engine.movement.charging import ChargeAttempt, Chargers, can_charge
+from engine.movement.plan import Gait
 from tests.engine.movement.positions import (
     BLOCKADE,
     BRIDGE,

@@ -7,7 +7,7 @@ from engine.core.geometry import Point, Rect
 from engine.core.measuring import least_gap
 from engine.core.profiles import Weapon
 from engine.core.refusals import Illegal
-from engine.movement import plan_army, plan_deploy
+from engine.movement.deploying import plan_army, plan_deploy
 from tests.engine.guarantees import check_position, is_together
 from tests.engine.movement.brawls import GARRISON, HORDE, deployed
 from tests.engine.movement.positions import (

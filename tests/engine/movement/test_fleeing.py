@@ -1,6 +1,7 @@
 import pytest
 
-from engine.movement import Gait, plan_flight, plan_regroup
+from engine.movement.forced_moves import plan_flight, plan_regroup
+from engine.movement.plan import Gait
 from tests.engine.guarantees import is_together
 from tests.engine.movement.positions import (
     BRIDGE,

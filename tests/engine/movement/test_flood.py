@@ -6,9 +6,8 @@ import random
 import pytest
 
 from engine.core.geometry import Point, Rect
-from engine.movement.flood import Flood
-from engine.movement.obstacles import Obstacles
-from engine.movement.ways import way_to
+from engine.movement.contact import Flood
+from engine.movement.routing import Obstacles, way_to
 from tests.engine.movement.positions import ring
 
 TABLE = Rect(0, 0, 20, 20)

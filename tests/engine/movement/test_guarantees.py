@@ -14,16 +14,11 @@ from engine.core.orders import Heading, Spot
 from engine.core.refusals import Illegal
 from engine.core.sides import SIDES, other
 from engine.core.table import Blockade
-from engine.movement import (
-    Gait,
-    Plan,
-    can_charge,
-    can_move,
-    foremost_first,
-    plan_flight,
-    plan_move,
-    plan_regroup,
-)
+from engine.movement.charging import can_charge
+from engine.movement.forced_moves import plan_flight, plan_regroup
+from engine.movement.marching import foremost_first
+from engine.movement.moving import can_move, plan_move
+from engine.movement.plan import Gait, Plan
 from tests.engine.guarantees import check_move, check_plan, is_together
 from tests.engine.movement.brawls import (
     GARRISON,

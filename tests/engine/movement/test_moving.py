@@ -6,7 +6,10 @@ from msgspec.structs import replace
 from engine.core.geometry import BEARINGS, Point, Rect
 from engine.core.orders import Heading, Toward
 from engine.core.refusals import Illegal
-from engine.movement import Gait, can_move, foremost_first, trail, travel_distance
+from engine.movement.course import travel_distance
+from engine.movement.marching import foremost_first
+from engine.movement.moving import can_move
+from engine.movement.plan import Gait, trail
 from tests.engine.guarantees import is_together
 from tests.engine.movement.positions import (
     BLOCKADE,

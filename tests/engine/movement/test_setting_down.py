@@ -8,7 +8,8 @@ from engine.core.geometry import Point
 from engine.core.measuring import gap
 from engine.core.orders import Heading, Toward
 from engine.core.refusals import Illegal
-from engine.movement import all_get_out, nearest_free_ground, plan_disembark
+from engine.movement.disembarking import all_get_out, plan_disembark
+from engine.movement.ground import nearest_free_ground
 from tests.engine.guarantees import check_position, is_together
 from tests.engine.movement.positions import (
     BLOCKADE,

@@ -1,4 +1,4 @@
-"""Models that are put on the table rather than moved: passengers, and a survivor of the lava."""
+"""Places passengers who get out of a transport."""
 
 import math
 from collections.abc import Sequence
@@ -13,12 +13,10 @@ from engine.core.sides import other
 from engine.core.sight import footing
 from engine.core.state import State
 from engine.core.units import Model, ModelKey
-from engine.movement.destinations import marks_of, named_point
-from engine.movement.gathering import gather
-from engine.movement.ground import Ground, box_around, terrain
-from engine.movement.paths import step
-from engine.movement.plan import Gait
-from engine.movement.room import FINE_PITCH, PITCH
+from engine.movement.course import marks_of, named_point
+from engine.movement.ground import Ground, box_around
+from engine.movement.plan import Gait, step
+from engine.movement.room import FINE_PITCH, PITCH, gather
 
 DOORSTEP = 2.0  # passengers get out within this of their transport
 
@@ -93,19 +91,6 @@ class _Doorstep:
             if places := self._room_at(pitch).pack(radii, (*self._transport.at, self._reach)):
                 return dict(zip(keys, places, strict=True))
         return None
-
-
-def nearest_free_ground(state: State, model: Model, near: Point) -> Point | None:
-    """The nearest solid ground on which the model's base overlaps no other."""
-    edge = terrain(state, model.radius).nearest_allowed(near).rounded()
-    reach = 3 * model.profile.base
-    close_by = Ground(state, [model], box_around([edge], reach + model.radius))
-    room = close_by.room(pitch=FINE_PITCH)
-    if room.is_free(edge, model.radius):
-        return edge
-    if place := room.nearest(near, model.radius, [(*edge, reach)]):
-        return place
-    return Ground(state, [model], state.table.area).room().nearest(near, model.radius)
 
 
 def _facing(state: State, transport: Model, to: Destination) -> Point:

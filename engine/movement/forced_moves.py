@@ -1,17 +1,21 @@
-"""A flight toward a side's own edge of the table."""
+"""Plans the moves that no player orders: a flight, and strays going back to their unit."""
 
+import math
 from collections.abc import Sequence
 from typing import Literal
 
 from engine.core.geometry import Direction, Point, within
+from engine.core.measuring import LINK, gap, nearest
 from engine.core.orders import Heading
 from engine.core.sides import Side
 from engine.core.state import State
 from engine.core.units import Model, middle
-from engine.movement.ground import Ground, terrain
+from engine.movement.course import route
+from engine.movement.ground import Ground, disc, terrain
+from engine.movement.manoeuvre import SHOULDER, Manoeuvre
 from engine.movement.moving import try_move
-from engine.movement.plan import Gait, Plan
-from engine.movement.ways import shortest_way
+from engine.movement.plan import Gait, Plan, first_part, length, movers_of
+from engine.movement.routing import shortest_way
 
 HEADWAY = 0.25
 SLANTS: dict[Side, tuple[Direction, Direction]] = {
@@ -54,3 +58,27 @@ def _reaches_edge(ground: Ground, model: Model, edge: Side, gait: Gait) -> bool:
         return True
     obstacles = terrain(ground.state, model.radius).among(ground.enemies)
     return shortest_way(obstacles, model.at, lambda here: Point(x, here.y), inches) is not None
+
+
+def plan_regroup(state: State, strays: Sequence[Model], main: Sequence[Model], gait: Gait) -> Plan:
+    """The main group stands. A stray that has nowhere better to go stands too."""
+    if not strays:
+        return Plan.along({})
+    strays = sorted(strays, key=lambda stray: gap(stray, nearest(stray, main)))
+    ground = Ground.around(state, strays, max(map(gait.allowance, strays)) + gait.keep_off)
+    move = Manoeuvre.begin(ground, movers_of(strays, gait), gait)
+    for mover in move.movers:
+        move.stand(mover)
+    hosts = [disc(model) for model in main]
+    for stray, mover in zip(strays, move.movers, strict=True):
+        host = nearest(stray, main)
+        way = route(state, stray.at, host.at, stray.radius, gait.flies)
+        aim = first_part(way, length(way) - host.radius - stray.radius - SHOULDER)[-1]
+        # Best of all is any place that links it, though that be to a stray that is back already.
+        hosts.sort(key=lambda base: math.dist(base[:2], stray.at) - base[2])
+        links = [(x, y, size + stray.radius + LINK) for x, y, size in hosts[:3]]
+        if any(move.walk(mover, aim, near=link) for link in links):
+            hosts.append((*move.end_of(mover), stray.radius))
+        else:
+            move.walk(mover, aim)
+    return move.plan()
