@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, assert_never
 
-from engine.core.geometry import Point
+from msgspec.structs import replace
+
+from engine.core.geometry import Point, Rect
 from engine.core.scene import (
     Aim,
     Blow,
@@ -25,7 +27,7 @@ from engine.core.scene import (
 FRAMED_REACH = 12
 
 
-class Spot(NamedTuple):
+class Focus(NamedTuple):
     """A circle of ground."""
 
     at: Point
@@ -56,41 +58,70 @@ def pieces_of(scene: Scene, unit: int | None) -> list[Piece]:
     ]
 
 
-def action(scene: Scene) -> list[Spot]:
+def action(scene: Scene) -> list[Focus]:
     """All the ground that a picture of the event must show."""
     return [spot for mark in scene.marks for spot in _ground(mark, scene)]
 
 
-def _ground(mark: Mark, scene: Scene) -> Iterator[Spot]:
+def _ground(mark: Mark, scene: Scene) -> Iterator[Focus]:
     match mark:
         case Trail():
             yield from _under([*mark.began, *pieces_of(scene, mark.unit)])
-            yield from map(Spot, mark.path)
+            yield from map(Focus, mark.path)
         case Aim():
             yield from _under(pieces_of(scene, mark.unit))
             if mark.target != "blockade":
                 yield from _under(pieces_of(scene, mark.target))
             elif scene.blockade:
                 x0, y0, x1, y1 = scene.blockade.area
-                yield from (Spot(Point(x0, y0)), Spot(Point(x1, y1)))
+                yield from (Focus(Point(x0, y0)), Focus(Point(x1, y1)))
         case Blow():
-            yield from (Spot(mark.start), Spot(mark.end))
+            yield from (Focus(mark.start), Focus(mark.end))
         case Cone():
-            yield from (Spot(mark.start), Spot(mark.end, mark.width / 2))
+            yield from (Focus(mark.start), Focus(mark.end, mark.width / 2))
         case Fallen():
             yield from _under([mark.piece])
         case Flight():
             yield from _under([mark.piece])
-            yield Spot(mark.end, mark.piece.base / 2)
+            yield Focus(mark.end, mark.piece.base / 2)
         case Burst():
-            yield Spot(mark.at, mark.radius)
+            yield Focus(mark.at, mark.radius)
         case Reach():
             yield from _under(pieces_of(scene, mark.unit), min(mark.inches, FRAMED_REACH))
         case Fumble() | Spotlight():
-            yield Spot(mark.at, 1)
+            yield Focus(mark.at, 1)
         case _:
             assert_never(mark)
 
 
-def _under(pieces: Iterable[Piece], margin: float = 0) -> Iterator[Spot]:
-    return (Spot(piece.at, piece.base / 2 + margin) for piece in pieces)
+def _under(pieces: Iterable[Piece], margin: float = 0) -> Iterator[Focus]:
+    return (Focus(piece.at, piece.base / 2 + margin) for piece in pieces)
+
+
+def sunk(scene: Scene) -> Scene:
+    """The scene with each splash, and the flight and casualty that made it, out in the lava.
+
+    A model is in the lava as soon as its base touches it, but that would not look like a fall.
+    """
+    splashes = [m for m in scene.marks if isinstance(m, Burst) and m.style == "splash"]
+    if not splashes or not scene.table.lava:
+        return scene
+    places = {splash.at: _out_in(scene.table.lava, splash) for splash in splashes}
+    return replace(scene, marks=tuple(_moved(mark, places) for mark in scene.marks))
+
+
+def _out_in(lava: tuple[Rect, ...], splash: Burst) -> Point:
+    x0, y0, x1, y1 = min(lava, key=lambda pool: pool.distance(splash.at))
+    margin = min(splash.radius + 0.3, (x1 - x0) / 2, (y1 - y0) / 2)
+    return Rect(x0 + margin, y0 + margin, x1 - margin, y1 - margin).nearest(splash.at)
+
+
+def _moved(mark: Mark, places: dict[Point, Point]) -> Mark:
+    match mark:
+        case Burst() if mark.at in places:
+            return replace(mark, at=places[mark.at])
+        case Flight() if mark.end in places:
+            return replace(mark, end=places[mark.end])
+        case Fallen() if mark.piece.at in places:
+            return replace(mark, piece=replace(mark.piece, at=places[mark.piece.at]))
+    return mark

@@ -15,8 +15,8 @@ from render.paint.lettering import lettering, shortened
 from render.paint.palette import INK, MINT, STEEL, blend, wash
 from render.picture import MARGIN, TABLE_LEFT, TABLE_WIDTH, WIDTH, encode
 from render.table.camera import RULER, Camera, whole
-from render.table.rulers import draw_rulers
 from render.table.terrain import draw_terrain
+from render.table.view import draw_rulers
 
 LINE = 52
 TALLEST_TABLE = 640

@@ -6,19 +6,16 @@ from PIL import Image
 
 from engine.core.scene import Scene
 from engine.core.sides import SIDES
-from render.action import Spot, action
+from render.action import Focus, action, sunk
 from render.names import Names
 from render.paint.canvas import Box, Canvas
 from render.paint.lettering import drawable, shortened
-from render.panels.caption import caption
+from render.panels.footer import caption, draw_unit_list, unit_list_height
 from render.panels.status import WIDE_HEIGHT, draw_status, draw_wide_status
 from render.panels.tray import tray
-from render.panels.unit_list import draw_unit_list, unit_list_height
 from render.table.camera import RULER, Camera, close_ups, whole
 from render.table.overview import overview
-from render.table.rulers import draw_rulers
-from render.table.sinking import sunk
-from render.table.view import NAMED_FROM, view
+from render.table.view import NAMED_FROM, draw_rulers, view
 
 WIDTH = 1200
 # Discord shrinks a tall picture, so one grows past this height only to keep its models legible.
@@ -68,7 +65,7 @@ def _presentable(name: str, otherwise: str) -> str:
     return name if any(map(str.isalnum, name)) else otherwise
 
 
-def _close_up(scene: Scene, names: Names, spots: list[Spot], foot: int) -> Canvas:
+def _close_up(scene: Scene, names: Names, spots: list[Focus], foot: int) -> Canvas:
     top = MARGIN + OVERVIEW[1] + 8 + RULER
     least, most = CLOSE_UP_HEIGHTS
     cameras = close_ups(scene.table, spots, TABLE_WIDTH, (max(HEIGHT - top - foot, least), most))

@@ -1,6 +1,7 @@
 """A whole game as an animation that fits an upload limit."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from io import BytesIO
 from statistics import fmean
 
 from PIL import Image
@@ -9,18 +10,52 @@ from engine.core.scene import Fallen, Kind, Scene
 from render.names import Names
 from render.paint.palette import NIGHT
 from render.picture import HEIGHT, WIDTH, draw
-from render.webp import FRAME_BYTES, HEADER_BYTES, animated, still
+
+HEADER_BYTES = 44
+FRAME_BYTES = 24  # besides the still
+_ANIMATED = 0b10
+_REPLACES_THE_LAST = 0b10
 
 # A frame is a picture reduced so many times. Beyond three, its text is under 10 px.
 LEGIBLE = (2, 3)
 LAST_RESORTS = (6, 12, 24)
 QUALITY = 60
 SAMPLES = 8
-
 TURNING_POINTS: frozenset[Kind] = frozenset(
     ("lava", "explosion", "blockade-wrecked", "orbital-strike", "run-over", "fling", "mishap")
 )
 TALK: frozenset[Kind] = frozenset(("notice", "declare", "suggestion", "board", "preview"))
+
+
+def _webp_still(image: Image.Image, quality: int) -> bytes:
+    """An RGB image as a lossy bitstream chunk, without the file around it."""
+    file = BytesIO()
+    image.save(file, "WEBP", quality=quality, method=0)
+    return file.getvalue()[12:]
+
+
+def _webp_file(frames: Iterable[tuple[bytes, int]], size: tuple[int, int]) -> bytes:
+    """A file that loops over stills of one size, each shown for so many milliseconds.
+
+    Pillow's own writer wants every frame in memory at once, and cannot drop one afterwards.
+    """
+    extent = _number(size[0] - 1) + _number(size[1] - 1)
+    chunks = [
+        _chunk(b"VP8X", _number(_ANIMATED, 4) + extent),
+        _chunk(b"ANIM", b"\0\0\0\xff" + _number(0, 2)),
+    ]
+    for bitstream, duration in frames:
+        header = bytes(6) + extent + _number(duration) + _number(_REPLACES_THE_LAST, 1)
+        chunks.append(_chunk(b"ANMF", header + bitstream))
+    return _chunk(b"RIFF", b"".join([b"WEBP", *chunks]))
+
+
+def _chunk(name: bytes, content: bytes) -> bytes:
+    return name + _number(len(content), 4) + content + bytes(len(content) % 2)
+
+
+def _number(value: int, width: int = 3) -> bytes:
+    return value.to_bytes(width, "little")
 
 
 def animation(scenes: Sequence[Scene], names: Names, limit: int) -> bytes:
@@ -45,7 +80,7 @@ def animation(scenes: Sequence[Scene], names: Names, limit: int) -> bytes:
         if stills:
             last = max(stills)
             frames = ((stills[n], 5000 if n == last else _pause(scenes[n])) for n in sorted(stills))
-            return animated(frames, _size(attempt))
+            return _webp_file(frames, _size(attempt))
     raise ValueError(f"{limit} bytes cannot hold one frame")
 
 
@@ -90,4 +125,4 @@ def _frame(scene: Scene, names: Names, reduction: int) -> bytes:
         image = image.resize((width * height // image.height, height), Image.Resampling.BILINEAR)
     frame = Image.new("RGB", (width, height), NIGHT)
     frame.paste(image, ((width - image.width) // 2, 0))
-    return still(frame, QUALITY)
+    return _webp_still(frame, QUALITY)

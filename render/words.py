@@ -8,11 +8,21 @@ from itertools import groupby
 from engine.core.geometry import BEARINGS, Point, centre_of
 from engine.core.prose import count, inches, inches_over, listed, wounded
 from engine.core.scene import Die, Group, Roll, Scene
-from engine.core.sides import SIDES, other, player
+from engine.core.sides import SIDES, Decision, other, player
 from engine.core.table import SQUARE
 from render.action import action, involved
 from render.names import Names
-from render.status import awaited, turn_of
+
+ASKED: dict[Decision, str] = {
+    "deploy": "{} deploys",
+    "orders": "{}'s turn",
+    "defence": "{}: parry or counter?",
+    "suggestion": "{} suggests a mishap",
+    "response": "{}: accept or dispute?",
+    "ruling": "{} vote",
+    "fling": "{} aims a fling",
+    "split": "{}: fight or regroup?",
+}
 
 ALT_TEXT_LIMIT = 1024
 # The event and its dice may take this much, which always leaves room to say where units stand.
@@ -20,6 +30,20 @@ ALT_TEXT_EVENT = 400
 ALT_TEXT_DICE = 420
 MOST_DICE_LISTED = 12
 NEAREST_ENEMIES = 3
+
+
+def turn_of(scene: Scene) -> str:
+    return f"Turn {scene.turn} of {scene.turns}" if scene.turn else "Deployment"
+
+
+def awaited(scene: Scene) -> str:
+    """Who the game waits for and why, or who won it. Players are still to be named."""
+    if scene.winner:
+        return "A draw" if scene.winner == "draw" else f"{player(scene.winner)} wins"
+    if scene.waiting is None:
+        return ASKED["orders" if scene.turn else "deploy"].format(player(scene.side))
+    who, decision = scene.waiting
+    return ASKED[decision].format("Moderators" if who == "moderators" else player(who))
 
 
 def status_in_words(scene: Scene, names: Names) -> str:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from engine.core.sides import Side
+from render.paint.lettering import Plate
 from render.paint.palette import (
     BLUE,
     EAST_GROUND,
@@ -18,7 +19,6 @@ from render.paint.palette import (
     Colour,
     Ramp,
 )
-from render.paint.plates import Plate
 from render.paint.sketch import rounded
 
 

@@ -4,9 +4,8 @@ from functools import lru_cache
 
 from engine.core.scene import Figure
 from engine.core.sides import Side
-from render.art.figures import ON_FOOT
+from render.art.figures import ON_FOOT, VEHICLES
 from render.art.livery import LIVERIES, Livery
-from render.art.vehicles import VEHICLES
 from render.paint.canvas import Pixel, Sprite, Subject
 from render.paint.palette import GOLD, INK, RED, SLATE, WHITE, Colour, mix, wash
 from render.paint.sketch import Sketch, arc

@@ -1,4 +1,7 @@
-"""Type. Lines are set from cached glyphs, which is many times quicker than asking FreeType."""
+"""Sets lines of type, bare or on a plate: labels, tags and banners.
+
+Lines are set from cached glyphs, which is many times quicker than asking FreeType.
+"""
 
 import threading
 import unicodedata
@@ -9,7 +12,8 @@ from typing import NamedTuple
 from PIL import Image, ImageDraw, ImageFont
 
 from render.paint.canvas import Sprite, Subject
-from render.paint.palette import NIGHT, WHITE, Colour, blend
+from render.paint.palette import INK, NIGHT, WHITE, Colour, blend
+from render.paint.sketch import Sketch
 
 # 10 px when Discord shows the picture a third of its size. Nothing is written smaller.
 SMALL = 30
@@ -20,6 +24,8 @@ LONGEST_LINE = 240
 INKED = bytes(255 * (coverage > 8) for coverage in range(256))
 
 _freetype = threading.Lock()  # a face must not be used by two threads at once
+
+PLATE_HEIGHT = 40
 
 
 class Glyph(NamedTuple):
@@ -102,3 +108,33 @@ def lettering(text: str, size: int = SMALL, colour: Colour = WHITE, on: Colour =
     return Sprite(
         coverage.point(blend(on, colour)), coverage.point(INKED, "1"), Subject("text", text, size)
     )
+
+
+class Plate(NamedTuple):
+    fill: Colour
+    ink: Colour = INK
+    rim: Colour | None = None
+    rounding: int = 7
+
+
+@lru_cache(maxsize=128)
+def blank_plate(style: Plate, width: int, height: int) -> Sprite:
+    sketch = Sketch(width, height)
+    layers = (
+        [(INK, 0), (style.rim, 2), (style.fill, 4)] if style.rim else [(INK, 0), (style.fill, 2)]
+    )
+    for colour, inset in layers:
+        x, y = width / 2 - inset, height / 2 - inset
+        sketch.block((-x, -y, x, y), colour, min(max(style.rounding - inset, 0), y))
+    return sketch.sprite(Subject("plate"))
+
+
+@lru_cache(maxsize=192)
+def plate(text: str, style: Plate) -> Sprite:
+    words = lettering(text, SMALL, style.ink, style.fill)
+    # Widths go up in steps, so that many labels share a blank.
+    width = max((words.width + 15 + style.rounding // 3) // 4 * 4, PLATE_HEIGHT)
+    backing = blank_plate(style, width, PLATE_HEIGHT)
+    indices = backing.indices.copy()
+    indices.paste(words.indices, ((width - words.width) // 2, 1), words.mask)
+    return Sprite(indices, backing.mask, words.subject._replace(role="label"))

@@ -6,10 +6,9 @@ from render.art.livery import LIVERIES
 from render.art.models import model
 from render.names import Names
 from render.paint.canvas import Box, Canvas
-from render.paint.lettering import SMALL, lettering, shortened, width_of
+from render.paint.lettering import SMALL, Plate, blank_plate, lettering, shortened, width_of
 from render.paint.palette import GOLD, MINT, SLATE, STEEL, VIOLET, WHITE
-from render.paint.plates import Plate, blank
-from render.status import awaited
+from render.words import awaited
 
 WIDE_HEIGHT = 168
 BANNER = 54
@@ -75,7 +74,7 @@ def _banner(canvas: Canvas, box: Box, scene: Scene, names: Names) -> None:
     else:
         style = LIVERIES[who].plate
         style = style._replace(rounding=BANNER // 2) if LIVERIES[who].round else style
-    canvas.put(blank(style, box.width, box.height), box.left, box.top)
+    canvas.put(blank_plate(style, box.width, box.height), box.left, box.top)
     sentence, room = awaited(scene), box.width - 36
     size = 36 if width_of(names.fill(sentence), 36) <= room else SMALL
     # What is asked must stay whole, so it is the name that gives way.

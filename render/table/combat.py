@@ -11,8 +11,8 @@ from render.art.livery import LIVERIES
 from render.art.models import fallen
 from render.looks import FIGHTING, LOOKS, SHOOTING
 from render.paint.canvas import Box, bounds
+from render.paint.lettering import Plate, plate
 from render.paint.palette import RED, WHITE
-from render.paint.plates import Plate, plate
 from render.paint.sketch import arc
 from render.paint.strokes import along, part
 from render.table.labels import Label

@@ -30,7 +30,7 @@ class Label(NamedTuple):
         return NEAR + FAR if self.needed else NEAR + FAR[:3]
 
 
-class Ground:
+class LabelSpace:
     """What a window shows so far: the places that no label may cover, and those it should not."""
 
     def __init__(self, window: Box) -> None:
@@ -102,7 +102,7 @@ def _block(across: int, down: int, columns: int) -> int:
     return sum(((1 << across) - 1) << (row * columns) for row in range(down))
 
 
-def draw_labels(canvas: Canvas, ground: Ground, labels: Sequence[Label]) -> None:
+def draw_labels(canvas: Canvas, ground: LabelSpace, labels: Sequence[Label]) -> None:
     """Place the labels, the first with the best choice, and tie each to what it names."""
     placed = [(label, *place) for label in labels if (place := ground.place(label))]
     for label, _, box in placed:

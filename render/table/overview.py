@@ -11,8 +11,8 @@ from render.art.livery import LIVERIES
 from render.art.models import model
 from render.looks import MOVING, SHOOTING
 from render.paint.canvas import Box, Canvas, Sprite, Subject, bounds
+from render.paint.lettering import PLATE_HEIGHT, plate
 from render.paint.palette import INK, WHITE
-from render.paint.plates import HEIGHT, plate
 from render.paint.strokes import Strokes, length
 from render.table.areas import draw_reaches
 from render.table.camera import Camera
@@ -81,7 +81,7 @@ def _arrows(canvas: Canvas, camera: Camera, scene: Scene) -> None:
 
 def _numbers(canvas: Canvas, units: Sequence[tuple[Group, Box]], frames: Sequence[Box]) -> None:
     """Number the units that the close-up leaves out, where the numbers do not collide."""
-    taken, inside = list(frames), canvas.box.grown(-HEIGHT * 2 // 3)
+    taken, inside = list(frames), canvas.box.grown(-PLATE_HEIGHT * 2 // 3)
     for group, ground in units:
         if group.joined is not None:
             continue

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from engine.core.scene import Piece, Scene
 from render.paint.canvas import Box, Canvas, Pixel, Sprite
+from render.paint.lettering import Plate, plate
 from render.paint.palette import INK, Colour
-from render.paint.plates import Plate, plate
 from render.paint.strokes import Strokes, paces
 from render.table.camera import Camera
-from render.table.labels import Ground, Label
+from render.table.labels import Label, LabelSpace
 
 
 class Layer:
@@ -39,7 +39,7 @@ class Stage:
         self.scene = scene
         self.camera = camera
         self.canvas = Canvas(camera.width, camera.height)
-        self.ground = Ground(self.canvas.box)
+        self.ground = LabelSpace(self.canvas.box)
         self.labels: list[Label] = []
         self.under, self.over = Layer(), Layer()
 

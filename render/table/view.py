@@ -1,4 +1,7 @@
-"""The table through one camera, with its models, the event's marks and the labels."""
+"""The table through one camera, with its models, the event's marks, the labels and the rulers."""
+
+import math
+from collections.abc import Iterator
 
 from engine.core.scene import (
     Aim,
@@ -16,16 +19,16 @@ from engine.core.scene import (
     Trail,
 )
 from engine.core.sides import Side
+from engine.core.table import SQUARE, Table
 from render.action import involved
 from render.art.effects import wounds
 from render.art.livery import LIVERIES
 from render.art.models import halo, model
 from render.paint.canvas import Box, Canvas
-from render.paint.lettering import SMALL, shortened
-from render.paint.palette import GOLD, INK, MINT, RED, Colour
-from render.paint.plates import Plate, plate
+from render.paint.lettering import SMALL, Plate, lettering, plate, shortened
+from render.paint.palette import GOLD, INK, MINT, RED, SLATE, WHITE, Colour
 from render.table.areas import draw_burst, draw_cone, draw_reaches, draw_spotlight
-from render.table.camera import Camera
+from render.table.camera import RULER, Camera
 from render.table.combat import draw_aim, draw_blows, draw_fallen, draw_fumble
 from render.table.labels import Label, draw_labels
 from render.table.movement import draw_flight, draw_trail
@@ -162,3 +165,28 @@ def _signposts(stage: Stage) -> list[Label]:
             foot = Box.around((zone.centre[0], zone.bottom - 56), 2, 2)
             signs.append(Label([plate("GOAL", style)], [foot], needed=False))
     return signs
+
+
+def draw_rulers(canvas: Canvas, camera: Camera, table: Table, left: int, top: int) -> None:
+    """Letter and number the squares along the window whose corner is at `left`, `top`."""
+    window = camera.box(table.area).clipped(Box(0, 0, camera.width, camera.height))
+    pitch = round(SQUARE * camera.scale)
+
+    def squares(origin: int, start: int, end: int) -> Iterator[tuple[int, int, int]]:
+        """Each square's number, and the stretch of it that lies between two pixels."""
+        for n in range((start + origin) // pitch, math.ceil((end + origin) / pitch)):
+            yield n, max(n * pitch - origin, start) + 1, min((n + 1) * pitch - origin, end) - 1
+
+    for n, x0, x1 in squares(camera.left, window.left, window.right):
+        cell = Box(x0, window.top - RULER, x1, window.top - 3)
+        _cell(canvas, cell.moved(left, top), table.columns[n])
+    for n, y0, y1 in squares(camera.top, window.top, window.bottom):
+        cell = Box(window.left - RULER, y0, window.left - 3, y1)
+        _cell(canvas, cell.moved(left, top), str(table.rows[n]))
+
+
+def _cell(canvas: Canvas, box: Box, name: str) -> None:
+    words = lettering(name, SMALL, WHITE, SLATE)
+    canvas.fill(box, SLATE)
+    if box.width >= words.width and box.height >= SMALL - 4:
+        canvas.centre(words, box.centre)

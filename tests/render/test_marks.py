@@ -20,9 +20,9 @@ from engine.core.scene import (
     Spotlight,
     Trail,
 )
+from render.action import sunk
 from render.looks import LOOKS
 from render.table.camera import Camera
-from render.table.sinking import sunk
 from render.table.view import view
 from tests.render.scenes import BLOCKADE, BRIDGE, named, scene, unit
 

@@ -1,19 +1,59 @@
-"""The key to the numbers on a table that is too large for names: each side's units."""
+"""Under the table: the key to the units' numbers, and the caption that says what happened."""
 
 import math
+from typing import NamedTuple
 
 from engine.core.scene import Group, Scene
 from engine.core.sides import SIDES
 from render.art.effects import flag
 from render.art.livery import LIVERIES
-from render.paint.canvas import Box, Canvas
-from render.paint.lettering import SMALL, lettering, shortened
+from render.looks import LOOKS
+from render.names import Names
+from render.paint.canvas import Box, Canvas, Sprite
+from render.paint.lettering import SMALL, Plate, lettering, plate, shortened, width_of, wrapped
 from render.paint.palette import STEEL
-from render.paint.plates import plate
+
+SIZE = 38
+LINE = 50
+GAP = 16
 
 ROW = 44
 MOST_ROWS = 10
 ONE_COLUMN = 6  # units a side; more go in two
+
+
+class Caption(NamedTuple):
+    lines: list[list[Sprite]]
+
+    @property
+    def height(self) -> int:
+        return LINE * len(self.lines)
+
+    def draw(self, canvas: Canvas, left: int, top: int) -> None:
+        for row, line in enumerate(self.lines):
+            x = left
+            for sprite in line:
+                x = canvas.start(sprite, x, top + LINE * (row + 0.5)).right + GAP
+
+
+def caption(scene: Scene, names: Names, width: int) -> Caption:
+    """One line if it fits, and at most three."""
+    headline, outcome = names.fill(scene.headline), names.fill(scene.outcome)
+    if not headline and not outcome:
+        return Caption([])
+    look = LOOKS[scene.kind]
+    chip = plate(look.name, Plate(look.colour))
+    first, rest = wrapped(headline, SIZE, width - chip.width - GAP)
+    lines = [[chip, lettering(first, SIZE)]]
+    if rest:
+        lines.append([lettering(shortened(rest, SIZE, width), SIZE)])
+    if outcome:
+        used = sum(sprite.width + GAP for sprite in lines[-1])
+        if used + width_of(outcome, SIZE) > width:
+            lines.append([])
+        size = SIZE if width_of(outcome, SIZE) <= width else 30
+        lines[-1].append(lettering(shortened(outcome, size, width), size, look.colour))
+    return Caption(lines)
 
 
 def unit_list_height(scene: Scene) -> int:
