@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from benchmarks.played import BATTLE, brawl, game
 from engine import preview, referee, setup
-from engine.computer.simulator.games import Game
+from engine.computer.simulator.games import SimulatedGame
 from engine.content.library import bundled_army, bundled_scenario
 from engine.core import orders as o
 from engine.core.dice import SeededDice
@@ -123,7 +123,7 @@ EXHIBITS = list(chain.from_iterable(SECTIONS.values()))
 assert {exhibit.kind for exhibit in EXHIBITS} == set(get_args(Kind))
 
 
-def seen_in(played: Game) -> Iterator[Scene]:
+def seen_in(played: SimulatedGame) -> Iterator[Scene]:
     """Every event of a game, and what its players might have asked to see between them."""
     for step in played.steps():
         yield from (event.scene for event in step.events)

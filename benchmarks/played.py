@@ -7,7 +7,7 @@ from itertools import permutations
 
 from msgspec.structs import replace
 
-from engine.computer.simulator.games import Game, Match
+from engine.computer.simulator.games import SimulatedGame, Simulation
 from engine.content.library import armies_for, bundled_army, bundled_scenario, choose_army
 from engine.core.geometry import Point
 from engine.core.scenario import PlacedUnit, Scenario
@@ -20,23 +20,23 @@ Armies = tuple[str | None, str | None]
 ARMIES = list(permutations(armies_for(bundled_scenario(BATTLE), "west"), 2))
 
 
-def game(name: str, seed: int, armies: Armies = (None, None)) -> Game:
+def game(name: str, seed: int, armies: Armies = (None, None)) -> SimulatedGame:
     """A bundled scenario, played with random legal orders. The armies are west's and east's."""
     scenario = bundled_scenario(name)
     chosen = {side: choose_army(armies[n], scenario, side) for n, side in enumerate(SIDES)}
-    return Game(Match(scenario, chosen, dict.fromkeys(SIDES, "random")), seed, 0)
+    return SimulatedGame(Simulation(scenario, chosen, dict.fromkeys(SIDES, "random")), seed, 0)
 
 
-def brawl(seed: int) -> Game:
+def brawl(seed: int) -> SimulatedGame:
     """A battle that begins in its fourth turn, with the armies face to face on the bridge."""
     scenario, chance = bundled_scenario(BATTLE), random.Random(seed)
     west, east = chance.choice(ARMIES)
     units = (*_ranks(scenario, west, "west", chance), *_ranks(scenario, east, "east", chance))
     staged = replace(scenario, units=units, blockade=None, events=(), turn=4)
-    return Game(Match(staged, {}, dict.fromkeys(SIDES, "random")), seed, 0)
+    return SimulatedGame(Simulation(staged, {}, dict.fromkeys(SIDES, "random")), seed, 0)
 
 
-def scenes_of(played: Game) -> Iterator[Scene]:
+def scenes_of(played: SimulatedGame) -> Iterator[Scene]:
     """The scene of each event that gets a picture, as the game is played."""
     return (event.scene for step in played.steps() for event in step.events if event.pictured)
 

@@ -39,9 +39,9 @@ def simulate(
     """
     # Imported here, so that the other commands do not wait for Rich and the process pool.
     from bot.cli import simulation
-    from engine.computer.simulator.games import Match
+    from engine.computer.simulator.games import Simulation
 
     chosen, armies = set_up(scenario, west, east, house)
-    match = Match(chosen, armies, {"west": west_player, "east": east_player}, swap)
-    if simulation.run(match, games, seed, jobs, heatmap, as_json=as_json).faults:
+    trial = Simulation(chosen, armies, {"west": west_player, "east": east_player}, swap)
+    if simulation.run(trial, games, seed, jobs, heatmap, as_json=as_json).faults:
         raise typer.Exit(1)

@@ -8,10 +8,9 @@ from rich.console import Console, RenderableType
 from rich.progress import track
 from rich.table import Column, Table
 
-from engine.computer.simulator.games import Game, Match
-from engine.computer.simulator.pool import simulate
-from engine.computer.simulator.record import Record
-from engine.computer.simulator.report import CONFIDENCE, Report, report
+from engine.computer.simulator.batch import GameSummary, simulate
+from engine.computer.simulator.games import SimulatedGame, Simulation
+from engine.computer.simulator.report import CONFIDENCE, SimulationReport, report
 from engine.core.onlooker import scene_of
 from engine.core.prose import count
 from engine.core.scene import Scene
@@ -19,15 +18,21 @@ from engine.core.sides import SIDES
 
 
 def run(
-    match: Match, games: int, seed: int, jobs: int | None, heatmap: Path | None, *, as_json: bool
-) -> Report:
+    simulation: Simulation,
+    games: int,
+    seed: int,
+    jobs: int | None,
+    heatmap: Path | None,
+    *,
+    as_json: bool,
+) -> SimulationReport:
     # An army that does not fit and a file that cannot be written are found before the long wait.
-    opening = scene_of(Game(match, seed, 0).state)
+    opening = scene_of(SimulatedGame(simulation, seed, 0).state)
     if heatmap:
         heatmap.open("ab").close()
     errors = Console(stderr=True)
-    playing = simulate(match, games, seed, jobs)
-    records = list(
+    playing = simulate(simulation, games, seed, jobs)
+    summaries = list(
         track(
             playing,
             "Playing",
@@ -38,9 +43,9 @@ def run(
             disable=not errors.is_terminal,
         )
     )
-    figures = report(match, seed, records)
+    figures = report(simulation, seed, summaries)
     if heatmap:
-        heatmap.write_bytes(_heat_map(opening, records))
+        heatmap.write_bytes(_heat_map(opening, summaries))
     if as_json:
         print(msgspec.json.encode(figures).decode())
     else:
@@ -50,14 +55,14 @@ def run(
     return figures
 
 
-def _heat_map(opening: Scene, records: Sequence[Record]) -> bytes:
+def _heat_map(opening: Scene, summaries: Sequence[GameSummary]) -> bytes:
     from render.heatmap import heat_map
 
-    fallen = {side: [at for r in records for s, at in r.fallen if s == side] for side in SIDES}
-    return heat_map(opening, fallen, len(records))
+    fallen = {side: [at for r in summaries for s, at in r.fallen if s == side] for side in SIDES}
+    return heat_map(opening, fallen, len(summaries))
 
 
-def _in_words(figures: Report) -> Iterator[RenderableType]:
+def _in_words(figures: SimulationReport) -> Iterator[RenderableType]:
     house = " ".join(f"{key}={value}" for key, value in figures.house.items())
     yield f"{figures.scenario}: {count(figures.games, 'game')} from seed {figures.seed}, {house}"
     for side in SIDES:

@@ -1,27 +1,74 @@
-"""The computer opponent: a client of the referee like any player."""
+"""Chooses the computer's next order. Answers, deployment and unloading are alike at both levels."""
 
+from collections.abc import Iterator
 from itertools import chain
 from typing import Literal
 
-from engine.computer import answers, mustering, recruit, veteran
+from engine.computer import recruit, veteran
 from engine.computer.forces import Survey
 from engine.computer.goals import goal_of
-from engine.core.orders import End, Order
+from engine.computer.matchup_odds import expected_losses
+from engine.core import orders as o
 from engine.core.state import State
+from engine.rulesets import rules_of
 
 Level = Literal["recruit", "veteran"]
 
+STRAYS_SPARED = 1  # a split unit fights on, rather than regroup, if it loses no more models
 
-def choose(state: State, level: Level) -> Order:
+
+def choose(state: State, level: Level) -> o.Order:
     """The next order of whichever side the game waits for. The referee accepts it.
 
     It follows from the public state alone, so a restart in the middle of a turn loses nothing.
     """
     survey = Survey(state)
     if state.pending:
-        return answers.answer(survey)
+        return _answer(survey)
     if state.deploying:
-        return mustering.deployment(survey)
+        return _deployment(survey)
     orders = veteran.orders if level == "veteran" else recruit.orders
     clinchers = goal_of(survey).clinchers()
-    return next(chain(clinchers, mustering.unloading(survey), orders(survey)), End())
+    return next(chain(clinchers, _unloading(survey), orders(survey)), o.End())
+
+
+def _answer(survey: Survey) -> o.Order:
+    """The usual answer: the defence with the better odds, the usual result, acceptance, lava.
+
+    So it never disputes, and no moderator is called to a game on its account.
+    """
+    state = survey.state
+    fight_on = o.Split("fight")
+    if survey.offers(fight_on):
+        (losses,) = expected_losses(rules_of(state).odds(state, fight_on))
+        if losses.cost <= STRAYS_SPARED:
+            return fight_on
+    return next(option.order for option in survey.options if option.usual)
+
+
+def _deployment(survey: Survey) -> o.Order:
+    """Characters join units and troops board transports, where the army has not seen to it."""
+    units = survey.state.units
+
+    def claim(order: o.Join | o.Embark) -> tuple[bool, bool, int]:
+        troops = units[order.target if isinstance(order, o.Join) else order.unit]
+        return isinstance(order, o.Join), "scoring" in troops.traits, len(troops.models)
+
+    def fits(order: o.Join | o.Embark) -> bool:
+        """A character leads troops as quick as itself, and troops board what is quicker."""
+        unit, partner = units[order.unit], units[order.target]
+        ours, theirs = (each.models[0].profile.move for each in (unit, partner))
+        if isinstance(order, o.Join):
+            return ours == theirs and "character" not in partner.traits
+        return ours < theirs and "scoring" in unit.traits
+
+    orders = (option.order for option in survey.options)
+    pairings = [order for order in orders if isinstance(order, o.Join | o.Embark) and fits(order)]
+    usual = next(option.order for option in survey.options if option.usual)
+    return max(pairings, key=claim) if pairings else usual
+
+
+def _unloading(survey: Survey) -> Iterator[o.Order]:
+    for transport in survey.ours:
+        if transport.passengers and goal_of(survey).unloads(transport):
+            yield from filter(survey.offers, (o.Disembark(u.id) for u in transport.passengers))

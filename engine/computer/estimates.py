@@ -1,4 +1,4 @@
-"""What one force would do to another, from sparring scaled up to their numbers."""
+"""Scales the odds between a few models up to what one whole force would do to another."""
 
 import math
 from bisect import bisect_left
@@ -8,23 +8,22 @@ from itertools import product
 from msgspec.structs import replace
 
 from engine.computer.forces import Foe, Force
-from engine.computer.sparring import Rank, Rules, ranges_of, spar
-from engine.computer.tolls import Toll
+from engine.computer.matchup_odds import ExpectedLosses, Rank, RulesInPlay, matchup_odds, ranges_of
 from engine.core import orders as o
 from engine.core.geometry import Point
 from engine.core.measuring import CONTACT
 
 ENGAGED = 14  # about as many models as get into one fight
 TOUCHING = 5  # and into contact
-# Sparring is in the middle of the bridge. Most models stand nearer to the lava, and a fling that
-# does not kill may yet split the unit.
+# Practice odds are for the middle of the bridge. Most models stand nearer to the lava, and a fling
+# that does not kill may yet split the unit.
 BRINK = 1.6
 
 
 class Matchup:
     """A force against a foe. Shots can be weighed from anywhere that the force might move to."""
 
-    def __init__(self, rules: Rules, force: Force, foe: Foe) -> None:
+    def __init__(self, rules: RulesInPlay, force: Force, foe: Foe) -> None:
         self._rules, self.force, self.foe = rules, force, foe
         self.mark, radius = foe.nearest(force.centre)
         leader = force.nearest_model(self.mark)
@@ -32,38 +31,38 @@ class Matchup:
         self._distance = math.dist(force.centre, self.mark)
         # How far the middle of the force is behind its front.
         self.depth = max(self._distance - math.dist(leader.at, self.mark), 0)
-        self._fire: dict[tuple[float, ...], Toll] = {}
+        self._fire: dict[tuple[float, ...], ExpectedLosses] = {}
 
     def gap_from(self, centre: Point) -> float:
         """If the force kept its shape, and had its centre there."""
         return self.gap + math.dist(centre, self.mark) - self._distance
 
-    def fire(self, gap: float, moved: float = 0) -> Toll:
+    def fire(self, gap: float, moved: float = 0) -> ExpectedLosses:
         """A third of the force is taken to be in front, a third in the middle, a third behind."""
         rows = (gap, gap + self.depth, gap + 2 * self.depth)
         key = (moved, *(bisect_left(self.force.ranges, away) for away in rows))
         if key not in self._fire:
             harm = cost = 0.0
             for (rank, number), away in product(self.force.ranks, rows):
-                toll = self._volley(rank, away, moved)
-                harm += toll.harm * number / rank.models / len(rows)
-                cost += toll.cost * number / len(self.force.models) / len(rows)
+                losses = self._volley(rank, away, moved)
+                harm += losses.harm * number / rank.models / len(rows)
+                cost += losses.cost * number / len(self.force.models) / len(rows)
             self._fire[key] = self._capped(harm, cost * self._defenders)
         return self._fire[key]
 
     @cached_property
-    def fight(self) -> Toll:
+    def fight(self) -> ExpectedLosses:
         return self._capped(*self._blows)
 
     @cached_property
-    def _blows(self) -> Toll:
+    def _blows(self) -> ExpectedLosses:
         share = min(ENGAGED / len(self.force.models), 1)
         harm = cost = 0.0
         for rank, number in self.force.ranks:
-            toll = self._close_combat(rank)
-            harm += toll.harm * number * share / rank.models
-            cost += toll.cost * number / len(self.force.models)
-        return Toll(harm, cost * self._defenders)
+            losses = self._close_combat(rank)
+            harm += losses.harm * number * share / rank.models
+            cost += losses.cost * number / len(self.force.models)
+        return ExpectedLosses(harm, cost * self._defenders)
 
     @property
     def shuntable(self) -> bool:
@@ -71,17 +70,19 @@ class Matchup:
         return self.force.shunts and isinstance(self.foe, Force) and self.foe.on_bridge
 
     @cached_property
-    def flings(self) -> Toll:
+    def flings(self) -> ExpectedLosses:
         """What the tries of a shunt take from each side, before any blow is struck."""
         assert isinstance(self.foe, Force)
         rank = self.force.ranks[0][0]
         one = replace(self.foe.ranks[0][0], models=1)
-        tries = spar(self._rules, o.Shunt, replace(rank, models=1), one, 1) or Toll()
+        tries = (
+            matchup_odds(self._rules, o.Shunt, replace(rank, models=1), one, 1) or ExpectedLosses()
+        )
         flung = min(BRINK * tries.harm * self._shunters / len(self.foe.models), 1)
-        return Toll(flung * self.foe.wounds, tries.cost * self._shunters)
+        return ExpectedLosses(flung * self.foe.wounds, tries.cost * self._shunters)
 
     @cached_property
-    def shunt(self) -> Toll:
+    def shunt(self) -> ExpectedLosses:
         """Those in contact shunt, and the rest fight as usual."""
         fighting = 1 - self._shunters / min(len(self.force.models), ENGAGED)
         unflung = 1 - self.flings.harm / self.foe.wounds
@@ -96,28 +97,28 @@ class Matchup:
 
     @cached_property
     def _defenders(self) -> float:
-        """How many times its sparring rank the foe strikes back with."""
+        """How many times its practice rank the foe strikes back with."""
         if isinstance(self.foe, Force):
             return min(len(self.foe.models), ENGAGED) / self.foe.ranks[0][0].models
         return 0
 
-    def _volley(self, rank: Rank, gap: float, moved: float) -> Toll:
+    def _volley(self, rank: Rank, gap: float, moved: float) -> ExpectedLosses:
         band = next((edge for edge in ranges_of(rank) if gap <= edge), None)
         if band is None:
-            return Toll()
+            return ExpectedLosses()
         foe = self.foe
-        toll = spar(
+        losses = matchup_odds(
             self._rules, o.Attack, rank, foe.dummy, band - CONTACT, moved, covered=foe.covered
         )
-        return toll or Toll()
+        return losses or ExpectedLosses()
 
-    def _close_combat(self, rank: Rank) -> Toll:
+    def _close_combat(self, rank: Rank) -> ExpectedLosses:
         for verb, gap in ((o.Charge, 1.0), (o.RunOver, 1.0), (o.Attack, CONTACT / 2)):
-            if toll := spar(self._rules, verb, rank, self.foe.dummy, gap):
-                return toll
-        return Toll()
+            if losses := matchup_odds(self._rules, verb, rank, self.foe.dummy, gap):
+                return losses
+        return ExpectedLosses()
 
-    def _capped(self, harm: float, cost: float) -> Toll:
+    def _capped(self, harm: float, cost: float) -> ExpectedLosses:
         """Neither side can lose more than it has, and the last few are the hardest to kill."""
         wounds, models = self.foe.wounds, len(self.force.models)
-        return Toll(wounds * math.tanh(harm / wounds), models * math.tanh(cost / models))
+        return ExpectedLosses(wounds * math.tanh(harm / wounds), models * math.tanh(cost / models))

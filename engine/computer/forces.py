@@ -7,7 +7,7 @@ from typing import Literal
 
 from engine import referee
 from engine.battle.cover import cover_of
-from engine.computer.sparring import Dummy, Rank, Rules, ranges_of
+from engine.computer.matchup_odds import Dummy, Rank, RulesInPlay, ranges_of
 from engine.core import orders as o
 from engine.core.geometry import Point, centre_of, distance_to_segment
 from engine.core.scene import Span
@@ -18,7 +18,7 @@ from engine.core.units import Model, Unit, middle
 from engine.movement.zone import Role, role_of
 from engine.rulesets import rules_of
 
-SPARRING_RANK = 4
+PRACTICE_RANK = 4
 AVERAGE_RUN = 3.5
 FUMBLES = 0.02  # minifigs lost to Critical Misses in an attack, for each pair in the squad
 
@@ -89,12 +89,12 @@ class Force:
 
     @cached_property
     def ranks(self) -> list[tuple[Rank, int]]:
-        """Each kind of model as it would spar, and how many there are. The commonest is first."""
+        """Each kind of model as a practice rank, and how many there are, the commonest first."""
         unit = self.unit
         traits = tuple(trait for trait in unit.traits if trait in ("tank", "walker", "monster"))
         return [
             (
-                Rank(profile, SPARRING_RANK if n > 2 else 1, traits, unit.squad, type(unit.status)),
+                Rank(profile, PRACTICE_RANK if n > 2 else 1, traits, unit.squad, type(unit.status)),
                 n,
             )
             for profile, n in Counter(model.profile for model in self.models).most_common()
@@ -159,7 +159,7 @@ class Survey:
         assert state.waiting
         assert state.waiting.who != "moderators"
         self.state, self.side = state, state.waiting.who
-        self.rules = Rules(state.scenario.rules, tuple(state.scenario.house.items()))
+        self.rules = RulesInPlay(state.scenario.rules, tuple(state.scenario.house.items()))
         self.ahead = state.table.zone(other(self.side))
         self.impassable = state.impassable
         self.options = referee.options(state)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from engine.computer.estimates import Matchup
 from engine.computer.forces import Foe, Force, Survey
 from engine.computer.goals import goal_of
-from engine.computer.tolls import Toll, tolls
+from engine.computer.matchup_odds import ExpectedLosses, expected_losses
 from engine.core import orders as o
 from engine.core.geometry import Point
 from engine.core.measuring import CONTACT
@@ -17,10 +17,10 @@ from engine.rulesets import rules_of
 
 NEXT_TURN = 0.4  # what a chance to attack counts for, for each turn that it is away
 CAUGHT = 1 / 3  # the chance that an enemy who could tie a force down will do so
-PREY = 3
+TARGETS = 3
 
 
-class Strike(NamedTuple):
+class RatedAttack(NamedTuple):
     merit: float
     order: o.AnyAssault
 
@@ -30,8 +30,8 @@ class Judgement:
         self.survey, self.goal = survey, goal_of(survey)
         self._matchups: dict[tuple[int, o.Target], Matchup] = {}
         self._worths: dict[o.Target, float] = {}
-        self._preys: dict[int, list[Matchup]] = {}
-        self._strikes: dict[int, Strike | None] = {}
+        self._shortlists: dict[int, list[Matchup]] = {}
+        self._attacks: dict[int, RatedAttack | None] = {}
 
     def matchup(self, force: Force, foe: Foe) -> Matchup:
         if (key := (force.id, foe.id)) not in self._matchups:
@@ -43,24 +43,24 @@ class Judgement:
             self._worths[foe.id] = self.goal.worth(foe)
         return self._worths[foe.id]
 
-    def gain(self, matchup: Matchup, toll: Toll) -> float:
+    def gain(self, matchup: Matchup, losses: ExpectedLosses) -> float:
         """For the attacker, whichever side that is."""
         force, foe = matchup.force, matchup.foe
         daring = self.goal.daring if force.side == self.survey.side else 1
-        harm = toll.harm and toll.harm / foe.wounds * self.worth(foe)
-        lost = toll.cost + force.fumbles
+        harm = losses.harm and losses.harm / foe.wounds * self.worth(foe)
+        lost = losses.cost + force.fumbles
         cost = lost and lost / len(force.models) * self.worth(force)
         return daring * harm - cost
 
-    def best_strike(self, force: Force) -> Strike | None:
+    def best_attack(self, force: Force) -> RatedAttack | None:
         """The best of the attacks that it may make now, if any does more good than harm."""
-        if force.id not in self._strikes:
-            strikes = (Strike(self._merit(force, order), order) for order in force.assaults)
-            worthwhile = (strike for strike in strikes if strike.merit > 0)
-            self._strikes[force.id] = max(worthwhile, key=lambda each: each.merit, default=None)
-        return self._strikes[force.id]
+        if force.id not in self._attacks:
+            attacks = (RatedAttack(self._merit(force, order), order) for order in force.assaults)
+            worthwhile = (attack for attack in attacks if attack.merit > 0)
+            self._attacks[force.id] = max(worthwhile, key=lambda each: each.merit, default=None)
+        return self._attacks[force.id]
 
-    def strike_from(self, force: Force, centre: Point, *, fast: bool) -> float:
+    def attack_from(self, force: Force, centre: Point, *, fast: bool) -> float:
         """What it could do this turn after moving there."""
         lunge = force.reach["charge"] - force.reach["move"] if force.reach["charge"] else -math.inf
         # Only a tank minds how far it went, and only whether that was over half its Move.
@@ -68,7 +68,7 @@ class Judgement:
         best = 0.0
         for matchup in self._ours(force):
             gap = matchup.gap_from(centre)
-            if gap <= force.reach["range"] and matchup in self._prey(force):
+            if gap <= force.reach["range"] and matchup in self._targets(force):
                 gain = self.gain(matchup, matchup.fire(gap, moved))
                 best = gain if gain > best and self._sight.clear(centre, matchup.mark) else best
             if gap <= lunge:
@@ -81,7 +81,7 @@ class Judgement:
         merit = self.goal.ground(force, centre)
         # A force in a hurry is not drawn aside by the hope of a fight.
         if self.survey.turns_left > 1 and not self.goal.hurries(force):
-            merit += max((self._chance(each, centre) for each in self._prey(force)), default=0)
+            merit += max((self._chance(each, centre) for each in self._targets(force)), default=0)
         if caution := self.goal.caution(force):
             merit -= caution * min(self.danger(force, centre), self.worth(force))
         return merit
@@ -100,7 +100,7 @@ class Judgement:
             if gap <= (reach["charge"] or enemy.pace) + CONTACT:
                 options.append(theirs.fight)
                 total += CAUGHT * max(-self.goal.pinning(force, enemy), 0)
-            total += max(0, *(self.gain(theirs, toll) for toll in options))
+            total += max(0, *(self.gain(theirs, losses) for losses in options))
         return total
 
     @cached_property
@@ -110,13 +110,13 @@ class Judgement:
     def _ours(self, force: Force) -> Iterator[Matchup]:
         return (self.matchup(force, foe) for foe in self.survey.foes.values())
 
-    def _prey(self, force: Force) -> list[Matchup]:
+    def _targets(self, force: Force) -> list[Matchup]:
         """The foes worth planning for: the nearest, allowing for what each is worth."""
-        if force.id not in self._preys:
+        if force.id not in self._shortlists:
             wanted = (each for each in self._ours(force) if self.worth(each.foe) > 0)
             ranked = sorted(wanted, key=lambda m: (m.gap + force.pace) / self.worth(m.foe))
-            self._preys[force.id] = ranked[:PREY]
-        return self._preys[force.id]
+            self._shortlists[force.id] = ranked[:TARGETS]
+        return self._shortlists[force.id]
 
     def _chance(self, matchup: Matchup, centre: Point) -> float:
         """Of attacking this foe later. It fades with the distance, and so draws the force on."""
@@ -129,8 +129,8 @@ class Judgement:
             chances.append((self.gain(matchup, matchup.fire(range_)), gap - range_))
         return max(max(gain, 0) * math.pow(NEXT_TURN, 1 + short / pace) for gain, short in chances)
 
-    def _brawl(self, matchup: Matchup, toll: Toll) -> float:
-        return self.gain(matchup, toll) + self.goal.pinning(matchup.force, matchup.foe)
+    def _brawl(self, matchup: Matchup, losses: ExpectedLosses) -> float:
+        return self.gain(matchup, losses) + self.goal.pinning(matchup.force, matchup.foe)
 
     def _shunt(self, matchup: Matchup) -> float:
         """Unlike blows, flings take effect at once, so they can open a way for others."""
@@ -145,7 +145,7 @@ class Judgement:
         if isinstance(order, o.Shunt):
             return self._shunt(matchup)
         if isinstance(order, o.Charge) and isinstance(foe, Force) and foe.fleeing:
-            return self.gain(matchup, Toll(foe.wounds))
+            return self.gain(matchup, ExpectedLosses(foe.wounds))
         # What it costs to attack a squad that may strike back depends on just who can reach whom.
         if force.is_countered and isinstance(foe, Force):
             return self._exactly(matchup, order)
@@ -155,4 +155,7 @@ class Judgement:
 
     def _exactly(self, matchup: Matchup, order: o.AnyAssault) -> float:
         state = self.survey.state
-        return min(self.gain(matchup, toll) for toll in tolls(rules_of(state).odds(state, order)))
+        return min(
+            self.gain(matchup, losses)
+            for losses in expected_losses(rules_of(state).odds(state, order))
+        )

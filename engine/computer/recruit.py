@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from engine.computer.forces import Force, Survey
 from engine.computer.judgement import Judgement
-from engine.computer.marching import March, in_company
+from engine.computer.moves import March, group_order
 from engine.core import orders as o
 
 TEMPTED_WITHIN = 12  # inches
@@ -19,7 +19,7 @@ def orders(survey: Survey) -> Iterator[o.Order]:
         order = _march(judgement, force)
         others = survey.ours[place + 1 :]
         if order and (
-            shared := in_company(survey.state, order, others, lambda f: _march(judgement, f))
+            shared := group_order(survey.state, order, others, lambda f: _march(judgement, f))
         ):
             yield shared
 

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from engine.computer.forces import Force, Survey
 from engine.computer.judgement import Judgement
-from engine.computer.manoeuvres import manoeuvres
-from engine.computer.marching import March, in_company
+from engine.computer.moves import March, group_order, ranked_moves
 from engine.core import orders as o
 from engine.trying import accepted, rehearsed
 
@@ -30,20 +29,20 @@ def orders(survey: Survey) -> Iterator[o.Order]:
     yield from _moves(judgement, held_up)
     # Charges come last, since a unit that is locked in a fight cannot be shot at.
     for force in forces:
-        if strike := judgement.best_strike(force):
-            yield _shooting_first(survey, strike.order)
+        if attack := judgement.best_attack(force):
+            yield _shooting_first(survey, attack.order)
 
 
 def _moves(judgement: Judgement, forces: list[Force]) -> Iterator[o.Order]:
     """Each force goes where it would be better off, or else fires from where it is."""
 
-    def wish(force: Force) -> March | None:
-        return next(iter(manoeuvres(judgement, force)), None)
+    def preferred(force: Force) -> March | None:
+        return next(iter(ranked_moves(judgement, force)), None)
 
     for place, force in enumerate(forces, 1):
-        for order in manoeuvres(judgement, force)[:SECOND_THOUGHTS]:
+        for order in ranked_moves(judgement, force)[:SECOND_THOUGHTS]:
             company = forces[place:] if order.to in judgement.goal.onward(force) else []
-            if shared := in_company(judgement.survey.state, order, company, wish):
+            if shared := group_order(judgement.survey.state, order, company, preferred):
                 yield shared
         yield from _shots(judgement, [force])
 
@@ -53,17 +52,17 @@ def _openings(judgement: Judgement, forces: list[Force]) -> Iterator[o.Order]:
     goal, foes = judgement.goal, judgement.survey.foes
     for force in forces:
         if force.may(o.Shunt) and not (force.may_move and goal.hurries(force)):
-            order = (strike := judgement.best_strike(force)) and strike.order
+            order = (attack := judgement.best_attack(force)) and attack.order
             if isinstance(order, o.Shunt) and goal.clearing(force, foes[order.target]):
                 yield order
 
 
 def _shots(judgement: Judgement, forces: list[Force]) -> Iterator[o.Order]:
     for force in forces:
-        strike = judgement.best_strike(force)
+        attack = judgement.best_attack(force)
         # A charge that is the unit's own move does not wait, in case moves are rationed.
-        if strike and (isinstance(strike.order, o.Attack) or not force.reach["charge"]):
-            yield strike.order
+        if attack and (isinstance(attack.order, o.Attack) or not force.reach["charge"]):
+            yield attack.order
 
 
 def _shooting_first(survey: Survey, charge: o.AnyAssault) -> o.Order:

@@ -2,8 +2,8 @@
 
 from engine.computer.forces import Survey
 from engine.computer.goals.breaking_through import BreakThrough
+from engine.computer.goals.crossing import HoldTheLine
 from engine.computer.goals.goal import Goal
-from engine.computer.goals.holding import HoldTheLine
 from engine.computer.goals.survival import Outlast
 from engine.core.scenario import Crossing
 

@@ -6,8 +6,8 @@ from functools import cached_property
 
 from engine.computer.estimates import Matchup
 from engine.computer.forces import Foe, Force
-from engine.computer.goals.race import BLOCKADE, POST, PULL, Race
-from engine.computer.sparring import POINT_BLANK
+from engine.computer.goals.crossing import BLOCKADE, POST, PULL, Race
+from engine.computer.matchup_odds import POINT_BLANK
 from engine.core import orders as o
 from engine.core.geometry import BEARINGS, Point
 from engine.core.victory import is_across

@@ -1,26 +1,57 @@
-"""Seeded games, played out order by order."""
+"""Plays seeded games order by order, between the computer's levels or random legal play."""
 
 import random
 from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from engine import referee, setup
 from engine.computer import Level, choose
-from engine.computer.simulator.random_play import random_order
+from engine.core import orders as o
 from engine.core.army import Army
 from engine.core.dice import SeededDice
+from engine.core.geometry import BEARINGS, Point
 from engine.core.orders import Order
 from engine.core.scenario import Scenario
 from engine.core.sides import SIDES, Side, other
 from engine.core.state import State
 from engine.runner import Step
+from engine.trying import accepted
 
 Player = Literal[Level, "random"]
 
 
-class Match(Struct, frozen=True):
+def random_order(state: State, chance: random.Random) -> o.Order:
+    """Any of the options, each as likely: the yardstick for the levels. Deployment is automatic."""
+    orders = [option.order for option in referee.options(state)]
+    if state.deploying:
+        return o.DeployAuto() if o.DeployAuto() in orders else o.End()
+    while True:
+        order = chance.choice(orders)
+        if not isinstance(order, o.Travel):
+            return order
+        order = replace(order, to=_somewhere(state, chance))
+        if accepted(state, order):
+            return order
+
+
+def _somewhere(state: State, chance: random.Random) -> o.Destination:
+    """Half of all moves are forward, so that the armies meet."""
+    table, enemy = state.table, other(state.side)
+    anywhere = Point(chance.uniform(0, table.width), chance.uniform(0, table.depth))
+    enemies = [unit for unit in state.on_table(enemy) if unit.joined is None]
+    choices: list[o.Destination] = [
+        o.Heading(enemy),
+        o.Toward(chance.choice(enemies).id),
+        o.Heading(chance.choice(list(BEARINGS))),
+        o.Spot(anywhere.rounded()),
+    ]
+    return chance.choice(choices)
+
+
+class Simulation(Struct, frozen=True):
     """Who plays what."""
 
     scenario: Scenario
@@ -33,14 +64,14 @@ class Match(Struct, frozen=True):
         return {side: self.players[other(side) if swapped else side] for side in SIDES}
 
 
-class Game:
-    """The same match, seed and number always give the same game."""
+class SimulatedGame:
+    """The same simulation, seed and number always give the same game."""
 
-    def __init__(self, match: Match, seed: int, number: int) -> None:
-        self.players = match.players_in(number)
+    def __init__(self, simulation: Simulation, seed: int, number: int) -> None:
+        self.players = simulation.players_in(number)
         self._dice = SeededDice(f"dice {seed} {number}")
         self._chance = random.Random(f"orders {seed} {number}")
-        self.state: State = setup.start(match.scenario, match.armies, self._dice).state
+        self.state: State = setup.start(simulation.scenario, simulation.armies, self._dice).state
 
     def steps(self) -> Iterator[Step]:
         while waiting := self.state.waiting:

@@ -7,8 +7,8 @@ from statistics import NormalDist, fmean
 
 from msgspec import Struct
 
-from engine.computer.simulator.games import Match, Player
-from engine.computer.simulator.record import Record
+from engine.computer.simulator.batch import GameSummary
+from engine.computer.simulator.games import Player, Simulation
 from engine.core.scenario import House
 from engine.core.sides import SIDES, Side
 
@@ -59,7 +59,7 @@ class Frequency(Struct, frozen=True):
     times: int  # in all
 
 
-class Report(Struct, frozen=True, kw_only=True):
+class SimulationReport(Struct, frozen=True, kw_only=True):
     scenario: str
     house: House
     armies: dict[Side, str]
@@ -79,27 +79,27 @@ class Report(Struct, frozen=True, kw_only=True):
     faults: list[str]  # the first few, in words
 
 
-def report(match: Match, seed: int, records: Sequence[Record]) -> Report:
-    games = len(records)
-    winners = Counter(record.winner for record in records)
-    victors = Counter(r.players[side] for r in records for side in SIDES if r.winner == side)
-    rivals = match.players.values() if len(set(match.players.values())) > 1 else ()
-    faults = [fault for record in records for fault in record.faults]
+def report(simulation: Simulation, seed: int, summaries: Sequence[GameSummary]) -> SimulationReport:
+    games = len(summaries)
+    winners = Counter(summary.winner for summary in summaries)
+    victors = Counter(r.players[side] for r in summaries for side in SIDES if r.winner == side)
+    rivals = simulation.players.values() if len(set(simulation.players.values())) > 1 else ()
+    faults = [fault for summary in summaries for fault in summary.faults]
     kinds = Counter(fault.kind for fault in faults)
-    return Report(
-        scenario=match.scenario.name,
-        house=match.scenario.house,
-        armies={side: army.name for side, army in match.armies.items()},
-        players=match.players,
-        swap=match.swap,
+    return SimulationReport(
+        scenario=simulation.scenario.name,
+        house=simulation.scenario.house,
+        armies={side: army.name for side, army in simulation.armies.items()},
+        players=simulation.players,
+        swap=simulation.swap,
         games=games,
         seed=seed,
         wins={winner: Share.of(winners[winner], games) for winner in ("west", "east", "draw")},
         wins_by_player={player: Share.of(victors[player], games) for player in rivals},
-        turns=Length.of([record.turns for record in records]),
-        orders=Length.of([record.orders for record in records]),
-        losses=[_losses(records, unit) for unit in records[0].losses],
-        rules=_frequencies(records),
+        turns=Length.of([summary.turns for summary in summaries]),
+        orders=Length.of([summary.orders for summary in summaries]),
+        losses=[_losses(summaries, unit) for unit in summaries[0].losses],
+        rules=_frequencies(summaries),
         errors=kinds["error"],
         refused_orders=kinds["refused order"],
         broken_guarantees=kinds["broken guarantee"],
@@ -107,17 +107,17 @@ def report(match: Match, seed: int, records: Sequence[Record]) -> Report:
     )
 
 
-def _losses(records: Sequence[Record], unit: int) -> UnitLosses:
-    side, name, models, _ = records[0].losses[unit]
-    lost = [record.losses[unit].lost for record in records]
+def _losses(summaries: Sequence[GameSummary], unit: int) -> UnitLosses:
+    side, name, models, _ = summaries[0].losses[unit]
+    lost = [summary.losses[unit].lost for summary in summaries]
     destroyed = lost.count(models) / len(lost)
     return UnitLosses(unit, side, name, models, round(fmean(lost), 2), round(destroyed, 4))
 
 
-def _frequencies(records: Sequence[Record]) -> dict[str, Frequency]:
-    games = Counter(rule for record in records for rule in record.rules)
-    times = sum((record.rules for record in records), Counter[str]())
+def _frequencies(summaries: Sequence[GameSummary]) -> dict[str, Frequency]:
+    games = Counter(rule for summary in summaries for rule in summary.rules)
+    times = sum((summary.rules for summary in summaries), Counter[str]())
     return {
-        rule: Frequency(games[rule], round(games[rule] / len(records), 4), times[rule])
+        rule: Frequency(games[rule], round(games[rule] / len(summaries), 4), times[rule])
         for rule in sorted(games)
     }

@@ -6,9 +6,9 @@ import pytest
 from msgspec.structs import replace
 
 from engine.computer import choose
-from engine.computer.simulator.games import Game
-from engine.computer.simulator.record import record_game
-from engine.computer.sparring import spar
+from engine.computer.matchup_odds import matchup_odds
+from engine.computer.simulator.batch import play_and_summarise
+from engine.computer.simulator.games import SimulatedGame
 from engine.core.scenario import Crossing, Survivors
 from engine.formats import saving
 from tests.engine.computer.thinking import choice, match
@@ -22,8 +22,8 @@ class Sealed(dict):
 
 @pytest.mark.parametrize("scenario", ["skirmish", "cross-the-bridge"])
 def test_a_saved_game_with_its_secrets_sealed_gets_the_same_order_after_a_restart(scenario):
-    for step in islice(Game(match(scenario), 3, 0).steps(), 20, 60, 10):
-        spar.cache_clear()
+    for step in islice(SimulatedGame(match(scenario), 3, 0).steps(), 20, 60, 10):
+        matchup_odds.cache_clear()
         restored = saving.load_state(saving.dump(step.before))
         assert choose(replace(restored, private=Sealed()), "veteran") == step.order
 
@@ -39,7 +39,7 @@ def test_a_saved_game_with_its_secrets_sealed_gets_the_same_order_after_a_restar
     ids=lambda played: played.scenario.name,
 )
 def test_it_plays_a_whole_game_under_any_house_rules(played):
-    record = record_game(played, 1, 0)
+    record = play_and_summarise(played, 1, 0)
     assert (record.faults, bool(record.winner)) == ([], True)
     assert record.fallen
 
@@ -50,7 +50,9 @@ def test_it_plays_a_whole_game_under_any_house_rules(played):
 )
 def test_it_plays_for_whatever_goal_the_scenario_sets(scenario, victory, winner):
     played = match(scenario, west="random", turns=10 if winner else 3)
-    record = record_game(replace(played, scenario=replace(played.scenario, victory=victory)), 1, 0)
+    record = play_and_summarise(
+        replace(played, scenario=replace(played.scenario, victory=victory)), 1, 0
+    )
     assert not record.faults
     assert record.winner == winner or (winner is None and record.fallen)
 

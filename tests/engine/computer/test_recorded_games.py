@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 import tomli_w
 
-from engine.computer.simulator.games import Game
+from engine.computer.simulator.games import SimulatedGame
 from engine.core.sides import named
 from tests.engine.computer.thinking import match
 from tests.engine.playing import new_game, play
@@ -38,7 +38,7 @@ def test_a_recorded_game_ends_as_it_did(path):
 
 def record(path):
     kept = tomllib.loads(path.read_text(encoding="utf-8"))
-    game = Game(match(kept["scenario"]), kept["seed"], 0)
+    game = SimulatedGame(match(kept["scenario"]), kept["seed"], 0)
     game.state = new_game(kept["scenario"], *kept.get("armies", [])).state
     steps = list(game.steps())
     dice = "".join(str(face) for step in steps for _, face in step.drawn)

@@ -2,8 +2,7 @@ import pytest
 from msgspec.structs import replace
 
 from engine.computer.simulator import games, guarantees
-from engine.computer.simulator.pool import simulate
-from engine.computer.simulator.record import record_game
+from engine.computer.simulator.batch import play_and_summarise, simulate
 from engine.computer.simulator.report import Share, report
 from engine.core.dice import SeededDice
 from engine.core.geometry import Point
@@ -25,7 +24,7 @@ def test_the_same_seed_gives_the_same_report_on_any_number_of_cores():
 
 
 def test_swapped_players_are_credited_with_their_own_wins():
-    records = [record_game(SHORT, 1, number) for number in range(3)]
+    records = [play_and_summarise(SHORT, 1, number) for number in range(3)]
     assert [each.players["west"] for each in records] == ["recruit", "random", "recruit"]
     for record in records:
         record.winner = "west"
@@ -39,7 +38,7 @@ def test_swapped_players_are_credited_with_their_own_wins():
 
 @pytest.mark.parametrize("scenario", ["skirmish", "cross-the-bridge"])
 def test_every_loss_is_on_the_heat_map(scenario):
-    record = record_game(match(scenario, "recruit", "recruit", turns=5), 2, 0)
+    record = play_and_summarise(match(scenario, "recruit", "recruit", turns=5), 2, 0)
     assert len(record.fallen) == sum(each.lost for each in record.losses.values()) > 0
 
 

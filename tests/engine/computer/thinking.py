@@ -2,7 +2,7 @@
 
 from engine import referee
 from engine.computer import choose
-from engine.computer.simulator.games import Match
+from engine.computer.simulator.games import Simulation
 from engine.content.library import bundled_scenario, choose_army
 from engine.core.dice import SeededDice
 from engine.core.sides import SIDES
@@ -27,4 +27,4 @@ def whole_turn(game, level="veteran", seed=1):
 def match(scenario="skirmish", west="veteran", east="veteran", swap=False, **house):
     chosen = with_house(bundled_scenario(scenario), house)
     armies = {side: choose_army(None, chosen, side) for side in SIDES}
-    return Match(chosen, armies, {"west": west, "east": east}, swap)
+    return Simulation(chosen, armies, {"west": west, "east": east}, swap)

@@ -1,15 +1,16 @@
-"""What both sides of a crossing know: who can still score, and how far they have to go."""
+"""Playing for a crossing: who can still score and how far they must go, and how to stop them."""
 
 import math
 from functools import cached_property
 
 from engine.computer.forces import Foe, Force, Survey
 from engine.computer.goals.goal import Goal
-from engine.core.geometry import Point
+from engine.core.geometry import Point, Rect
+from engine.core.orders import Destination, Spot
 from engine.core.scenario import Crossing
 from engine.core.sides import other
 from engine.core.units import Unit
-from engine.core.victory import scoring_units
+from engine.core.victory import is_across, scoring_units
 from engine.movement import travel_distance
 
 PLAIN_UNIT = 130  # points
@@ -74,3 +75,47 @@ class Race(Goal):
 
 def _material(unit: Unit) -> float:
     return (unit.points / PLAIN_UNIT or 1) * len(unit.models) / unit.size
+
+
+class HoldTheLine(Race):
+    daring = 1.1
+
+    def caution(self, force: Force) -> float:
+        return 0
+
+    def ground(self, force: Force, centre: Point) -> float:
+        return -PULL * self._station(force).distance(centre)
+
+    def onward(self, force: Force) -> list[Destination]:
+        station = self._station(force)
+        return [Spot(station.centre.rounded())] if station.distance(force.centre) else []
+
+    def pinning(self, force: Force, foe: Foe) -> float:
+        """A runner that is held up in a fight loses one of the moves that it has left."""
+        if not isinstance(foe, Force) or foe not in self.runners or foe.passengers:
+            return 0
+        if is_across(self.state, foe.unit) or not self.moves_left:
+            return 0
+        return self.worth(foe) / min(self.moves_left + 1, 4)
+
+    def unloads(self, transport: Force) -> bool:
+        return transport.stranded or self._post.distance(transport.centre) < POST
+
+    def _station(self, force: Force) -> Rect:
+        return min(self._stations, key=lambda each: each.distance(force.centre))
+
+    @cached_property
+    def _stations(self) -> list[Rect]:
+        """Around each runner that has got through; and the post, while others may follow."""
+        through = [f.centre for f in self.runners if is_across(self.state, f.unit)]
+        hunts = [Rect(x - POST, y - POST, x + POST, y + POST) for x, y in through]
+        return hunts if len(through) == len(self.runners) else [*hunts, self._post]
+
+    @cached_property
+    def _post(self) -> Rect:
+        """Just outside the zone: on the bridge that the foremost runner makes for, or facing it."""
+        first = min((f.centre for f in self.runners), key=self.zone.distance)
+        bridge = min(self.state.table.bridges, key=lambda each: each.distance(first), default=None)
+        gate = self.zone.nearest(bridge.centre if bridge else first)
+        x, y = gate.along(self.zone.centre.bearing_to(gate), POST / 2)
+        return Rect(x - POST / 2, y - POST, x + POST / 2, y + POST)

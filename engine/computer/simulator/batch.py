@@ -1,13 +1,17 @@
-"""What is kept of one simulated game."""
+"""Plays many games on every core, and keeps a summary of each."""
 
+import os
+import signal
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Literal, NamedTuple
 
 from engine import referee
 from engine.computer.simulator import guarantees
-from engine.computer.simulator.games import Game, Match, Player
+from engine.computer.simulator.games import Player, SimulatedGame, Simulation
 from engine.core.geometry import Point
 from engine.core.orders import Defend
 from engine.core.refusals import BadSetup, Refusal
@@ -37,7 +41,7 @@ class Fault(NamedTuple):
     text: str
 
 
-class Losses(NamedTuple):
+class Casualties(NamedTuple):
     side: Side
     name: str
     models: int
@@ -45,51 +49,51 @@ class Losses(NamedTuple):
 
 
 @dataclass
-class Record:
+class GameSummary:
     players: dict[Side, Player]
     winner: Winner | None = None  # none if a fault cut the game short
     turns: int = 0
     orders: int = 0
-    losses: dict[int, Losses] = field(default_factory=dict)
+    losses: dict[int, Casualties] = field(default_factory=dict)
     rules: Counter[str] = field(default_factory=Counter)
     fallen: list[tuple[Side, Point]] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
 
 
-def record_game(match: Match, seed: int, number: int) -> Record:
-    """Play a game and watch it. Only a match that cannot be set up raises anything."""
-    game = Game(match, seed, number)
-    began, record = game.state, Record(game.players)
+def play_and_summarise(simulation: Simulation, seed: int, number: int) -> GameSummary:
+    """Play a game and watch it. Only a simulation that cannot be set up raises anything."""
+    game = SimulatedGame(simulation, seed, number)
+    began, summary = game.state, GameSummary(game.players)
     try:
         for step in game.steps():
-            _watch(record, step, number)
-            if record.orders == LONGEST_GAME:
+            _watch(summary, step, number)
+            if summary.orders == LONGEST_GAME:
                 raise TimeoutError(f"no result after {LONGEST_GAME:,} orders")
     except BadSetup:
         raise
     except Refusal as refusal:
-        record.faults.append(Fault(number, "refused order", named(str(refusal))))
+        summary.faults.append(Fault(number, "refused order", named(str(refusal))))
     except Exception as error:  # one game's fault must not cost the report on all the others
-        record.faults.append(Fault(number, "error", f"{type(error).__name__}: {error}"))
+        summary.faults.append(Fault(number, "error", f"{type(error).__name__}: {error}"))
     state = game.state
-    record.winner = state.result.winner if state.result else None
-    record.turns = state.turn
+    summary.winner = state.result.winner if state.result else None
+    summary.turns = state.turn
     for unit in began.living():
         lost = len(unit.models) - len(state.units[unit.id].models)
-        record.losses[unit.id] = Losses(unit.side, unit.name, len(unit.models), lost)
-    return record
+        summary.losses[unit.id] = Casualties(unit.side, unit.name, len(unit.models), lost)
+    return summary
 
 
-def _watch(record: Record, step: Step, game: int) -> None:
-    record.orders += 1
-    record.rules.update(_special_rules(step))
-    record.fallen += [
+def _watch(summary: GameSummary, step: Step, game: int) -> None:
+    summary.orders += 1
+    summary.rules.update(_special_rules(step))
+    summary.fallen += [
         (mark.side, mark.piece.at)
         for event in step.events
         for mark in event.scene.marks
         if isinstance(mark, Fallen)
     ]
-    record.faults += [
+    summary.faults += [
         Fault(game, "broken guarantee", f"after “{step.order}”, {text}")
         for text in guarantees.broken(step)
     ]
@@ -107,3 +111,27 @@ def _special_rules(step: Step) -> Iterator[str]:
         best = next(option.order for option in referee.options(step.before) if option.usual)
         if best == Defend("parry"):
             yield "parry the better defence"
+
+
+def simulate(
+    simulation: Simulation, games: int, seed: int, jobs: int | None = None
+) -> Iterator[GameSummary]:
+    """The games in order, so that the number of processes changes nothing but the time."""
+    play = partial(play_and_summarise, simulation, seed)
+    workers = min(jobs or _cores(), games)
+    if workers == 1:
+        yield from map(play, range(games))
+        return
+    # Ctrl-C is for the parent to act on: each worker would print a traceback of its own.
+    deaf = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
+    pool = ProcessPoolExecutor(workers, initializer=deaf)
+    try:
+        yield from pool.map(play, range(games))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

@@ -11,10 +11,10 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.computer.tolls import Toll, tolls
 from engine.core import orders as o
 from engine.core.dice import SeededDice
 from engine.core.geometry import Point, Rect
+from engine.core.odds import Odds, Tally
 from engine.core.parts import Status
 from engine.core.play import Play
 from engine.core.profiles import Profile, SquadType, Trait
@@ -25,6 +25,9 @@ from engine.core.table import Blockade, Table
 from engine.core.units import Model, Unit
 from engine.rulesets import rules_named, rules_of
 from engine.trying import accepted, rehearsed
+
+# A vehicle that is damaged but not wrecked counts as this much of a wreck.
+PART_WRECK = 0.3
 
 POINT_BLANK = 6  # for a weapon that lists no range, such as a flame
 CLOSE_RANGE = 12  # within which guns tend to do better than at their full range
@@ -45,7 +48,29 @@ BRIDGE = replace(
 )
 
 
-class Rules(NamedTuple):
+class ExpectedLosses(NamedTuple):
+    """On average: the target's wounds or wrecks, and the attacker's own models."""
+
+    harm: float = 0
+    cost: float = 0
+
+
+def expected_losses(odds: Odds) -> list[ExpectedLosses]:
+    """One for each defence that the target can choose: a Parry first, where there is a choice."""
+    means = {outlook.label: outlook.mean for outlook in odds.outlooks}
+    if Tally.KILLS_IF_PARRIED in means:
+        defences = [ExpectedLosses(means[Tally.KILLS_IF_PARRIED])]
+        if (kills := means.get(Tally.KILLS_IF_COUNTERED)) is not None:
+            defences.append(ExpectedLosses(kills, means[Tally.LOSSES_IF_COUNTERED]))
+        return defences
+    if Tally.WRECKED in means:
+        harm = (1 - PART_WRECK) * means[Tally.WRECKED] + PART_WRECK * means[Tally.DAMAGED]
+    else:
+        harm = means.get(Tally.WOUNDS, means.get(Tally.KILLS, 0))
+    return [ExpectedLosses(harm, means.get(Tally.LOSSES, 0))]
+
+
+class RulesInPlay(NamedTuple):
     name: str
     house: tuple[tuple[str, str | int], ...]
 
@@ -65,7 +90,7 @@ Dummy = Rank | int  # a number is the armour of a blockade
 
 @lru_cache(maxsize=1024)
 def ranges_of(rank: Rank) -> tuple[float, ...]:
-    """The ranges at which its fire changes, the shortest first. It spars once within each."""
+    """The ranges at which its fire changes, the shortest first. Odds are asked once in each."""
     guns = [weapon for weapon in rank.profile.weapons if weapon.kind != "melee"]
     ranges = {gun.range or POINT_BLANK for gun in guns}
     if rank.squad and rank.squad.range:
@@ -76,8 +101,8 @@ def ranges_of(rank: Rank) -> tuple[float, ...]:
 
 
 @lru_cache(maxsize=16_384)
-def spar(
-    rules: Rules,
+def matchup_odds(
+    rules: RulesInPlay,
     verb: type[o.AnyAssault],
     ours: Rank,
     theirs: Dummy,
@@ -85,8 +110,8 @@ def spar(
     moved: float = 0,
     *,
     covered: bool = False,
-) -> Toll | None:
-    """The toll of an attack across a gap after moving so far, or None if it is not allowed."""
+) -> ExpectedLosses | None:
+    """The losses of an attack across a gap after moving so far, or None if it is not allowed."""
     table = BRIDGE if verb is o.Shunt else COVER if covered else OPEN_GROUND
     state = _face_to_face(rules, table, ours, theirs, gap, moved)
     if moved:
@@ -96,11 +121,14 @@ def spar(
     order = verb(1, "blockade" if isinstance(theirs, int) else 11)
     if not accepted(state, order):
         return None
-    return min(tolls(rules_of(state).odds(state, order)), key=lambda toll: toll.harm - toll.cost)
+    return min(
+        expected_losses(rules_of(state).odds(state, order)),
+        key=lambda losses: losses.harm - losses.cost,
+    )
 
 
 def _face_to_face(
-    rules: Rules, table: Table, ours: Rank, theirs: Dummy, gap: float, moved: float
+    rules: RulesInPlay, table: Table, ours: Rank, theirs: Dummy, gap: float, moved: float
 ) -> State:
     scenario = Scenario(
         name="Practice", rules=rules.name, table=table, victory=Survivors(), house=dict(rules.house)
