@@ -59,6 +59,7 @@ def _multiply(tx: Transaction, originals: list[int], stored: int, among: list[in
     for game, original in zip(range(max(originals) + 1, stored + 1), cycle(originals)):
         server = among[game % len(among)]
         own = {"id": game, "game": game, "server": server, "thread": game, "member": game}
+        own["subject"] = game  # of its timers
         for rows in (GameRow, SeatRow, EntryRow, SnapshotRow, TimerRow):
             columns = rows.__table__.columns
             values = (literal(own[c.name]) if c.name in own else c for c in columns)

@@ -12,13 +12,14 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from bot import permissions
 from bot.delivery.parcels import NO_UPLOADS, refuses_content
+from bot.messages.remedies import with_remedy
 from bot.messages.text import pages, plain, unescaped
 from bot.runtime.render_pool import Upload
 from bot.typed import given_back, typed_in
 from engine.core.refusals import Refusal
 from engine.store import games
 from engine.store.games import Game
-from engine.store.transaction import Caller, Denied, Repeated
+from engine.store.transaction import Caller, Denied, NoSuchGame, Repeated
 
 if TYPE_CHECKING:
     from bot.app import Warpost
@@ -90,7 +91,7 @@ async def game_of(interaction: Interaction, number: int | None = None) -> Game:
         tapped = interaction.message
         if game.status == "open" and tapped and tapped.id == game.challenge_message:
             raise Denied("The game would be played in a channel that you cannot see.")
-        raise games.missing(game.id)
+        raise NoSuchGame(game.id)
     interaction.extras["game"] = game
     return game
 
@@ -169,7 +170,7 @@ async def _answer_undeferred(interaction: Interaction, text: str) -> None:
 def explanation(interaction: Interaction, error: BaseException) -> str:
     game: Game | None = interaction.extras.get("game")
     if isinstance(error, Refusal):
-        return "⚠️ " + plain(str(error), game.names if game else ("West", "East"))
+        return "⚠️ " + plain(with_remedy(error), game.names if game else ("West", "East"))
     if isinstance(error, NETWORK_TROUBLE) and not interaction.extras.get("deferred"):
         log.warning("%s: Discord did not take the answer: %r", _about(interaction), error)
         return "⚠️ Discord did not answer in time, so nothing was done. Please try again."

@@ -108,6 +108,7 @@ class Warpost(commands.AutoShardedBot):
 
     def _committed(self, tx: Transaction) -> None:
         self.deliveries.wake(tx.lanes)
+        self.counts.wake(tx.votes_to_count)
         self.computer.wake(tx.computer_games)
 
     async def _renew_secrets(self) -> None:

@@ -22,7 +22,7 @@ from bot.views.receipts import show_receipt
 from engine.computer import Level
 from engine.formats.records import write_record
 from engine.service import challenges, preferences, threads
-from engine.service.challenges import Opponent
+from engine.service.starting import Player
 from engine.store import games, journal
 from engine.store.transaction import Denied
 
@@ -186,11 +186,11 @@ def _places(interaction: Interaction, games_channel: int | None) -> tuple[int, i
 
 def _opponent(
     interaction: Interaction, user: discord.User | discord.Member, level: Level, parent: int
-) -> Opponent:
+) -> Player:
     guild = member_of(interaction).guild
     if user.id == guild.me.id:
-        return Opponent(user.id, level.capitalize(), level)
+        return Player(user.id, level.capitalize(), level)
     if user.bot or not isinstance(user, discord.Member):
         raise Denied(f"{user.display_name} cannot play. Choose a member, or Warpost itself.")
     check_can_play(user, parent)
-    return Opponent(user.id, user.display_name)
+    return Player(user.id, user.display_name)

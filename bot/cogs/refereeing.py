@@ -16,7 +16,7 @@ from engine.core.notation import LONGEST_STORY, tidy_story
 from engine.core.refusals import Refusal
 from engine.core.sides import named
 from engine.service import moderation
-from engine.service.challenges import Opponent
+from engine.service.starting import Player
 from engine.store.transaction import Denied
 
 
@@ -66,7 +66,7 @@ class Refereeing(Cog):
         if player.bot or not permissions.can_see(player, found):
             raise Denied(f"{player.display_name} cannot play here. Choose a member who can see it.")
         check_can_play(player, found.parent)
-        newcomer = Opponent(player.id, player.display_name)
+        newcomer = Player(player.id, player.display_name)
         await self.write(
             moderation.replace_player, caller_of(interaction), found.id, side, newcomer
         )

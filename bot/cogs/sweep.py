@@ -75,15 +75,12 @@ class Sweep(Cog):
         if not self._offline:
             await self.write(bookkeeping.note_uptime, shards)
         for timer in await self.read(timers.due, shards):
-            if timer.kind == "vote":
-                self.bot.counts.wake([timer.game])
-                continue
             try:
                 if timer.kind == "clock":
-                    await inspect(self.bot, timer.game, before_an_alarm=True)
+                    await inspect(self.bot, timer.subject, before_an_alarm=True)
                 await self.write(scheduler.fire_timer, timer)
             except Exception:
-                log.exception("Game %d: its %s timer failed", timer.game, timer.kind)
+                log.exception("The %s timer of %d failed", timer.kind, timer.subject)
         self.bot.counts.retry()
         self.bot.deliveries.wake(await self.read(outbox.lanes_due, shards))
         self.bot.computer.wake(await self.read(scheduler.computer_games, shards))

@@ -18,8 +18,8 @@ from bot.views import (
 )
 from bot.views.controls import Action, Tap, read_tap, was_made_for
 from engine.service.controls import Control
-from engine.store import games
 from engine.store.games import Game
+from engine.store.transaction import NoSuchGame
 
 HANDLERS: dict[Action, Callable[[Interaction, Game, Tap], Awaitable[None]]] = {
     actions.ACCEPT: challenges.accept,
@@ -84,5 +84,5 @@ class Taps(Cog):
 async def _game_meant(interaction: Interaction, control: Control) -> Game:
     game = await game_of(interaction, control.game or None)
     if control.game and not was_made_for(control, game, interaction.message):
-        raise games.missing(control.game)
+        raise NoSuchGame(control.game)
     return game

@@ -22,13 +22,14 @@ from bot.delivery.reach import can_post_in
 from bot.messages.listings import challenge_footer, challenge_text, link
 from bot.messages.reports import bulletin_wording, footer
 from bot.messages.text import MESSAGE_LIMIT, cut, plain
+from bot.views.controls import NO_GAME, Action, layout
 from bot.views.posts import challenge_controls
 from engine.core.sides import other
 from engine.service import follows
 from engine.store import games, outbox
 from engine.store.games import Game
 from engine.store.outbox import OutboxItem
-from engine.store.posts import Bulletin, Publication, Whisper
+from engine.store.posts import Announcement, Bulletin, Publication, Whisper
 
 if TYPE_CHECKING:
     from bot.app import Warpost
@@ -136,6 +137,18 @@ async def send_bulletin(
         publication = Publication(channel=channel.id, message=sent.id, news=bulletin.news)
         await bot.database.write(outbox.queue, game, publication)
     return sent.id
+
+
+async def announce(
+    bot: Warpost, guild: discord.Guild, parcel: OutboxItem, post: Announcement
+) -> None:
+    """Send a post of no game. Its footer is its own, so that one in doubt can be looked for."""
+    last = f"-# Notice {parcel.nonce[:6]}"
+    text = f"{cut(plain(post.text), MESSAGE_LIMIT - len(last) - 1)}\n{last}"
+    view = layout([Action(name).button(NO_GAME, label, arg) for name, label, arg in post.buttons])
+    channel = bot.get_partial_messageable(post.channel, guild_id=guild.id)
+    with suppress(discord.NotFound):  # the channel has been deleted
+        await send_once(channel, parcel, Message(text, last, view), guild.me.id)
 
 
 async def publish(bot: Warpost, guild: discord.Guild, game: Game, publication: Publication) -> None:

@@ -17,7 +17,16 @@ from bot.delivery.threads import send_report
 from engine.service import threads
 from engine.store import outbox
 from engine.store.outbox import OutboxItem
-from engine.store.posts import Alert, Bulletin, Challenge, Publication, Renaming, Report, Whisper
+from engine.store.posts import (
+    Alert,
+    Announcement,
+    Bulletin,
+    Challenge,
+    Publication,
+    Renaming,
+    Report,
+    Whisper,
+)
 
 if TYPE_CHECKING:
     from bot.app import Warpost
@@ -33,7 +42,7 @@ log = logging.getLogger(__name__)
 async def empty_lane(bot: Warpost, lane: str) -> None:
     parcel = await bot.database.write(outbox.take_next, lane)
     while parcel:
-        guild = bot.get_guild(parcel.game.server)
+        guild = bot.get_guild(parcel.server)
         if guild is None or guild.unavailable:
             return
         try:
@@ -63,6 +72,8 @@ async def _deliver(bot: Warpost, guild: discord.Guild, parcel: OutboxItem) -> in
             return await channels.send_challenge(bot, guild, parcel)
         case Bulletin():
             return await channels.send_bulletin(bot, guild, parcel, post)
+        case Announcement():
+            await channels.announce(bot, guild, parcel, post)
         case Publication():
             await channels.publish(bot, guild, parcel.game, post)
         case Whisper():
@@ -85,16 +96,16 @@ async def _failed(
     bot: Warpost, lane: str, parcel: OutboxItem, error: Exception
 ) -> OutboxItem | None:
     """Put the post off, or set it aside and go on with the next."""
-    game, own = parcel.game.id, isinstance(parcel.post, Report)
+    topic, own = parcel.topic, isinstance(parcel.post, Report)
     passing = _will_pass(error)
     blocked = _needs_people(error) or (
         own and not passing and await bot.database.read(threads.is_last_resort, parcel)
     )
     trouble = str(error) if isinstance(error, Obstacle) else f"Discord said: {error!s:.200}"
     if not (blocked or passing) or (not own and parcel.failures >= GIVE_UP):
-        log.error("Game %d: post %d is set aside", game, parcel.id, exc_info=error)
-        return await bot.database.write(threads.given_up, lane, parcel, repr(error))
-    log.warning("Game %d: post %d is put off. %s", game, parcel.id, trouble)
+        log.error("%s: post %d is set aside", topic, parcel.id, exc_info=error)
+        return await bot.database.write(threads.given_up, lane, parcel, repr(error), "/game record")
+    log.warning("%s: post %d is put off. %s", topic, parcel.id, trouble)
     wait = await bot.database.write(outbox.put_off, parcel, trouble)
     if own and (blocked or parcel.failures + 1 >= OUTAGE):
         await bot.database.write(threads.held_up, parcel, trouble if blocked else SILENCE)

@@ -105,7 +105,7 @@ async def send_once(
             if not refuses_content(error) or error.code in refusals:
                 raise
             refusals.add(error.code)
-            log.warning("Game %d: a post is cut down, after: %s", parcel.game.id, error)
+            log.warning("%s: a post is cut down, after: %s", parcel.topic, error)
             forms = _plainer(forms[-1], error.code)
 
 
@@ -120,7 +120,7 @@ async def _sent_before(
     series, followed = message.footer.rstrip(digits), False
     async for earlier in channel.history(limit=SEARCHED):
         # An older one is of another game of this number, from before a restore.
-        if earlier.author.id != sender or earlier.id < parcel.game.origin:
+        if earlier.author.id != sender or (parcel.about and earlier.id < parcel.about.origin):
             continue
         if earlier.content.endswith(message.footer):
             return None if followed and earlier.content != message.text.strip() else earlier

@@ -94,5 +94,6 @@ async def _contents(config: Config, database: Database) -> AsyncIterator[Finding
 
 
 def _about(held: HeldUp, what: str, otherwise: str) -> Finding:
-    where = f"Game {held.game} in server {held.server}, {held.lane}"
+    owner = f"Game {held.game} in server" if held.game else "Server"
+    where = f"{owner} {held.server}, {held.lane}"
     return Finding("Posts", f"{where}: {what}. {held.trouble or otherwise}", fault=True)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+from bot.messages.remedies import with_remedy
 from bot.messages.text import plain
 from engine import referee
 from engine.core import orders as o
@@ -15,7 +16,8 @@ from engine.core.units import Unit
 from engine.preview import options_of
 from engine.rulesets import rules_of
 from engine.service.play import Receipt
-from engine.store.games import OVER, Game
+from engine.store.games import Game
+from engine.store.transaction import GameOver
 
 RECEIPT_EVENTS = 6
 WORTH_SHOWING = 0.0005
@@ -104,7 +106,7 @@ def status_lines(game: Game, side: Side) -> Iterator[str]:
     if game.stuck:
         yield f"⚠️ The game is held up, and its clocks stand. {plain(game.stuck, game.names)}"
     if state.result:
-        yield OVER
+        yield with_remedy(GameOver())
     elif game.paused:
         yield "A moderator has paused the game."
     elif state.waiting and state.waiting.who != side:

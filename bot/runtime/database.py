@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from sqlalchemy.orm.exc import StaleDataError
 
 from bot.runtime.connections import explaining, migrating_engine, runner_for
+from engine.service import endings
 from engine.store.connecting import create_file, database_url
 from engine.store.downtime import Service
 from engine.store.migrating import migrate
@@ -77,7 +78,9 @@ class Database:
 
         def transact(session: Session) -> tuple[Transaction, Result]:
             with session.begin():
-                return (tx := begin(session)), work(tx)
+                result = work(tx := begin(session))
+                endings.hear_all(tx)
+                return tx, result
 
         tx, result = await self._writer.run(transact)
         self._committed(tx)

@@ -13,9 +13,9 @@ from engine.core.notation import parse
 from engine.core.sides import other
 from engine.service import library, play
 from engine.service.controls import Control, check_control
-from engine.store.games import OVER, Game
+from engine.store.games import Game
 from engine.store.tables import FileKind
-from engine.store.transaction import Denied
+from engine.store.transaction import Denied, GameOver
 
 FOR_GOOD = "This cannot be taken back."
 
@@ -117,5 +117,5 @@ def _manages(interaction: Interaction) -> bool:
 def _now(interaction: Interaction, game: Game) -> Control:
     side = game.seat_of(interaction.user.id)
     if game.status == "over":
-        raise Denied(OVER)
+        raise GameOver
     return control_at(game, side, game.state.number)

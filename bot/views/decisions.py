@@ -15,9 +15,9 @@ from engine import referee
 from engine.core import orders as o
 from engine.core.notation import LONGEST_STORY, LONGEST_TEXT, parse, tidy_story
 from engine.service.controls import check_control
-from engine.store.games import OVER, Game
+from engine.store.games import Game
 from engine.store.journal import turn_key
-from engine.store.transaction import Denied
+from engine.store.transaction import Denied, GameOver
 
 A_RULING = re.compile(r"\W*(rule|vote)\b", re.IGNORECASE)
 
@@ -63,7 +63,7 @@ async def open_the_box(interaction: Interaction, game: Game) -> None:
     _point_to_the_ballot(interaction, game, game.waiting_for == "moderators")
     side = game.seat_of(interaction.user.id)
     if game.status == "over":
-        raise Denied(OVER)
+        raise GameOver
     lines: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
         custom_id="text",
         style=discord.TextStyle.paragraph,

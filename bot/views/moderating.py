@@ -9,8 +9,8 @@ from bot.views.confirming import FOR_GOOD, ask
 from bot.views.controls import Tap, anyone
 from engine.core.sides import Winner
 from engine.service import moderation, preferences
-from engine.store.games import OVER, Game
-from engine.store.transaction import Denied
+from engine.store.games import Game
+from engine.store.transaction import Denied, GameOver
 
 DONE = "Done. The game's thread is told."
 REASON = "\nYour reason: "
@@ -27,7 +27,7 @@ async def moderated(interaction: Interaction, number: int | None) -> Game:
     if game.side_of(member.id):
         raise Denied("You cannot referee your own game. Ask another moderator.")
     if game.status == "over":
-        raise Denied(OVER)
+        raise GameOver
     return game
 
 

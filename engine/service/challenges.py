@@ -1,4 +1,4 @@
-"""From a challenge to the start of its game."""
+"""Makes challenges from what members ask for, and accepts, declines or repeats them."""
 
 import zlib
 from typing import NamedTuple
@@ -13,15 +13,14 @@ from engine.core.prose import listed
 from engine.core.refusals import BadSetup
 from engine.core.scenario import Scenario
 from engine.core.sides import Side, other
-from engine.formats import saving
 from engine.service import follows, library, limits, starting
 from engine.service.durations import DAY
 from engine.service.preferences import read_clock, settings_of
+from engine.service.starting import Player
 from engine.store import outbox, timers
-from engine.store.bookkeeping import server_row
 from engine.store.games import Game, Terms, games_of, unfinished
 from engine.store.posts import Challenge
-from engine.store.tables import GameRow, SeatRow, Status
+from engine.store.tables import GameRow, Status
 from engine.store.transaction import Caller, Denied, Transaction
 
 LAPSE = 7 * DAY
@@ -34,54 +33,36 @@ CLOSED: dict[Status, str] = {
 }
 
 
-class Opponent(NamedTuple):
-    member: int
-    name: str
-    computer: str | None = None  # its level
-
-
 class Offer(NamedTuple):
     terms: Terms
     lobby: int
     parent: int
     side: Side = "west"
     army: Army | None = None
-    opponent: Opponent | None = None
+    opponent: Player | None = None
     opponent_army: Army | None = None
 
 
 def challenge(tx: Transaction, caller: Caller, offer: Offer) -> Game:
     """Post a challenge. The computer accepts at once."""
     tx.reject_repeat(caller)
-    server_row(tx, caller.server)
-    opponent, scenario = offer.opponent, offer.terms.scenario
+    opponent = offer.opponent
     if opponent and opponent.member == caller.member:
-        raise Denied("You cannot challenge yourself. Choose Warpost to play against the computer.")
+        raise Denied("You cannot challenge yourself.", "play the computer")
     _check_room(tx, caller, challenging=True)
-    ours = SeatRow(side=offer.side, member=caller.member, name=caller.name)
-    theirs = SeatRow(side=other(offer.side), **(opponent._asdict() if opponent else {"name": ""}))
-    row = GameRow(
-        server=caller.server,
-        status="open",
-        title=scenario.name,
-        rules=scenario.rules,
-        terms=saving.dump(offer.terms),
-        challenger=offer.side,
+    ours, theirs = offer.side, other(offer.side)
+    row = starting.new_game(
+        tx,
+        caller.server,
+        offer.terms,
+        {ours: Player(caller.member, caller.name), theirs: opponent},
+        {ours: offer.army, theirs: offer.opponent_army},
+        ours,
         lobby=offer.lobby,
         parent=offer.parent,
-        secret=tx.new_secret(),
-        rated=not theirs.computer,
-        created=tx.now,
         origin=int(caller.cause) if caller.cause.isdecimal() else 0,
-        touched=tx.now,
-        seats=[ours, theirs],
     )
-    for seat, army in ((ours, offer.army), (theirs, offer.opponent_army)):
-        if army or not scenario.units:
-            _equip(seat, offer.terms, army or _default_army(scenario, seat.side))
-    tx.session.add(row)
-    tx.session.flush()
-    if theirs.computer:
+    if opponent and opponent.computer:
         return starting.begin(tx, row, caller.cause)
     timers.set_timer(tx, row, "lapse", tx.now + LAPSE)
     outbox.queue(tx, row, Challenge())
@@ -94,7 +75,7 @@ def side_for(game: Game, member: int) -> Side:
         raise Denied(f"That challenge {CLOSED[game.status]}.")
     seat = game.seats[other(game.challenger)]
     if seat.member is not None and not game.side_of(member):
-        raise Denied(f"That challenge is for {seat.name}. /game new makes your own.")
+        raise Denied(f"That challenge is for {seat.name}.", "make your own")
     return game.side_of(member) or other(game.challenger)
 
 
@@ -102,7 +83,7 @@ def change_army(tx: Transaction, caller: Caller, game: int, army: Army) -> Game:
     row, side = _open(tx, caller, game)
     if side != row.challenger:
         raise Denied("Choose your army as you accept the challenge.")
-    _equip(row.seat(side), Game.of(row).terms, army)
+    starting.equip(row.seat(side), Game.of(row).terms, army)
     outbox.queue(tx, row, Challenge())
     return Game.of(row)
 
@@ -118,14 +99,14 @@ def accept(
     """`seen` is the revision that the caller was shown."""
     row, side = _open(tx, caller, game)
     if side == row.challenger:
-        raise Denied("That is your own challenge. Decline withdraws it.")
+        raise Denied("That is your own challenge.", "decline")
     if seen not in (None, revision(Game.of(row))):
         raise Denied("The challenger has changed army since you looked. See the challenge again.")
     _check_room(tx, caller, challenging=False)
     seat = row.seat(side)
     seat.member, seat.name, row.touched = caller.member, caller.name, tx.now
     if army:
-        _equip(seat, Game.of(row).terms, army)
+        starting.equip(seat, Game.of(row).terms, army)
     return starting.begin(tx, row, caller.cause)
 
 
@@ -141,7 +122,7 @@ def withdraw(tx: Transaction, caller: Caller, game: int | None) -> Game:
     if game is None:
         own = challenges_of(tx, caller.server, caller.member)
         if not own:
-            raise Denied("You have no open challenge. /game resign gives up a game.")
+            raise Denied("You have no open challenge.", "resign")
         if own[1:]:
             raise Denied(f"Say which challenge: game {listed((each.id for each in own), 'or')}.")
         game = own[0].id
@@ -162,26 +143,30 @@ def close(tx: Transaction, row: GameRow, status: Status) -> Game:
     return Game.of(row)
 
 
+def lapse(tx: Transaction, game: int) -> None:
+    close(tx, tx.lock(game), "lapsed")
+
+
 def rematch(tx: Transaction, caller: Caller, game: int, lobby: int | None = None) -> Game:
     """The same terms with the sides swapped. If the other player asked first, this accepts."""
     row = tx.lock(game, caller.server)
     last = Game.of(row)
     if not (side := last.side_of(caller.member)):
-        raise Denied("A rematch is for this game's players. /game new starts your own.")
+        raise Denied("A rematch is for this game's players.", "start your own")
     if row.rematch and (earlier := tx.lock(row.rematch)).status in ("open", "live"):
         if earlier.status == "open" and earlier.seat(earlier.challenger).member != caller.member:
             return accept(tx, caller, earlier.id)
-        raise Denied(f"There is a rematch already: game {earlier.id}. See /game list.")
+        raise Denied(f"There is a rematch already: game {earlier.id}.", "see the rematch")
     theirs = last.seats[other(side)]
     if theirs.member is None:
-        raise Denied("Your opponent has left Warpost. /game new starts another game.")
+        raise Denied("Your opponent has left Warpost.", "start another")
     offer = Offer(
         last.terms,
         lobby or last.lobby,
         last.parent,
         side=other(side),
         army=_if_it_fits(last.seats[side].army, last.terms, other(side)),
-        opponent=Opponent(theirs.member, row.seat(other(side)).name, theirs.computer),
+        opponent=Player(theirs.member, row.seat(other(side)).name, theirs.computer),
         opponent_army=_if_it_fits(theirs.army, last.terms, side),
     )
     again = challenge(tx, caller, offer)
@@ -193,19 +178,6 @@ def _open(tx: Transaction, caller: Caller, game: int) -> tuple[GameRow, Side]:
     row = tx.lock(game, caller.server)
     tx.reject_repeat(caller)
     return row, side_for(Game.of(row), caller.member)
-
-
-def _equip(seat: SeatRow, terms: Terms, army: Army) -> None:
-    if terms.scenario.units:
-        raise BadSetup(f"{terms.scenario.name} places its own units, so it takes no army.")
-    setup.check_army(terms.scenario, seat.side, army)
-    seat.army = saving.dump(army)
-
-
-def _default_army(scenario: Scenario, side: Side) -> Army:
-    """The scenario's own choice or, if it makes none, the first bundled army that fits."""
-    fitting = {} if side in scenario.armies else armies_for(scenario, side)
-    return next(iter(fitting.values()), None) or choose_army(None, scenario, side)
 
 
 def _if_it_fits(army: Army | None, terms: Terms, side: Side) -> Army | None:
@@ -229,9 +201,7 @@ def _check_room(tx: Transaction, caller: Caller, *, challenging: bool) -> None:
     if not challenging:
         return
     if (waiting := sum(game.status == "open" for game in own)) >= limits.CHALLENGES_OF_A_MEMBER:
-        raise Denied(
-            f"You have {waiting} open challenges, which is the most. /game withdraw frees one."
-        )
+        raise Denied(f"You have {waiting} open challenges, which is the most.", "withdraw")
     in_all = tx.session.scalar(unfinished(caller.server).with_only_columns(func.count())) or 0
     if in_all >= limits.GAMES_OF_A_SERVER:
         raise Denied(f"This server has {in_all} games and challenges, which is the most.")
@@ -252,7 +222,7 @@ def offer_for(
     request: ChallengeRequest,
     lobby: int,
     parent: int,
-    opponent: Opponent | None,
+    opponent: Player | None,
 ) -> Offer:
     settings = settings_of(tx, server)
     scenario = library.scenario(tx, server, request.scenario)

@@ -1,7 +1,12 @@
-"""Each player's clock: so long for each side's turn, shared by all their waits in it."""
+"""Keeps each player's clock: so long for each side's turn, shared by all their waits in it.
 
-from engine.core.sides import SIDES, Side
+`Match` charges it before every change and starts it after. The scheduler fires its timer.
+"""
+
+from engine.core.sides import SIDES, Side, player
 from engine.core.state import State
+from engine.runner import default_order
+from engine.service.durations import DAY, MINUTE, in_words
 from engine.store import timers
 from engine.store.journal import turn_key
 from engine.store.tables import GameRow, SeatRow
@@ -9,6 +14,7 @@ from engine.store.transaction import Transaction
 
 REMINDERS = (0.5, 0.9)  # shares of the clock
 MISSED_TURNS_TO_CLAIM = 2
+AWAY_IN_ALL = 14 * DAY
 SLACK = 0.001  # seconds, for the error of floating point
 
 
@@ -51,11 +57,22 @@ def start_clock(tx: Transaction, game: GameRow, state: State, clock: int) -> Non
     timers.set_timer(tx, game, "clock", alarm)
 
 
-def _on_the_clock(game: GameRow, state: State) -> SeatRow | None:
-    if not state.waiting or state.waiting.who == "moderators":
+def reminder(game: GameRow, state: State, clock: int) -> str | None:
+    """Say how much time is left to whoever is waited for."""
+    if not (seat := _on_the_clock(game, state)):
         return None
-    seat = game.seat(state.waiting.who)
-    return None if seat.computer else seat
+    left = clock - spent(seat, state)
+    if left <= SLACK:  # a fault for the host's log, and no reason to ping a player
+        raise RuntimeError(f"The default order was refused: {default_order(state)}")
+    return f"{player(seat.side)} has {in_words(max(left, MINUTE))} left in this turn"
+
+
+def take_leave(seat: SeatRow, seconds: float, now: float) -> float:
+    """Stop a player's clock for so long, in place of any earlier leave. Returns what is granted."""
+    come_back(seat, now)
+    if leave := max(min(seconds, AWAY_IN_ALL - seat.away_used), 0):
+        seat.away_until, seat.away_used = now + leave, seat.away_used + leave
+    return leave
 
 
 def come_back(seat: SeatRow, now: float) -> None:
@@ -63,3 +80,10 @@ def come_back(seat: SeatRow, now: float) -> None:
     if seat.away_until > now:
         seat.away_used -= seat.away_until - now
         seat.away_until = now
+
+
+def _on_the_clock(game: GameRow, state: State) -> SeatRow | None:
+    if not state.waiting or state.waiting.who == "moderators":
+        return None
+    seat = game.seat(state.waiting.who)
+    return None if seat.computer else seat

@@ -6,9 +6,9 @@ from sqlalchemy import select
 
 from engine import referee
 from engine.core.sides import Side, player
-from engine.store.games import OVER, Game
+from engine.store.games import Game
 from engine.store.tables import EntryRow
-from engine.store.transaction import Denied, Transaction
+from engine.store.transaction import Denied, GameOver, Remedy, Transaction
 
 # What a journal's entry begins with, if it left the position and the question as they were.
 ASIDES = {"draw", "pause", "resume", "replace"}
@@ -31,11 +31,11 @@ class Control(NamedTuple):
 def check_control(game: Game, member: int, control: Control) -> None:
     check_owner(game, member, control)
     if game.status == "over":
-        raise Stale(_what_next(game, member))
+        raise Stale(*_what_next(game, member))
     if control.queued not in (None, len(game.state.private[control.side].queue)):
         raise Stale("That control is out of date: your queue has changed since.")
     if game.state.number != control.moment:
-        raise Stale(f"That control is out of date. {_what_next(game, member)}")
+        raise Stale(*_what_next(game, member, "That control is out of date. "))
 
 
 def renewed(tx: Transaction, game: Game, control: Control) -> Control:
@@ -54,14 +54,14 @@ def done_since(tx: Transaction, game: Game, control: Control) -> set[str]:
 def check_owner(game: Game, member: int, control: Control) -> None:
     if game.side_of(member) != control.side:
         owner = game.seats[control.side].name
-        raise Denied(f"That control is for {owner}. {_what_next(game, member)}")
+        raise Denied(*_what_next(game, member, f"That control is for {owner}. "))
 
 
-def _what_next(game: Game, member: int) -> str:
+def _what_next(game: Game, member: int, why: str = "") -> tuple[str, Remedy | None]:
+    """Follow a reason for refusing with how the game stands."""
     if game.status == "over":
-        return OVER
-    waiting, pointer = referee.waiting_for(game.state), ""
-    if game.waits_for(member):
-        waiting = waiting.replace(player(game.seat_of(member)), "you")
-        pointer = " Use the newest post."
-    return f"The game is waiting for {waiting}.{pointer}"
+        return f"{why}{GameOver()}", GameOver().remedy
+    waiting = f"The game is waiting for {referee.waiting_for(game.state)}."
+    if not game.waits_for(member):
+        return why + waiting, None
+    return why + waiting.replace(player(game.seat_of(member)), "you"), "use the newest post"

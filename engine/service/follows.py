@@ -19,14 +19,12 @@ QUOTA = {"turn": 8, "result": 10}
 
 def follow(tx: Transaction, caller: Caller, channel: int, game: int, mode: FollowMode) -> None:
     if game != ALL_GAMES and tx.lock(game, caller.server).status not in ("open", "live"):
-        raise Denied(f"Game {game} is over. /game replay shows it.")
+        raise Denied(f"Game {game} is over.", "replay")
     tx.reject_repeat(caller)
     tx.session.merge(FollowRow(channel=channel, game=game, server=caller.server, mode=mode))
     kept = tx.session.scalar(select(func.count()).where(FollowRow.server == caller.server))
     if (kept or 0) > limits.FOLLOWS_OF_A_SERVER:
-        raise Denied(
-            f"A server has at most {limits.FOLLOWS_OF_A_SERVER} follows. Use /unfollow first."
-        )
+        raise Denied(f"A server has at most {limits.FOLLOWS_OF_A_SERVER} follows.", "unfollow")
 
 
 def unfollow(tx: Transaction, channel: int, game: int | None = None) -> int:
@@ -57,8 +55,6 @@ def pass_on(tx: Transaction, game: GameRow, reports: Sequence[Report]) -> None:
                     restoration=report.restoration,
                 )
                 outbox.queue(tx, game, bulletin)
-    if game.status == "over":
-        forget(tx, game)
 
 
 def forget(tx: Transaction, game: GameRow) -> None:

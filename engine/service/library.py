@@ -11,13 +11,12 @@ from sqlalchemy import select
 from engine.content.library import bundled_army, bundled_names, bundled_scenario, choose_army
 from engine.core.army import Army
 from engine.core.prose import count
-from engine.core.refusals import BadSetup
 from engine.core.scenario import Scenario
 from engine.core.sides import Side
 from engine.formats import saving
 from engine.service import limits
 from engine.store.tables import FileKind, LibraryRow
-from engine.store.transaction import Caller, Denied, Transaction
+from engine.store.transaction import Caller, Denied, Remedy, Transaction
 
 LONGEST_KEY = 48
 LONGEST_STEM = 40  # of a name that is given a number, so that the number reaches its key
@@ -55,10 +54,10 @@ def keep(
     shelf: FileKind = "army" if isinstance(value, Army) else "scenario"
     item = _item(key_of(value.name), value)._replace(owner=caller.member)
     if not item.key:
-        raise BadSetup("Give it a name with a letter or a digit in it, with the option “name”.")
+        raise Denied("Give it a name with a letter or a digit in it.", "give a name")
     kept = {each.key: each for each in items(tx, caller.server, shelf)}
     if item.key in kept and kept[item.key].owner != caller.member:
-        raise Denied(f"The name “{value.name}” is taken. Give another with the option “name”.")
+        raise Denied(f"The name “{value.name}” is taken.", "give another name")
     if clashes := item.key in kept and not replacing:
         for name in _numbered(value.name):
             value = replace(value, name=name)
@@ -104,12 +103,10 @@ def discardable(
 ) -> str:
     """The full name of one that the caller may delete."""
     if not (row := tx.session.get(LibraryRow, (caller.server, shelf, key_of(name)))):
-        bundled = key_of(name) in _bundled(shelf)
-        raise Denied(
-            f"“{name}” comes with Warpost, and cannot be deleted."
-            if bundled
-            else f"This server keeps no {shelf} “{name}”. /{shelf} list shows them."
-        )
+        if key_of(name) in _bundled(shelf):
+            raise Denied(f"“{name}” comes with Warpost, and cannot be deleted.")
+        remedy: Remedy = "list armies" if shelf == "army" else "list scenarios"
+        raise Denied(f"This server keeps no {shelf} “{name}”.", remedy)
     if row.owner != caller.member and not manages:
         raise Denied(f"Only whoever imported that {shelf}, or manages the server, can delete it.")
     return row.name

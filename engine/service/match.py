@@ -17,11 +17,11 @@ from engine.service import clocks, follows, prompts
 from engine.service.durations import DAY, HOUR
 from engine.service.preferences import settings_of
 from engine.store import ballots, journal, outbox, timers
-from engine.store.games import OVER, Game, Terms
+from engine.store.games import Game, Terms
 from engine.store.journal import turn_key
-from engine.store.posts import Ballot, Challenge, Opening, Report, Whisper
-from engine.store.tables import BallotRow, GameRow
-from engine.store.transaction import Caller, Denied, Transaction
+from engine.store.posts import Ballot, Opening, Report, Whisper
+from engine.store.tables import GameRow
+from engine.store.transaction import Caller, GameOver, Transaction
 
 IDLE = 30 * DAY
 
@@ -29,7 +29,7 @@ IDLE = 30 * DAY
 class Match:
     def __init__(self, tx: Transaction, row: GameRow, cause: str) -> None:
         if row.status == "over":
-            raise Denied(OVER)
+            raise GameOver
         self.tx, self.row, self.cause = tx, row, tx.unforeseeable(cause)
         game = Game.of(row)
         self.state: State = game.state
@@ -108,12 +108,6 @@ class Match:
         self.state = replace(earlier, number=self.state.number, private=private)
         ballots.end_vote(self.tx, self.row)
 
-    def close_ballot(self) -> None:
-        """The ballot is out of reach, so the next post is a new one. The votes cast on it stay."""
-        if ballot := self.tx.session.get(BallotRow, self.row.id):
-            ballot.post, ballot.message = ballots.UNPOSTED, None
-            ballots.keep(self.tx, self.row, ballot, ballots.poll_of(ballot))
-
     def save(
         self, *, ping: bool = False, opening: Opening | None = None, events: Sequence[Event] = ()
     ) -> Game:
@@ -126,8 +120,7 @@ class Match:
         if state.result:
             row.status, row.winner, row.ended = "over", state.result.winner, tx.now
             row.deadline = row.since = None
-            timers.clear(tx, row)
-            outbox.queue(tx, row, Challenge())
+            tx.ended_games.append(row.id)
         else:
             clocks.start_clock(tx, row, state, self.terms.clock)
             self._set_idle_timer()
@@ -139,9 +132,7 @@ class Match:
             self._post(
                 told, opening, handed_over=new_turn or waited_for != row.waiting_for, ping=ping
             )
-        if state.result:
-            journal.forget_snapshots(tx, row)
-        elif row.waiting_for in SIDES and row.seat(row.waiting_for).computer and not row.paused:
+        if row.waiting_for in SIDES and row.seat(row.waiting_for).computer and not row.paused:
             tx.computer_games.add(row.id)
         return Game.of(row)
 
@@ -216,16 +207,10 @@ class Match:
         tx, row = self.tx, self.row
         if row.waiting_for != "moderators" or row.paused:
             return None
-        ballot = tx.session.get(BallotRow, row.id)
-        if ballot and ballot.post != ballots.UNPOSTED:
-            return None
         settings = settings_of(tx, row.server)
         lasts = settings.vote_seconds or HOUR  # votes were turned off after this one began
-        if ballot:
-            ballot.post = row.posts
-        else:
-            tx.session.add(BallotRow(game=row.id, post=row.posts, deadline=tx.now + lasts))
-        return Ballot(role=settings.moderator_role, lasts=lasts)
+        ballot = Ballot(role=settings.moderator_role, lasts=lasts)
+        return ballot if ballots.put_on_last_post(tx, row, lasts) else None
 
 
 def _is_cut_off(row: GameRow) -> bool:

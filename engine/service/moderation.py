@@ -9,7 +9,6 @@ from engine.core.sides import Side, Winner, alike, player
 from engine.core.state import Instructions
 from engine.formats import saving
 from engine.service import votes
-from engine.service.challenges import Opponent
 from engine.service.controls import Stale
 from engine.service.match import Match
 from engine.service.preferences import default_standing
@@ -31,7 +30,7 @@ class Unconfirmed(Denied):
 def pause(tx: Transaction, moderator: Caller, game: int) -> Game:
     match = _refereed(tx, moderator, game)
     if match.row.paused:
-        raise Denied("The game is paused already. /referee resume lets it go on.")
+        raise Denied("The game is paused already.", "resume")
     match.row.paused = True
     votes.follow_pause(tx, match.row)
     match.record("moderators", "pause", f"{_title(moderator)} pauses the game")
@@ -50,7 +49,7 @@ def resume(tx: Transaction, moderator: Caller, game: int) -> Game:
 
 
 def replace_player(
-    tx: Transaction, moderator: Caller, game: int, side: Side, newcomer: Opponent
+    tx: Transaction, moderator: Caller, game: int, side: Side, newcomer: Player
 ) -> Game:
     """The newcomer gets a fresh clock, and none of the last player's private orders."""
     match = _refereed(tx, moderator, game)

@@ -1,4 +1,4 @@
-"""What a player does in a live game."""
+"""Takes what a player does in a live game: orders, undo, a claim, and time away."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from engine.core.state import State
 from engine.rulesets import rules_of
 from engine.service import clocks, prompts
 from engine.service.controls import Control, Stale, check_control, check_owner, done_since, renewed
-from engine.service.durations import DAY, in_words
+from engine.service.durations import in_words
 from engine.service.match import Match
 from engine.store import ballots, journal, outbox
 from engine.store.games import Game, games_of
@@ -186,9 +186,7 @@ def _warnings(state: State) -> list[str]:
 def _check_not_queued(state: State, order: o.Order) -> None:
     queued = [each.order for each in state.private[state.side].queue]
     if o.End() in queued:
-        raise Denied(
-            "Your queue already ends your turn. To change it, tap Queue orders, then Clear queue."
-        )
+        raise Denied("Your queue already ends your turn.", "clear the queue")
     if order in queued and not isinstance(order, o.RunOver):
         raise Denied(f"“{order}” is in your queue already.")
 
@@ -234,9 +232,6 @@ def _undoable(tx: Transaction, row: GameRow, state: State, side: Side) -> tuple[
     return entry, before
 
 
-AWAY_IN_ALL = 14 * DAY
-
-
 def go_away(tx: Transaction, caller: Caller, seconds: float) -> list[tuple[Game, float]]:
     """Pause a player's clocks in all their games here, or with 0 start them again.
 
@@ -250,13 +245,11 @@ def go_away(tx: Transaction, caller: Caller, seconds: float) -> list[tuple[Game,
             continue
         match, seat = Match(tx, row, caller.cause), row.seat(side)
         was_away = seat.away_until > tx.now
-        clocks.come_back(seat, tx.now)
-        if (leave := min(seconds, AWAY_IN_ALL - seat.away_used)) > 0:
-            seat.away_until, seat.away_used = tx.now + leave, seat.away_used + leave
+        if leave := clocks.take_leave(seat, seconds, tx.now):
             match.say(f"{player(side)} is away for {in_words(leave)}", "Their clock stands still.")
         elif was_away:
             match.say(f"{player(side)} is back")
-        granted.append((match.save(), max(leave, 0)))
+        granted.append((match.save(), leave))
     if not granted:
         raise Denied("You are in no game here, so there is no clock to pause.")
     return granted

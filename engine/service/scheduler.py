@@ -1,12 +1,12 @@
-"""The sweep's work: the timers that are due, the computer's turns, and a note that it ran."""
+"""Acts with no member's command: fires each timer by its kind, and finds the computer's turns."""
+
+from collections.abc import Callable
 
 from sqlalchemy import select
 
 from engine.core.orders import Finish
-from engine.core.sides import player
-from engine.runner import default_order
-from engine.service import challenges, clocks
-from engine.service.durations import MINUTE, in_words
+from engine.service import challenges, clocks, votes
+from engine.service.durations import in_words
 from engine.service.match import IDLE, Match
 from engine.store import timers
 from engine.store.tables import GameRow, SeatRow, ServerRow
@@ -14,32 +14,36 @@ from engine.store.timers import Timer
 from engine.store.transaction import Shards, Transaction
 
 
-def fire_timer(tx: Transaction, timer: Timer) -> None:
-    """Act on any timer but a vote's, whose tally has to be read from Discord first."""
-    row = tx.lock(timer.game)
-    if not timers.is_due(tx, *timer):
-        return
-    if timer.kind == "lapse":
-        challenges.close(tx, row, "lapsed")
-        return
-    match = Match(tx, row, f"{timer.kind}:{row.id}:{row.version}")
-    if timer.kind == "idle":
-        row.rated = False
-        match.give("moderators", [Finish("draw", f"Nobody touched it for {in_words(IDLE)}.")])
-    else:
-        match.give("moderators", [])
-        if not match.steps:
-            _remind(match)
+def _clock_is_due(tx: Transaction, game: int) -> None:
+    """Give the default orders of a player who is out of time, or else remind them."""
+    row = tx.lock(game)
+    match = Match(tx, row, f"clock:{game}:{row.version}")
+    match.give("moderators", [])
+    if not match.steps and (reminder := clocks.reminder(row, match.state, match.terms.clock)):
+        match.say(reminder)
     match.save(ping=not match.steps)
 
 
-def _remind(match: Match) -> None:
-    who = match.row.waiting_for
-    if who is not None and who != "moderators":
-        left = match.terms.clock - clocks.spent(match.row.seat(who), match.state)
-        if left <= clocks.SLACK:  # a fault for the host's log, and no reason to ping a player
-            raise RuntimeError(f"The default order was refused: {default_order(match.state)}")
-        match.say(f"{player(who)} has {in_words(max(left, MINUTE))} left in this turn")
+def _game_is_idle(tx: Transaction, game: int) -> None:
+    row = tx.lock(game)
+    match = Match(tx, row, f"idle:{game}:{row.version}")
+    row.rated = False
+    match.give("moderators", [Finish("draw", f"Nobody touched it for {in_words(IDLE)}.")])
+    match.save(ping=not match.steps)
+
+
+# A handler is given the number of the timer's subject. The timer is gone unless it sets it again.
+HANDLERS: dict[str, Callable[[Transaction, int], None]] = {
+    "clock": _clock_is_due,
+    "idle": _game_is_idle,
+    "lapse": challenges.lapse,
+    "vote": votes.call_for_a_count,
+}
+
+
+def fire_timer(tx: Transaction, timer: Timer) -> None:
+    if timers.take(tx, timer):
+        HANDLERS[timer.kind](tx, timer.subject)
 
 
 def computer_games(tx: Transaction, shards: Shards) -> list[int]:

@@ -1,11 +1,18 @@
 """Starts a game, and starts it again with a new dice secret after a restore."""
 
+from collections.abc import Mapping
+from typing import NamedTuple
+
 from msgspec.structs import replace
 from sqlalchemy import select
 
 from engine import setup
+from engine.content.library import armies_for, choose_army
+from engine.core.army import Army
 from engine.core.dice import CommittedDice, commitment
-from engine.core.sides import SIDES
+from engine.core.refusals import BadSetup
+from engine.core.scenario import Scenario
+from engine.core.sides import SIDES, Side, other
 from engine.core.standing import CHOICES, QUICK, Standing
 from engine.core.state import Instructions
 from engine.formats import saving
@@ -13,13 +20,91 @@ from engine.service.hints import HINTS
 from engine.service.match import Match
 from engine.service.preferences import default_standing
 from engine.store import journal, outbox, timers
+from engine.store.bookkeeping import server_row
 from engine.store.games import Game, Terms
 from engine.store.posts import Challenge, Opening
 from engine.store.tables import GameRow, SeatRow
-from engine.store.transaction import Shards, Transaction
+from engine.store.transaction import Denied, Shards, Transaction
+
+
+class Player(NamedTuple):
+    member: int
+    name: str
+    computer: str | None = None  # its level
+
+
+def start_game(
+    tx: Transaction,
+    server: int,
+    terms: Terms,
+    players: Mapping[Side, Player],
+    armies: Mapping[Side, Army],
+    *,
+    channel: int,
+) -> Game:
+    """Start a game that nobody had to ask for or accept. A side with no army gets the usual one."""
+    if players["west"].member == players["east"].member:
+        raise Denied(f"{players['west'].name} cannot play both sides.")
+    row = new_game(tx, server, terms, players, armies, "west", lobby=channel, parent=channel)
+    return begin(tx, row, f"start:{row.id}")
+
+
+def new_game(
+    tx: Transaction,
+    server: int,
+    terms: Terms,
+    players: Mapping[Side, Player | None],
+    armies: Mapping[Side, Army | None],
+    challenger: Side,
+    *,
+    lobby: int,
+    parent: int,
+    origin: int = 0,
+) -> GameRow:
+    """Store a game that has not begun. Anyone may take a seat that has no player."""
+    server_row(tx, server)
+    seats, scenario = [], terms.scenario
+    for side in (challenger, other(challenger)):
+        player, army = players[side], armies.get(side)
+        seats.append(seat := SeatRow(side=side, **(player._asdict() if player else {"name": ""})))
+        if army or not scenario.units:
+            equip(seat, terms, army or _default_army(scenario, side))
+    row = GameRow(
+        server=server,
+        status="open",
+        title=scenario.name,
+        rules=scenario.rules,
+        terms=saving.dump(terms),
+        challenger=challenger,
+        lobby=lobby,
+        parent=parent,
+        secret=tx.new_secret(),
+        rated=not any(seat.computer for seat in seats),
+        created=tx.now,
+        origin=origin,
+        touched=tx.now,
+        seats=seats,
+    )
+    tx.session.add(row)
+    tx.session.flush()
+    return row
+
+
+def equip(seat: SeatRow, terms: Terms, army: Army) -> None:
+    if terms.scenario.units:
+        raise BadSetup(f"{terms.scenario.name} places its own units, so it takes no army.")
+    setup.check_army(terms.scenario, seat.side, army)
+    seat.army = saving.dump(army)
+
+
+def _default_army(scenario: Scenario, side: Side) -> Army:
+    """The scenario's own choice or, if it makes none, the first bundled army that fits."""
+    fitting = {} if side in scenario.armies else armies_for(scenario, side)
+    return next(iter(fitting.values()), None) or choose_army(None, scenario, side)
 
 
 def begin(tx: Transaction, row: GameRow, cause: str) -> Game:
+    """Set out the table of a game whose seats are taken, and queue its first post."""
     # The challenge may come from a backup, and have been played out once with the secret it had.
     row.secret = tx.new_secret()
     game = Game.of(row)

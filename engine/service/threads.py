@@ -5,7 +5,7 @@ from sqlalchemy import select
 from engine.core.sides import player
 from engine.service import votes
 from engine.service.match import Match
-from engine.store import games, outbox
+from engine.store import ballots, games, outbox
 from engine.store.games import Game
 from engine.store.outbox import OutboxItem
 from engine.store.posts import Alert, Challenge, Report
@@ -20,25 +20,31 @@ def delivered(
 ) -> OutboxItem | None:
     """Mark a post as sent, and take the next of its lane."""
     was_held_up = outbox.remove(tx, item)
-    post, game = item.post, item.game
-    if isinstance(post, Challenge) and message and message != game.challenge_message:
-        tx.lock(game.id).challenge_message = message
+    post = item.post
+    if isinstance(post, Challenge) and message and message != item.game.challenge_message:
+        tx.lock(item.game.id).challenge_message = message
     if isinstance(post, Report) and was_held_up:
-        set_stuck(tx, game.id, None)
+        set_stuck(tx, item.game.id, None)
     if isinstance(post, Report) and post.ballot and message:
-        votes.posted(tx, tx.lock(game.id), post.number, message, post.ballot.lasts)
+        votes.posted(tx, tx.lock(item.game.id), post.number, message, post.ballot.lasts)
     return outbox.take_next(tx, lane)
 
 
-def given_up(tx: Transaction, lane: str, item: OutboxItem, trouble: str) -> OutboxItem | None:
-    """Set a post aside, and take the next. If it held the controls, the thread gets new ones."""
+def given_up(
+    tx: Transaction, lane: str, item: OutboxItem, trouble: str, record: str
+) -> OutboxItem | None:
+    """Set a post aside, and take the next. If it held the controls, the thread gets new ones.
+
+    `record` names where members can read the game's record.
+    """
     outbox.set_aside(tx, item, trouble)
-    post, row = item.post, tx.lock(item.game.id)
-    if isinstance(post, Report) and row.status == "live" and not _tells_of_a_loss(post):
+    post = item.post
+    row = tx.lock(item.about.id) if item.about else None
+    if isinstance(post, Report) and row and row.status == "live" and not _tells_of_a_loss(post):
         match = Match(tx, row, "")
         if post.ballot:
-            match.close_ballot()
-        match.say(LOST, f"Post {post.number} is kept, and /game record has all that it told.")
+            ballots.withdraw(tx, row)
+        match.say(LOST, f"Post {post.number} is kept, and {record} has all that it told.")
         match.save(ping=bool(post.prompt and post.prompt.ping))
     return outbox.take_next(tx, lane)
 
@@ -110,7 +116,7 @@ def thread_opened(tx: Transaction, game: int, thread: int) -> Game:
     if row.threads > 1 and row.status == "live":
         match = Match(tx, row, "")
         if games.ballot_messages(tx, [game]).get(game):  # else it is on its way to this thread
-            match.close_ballot()
+            ballots.withdraw(tx, row)
         match.say("The game goes on in this thread", pictured=True)
         match.save(ping=True)
     return Game.of(row)

@@ -1,4 +1,7 @@
-"""The moderators' vote on a disputed Critical Miss: when it closes, and what it rules."""
+"""Runs the moderators' vote on a disputed Critical Miss: who counts, when it closes, its ruling.
+
+Its row, with the votes so far, is kept by `engine.store.ballots`.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -87,6 +90,13 @@ def note_vote(tx: Transaction, ballot: OpenBallot, member: int, ruling: Ruling) 
             _keep(tx, row, current, poll)
 
 
+def call_for_a_count(tx: Transaction, game: int) -> None:
+    """The time is up. Only the bot can read the ballot, so the timer stays until it has."""
+    if ballot := tx.session.get(BallotRow, game):
+        ballots.keep(tx, tx.lock(game), ballot, ballots.poll_of(ballot))
+        tx.votes_to_count.add(game)
+
+
 def count_votes(tx: Transaction, ballot: OpenBallot, readings: Mapping[int, BallotReading]) -> None:
     """Close the vote if its time is up or a choice has enough. An unread paper's votes stay."""
     row = tx.lock(ballot.game.id)
@@ -103,7 +113,7 @@ def count_votes(tx: Transaction, ballot: OpenBallot, readings: Mapping[int, Ball
     if ballot.message not in readings:
         # The new ballot waits in the outbox until it can be posted, and so does the vote.
         match = Match(tx, row, f"ballot:{ballot.message}")
-        match.close_ballot()
+        ballots.withdraw(tx, row)
         if not row.paused:
             match.say_again("The ballot can no longer be read, so here it is again")
         match.save()

@@ -1,4 +1,4 @@
-"""The votes cast on a dispute. They are kept here, so that they outlast any ballot's message."""
+"""Keeps the row of an open vote, so that the votes cast outlast any ballot's message."""
 
 from msgspec import Struct
 
@@ -51,6 +51,24 @@ def keep(tx: Transaction, game: GameRow, ballot: BallotRow, poll: Poll) -> None:
     ballot.poll = saving.dump(poll)
     running = ballot.message is not None and poll.paused_at is None
     timers.set_timer(tx, game, "vote", ballot.deadline if running else None)
+
+
+def put_on_last_post(tx: Transaction, game: GameRow, lasts: int) -> bool:
+    """Make the game's newest post the ballot, unless one is out already. Returns whether it is."""
+    if not (ballot := tx.session.get(BallotRow, game.id)):
+        tx.session.add(BallotRow(game=game.id, post=game.posts, deadline=tx.now + lasts))
+    elif ballot.post == UNPOSTED:
+        ballot.post = game.posts
+    else:
+        return False
+    return True
+
+
+def withdraw(tx: Transaction, game: GameRow) -> None:
+    """The ballot is out of reach, so the next post is a new one. The votes cast on it stay."""
+    if ballot := tx.session.get(BallotRow, game.id):
+        ballot.post, ballot.message = UNPOSTED, None
+        keep(tx, game, ballot, poll_of(ballot))
 
 
 def end_vote(tx: Transaction, game: GameRow) -> None:

@@ -14,7 +14,7 @@ OVERDUE = 600  # seconds; a post that has waited so long is not merely on its wa
 class HeldUp(NamedTuple):
     """A lane whose posts are overdue, or a post that has been set aside."""
 
-    game: int
+    game: int | None
     server: int
     lane: str
     posts: int
@@ -53,7 +53,7 @@ def stuck(tx: Transaction) -> list[HeldUp]:
         select(PostRow, lanes.c.posts)
         .join(lanes, lanes.c.first == PostRow.id)
         .join(ServerRow, ServerRow.id == PostRow.server)
-        .join(GameRow, GameRow.id == PostRow.game)
+        .outerjoin(GameRow, GameRow.id == PostRow.game)
         .where(
             ~ServerRow.removed, (PostRow.created < tx.now - OVERDUE) | GameRow.stuck.is_not(None)
         )

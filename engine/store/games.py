@@ -17,9 +17,8 @@ from engine.core.sides import SIDES, Side, Speaker, Winner, told_apart
 from engine.core.state import State
 from engine.formats import saving
 from engine.store.tables import BallotRow, GameRow, SeatRow, Status
-from engine.store.transaction import Caller, Denied, Transaction
+from engine.store.transaction import Caller, Denied, NoSuchGame, Transaction
 
-OVER = "The game is over. Its last post has Rematch."
 WITH_SEATS = select(GameRow).options(joinedload(GameRow.seats))
 BY_NUMBER = WITH_SEATS.where(GameRow.id == bindparam("number"))
 BY_THREAD = WITH_SEATS.where(GameRow.thread == bindparam("thread"))
@@ -120,7 +119,7 @@ class Game:
         if side := self.side_of(member):
             return side
         west, east = self.names
-        raise Denied(f"This game is between {west} and {east}. /game new starts your own.")
+        raise Denied(f"This game is between {west} and {east}.", "start your own")
 
     def waits_for(self, member: int) -> bool:
         return self.waiting_for is not None and self.waiting_for == self.side_of(member)
@@ -129,13 +128,8 @@ class Game:
 def game(tx: Transaction, number: int, server: int | None = None) -> Game:
     row = tx.session.scalars(BY_NUMBER, {"number": number}).unique().first()
     if row is None or server not in (None, row.server):
-        raise missing(number)
+        raise NoSuchGame(number)
     return Game.of(row)
-
-
-def missing(number: int) -> Denied:
-    """The one answer about a game that does not exist, and about one that may not be seen."""
-    return Denied(f"This server has no game {number}. /game list shows yours.")
 
 
 def channels_noted(tx: Transaction, server: int) -> list[tuple[int, bool]]:
@@ -158,8 +152,8 @@ def game_here(tx: Transaction, caller: Caller, channel: int) -> Game:
     if len(live) == 1:
         return live[0]
     if not live:
-        raise Denied("This is not a game's thread, and you are in no game. /game new starts one.")
-    raise Denied("You are in several games, so use this in the game's thread: see /game list.")
+        raise Denied("This is not a game's thread, and you are in no game.", "start a game")
+    raise Denied("You are in several games, so use this in the game's thread.", "go to a thread")
 
 
 def games_of(tx: Transaction, server: int, member: int) -> list[Game]:

@@ -9,9 +9,11 @@ from sqlalchemy import bindparam, delete, func, select, update
 
 from engine.formats import saving
 from engine.store import games
+from engine.store.bookkeeping import server_row
 from engine.store.games import Game
 from engine.store.posts import (
     Alert,
+    Announcement,
     Bulletin,
     Challenge,
     Post,
@@ -34,25 +36,38 @@ REMOVE = delete(PostRow).where(PostRow.id == bindparam("id")).returning(PostRow.
 
 
 class OutboxItem(NamedTuple):
+    """A post on its way."""
+
     id: int
-    game: Game
+    server: int
+    about: Game | None
     post: Post
     nonce: str
     failures: int
     in_doubt_for: float | None  # how long ago a try began that may have got through
 
+    @property
+    def game(self) -> Game:
+        """The game, for the kinds of post that have one."""
+        assert self.about
+        return self.about
 
-def thread_lane(game: int) -> str:
+    @property
+    def topic(self) -> str:
+        return f"Game {self.about.id}" if self.about else f"Server {self.server}"
+
+
+def thread_lane(game: int | None) -> str:
     return f"thread:{game}"
 
 
-def lane_of(game: int, post: Post) -> str:
+def lane_of(game: int | None, post: Post) -> str:
     match post:
         case Challenge():
             return f"challenge:{game}"
         case Report():
             return thread_lane(game)
-        case Bulletin():
+        case Bulletin() | Announcement():
             return f"channel:{post.channel}"
         case Publication():
             return f"news:{post.channel}"
@@ -65,11 +80,21 @@ def lane_of(game: int, post: Post) -> str:
 
 
 def queue(tx: Transaction, game: GameRow | Game, post: Post) -> None:
-    lane = lane_of(game.id, post)
+    _add(tx, game.server, game.id, post)
+
+
+def announce(tx: Transaction, server: int, post: Announcement) -> None:
+    """Queue a post that belongs to no game."""
+    server_row(tx, server)  # or the sweep would not find it
+    _add(tx, server, None, post)
+
+
+def _add(tx: Transaction, server: int, game: int | None, post: Post) -> None:
+    lane = lane_of(game, post)
     tx.session.add(
         PostRow(
-            server=game.server,
-            game=game.id,
+            server=server,
+            game=game,
             lane=lane,
             nonce=secrets.token_hex(12),
             body=saving.dump(post),
@@ -98,8 +123,8 @@ def take_next(tx: Transaction, lane: str) -> OutboxItem | None:
     except (zlib.error, msgspec.MsgspecError) as damage:
         row.set_aside, row.trouble = True, f"It cannot be read: {damage}"
         return take_next(tx, lane)
-    game = games.game(tx, row.game)
-    return OutboxItem(row.id, game, post, row.nonce, row.failures, doubt)
+    game = games.game(tx, row.game) if row.game else None
+    return OutboxItem(row.id, row.server, game, post, row.nonce, row.failures, doubt)
 
 
 def remove(tx: Transaction, item: OutboxItem) -> bool:

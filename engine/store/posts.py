@@ -112,4 +112,12 @@ class Renaming(BasePost, frozen=True, tag="Renaming"):
     """Bring the thread's name up to date with who plays."""
 
 
-Post = Challenge | Report | Bulletin | Publication | Whisper | Alert | Renaming
+class Announcement(BasePost, frozen=True, kw_only=True, tag="Announcement"):
+    """A post in any channel or thread, which needs no game."""
+
+    channel: int
+    text: str
+    buttons: tuple[tuple[str, str, str], ...] = ()  # each an action's name, a label and an argument
+
+
+Post = Announcement | Challenge | Report | Bulletin | Publication | Whisper | Alert | Renaming

@@ -19,7 +19,6 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 from engine.core.sides import Side, Speaker, Winner
 
 Status = Literal["open", "live", "over", "declined", "withdrawn", "lapsed"]
-TimerKind = Literal["clock", "vote", "lapse", "idle"]
 FollowMode = Literal["turns", "events"]
 FileKind = Literal["army", "scenario"]
 
@@ -94,7 +93,7 @@ class GameRow(Base):
     # No id that Discord gave to anything of this game's is lower. 0 if that is not known.
     origin: Mapped[int] = mapped_column(default=0, server_default="0")
     was_public: Mapped[bool] = mapped_column(default=False, server_default=false())  # see Audience
-    restored: Mapped[bool] = mapped_column(default=False, server_default=false())  # see renewals
+    restored: Mapped[bool] = mapped_column(default=False, server_default=false())  # see starting
     # Whether it is stuck only because a player cannot use its thread.
     shut_out: Mapped[bool] = mapped_column(default=False, server_default=false())
     # The secrets that followed `secret`, each with the number of the first order that it serves.
@@ -178,7 +177,7 @@ class PostRow(Base):
 
     id: Mapped[int] = mapped_column(SERIAL, primary_key=True)
     server: Mapped[int]
-    game: Mapped[int] = mapped_column(ForeignKey("games.id"))
+    game: Mapped[int | None] = mapped_column(ForeignKey("games.id"))
     lane: Mapped[str]
     nonce: Mapped[str]
     body: Mapped[bytes]
@@ -191,10 +190,12 @@ class PostRow(Base):
 
 
 class TimerRow(Base):
+    """A time at which something is due. Its kind says what, and which table its subject is in."""
+
     __tablename__ = "timers"
 
-    game: Mapped[int] = mapped_column(ForeignKey("games.id"), primary_key=True)
-    kind: Mapped[TimerKind] = mapped_column(primary_key=True)
+    subject: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    kind: Mapped[str] = mapped_column(primary_key=True)
     server: Mapped[int]
     due: Mapped[float] = mapped_column(index=True)
 

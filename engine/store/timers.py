@@ -1,50 +1,66 @@
-"""Timers are rows, and are removed only by the transaction in which they act."""
+"""Sets and finds timers. They are rows, removed only by the transaction in which they act."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from sqlalchemy import bindparam, delete, insert, select, update
 
-from engine.store.tables import GameRow, ServerRow, TimerKind, TimerRow
+from engine.store.tables import GameRow, ServerRow, TimerRow
 from engine.store.transaction import Shards, Transaction
 
-ONE = (TimerRow.game == bindparam("of_game"), TimerRow.kind == bindparam("of_kind"))
+KINDS_OF_A_GAME = ("clock", "vote", "lapse", "idle")
+ONE = (TimerRow.subject == bindparam("of_subject"), TimerRow.kind == bindparam("of_kind"))
 MOVE = update(TimerRow).where(*ONE)
 
 
+class Subject(Protocol):
+    """What a timer is for: a game's row, or anything else with a number in a server."""
+
+    id: int
+    server: int
+
+
 class Timer(NamedTuple):
-    game: int
-    kind: TimerKind
+    subject: int
+    kind: str  # a key of `engine.service.scheduler.HANDLERS`
 
 
-def set_timer(tx: Transaction, game: GameRow, kind: TimerKind, due: float | None) -> None:
-    """Every order sets two, so this goes straight to the table, and flushes nothing else."""
-    run, which = tx.session.connection().execute, {"of_game": game.id, "of_kind": kind}
+def set_timer(tx: Transaction, subject: Subject, kind: str, due: float | None) -> None:
+    """Set, move or cancel a timer. Every order sets two, so this goes straight to the table."""
+    tx.give_back_downtime(subject.server)  # or this timer would be moved on with the rest
+    run, which = tx.session.connection().execute, {"of_subject": subject.id, "of_kind": kind}
     if due is None:
         run(delete(TimerRow).where(*ONE), which)
     elif not run(MOVE, which | {"due": due}).rowcount:
-        run(insert(TimerRow).values(game=game.id, kind=kind, server=game.server, due=due))
+        run(insert(TimerRow).values(subject=subject.id, kind=kind, server=subject.server, due=due))
 
 
-def is_due(tx: Transaction, game: int, kind: TimerKind) -> bool:
-    """Asked again with the game locked, since an order may have got there first."""
-    due = tx.session.scalar(select(TimerRow.due).filter_by(game=game, kind=kind))
-    return due is not None and due <= tx.now
+def take(tx: Transaction, timer: Timer) -> bool:
+    """Remove a timer if it is still due: an order, or an outage, may have got there first."""
+    which = timer._asdict()
+    if timer.kind in KINDS_OF_A_GAME:
+        tx.lock(timer.subject)  # before its timer, as an order does
+    elif server := tx.session.scalar(select(TimerRow.server).filter_by(**which)):
+        tx.give_back_downtime(server)
+    taken = delete(TimerRow).filter_by(**which).where(TimerRow.due <= tx.now)
+    return tx.session.scalar(taken.returning(TimerRow.kind)) is not None
 
 
 def clear(tx: Transaction, game: GameRow) -> None:
-    tx.session.execute(delete(TimerRow).filter_by(game=game.id))
+    """Cancel all of a game's timers. Something else may have the same number."""
+    own = delete(TimerRow).filter_by(subject=game.id).where(TimerRow.kind.in_(KINDS_OF_A_GAME))
+    tx.session.execute(own)
 
 
 def due(tx: Transaction, shards: Shards) -> list[Timer]:
-    """Those of a server that is not being served wait until its time has been given back."""
+    """Find the timers to fire. Those of a server wait until its downtime has been given back."""
     query = (
-        select(TimerRow.game, TimerRow.kind, TimerRow.server)
+        select(TimerRow.subject, TimerRow.kind, TimerRow.server)
         .join(ServerRow, ServerRow.id == TimerRow.server)
         .where(TimerRow.due <= tx.now, shards.hold(TimerRow.server), ~ServerRow.removed)
         .order_by(TimerRow.due)
     )
     return [
-        Timer(game, kind)
-        for game, kind, server in tx.session.execute(query)
+        Timer(subject, kind)
+        for subject, kind, server in tx.session.execute(query)
         if not tx.service or server in tx.service.unbroken
     ]

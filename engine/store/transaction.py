@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from sqlalchemy import ColumnElement, bindparam, select, true
 from sqlalchemy.orm import InstrumentedAttribute, Session
@@ -18,8 +18,33 @@ LOCK = select(GameRow).where(GameRow.id == bindparam("game")).with_for_update()
 SERVER_OF = select(GameRow.server).where(GameRow.id == bindparam("game"))
 
 
+# What somebody who is refused can do instead. The bot has the words, which name its commands.
+Remedy = Literal[
+    "list games", "go to a thread", "see the rematch", "rematch", "replay", "use the newest post",
+    "start a game", "start your own", "start another", "make your own", "play the computer",
+    "decline", "withdraw", "resign", "resume", "clear the queue", "unfollow",
+    "give a name", "give another name", "list armies", "list scenarios",
+]  # fmt: skip
+
+
 class Denied(Refusal):
-    """Not for this person, this game or this moment."""
+    """Not for this person, this game or this moment. The message states the rule alone."""
+
+    def __init__(self, rule: str, remedy: Remedy | None = None) -> None:
+        super().__init__(rule)
+        self.remedy = remedy
+
+
+class NoSuchGame(Denied):
+    """The one answer about a game that does not exist, and about one that may not be seen."""
+
+    def __init__(self, number: int) -> None:
+        super().__init__(f"This server has no game {number}.", "list games")
+
+
+class GameOver(Denied):
+    def __init__(self) -> None:
+        super().__init__("The game is over.", "rematch")
 
 
 class Repeated(Refusal):
@@ -53,9 +78,11 @@ class Transaction:
     now: float
     new_secret: Callable[[], str] = secrets.token_hex
     service: downtime.Service | None = None  # none outside the bot, which alone keeps time
+    ended_games: list[int] = field(default_factory=list)  # to be heard of before it commits
     # What has to be set going once the transaction has committed.
     lanes: set[str] = field(default_factory=set)
     computer_games: set[int] = field(default_factory=set)
+    votes_to_count: set[int] = field(default_factory=set)
     _interactions: set[str] = field(default_factory=set)
     _locked: dict[int, GameRow | None] = field(default_factory=dict)
 
@@ -80,7 +107,7 @@ class Transaction:
         row = self._locked.get(game) or self._lock_in_time(game)
         self._locked[game] = row
         if row is None or server not in (None, row.server):
-            raise Denied(f"This server has no game {game}. /game list shows yours.")
+            raise NoSuchGame(game)
         return row
 
     def give_back_downtime(self, server: int) -> None:

@@ -19,6 +19,7 @@ from engine.content.library import bundled_army
 from engine.core import orders as o
 from engine.core.notation import parse
 from engine.service import challenges, follows, library, play, preferences, threads, votes
+from engine.service.starting import Player
 from engine.store import games, outbox
 from engine.store.migrating import latest_revision
 from engine.store.transaction import Caller, Shards
@@ -44,7 +45,7 @@ class Stock:
         return await self.database.read(games.game, number)
 
     async def challenge(self, **wish):
-        rival = challenges.Opponent(TOMAS, NAMES[TOMAS])
+        rival = Player(TOMAS, NAMES[TOMAS])
         wish = challenges.ChallengeRequest(**wish)
         offer = await self.database.read(
             challenges.offer_for, self.server, wish, LOBBY, LOBBY, rival
@@ -72,7 +73,7 @@ class Stock:
             await self.deliver(number)
             if game.waiting_for == "moderators":
                 (ballot,) = await self.database.read(votes.open_ballots, Shards(), game=number)
-                read = {ballot.message: votes.Reading({"roll": [1, 2, 3]}, [])}
+                read = {ballot.message: votes.BallotReading({"roll": [1, 2, 3]}, [])}
                 await self.database.write(votes.count_votes, ballot, read)
             else:
                 member = game.seats[game.waiting_for].member

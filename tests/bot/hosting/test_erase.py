@@ -3,7 +3,7 @@ import pytest
 from bot.runtime.database import Database
 from engine.formats.records import verify
 from engine.service import erasing, ladder, library, moderation
-from engine.service.challenges import Opponent
+from engine.service.starting import Player
 from engine.store import outbox
 from engine.store.journal import record_of
 from engine.store.posts import Whisper
@@ -71,7 +71,7 @@ async def test_a_moderator_is_forgotten_and_closes_nothing(stock, database):
 
 
 async def test_a_replaced_player_is_forgotten_and_the_game_goes_on(stock, database):
-    sam = Opponent(1100000000000000009, "Sam")
+    sam = Player(1100000000000000009, "Sam")
     await database.write(moderation.replace_player, stock.caller(INES), BATTLE, "west", sam)
     await database.write(erasing.erase, MARA)
     await assert_forgotten(database, MARA, "Mara")

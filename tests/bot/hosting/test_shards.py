@@ -27,6 +27,6 @@ async def test_each_shard_has_only_its_own_posts_timers_and_downtime(database_ad
     await database.write(bookkeeping.note_service, [started[ours].server])
     assert not await database.read(timers.due, shards)
     await database.write(bookkeeping.note_membership, shards, [])
-    still_due = {timer.game for timer in await database.read(timers.due, Shards())}
+    still_due = {timer.subject for timer in await database.read(timers.due, Shards())}
     assert still_due == started.keys() - {ours}
     await database.close()

@@ -10,6 +10,8 @@ down_revision = "0001"
 def upgrade() -> None:
     _prepare_games_for_restores()
     op.add_column("ballots", sa.Column("poll", sa.LargeBinary(), nullable=True))
+    _let_posts_have_no_game()
+    _let_timers_have_any_subject()
 
 
 def _prepare_games_for_restores() -> None:
@@ -33,3 +35,15 @@ def _prepare_games_for_restores() -> None:
             sa.text("UPDATE games SET origin = :origin WHERE id = :game"),
             {"origin": min(filter(None, (challenge, began)), default=0), "game": game},
         )
+
+
+def _let_posts_have_no_game() -> None:
+    with op.batch_alter_table("posts", table_kwargs={"sqlite_autoincrement": True}) as posts:
+        posts.alter_column("game", nullable=True)
+
+
+def _let_timers_have_any_subject() -> None:
+    with op.batch_alter_table("timers") as timers:
+        timers.drop_constraint("fk_timers_game", type_="foreignkey")
+        timers.alter_column("game", type_=sa.BigInteger())
+    op.alter_column("timers", "game", new_column_name="subject")
