@@ -12,6 +12,7 @@ from engine.service import votes
 from engine.service.controls import Stale
 from engine.service.match import Match
 from engine.service.preferences import default_standing
+from engine.service.starting import Player
 from engine.store import journal, outbox
 from engine.store.games import Game
 from engine.store.posts import Challenge, Renaming
