@@ -25,6 +25,8 @@ async def test_the_migrations_keep_every_row_and_all_that_is_in_it(
     await release.put_in_place(table, database_address)
     migrated = await reading.rows_of(table.bot)
 
+    for timer in tables["timers"]:  # since revision 0002 a timer need not be a game's
+        timer["subject"] = timer.pop("game")
     restored = set() if database_address.startswith("sqlite") else {"first_tried"}
     columns = {
         name: [
