@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from engine import deployment
 from engine.core import orders as o
-from engine.core import turns, victory
+from engine.core import turns
 from engine.core.dice import Dice
 from engine.core.options import Option
 from engine.core.play import Play
@@ -16,7 +16,9 @@ from engine.core.ruleset import RuleSet
 from engine.core.scene import Event
 from engine.core.sides import Decision, Side, Speaker, player
 from engine.core.state import Result, State
+from engine.core.victory import victory_of
 from engine.rulesets import rules_of
+from engine.timed_events import fire_events
 
 ANSWERS: dict[Decision, tuple[type[o.Answer], ...]] = {
     "defence": (o.Defend,),
@@ -71,7 +73,7 @@ def apply(state: State, speaker: Speaker, order: o.Order, dice: Dice) -> Applied
         case _:
             _check_speaker(state, speaker, order)
             _carry_out(play, rules_of(state), order)
-    if not play.state.result and (result := victory.sudden_result(play.state)):
+    if not play.state.result and (result := victory_of(state.scenario).sudden_result(play.state)):
         turns.finish(play, result)
     return Applied.of(play)
 
@@ -132,7 +134,7 @@ def _carry_out(play: Play, rules: RuleSet, order: o.Order) -> None:
         case o.Deploy() | o.DeployAuto(), False:
             raise Illegal("Deployment is over. Move a unit instead.")
         case o.End(), False:
-            turns.end_turn(play, rules)
+            turns.end_turn(play, rules, fire_events)
         case _:
             rules.carry_out(play, order)
 

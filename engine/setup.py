@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from engine.core import turns, victory
+from engine.core import turns
 from engine.core.army import Army, UnitEntry
 from engine.core.dice import Dice, ScriptedDice
 from engine.core.geometry import EPSILON
@@ -19,6 +19,7 @@ from engine.core.scenario import House, PlacedUnit, Scenario
 from engine.core.sides import SIDES, Side
 from engine.core.state import State
 from engine.core.units import Unit
+from engine.core.victory import victory_of
 from engine.movement.deploying import plan_army
 from engine.referee import Applied
 from engine.rulesets import rules_named, settled_for
@@ -51,6 +52,7 @@ def lined_up(scenario: Scenario, side: Side, army: Army) -> State:
         )
     rules_named(scenario.rules).check_army(scenario, side, army)
     state = unchecked_army(scenario, side, army)
+    victory_of(scenario).check_army(side, army.name, state.living())
     _refuse(list(size_faults(army.name, state.living())))
     return state
 
@@ -118,7 +120,9 @@ def start(scenario: Scenario, armies: Mapping[Side, Army], dice: Dice) -> Applie
         units += _mustered(scenario, rules, "east", armies["east"], first=after_west)
         state = _first_state(scenario, rules, units)
     play = Play(state, dice)
-    play.tell("start", scenario.name, details=[scenario.about, victory.how_to_win(state)])
+    play.tell(
+        "start", scenario.name, details=[scenario.about, victory_of(scenario).how_to_win(state)]
+    )
     if scenario.units:
         turns.begin_turn(play, rules, scenario.turn, scenario.opening_side)
     return Applied.of(play)

@@ -8,7 +8,7 @@ from engine.battle.muster import muster
 from engine.battle.transports import on_foot
 from engine.core.army import Army
 from engine.core.refusals import BadSetup
-from engine.core.scenario import Crossing, Scenario
+from engine.core.scenario import Scenario
 from engine.core.sides import Side
 from engine.core.units import Unit
 
@@ -25,12 +25,6 @@ def check_army(scenario: Scenario, side: Side, army: Army) -> None:
         replace(muster(entry, number, side), joined=entry.joins, inside=entry.rides)
         for number, entry in enumerate(army.unit, 1)
     ]
-    attacks = isinstance(scenario.victory, Crossing) and scenario.victory.attacker == side
-    if attacks and not any("scoring" in unit.traits for unit in units):
-        raise BadSetup(
-            f"{army.name} has no scoring unit, and the attackers cannot win without one. "
-            "Give the trait “scoring” to a unit that is not a vehicle."
-        )
     check_company(units)
 
 

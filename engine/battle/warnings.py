@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 
 from engine.battle import aiming, charging, movement, transports
 from engine.battle.choices import attacks
@@ -15,16 +16,12 @@ from engine.core.dice import ScriptedDice
 from engine.core.options import allowed
 from engine.core.orders import Attack, Charge, Disembark, Move, Spot, Toward
 from engine.core.play import Play
-from engine.core.prose import count, inches, inches_over, listed
+from engine.core.prose import listed
 from engine.core.refusals import Illegal
-from engine.core.scenario import Crossing
-from engine.core.sides import other
 from engine.core.state import State
-from engine.core.turns import ONE_MORE_TURN
-from engine.core.victory import is_across
-from engine.movement.course import travel_distance
+from engine.core.units import Unit
+from engine.core.victory import Stride, victory_of
 
-LONGEST_RANDOM_GAME = max(ONE_MORE_TURN) + 1
 NEAREST = 3  # so many enemies are approached on trial, for each unit
 
 
@@ -34,7 +31,8 @@ def warnings(state: State) -> list[str]:
     field = Field(state)
     ours = [party for party in field.standing if party.side == state.side]
     idle = [party.title for party in ours if _could_attack(field, party)]
-    return [*([f"{listed(idle)} could still attack."] if idle else []), *_latecomers(field)]
+    to_win = victory_of(state.scenario).warnings(state, partial(_stride, field))
+    return [*([f"{listed(idle)} could still attack."] if idle else []), *to_win]
 
 
 def a_move_from_attacking(state: State) -> Iterator[str]:
@@ -94,45 +92,11 @@ def _could_attack(field: Field, party: Party) -> bool:
     return False
 
 
-def _latecomers(field: Field) -> Iterator[str]:
-    state, victory = field.state, field.state.scenario.victory
-    if not isinstance(victory, Crossing) or victory.attacker != state.side:
-        return
-    random = state.scenario.house["turns"] == "random"
-    turns_after = (
-        max(LONGEST_RANDOM_GAME, state.last_turn) if random else state.last_turn
-    ) - state.turn
-    for party in field.parties.values():
-        if party.side != state.side or "scoring" not in party.unit.traits:
-            continue
-        if is_across(state, party.unit):
-            continue
-        inside = party.unit.inside
-        carrier = field.parties[inside] if inside is not None else party
-        to_go = _to_go(state, carrier)
-        walking, running = _can_cover(field, party, carrier, turns_after)
-        left = f"{count(turns_after, 'turn')} after this one" if turns_after else "only this turn"
-        if to_go is None:
-            yield f"{party.title} has no way to the far zone."
-        elif to_go >= running:
-            yield (
-                f"{party.title} can no longer arrive by itself: it has {inches_over(to_go)} to "
-                f"go, and covers at most {inches(running)} with {left}."
-            )
-        elif to_go >= walking and not party.deeds.ran:
-            yield (
-                f"{party.title} must run to arrive in time: it has {inches_over(to_go)} to go, "
-                f"and covers {inches(walking)} without running, with {left}."
-            )
-
-
-def _to_go(state: State, party: Party) -> float | None:
-    """From its foremost model, supposing that the blockade will be gone."""
-    goal = state.table.zone(other(party.side))
-    first = min(party.models, key=lambda model: goal.distance(model.at) - model.radius)
-    if party.gait(0).flies:
-        return goal.distance(first.at) - first.radius
-    return travel_distance(state, first.at, goal, first.radius, through_blockade=True)
+def _stride(field: Field, unit: Unit, turns_after: int) -> Stride:
+    party = field.parties[unit.id]
+    carrier = party if unit.inside is None else field.parties[unit.inside]
+    walking, running = _can_cover(field, party, carrier, turns_after)
+    return Stride(carrier.models, carrier.gait(0).flies, walking, running, party.deeds.ran)
 
 
 def _can_cover(field: Field, party: Party, carrier: Party, turns: int) -> tuple[float, float]:

@@ -18,13 +18,14 @@ from engine.core.odds import Odds, Tally
 from engine.core.parts import Status
 from engine.core.play import Play
 from engine.core.profiles import Profile, SquadType, Trait
-from engine.core.scenario import Scenario, Survivors
+from engine.core.scenario import Scenario
 from engine.core.sides import Side
 from engine.core.state import State
 from engine.core.table import Blockade, Table
 from engine.core.units import Model, Unit
 from engine.rulesets import rules_named, rules_of
 from engine.trying import accepted, rehearsed
+from engine.victory import PLAIN_VICTORY
 
 # A vehicle that is damaged but not wrecked counts as this much of a wreck.
 PART_WRECK = 0.3
@@ -131,7 +132,11 @@ def _face_to_face(
     rules: RulesInPlay, table: Table, ours: Rank, theirs: Dummy, gap: float, moved: float
 ) -> State:
     scenario = Scenario(
-        name="Practice", rules=rules.name, table=table, victory=Survivors(), house=dict(rules.house)
+        name="Practice",
+        rules=rules.name,
+        table=table,
+        victory=PLAIN_VICTORY,
+        house=dict(rules.house),
     )
     units = [_unit(1, "west", ours, FRONT.x - moved - ours.profile.base / 2)]
     blockade = None

@@ -18,9 +18,6 @@ NUMBERS: dict[str, tuple[float, float]] = {
     "facing": (0, 360),
     "width": (3 * SQUARE, WIDEST_TABLE),
     "depth": (2 * SQUARE, DEEPEST_TABLE),
-    # Whether a place is on the table is checked later, when the table's size is known.
-    **dict.fromkeys(("x", "y", "at"), (-1000, 1000)),
-    "centre": (0, WIDEST_TABLE),
     "turn": (1, 50),
     "squads": (1, MOST_UNITS_A_SIDE),
     "minifigs": (1, 12),
@@ -30,6 +27,8 @@ NUMBERS: dict[str, tuple[float, float]] = {
     "SquadType.move": (1, 36),
     "SquadType.base": (0.5, 4),
 }
+# For any other key. Whether a place is on the table is checked when the table's size is known.
+USUAL_NUMBERS = (-1000, 1000)
 
 # Of texts in characters, and of lists and tables in entries.
 LONGEST: dict[str, int] = {

@@ -11,9 +11,10 @@ from engine.content.limits import LARGEST_UPLOAD
 from engine.content.parade import parade
 from engine.content.playability import check_playable
 from engine.core.refusals import BadSetup
-from engine.core.scenario import Scenario, Survivors
+from engine.core.scenario import Scenario
 from engine.core.sides import SIDES
 from engine.setup import lined_up, size_faults
+from engine.victory import PLAIN_VICTORY
 
 __all__ = ["LARGEST_UPLOAD", "Imported", "import_army", "import_scenario"]
 
@@ -29,7 +30,7 @@ def import_army(data: bytes, filename: str = "", scenarios: Iterable[Scenario] =
     if too_large := list(size_faults("It", state.living())):
         return Imported(army, (*(f"The army: {fault}" for fault in too_large), *warnings))
     scenario = state.scenario
-    lined_up(replace(scenario, points=None, squads=None, victory=Survivors()), "west", army)
+    lined_up(replace(scenario, points=None, squads=None, victory=PLAIN_VICTORY), "west", army)
     barred: dict[str, None] = {}
     for side in SIDES:
         try:  # the number of squads is the only limit that a player picks a scenario by

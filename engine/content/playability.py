@@ -6,15 +6,18 @@ from msgspec.structs import replace
 
 from engine import setup
 from engine.content.faults import Faults
-from engine.content.goal import goal_fault
 from engine.content.library import armies_of_rules, choose_army, usual_squads
 from engine.content.scenario_file import Draft
 from engine.core.army import Army
+from engine.core.orders import Attack
 from engine.core.refusals import BadSetup
-from engine.core.scenario import Crossing, Scenario
+from engine.core.scenario import Scenario
 from engine.core.sides import SIDES, Side
 from engine.core.state import State
 from engine.core.turns import most_turns
+from engine.core.units import Unit
+from engine.core.victory import Playtest, victory_of
+from engine.rulesets import rules_of
 
 
 def check_playable(draft: Draft, faults: Faults) -> None:
@@ -29,13 +32,30 @@ def check_playable(draft: Draft, faults: Faults) -> None:
     if scenario.turn > last and "house" not in left_out:
         faults.add("turn", f"Play starts in turn {scenario.turn}, but ends after turn {last}.")
     states = _placed(scenario, faults) if scenario.units else _deployed(scenario, faults)
-    victory = scenario.victory
-    if not isinstance(victory, Crossing) or left_out & {"event", "house", "turn"}:
+    if left_out & {"event", "house", "turn"}:
         return
-    if (state := states.get(victory.attacker)) and (
-        fault := goal_fault(state, victory.attacker, max(last, scenario.turn))
-    ):
+    playtest = Playtest(scenario, states, max(last, scenario.turn), _pace, _attacks_blockade)
+    for fault in victory_of(scenario).scenario_faults(playtest):
         faults.add("victory", fault)
+
+
+def _pace(state: State, side: Side) -> float:
+    """The most that a side's unit covers in a turn, in any army that is known to be allowed."""
+    scenario, rules = state.scenario, rules_of(state)
+    reaches = (r for unit in state.on_table(side) for r in rules.reach(state, unit))
+    paces = [reach.inches for reach in reaches if reach.label != "range"]
+    units = state.living(side)
+    if not scenario.units:
+        armies = armies_of_rules(scenario.rules)
+        units += [
+            unit for army in armies for unit in setup.unchecked_army(scenario, side, army).living()
+        ]
+        paces += [squad.move for squad in scenario.squad_types.values()]
+    return max([*paces, *(model.profile.move for unit in units for model in unit.models)])
+
+
+def _attacks_blockade(state: State, unit: Unit) -> bool:
+    return rules_of(state).knows(unit, Attack(unit.id, "blockade"))
 
 
 def _placed(scenario: Scenario, faults: Faults) -> dict[Side, State]:

@@ -17,8 +17,9 @@ from engine.core.scene import Scene
 from engine.core.sides import SIDES, named
 from engine.core.state import State
 from engine.core.table import SQUARE, Table
-from engine.core.victory import how_to_win
+from engine.core.victory import victory_of
 from engine.rulesets import rules_of
+from engine.timed_events import events_in_words
 
 INDENT = "  "
 
@@ -69,15 +70,13 @@ def scenario_report(scenario: Scenario) -> list[str]:
     if blockade := scenario.blockade:
         whose = f"{blockade.side}'s, armour {blockade.armour}"
         lines.append(f"Blockade: {_area(table, blockade.area)}; {whose}")
-        for event in scenario.events:
-            when = f"{event.side}'s turn" if event.side else "turn"
-            lines.append(f"An orbital strike removes it when {when} {event.turn} has ended.")
+    lines += events_in_words(scenario)
     lines += _units(state) if scenario.units else _armies(scenario)
     lines.append(f"{scenario.first.title()} plays first in each turn.")
     if (scenario.turn, scenario.opening_side) != (1, scenario.first):
         lines.append(f"Play starts with {scenario.opening_side}'s turn {scenario.turn}.")
     house = ", ".join(f"{key}={value}" for key, value in state.scenario.house.items())
-    return [*lines, f"House rules: {house}", named(how_to_win(state))]
+    return [*lines, f"House rules: {house}", named(victory_of(scenario).how_to_win(state))]
 
 
 def scenario_scene(scenario: Scenario) -> Scene:

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from msgspec import Struct, field
+from msgspec.structs import asdict
 
 from engine.content.faults import Faults
 from engine.content.layout import sound_layout
@@ -12,10 +13,12 @@ from engine.core.army import UnitEntry
 from engine.core.geometry import Point, Rect
 from engine.core.profiles import SquadType
 from engine.core.refusals import BadSetup
-from engine.core.scenario import Crossing, House, PlacedUnit, Scenario, Survivors, TimedEvent
+from engine.core.scenario import House, PlacedUnit, Scenario, TimedEvent
 from engine.core.sides import Side
 from engine.core.table import Blockade, Table
 from engine.rulesets import settled_for
+from engine.timed_events import EventName
+from engine.victory import PLAIN_VICTORY, AnyVictory
 
 ESSENTIAL = {"rules", "table", "zones"}
 
@@ -54,16 +57,20 @@ class PlacedEntry(UnitEntry, frozen=True, kw_only=True):
     facing: float | None = None
 
 
+class EventEntry(TimedEvent, frozen=True, kw_only=True):
+    does: EventName
+
+
 class ScenarioFile(Struct, frozen=True, kw_only=True):
     name: str
     about: str = ""
     rules: str
     table: TableEntry
     zones: ZonesEntry
-    victory: Survivors | Crossing
+    victory: AnyVictory
     house: House = field(default_factory=dict)
     blockade: BlockadeEntry | bool = False
-    event: tuple[TimedEvent, ...] = ()
+    event: tuple[EventEntry, ...] = ()
     deploys_first: Side = "west"
     points: int | None = None
     squads: int | None = None
@@ -93,7 +100,7 @@ class ScenarioFile(Struct, frozen=True, kw_only=True):
             blockade=Blockade(area=blockade.rect, armour=blockade.armour, side=blockade.side)
             if isinstance(blockade, BlockadeEntry)
             else None,
-            events=self.event,
+            events=tuple(TimedEvent(**asdict(event)) for event in self.event),
             deploys_first=self.deploys_first,
             points=self.points,
             squads=self.squads,
@@ -130,7 +137,7 @@ def draft_from(document: dict[str, Any], faults: Faults) -> Draft:
             left_out.add("squad")
     if left_out & ESSENTIAL:
         faults.refuse_if_any()
-    stand_ins: dict[str, Any] = {"name": "The scenario", "victory": Survivors()}
+    stand_ins: dict[str, Any] = {"name": "The scenario", "victory": PLAIN_VICTORY}
     return Draft(sound_layout(ScenarioFile(**stand_ins | values).scenario(), faults), left_out)
 
 

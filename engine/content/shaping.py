@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from msgspec import Struct, inspect
 
-from engine.content.bounds import LONGEST, NUMBERS, USUAL_LONGEST
+from engine.content.bounds import LONGEST, NUMBERS, USUAL_LONGEST, USUAL_NUMBERS
 from engine.content.faults import Faults
 from engine.content.limits import LONGEST_ABOUT
 from engine.content.text import is_control, quoted, tidy
@@ -91,7 +91,9 @@ class Shaper:
             case inspect.LiteralType(values=words):
                 return self._word(value, [str(word) for word in words], place)
             case inspect.IntType() | inspect.FloatType():
-                return self._number(value, place, whole=isinstance(shape, inspect.IntType))
+                return self._number(value, shape, place)
+            case inspect.BoolType():
+                return self._word(str(value), ("true", "false"), place) == "true"
         return self._text(value, place)
 
     def _one_of(self, value: Any, shapes: Sequence[inspect.Type], place: Place) -> Any:
@@ -155,13 +157,16 @@ class Shaper:
             self._refuse(place, f"This is {listed(words, 'or')}, not {_shown(value)}.{hint}")
         return word
 
-    def _number(self, value: Any, place: Place, *, whole: bool) -> float:
-        number = value
+    def _number(
+        self, value: Any, shape: inspect.IntType | inspect.FloatType, place: Place
+    ) -> float:
+        number, whole = value, isinstance(shape, inspect.IntType)
         if isinstance(value, str) and (numeral := NUMERAL.fullmatch(_plain(value))):
             number = float(numeral[1])
             if "+" in numeral[0] and place.key in NO_PLUS:
                 self._refuse(place, f"This cannot be {_shown(value)}. {NO_PLUS[place.key]}")
-        low, high = NUMBERS.get(f"{place.owner}.{place.key}") or NUMBERS[place.key]
+        low, high = NUMBERS.get(f"{place.owner}.{place.key}", NUMBERS.get(place.key, USUAL_NUMBERS))
+        low, high = low if shape.ge is None else shape.ge, high if shape.le is None else shape.le
         if type(number) not in (int, float) or not low <= number <= high or (whole and number % 1):
             wanted = f"a {'whole ' * whole}number from {low:g} to {high:g}"
             self._refuse(place, f"This should be {wanted}, not {_shown(value)}.")

@@ -49,10 +49,10 @@ def _toml(document: dict[str, Any]) -> str:
 
 
 def _whole(value: Any) -> Any:
-    """People write 6, not 6.0."""
+    """People write 6, not 6.0, and TOML has no None."""
     match value:
         case dict():
-            return {key: _whole(item) for key, item in value.items()}
+            return {key: _whole(item) for key, item in value.items() if item is not None}
         case list() | tuple():
             return [_whole(item) for item in value]
         case float() if value.is_integer():

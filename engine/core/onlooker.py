@@ -1,12 +1,10 @@
 """The public face of a game. Every Scene is made here, and reads nothing private."""
 
-from engine.core.scenario import Crossing
 from engine.core.scene import Group, Kind, Mark, Roll, Scene
-from engine.core.sides import other
 from engine.core.state import State
 from engine.core.table import Shelter, best_cover
 from engine.core.units import Unit
-from engine.core.victory import scores
+from engine.core.victory import victory_of
 
 
 def scene_of(
@@ -17,14 +15,13 @@ def scene_of(
     rolls: tuple[Roll, ...] = (),
     marks: tuple[Mark, ...] = (),
 ) -> Scene:
-    victory = state.scenario.victory
-    goal = other(victory.attacker) if isinstance(victory, Crossing) else None
+    victory = victory_of(state.scenario)
     shelters = state.scenario.shelters
     return Scene(
         title=state.scenario.name,
         table=state.table,
         blockade=state.blockade,
-        goal=goal,
+        goal=victory.goal_zone(),
         emblem="melee" if any(unit.squad for unit in state.units.values()) else "trooper",
         turn=state.turn,
         turns=state.last_turn,
@@ -32,7 +29,7 @@ def scene_of(
         waiting=state.waiting,
         winner=state.result.winner if state.result else None,
         groups=tuple(
-            _group(state, unit, goal not in (None, unit.side), shelters) for unit in state.living()
+            _group(state, unit, victory.is_flagged(unit), shelters) for unit in state.living()
         ),
         kind=kind,
         headline=headline,
@@ -43,7 +40,7 @@ def scene_of(
     )
 
 
-def _group(state: State, unit: Unit, attacking: bool, shelters: list[Shelter]) -> Group:
+def _group(state: State, unit: Unit, flagged: bool, shelters: list[Shelter]) -> Group:
     return Group(
         id=unit.id,
         side=unit.side,
@@ -53,7 +50,7 @@ def _group(state: State, unit: Unit, attacking: bool, shelters: list[Shelter]) -
         size=unit.size,
         facing=unit.facing,
         conditions=unit.status.conditions(),
-        scoring=attacking and scores(unit),
+        scoring=flagged,
         inside=unit.inside,
         joined=unit.joined,
         cover=best_cover(shelters, state.party_places(unit)) if shelters else None,

@@ -1,7 +1,5 @@
 """A scenario as a game keeps it: the table, how to win, and the house rules."""
 
-from typing import Literal
-
 from msgspec import Struct, field
 
 from engine.core.army import UnitEntry
@@ -14,16 +12,10 @@ House = dict[str, str | int]
 PARAPETS_SAVE = 4
 
 
-class Survivors(Struct, frozen=True, tag="survivors", tag_field="kind"):
-    """Whoever has more left wins; if level, whoever holds the table's centre."""
+class VictoryTerms:
+    """How a scenario is won. Judging that needs the state, so see `core.victory.victory_of`."""
 
-    centre: float = 6
-
-
-class Crossing(Struct, frozen=True, tag="crossing", tag_field="kind"):
-    """The attackers win with a scoring unit in the defenders' zone when the game ends."""
-
-    attacker: Side = "west"
+    __slots__ = ()
 
 
 class TimedEvent(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -31,7 +23,7 @@ class TimedEvent(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     turn: int
     side: Side | None = None
-    does: Literal["orbital-strike"]
+    does: str  # a key of `engine.timed_events.EFFECTS`
 
 
 class PlacedUnit(Struct, frozen=True, kw_only=True):
@@ -49,7 +41,7 @@ class Scenario(Struct, frozen=True, kw_only=True, omit_defaults=True):
     about: str = ""
     rules: str
     table: Table
-    victory: Survivors | Crossing
+    victory: VictoryTerms
     house: House = field(default_factory=dict)
     blockade: Blockade | None = None
     events: tuple[TimedEvent, ...] = ()

@@ -1,17 +1,18 @@
 """The passing of turns: from deployment to the last one, with the timed events between."""
 
+from collections.abc import Callable
+
 from msgspec.structs import replace
 
-from engine.core import victory
 from engine.core.dice import lined_up
 from engine.core.house import HouseRule
 from engine.core.play import Play
 from engine.core.refusals import Illegal
 from engine.core.ruleset import RuleSet
 from engine.core.scenario import House
-from engine.core.scene import Aim, Burst
 from engine.core.sides import SIDES, Side, other, player
 from engine.core.state import Result
+from engine.core.victory import victory_of
 
 
 def finish(play: Play, result: Result) -> None:
@@ -71,35 +72,20 @@ def end_deployment(play: Play, rules: RuleSet) -> None:
         play.tell("notice", f"{player(state.side)} has deployed", pictured=False)
 
 
-def end_turn(play: Play, rules: RuleSet) -> None:
+def end_turn(play: Play, rules: RuleSet, fire_events: Callable[[Play], None]) -> None:
     turn, side, scenario = play.state.turn, play.state.side, play.state.scenario
     rules.end_turn(play)
     if play.state.draw_offer == other(side):
         play.update(draw_offer=None)
-    if victory.sudden_result(play.state):
+    if victory_of(scenario).sudden_result(play.state):
         return
-    if any((event.turn, scenario.side_before(event)) == (turn, side) for event in scenario.events):
-        _orbital_strike(play)
+    fire_events(play)
     if side == scenario.first:
         begin_turn(play, rules, turn, scenario.last)
     elif turn < play.state.last_turn or _goes_on(play):
         begin_turn(play, rules, turn + 1, scenario.first)
     else:
-        finish(play, victory.final_result(play.state))
-
-
-def _orbital_strike(play: Play) -> None:
-    if blockade := play.state.blockade:
-        area = blockade.area
-        play.update(blockade=None)
-        radius = max(area.x1 - area.x0, area.y1 - area.y0) / 2
-        play.tell(
-            "orbital-strike",
-            "A strike from orbit",
-            "the blockade is gone",
-            marks=[Burst(area.centre, radius, "orbital"), Aim(None, "blockade")],
-            details=["Nothing else is hurt."],
-        )
+        finish(play, victory_of(scenario).final_result(play.state))
 
 
 def _may_go_on(play: Play) -> bool:

@@ -1,59 +1,125 @@
-"""Who has won: at once, or when the last turn has ended."""
+"""What a game asks of its kind of victory, and the measures that the kinds share.
 
-import itertools
-import math
+The kinds themselves are in `engine/victory/`, a file to each.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
+from typing import ClassVar, NamedTuple
 
-from engine.core.geometry import within
-from engine.core.prose import count, inches, listed
-from engine.core.scenario import Crossing, Survivors
+from engine.core.geometry import Point
+from engine.core.scenario import Scenario, VictoryTerms
 from engine.core.sides import SIDES, Side, other, player
 from engine.core.state import Result, State
-from engine.core.units import Unit
+from engine.core.units import Model, Unit
 
 VEHICLES = {"tank", "walker", "transport"}
 
 
-def how_to_win(state: State) -> str:
-    victory = state.scenario.victory
+class KeyGround(NamedTuple):
+    """A place where it pays to stand when the game ends."""
+
+    at: Point
+    within: float  # inches
+    decisive: bool = True  # otherwise it only breaks a tie
+
+
+class Stride(NamedTuple):
+    """How far a unit can still get, as its rule set reckons it."""
+
+    models: Sequence[Model]  # its own, or its transport's
+    flies: bool
+    walking: float
+    running: float
+    has_run: bool  # in this turn
+
+
+# A unit's stride in the rest of this turn and so many more.
+StrideOf = Callable[[Unit, int], Stride]
+
+
+class Playtest(NamedTuple):
+    """A scenario that is being checked, with armies set up on it."""
+
+    scenario: Scenario
+    states: Mapping[Side, State]  # with that side on the table; none if it could not be set up
+    last_turn: int  # of the longest game
+    pace: Callable[[State, Side], float]  # the most that any unit covers in a turn
+    attacks_blockade: Callable[[State, Unit], bool]  # whether the rules let the unit do so
+
+
+class Victory(VictoryTerms):
+    """A kind of victory. Subclass this together with a frozen Struct that has `tag_field="kind"`.
+
+    The tag is its name in a scenario file, and the fields are its keys there. Both are stored.
+    A number may state its limits, as `Annotated[float, Meta(ge=0, le=12)]`.
+    """
+
+    __slots__ = ()
+    # Whether the scoring trait matters. A rule set without traits then gives it to every unit.
+    uses_scoring: ClassVar[bool] = False
+
+    def how_to_win(self, state: State) -> str:
+        """In whole sentences, for the start of a game and the report of a scenario."""
+        raise NotImplementedError
+
+    def final_result(self, state: State) -> Result:
+        """Who has won, now that the last turn has ended."""
+        raise NotImplementedError
+
+    def sudden_result(self, state: State) -> Result | None:
+        """Who has won already. By default, a side with nothing left loses."""
+        left = [side for side in SIDES if state.living(side)]
+        if len(left) == 1:
+            return Result(left[0], f"{player(other(left[0]))} has nothing left.")
+        return None if left else Result("draw", "Neither side has anything left.")
+
+    def score(self, state: State, side: Side) -> Fraction:
+        """How well a side stands. More is better, and a lead of 1 is a clear one."""
+        return strength(state, side)
+
+    def key_ground(self, state: State, side: Side) -> Sequence[KeyGround]:
+        """Where the side should be: one place or more. The computer makes for these."""
+        return [KeyGround(state.table.area.centre, 6, decisive=False)]
+
+    def warnings(self, state: State, stride_of: StrideOf | None = None) -> Iterable[str]:
+        """What the side whose turn it is should know. Not every rule set reckons strides."""
+        return ()
+
+    def check_army(self, side: Side, name: str, units: Sequence[Unit]) -> None:
+        """Raise BadSetup if the side could never win with these units."""
+
+    def scenario_faults(self, playtest: Playtest) -> Iterable[str]:
+        """What makes these terms senseless on this table, or impossible to meet."""
+        return ()
+
+    def goal_zone(self) -> Side | None:
+        """The side whose zone the other must reach, which a Scene marks."""
+        return None
+
+    def is_flagged(self, unit: Unit) -> bool:
+        """Whether a Scene shows the unit as one that can win the game."""
+        return self.uses_scoring and scores(unit)
+
+
+def victory_of(scenario: Scenario) -> Victory:
+    assert isinstance(scenario.victory, Victory)
+    return scenario.victory
+
+
+def game_end(state: State) -> str:
+    """When the game ends, as in `after turn 7`."""
     random = state.scenario.house["turns"] == "random"
-    end = "after five to seven turns" if random else f"after turn {state.last_turn}"
-    if isinstance(victory, Crossing):
-        defender = other(victory.attacker)
-        zone = state.table.squares_of(state.table.zone(defender))
-        return (
-            f"The game ends {end}. {player(victory.attacker)} wins if a model of a scoring unit "
-            f"is then in {player(defender)}'s zone, {zone}, and is not fleeing. Otherwise "
-            f"{player(defender)} wins, and at once if all those scoring units are destroyed."
-        )
-    return (
-        f"A side with nothing left loses at once. Otherwise the game ends {end}, and the side "
-        "with more left wins, each unit counting as the share of it that survives. If level, "
-        f"the side with more bases within {inches(victory.centre)} of the table's centre wins."
-    )
+    return "after five to seven turns" if random else f"after turn {state.last_turn}"
 
 
-def sudden_result(state: State) -> Result | None:
-    victory = state.scenario.victory
-    if isinstance(victory, Crossing):
-        if scoring_units(state, victory.attacker):
-            return None
-        reason = f"All of {player(victory.attacker)}'s scoring units are destroyed."
-        return Result(other(victory.attacker), reason)
-    standing = [side for side in SIDES if state.living(side)]
-    if len(standing) == 1:
-        return Result(standing[0], f"{player(other(standing[0]))} has nothing left.")
-    return None if standing else Result("draw", "Neither side has anything left.")
-
-
-def final_result(state: State) -> Result:
-    victory = state.scenario.victory
-    if isinstance(victory, Crossing):
-        return _crossed(state, victory.attacker)
-    return _survived(state, victory)
+def strength(state: State, side: Side) -> Fraction:
+    """How much a side has left. Each unit counts as the share of it that survives."""
+    return sum((Fraction(len(u.models), u.size) for u in state.living(side)), Fraction())
 
 
 def scoring_units(state: State, side: Side) -> list[Unit]:
+    """Those that could yet score, whatever keeps them from it now."""
     return [
         unit
         for unit in state.living(side)
@@ -72,53 +138,3 @@ def why_it_cannot_score(unit: Unit) -> str:
 
 def scores(unit: Unit) -> bool:
     return "scoring" in unit.traits and not why_it_cannot_score(unit)
-
-
-def is_across(state: State, unit: Unit) -> bool:
-    """Whether a base of the unit, or of the transport that carries it, is partly in the goal."""
-    goal = state.table.zone(other(unit.side))
-    models = (unit if unit.inside is None else state.units[unit.inside]).models
-    return any(goal.overlaps(model.at, model.radius) for model in models)
-
-
-def strength(state: State, side: Side) -> Fraction:
-    """Each unit counts as the share of it that survives."""
-    return sum((Fraction(len(u.models), u.size) for u in state.living(side)), Fraction())
-
-
-def _crossed(state: State, attacker: Side) -> Result:
-    there = [u for u in state.living(attacker) if "scoring" in u.traits and is_across(state, u)]
-    if across := [unit.title for unit in there if scores(unit)]:
-        return Result(attacker, f"{listed(across)} got across.")
-    in_vain = (
-        f"{unit.title} is in the zone but {why_it_cannot_score(unit)}, so it does not score."
-        for unit in there
-    )
-    return Result(other(attacker), " ".join(in_vain) or "No scoring unit got across.")
-
-
-def _survived(state: State, victory: Survivors) -> Result:
-    left = {side: strength(state, side) for side in SIDES}
-    if left["west"] != left["east"]:
-        winner = max(SIDES, key=left.__getitem__)
-        # With enough places for the two to read differently.
-        places = next(
-            n for n in itertools.count(2) if len({round(s, n) for s in left.values()}) > 1
-        )
-        ours, theirs = (float(round(left[side], places)) for side in (winner, other(winner)))
-        return Result(winner, f"{player(winner)} has more units left: {ours:g} to {theirs:g}.")
-    central = {side: _bases_near_centre(state, side, victory.centre) for side in SIDES}
-    if central["west"] == central["east"]:
-        return Result("draw", "The sides are level in strength, and level at the centre.")
-    winner = max(SIDES, key=central.__getitem__)
-    return Result(
-        winner,
-        f"The sides are level in strength, and {player(winner)} holds the centre with "
-        f"{count(central[winner], 'base')} to {central[other(winner)]}.",
-    )
-
-
-def _bases_near_centre(state: State, side: Side, reach: float) -> int:
-    centre = state.table.area.centre
-    models = (model for unit in state.on_table(side) for model in unit.models)
-    return sum(within(math.dist(model.at, centre) - model.radius, reach) for model in models)

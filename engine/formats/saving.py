@@ -8,9 +8,11 @@ from typing import Any, TypeVar
 import msgspec
 
 from engine.core.parts import Part
+from engine.core.scenario import VictoryTerms
 from engine.core.scene import Event
 from engine.core.state import State
 from engine.rulesets import RULE_SETS
+from engine.victory import AnyVictory
 
 # Raise this only with a step in `load` that brings each older format up to date.
 FORMAT = 1
@@ -48,6 +50,8 @@ def load_events(saved: bytes) -> tuple[Event, ...]:
 
 
 def _part(kind: type, fields: Any) -> Any:
+    if kind is VictoryTerms:
+        return msgspec.convert(fields, AnyVictory)
     if not issubclass(kind, Part):
         raise NotImplementedError(kind)
     return msgspec.convert(fields, ANY_PART, str_keys=True, dec_hook=_part)

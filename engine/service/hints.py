@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from engine import referee
 from engine.core import orders as o
-from engine.core.scenario import Crossing
+from engine.core.sides import other
 from engine.core.state import State
+from engine.core.victory import victory_of
 from engine.store.tables import SeatRow
 
 
@@ -24,8 +25,7 @@ def _may(kind: type, text: str) -> Hint:
 
 
 def _must_cross(state: State, _: list[o.Order]) -> bool:
-    victory = state.scenario.victory
-    return isinstance(victory, Crossing) and victory.attacker == state.side and not state.pending
+    return victory_of(state.scenario).goal_zone() == other(state.side) and not state.pending
 
 
 HINTS = {

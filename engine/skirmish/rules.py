@@ -23,6 +23,7 @@ from engine.core.sides import Side, other
 from engine.core.standing import Standing
 from engine.core.state import State
 from engine.core.units import Unit
+from engine.core.victory import victory_of
 from engine.movement.moving import can_move
 from engine.movement.plan import Gait
 from engine.skirmish import attack, big_armies, critical_miss, decisions, movement, squads
@@ -138,7 +139,9 @@ class Skirmish:
 
     def warnings(self, state: State) -> list[str]:
         titles = listed(state.units[number].title for number in self._attackers(state))
-        return [f"{titles} could still attack."] if titles else []
+        idle = [f"{titles} could still attack."] if titles else []
+        playing = not (state.deploying or state.pending or state.result)
+        return [*idle, *(victory_of(state.scenario).warnings(state) if playing else ())]
 
     def a_move_from_attacking(self, state: State) -> Iterator[str]:
         ready = self._attackers(state)

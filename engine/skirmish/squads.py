@@ -12,10 +12,11 @@ from engine.core.play import Play
 from engine.core.profiles import Profile, SquadType
 from engine.core.prose import count, inches, listed
 from engine.core.refusals import BadSetup, did_you_mean
-from engine.core.scenario import Crossing, Scenario
+from engine.core.scenario import Scenario
 from engine.core.scene import Fallen
 from engine.core.sides import Side
 from engine.core.units import Model, Unit
+from engine.core.victory import victory_of
 
 SQUADS = {
     "ranged": SquadType(
@@ -103,7 +104,7 @@ def muster(scenario: Scenario, entry: UnitEntry, number: int, side: Side) -> Uni
         models=tuple(Model(number, n + 1, minifig) for n in range(squad.minifigs)),
         size=squad.minifigs,
         status=SquadStatus(),
-        traits=("scoring",) if isinstance(scenario.victory, Crossing) else (),
+        traits=("scoring",) if victory_of(scenario).uses_scoring else (),
         squad=squad,
     )
 

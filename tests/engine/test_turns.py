@@ -5,8 +5,9 @@ from engine.core.dice import ScriptedDice
 from engine.core.geometry import Rect
 from engine.core.orders import Finish
 from engine.core.refusals import OutOfTurn
-from engine.core.scenario import Crossing, TimedEvent
+from engine.core.scenario import TimedEvent
 from engine.core.table import Blockade
+from engine.victory.crossing import Crossing
 from tests.engine.playing import new_game, play, position, refusal
 from tests.engine.squads import far_apart, in_contact, melee
 

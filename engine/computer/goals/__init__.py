@@ -5,11 +5,12 @@ from engine.computer.goals.breaking_through import BreakThrough
 from engine.computer.goals.crossing import HoldTheLine
 from engine.computer.goals.goal import Goal
 from engine.computer.goals.survival import Outlast
-from engine.core.scenario import Crossing
+from engine.core.victory import victory_of
+from engine.victory.crossing import Crossing
 
 
 def goal_of(survey: Survey) -> Goal:
-    victory = survey.state.scenario.victory
+    victory = victory_of(survey.state.scenario)
     if not isinstance(victory, Crossing):
         return Outlast(survey, victory)
     if victory.attacker == survey.side:

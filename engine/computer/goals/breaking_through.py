@@ -10,9 +10,9 @@ from engine.computer.goals.crossing import BLOCKADE, POST, PULL, Race
 from engine.computer.matchup_odds import POINT_BLANK
 from engine.core import orders as o
 from engine.core.geometry import BEARINGS, Point
-from engine.core.victory import is_across
 from engine.movement.zone import LONG_RANGE
 from engine.trying import rehearsed
+from engine.victory.crossing import is_across
 
 # What a defender adds to its worth:
 IN_THE_WAY = 0.4  # by standing between a runner and the zone

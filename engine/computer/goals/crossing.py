@@ -7,11 +7,11 @@ from engine.computer.forces import Foe, Force, Survey
 from engine.computer.goals.goal import Goal
 from engine.core.geometry import Point, Rect
 from engine.core.orders import Destination, Spot
-from engine.core.scenario import Crossing
 from engine.core.sides import other
 from engine.core.units import Unit
-from engine.core.victory import is_across, scoring_units
+from engine.core.victory import scoring_units
 from engine.movement import travel_distance
+from engine.victory.crossing import Crossing, is_across
 
 PLAIN_UNIT = 130  # points
 STAKE = 6.0  # the game itself, shared among the runners

@@ -1,16 +1,17 @@
 """Playing to have more left, and to hold the centre in case the sides end level."""
 
 import math
+from functools import cached_property
 
 from engine.computer.forces import Foe, Force, Survey
 from engine.computer.goals.goal import Goal
 from engine.core.geometry import Point
 from engine.core.orders import Destination, Spot
-from engine.core.scenario import Survivors
 from engine.core.sides import other
-from engine.core.victory import strength
+from engine.core.victory import KeyGround, Victory, scores
 
 CENTRE_PULL = 0.01  # for each inch
+DECISIVE_PULL = 0.15  # more, by the last turn, toward ground that wins the game
 CAUTION = 0.6
 # Daring is 1 to begin with. It falls by these with a lead of a whole unit, and by the last turn;
 CARE, LATE_CARE = 0.25, 0.3
@@ -21,11 +22,12 @@ UNLOADS_WITHIN = 18  # inches of an enemy
 
 
 class Outlast(Goal):
-    def __init__(self, survey: Survey, victory: Survivors) -> None:
-        state = survey.state
-        self._survey, self._centre, self._near = survey, state.table.area.centre, victory.centre
-        lead = strength(state, survey.side) - strength(state, other(survey.side))
-        lateness = (state.turn / state.last_turn) ** 2
+    def __init__(self, survey: Survey, victory: Victory) -> None:
+        state, side = survey.state, survey.side
+        self._survey = survey
+        self._places = victory.key_ground(state, side)
+        lead = victory.score(state, side) - victory.score(state, other(side))
+        self._lateness = lateness = (state.turn / state.last_turn) ** 2
         # Whoever is behind loses by waiting, and whoever is ahead has no need to gamble.
         if lead > 0:
             self.daring = 1 - CARE * min(float(lead), 1) - LATE_CARE * lateness
@@ -41,11 +43,31 @@ class Outlast(Goal):
         return CAUTION / self.daring
 
     def ground(self, force: Force, centre: Point) -> float:
-        return -CENTRE_PULL * max(math.dist(centre, self._centre) - self._near / 2, 0)
+        place = self._place_of(force)
+        pull = DECISIVE_PULL * self._lateness if place.decisive else 0
+        return -(CENTRE_PULL + pull) * max(math.dist(centre, place.at) - place.within / 2, 0)
 
     def onward(self, force: Force) -> list[Destination]:
-        far = math.dist(force.centre, self._centre) > self._near / 2
-        return [Spot(self._centre)] if far else []
+        place = self._place_of(force)
+        return [Spot(place.at)] if math.dist(force.centre, place.at) > place.within / 2 else []
+
+    def _place_of(self, force: Force) -> KeyGround:
+        nearest = min(self._places, key=lambda place: math.dist(force.centre, place.at))
+        return self._sent.get(force.unit.id, nearest)
+
+    @cached_property
+    def _sent(self) -> dict[int, KeyGround]:
+        """One force for each place, by the shortest ways first, and scoring ones before others."""
+        ways = sorted(
+            (not scores(force.unit), math.dist(force.centre, place.at), force.unit.id, place)
+            for force in self._survey.ours
+            for place in self._places
+        )
+        sent: dict[int, KeyGround] = {}
+        for *_, unit, place in ways:
+            if unit not in sent and place not in sent.values():
+                sent[unit] = place
+        return sent
 
     def unloads(self, transport: Force) -> bool:
         gaps = (math.dist(transport.centre, enemy.centre) for enemy in self._survey.theirs)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.core.victory import is_across
+from engine.victory.crossing import is_across
 from tests.engine.battle.forces import (
     CARBINE,
     LANCE,

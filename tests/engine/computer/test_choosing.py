@@ -9,8 +9,9 @@ from engine.computer import choose
 from engine.computer.matchup_odds import matchup_odds
 from engine.computer.simulator.batch import play_and_summarise
 from engine.computer.simulator.games import SimulatedGame
-from engine.core.scenario import Crossing, Survivors
 from engine.formats import saving
+from engine.victory.crossing import Crossing
+from engine.victory.survivors import Survivors
 from tests.engine.computer.thinking import choice, match
 from tests.engine.playing import new_game, play
 

@@ -11,13 +11,14 @@ from engine.core.orders import Spot
 from engine.core.parts import Part, Status
 from engine.core.play import Play
 from engine.core.profiles import Profile
-from engine.core.scenario import Scenario, Survivors
+from engine.core.scenario import Scenario
 from engine.core.state import State
 from engine.core.table import Blockade, Table
 from engine.core.units import Model, Unit
 from engine.movement.charging import plan_charge
 from engine.movement.moving import plan_move
 from engine.movement.plan import Gait
+from engine.victory.survivors import Survivors
 from tests.engine.guarantees import check_plan, is_together
 
 FIELD = Table(width=36, depth=24, west_zone=Rect(0, 0, 8, 24), east_zone=Rect(28, 0, 36, 24))
