@@ -14,8 +14,8 @@ from engine.core.scenario import House
 from engine.core.scene import Die, Event, Scene
 from engine.core.sides import Speaker, Winner
 from engine.core.table import DEEPEST_TABLE, SQUARE, WIDEST_TABLE
+from engine.formats import saving
 
-FORMAT = 1
 LARGEST_NUMBER = 10_000  # far past any place, distance or count in a Scene
 
 
@@ -39,7 +39,7 @@ class Renewal(Struct, frozen=True, kw_only=True):
 
 
 class Record(Struct, frozen=True, kw_only=True):
-    format: int = FORMAT
+    format: int = saving.FORMAT
     game: int
     scenario: str
     house: House
@@ -78,9 +78,11 @@ def read_record(data: bytes) -> Record:
         text = gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data
         utf16 = text.startswith((b"\xff\xfe", b"\xfe\xff"))
         document = msgspec.json.decode(text.decode("utf-16" if utf16 else "utf-8-sig"))
-        version = document.get("format") if isinstance(document, dict) else None
-        if isinstance(version, int) and version > FORMAT:
+        version = document.get("format", 1) if isinstance(document, dict) else None
+        if isinstance(version, int) and version > saving.FORMAT:
             raise BadSetup(f"That record is in format {version}, which needs a newer Warpost.")
+        if isinstance(version, int) and version < saving.FORMAT:
+            document = saving.upgraded(document, version) | {"format": saving.FORMAT}
         record = msgspec.convert(document, Record)
     except (msgspec.MsgspecError, UnicodeError, OSError, EOFError, zlib.error) as error:
         raise BadSetup(f"That is not a Warpost record: {error}.") from None

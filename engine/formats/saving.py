@@ -1,8 +1,10 @@
-"""States and events as bytes, each with the version of its format."""
+"""Saves values as bytes with the number of their format, and loads those of any older format."""
 
 import functools
+import json
 import operator
 import zlib
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 import msgspec
@@ -14,8 +16,10 @@ from engine.core.state import State
 from engine.rulesets import RULE_SETS
 from engine.victory import AnyVictory
 
-# Raise this only with a step in `load` that brings each older format up to date.
-FORMAT = 1
+# The steps that bring older values and records up to date, by the format that each one makes.
+# A step is given every JSON object in turn, the innermost first, and returns what replaces it.
+UPGRADES: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {}
+FORMAT = max(UPGRADES, default=1)
 
 Value = TypeVar("Value")
 ANY_PART = functools.reduce(operator.or_, (p for rules in RULE_SETS.values() for p in rules.parts))
@@ -38,7 +42,18 @@ def load(saved: bytes, kind: type[Value]) -> Value:
     envelope = msgspec.json.decode(zlib.decompress(saved), type=_Saved)
     if envelope.format > FORMAT:
         raise NewerFormat(f"Format {envelope.format} needs a newer Warpost than this one.")
-    return msgspec.json.decode(envelope.value, type=kind, dec_hook=_part)
+    text: msgspec.Raw | bytes = envelope.value
+    if envelope.format < FORMAT:
+        text = msgspec.json.encode(upgraded(msgspec.json.decode(text), envelope.format))
+    return msgspec.json.decode(text, type=kind, dec_hook=_part)
+
+
+def upgraded(document: Any, written_in: int) -> Any:
+    """Apply to plain JSON every step that came after the format that it was written in."""
+    for made, step in sorted(UPGRADES.items()):
+        if made > written_in:
+            document = json.loads(json.dumps(document), object_hook=step)
+    return document
 
 
 def load_state(saved: bytes) -> State:
