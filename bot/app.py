@@ -1,13 +1,11 @@
-"""The bot: its parts, and how it starts and stops."""
+"""Builds the bot's parts, hands each the services that it uses, and starts and stops them."""
 
 import asyncio
-import hashlib
-import json
 import logging
 import secrets
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import cast
 
 import discord
 import yarl
@@ -16,25 +14,33 @@ from discord.ext import commands
 from discord.gateway import DiscordWebSocket
 from sqlalchemy.exc import SQLAlchemyError
 
-from bot.answering import Interaction, explain
-from bot.cogs import COGS
-from bot.cogs.votes import count_votes
-from bot.computer import take_a_step
-from bot.config import Config
-from bot.delivery.dispatcher import empty_lane
-from bot.delivery.reach import inspect
+from bot.cogs.base import CommandTree
+from bot.cogs.following import Following
+from bot.cogs.games import Games
+from bot.cogs.library import Library
+from bot.cogs.lookups import Lookups
+from bot.cogs.orders import Orders
+from bot.cogs.pace import Pace
+from bot.cogs.reach import ReachWatcher
+from bot.cogs.refereeing import Refereeing
+from bot.cogs.server import Server
+from bot.cogs.sweep import Heartbeat, Sweep, system_time
+from bot.cogs.taps import Taps
+from bot.cogs.votes import Votes
+from bot.delivery.dispatcher import Dispatcher
+from bot.delivery.sending import Sender
+from bot.interactions.services import Services, Throttle
+from bot.runtime.computer import take_a_step
+from bot.runtime.config import Config
 from bot.runtime.database import Clock, Database
-from bot.runtime.heartbeat import Attendance, system_time
 from bot.runtime.render_pool import RenderPool
 from bot.runtime.workers import KeyedWorkers
-from bot.throttle import Throttle
 from engine.service import starting
-from engine.store import bookkeeping
-from engine.store.transaction import Denied, Transaction
+from engine.store.transaction import Transaction
 
 __all__ = ["create_bot"]
 
-ENTRY_POINT = 4  # the type of the command that launches an Activity
+COMMAND_COGS = (Games, Orders, Lookups, Pace, Refereeing, Following, Library, Server, Taps)
 GRACE = 4  # seconds for the answers, and then the posts, that are under way when it is stopped
 
 log = logging.getLogger(__name__)
@@ -60,7 +66,7 @@ class Warpost(commands.AutoShardedBot):
         super().__init__(
             command_prefix=commands.when_mentioned,
             help_command=None,
-            tree_cls=_Commands,
+            tree_cls=CommandTree,
             intents=discord.Intents(guilds=True, guild_reactions=True, guild_messages=True),
             allowed_mentions=discord.AllowedMentions.none(),
             allowed_contexts=app_commands.AppCommandContext(guild=True),
@@ -70,36 +76,40 @@ class Warpost(commands.AutoShardedBot):
             max_messages=None,
         )
         self.config = config
-        self.attendance = Attendance(config.sweep_seconds)
-        self.database = Database(
-            config.database, clock, self._committed, new_secret, self.attendance.service
+        heartbeat, render_pool = Heartbeat(config.sweep_seconds), RenderPool()
+        self.database = database = Database(
+            config.database, clock, self._committed, new_secret, heartbeat.service
         )
-        self.render_pool = RenderPool()
-        self.throttle = Throttle()
-        self.deliveries: KeyedWorkers[str] = KeyedWorkers("Delivery to", partial(empty_lane, self))
-        self.inspections: KeyedWorkers[int] = KeyedWorkers(
-            "The look at game", partial(inspect, self)
+        self.votes = Votes(self, database, config.shards)
+        reach = ReachWatcher(self, database, config)
+        counts, sender = self.votes.counts, Sender(self, database, render_pool)
+        self.deliveries = Dispatcher(sender, reach.inspections, counts, config.sweep_seconds).lanes
+        self.computer = KeyedWorkers[int]("The computer in game", partial(take_a_step, database))
+        sweep = Sweep(
+            self,
+            database,
+            config.shards,
+            heartbeat,
+            deliveries=self.deliveries,
+            counts=counts,
+            computer=self.computer,
         )
-        self.counts: KeyedWorkers[int] = KeyedWorkers(
-            "The count in game", partial(count_votes, self)
-        )
-        self.computer: KeyedWorkers[int] = KeyedWorkers(
-            "The computer in game", partial(take_a_step, self.database)
-        )
+        services = Services(database, render_pool, Throttle(), self.deliveries, counts)
+        self.parts = (*(cog(self.tree, services) for cog in COMMAND_COGS), self.votes, reach, sweep)
+        self._workers = (self.computer, counts, reach.inspections, self.deliveries)
 
     async def setup_hook(self) -> None:
         await self.database.open()
         await self._renew_secrets()
-        for cog in COGS:
-            await self.add_cog(cog(self))
-        await self._sync_commands()
+        for cog in self.parts:
+            await self.add_cog(cog)
+        await cast(CommandTree, self.tree).sync_if_changed(self.database)
 
     async def close(self) -> None:
         if not self.is_closed():
             for name in list(self.cogs):
                 await self.remove_cog(name)
-            errands = (self.computer, self.counts, self.inspections, self.deliveries)
-            await asyncio.gather(*(each.stop(GRACE) for each in errands))
+            await asyncio.gather(*(each.stop(GRACE) for each in self._workers))
         await super().close()
         await self.database.close()
 
@@ -108,7 +118,7 @@ class Warpost(commands.AutoShardedBot):
 
     def _committed(self, tx: Transaction) -> None:
         self.deliveries.wake(tx.lanes)
-        self.counts.wake(tx.votes_to_count)
+        self.votes.counts.wake(tx.votes_to_count)
         self.computer.wake(tx.computer_games)
 
     async def _renew_secrets(self) -> None:
@@ -120,31 +130,3 @@ class Warpost(commands.AutoShardedBot):
                 raise
             except Exception:
                 log.exception("Game %d: its dice secret was not renewed", game)
-
-    async def _sync_commands(self) -> None:
-        """Only when they have changed, here or at Discord, since syncing is rationed.
-
-        Discord refuses a sync that leaves out an Activity's entry point, as the tree's own would.
-        """
-        application = self.application_id or 0
-        ours: list[Any] = [command.to_dict(self.tree) for command in self.tree.get_commands()]
-        digest = hashlib.sha256(json.dumps(ours, sort_keys=True).encode()).hexdigest()
-        key = f"commands:{application}"
-        theirs: list[Any] = await self.http.get_global_commands(application)
-        kept = [command for command in theirs if command["type"] == ENTRY_POINT]
-        same = {each["name"] for each in theirs} == {each["name"] for each in (*ours, *kept)}
-        if same and await self.database.read(bookkeeping.recall, key) == digest:
-            return
-        await self.http.bulk_upsert_global_commands(application, [*ours, *kept])
-        await self.database.write(bookkeeping.remember, key, digest)
-        log.info("Synced %d commands", len(ours))
-
-
-class _Commands(app_commands.CommandTree[Warpost]):
-    async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError) -> None:
-        if isinstance(error, app_commands.CommandInvokeError):
-            await explain(interaction, error.original)
-        elif isinstance(error, app_commands.TransformerError):
-            await explain(interaction, Denied(f"“{error.value}” cannot be used there."))
-        else:
-            await explain(interaction, error)

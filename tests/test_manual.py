@@ -11,8 +11,7 @@ import typer
 
 from bot.app import create_bot
 from bot.cli import app
-from bot.cogs import COGS
-from bot.config import Config
+from bot.runtime.config import Config
 from engine.content.importing import LARGEST_UPLOAD
 from engine.core import notation
 from engine.runner import LONGEST_QUEUE
@@ -68,8 +67,8 @@ def test_the_example_of_a_turn_is_legal():
 
 async def test_every_slash_command_is_in_the_manual_and_none_is_made_up(tmp_path):
     bot = create_bot(Config(f"sqlite:///{tmp_path / 'unused'}"))
-    for cog in COGS:
-        await bot.add_cog(cog(bot))
+    for cog in bot.parts:
+        await bot.add_cog(cog)
     commands = list(bot.tree.walk_commands())
     real = {command.qualified_name for command in commands}
     real |= {

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from bot.cli import army, demo, hosting, play, records, run, scenario, simulate
+from bot.cli import content, demo, hosting, play, records, simulate
 from engine.core.dice import BadDice
 from engine.core.refusals import Refusal
 
@@ -14,7 +14,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-app.command()(run.run)
+app.command()(hosting.run)
 app.command()(hosting.doctor)
 app.command()(hosting.health)
 app.command()(hosting.backup)
@@ -25,8 +25,8 @@ app.command()(play.play)
 app.command()(records.verify)
 app.command()(records.replay)
 app.command()(simulate.simulate)
-app.add_typer(army.app, name="army")
-app.add_typer(scenario.app, name="scenario")
+app.add_typer(content.army_app, name="army")
+app.add_typer(content.scenario_app, name="scenario")
 
 
 def main() -> None:

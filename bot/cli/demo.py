@@ -28,7 +28,7 @@ def demo(
     import asyncio
 
     from bot.demo.running import serve_demo, write_demo
-    from bot.runtime.logs import start_logging
+    from bot.hosting.process import start_logging
 
     start_logging("WARNING")
     if browser:

@@ -1,4 +1,4 @@
-"""The host's commands: `doctor`, `health`, `backup`, `restore` and `erase`."""
+"""The host's commands: `run`, `doctor`, `health`, `backup`, `restore` and `erase`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -25,14 +25,14 @@ def doctor(
     """
     import asyncio
 
-    from bot.config import Config
     from bot.hosting.doctor import examine
-    from bot.hosting.open_database import existing
+    from bot.runtime.config import Config
+    from bot.runtime.database import open_existing
     from engine.store.checkup import discard_set_aside
 
     async def faults(config: Config) -> int:
         if discard:
-            async with existing(config.database) as database:
+            async with open_existing(config.database) as database:
                 typer.echo(f"Deleted {count(await database.write(discard_set_aside), 'post')}.")
         found = 0
         async for subject, text, fault in examine(config, online=online):
@@ -50,13 +50,13 @@ def health() -> None:
     """
     import asyncio
 
-    from bot.config import Config
     from bot.hosting.doctor import Finding, pulse
-    from bot.hosting.open_database import existing
+    from bot.runtime.config import Config
+    from bot.runtime.database import open_existing
 
     async def taken(config: Config) -> Finding:
         try:
-            async with existing(config.database) as database:
+            async with open_existing(config.database) as database:
                 return await pulse(config, database)
         except BadSetup as fault:
             return Finding("Database", str(fault), fault=True)
@@ -76,8 +76,8 @@ def backup(
     """
     import asyncio
 
-    from bot.config import Config
     from bot.hosting.backups import back_up
+    from bot.runtime.config import Config
 
     games = asyncio.run(back_up(Config.from_environment().database, file, force=force))
     typer.echo(f"Wrote {count(games, 'game')} to {file}. Keep it private: it has their secrets.")
@@ -93,8 +93,8 @@ def restore(
     """
     import asyncio
 
-    from bot.config import Config
     from bot.hosting import backups
+    from bot.runtime.config import Config
 
     games = asyncio.run(backups.restore(Config.from_environment().database, file, force=force))
     typer.echo(f"Restored {count(games, 'game')} from {file}.")
@@ -110,9 +110,9 @@ def erase(
     """
     import asyncio
 
-    from bot.config import Config
-    from bot.hosting.open_database import existing
     from bot.hosting.scrubbing import scrub
+    from bot.runtime.config import Config
+    from bot.runtime.database import open_existing
     from engine.service import erasing
     from engine.store.connecting import database_url, sqlite_file
 
@@ -120,7 +120,7 @@ def erase(
         raise BadSetup(f"“{member_id}” is not a user id. In Discord, Copy User ID gives one.")
 
     async def erased(config: Config) -> erasing.Erased:
-        async with existing(config.database) as database:
+        async with open_existing(config.database) as database:
             return await database.write(erasing.erase, int(member_id))
 
     config = Config.from_environment()
@@ -145,3 +145,16 @@ def _confirm(question: str) -> None:
         agreed = False
     if not agreed:
         raise BadSetup("Nothing was erased. With --yes, it does not ask.")
+
+
+def run() -> None:
+    """Connect to Discord and referee games until stopped. Needs DISCORD_TOKEN.
+
+    Example: DISCORD_TOKEN=… warpost run
+    """
+    import asyncio
+
+    from bot.hosting.process import serve
+    from bot.runtime.config import Config
+
+    asyncio.run(serve(Config.from_environment()))

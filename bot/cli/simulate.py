@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from bot.cli.setting_up import ArmyOption, HouseOption, ScenarioArgument, set_up
+from bot.cli.game_setup import ArmyOption, HouseOption, ScenarioArgument, set_up
 from engine.computer import Level
 
 PlayerOption = Annotated[Literal[Level, "random"], typer.Option(help="Who plays this side.")]

@@ -2,12 +2,13 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Coroutine, Iterable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterable
+from functools import partial
 
+from discord import Interaction
 from discord.app_commands import Choice
 
-from bot.answering import Interaction, game_of
+from bot.cogs.base import CommandCog
 from bot.messages.text import cut
 from bot.views.controls import MOST_CHOICES
 from engine import preview
@@ -17,33 +18,56 @@ from engine.core.options import unit_label
 from engine.core.refusals import Refusal
 from engine.core.state import State
 from engine.service import library
-from engine.store.tables import FileKind
 
-Suggester = Callable[[Interaction, str], Coroutine[Any, Any, list[Choice[str]]]]
+Choices = list[Choice[str]]
 Offers = Iterable[tuple[object, str]]  # values with their names
 
 TIME_FOR_ODDS = 1  # in seconds, since Discord waits three and this cannot be deferred
 
 
-def chosen(text: str | None) -> str:
-    """A phone sometimes sends a choice's name in place of its value, which the name starts with."""
-    return (text or "").partition(" · ")[0].strip()
+class AutocompleteCog(CommandCog):
+    """The suggestions that commands share. discord.py hands each the cog of its command."""
 
+    async def able_units(self, interaction: Interaction, typed: str) -> Choices:
+        """Those that may take the order that the command is named for."""
+        return await self._for_player(interaction, typed, partial(_able, command_name(interaction)))
 
-def matching(typed: str, offers: Offers) -> list[Choice[str]]:
-    wanted = typed.strip().lower()
-    named = {str(value): name for value, name in offers}
-    found = [v for v, name in named.items() if wanted in name.lower() or wanted in v.lower()]
-    found.sort(key=lambda value: not value.lower().startswith(wanted))
-    return [Choice(name=cut(named[value], 100), value=value) for value in found[:MOST_CHOICES]]
+    async def targets(self, interaction: Interaction, typed: str) -> Choices:
+        return await self._for_player(
+            interaction, typed, partial(_targets, command_name(interaction))
+        )
 
+    async def places(self, interaction: Interaction, typed: str) -> Choices:
+        return await self._for_player(interaction, typed, _places)
 
-def for_player(offer: Callable[[preview.Prospect, str], Offers]) -> Suggester:
-    """Suggest from what the member may order next. `offer` also gets the unit chosen so far."""
+    async def aims(self, _: Interaction, typed: str) -> Choices:
+        return matching(typed, ((way, way) for way in ("lava", *BEARINGS, "none")))
 
-    async def suggest(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    async def all_units(self, interaction: Interaction, typed: str) -> Choices:
+        return await self._for_anyone(interaction, typed, _all_units)
+
+    async def enemies(self, interaction: Interaction, typed: str) -> Choices:
+        return await self._for_anyone(interaction, typed, _enemies)
+
+    async def scenarios(self, interaction: Interaction, typed: str) -> Choices:
+        items = await self.read(library.items, interaction.guild_id or 0, "scenario")
+        return matching(typed, _named(items))
+
+    async def armies(self, interaction: Interaction, typed: str) -> Choices:
+        """Once a scenario is chosen, only those for its rules."""
+        items = await self.read(library.items, interaction.guild_id or 0, "army")
+        if name := chosen(interaction.namespace.scenario):
+            scenarios = await self.read(library.items, interaction.guild_id or 0, "scenario")
+            rules = {each.rules for each in scenarios if each.key == library.key_of(name)}
+            items = [item for item in items if item.rules in rules or not rules]
+        return matching(typed, _named(items))
+
+    async def _for_player(
+        self, interaction: Interaction, typed: str, offer: Callable[[preview.Prospect, str], Offers]
+    ) -> Choices:
+        """Suggest from what the member may order next. `offer` also gets the unit chosen so far."""
         try:
-            game = await game_of(interaction)
+            game = await self.game_of(interaction)
             state, side = game.state, game.seat_of(interaction.user.id)
         except Refusal:
             return []
@@ -52,49 +76,59 @@ def for_player(offer: Callable[[preview.Prospect, str], Offers]) -> Suggester:
             lambda: matching(typed, offer(preview.prospect(state, side), unit))
         )
 
-    return suggest
-
-
-def for_anyone(offer: Callable[[State, str], Offers]) -> Suggester:
-    async def suggest(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    async def _for_anyone(
+        self, interaction: Interaction, typed: str, offer: Callable[[State, str], Offers]
+    ) -> Choices:
         try:
-            state = (await game_of(interaction)).state
+            state = (await self.game_of(interaction)).state
         except Refusal:
             return []
         return matching(typed, offer(state, chosen(interaction.namespace.unit)))
 
-    return suggest
+
+def chosen(text: str | None) -> str:
+    """A phone sometimes sends a choice's name in place of its value, which the name starts with."""
+    return (text or "").partition(" · ")[0].strip()
 
 
-def units_that_may(kind: type[o.BaseOrder]) -> Suggester:
-    def offer(prospect: preview.Prospect, _: str) -> Iterator[tuple[object, str]]:
-        state, options = prospect
-        if kind is o.Deploy and any(option.order == o.DeployAuto() for option in options):
-            yield "auto", "auto · Place all that are left"
-        for option in options:
-            if isinstance(option.order, kind):
-                yield from (
-                    (n, unit_label(state, state.units[n])) for n in o.units_of(option.order)
-                )
-
-    return for_player(offer)
+def matching(typed: str, offers: Offers) -> Choices:
+    wanted = typed.strip().lower()
+    named = {str(value): name for value, name in offers}
+    found = [v for v, name in named.items() if wanted in name.lower() or wanted in v.lower()]
+    found.sort(key=lambda value: not value.lower().startswith(wanted))
+    return [Choice(name=cut(named[value], 100), value=value) for value in found[:MOST_CHOICES]]
 
 
-def targets_of(kind: type[o.BaseOrder]) -> Suggester:
-    def offer(prospect: preview.Prospect, unit: str) -> Iterator[tuple[object, str]]:
-        state, options = prospect
-        fitting = [each for each in options if isinstance(each.order, kind)]
-        own = [each for each in fitting if unit in map(str, o.units_of(each.order))]
-        until = time.monotonic() + TIME_FOR_ODDS
-        for option in own if unit else fitting:
-            if unit and time.monotonic() < until:
-                (option,) = preview.with_odds(state, [option])
-            yield o.target_of(option.order), " · ".join(filter(None, (option.label, option.note)))
-
-    return for_player(offer)
+def command_name(interaction: Interaction) -> str:
+    assert interaction.command
+    return interaction.command.name
 
 
-def _places(prospect: preview.Prospect, unit: str) -> Iterator[tuple[object, str]]:
+def _named(items: Iterable[library.Item]) -> Offers:
+    return ((item.key, f"{item.name} · {item.about}") for item in items)
+
+
+def _able(verb: str, prospect: preview.Prospect, _: str) -> Offers:
+    state, options = prospect
+    if verb == o.Deploy.verb and any(option.order == o.DeployAuto() for option in options):
+        yield "auto", "auto · Place all that are left"
+    for option in options:
+        if option.order.verb == verb:
+            yield from ((n, unit_label(state, state.units[n])) for n in o.units_of(option.order))
+
+
+def _targets(verb: str, prospect: preview.Prospect, unit: str) -> Offers:
+    state, options = prospect
+    fitting = [each for each in options if each.order.verb == verb]
+    own = [each for each in fitting if unit in map(str, o.units_of(each.order))]
+    until = time.monotonic() + TIME_FOR_ODDS
+    for option in own if unit else fitting:
+        if unit and time.monotonic() < until:
+            (option,) = preview.with_odds(state, [option])
+        yield o.target_of(option.order), " · ".join(filter(None, (option.label, option.note)))
+
+
+def _places(prospect: preview.Prospect, unit: str) -> Offers:
     state, options = prospect
     able = [number for option in options for number in o.units_of(option.order)]
     if not able:
@@ -111,32 +145,8 @@ def _all_units(state: State, _: str) -> Offers:
     return ((unit.id, unit_label(state, unit)) for unit in state.living())
 
 
-def _enemies(state: State, unit: str) -> Iterator[tuple[object, str]]:
+def _enemies(state: State, unit: str) -> Offers:
     side = next((each.side for each in state.living() if str(each.id) == unit), None)
     yield from ((each.id, unit_label(state, each)) for each in state.living() if each.side != side)
     if state.blockade and state.blockade.side != side:
         yield "blockade", "Blockade"
-
-
-async def aims(_: Interaction, typed: str) -> list[Choice[str]]:
-    return matching(typed, ((way, way) for way in ("lava", *BEARINGS, "none")))
-
-
-places = for_player(_places)
-all_units = for_anyone(_all_units)
-enemies = for_anyone(_enemies)
-
-
-def kept(shelf: FileKind) -> Suggester:
-    """The bundled armies or scenarios, and the server's own."""
-
-    async def suggest(interaction: Interaction, typed: str) -> list[Choice[str]]:
-        read, server = interaction.client.database.read, interaction.guild_id or 0
-        items = await read(library.items, server, shelf)
-        if shelf == "army" and (name := chosen(interaction.namespace.scenario)):
-            scenarios = await read(library.items, server, "scenario")
-            rules = {each.rules for each in scenarios if each.key == library.key_of(name)}
-            items = [item for item in items if item.rules in rules or not rules]
-        return matching(typed, ((item.key, f"{item.name} · {item.about}") for item in items))
-
-    return suggest

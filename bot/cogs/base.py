@@ -1,14 +1,57 @@
-"""What all cogs share."""
+"""What all slash commands share: their services, their handler of errors, and their syncing."""
 
-from typing import TYPE_CHECKING
+import hashlib
+import json
+import logging
+from typing import Any
 
+from discord import Interaction, app_commands
 from discord.ext import commands
 
-if TYPE_CHECKING:
-    from bot.app import Warpost
+from bot.interactions.answering import explain, game_of
+from bot.interactions.services import Services
+from bot.runtime.database import Database
+from engine.store import bookkeeping
+from engine.store.games import Game
+from engine.store.transaction import Denied
+
+ENTRY_POINT = 4  # the type of the command that launches an Activity
+
+log = logging.getLogger(__name__)
 
 
-class Cog(commands.Cog):
-    def __init__(self, bot: "Warpost") -> None:
-        self.bot = bot
-        self.read, self.write = bot.database.read, bot.database.write
+class CommandCog(commands.Cog):
+    def __init__(self, tree: app_commands.CommandTree, services: Services) -> None:
+        self.tree, self.services = tree, services
+        self.read, self.write = services.database.read, services.database.write
+
+    async def game_of(self, interaction: Interaction, number: int | None = None) -> Game:
+        return await game_of(self.services.database, interaction, number)
+
+
+class CommandTree(app_commands.CommandTree):
+    async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError) -> None:
+        if isinstance(error, app_commands.CommandInvokeError):
+            await explain(interaction, error.original)
+        elif isinstance(error, app_commands.TransformerError):
+            await explain(interaction, Denied(f"“{error.value}” cannot be used there."))
+        else:
+            await explain(interaction, error)
+
+    async def sync_if_changed(self, database: Database) -> None:
+        """Register the commands if they have changed, here or at Discord. Syncing is rationed.
+
+        Discord refuses a sync that leaves out an Activity's entry point, as the tree's own would.
+        """
+        application = self.client.application_id or 0
+        ours: list[Any] = [command.to_dict(self) for command in self.get_commands()]
+        digest = hashlib.sha256(json.dumps(ours, sort_keys=True).encode()).hexdigest()
+        key = f"commands:{application}"
+        theirs: list[Any] = await self.client.http.get_global_commands(application)
+        kept = [command for command in theirs if command["type"] == ENTRY_POINT]
+        same = {each["name"] for each in theirs} == {each["name"] for each in (*ours, *kept)}
+        if same and await database.read(bookkeeping.recall, key) == digest:
+            return
+        await self.client.http.bulk_upsert_global_commands(application, [*ours, *kept])
+        await database.write(bookkeeping.remember, key, digest)
+        log.info("Synced %d commands", len(ours))

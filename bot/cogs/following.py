@@ -3,12 +3,12 @@
 from typing import Literal
 
 import discord
-from discord import app_commands
+from discord import Interaction, app_commands
 
-from bot import permissions
-from bot.answering import Interaction, answer, caller_of, deferred, game_of, member_of
-from bot.cogs.autocomplete import chosen, matching
-from bot.cogs.base import Cog
+from bot.access import permissions
+from bot.cogs.autocomplete import Choices, chosen, matching
+from bot.cogs.base import CommandCog
+from bot.interactions.answering import answer, caller_of, deferred, member_of
 from engine.service import follows
 from engine.store import games
 from engine.store.transaction import Denied
@@ -16,15 +16,16 @@ from engine.store.transaction import Denied
 WHICH = "A game's number, or all"
 
 
-async def _live_games(interaction: Interaction, typed: str) -> list[app_commands.Choice[str]]:
-    member = member_of(interaction)
-    found = await interaction.client.database.read(games.games_in, member.guild.id)
-    seen = (game for game in found if game.status == "live" and permissions.can_see(member, game))
-    names = ((game.id, f"{game.id} · {' v '.join(game.names)} · {game.title}") for game in seen)
-    return matching(typed, [("all", "all · Every game"), *names])
+class Following(CommandCog):
+    async def _live_games(self, interaction: Interaction, typed: str) -> Choices:
+        member = member_of(interaction)
+        found = await self.read(games.games_in, member.guild.id)
+        seen = (
+            game for game in found if game.status == "live" and permissions.can_see(member, game)
+        )
+        names = ((game.id, f"{game.id} · {' v '.join(game.names)} · {game.title}") for game in seen)
+        return matching(typed, [("all", "all · Every game"), *names])
 
-
-class Following(Cog):
     @app_commands.command()
     @app_commands.describe(game=WHICH, posts="One picture a turn with a summary, or every event")
     @app_commands.autocomplete(game=_live_games)
@@ -40,7 +41,7 @@ class Following(Cog):
         if lack := permissions.lacking(channel, permissions.TO_POST):
             raise Denied(lack)
         if number != follows.ALL_GAMES:
-            found = await game_of(interaction, number)
+            found = await self.game_of(interaction, number)
             source = channel.guild.get_channel(found.parent)
             if source is None or not permissions.may_mirror(source, channel):
                 raise Denied(f"Game {number} is in a channel that some readers here cannot see.")

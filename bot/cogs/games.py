@@ -6,16 +6,16 @@ from contextlib import suppress
 from typing import Literal
 
 import discord
-from discord import app_commands
+from discord import Interaction, app_commands
 
-from bot import ordering, permissions
-from bot.answering import Interaction, answer, caller_of, deferred, game_of, member_of
-from bot.cogs.autocomplete import chosen, kept
-from bot.cogs.base import Cog
-from bot.delivery.reach import can_post_in, hindrance, player_shut_out
+from bot.access import permissions
+from bot.access.reach import can_post_in, hindrance, player_shut_out
+from bot.cogs.autocomplete import AutocompleteCog, chosen
+from bot.interactions import ordering
+from bot.interactions.answering import answer, caller_of, deferred, member_of
 from bot.messages.listings import game_line
 from bot.runtime.render_pool import Upload
-from bot.views.challenges import check_can_host, check_can_play, show_start
+from bot.views.challenges import show_start
 from bot.views.confirming import ask_to_claim, ask_to_draw, ask_to_resign
 from bot.views.onlookers import show_replay, upload_limit
 from bot.views.receipts import show_receipt
@@ -30,7 +30,7 @@ GameNumber = app_commands.Range[int, 1, 2**40]
 WHICH = "Its number, if you are not in its thread"
 
 
-class Games(Cog):
+class Games(AutocompleteCog):
     game = app_commands.Group(name="game", description="Start, find and end games.")
 
     @game.command()
@@ -44,7 +44,7 @@ class Games(Cog):
         quick="Start both players on standing orders, so that a turn takes one visit",
         level="How well the computer plays",
     )
-    @app_commands.autocomplete(scenario=kept("scenario"), army=kept("army"))
+    @app_commands.autocomplete(scenario=AutocompleteCog.scenarios, army=AutocompleteCog.armies)
     @deferred
     async def new(
         self,
@@ -62,17 +62,17 @@ class Games(Cog):
         caller = caller_of(interaction)
         settings = await self.read(preferences.settings_of, caller.server)
         lobby, parent = _places(interaction, settings.games_channel)
-        check_can_host(interaction, parent)
-        check_can_play(member_of(interaction), parent)
+        permissions.check_can_host(member_of(interaction).guild, parent)
+        permissions.check_can_play(member_of(interaction), parent)
         if not await can_post_in(member_of(interaction).guild, lobby):
             raise Denied(
                 "Warpost cannot post here: it may be a locked or private thread. Use a channel."
             )
-        wish = challenges.ChallengeRequest(
+        request = challenges.ChallengeRequest(
             chosen(scenario), side, chosen(army), clock, house, quick
         )
         rival = _opponent(interaction, opponent, level, parent) if opponent else None
-        offer = await self.read(challenges.offer_for, caller.server, wish, lobby, parent, rival)
+        offer = await self.read(challenges.offer_for, caller.server, request, lobby, parent, rival)
         await show_start(interaction, await self.write(challenges.challenge, caller, offer))
 
     @game.command(name="list")
@@ -98,7 +98,7 @@ class Games(Cog):
     async def withdraw(self, interaction: Interaction, game: GameNumber | None = None) -> None:
         """Take back a challenge that nobody has accepted."""
         if game is not None:
-            await game_of(interaction, game)
+            await self.game_of(interaction, game)
         closed = await self.write(challenges.withdraw, caller_of(interaction), game)
         await answer(
             interaction, f"Game {closed.id}'s challenge {challenges.CLOSED[closed.status]}."
@@ -108,30 +108,30 @@ class Games(Cog):
     @deferred
     async def resign(self, interaction: Interaction) -> None:
         """Give up this game."""
-        await ask_to_resign(interaction, await game_of(interaction))
+        await ask_to_resign(interaction, await self.game_of(interaction))
 
     @game.command()
     @deferred
     async def draw(self, interaction: Interaction) -> None:
         """Offer a draw, or accept the one on offer."""
-        game = await game_of(interaction)
-        if receipt := await ordering.offer_draw(interaction, game):
+        game = await self.game_of(interaction)
+        if receipt := await ordering.offer_draw(self.services, interaction, game):
             await show_receipt(interaction, receipt)
         else:
-            await ask_to_draw(interaction, await game_of(interaction, game.id))
+            await ask_to_draw(interaction, await self.game_of(interaction, game.id))
 
     @game.command()
     @deferred
     async def claim(self, interaction: Interaction) -> None:
         """Win a game in which your opponent has missed two turns in a row."""
-        await ask_to_claim(interaction, await game_of(interaction))
+        await ask_to_claim(self.services, interaction, await self.game_of(interaction))
 
     @game.command()
     @app_commands.describe(game=WHICH)
     @deferred
     async def record(self, interaction: Interaction, game: GameNumber | None = None) -> None:
         """The whole game as a file, with every die."""
-        found = await game_of(interaction, game)
+        found = await self.game_of(interaction, game)
         record = await self.read(journal.record_of, found.id)
         upload = Upload(f"game-{found.id}.json", await asyncio.to_thread(write_record, record))
         if len(upload.data) > upload_limit(interaction):
@@ -146,24 +146,24 @@ class Games(Cog):
     @deferred
     async def replay(self, interaction: Interaction, game: GameNumber | None = None) -> None:
         """The game so far as an animation."""
-        await show_replay(interaction, await game_of(interaction, game))
+        await show_replay(self.services, interaction, await self.game_of(interaction, game))
 
     @game.command()
     @app_commands.describe(game="Its number, if you are in several")
     @deferred
     async def thread(self, interaction: Interaction, game: GameNumber | None = None) -> None:
         """Go on in a new thread, when the game's own cannot be used."""
-        found, guild = await game_of(interaction, game), member_of(interaction).guild
+        found, guild = await self.game_of(interaction, game), member_of(interaction).guild
         found.seat_of(interaction.user.id)
         trouble = await hindrance(guild, found, afresh=True)
         if found.thread and not (trouble or await player_shut_out(guild, found, afresh=True)):
             raise Denied(f"Game {found.id}'s thread, <#{found.thread}>, can still be used.")
         settings = await self.read(preferences.settings_of, guild.id)
         _, parent = _places(interaction, settings.games_channel)
-        check_can_host(interaction, parent)
+        permissions.check_can_host(member_of(interaction).guild, parent)
         for seat in found.seats.values():
             with suppress(discord.NotFound):  # one who has left sees no channel at all
-                check_can_play(await guild.fetch_member(seat.member or 0), parent)
+                permissions.check_can_play(await guild.fetch_member(seat.member or 0), parent)
         await self.write(threads.move_thread, caller_of(interaction), found.id, parent)
         await answer(interaction, f"Game {found.id} goes on in a new thread in <#{parent}>.")
 
@@ -192,5 +192,5 @@ def _opponent(
         return Player(user.id, level.capitalize(), level)
     if user.bot or not isinstance(user, discord.Member):
         raise Denied(f"{user.display_name} cannot play. Choose a member, or Warpost itself.")
-    check_can_play(user, parent)
+    permissions.check_can_play(user, parent)
     return Player(user.id, user.display_name)

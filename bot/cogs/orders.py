@@ -2,12 +2,15 @@
 
 from typing import Any
 
-from discord import app_commands
+from discord import Interaction, app_commands
 
-from bot import ordering
-from bot.answering import Interaction, deferred, explain, game_of
-from bot.cogs.autocomplete import aims, chosen, places, targets_of, units_that_may
-from bot.cogs.base import Cog
+from bot.cogs.autocomplete import (
+    AutocompleteCog,
+    chosen,
+    command_name,
+)
+from bot.interactions import ordering
+from bot.interactions.answering import deferred, explain
 from bot.views.decisions import give_typed, open_the_box
 from bot.views.receipts import show_receipt
 from engine.core import orders as o
@@ -21,50 +24,33 @@ TARGET = "The target's number"
 SHAPE = "A formation to take up"
 
 
-async def give(interaction: Interaction, *words: str | None) -> None:
-    await give_text(interaction, " ".join(chosen(word) for word in words))
+def _command(
+    kind: type[o.BaseOrder], description: str, run: Any
+) -> app_commands.Command[Any, ..., None]:
+    return app_commands.Command(name=kind.verb, description=description, callback=run)
 
 
-@deferred
-async def give_text(interaction: Interaction, text: str) -> None:
-    await give_typed(interaction, await game_of(interaction), text)
-
-
-def travel(kind: type[o.Travel], description: str) -> app_commands.Command[Any, ..., None]:
-    @app_commands.command(name=kind.verb, description=description)
+class Orders(AutocompleteCog):
     @app_commands.describe(unit=UNITS, to=TO, formation=SHAPE)
-    @app_commands.autocomplete(unit=units_that_may(kind), to=places)
-    async def command(
-        interaction: Interaction, unit: str, to: str, formation: Formation | None = None
+    @app_commands.autocomplete(unit=AutocompleteCog.able_units, to=AutocompleteCog.places)
+    async def _travel(
+        self, interaction: Interaction, unit: str, to: str, formation: Formation | None = None
     ) -> None:
-        await give(interaction, kind.verb, unit, to, formation)
+        await self._give(interaction, command_name(interaction), unit, to, formation)
 
-    return command
-
-
-def aimed(kind: type[o.BaseOrder], description: str) -> app_commands.Command[Any, ..., None]:
-    @app_commands.command(name=kind.verb, description=description)
     @app_commands.describe(unit=UNIT, target=TARGET)
-    @app_commands.autocomplete(unit=units_that_may(kind), target=targets_of(kind))
-    async def command(interaction: Interaction, unit: str, target: str) -> None:
-        await give(interaction, kind.verb, unit, target)
+    @app_commands.autocomplete(unit=AutocompleteCog.able_units, target=AutocompleteCog.targets)
+    async def _aimed(self, interaction: Interaction, unit: str, target: str) -> None:
+        await self._give(interaction, command_name(interaction), unit, target)
 
-    return command
-
-
-class Orders(Cog):
-    async def cog_load(self) -> None:
-        for command in (
-            travel(o.Move, "Move a unit."),
-            travel(o.Run, "Run one die of inches, in place of shooting and charging."),
-            travel(o.Advance, "Move and run in one order."),
-            aimed(o.Attack, "Declare an attack, or shoot."),
-            aimed(o.Charge, "Move into contact and attack."),
-            aimed(o.RunOver, "Drive a tank at an enemy unit."),
-            aimed(o.Join, "Have a character join a unit."),
-            aimed(o.Embark, "Put a unit into a transport."),
-        ):
-            self.bot.tree.add_command(command)
+    move = _command(o.Move, "Move a unit.", _travel)
+    run = _command(o.Run, "Run one die of inches, in place of shooting and charging.", _travel)
+    advance = _command(o.Advance, "Move and run in one order.", _travel)
+    attack = _command(o.Attack, "Declare an attack, or shoot.", _aimed)
+    charge = _command(o.Charge, "Move into contact and attack.", _aimed)
+    runover = _command(o.RunOver, "Drive a tank at an enemy unit.", _aimed)
+    join = _command(o.Join, "Have a character join a unit.", _aimed)
+    embark = _command(o.Embark, "Put a unit into a transport.", _aimed)
 
     @app_commands.command()
     @app_commands.describe(
@@ -72,7 +58,7 @@ class Orders(Cog):
         to="A square in your zone",
         formation=SHAPE,
     )
-    @app_commands.autocomplete(unit=units_that_may(o.Deploy), to=places)
+    @app_commands.autocomplete(unit=AutocompleteCog.able_units, to=AutocompleteCog.places)
     async def deploy(
         self,
         interaction: Interaction,
@@ -81,48 +67,57 @@ class Orders(Cog):
         formation: Formation | None = None,
     ) -> None:
         """Set up one unit, or all of them."""
-        await give(interaction, "deploy", unit, to, formation)
+        await self._give(interaction, "deploy", unit, to, formation)
 
     @app_commands.command()
     @app_commands.describe(
         unit=UNIT, target=TARGET, aim="lava (the default), none, or a direction such as west 3"
     )
-    @app_commands.autocomplete(unit=units_that_may(o.Shunt), target=targets_of(o.Shunt), aim=aims)
+    @app_commands.autocomplete(
+        unit=AutocompleteCog.able_units, target=AutocompleteCog.targets, aim=AutocompleteCog.aims
+    )
     async def shunt(
         self, interaction: Interaction, unit: str, target: str, aim: str | None = None
     ) -> None:
         """Charge a unit on the bridge, and try to fling it off."""
-        await give(interaction, "shunt", unit, target, aim)
+        await self._give(interaction, "shunt", unit, target, aim)
 
     @app_commands.command()
     @app_commands.describe(unit=UNIT, to=TO)
-    @app_commands.autocomplete(unit=units_that_may(o.Disembark), to=places)
+    @app_commands.autocomplete(unit=AutocompleteCog.able_units, to=AutocompleteCog.places)
     async def disembark(self, interaction: Interaction, unit: str, to: str | None = None) -> None:
         """Get a unit out of its transport."""
-        await give(interaction, "disembark", unit, to)
+        await self._give(interaction, "disembark", unit, to)
 
     @app_commands.command()
     @app_commands.describe(unit="The character's number")
-    @app_commands.autocomplete(unit=units_that_may(o.Leave))
+    @app_commands.autocomplete(unit=AutocompleteCog.able_units)
     async def leave(self, interaction: Interaction, unit: str) -> None:
         """Have a character leave the unit that it has joined."""
-        await give(interaction, "leave", unit)
+        await self._give(interaction, "leave", unit)
 
     @app_commands.command()
     @deferred
     async def end(self, interaction: Interaction) -> None:
         """End your turn."""
-        game = await game_of(interaction)
-        await show_receipt(interaction, await ordering.end_turn(interaction, game))
+        game = await self.game_of(interaction)
+        await show_receipt(interaction, await ordering.end_turn(self.services, interaction, game))
 
     @app_commands.command()
     @app_commands.describe(text="Such as: move 1 F5; attack 2 12; end. Leave it out for a box.")
     async def orders(self, interaction: Interaction, text: str | None = None) -> None:
         """Give a whole turn's orders at once."""
         if text is not None:
-            await give_text(interaction, text)
+            await self._give_text(interaction, text)
             return
         try:
-            await open_the_box(interaction, await game_of(interaction))
+            await open_the_box(interaction, await self.game_of(interaction))
         except Refusal as refusal:
             await explain(interaction, refusal)
+
+    async def _give(self, interaction: Interaction, *words: str | None) -> None:
+        await self._give_text(interaction, " ".join(chosen(word) for word in words))
+
+    @deferred
+    async def _give_text(self, interaction: Interaction, text: str) -> None:
+        await give_typed(self.services, interaction, await self.game_of(interaction), text)

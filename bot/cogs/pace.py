@@ -1,10 +1,10 @@
 """The pace of a game: standing orders, taking an order back, and time away."""
 
-from discord import app_commands
+from discord import Interaction, app_commands
 
-from bot import ordering
-from bot.answering import Interaction, answer, caller_of, deferred, game_of
-from bot.cogs.base import Cog
+from bot.cogs.base import CommandCog
+from bot.interactions import ordering
+from bot.interactions.answering import answer, caller_of, deferred
 from bot.messages.facts import standing_label
 from bot.views.receipts import show_receipt
 from bot.views.standing import show_standing
@@ -20,7 +20,7 @@ def _choices(key: StandingKey) -> list[app_commands.Choice[str]]:
     return [app_commands.Choice(name=value, value=value) for value in CHOICES[key]]
 
 
-class Pace(Cog):
+class Pace(CommandCog):
     @app_commands.command()
     @app_commands.describe(
         defence="Parry or Counter-attack",
@@ -58,14 +58,15 @@ class Pace(Cog):
             lines = (f"- {standing_label(order)}" for order in kept.orders())
             await answer(interaction, "**Your new games start with these:**", *lines)
             return
-        await show_standing(interaction, await game_of(interaction), orders)
+        await show_standing(self.services, interaction, await self.game_of(interaction), orders)
 
     @app_commands.command()
     @deferred
     async def undo(self, interaction: Interaction) -> None:
         """Take back your last order, if it rolled no dice and nobody has acted since."""
         await show_receipt(
-            interaction, await ordering.undo(interaction, await game_of(interaction))
+            interaction,
+            await ordering.undo(self.services, interaction, await self.game_of(interaction)),
         )
 
     @app_commands.command()
@@ -75,7 +76,7 @@ class Pace(Cog):
         self, interaction: Interaction, days: app_commands.Range[int, 0, 14] = 7
     ) -> None:
         """Pause your clocks in this server, for up to 14 days a game in all."""
-        self.bot.throttle.admit(interaction.user.id)
+        self.services.throttle.admit(interaction.user.id)
         granted = await self.write(go_away, caller_of(interaction), days * DAY)
         running = "your 14 days are used up" if days else "your clock runs"
         lines = (

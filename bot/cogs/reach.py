@@ -1,11 +1,16 @@
 """Notices when a game is cut off from its players, and when it no longer is."""
 
 import logging
+from functools import partial
 
 import discord
 from discord.ext import tasks
+from discord.ext.commands import Cog
 
-from bot.cogs.base import Cog
+from bot.access.reach import inspect
+from bot.runtime.config import Config
+from bot.runtime.database import Database
+from bot.runtime.workers import KeyedWorkers
 from engine.service import threads
 from engine.store import outbox
 
@@ -14,9 +19,12 @@ ROUND = 10  # sweeps between looks at a game that is cut off, each of which cost
 log = logging.getLogger(__name__)
 
 
-class Reach(Cog):
-    async def cog_load(self) -> None:
-        self.look_again.change_interval(seconds=self.bot.config.sweep_seconds)
+class ReachWatcher(Cog):
+    def __init__(self, client: discord.Client, database: Database, config: Config) -> None:
+        self._client, self._shards = client, config.shards
+        self.read, self.write = database.read, database.write
+        self.inspections = KeyedWorkers[int]("The look at game", partial(inspect, client, database))
+        self.look_again.change_interval(seconds=config.sweep_seconds)
 
     async def cog_unload(self) -> None:
         self.look_again.cancel()
@@ -26,12 +34,12 @@ class Reach(Cog):
         """Events can be lost, and none tells of a player's new role."""
         every = self.look_again.current_loop % ROUND == 0
         try:
-            standing = await self.read(threads.games_to_inspect, self.bot.config.shards)
+            standing = await self.read(threads.games_to_inspect, self._shards)
         except Exception as error:  # one that got out would end the loop for good
             log.warning("The games that are held up could not be read: %r", error)
         else:
-            self.bot.inspections.wake(game for game, thread in standing if every or not thread)
-            self.bot.inspections.retry()
+            self.inspections.wake(game for game, thread in standing if every or not thread)
+            self.inspections.retry()
 
     @Cog.listener()
     async def on_ready(self) -> None:
@@ -41,13 +49,13 @@ class Reach(Cog):
     @Cog.listener()
     async def on_shard_ready(self, shard: int) -> None:
         """What changed while it was away is not told again."""
-        for server in [guild.id for guild in self.bot.guilds if guild.shard_id == shard]:
+        for server in [guild.id for guild in self._client.guilds if guild.shard_id == shard]:
             await self._changed(server)
 
     @Cog.listener("on_guild_available")
     @Cog.listener("on_guild_join")
     async def on_server_back(self, guild: discord.Guild) -> None:
-        if self.bot.is_ready():
+        if self._client.is_ready():
             await self._changed(guild.id)
 
     @Cog.listener()
@@ -78,6 +86,6 @@ class Reach(Cog):
         await self._changed(event.guild_id, event.thread_id)
 
     async def _changed(self, server: int, place: int | None = None) -> None:
-        self.bot.inspections.wake(await self.read(threads.played_in, server, place))
+        self.inspections.wake(await self.read(threads.played_in, server, place))
         if await self.read(outbox.is_held_up, server):
             await self.write(outbox.hurry, server)

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from functools import partial
 
 import discord
-from discord import app_commands
+from discord import Interaction, app_commands
 
-from bot import permissions
-from bot.answering import Interaction, answer, deferred, member_of
-from bot.cogs.base import Cog
-from bot.messages.listings import ladder_lines
-from bot.messages.terms import clock_words, house_words
+from bot.access import permissions
+from bot.cogs.base import CommandCog
+from bot.interactions.answering import answer, deferred, member_of
+from bot.messages.listings import clock_words, house_words, ladder_lines
 from engine.core.house import read_house
 from engine.service import ladder, preferences
 from engine.service.durations import exactly
@@ -19,7 +18,7 @@ from engine.store import games
 from engine.store.transaction import Denied
 
 
-class Server(Cog):
+class Server(CommandCog):
     @app_commands.command()
     @app_commands.default_permissions(manage_guild=True)
     @app_commands.describe(
@@ -72,15 +71,15 @@ class Server(Cog):
         ladders = await self.read(ladder.ladders, member.guild.id, seen)
         await answer(interaction, *ladder_lines(ladders, member.id))
 
-    @Cog.listener("on_guild_available")
+    @CommandCog.listener("on_guild_available")
     async def note_public_channels(self, guild: discord.Guild) -> None:
         """Once a channel is deleted, nothing else says who could see its games."""
         for number, noted in await self.read(games.channels_noted, guild.id):
             if (channel := guild.get_channel(number)) and permissions.is_public(channel) != noted:
                 await self.write(games.note_channel, guild.id, number, was_public=not noted)
 
-    @Cog.listener("on_guild_channel_update")
-    @Cog.listener("on_guild_role_update")
+    @CommandCog.listener("on_guild_channel_update")
+    @CommandCog.listener("on_guild_role_update")
     async def on_rights_changed(
         self, _: object, after: discord.abc.GuildChannel | discord.Role
     ) -> None:

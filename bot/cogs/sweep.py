@@ -1,25 +1,92 @@
-"""The periodic sweep, and the heartbeat that lets clocks run."""
+"""The sweep, which fires timers and retries posts, and the heartbeat that lets clocks run."""
 
 import asyncio
 import logging
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 import discord
 from discord.ext import tasks
+from discord.ext.commands import Cog
 
-from bot.cogs.base import Cog
-from bot.delivery.reach import inspect
+from bot.access.reach import inspect
+from bot.runtime.database import Database
+from bot.runtime.workers import KeyedWorkers
 from engine.service import scheduler, votes
 from engine.store import bookkeeping, outbox, timers
+from engine.store.downtime import Service
+from engine.store.transaction import Shards
+
+LONGEST_BEAT = 30  # seconds
+
+
+def system_time() -> float:
+    """The wall clock's time. The monotonic clock stands still while a laptop sleeps."""
+    return discord.utils.utcnow().timestamp()
+
+
+class Heartbeat:
+    """A heartbeat, written to the database, vouches for the servers that Discord is delivering.
+
+    So no cause of an outage has to be recognised. A process that is new or was suspended, or whose
+    database fails or hangs, has no recent beat, and vouches for nothing until its next one.
+    """
+
+    def __init__(self, sweep_seconds: int) -> None:
+        self.beats_a_sweep = -(-sweep_seconds // LONGEST_BEAT)
+        self.beat_seconds = sweep_seconds / self.beats_a_sweep
+        self._last_beat = 0.0
+        self._unbroken: frozenset[int] = frozenset()
+        self._cut_off: frozenset[int] = frozenset()
+        self._lost_in_this_beat: set[int] = set()
+
+    def service(self) -> Service:
+        missed_a_beat = system_time() - self._last_beat > 2 * self.beat_seconds + 1
+        return Service(frozenset() if missed_a_beat else self._unbroken, self._cut_off)
+
+    def lose(self, servers: Iterable[int]) -> None:
+        """Discord has stopped delivering these."""
+        lost = frozenset(servers)
+        self._unbroken -= lost
+        self._cut_off |= lost
+        self._lost_in_this_beat |= lost
+
+    @contextmanager
+    def beat(self, served: frozenset[int]) -> Iterator[None]:
+        """Around the transaction that accounts for these servers' time. One at a time."""
+        began, self._lost_in_this_beat = system_time(), set()
+        try:
+            yield
+        except BaseException:
+            self._unbroken = frozenset()
+            raise
+        self._last_beat, self._unbroken = began, served - self._lost_in_this_beat
+        self._cut_off -= self._unbroken
+
 
 log = logging.getLogger(__name__)
 
 
 class Sweep(Cog):
-    async def cog_load(self) -> None:
+    def __init__(
+        self,
+        client: discord.Client,
+        database: Database,
+        shards: Shards,
+        heartbeat: Heartbeat,
+        *,
+        deliveries: KeyedWorkers[str],
+        counts: KeyedWorkers[int],
+        computer: KeyedWorkers[int],
+    ) -> None:
+        self._client, self._database, self._shards = client, database, shards
+        self.read, self.write = database.read, database.write
+        self._heartbeat = heartbeat
+        self._deliveries, self._counts, self._computer = deliveries, counts, computer
         self._offline: set[int] = set()
         self._beating = asyncio.Lock()
         self._members: set[int] | None = None  # the servers that the database knows it to be in
-        self.sweep.change_interval(seconds=self.bot.attendance.beat_seconds)
+        self.sweep.change_interval(seconds=self._heartbeat.beat_seconds)
 
     async def cog_unload(self) -> None:
         self.sweep.cancel()
@@ -29,7 +96,7 @@ class Sweep(Cog):
         """Fires timers, retries posts and resumes the computer's turns."""
         try:
             await self._beat()
-            if self.sweep.current_loop % self.bot.attendance.beats_a_sweep == 0:
+            if self.sweep.current_loop % self._heartbeat.beats_a_sweep == 0:
                 await self._sweep()
         except Exception:  # one that got out would end the loop for good
             log.exception("The sweep failed")
@@ -44,19 +111,19 @@ class Sweep(Cog):
     @Cog.listener()
     async def on_guild_available(self, guild: discord.Guild) -> None:
         """Its posts need not wait for every other server, which takes minutes with many shards."""
-        due = await self.read(outbox.lanes_due, self.bot.config.shards, guild.id)
-        self.bot.deliveries.wake(due)
+        due = await self.read(outbox.lanes_due, self._shards, guild.id)
+        self._deliveries.wake(due)
         if guild.shard_id not in self._offline:
             await self._catch_up()
 
     @Cog.listener()
     async def on_guild_unavailable(self, guild: discord.Guild) -> None:
-        self.bot.attendance.lose([guild.id])
+        self._heartbeat.lose([guild.id])
 
     @Cog.listener()
     async def on_shard_disconnect(self, shard: int) -> None:
         self._offline.add(shard)
-        self.bot.attendance.lose(guild.id for guild in self.bot.guilds if guild.shard_id == shard)
+        self._heartbeat.lose(guild.id for guild in self._client.guilds if guild.shard_id == shard)
 
     @Cog.listener("on_shard_ready")
     @Cog.listener("on_shard_resumed")
@@ -67,23 +134,23 @@ class Sweep(Cog):
     @Cog.listener("on_guild_join")
     @Cog.listener("on_guild_remove")
     async def on_servers_changed(self, guild: discord.Guild) -> None:
-        self.bot.attendance.lose([guild.id])
+        self._heartbeat.lose([guild.id])
         await self._catch_up()
 
     async def _sweep(self) -> None:
-        shards = self.bot.config.shards
+        shards = self._shards
         if not self._offline:
             await self.write(bookkeeping.note_uptime, shards)
         for timer in await self.read(timers.due, shards):
             try:
                 if timer.kind == "clock":
-                    await inspect(self.bot, timer.subject, before_an_alarm=True)
+                    await inspect(self._client, self._database, timer.subject, before_a_timer=True)
                 await self.write(scheduler.fire_timer, timer)
             except Exception:
                 log.exception("The %s timer of %d failed", timer.kind, timer.subject)
-        self.bot.counts.retry()
-        self.bot.deliveries.wake(await self.read(outbox.lanes_due, shards))
-        self.bot.computer.wake(await self.read(scheduler.computer_games, shards))
+        self._counts.retry()
+        self._deliveries.wake(await self.read(outbox.lanes_due, shards))
+        self._computer.wake(await self.read(scheduler.computer_games, shards))
 
     async def _catch_up(self) -> None:
         """Clocks need not wait for the next sweep to start again."""
@@ -95,21 +162,21 @@ class Sweep(Cog):
 
         Reactions that were made meanwhile are not sent again.
         """
-        attendance, shards = self.bot.attendance, self.bot.config.shards
+        heartbeat, shards = self._heartbeat, self._shards
         async with self._beating:
-            guilds = {guild.id: guild for guild in self.bot.guilds}
+            guilds = {guild.id: guild for guild in self._client.guilds}
             served = frozenset(number for number in guilds if self._is_served(guilds[number]))
             # A shard that is connecting afresh has not yet been told all its servers.
             moved = not self._offline and self._members != guilds.keys()
-            attendance.lose(guilds.keys() - served)
-            back = served - attendance.service().unbroken
-            with attendance.beat(served):
+            heartbeat.lose(guilds.keys() - served)
+            back = served - heartbeat.service().unbroken
+            with heartbeat.beat(served):
                 await self.write(bookkeeping.note_service, served)
                 if moved:
                     await self.write(bookkeeping.note_membership, shards, guilds.keys())
                     self._members = set(guilds)
                 ballots = await self.read(votes.open_ballots, shards) if back else []
-            self.bot.counts.wake(each.game.id for each in ballots if each.game.server in back)
+            self._counts.wake(each.game.id for each in ballots if each.game.server in back)
 
     def _is_served(self, guild: discord.Guild) -> bool:
         return not guild.unavailable and guild.shard_id not in self._offline

@@ -3,9 +3,11 @@
 from collections.abc import Awaitable, Callable
 
 import discord
+from discord import Interaction
 
-from bot.answering import Interaction, defer, explain, game_of
-from bot.cogs.base import Cog
+from bot.cogs.base import CommandCog
+from bot.interactions.answering import defer, explain
+from bot.interactions.services import Services
 from bot.views import (
     actions,
     challenges,
@@ -16,12 +18,13 @@ from bot.views import (
     panel,
     standing,
 )
-from bot.views.controls import Action, Tap, read_tap, was_made_for
+from bot.views.actions import Action, Tap, read_tap
+from bot.views.controls import was_made_for
 from engine.service.controls import Control
 from engine.store.games import Game
 from engine.store.transaction import NoSuchGame
 
-HANDLERS: dict[Action, Callable[[Interaction, Game, Tap], Awaitable[None]]] = {
+HANDLERS: dict[Action, Callable[[Services, Interaction, Game, Tap], Awaitable[None]]] = {
     actions.ACCEPT: challenges.accept,
     actions.DECLINE: challenges.decline,
     actions.ARMIES: challenges.pick_army,
@@ -55,15 +58,15 @@ HANDLERS: dict[Action, Callable[[Interaction, Game, Tap], Awaitable[None]]] = {
     actions.SET_STANDING: standing.set_standing,
     actions.DROP_DEFENCE: standing.drop_defence,
 }
-OF_NO_GAME: dict[Action, Callable[[Interaction, Tap], Awaitable[None]]] = {
+OF_NO_GAME: dict[Action, Callable[[Services, Interaction, Tap], Awaitable[None]]] = {
     actions.DELETE: confirming.delete,
     actions.CANCEL: confirming.cancel,
 }
 TAPS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 
 
-class Taps(Cog):
-    @Cog.listener()
+class Taps(CommandCog):
+    @CommandCog.listener()
     async def on_interaction(self, interaction: Interaction) -> None:
         data = dict(interaction.data or {})
         if interaction.type not in TAPS or not (found := read_tap(data, [*HANDLERS, *OF_NO_GAME])):
@@ -73,16 +76,15 @@ class Taps(Cog):
             if action.manner != "modal":
                 await defer(interaction, in_place=action.manner == "in place")
             if action in OF_NO_GAME:
-                await OF_NO_GAME[action](interaction, tap)
+                await OF_NO_GAME[action](self.services, interaction, tap)
                 return
-            game = await _game_meant(interaction, tap.control)
-            await HANDLERS[action](interaction, game, tap)
+            game = await self._game_meant(interaction, tap.control)
+            await HANDLERS[action](self.services, interaction, game, tap)
         except Exception as error:
             await explain(interaction, error)
 
-
-async def _game_meant(interaction: Interaction, control: Control) -> Game:
-    game = await game_of(interaction, control.game or None)
-    if control.game and not was_made_for(control, game, interaction.message):
-        raise NoSuchGame(control.game)
-    return game
+    async def _game_meant(self, interaction: Interaction, control: Control) -> Game:
+        game = await self.game_of(interaction, control.game or None)
+        if control.game and not was_made_for(control, game, interaction.message):
+            raise NoSuchGame(control.game)
+        return game

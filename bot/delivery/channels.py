@@ -1,28 +1,26 @@
 """Posts outside a game's thread: its challenge, its followers' bulletins and direct messages."""
 
-from __future__ import annotations
-
 import logging
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 import discord
 
-from bot import permissions
-from bot.delivery.parcels import (
+from bot.access import permissions
+from bot.access.reach import can_post_in
+from bot.delivery.sending import (
     CLOSED_THREAD,
     Message,
     Obstacle,
+    Sender,
     pinging,
-    refuses_content,
     send_once,
     uploads_for,
 )
-from bot.delivery.reach import can_post_in
 from bot.messages.listings import challenge_footer, challenge_text, link
 from bot.messages.reports import bulletin_wording, footer
-from bot.messages.text import MESSAGE_LIMIT, cut, plain
-from bot.views.controls import NO_GAME, Action, layout
+from bot.messages.text import MESSAGE_LIMIT, cut, plain, refuses_content
+from bot.views.actions import Action
+from bot.views.controls import NO_GAME, layout
 from bot.views.posts import challenge_controls
 from engine.core.sides import other
 from engine.service import follows
@@ -31,9 +29,6 @@ from engine.store.games import Game
 from engine.store.outbox import OutboxItem
 from engine.store.posts import Announcement, Bulletin, Publication, Whisper
 
-if TYPE_CHECKING:
-    from bot.app import Warpost
-
 ALREADY_PUBLISHED = 40033
 OUT_OF_SIGHT = "⚔️ A challenge was accepted. Its players find their game with /game list."
 NO_DIRECT_MESSAGES = (50007, 50278)
@@ -41,13 +36,13 @@ NO_DIRECT_MESSAGES = (50007, 50278)
 log = logging.getLogger(__name__)
 
 
-async def send_challenge(bot: Warpost, guild: discord.Guild, parcel: OutboxItem) -> int | None:
-    game = parcel.game
-    channel = bot.get_partial_messageable(game.lobby, guild_id=guild.id)
+async def send_challenge(sender: Sender, guild: discord.Guild, item: OutboxItem) -> int | None:
+    game = item.game
+    channel = sender.client.get_partial_messageable(game.lobby, guild_id=guild.id)
     # A game that is new or has moved comes by here. `note_public_channels` does the rest.
     source = guild.get_channel(game.parent)
     if source and (public := permissions.is_public(source)) != game.was_public:
-        await bot.database.write(games.note_channel, guild.id, source.id, was_public=public)
+        await sender.database.write(games.note_channel, guild.id, source.id, was_public=public)
     text, view = challenge_text(game), challenge_controls(game)
     if game.status in ("live", "over") and not permissions.lobby_may_know(guild, game):
         text, view = f"{OUT_OF_SIGHT}\n{challenge_footer(game)}", None
@@ -58,7 +53,7 @@ async def send_challenge(bot: Warpost, guild: discord.Guild, parcel: OutboxItem)
             invited = game.seats[other(game.challenger)].member
             pings = pinging([invited] if invited and game.status == "open" else [])
             message = Message(text, challenge_footer(game), view, pings=pings)
-            return (await send_once(channel, parcel, message, guild.me.id)).id
+            return (await send_once(channel, item, message, guild.me.id)).id
     return None
 
 
@@ -73,31 +68,31 @@ async def _update(
             raise
 
 
-async def alert(bot: Warpost, guild: discord.Guild, parcel: OutboxItem) -> None:
+async def alert(sender: Sender, guild: discord.Guild, item: OutboxItem) -> None:
     """Say why a game is held up: where its challenge was, and to any who cannot read it there."""
-    game = parcel.game
+    game = item.game
     if not game.stuck or game.status != "live":
         return
     players = [seat.member for seat in game.seats.values() if seat.member and not seat.computer]
     text = f"⚠️ **Game {game.id} is held up, and its clocks stand.** {plain(game.stuck, game.names)}"
-    if await _alert_in_lobby(bot, guild, parcel, text, players):
+    if await _alert_in_lobby(sender, guild, item, text, players):
         players = [member for member in players if not await _reads_lobby(guild, game, member)]
     for place, member in enumerate(players):
-        await _direct(bot, game, member, text, f"{parcel.nonce}{place}")
+        await _direct(sender, game, member, text, f"{item.nonce}{place}")
 
 
 async def _alert_in_lobby(
-    bot: Warpost, guild: discord.Guild, parcel: OutboxItem, text: str, players: list[int]
+    sender: Sender, guild: discord.Guild, item: OutboxItem, text: str, players: list[int]
 ) -> bool:
-    game = parcel.game
+    game = item.game
     if not await can_post_in(guild, game.lobby):
         return False
     # The nonce makes the footer this alert's own, so that one in doubt can be looked for.
-    mentions, last = " ".join(f"<@{each}>" for each in players), f"-# Alert {parcel.nonce[:6]}"
+    mentions, last = " ".join(f"<@{each}>" for each in players), f"-# Alert {item.nonce[:6]}"
     message = Message(f"{mentions} {text}\n{last}", last, pings=pinging(players))
-    lobby = bot.get_partial_messageable(game.lobby, guild_id=guild.id)
+    lobby = sender.client.get_partial_messageable(game.lobby, guild_id=guild.id)
     try:
-        sent = await send_once(lobby, parcel, message, guild.me.id)
+        sent = await send_once(lobby, item, message, guild.me.id)
     except discord.HTTPException as error:
         if error.status >= 500 or error.status == 429:
             raise
@@ -115,13 +110,13 @@ async def _reads_lobby(guild: discord.Guild, game: Game, member: int) -> bool:
 
 
 async def send_bulletin(
-    bot: Warpost, guild: discord.Guild, parcel: OutboxItem, bulletin: Bulletin
+    sender: Sender, guild: discord.Guild, item: OutboxItem, bulletin: Bulletin
 ) -> int | None:
     """Who can see what is judged now, since it may have changed after the follow was made."""
-    game = parcel.game
+    game = item.game
     channel, source = guild.get_channel(bulletin.channel), guild.get_channel(game.parent)
     if not isinstance(channel, discord.TextChannel):
-        await bot.database.write(follows.unfollow, bulletin.channel)
+        await sender.database.write(follows.unfollow, bulletin.channel)
         return None
     if source is None or not permissions.may_mirror(source, channel):
         return None
@@ -130,37 +125,39 @@ async def send_bulletin(
     if lack := permissions.lacking(channel, permissions.TO_POST):
         raise Obstacle(lack)
     wording = bulletin_wording(game, bulletin)
-    uploads = await uploads_for(bot.render_pool, parcel, bulletin, wording)
+    uploads = await uploads_for(sender.render_pool, item, bulletin, wording)
     message = Message(wording.text, footer(game, bulletin), uploads=uploads)
-    sent = await send_once(channel, parcel, message, guild.me.id)
+    sent = await send_once(channel, item, message, guild.me.id)
     if bulletin.news and channel.is_news():
         publication = Publication(channel=channel.id, message=sent.id, news=bulletin.news)
-        await bot.database.write(outbox.queue, game, publication)
+        await sender.database.write(outbox.queue, game, publication)
     return sent.id
 
 
 async def announce(
-    bot: Warpost, guild: discord.Guild, parcel: OutboxItem, post: Announcement
+    sender: Sender, guild: discord.Guild, item: OutboxItem, post: Announcement
 ) -> None:
     """Send a post of no game. Its footer is its own, so that one in doubt can be looked for."""
-    last = f"-# Notice {parcel.nonce[:6]}"
+    last = f"-# Notice {item.nonce[:6]}"
     text = f"{cut(plain(post.text), MESSAGE_LIMIT - len(last) - 1)}\n{last}"
     view = layout([Action(name).button(NO_GAME, label, arg) for name, label, arg in post.buttons])
-    channel = bot.get_partial_messageable(post.channel, guild_id=guild.id)
+    channel = sender.client.get_partial_messageable(post.channel, guild_id=guild.id)
     with suppress(discord.NotFound):  # the channel has been deleted
-        await send_once(channel, parcel, Message(text, last, view), guild.me.id)
+        await send_once(channel, item, Message(text, last, view), guild.me.id)
 
 
-async def publish(bot: Warpost, guild: discord.Guild, game: Game, publication: Publication) -> None:
+async def publish(
+    sender: Sender, guild: discord.Guild, game: Game, publication: Publication
+) -> None:
     """A turn's summary that finds the quota spent is not published. A result waits for it."""
     source = guild.get_channel(game.parent)
     if not (permissions.is_public(source) if source else game.was_public):
         return
-    if not await bot.database.write(follows.may_publish, publication):
+    if not await sender.database.write(follows.may_publish, publication):
         if publication.news == "result":
             raise Obstacle("The channel has published all that Discord allows in an hour.")
         return
-    channel = bot.get_partial_messageable(publication.channel, guild_id=guild.id)
+    channel = sender.client.get_partial_messageable(publication.channel, guild_id=guild.id)
     try:
         await channel.get_partial_message(publication.message).publish()
     except discord.HTTPException as error:
@@ -168,16 +165,16 @@ async def publish(bot: Warpost, guild: discord.Guild, game: Game, publication: P
             raise
 
 
-async def whisper(bot: Warpost, parcel: OutboxItem, post: Whisper) -> None:
+async def whisper(sender: Sender, item: OutboxItem, post: Whisper) -> None:
     """Many people refuse direct messages, so the same words also wait in their next answer."""
     text = f"Your queue stopped. {plain(post.text)}"
-    await _direct(bot, parcel.game, post.member, text, parcel.nonce)
+    await _direct(sender, item.game, post.member, text, item.nonce)
 
 
-async def _direct(bot: Warpost, game: Game, member: int, text: str, nonce: str) -> None:
+async def _direct(sender: Sender, game: Game, member: int, text: str, nonce: str) -> None:
     where = f"-# Game {game.id} · {link(game)}"
     try:
-        channel = await bot.create_dm(discord.Object(member))
+        channel = await sender.client.create_dm(discord.Object(member))
         await channel.send(f"{cut(text, MESSAGE_LIMIT - len(where) - 1)}\n{where}", nonce=nonce)
     except discord.HTTPException as error:
         if error.status not in (403, 404) and error.code not in NO_DIRECT_MESSAGES:

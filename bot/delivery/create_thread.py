@@ -1,23 +1,18 @@
 """Opening a game's thread, and only one. The request that makes a thread takes no nonce."""
 
-from __future__ import annotations
-
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 import discord
 
-from bot import permissions
-from bot.delivery.parcels import AUTOMOD, CLOSED_THREAD, INVALID, Message, Obstacle, send_once
-from bot.messages.text import cut, plain
+from bot.access import permissions
+from bot.delivery.sending import CLOSED_THREAD, Message, Obstacle, Sender, send_once
+from bot.messages.text import AUTOMOD, INVALID, cut, plain
 from engine.service import threads
 from engine.store.games import Game
 from engine.store.outbox import OutboxItem
-
-if TYPE_CHECKING:
-    from bot.app import Warpost
 
 HAS_A_THREAD, NEEDS_A_TAG = 160004, 40067
 REFUSED_NAME = (AUTOMOD, 200001, 20031, INVALID)  # by AutoMod, or in a Discovery server
@@ -25,7 +20,7 @@ NOT_OURS = 50013  # only a thread's creator may rename it, and the host may have
 A_WEEK: Final = 10080  # in minutes: the longest that Discord keeps an idle thread listed
 
 
-async def open_thread(bot: Warpost, guild: discord.Guild, game: Game, parcel: OutboxItem) -> int:
+async def open_thread(sender: Sender, guild: discord.Guild, game: Game, item: OutboxItem) -> int:
     parent = guild.get_channel(game.parent)
     if not isinstance(parent, discord.TextChannel | discord.ForumChannel):
         raise Obstacle(permissions.GONE)
@@ -34,28 +29,28 @@ async def open_thread(bot: Warpost, guild: discord.Guild, game: Game, parcel: Ou
 
     async def make(title: str) -> int:
         if isinstance(parent, discord.ForumChannel):
-            return await _in_a_forum(parent, game, parcel, title)
-        return await _on_a_message(parent, game, parcel, title)
+            return await _in_a_forum(parent, game, item, title)
+        return await _on_a_message(parent, game, item, title)
 
     with _naming_refusals(parent):
         thread = await _titled(game, make)
-    await _add_players(bot, game, thread)
-    await bot.database.write(threads.thread_opened, game.id, thread)
+    await _add_players(sender, game, thread)
+    await sender.database.write(threads.thread_opened, game.id, thread)
     return thread
 
 
-async def rename_thread(bot: Warpost, game: Game) -> None:
+async def rename_thread(sender: Sender, game: Game) -> None:
     """A thread that is gone needs no name, since the next is named as it opens."""
     if not (thread := game.thread) or game.status != "live":
         return
 
     async def rename(title: str) -> int:
         name = _name(replace(game, threads=game.threads - 1), title)  # as when it was opened
-        await bot.http.edit_channel(thread, name=name, archived=False)
+        await sender.client.http.edit_channel(thread, name=name, archived=False)
         return thread
 
     try:
-        await _add_players(bot, game, await _titled(game, rename))
+        await _add_players(sender, game, await _titled(game, rename))
     except discord.HTTPException as error:
         if error.code in CLOSED_THREAD:
             raise Obstacle("A locked thread cannot be renamed.") from None
@@ -74,11 +69,11 @@ async def _titled(game: Game, use: Callable[[str], Awaitable[int]]) -> int:
         return await use("Warpost")
 
 
-async def _add_players(bot: Warpost, game: Game, thread: int) -> None:
+async def _add_players(sender: Sender, game: Game, thread: int) -> None:
     for seat in game.seats.values():
         if seat.member and not seat.computer:
             with suppress(discord.HTTPException):  # they may have left; a ping adds them anyway
-                await bot.http.add_user_to_thread(thread, seat.member)
+                await sender.client.http.add_user_to_thread(thread, seat.member)
 
 
 @contextmanager
@@ -110,7 +105,7 @@ def _name(game: Game, title: str) -> str:
 
 
 async def _on_a_message(
-    parent: discord.TextChannel, game: Game, parcel: OutboxItem, title: str
+    parent: discord.TextChannel, game: Game, item: OutboxItem, title: str
 ) -> int:
     """A message can have only one thread, which shares its id, so a repeat is harmless."""
 
@@ -132,21 +127,19 @@ async def _on_a_message(
     footer = f"-# The thread of {_tag(game).lower()}"
     anchor, once = (
         Message(f"{plain(title)}\n{footer}", footer),
-        f"{parcel.nonce}{game.threads % 10}",
+        f"{item.nonce}{game.threads % 10}",
     )
-    sent = await send_once(parent, parcel._replace(nonce=once), anchor, parent.guild.me.id)
+    sent = await send_once(parent, item._replace(nonce=once), anchor, parent.guild.me.id)
     return await start(sent.id)
 
 
-async def _in_a_forum(
-    forum: discord.ForumChannel, game: Game, parcel: OutboxItem, title: str
-) -> int:
+async def _in_a_forum(forum: discord.ForumChannel, game: Game, item: OutboxItem, title: str) -> int:
     """A post that is in doubt is known by its name.
 
     At a first try, one of that name is another database's: numbers begin again after a restore.
     """
     ours = (forum.guild.me.id, forum.id)
-    for thread in [] if parcel.in_doubt_for is None else await forum.guild.active_threads():
+    for thread in [] if item.in_doubt_for is None else await forum.guild.active_threads():
         its_name = thread.name.startswith(f"{_tag(game)}:")
         if (thread.owner_id, thread.parent_id) == ours and its_name and thread.id >= game.origin:
             return thread.id

@@ -1,16 +1,20 @@
 """Posts in a game's thread."""
 
-from __future__ import annotations
-
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 import discord
 
-from bot import permissions
-from bot.delivery import reach
+from bot.access import permissions, reach
 from bot.delivery.create_thread import open_thread
-from bot.delivery.parcels import CLOSED_THREAD, Message, Obstacle, pinging, send_once, uploads_for
+from bot.delivery.sending import (
+    CLOSED_THREAD,
+    Message,
+    Obstacle,
+    Sender,
+    pinging,
+    send_once,
+    uploads_for,
+)
 from bot.messages.reports import VOTES, footer, report_wording
 from bot.views.posts import report_controls
 from engine.service import threads
@@ -19,34 +23,31 @@ from engine.store.games import Game
 from engine.store.outbox import OutboxItem
 from engine.store.posts import Report
 
-if TYPE_CHECKING:
-    from bot.app import Warpost
-
 UNKNOWN_CHANNEL = 10003
 
 
 async def send_report(
-    bot: Warpost, guild: discord.Guild, parcel: OutboxItem, report: Report
+    sender: Sender, guild: discord.Guild, item: OutboxItem, report: Report
 ) -> int:
-    game = parcel.game
+    game = item.game
     needed = permissions.TO_HOLD_A_VOTE if report.ballot else permissions.IN_A_THREAD
     if lack := permissions.lacking(guild.get_channel(game.parent), needed):
         raise Obstacle(lack)
-    wording = report_wording(game, report, await _open_ballot(bot, game, report))
+    wording = report_wording(game, report, await _open_ballot(sender, game, report))
     message = Message(
         wording.text,
         footer(game, report),
         report_controls(game, report),
-        await uploads_for(bot.render_pool, parcel, report, wording),
+        await uploads_for(sender.render_pool, item, report, wording),
         _pings(report),
     )
     try:
-        sent = await _send(bot, guild, game, parcel, message)
+        sent = await _send(sender, guild, game, item, message)
     except discord.NotFound as error:
         if error.code != UNKNOWN_CHANNEL:
             raise
-        game = await bot.database.write(threads.thread_lost, game.id, game.thread)
-        sent = await _send(bot, guild, game, parcel, message)
+        game = await sender.database.write(threads.thread_lost, game.id, game.thread)
+        sent = await _send(sender, guild, game, item, message)
     if report.ballot:
         with suppress(discord.NotFound):  # deleted already; the count will post it again
             for emoji in VOTES.values():
@@ -55,24 +56,24 @@ async def send_report(
 
 
 async def _send(
-    bot: Warpost, guild: discord.Guild, game: Game, parcel: OutboxItem, message: Message
+    sender: Sender, guild: discord.Guild, game: Game, item: OutboxItem, message: Message
 ) -> discord.Message:
     """A message reopens an archived thread by itself, so the thread is never fetched."""
-    thread = game.thread or await open_thread(bot, guild, game, parcel)
-    channel = bot.get_partial_messageable(thread, guild_id=guild.id)
+    thread = game.thread or await open_thread(sender, guild, game, item)
+    channel = sender.client.get_partial_messageable(thread, guild_id=guild.id)
     try:
-        return await send_once(channel, parcel, message, guild.me.id)
+        return await send_once(channel, item, message, guild.me.id)
     except discord.HTTPException as error:
         if error.code in CLOSED_THREAD:
             raise Obstacle(reach.LOCKED) from None
         raise
 
 
-async def _open_ballot(bot: Warpost, game: Game, report: Report) -> int | None:
+async def _open_ballot(sender: Sender, game: Game, report: Report) -> int | None:
     """The ballot that this post would push out of sight. Only now is its message known."""
     if report.ballot or not report.prompt or report.prompt.who != "moderators":
         return None
-    return (await bot.database.read(games.ballot_messages, [game.id])).get(game.id)
+    return (await sender.database.read(games.ballot_messages, [game.id])).get(game.id)
 
 
 def _pings(report: Report) -> discord.AllowedMentions:

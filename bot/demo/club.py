@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import discord
 import simcord
 
-from bot import permissions
+from bot.access import permissions
 from bot.app import Warpost
 from engine.store import games
 from engine.store.games import Game

@@ -12,11 +12,10 @@ import simcord
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 from bot.app import create_bot
-from bot.cogs.votes import count_votes
-from bot.config import Config
-from bot.demo.acting import open_game, play_out
+from bot.demo.autoplay import open_game, play_out
 from bot.demo.club import Club, HandClock
 from bot.demo.page import write_page
+from bot.runtime.config import Config
 from engine.core.sides import named
 from engine.service.votes import AFTER_THE_FIRST_VOTE
 from engine.store.games import Game
@@ -84,8 +83,8 @@ def hurry_votes(club: Club) -> None:
     async def on_raw_reaction_add(event: discord.RawReactionActionEvent) -> None:
         if event.user_id == club.ines.id:
             game = await club.game()
-            await count_votes(club.bot, game.id)
+            await club.bot.votes.count(game.id)
             club.clock.now += AFTER_THE_FIRST_VOTE
-            club.bot.counts.wake([game.id])
+            club.bot.votes.counts.wake([game.id])
 
     club.bot.add_listener(on_raw_reaction_add)

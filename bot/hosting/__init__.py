@@ -1,1 +1,1 @@
-"""The host's tools. Each works on the database, and needs no running bot."""
+"""What the host runs: the bot's process, and the tools that work on its database."""

@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 from sqlalchemy import URL, Connection, NullPool
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.hosting.open_database import snapshot
 from bot.runtime.connections import explaining, migrating_engine, open_engine
+from bot.runtime.database import snapshot
 from bot.runtime.locks import claimed
 from engine.core.refusals import BadSetup
 from engine.store import backup

@@ -7,9 +7,8 @@ from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import NamedTuple
 
-from bot.config import Config
-from bot.hosting.open_database import NotYet, existing
-from bot.runtime.database import Database
+from bot.runtime.config import Config
+from bot.runtime.database import Database, NotYet, open_existing
 from engine.core.prose import count
 from engine.core.refusals import BadSetup
 from engine.service.durations import in_words
@@ -35,7 +34,7 @@ async def examine(config: Config, *, online: bool) -> AsyncIterator[Finding]:
     try:
         if file := sqlite_file(database_url(config.database)):
             yield _disk(file.absolute())
-        async with existing(config.database) as database:
+        async with open_existing(config.database) as database:
             async for finding in _contents(config, database):
                 yield finding
     except NotYet as state:
@@ -60,7 +59,7 @@ async def _token(config: Config, *, online: bool) -> Finding:
         config.required_token()
         if not online:
             return Finding("Token", "It is set. --online asks Discord whether it is good.")
-        from bot.runtime.process import name_at_discord  # only this check needs discord.py
+        from bot.hosting.process import name_at_discord  # only this check needs discord.py
 
         return Finding("Token", f"Discord knows it as {await name_at_discord(config)}.")
     except BadSetup as fault:

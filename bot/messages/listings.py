@@ -1,16 +1,26 @@
-"""The words of a challenge, and of lists of games and ratings."""
+"""The words of a challenge and its terms, and of lists of games and ratings."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from bot.messages.terms import clock_words, house_words
 from bot.messages.text import cut, moment, plain
+from engine.core.scenario import House
 from engine.core.sides import SIDES, Side, look_of, other
 from engine.service.challenges import CLOSED, LAPSE
+from engine.service.durations import exactly
 from engine.service.ladder import LadderRow
 from engine.store.games import Game
 
-RUNGS_SHOWN = 20
+
+def clock_words(clock: int) -> str:
+    return f"{exactly(clock)} a turn" if clock else "no time limit"
+
+
+def house_words(house: House) -> str:
+    return plain(", ".join(f"{key} = {value}" for key, value in house.items()))
+
+
+ROWS_SHOWN = 20
 
 
 def challenge_footer(game: Game) -> str:
@@ -53,13 +63,13 @@ def game_line(game: Game, reader: int, ballots: Mapping[int, int | None]) -> str
 def ladder_lines(ladders: Mapping[str, Sequence[LadderRow]], reader: int) -> Iterator[str]:
     if not ladders:
         yield "Nobody has finished a rated game here yet. /game new starts one."
-    names = _ladder_names({rung.member: rung.name for rungs in ladders.values() for rung in rungs})
-    for rules, rungs in ladders.items():
+    names = _ladder_names({row.member: row.name for rows in ladders.values() for row in rows})
+    for rules, rows in ladders.items():
         yield f"**{rules.capitalize()}** · rating · won–drawn–lost"
-        for place, rung in enumerate(rungs, 1):
-            if place <= RUNGS_SHOWN or rung.member == reader:
-                record = f"{rung.won}–{rung.drawn}–{rung.lost}"
-                yield f"`{place:2}` {names[rung.member]} · **{rung.rating}** · {record}"
+        for place, row in enumerate(rows, 1):
+            if place <= ROWS_SHOWN or row.member == reader:
+                record = f"{row.won}–{row.drawn}–{row.lost}"
+                yield f"`{place:2}` {names[row.member]} · **{row.rating}** · {record}"
 
 
 def _ladder_names(names: Mapping[int, str]) -> dict[int, str]:

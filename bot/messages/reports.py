@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from bot.messages.listings import link
-from bot.messages.terms import clock_words, house_words
+from bot.messages.listings import clock_words, house_words, link
 from bot.messages.text import MESSAGE_LIMIT, cut, joined, moment, plain, unescaped
 from engine.core.orders import Rule, Ruling
 from engine.core.scene import Event

@@ -1,14 +1,17 @@
-"""Whatever people wrote stays text: no pings, no markdown, no links."""
+"""Text as Discord takes it: escaped so that it stays text, and cut or paged to fit."""
 
 import re
 from collections.abc import Iterable
 
+import discord
 from discord.ext.commands import Paginator
 
 from engine.core.sides import named
 
 MESSAGE_LIMIT = 2000
 BREAK = "\u200b"
+AUTOMOD, TOO_LARGE, INVALID, UPLOADS_LIMITED = 200000, 40005, 50035, 400001
+NO_UPLOADS = "-# Discord would not take the file. `/board text:True` gives the position in words."
 
 MARKDOWN = re.compile(r"[\\*_~`\[\]<]|\|(?=\|)|(?<=\|)\||^\s*[#>+-]|(?<=^\d)\.|(?<=^\d\d)\.", re.M)
 LINK_OR_PING = re.compile(r"@|:(?=//)|\.(?=(?:gg|com|gift|new|me)/)", re.I)
@@ -48,3 +51,8 @@ def pages(lines: Iterable[str]) -> list[str]:
     for line in joined(lines).split("\n"):
         book.add_line(cut(line, MESSAGE_LIMIT - 2))  # it keeps room for two line breaks
     return [page for page in book.pages if page.strip()]
+
+
+def refuses_content(error: discord.HTTPException) -> bool:
+    """Whether it is the words or the files that Discord objects to, so that others might pass."""
+    return error.code in (AUTOMOD, TOO_LARGE, INVALID, UPLOADS_LIMITED) or error.status == 413

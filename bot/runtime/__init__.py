@@ -1,1 +1,1 @@
-"""What the process runs on: its life, locks, workers, database connections and log."""
+"""What every part runs on: settings, the database, locks, workers and drawing."""

@@ -1,18 +1,23 @@
-"""Runs the store's synchronous functions from the event loop."""
+"""Opens the database, and runs the store's synchronous functions from the event loop."""
 
 import secrets
-from collections.abc import Callable
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from typing import Concatenate, ParamSpec, TypeVar
 
+from sqlalchemy import URL, NullPool
 from sqlalchemy.exc import DBAPIError, IntegrityError
+from sqlalchemy.ext.asyncio import AsyncConnection
 from sqlalchemy.orm import Session
 from sqlalchemy.orm.exc import StaleDataError
 
-from bot.runtime.connections import explaining, migrating_engine, runner_for
+from bot.runtime.connections import explaining, migrating_engine, open_engine, runner_for
+from engine.core.refusals import BadSetup
 from engine.service import endings
-from engine.store.connecting import create_file, database_url
+from engine.store.connecting import create_file, database_url, described, sqlite_file
 from engine.store.downtime import Service
-from engine.store.migrating import migrate
+from engine.store.migrating import latest_revision, migrate, revision_of
 from engine.store.transaction import Transaction
 
 Arguments = ParamSpec("Arguments")
@@ -96,3 +101,33 @@ def _lost_a_race(error: DBAPIError | StaleDataError) -> bool:
     if isinstance(error, IntegrityError | StaleDataError):
         return True
     return getattr(error.orig, "sqlstate", None) == DEADLOCK
+
+
+class NotYet(BadSetup):
+    """The database needs creating or upgrading, which the next `warpost run` does."""
+
+
+@asynccontextmanager
+async def snapshot(url: URL) -> AsyncIterator[AsyncConnection]:
+    """The database as it is at this moment, whatever a running bot does to it meanwhile."""
+    missing = NotYet(f"There is no Warpost database at {described(url)}.")
+    if (file := sqlite_file(url)) and not file.exists():
+        raise missing
+    with explaining(url):
+        async with open_engine(url, writes=False, poolclass=NullPool).begin() as connection:
+            if await connection.run_sync(revision_of) is None:
+                raise missing
+            yield connection
+
+
+@asynccontextmanager
+async def open_existing(address: str) -> AsyncIterator[Database]:
+    async with snapshot(url := database_url(address)) as connection:
+        if await connection.run_sync(revision_of) != latest_revision():
+            raise NotYet(f"{described(url)} is from an older Warpost. `warpost run` upgrades it.")
+    database = Database(address, time.time)
+    try:
+        with explaining(url):
+            yield database
+    finally:
+        await database.close()

@@ -34,7 +34,7 @@ class RenderPool:
     def __init__(self) -> None:
         self._recent: OrderedDict[bytes, asyncio.Task[Upload]] = OrderedDict()
         self._slots = asyncio.Semaphore(DRAWING_THREADS)
-        self._projector = asyncio.Lock()
+        self._replaying = asyncio.Lock()
 
     async def draw(self, scene: Scene, names: tuple[str, str]) -> Upload:
         key = hashlib.blake2b(msgspec.msgpack.encode((scene, names)), digest_size=16).digest()
@@ -46,7 +46,7 @@ class RenderPool:
 
     async def animate(self, scenes: Sequence[Scene], names: tuple[str, str], limit: int) -> Upload:
         """One replay at a time, so that replays never hold up the games' own pictures."""
-        async with self._projector:
+        async with self._replaying:
             data = await asyncio.to_thread(animation, scenes, Names(*names), limit)
         return Upload("replay.webp", data, f"The whole game in {len(scenes)} pictures.")
 

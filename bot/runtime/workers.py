@@ -11,7 +11,7 @@ log = logging.getLogger(__name__)
 
 
 class KeyedWorkers(Generic[Key]):
-    """The work itself is in the database, so an errand that fails is run by a later sweep."""
+    """The work itself is in the database, so a task that fails is run by a later sweep."""
 
     def __init__(self, name: str, run: Callable[[Key], Awaitable[None]]) -> None:
         self._name, self._run = name, run
@@ -21,14 +21,14 @@ class KeyedWorkers(Generic[Key]):
         self._stopped = False
 
     def wake(self, keys: Iterable[Key]) -> None:
-        """Run the errand for each key: now, or once more after the run that is under way."""
+        """Run the task for each key: now, or once more after the run that is under way."""
         for key in () if self._stopped else keys:
             self._wanted.add(key)
             if key not in self._running:
                 self._running[key] = asyncio.create_task(self._work(key))
 
     async def done(self, key: Key, patience: float) -> None:
-        """Wait for a key's errand, if one is under way, but no longer than so many seconds."""
+        """Wait for a key's task, if one is under way, but no longer than so many seconds."""
         if task := self._running.get(key):
             await asyncio.wait([task], timeout=patience)
 

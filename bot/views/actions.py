@@ -1,6 +1,67 @@
-"""Every kind of control that the bot has."""
+"""Every kind of control. Its id holds all that it means, so it works after any restart.
 
-from bot.views.controls import Action
+An id reads `wp:action:game:side:moment:queued:argument`, where the side is a letter and then the
+game's mark. Ids are out in old posts for good, so an action's name and the meaning of its argument
+never change.
+"""
+
+from collections.abc import Iterable
+from typing import Any, Literal, NamedTuple
+
+import discord
+
+from bot.messages.text import cut
+from bot.views.controls import Choice, select_options
+from engine.core.sides import Side
+from engine.service.controls import Control
+
+PREFIX = "wp"
+
+# How a tap is answered: with a private message, by redrawing the private one that it is on, or
+# with a modal, which cannot be deferred.
+Manner = Literal["reply", "in place", "modal"]
+
+
+class Tap(NamedTuple):
+    control: Control
+    argument: str  # a button's own, a select's chosen values, or a modal's own
+    fields: dict[str, str]  # what was filled into a modal
+
+
+class Action(NamedTuple):
+    """A kind of control. It is named here, apart from its handler, so any screen can offer it."""
+
+    name: str
+    manner: Manner = "reply"
+
+    def id(self, control: Control, argument: str = "") -> str:
+        game, side, moment, queued, mark = control
+        waiting = "" if queued is None else queued
+        return f"{PREFIX}:{self.name}:{game}:{side[0]}{mark}:{moment}:{waiting}:{argument}"
+
+    def button(
+        self,
+        control: Control,
+        label: str,
+        argument: str = "",
+        style: discord.ButtonStyle = discord.ButtonStyle.secondary,
+    ) -> discord.ui.Button[Any]:
+        custom_id = self.id(control, argument)
+        return discord.ui.Button(label=cut(label, 80), custom_id=custom_id, style=style)
+
+    def select(
+        self, control: Control, prompt: str, choices: Iterable[Choice], most: int = 1
+    ) -> discord.ui.Select[Any] | None:
+        """None if there is nothing to choose."""
+        if not (options := select_options(choices)):
+            return None
+        return discord.ui.Select(
+            custom_id=self.id(control, prompt[:24]),  # only to tell it from its neighbours
+            placeholder=cut(prompt, 150),
+            options=options,
+            max_values=min(most, len(options)),
+        )
+
 
 # On a challenge, and in the private choice of an army
 ACCEPT = Action("accept")
@@ -45,3 +106,24 @@ SQUARE = Action("square", "in place")
 PREVIEW = Action("try", "in place")
 CONFIRM = Action("do", "in place")
 UNDO = Action("undo", "in place")
+
+
+def read_tap(data: dict[str, Any], known: Iterable[Action]) -> tuple[Action, Tap] | None:
+    match str(data.get("custom_id", "")).split(":", 6):
+        case [prefix, name, game, side, moment, queued, argument] if prefix == PREFIX:
+            length = int(queued) if queued else None
+            whose: Side = "west" if side[:1] == "w" else "east"
+            control = Control(int(game), whose, int(moment), length, side[1:])
+            tap = Tap(control, ",".join(data.get("values", [argument])), _fields(data))
+            return next(((action, tap) for action in known if action.name == name), None)
+    return None
+
+
+def _fields(data: dict[str, Any]) -> dict[str, str]:
+    inputs = (
+        field
+        for row in data.get("components", [])
+        for field in row.get("components") or [row.get("component")]
+        if field
+    )
+    return {f["custom_id"]: f.get("value") or ",".join(f.get("values", [])) for f in inputs}

@@ -4,15 +4,17 @@ import asyncio
 from collections.abc import Iterator
 from contextlib import suppress
 
-from discord import ButtonStyle, Member
+from discord import ButtonStyle, Interaction
 
-from bot import permissions
-from bot.answering import Interaction, answer, caller_of, member_of
-from bot.delivery.reach import can_post_in
+from bot.access import permissions
+from bot.access.reach import can_post_in
+from bot.interactions.answering import answer, caller_of, member_of
+from bot.interactions.services import Services
 from bot.messages.listings import link
 from bot.messages.text import cut, plain
 from bot.views import actions
-from bot.views.controls import Choice, Tap, layout
+from bot.views.actions import Tap
+from bot.views.controls import Choice, layout
 from engine import setup
 from engine.content.library import choose_army
 from engine.content.reports import army_report
@@ -22,21 +24,9 @@ from engine.core.scenario import Scenario
 from engine.core.sides import Side, other
 from engine.service import challenges, library
 from engine.store.games import Game
-from engine.store.transaction import Denied
 
 # A choice is a kept or bundled army's key or, after this sign, a letter for each squad so far.
 SQUADS = "+"
-
-
-def check_can_host(interaction: Interaction, parent: int) -> None:
-    channel = member_of(interaction).guild.get_channel(parent)
-    if lack := permissions.lacking(channel, permissions.TO_HOST_A_GAME):
-        raise Denied(lack)
-
-
-def check_can_play(player: Member, parent: int) -> None:
-    if hindrance := permissions.shut_out(player, player.guild.get_channel(parent)):
-        raise Denied(hindrance)
 
 
 async def show_start(interaction: Interaction, game: Game) -> None:
@@ -48,31 +38,33 @@ async def show_start(interaction: Interaction, game: Game) -> None:
         )
 
 
-async def accept(interaction: Interaction, game: Game, tap: Tap) -> None:
-    await _accept(interaction, game, tap, None)
+async def accept(services: Services, interaction: Interaction, game: Game, tap: Tap) -> None:
+    await _accept(services, interaction, game, tap, None)
 
 
-async def decline(interaction: Interaction, game: Game, tap: Tap) -> None:
-    write = interaction.client.database.write
-    closed = await write(challenges.decline, caller_of(interaction), game.id)
+async def decline(services: Services, interaction: Interaction, game: Game, tap: Tap) -> None:
+    closed = await services.database.write(challenges.decline, caller_of(interaction), game.id)
     await answer(interaction, f"The challenge {challenges.CLOSED[closed.status]}.")
 
 
-async def rematch(interaction: Interaction, game: Game, tap: Tap) -> None:
+async def rematch(services: Services, interaction: Interaction, game: Game, tap: Tap) -> None:
     """It is posted where the last challenge was or, if that place is closed, where it is asked."""
     member, caller = member_of(interaction), caller_of(interaction)
-    check_can_host(interaction, game.parent)
-    check_can_play(member, game.parent)
+    permissions.check_can_host(member_of(interaction).guild, game.parent)
+    permissions.check_can_play(member, game.parent)
     lobby = None if await can_post_in(member.guild, game.lobby) else interaction.channel_id
-    write = interaction.client.database.write
-    await show_start(interaction, await write(challenges.rematch, caller, game.id, lobby))
+    await show_start(
+        interaction, await services.database.write(challenges.rematch, caller, game.id, lobby)
+    )
 
 
-async def pick_army(interaction: Interaction, game: Game, tap: Tap) -> None:
+async def pick_army(services: Services, interaction: Interaction, game: Game, tap: Tap) -> None:
     """Shows the other side's army, so that it can be inspected, and then the choice so far."""
     side, scenario = challenges.side_for(game, interaction.user.id), game.terms.scenario
     choice, control = tap.argument, tap.control._replace(moment=challenges.revision(game))
-    army = await _army(interaction, game, side, choice) if choice else game.seats[side].army
+    army = (
+        await _army(services, interaction, game, side, choice) if choice else game.seats[side].army
+    )
     theirs = game.seats[other(side)].army
     assert army is not None
     assert theirs is not None
@@ -82,7 +74,7 @@ async def pick_army(interaction: Interaction, game: Game, tap: Tap) -> None:
         Choice(squads + chr(ord("a") + place), name.capitalize())
         for place, name in enumerate(challenges.squad_types(scenario))
     )
-    kept = await interaction.client.database.read(library.items, game.server, "army")
+    kept = await services.database.read(library.items, game.server, "army")
     fitting = await asyncio.to_thread(lambda: list(_on_offer(kept, scenario, side, interaction)))
     verb = "Take this" if side == game.challenger else "Accept with this"
     take = actions.TAKE_ARMY.button(control, verb, choice, ButtonStyle.success)
@@ -99,39 +91,43 @@ async def pick_army(interaction: Interaction, game: Game, tap: Tap) -> None:
     )
 
 
-async def inspect(interaction: Interaction, game: Game, tap: Tap) -> None:
+async def inspect(services: Services, interaction: Interaction, game: Game, tap: Tap) -> None:
     theirs = game.seats[other(challenges.side_for(game, interaction.user.id))].army
     assert theirs is not None
     await answer(interaction, *map(plain, army_report(theirs, [game.terms.scenario])))
 
 
-async def take_army(interaction: Interaction, game: Game, tap: Tap) -> None:
+async def take_army(services: Services, interaction: Interaction, game: Game, tap: Tap) -> None:
     side = challenges.side_for(game, interaction.user.id)
-    army = await _army(interaction, game, side, tap.argument) if tap.argument else None
+    army = await _army(services, interaction, game, side, tap.argument) if tap.argument else None
     if side != game.challenger:
-        await _accept(interaction, game, tap, army)
+        await _accept(services, interaction, game, tap, army)
         return
     if army:
-        write = interaction.client.database.write
-        await write(challenges.change_army, caller_of(interaction), game.id, army)
+        await services.database.write(challenges.change_army, caller_of(interaction), game.id, army)
     await answer(interaction, "That is what you bring. The challenge shows it.")
 
 
-async def _accept(interaction: Interaction, game: Game, tap: Tap, army: Army | None) -> None:
+async def _accept(
+    services: Services, interaction: Interaction, game: Game, tap: Tap, army: Army | None
+) -> None:
     challenges.side_for(game, interaction.user.id)
-    check_can_host(interaction, game.parent)
-    check_can_play(member_of(interaction), game.parent)
-    write = interaction.client.database.write
+    permissions.check_can_host(member_of(interaction).guild, game.parent)
+    permissions.check_can_play(member_of(interaction), game.parent)
     await show_start(
         interaction,
-        await write(challenges.accept, caller_of(interaction), game.id, army, tap.control.moment),
+        await services.database.write(
+            challenges.accept, caller_of(interaction), game.id, army, tap.control.moment
+        ),
     )
 
 
-async def _army(interaction: Interaction, game: Game, side: Side, choice: str) -> Army:
+async def _army(
+    services: Services, interaction: Interaction, game: Game, side: Side, choice: str
+) -> Army:
     scenario = game.terms.scenario
     if not choice.startswith(SQUADS):
-        return await interaction.client.database.read(library.army, game.server, choice)
+        return await services.database.read(library.army, game.server, choice)
     types = challenges.squad_types(scenario)
     picked = [types[ord(letter) - ord("a")] for letter in choice.removeprefix(SQUADS)]
     units = tuple(UnitEntry(type=name) for name in picked)

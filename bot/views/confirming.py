@@ -1,12 +1,14 @@
 """A step that cannot be taken back is asked about first, and taken only by a second tap."""
 
-from discord import ButtonStyle
+from discord import ButtonStyle, Interaction
 
-from bot import ordering
-from bot.answering import Interaction, answer, caller_of, member_of
+from bot.interactions import ordering
+from bot.interactions.answering import answer, caller_of, member_of
+from bot.interactions.services import Services
 from bot.messages.text import plain
 from bot.views import actions
-from bot.views.controls import NO_GAME, Action, Tap, control_at, layout
+from bot.views.actions import Action, Tap
+from bot.views.controls import NO_GAME, control_at, layout
 from bot.views.receipts import show_receipt
 from engine.core import orders as o
 from engine.core.notation import parse
@@ -33,7 +35,7 @@ async def ask(
     await answer(interaction, *lines, view=layout([yes, no]))
 
 
-async def cancel(interaction: Interaction, tap: Tap) -> None:
+async def cancel(services: Services, interaction: Interaction, tap: Tap) -> None:
     await answer(interaction, "Cancelled. Nothing has changed.")
 
 
@@ -65,15 +67,17 @@ async def ask_to_draw(interaction: Interaction, game: Game, control: Control | N
     )
 
 
-async def end_game(interaction: Interaction, game: Game, tap: Tap) -> None:
-    control = await ordering.renewed(interaction, game, tap.control)
-    receipt = await ordering.submit(interaction, game, parse(tap.argument), control)
+async def end_game(services: Services, interaction: Interaction, game: Game, tap: Tap) -> None:
+    control = await ordering.renewed(services, interaction, game, tap.control)
+    receipt = await ordering.submit(services, interaction, game, parse(tap.argument), control)
     await show_receipt(interaction, receipt)
 
 
-async def ask_to_claim(interaction: Interaction, game: Game, tap: Tap | None = None) -> None:
+async def ask_to_claim(
+    services: Services, interaction: Interaction, game: Game, tap: Tap | None = None
+) -> None:
     control = _now(interaction, game)
-    await interaction.client.database.read(play.check_claim, game.id, control.side)
+    await services.database.read(play.check_claim, game.id, control.side)
     await ask(
         interaction,
         f"End game {game.id} as your win, for the turns that were missed? {FOR_GOOD}",
@@ -83,29 +87,31 @@ async def ask_to_claim(interaction: Interaction, game: Game, tap: Tap | None = N
     )
 
 
-async def claim(interaction: Interaction, game: Game, tap: Tap) -> None:
-    await show_receipt(interaction, await ordering.claim(interaction, game))
+async def claim(services: Services, interaction: Interaction, game: Game, tap: Tap) -> None:
+    await show_receipt(interaction, await ordering.claim(services, interaction, game))
 
 
-async def ask_to_delete(interaction: Interaction, shelf: FileKind, name: str) -> None:
-    found = await interaction.client.database.read(
-        library.discardable, caller_of(interaction), shelf, name, manages=_manages(interaction)
+async def ask_to_delete(
+    services: Services, interaction: Interaction, kind: FileKind, name: str
+) -> None:
+    found = await services.database.read(
+        library.discardable, caller_of(interaction), kind, name, manages=_manages(interaction)
     )
     await ask(
         interaction,
-        f"Delete the {shelf} {plain(found)}? {FOR_GOOD} /{shelf} export gives you a copy first.",
+        f"Delete the {kind} {plain(found)}? {FOR_GOOD} /{kind} export gives you a copy first.",
         label="Delete",
         action=actions.DELETE,
         control=NO_GAME,
-        argument=f"{shelf} {library.key_of(name)}",
+        argument=f"{kind} {library.key_of(name)}",
     )
 
 
-async def delete(interaction: Interaction, tap: Tap) -> None:
-    kind, _, key = tap.argument.partition(" ")
-    shelf: FileKind = "army" if kind == "army" else "scenario"
-    gone = await interaction.client.database.write(
-        library.discard, caller_of(interaction), shelf, key, manages=_manages(interaction)
+async def delete(services: Services, interaction: Interaction, tap: Tap) -> None:
+    word, _, key = tap.argument.partition(" ")
+    kind: FileKind = "army" if word == "army" else "scenario"
+    gone = await services.database.write(
+        library.discard, caller_of(interaction), kind, key, manages=_manages(interaction)
     )
     await answer(interaction, f"{plain(gone)} is deleted.")
 

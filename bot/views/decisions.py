@@ -3,13 +3,15 @@
 import re
 
 import discord
+from discord import Interaction
 
-from bot import ordering
-from bot.answering import Interaction
+from bot.interactions import ordering
+from bot.interactions.services import Services
 from bot.messages.reports import VOTES
 from bot.views import actions
+from bot.views.actions import Tap
 from bot.views.confirming import ask_to_draw
-from bot.views.controls import Choice, Tap, control_at, modal, select_options
+from bot.views.controls import Choice, control_at, modal, select_options
 from bot.views.receipts import show_receipt
 from engine import referee
 from engine.core import orders as o
@@ -22,16 +24,18 @@ from engine.store.transaction import Denied, GameOver
 A_RULING = re.compile(r"\W*(rule|vote)\b", re.IGNORECASE)
 
 
-async def give_answer(interaction: Interaction, game: Game, tap: Tap) -> None:
+async def give_answer(services: Services, interaction: Interaction, game: Game, tap: Tap) -> None:
     orders = parse(tap.argument)
     if orders == [o.Draw()]:
         await ask_to_draw(interaction, game, tap.control)
         return
-    receipt = await ordering.submit(interaction, game, orders, tap.control)
+    receipt = await ordering.submit(services, interaction, game, orders, tap.control)
     await show_receipt(interaction, receipt, orders[0])
 
 
-async def ask_for_a_story(interaction: Interaction, game: Game, tap: Tap) -> None:
+async def ask_for_a_story(
+    services: Services, interaction: Interaction, game: Game, tap: Tap
+) -> None:
     check_control(game, interaction.user.id, tap.control)
     told = [a for a in referee.options(game.state) if isinstance(a.order, o.Suggest | o.Dispute)]
     results = select_options(Choice(str(a.order), a.label, a.note, a.usual) for a in told)
@@ -49,12 +53,14 @@ async def ask_for_a_story(interaction: Interaction, game: Game, tap: Tap) -> Non
     await interaction.response.send_modal(box)
 
 
-async def answer_with_a_story(interaction: Interaction, game: Game, tap: Tap) -> None:
+async def answer_with_a_story(
+    services: Services, interaction: Interaction, game: Game, tap: Tap
+) -> None:
     (order,) = parse(tap.fields["order"])
     if isinstance(order, o.Suggest | o.Dispute):
         order = type(order)(order.result, tidy_story(tap.fields.get("story", "")))
-    control = await ordering.renewed(interaction, game, tap.control)
-    receipt = await ordering.submit(interaction, game, [order], control)
+    control = await ordering.renewed(services, interaction, game, tap.control)
+    receipt = await ordering.submit(services, interaction, game, [order], control)
     await show_receipt(interaction, receipt, order)
 
 
@@ -78,21 +84,29 @@ async def open_the_box(interaction: Interaction, game: Game) -> None:
     await interaction.response.send_modal(box)
 
 
-async def give_typed(interaction: Interaction, game: Game, text: str) -> None:
+async def give_typed(services: Services, interaction: Interaction, game: Game, text: str) -> None:
     _point_to_the_ballot(interaction, game, bool(A_RULING.match(text)))
     game.seat_of(interaction.user.id)
     orders = parse(text)
-    await show_receipt(interaction, await ordering.submit(interaction, game, orders), orders[-1])
+    await show_receipt(
+        interaction, await ordering.submit(services, interaction, game, orders), orders[-1]
+    )
 
 
-async def give_from_the_box(interaction: Interaction, game: Game, tap: Tap) -> None:
+async def give_from_the_box(
+    services: Services, interaction: Interaction, game: Game, tap: Tap
+) -> None:
     orders = parse(tap.fields["text"])
-    receipt = await ordering.submit_box(interaction, game, orders, tap.control, tap.argument)
+    receipt = await ordering.submit_box(
+        services, interaction, game, orders, tap.control, tap.argument
+    )
     await show_receipt(interaction, receipt, orders[-1])
 
 
-async def end_turn(interaction: Interaction, game: Game, tap: Tap) -> None:
-    await show_receipt(interaction, await ordering.end_turn(interaction, game, tap.control))
+async def end_turn(services: Services, interaction: Interaction, game: Game, tap: Tap) -> None:
+    await show_receipt(
+        interaction, await ordering.end_turn(services, interaction, game, tap.control)
+    )
 
 
 def _point_to_the_ballot(interaction: Interaction, game: Game, would_rule: bool) -> None:

@@ -1,12 +1,15 @@
 """Who may step into a game, and the steps that a moderator confirms first."""
 
-from bot import permissions
-from bot.answering import Interaction, answer, caller_of, game_of, member_of
+from discord import Interaction
+
+from bot.access import permissions
+from bot.interactions.answering import answer, caller_of, game_of, member_of, verbatim
+from bot.interactions.services import Services
 from bot.messages.text import plain, unescaped
-from bot.typed import verbatim
 from bot.views import actions
+from bot.views.actions import Tap
 from bot.views.confirming import FOR_GOOD, ask
-from bot.views.controls import Tap, anyone
+from bot.views.controls import anyone
 from engine.core.sides import Winner
 from engine.service import moderation, preferences
 from engine.store.games import Game
@@ -17,9 +20,9 @@ REASON = "\nYour reason: "
 WINNERS: dict[str, Winner] = {"west": "west", "east": "east", "draw": "draw"}
 
 
-async def moderated(interaction: Interaction, number: int | None) -> Game:
-    game, member = await game_of(interaction, number), member_of(interaction)
-    settings = await interaction.client.database.read(preferences.settings_of, game.server)
+async def moderated(services: Services, interaction: Interaction, number: int | None) -> Game:
+    game, member = await game_of(services.database, interaction, number), member_of(interaction)
+    settings = await services.database.read(preferences.settings_of, game.server)
     if not permissions.is_moderator(member, settings.moderator_role, game.parent):
         named_role = member.guild.get_role(settings.moderator_role or 0)
         needs = f"the role {named_role.name}" if named_role else "Manage Messages"
@@ -44,12 +47,12 @@ async def ask_to_end(interaction: Interaction, game: Game, winner: Winner, reaso
     )
 
 
-async def end(interaction: Interaction, game: Game, tap: Tap) -> None:
+async def end(services: Services, interaction: Interaction, game: Game, tap: Tap) -> None:
     assert interaction.message
     reason = unescaped(interaction.message.content.partition(REASON)[2])
     interaction.extras["typed"] = [reason]
-    await moderated(interaction, game.id)
-    await interaction.client.database.write(
+    await moderated(services, interaction, game.id)
+    await services.database.write(
         moderation.end, caller_of(interaction), game.id, WINNERS[tap.argument], reason
     )
     await answer(interaction, DONE)
@@ -66,9 +69,9 @@ async def ask_to_rewind(interaction: Interaction, game: Game, loss: moderation.U
     )
 
 
-async def rewind(interaction: Interaction, game: Game, tap: Tap) -> None:
-    await moderated(interaction, game.id)
-    await interaction.client.database.write(
+async def rewind(services: Services, interaction: Interaction, game: Game, tap: Tap) -> None:
+    await moderated(services, interaction, game.id)
+    await services.database.write(
         moderation.rewind, caller_of(interaction), game.id, tap.argument, tap.control.moment
     )
     await answer(interaction, DONE)

@@ -3,11 +3,13 @@
 import asyncio
 
 import discord
+from discord import Interaction
 
-from bot.answering import Interaction, answer
+from bot.interactions.answering import answer
+from bot.interactions.services import Services
 from bot.messages.facts import odds_lines
 from bot.messages.text import plain
-from bot.views.controls import Tap
+from bot.views.actions import Tap
 from engine import preview
 from engine.core.onlooker import scene_of
 from engine.core.orders import Defend
@@ -20,9 +22,11 @@ from render.names import Names
 from render.words import status_in_words
 
 
-async def show_board(interaction: Interaction, game: Game, focus: str | None = None) -> None:
+async def show_board(
+    services: Services, interaction: Interaction, game: Game, focus: str | None = None
+) -> None:
     scene = preview.close_up(game.state, focus) if focus else scene_of(game.state)
-    picture = await interaction.client.render_pool.draw(scene, game.names)
+    picture = await services.render_pool.draw(scene, game.names)
     await answer(interaction, plain(status_in_words(scene, Names(*game.names))), uploads=[picture])
 
 
@@ -33,11 +37,10 @@ async def show_defence_odds(interaction: Interaction, game: Game) -> None:
     await answer(interaction, *odds_lines(rules_of(state).odds(state, Defend("parry"))))
 
 
-async def show_replay(interaction: Interaction, game: Game) -> None:
-    bot = interaction.client
-    record = await bot.database.read(journal.record_of, game.id)
+async def show_replay(services: Services, interaction: Interaction, game: Game) -> None:
+    record = await services.database.read(journal.record_of, game.id)
     scenes = await asyncio.to_thread(record.scenes)
-    replay = await bot.render_pool.animate(scenes, game.names, upload_limit(interaction))
+    replay = await services.render_pool.animate(scenes, game.names, upload_limit(interaction))
     await answer(interaction, f"Game {game.id}, from the start.", uploads=[replay])
 
 
@@ -46,26 +49,25 @@ def upload_limit(interaction: Interaction) -> int:
     return min(interaction.filesize_limit, 24 * 1024 * 1024)
 
 
-async def board(interaction: Interaction, game: Game, tap: Tap) -> None:
-    await show_board(interaction, game)
+async def board(services: Services, interaction: Interaction, game: Game, tap: Tap) -> None:
+    await show_board(services, interaction, game)
 
 
-async def odds(interaction: Interaction, game: Game, tap: Tap) -> None:
+async def odds(services: Services, interaction: Interaction, game: Game, tap: Tap) -> None:
     if tap.control.moment != game.state.number:
         raise Stale("That post is out of date. /odds gives the chances as the game stands.")
     await show_defence_odds(interaction, game)
 
 
-async def replay(interaction: Interaction, game: Game, tap: Tap) -> None:
-    await show_replay(interaction, game)
+async def replay(services: Services, interaction: Interaction, game: Game, tap: Tap) -> None:
+    await show_replay(services, interaction, game)
 
 
-async def watch(interaction: Interaction, game: Game, tap: Tap) -> None:
-    bot, member = interaction.client, interaction.user
+async def watch(services: Services, interaction: Interaction, game: Game, tap: Tap) -> None:
     if not game.thread:
         raise Denied("The game has no thread just now. Try again in a moment.")
     try:
-        await bot.http.add_user_to_thread(game.thread, member.id)
+        await interaction.client.http.add_user_to_thread(game.thread, interaction.user.id)
     except discord.HTTPException:
         await answer(
             interaction, f"Discord would not add you. You can still read <#{game.thread}>."

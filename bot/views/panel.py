@@ -3,14 +3,18 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
 
-from bot import ordering
-from bot.answering import Interaction, answer, explanation, game_of
+from discord import Interaction
+
+from bot.interactions import ordering
+from bot.interactions.answering import answer, explanation, game_of
+from bot.interactions.services import Services
 from bot.messages.facts import receipt_lines, status_lines
 from bot.messages.text import MESSAGE_LIMIT, cut, plain
-from bot.views.controls import Tap, layout
-from bot.views.focus import Focus
+from bot.views.actions import Tap
+from bot.views.controls import layout
+from bot.views.panel_menu import Focus
+from bot.views.panel_screens import Panel, Screen
 from bot.views.receipts import offer_to_stand, show_receipt
-from bot.views.screens import Panel, Screen
 from engine.core import orders as o
 from engine.core.notation import parse
 from engine.core.refusals import Refusal
@@ -24,54 +28,72 @@ from engine.store.transaction import Repeated
 PATIENCE = 4  # seconds for an order's posts to appear
 
 
-async def open_panel(interaction: Interaction, game: Game, tap: Tap) -> None:
+async def open_panel(services: Services, interaction: Interaction, game: Game, tap: Tap) -> None:
     side = game.seat_of(interaction.user.id)
     check_owner(game, interaction.user.id, tap.control)
     lines = list(status_lines(game, side))
     if game.seats[side].notes:
-        notes = await interaction.client.database.write(play.read_notes, game.id, side)
+        notes = await services.database.write(play.read_notes, game.id, side)
         lines = [*(f"⚠️ {plain(note)}" for note in notes), *lines]
     if tap.control.moment != game.state.number:
         lines.insert(0, "That post is out of date. This is the game as it stands.")
-    await _show(interaction, game, lambda panel: panel.main(Focus()), lines)
+    await _show(services, interaction, game, lambda panel: panel.main(Focus()), lines)
 
 
-async def show_unit(interaction: Interaction, game: Game, tap: Tap) -> None:
-    await _show(interaction, game, lambda panel: panel.main(Focus.read(tap.argument)))
+async def show_unit(services: Services, interaction: Interaction, game: Game, tap: Tap) -> None:
+    await _show(services, interaction, game, lambda panel: panel.main(Focus.read(tap.argument)))
 
 
-async def choose_several(interaction: Interaction, game: Game, tap: Tap) -> None:
-    await _show(interaction, game, Panel.several)
+async def choose_several(
+    services: Services, interaction: Interaction, game: Game, tap: Tap
+) -> None:
+    await _show(services, interaction, game, Panel.several)
 
 
-async def choose_square(interaction: Interaction, game: Game, tap: Tap) -> None:
-    await _show(interaction, game, lambda panel: panel.square(Focus.read(tap.argument)))
+async def choose_square(services: Services, interaction: Interaction, game: Game, tap: Tap) -> None:
+    await _show(services, interaction, game, lambda panel: panel.square(Focus.read(tap.argument)))
 
 
-async def preview(interaction: Interaction, game: Game, tap: Tap) -> None:
+async def preview(services: Services, interaction: Interaction, game: Game, tap: Tap) -> None:
     (order,) = parse(tap.argument)
     try:
-        await _show(interaction, game, lambda panel: panel.preview(order))
+        await _show(services, interaction, game, lambda panel: panel.preview(order))
     except Refusal as refusal:
-        await _refused(interaction, game, refusal, Focus(o.units_of(order), order.verb))
+        await _refused(services, interaction, game, refusal, Focus(o.units_of(order), order.verb))
 
 
-async def confirm(interaction: Interaction, game: Game, tap: Tap) -> None:
+async def confirm(services: Services, interaction: Interaction, game: Game, tap: Tap) -> None:
     (order,) = parse(tap.argument)
     if order == o.End():
-        await _act(interaction, game, order, ordering.end_turn(interaction, game, tap.control))
+        await _act(
+            services,
+            interaction,
+            game,
+            order,
+            ordering.end_turn(services, interaction, game, tap.control),
+        )
     else:
         await _act(
-            interaction, game, order, ordering.submit(interaction, game, [order], tap.control)
+            services,
+            interaction,
+            game,
+            order,
+            ordering.submit(services, interaction, game, [order], tap.control),
         )
 
 
-async def undo(interaction: Interaction, game: Game, tap: Tap) -> None:
-    await _act(interaction, game, None, ordering.undo(interaction, game, tap.control))
+async def undo(services: Services, interaction: Interaction, game: Game, tap: Tap) -> None:
+    await _act(
+        services, interaction, game, None, ordering.undo(services, interaction, game, tap.control)
+    )
 
 
 async def _act(
-    interaction: Interaction, game: Game, order: o.Order | None, act: Awaitable[Receipt | Warned]
+    services: Services,
+    interaction: Interaction,
+    game: Game,
+    order: o.Order | None,
+    act: Awaitable[Receipt | Warned],
 ) -> None:
     focus = Focus(o.units_of(order) if order else ())
     try:
@@ -79,7 +101,13 @@ async def _act(
     except Repeated:
         raise
     except Refusal as refusal:
-        await _refused(interaction, await game_of(interaction, game.id), refusal, focus)
+        await _refused(
+            services,
+            interaction,
+            await game_of(services.database, interaction, game.id),
+            refusal,
+            focus,
+        )
         return
     game = receipt.game
     if isinstance(receipt, Receipt) and game.status == "live" and game.state.side == receipt.side:
@@ -92,17 +120,22 @@ async def _act(
         if posted := bool(receipt.events):
             # The order's posts would push the panel off a phone's screen, so it moves below them.
             await answer(interaction, f"✓ {plain(str(order or 'undo'))}")
-            await interaction.client.deliveries.done(thread_lane(game.id), PATIENCE)
-        await _show(interaction, game, next_screen, receipt_lines(receipt), below=posted)
+            await services.deliveries.done(thread_lane(game.id), PATIENCE)
+        await _show(services, interaction, game, next_screen, receipt_lines(receipt), below=posted)
     else:
         await show_receipt(interaction, receipt, order)
 
 
-async def _refused(interaction: Interaction, game: Game, refusal: Refusal, focus: Focus) -> None:
-    await _show(interaction, game, lambda p: p.main(focus), [explanation(interaction, refusal)])
+async def _refused(
+    services: Services, interaction: Interaction, game: Game, refusal: Refusal, focus: Focus
+) -> None:
+    await _show(
+        services, interaction, game, lambda p: p.main(focus), [explanation(interaction, refusal)]
+    )
 
 
 async def _show(
+    services: Services,
     interaction: Interaction,
     game: Game,
     screen: Callable[[Panel], Screen],
@@ -111,9 +144,9 @@ async def _show(
     below: bool = False,
 ) -> None:
     side = game.seat_of(interaction.user.id)
-    may_undo = await interaction.client.database.read(play.may_undo, game, side)
+    may_undo = await services.database.read(play.may_undo, game, side)
     scene, lines, rows = await asyncio.to_thread(lambda: screen(Panel(game, side, may_undo)))
-    picture = await interaction.client.render_pool.draw(scene, game.names)
+    picture = await services.render_pool.draw(scene, game.names)
     text = "\n".join([*(status_lines(game, side) if above is None else above), *lines])
     text, view = cut(text, MESSAGE_LIMIT), layout(*rows)
     await answer(interaction, text, view=view, uploads=[picture], below=below)

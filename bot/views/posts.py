@@ -7,7 +7,8 @@ import discord
 from discord import ButtonStyle
 
 from bot.views import actions
-from bot.views.controls import Action, Choice, anyone, control_at, layout
+from bot.views.actions import Action
+from bot.views.controls import Choice, anyone, control_at, layout
 from engine.core import orders as o
 from engine.core.options import Option
 from engine.core.sides import Side, named

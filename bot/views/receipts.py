@@ -1,8 +1,8 @@
 """The private answer to an order, with the controls that are likely to be wanted next."""
 
-from discord import ButtonStyle
+from discord import ButtonStyle, Interaction
 
-from bot.answering import Interaction, answer
+from bot.interactions.answering import answer
 from bot.messages.facts import receipt_lines, standing_label
 from bot.messages.text import plain
 from bot.views import actions

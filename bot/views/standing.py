@@ -2,11 +2,15 @@
 
 from collections.abc import Sequence
 
-from bot import ordering
-from bot.answering import Interaction, answer
+from discord import Interaction
+
+from bot.interactions import ordering
+from bot.interactions.answering import answer
+from bot.interactions.services import Services
 from bot.messages.facts import STANDING_TITLES, receipt_lines, standing_label
 from bot.views import actions
-from bot.views.controls import MOST_CHOICES, Choice, Tap, control_for, layout
+from bot.views.actions import Tap
+from bot.views.controls import MOST_CHOICES, Choice, control_for, layout
 from engine.core.notation import parse
 from engine.core.orders import Order, SetStanding
 from engine.core.standing import CHOICES
@@ -15,25 +19,31 @@ from engine.service.play import Receipt
 from engine.store.games import Game
 
 
-async def show_standing(interaction: Interaction, game: Game, orders: Sequence[Order] = ()) -> None:
+async def show_standing(
+    services: Services, interaction: Interaction, game: Game, orders: Sequence[Order] = ()
+) -> None:
     """Give these standing orders, if any, and show them all with whatever they set going."""
     side = game.seat_of(interaction.user.id)
-    receipt = await ordering.submit(interaction, game, orders) if orders else Receipt(game, side)
+    receipt = (
+        await ordering.submit(services, interaction, game, orders)
+        if orders
+        else Receipt(game, side)
+    )
     await _show(interaction, receipt)
 
 
-async def open_standing(interaction: Interaction, game: Game, tap: Tap) -> None:
-    await show_standing(interaction, game)
+async def open_standing(services: Services, interaction: Interaction, game: Game, tap: Tap) -> None:
+    await show_standing(services, interaction, game)
 
 
-async def set_standing(interaction: Interaction, game: Game, tap: Tap) -> None:
+async def set_standing(services: Services, interaction: Interaction, game: Game, tap: Tap) -> None:
     """A standing order can be changed at any moment, so its controls never go stale."""
-    await show_standing(interaction, game, parse(tap.argument))
+    await show_standing(services, interaction, game, parse(tap.argument))
 
 
-async def drop_defence(interaction: Interaction, game: Game, tap: Tap) -> None:
+async def drop_defence(services: Services, interaction: Interaction, game: Game, tap: Tap) -> None:
     units = [int(each) for each in tap.argument.split(",")]
-    await _show(interaction, await ordering.drop_own_defences(interaction, game, units))
+    await _show(interaction, await ordering.drop_own_defences(services, interaction, game, units))
 
 
 async def _show(interaction: Interaction, receipt: Receipt) -> None:

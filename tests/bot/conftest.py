@@ -8,11 +8,11 @@ from simcord.http import router
 from sqlalchemy import text
 
 from bot.app import create_bot
-from bot.config import Config
 from bot.demo.club import HandClock
+from bot.hosting.process import ANSWERING
+from bot.runtime.config import Config
 from bot.runtime.connections import open_engine
 from bot.runtime.database import Database
-from bot.runtime.process import ANSWERING
 from engine.store.connecting import database_url
 from tests.bot.harness import Table
 from tests.bot.strict import Strict, intent_needed

@@ -5,7 +5,7 @@ import pytest
 from discord.app_commands import CommandInvokeError
 from sqlalchemy import select, text
 
-from bot import permissions
+from bot.access import permissions
 from bot.demo.club import MEMBERS_MAY
 from bot.runtime import render_pool
 from engine.store.tables import PostRow

@@ -1,7 +1,7 @@
 import discord
 import pytest
 
-from bot import permissions
+from bot.access import permissions
 from engine.core.dice import commitment
 from engine.service import limits
 from tests.bot.harness import DAY, HOUR, labels, pick, public, said

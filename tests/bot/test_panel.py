@@ -1,6 +1,6 @@
 from bot.cogs.taps import HANDLERS, OF_NO_GAME
 from bot.views import actions
-from bot.views.controls import Action
+from bot.views.actions import Action
 from engine.core.geometry import Point
 from engine.core.onlooker import scene_of
 from tests.bot.harness import ALL_MISS, APART, CLASH, confirm, labels, pick, said, select

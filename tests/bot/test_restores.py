@@ -12,8 +12,8 @@ import pytest
 from msgspec.structs import replace
 
 from bot.app import create_bot
-from bot.config import Config
 from bot.hosting.backups import back_up, restore
+from bot.runtime.config import Config
 from bot.runtime.database import Database
 from engine.core.dice import CommittedDice, commitment
 from engine.formats.records import read_record, verify

@@ -7,7 +7,7 @@ from simcord.backend import serializers
 from simcord.enums import InteractionType, OptionType
 from simcord.interactions import base_payload, nest_options, walk_to_subcommand
 
-from bot import permissions
+from bot.access import permissions
 from bot.demo.club import MEMBERS_MAY
 
 PATIENCE = 3  # seconds that Discord gives the bot to acknowledge an interaction

@@ -8,7 +8,7 @@ import discord
 import pytest
 from sqlalchemy import select, text
 
-from bot.runtime.process import wait_to_identify
+from bot.hosting.process import wait_to_identify
 from engine.core.refusals import BadSetup
 from engine.store import games
 from engine.store.tables import GameRow

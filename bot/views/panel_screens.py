@@ -9,9 +9,8 @@ from discord import ButtonStyle
 from bot.messages.facts import odds_lines, verb_of
 from bot.messages.text import plain
 from bot.views import actions
-from bot.views.adjustments import adjustments
 from bot.views.controls import MOST_CHOICES, Choice, control_for
-from bot.views.focus import Focus, Menu
+from bot.views.panel_menu import Focus, Menu, adjustments
 from bot.views.posts import Row, answer_rows
 from engine import preview, referee
 from engine.core import orders as o

@@ -1,7 +1,8 @@
-"""The life of the bot's process: from claiming its shards to a clean stop."""
+"""The life of the bot's process: its log, claiming its shards, connecting, and a clean stop."""
 
 import asyncio
 import logging
+import re
 import signal
 import sys
 from collections.abc import Iterator
@@ -10,13 +11,36 @@ from contextlib import contextmanager, suppress
 import aiohttp
 import discord
 
-from bot import permissions
+from bot.access import permissions
 from bot.app import GRACE, Warpost, create_bot
-from bot.config import Config
+from bot.runtime.config import Config
 from bot.runtime.locks import claimed
-from bot.runtime.logs import start_logging
 from engine.core.refusals import BadSetup
 from engine.store.connecting import database_url, described
+
+INTERACTION_TOKEN = re.compile(r"(/(?:webhooks|interactions)/\d+/)[^/\s?'\"]+")
+DICE_SECRET = re.compile(r"\b[0-9a-f]{64}\b")
+
+
+class RedactingFormatter(logging.Formatter):
+    """The network's errors quote an address with its token, and PostgreSQL's a whole row."""
+
+    def __init__(self, token: str = "") -> None:
+        super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
+        self._token = token
+
+    def format(self, record: logging.LogRecord) -> str:
+        line = INTERACTION_TOKEN.sub(r"\1…", DICE_SECRET.sub("…", super().format(record)))
+        return line.replace(self._token, "…") if self._token else line
+
+
+def start_logging(level: str, token: str = "") -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(RedactingFormatter(token))
+    logging.basicConfig(level="WARNING", handlers=[handler])
+    logging.getLogger("bot").setLevel(level)
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # it has no voice
+
 
 # discord.py's names for the tasks in which it runs a command, and a click.
 ANSWERING = ("CommandTree-invoker", "discord.py: on_interaction")

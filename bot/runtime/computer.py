@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 
 async def take_a_step(database: Database, number: int) -> None:
-    """Its transaction wakes this errand again for as long as the game waits for the computer."""
+    """Its transaction wakes this task again for as long as the game waits for the computer."""
     game = await database.read(games.game, number)
     if game.waiting_for is None or game.waiting_for == "moderators" or game.paused:
         return

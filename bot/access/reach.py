@@ -1,25 +1,20 @@
 """Whether a game can reach its players, judged without waiting for a post to fail."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 import aiohttp
 import discord
 
-from bot import permissions
+from bot.access import permissions
+from bot.runtime.database import Database
 from engine.core.sides import player
 from engine.service import threads
 from engine.service.durations import in_words
 from engine.service.match import IDLE
 from engine.store import games
 from engine.store.games import Game
-
-if TYPE_CHECKING:
-    from bot.app import Warpost
 
 LOCKED = (
     "The game's thread is locked. A moderator can unlock it, or a player can move the game with "
@@ -35,18 +30,20 @@ PATIENCE = 5  # seconds for Discord's answers, since the sweep may be waiting fo
 log = logging.getLogger(__name__)
 
 
-async def inspect(bot: Warpost, number: int, *, before_an_alarm: bool = False) -> None:
+async def inspect(
+    client: discord.Client, database: Database, number: int, *, before_a_timer: bool = False
+) -> None:
     """Stop a game's clocks if it is cut off from its players, and start them once it is not.
 
-    What is found only before an alarm began at an unknown time, so the wait is not charged.
+    What is found only before a timer began at an unknown time, so the wait is not charged.
     """
-    game, write = await bot.database.read(games.game, number), bot.database.write
-    guild = bot.get_guild(game.server)
+    game, write = await database.read(games.game, number), database.write
+    guild = client.get_guild(game.server)
     if game.status != "live" or guild is None or guild.unavailable:
         return
     try:
         async with asyncio.timeout(PATIENCE):
-            afresh = before_an_alarm or bool(game.stuck)
+            afresh = before_a_timer or bool(game.stuck)
             why = await hindrance(guild, game, afresh=afresh)
             shut_out = None if why else await player_shut_out(guild, game, afresh=afresh)
     except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
@@ -54,10 +51,10 @@ async def inspect(bot: Warpost, number: int, *, before_an_alarm: bool = False) -
         return
     why = why or shut_out
     if why == DELETED:
-        await write(threads.thread_deleted, number, game.thread, why, unnoticed=before_an_alarm)
+        await write(threads.thread_deleted, number, game.thread, why, unnoticed=before_a_timer)
     elif why and why != game.stuck:
         await write(
-            threads.set_stuck, number, why, unnoticed=before_an_alarm, shut_out=bool(shut_out)
+            threads.set_stuck, number, why, unnoticed=before_a_timer, shut_out=bool(shut_out)
         )
     elif not why and (game.stuck or not game.thread):
         await write(threads.within_reach, number)

@@ -8,7 +8,16 @@ import discord
 from discord.utils import MISSING
 
 from bot.messages.reports import Wording
-from bot.messages.text import MESSAGE_LIMIT, pages, plain
+from bot.messages.text import (
+    AUTOMOD,
+    INVALID,
+    MESSAGE_LIMIT,
+    NO_UPLOADS,
+    pages,
+    plain,
+    refuses_content,
+)
+from bot.runtime.database import Database
 from bot.runtime.render_pool import RenderPool, Upload
 from engine.store.outbox import OutboxItem
 from engine.store.posts import Bulletin, Report
@@ -17,15 +26,22 @@ from engine.store.posts import Bulletin, Report
 NONCE_LASTS = 60
 SEARCHED = 100
 IN_FULL = "in-full.txt"
-AUTOMOD, TOO_LARGE, INVALID, UPLOADS_LIMITED = 200000, 40005, 50035, 400001
 CLOSED_THREAD = (50083, 160005)  # archived, locked
-NO_UPLOADS = "-# Discord would not take the file. `/board text:True` gives the position in words."
 
 log = logging.getLogger(__name__)
 
 
 class Obstacle(Exception):
     """Something that people must put right before a post can go. The message says what."""
+
+
+@dataclass(frozen=True)
+class Sender:
+    """The services that sending a post takes."""
+
+    client: discord.Client
+    database: Database
+    render_pool: RenderPool
 
 
 @dataclass(frozen=True)
@@ -58,11 +74,6 @@ class Message:
         return [*(Message(page, "") for page in pages(lines)[: len(ascii_uppercase)]), last]
 
 
-def refuses_content(error: discord.HTTPException) -> bool:
-    """Whether it is the words or the files that Discord objects to, so that others might pass."""
-    return error.code in (AUTOMOD, TOO_LARGE, INVALID, UPLOADS_LIMITED) or error.status == 413
-
-
 def pinging(members: list[int], role: int | None = None) -> discord.AllowedMentions:
     return discord.AllowedMentions(
         everyone=False,
@@ -72,16 +83,16 @@ def pinging(members: list[int], role: int | None = None) -> discord.AllowedMenti
 
 
 async def uploads_for(
-    artist: RenderPool, parcel: OutboxItem, post: Report | Bulletin, wording: Wording
+    render_pool: RenderPool, item: OutboxItem, post: Report | Bulletin, wording: Wording
 ) -> tuple[Upload, ...]:
     uploads = []
     for event in post.events:
         if event.pictured:
             try:
-                uploads.append(await artist.draw(event.scene, post.names))
+                uploads.append(await render_pool.draw(event.scene, post.names))
             except Exception:
                 log.exception(
-                    "Game %d: post %d goes without its picture", parcel.game.id, post.number
+                    "Game %d: post %d goes without its picture", item.game.id, post.number
                 )
     if wording.overflow:
         uploads.append(Upload(IN_FULL, wording.overflow.encode()))
@@ -89,28 +100,28 @@ async def uploads_for(
 
 
 async def send_once(
-    channel: discord.abc.Messageable, parcel: OutboxItem, message: Message, sender: int
+    channel: discord.abc.Messageable, item: OutboxItem, message: Message, author: int
 ) -> discord.Message:
     """A repeat is caught by its nonce or, once that may have lapsed, by finding the first."""
-    lapsed = parcel.in_doubt_for is not None and parcel.in_doubt_for > NONCE_LASTS
-    if lapsed and (earlier := await _sent_before(channel, parcel, message, sender)):
+    lapsed = item.in_doubt_for is not None and item.in_doubt_for > NONCE_LASTS
+    if lapsed and (earlier := await _sent_before(channel, item, message, author)):
         return earlier
     forms, refusals = [message], set()
     while True:
         try:
             for letter, page in zip(ascii_uppercase, forms[:-1], strict=False):
-                await _send(channel, page, parcel.nonce[:24] + letter)
-            return await _send(channel, forms[-1], parcel.nonce)
+                await _send(channel, page, item.nonce[:24] + letter)
+            return await _send(channel, forms[-1], item.nonce)
         except discord.HTTPException as error:
             if not refuses_content(error) or error.code in refusals:
                 raise
             refusals.add(error.code)
-            log.warning("%s: a post is cut down, after: %s", parcel.topic, error)
+            log.warning("%s: a post is cut down, after: %s", item.topic, error)
             forms = _plainer(forms[-1], error.code)
 
 
 async def _sent_before(
-    channel: discord.abc.Messageable, parcel: OutboxItem, message: Message, sender: int
+    channel: discord.abc.Messageable, item: OutboxItem, message: Message, author: int
 ) -> discord.Message | None:
     """Find what an earlier try of this post left in the channel.
 
@@ -120,7 +131,7 @@ async def _sent_before(
     series, followed = message.footer.rstrip(digits), False
     async for earlier in channel.history(limit=SEARCHED):
         # An older one is of another game of this number, from before a restore.
-        if earlier.author.id != sender or (parcel.about and earlier.id < parcel.about.origin):
+        if earlier.author.id != author or (item.about and earlier.id < item.about.origin):
             continue
         if earlier.content.endswith(message.footer):
             return None if followed and earlier.content != message.text.strip() else earlier

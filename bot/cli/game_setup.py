@@ -1,7 +1,11 @@
-"""Scenarios and armies as the command line names them: by a file, or else by a bundled name."""
+"""The options that say which game is played, and the scenario and army files that they name."""
 
 from pathlib import Path
+from typing import Annotated
 
+import typer
+
+from engine import setup
 from engine.content.library import (
     bundled_file,
     bundled_scenario,
@@ -11,6 +15,7 @@ from engine.content.library import (
 )
 from engine.content.limits import LARGEST_UPLOAD
 from engine.core.army import Army
+from engine.core.house import read_house
 from engine.core.refusals import BadSetup
 from engine.core.scenario import Scenario
 from engine.core.sides import Side
@@ -55,3 +60,23 @@ def _file(name: str) -> bytes | None:
     if not path.is_file() and not path.suffix and len(path.parts) == 1:
         return None
     return read_file(path)
+
+
+ScenarioArgument = Annotated[str, typer.Argument(help="A bundled scenario's name, or a file.")]
+ArmyOption = Annotated[
+    str | None,
+    typer.Option(metavar="ARMY", help="A bundled name, a file, or squads: '2 ranged, 2 tank'."),
+]
+HouseOption = Annotated[
+    list[str] | None, typer.Option(metavar="KEY=VALUE", help="A house rule. May be repeated.")
+]
+
+
+def set_up(
+    scenario: str, west: str | None, east: str | None, house: list[str] | None
+) -> tuple[Scenario, dict[Side, Army]]:
+    chosen = setup.with_house(open_scenario(scenario), read_house(" ".join(house or [])))
+    names: dict[Side, str | None] = {"west": west, "east": east}
+    if chosen.units and (west or east):
+        raise BadSetup(f"{chosen.name} places its own units, so it takes no --west or --east.")
+    return chosen, {s: open_army(name, chosen, s) for s, name in names.items() if not chosen.units}

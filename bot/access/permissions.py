@@ -6,6 +6,7 @@ import discord
 
 from engine.core.prose import listed
 from engine.store.games import Audience, Game
+from engine.store.transaction import Denied
 
 TO_POST = ("view_channel", "send_messages", "attach_files", "read_message_history")
 IN_A_THREAD = ("view_channel", "send_messages_in_threads", "attach_files", "read_message_history")
@@ -123,3 +124,13 @@ def _viewers(channel: discord.abc.GuildChannel, *, allowed: bool) -> set[int]:
     own = {channel.guild.me.id, *(role.id for role in channel.guild.me.roles if role.managed)}
     overwrites = channel.overwrites.items()
     return {who.id for who, rights in overwrites if rights.view_channel is allowed} - own
+
+
+def check_can_host(guild: discord.Guild, parent: int) -> None:
+    if lack := lacking(guild.get_channel(parent), TO_HOST_A_GAME):
+        raise Denied(lack)
+
+
+def check_can_play(player: discord.Member, parent: int) -> None:
+    if hindrance := shut_out(player, player.guild.get_channel(parent)):
+        raise Denied(hindrance)

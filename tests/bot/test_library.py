@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from bot.cogs import library as cog
-from bot.demo.acting import play_out
+from bot.demo.autoplay import play_out
 from engine.content.library import bundled_army, bundled_scenario, read_army, read_scenario
 from engine.content.writing import scenario_toml
 from engine.service import limits

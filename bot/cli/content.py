@@ -1,4 +1,4 @@
-"""`warpost army`: a player's own army, from an army file or a roster."""
+"""`warpost army` and `warpost scenario`: a player's own files, read and checked."""
 
 import json
 from pathlib import Path
@@ -6,12 +6,13 @@ from typing import Annotated
 
 import typer
 
+from bot.cli.game_setup import open_scenario, read_file, scenario_source
 from engine.core.refusals import BadSetup
 
-app = typer.Typer(help="Read an army file or a roster.", no_args_is_help=True)
+army_app = typer.Typer(help="Read an army file or a roster.", no_args_is_help=True)
 
 
-@app.command("import")
+@army_app.command("import")
 def import_(
     file: Annotated[Path, typer.Argument(help="An army file, or a .ros, .rosz or .json roster.")],
     output: Annotated[
@@ -27,7 +28,6 @@ def import_(
 
     Example: warpost army import my-list.rosz -o my-list.toml
     """
-    from bot.cli.files import open_scenario, read_file
     from engine.content.importing import import_army
     from engine.content.reports import army_report, army_summary
     from engine.content.writing import army_toml
@@ -50,3 +50,38 @@ def import_(
     if output:
         lines += ["", f"Wrote {output}."]
     typer.echo("\n".join(lines))
+
+
+scenario_app = typer.Typer(help="Check a scenario file.", no_args_is_help=True)
+
+
+@scenario_app.command()
+def check(
+    file: Annotated[str, typer.Argument(help="A scenario file, or a bundled scenario's name.")],
+    board: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also draw the table as this PNG.")
+    ] = None,
+) -> None:
+    """Explain every fault in a scenario. If it has none, describe it and draw its table.
+
+    Example: warpost scenario check my-bridge.toml --board my-bridge.png
+    """
+    from engine.content.importing import import_scenario
+    from engine.content.reports import scenario_map, scenario_report, scenario_scene
+
+    data = scenario_source(file)
+    try:
+        scenario = import_scenario(data)
+    except BadSetup as faults:
+        for fault in str(faults).splitlines():
+            typer.echo(f"{file}: {fault}", err=True)
+        raise typer.Exit(2) from None
+    typer.echo(
+        "\n".join([*scenario_report(scenario), "", *scenario_map(scenario), "", "No faults."])
+    )
+    if board:
+        from render.names import Names
+        from render.picture import picture
+
+        board.write_bytes(picture(scenario_scene(scenario), Names()))
+        typer.echo(f"Drew the table in {board}.")

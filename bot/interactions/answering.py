@@ -1,30 +1,55 @@
-"""Hearing an interaction and answering it. Every answer is private."""
+"""Hears an interaction, finds its member and game, and answers it. Every answer is private."""
 
 import functools
 import logging
 from collections.abc import Callable, Coroutine, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, ParamSpec, TypeAlias
+from typing import Any, ParamSpec, TypeAlias
 
 import aiohttp
 import discord
+from discord import Interaction
 from discord.utils import MISSING
 from sqlalchemy.exc import SQLAlchemyError
 
-from bot import permissions
-from bot.delivery.parcels import NO_UPLOADS, refuses_content
+from bot.access import permissions
 from bot.messages.remedies import with_remedy
-from bot.messages.text import pages, plain, unescaped
+from bot.messages.text import MESSAGE_LIMIT, NO_UPLOADS, pages, plain, refuses_content, unescaped
+from bot.runtime.database import Database
 from bot.runtime.render_pool import Upload
-from bot.typed import given_back, typed_in
 from engine.core.refusals import Refusal
+from engine.core.sides import player
 from engine.store import games
 from engine.store.games import Game
 from engine.store.transaction import Caller, Denied, NoSuchGame, Repeated
 
-if TYPE_CHECKING:
-    from bot.app import Warpost
+# The options and the fields of a box that take a member's own words.
+PROSE = ("text", "story", "reason", "house", "army")
 
-Interaction: TypeAlias = "discord.Interaction[Warpost]"
+
+def typed_in(data: Any) -> Iterator[str]:
+    """From an interaction's data, however its options or components are nested."""
+    if isinstance(data, list):
+        for each in data:
+            yield from typed_in(each)
+    elif isinstance(data, dict):
+        if data.get("name", data.get("custom_id")) in PROSE and data.get("value"):
+            yield str(data["value"])
+        for key in ("options", "components", "component"):
+            yield from typed_in(data.get(key))
+
+
+def given_back(text: str) -> tuple[list[str], list[Upload]]:
+    """Lines, and a file if it is long, that return refused text. A box cannot be opened again."""
+    shown = verbatim(text)
+    files = [Upload("you-wrote.txt", text.encode())] if len(shown) > MESSAGE_LIMIT - 2 else []
+    return (["Nothing was done. You wrote:", shown], files) if text.strip() else ([], [])
+
+
+def verbatim(text: str) -> str:
+    """Even what looks like the engine's stand-in for a player's name."""
+    return plain(text, (player("west"), player("east")))
+
+
 Arguments = ParamSpec("Arguments")
 Command: TypeAlias = Callable[Arguments, Coroutine[Any, Any, None]]
 
@@ -77,12 +102,12 @@ def caller_of(interaction: Interaction) -> Caller:
     return Caller(str(interaction.id), member.guild.id, member.id, member.display_name)
 
 
-async def game_of(interaction: Interaction, number: int | None = None) -> Game:
+async def game_of(database: Database, interaction: Interaction, number: int | None = None) -> Game:
     """The game with that number in this server, or else the one that is meant here.
 
     Every command, control and autocomplete gets its game from this, and so none gets a hidden one.
     """
-    read, caller = interaction.client.database.read, caller_of(interaction)
+    read, caller = database.read, caller_of(interaction)
     if number is None:
         game = await read(games.game_here, caller, interaction.channel_id or 0)
     else:

@@ -1,0 +1,1 @@
+"""Who may see, play and moderate where, and whether a game can reach its players."""

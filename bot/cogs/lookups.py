@@ -1,0 +1,125 @@
+"""The commands that only look something up: `/board`, `/unit`, `/odds`, `/help` and `/rules`."""
+
+import asyncio
+from itertools import groupby
+from typing import Literal
+
+from discord import Interaction, app_commands
+
+from bot.cogs.autocomplete import AutocompleteCog, Choices, chosen, matching
+from bot.interactions.answering import answer, deferred
+from bot.messages.facts import odds_lines, unit_lines
+from bot.messages.text import plain
+from bot.views.onlookers import show_board, show_defence_odds
+from engine import preview
+from engine.content import rulebook
+from engine.core import orders as o
+from engine.core.notation import parse
+from engine.core.onlooker import scene_of
+from engine.core.refusals import Unreadable
+from engine.core.words import Words
+from render.names import Names
+from render.words import position_in_words
+
+HELP = """\
+**Warpost referees wargames played by post.** Give orders when you have a minute.
+
+**Start.** `/game new` challenges a member, anyone, or Warpost itself. Add `quick` and a turn \
+takes one visit.
+**Play.** In the game's thread, tap **Give orders** on the newest post. Or use `/move`, \
+`/attack`, `/charge` and `/end`. Or type a whole turn: `/orders text: move 1 F5; attack 2 12; end`
+**Look.** `/board`, `/unit`, `/odds` and `/rules`. `/game list` shows which games wait for you.
+**Save time.** `/standing` answers decisions for you. `/undo` takes an order back. `/away` \
+pauses your clocks.
+**Watch.** `/game list all` finds games, and `/follow` brings them to a channel.
+**Finish.** `/game resign`, `/game draw`, `/game replay` and `/ladder`.
+**Bring your own.** `/army import` and `/scenario import`.
+
+Moderators vote on disputes by reaction, and have `/referee`. Managers have `/setup`."""
+
+
+async def _topics(interaction: Interaction, typed: str) -> Choices:
+    return matching(
+        typed, ((each.key, f"{each.title} · {each.page}") for each in rulebook.topics())
+    )
+
+
+class Lookups(AutocompleteCog):
+    @app_commands.command()
+    @app_commands.describe(
+        focus="A unit or a square, for a close-up", text="The position in words, with no picture"
+    )
+    @app_commands.autocomplete(focus=AutocompleteCog.all_units)
+    @deferred
+    async def board(
+        self, interaction: Interaction, focus: str | None = None, text: bool = False
+    ) -> None:
+        """The whole table, a close-up, or the position in words."""
+        game = await self.game_of(interaction)
+        if text:
+            lines = position_in_words(scene_of(game.state), Names(*game.names))
+            await answer(interaction, *map(plain, lines))
+        else:
+            await show_board(self.services, interaction, game, chosen(focus))
+
+    @app_commands.command()
+    @app_commands.describe(unit="The unit's number")
+    @app_commands.autocomplete(unit=AutocompleteCog.all_units)
+    @deferred
+    async def unit(self, interaction: Interaction, unit: str) -> None:
+        """A unit's profile, its state, and what it can reach."""
+        game = await self.game_of(interaction)
+        if not (number := Words(chosen(unit)).maybe_unit()):
+            raise Unreadable("Name a unit by its number on the board, such as 12.")
+        title, *rest = await asyncio.to_thread(
+            list, unit_lines(game.state, game.state.unit(number))
+        )
+        lines = (plain(line, game.names) for line in rest)
+        await answer(interaction, f"**{plain(title, game.names)}**", *lines)
+
+    @app_commands.command()
+    @app_commands.describe(
+        unit="The attacking unit. Leave it out for the attack that waits for a defence.",
+        target="The target's number",
+        action="What it would do. An attack, unless you choose another.",
+    )
+    @app_commands.autocomplete(unit=AutocompleteCog.all_units, target=AutocompleteCog.enemies)
+    @deferred
+    async def odds(
+        self,
+        interaction: Interaction,
+        unit: str | None = None,
+        target: str | None = None,
+        action: Literal["attack", "charge", "shunt", "runover"] = "attack",
+    ) -> None:
+        """The chances of an attack, a charge, a shunt or a run-over."""
+        game = await self.game_of(interaction)
+        if not unit:
+            await show_defence_odds(interaction, game)
+            return
+        if not target:
+            raise Unreadable("Give /odds a target as well as a unit.")
+        order = parse(f"{action} {chosen(unit)} {chosen(target)}")[0]
+        assert isinstance(order, o.Assault)
+        odds = await asyncio.to_thread(preview.odds, game.state, order)
+        await answer(interaction, *odds_lines(odds))
+
+    @app_commands.command()
+    @deferred
+    async def help(self, interaction: Interaction) -> None:
+        """How to play, on one screen."""
+        await answer(interaction, HELP)
+
+    @app_commands.command()
+    @app_commands.describe(topic="Such as parry, lava or moving. Leave it out for a list.")
+    @app_commands.autocomplete(topic=_topics)
+    @deferred
+    async def rules(self, interaction: Interaction, topic: str | None = None) -> None:
+        """A rule by topic, with its rulings."""
+        if topic:
+            found = rulebook.topic(chosen(topic))
+            await answer(interaction, f"**{found.title}** · {found.page}", found.text)
+            return
+        pages = groupby(rulebook.topics(), lambda each: each.page)
+        lines = (f"**{page}:** {' · '.join(t.title for t in topics)}" for page, topics in pages)
+        await answer(interaction, *lines, "Give /rules one of these as its topic.")
