@@ -1,1 +1,1 @@
-"""The points-based battle game and Cross the Bridge, one file a rule."""
+"""The points-based battle game, and Cross the Bridge."""

@@ -4,7 +4,7 @@ from engine.battle.field import Field
 from engine.battle.losses import part_ways
 from engine.battle.party import Party
 from engine.battle.status import BattleStatus, TurnActions, mark
-from engine.battle.transports import check_room
+from engine.battle.vehicles.transports import check_room
 from engine.core.measuring import LINK, in_the_way, lines_within, reaches
 from engine.core.orders import Join, Leave
 from engine.core.play import Play

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from engine.battle.aiming import check_regrouped
 from engine.battle.field import Field
 from engine.battle.losses import lose
 from engine.battle.movement import check_mobile, follow, log_inches
 from engine.battle.party import Foe, Party, name_of, party_of, target_for, title_of
+from engine.battle.shooting.aiming import check_regrouped
 from engine.battle.status import record
 from engine.core.geometry import Rect
 from engine.core.measuring import CONTACT, engaged

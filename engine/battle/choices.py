@@ -6,13 +6,15 @@ from contextlib import suppress
 from itertools import chain
 from typing import cast
 
-from engine.battle import aiming, characters, charging, movement, run_over, transports
+from engine.battle import characters, charging, movement
+from engine.battle.bridge.fling import landing
+from engine.battle.bridge.shunt import flung_charger
+from engine.battle.bridge.shunt_charge import check_shunter, may_shunt
+from engine.battle.bridge.split import pending_splits, strays_of
 from engine.battle.field import Field
-from engine.battle.fling import landing
 from engine.battle.party import Foe, Party, target_for
-from engine.battle.shunt import flung_charger
-from engine.battle.shunt_charge import check_shunter, may_shunt
-from engine.battle.split import pending_splits, strays_of
+from engine.battle.shooting import aiming
+from engine.battle.vehicles import run_over, transports
 from engine.core import orders as o
 from engine.core.geometry import BEARINGS, Direction
 from engine.core.measuring import LINK

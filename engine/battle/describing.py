@@ -4,13 +4,13 @@ from collections import Counter
 
 from msgspec.structs import replace
 
+from engine.battle.army.muster import characteristics
 from engine.battle.charging import CHARGE, check_charger
 from engine.battle.cover import cover_of
 from engine.battle.field import Field
 from engine.battle.movement import check_move
 from engine.battle.party import Party, party_of
-from engine.battle.profiles import characteristics
-from engine.battle.transports import passengers_of
+from engine.battle.vehicles.transports import passengers_of
 from engine.battle.weapons import range_of, wielded
 from engine.core.options import allowed
 from engine.core.profiles import Profile, Weapon

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from engine.battle.armour import TWO_DICE
+from engine.battle.damage.armour import TWO_DICE
 from engine.battle.field import Field
 from engine.battle.losses import lose
 from engine.battle.movement import follow

@@ -2,25 +2,15 @@
 
 from collections.abc import Iterable
 
-from engine.battle import (
-    army_checks,
-    characters,
-    charging,
-    choices,
-    describing,
-    fighting,
-    movement,
-    muster,
-    nerve,
-    run_over,
-    shooting,
-    shunt,
-    split,
-    transports,
-    vehicles,
-)
+from engine.battle import characters, charging, choices, describing, movement, nerve
+from engine.battle.army import checks, muster
+from engine.battle.bridge import shunt, split
+from engine.battle.damage import vehicles
+from engine.battle.melee import fighting
 from engine.battle.odds.orders import odds_of
+from engine.battle.shooting import firing
 from engine.battle.status import BattleLedger, BattleStatus, status_of
+from engine.battle.vehicles import run_over, transports
 from engine.battle.warnings import a_move_from_attacking, warnings
 from engine.core import orders as o
 from engine.core.army import Army, UnitEntry
@@ -52,14 +42,14 @@ class Battle:
     parts: tuple[type[Part], ...] = (BattleStatus, BattleLedger, shunt.Shunting, split.Splits)
 
     def check_army(self, scenario: Scenario, side: Side, army: Army) -> None:
-        army_checks.check_army(scenario, side, army)
+        checks.check_army(scenario, side, army)
 
     def muster(self, scenario: Scenario, entry: UnitEntry, number: int, side: Side) -> Unit:
         return muster.muster(entry, number, side)
 
     def new_ledger(self, scenario: Scenario, units: Iterable[Unit]) -> Part:
         # Units that a scenario places belong to no army, so only here are they seen together.
-        army_checks.check_company(list(units))
+        checks.check_company(list(units))
         return BattleLedger()
 
     def begin_turn(self, play: Play) -> None:
@@ -81,7 +71,7 @@ class Battle:
             case o.Travel():
                 movement.travel(play, order)
             case o.Attack():
-                shooting.shoot(play, order)
+                firing.shoot(play, order)
             case o.Charge():
                 charging.charge(play, order)
             case o.Shunt():

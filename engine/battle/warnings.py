@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from engine.battle import aiming, charging, movement, transports
+from engine.battle import charging, movement
 from engine.battle.choices import attacks
+from engine.battle.damage.harm import victim_of
+from engine.battle.damage.hits import Hit, Quarter
 from engine.battle.field import Field
-from engine.battle.harm import victim_of
-from engine.battle.hits import Hit, Quarter
 from engine.battle.party import Foe, Party, discs_of, target_for
-from engine.battle.transports import BOARDING
+from engine.battle.shooting import aiming
+from engine.battle.vehicles import transports
+from engine.battle.vehicles.transports import BOARDING
 from engine.battle.weapons import melee_weapons
 from engine.core.dice import ScriptedDice
 from engine.core.options import allowed

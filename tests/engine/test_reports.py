@@ -26,7 +26,7 @@ from tests.engine.battle.forces import (
     troopers,
     unit,
 )
-from tests.engine.battle.test_transports import surrounded
+from tests.engine.battle.vehicles.test_transports import surrounded
 from tests.engine.playing import Game, play, position
 from tests.engine.squads import in_contact, melee, ranged
 

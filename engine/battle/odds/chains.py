@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from engine.battle.armour import damage_for
-from engine.battle.blockade import blockade_damage
-from engine.battle.harm import AnyVictim
-from engine.battle.hits import Hit
-from engine.battle.vehicles import Vehicles
-from engine.battle.wounds import Troops, kills_outright, to_save, to_wound
+from engine.battle.damage.armour import damage_for
+from engine.battle.damage.blockade import blockade_damage
+from engine.battle.damage.harm import AnyVictim
+from engine.battle.damage.hits import Hit
+from engine.battle.damage.vehicles import Vehicles
+from engine.battle.damage.wounds import Troops, kills_outright, to_save, to_wound
 from engine.core.dice import chance_of
 from engine.core.odds import Chances, gathered
 from engine.core.profiles import Weapon

@@ -1,8 +1,7 @@
 """From an order to its odds."""
 
 from engine.battle.field import Field
-from engine.battle.odds.fight import charge_odds
-from engine.battle.odds.run_over import run_over_odds
+from engine.battle.odds.melee import charge_odds, run_over_odds
 from engine.battle.odds.shooting import shooting_odds
 from engine.battle.odds.shunt import fling_odds, shunt_odds, split_odds
 from engine.core import orders as o

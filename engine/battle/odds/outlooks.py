@@ -1,13 +1,20 @@
-"""The spread of an attack's results, put as a player would ask about it."""
+"""What all odds share: why an order is refused, where it would lead, and its results in words."""
 
 from collections.abc import Callable
 
-from engine.battle.blockade import BlockadeUnderAttack
-from engine.battle.harm import AnyVictim
+from engine.battle.damage.blockade import BlockadeUnderAttack
+from engine.battle.damage.harm import AnyVictim
+from engine.battle.damage.wounds import Troops
+from engine.battle.field import Field
 from engine.battle.odds.chains import Spread, deaths, wounds
-from engine.battle.wounds import Troops
+from engine.battle.party import Party
+from engine.battle.status import record
+from engine.core.dice import ScriptedDice
 from engine.core.odds import Outlook, Tally, mean
+from engine.core.play import Play
 from engine.core.refusals import Illegal
+from engine.core.state import State
+from engine.movement.plan import Plan
 
 
 def objection(check: Callable[[], object]) -> str:
@@ -53,3 +60,10 @@ def summary(victim: AnyVictim, spread: Spread) -> str:
     if len(victim.order) == 1 and victim.order[0].wounds > 1:
         return f"{mean(wounds(spread)):.1f} wounds on average, {percent(any_dead)} to kill"
     return f"{mean(deaths(spread)):.1f} kills on average, {percent(any_dead)} for one or more"
+
+
+def arrived(state: State, party: Party, plan: Plan | None) -> Field:
+    trial = Play(state, ScriptedDice([]))
+    trial.place(plan.ends if plan else {})
+    record(trial, party.id, charged=True)
+    return Field(trial.state)

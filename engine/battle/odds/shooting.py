@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from engine.battle import aiming
 from engine.battle.cover import cover_against
+from engine.battle.damage.harm import victim_of
+from engine.battle.damage.hits import Victim
 from engine.battle.field import Field
-from engine.battle.harm import victim_of
-from engine.battle.hits import Victim
 from engine.battle.odds.chains import after_hits, untouched
 from engine.battle.odds.outlooks import objection, outlooks, summary
 from engine.battle.party import Foe, Party, discs_of, title_of
+from engine.battle.shooting import aiming
 from engine.core.odds import Odds
 from engine.core.prose import count, listed
 from engine.core.refusals import Illegal

@@ -1,28 +1,162 @@
-"""The chances of a shunt, and of the answers to its decisions."""
+"""The chances of a shunt and of its answers: exact, or sampled where the tries are too many."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from engine.battle import charging
-from engine.battle.field import Field
-from engine.battle.odds.outlooks import objection, percent
-from engine.battle.odds.rehearsal import arrived
-from engine.battle.odds.tries import Tries, fates
-from engine.battle.party import Foe, Party
-from engine.battle.shunt import flung_charger
-from engine.battle.shunt_charge import (
+from engine.battle.bridge.contest import contests
+from engine.battle.bridge.fling import doom, landing
+from engine.battle.bridge.shunt import flung_charger
+from engine.battle.bridge.shunt_charge import (
     check_shuntable,
     check_shunter,
     on_bridge,
     opponent_of,
     way_to_shunt,
 )
-from engine.battle.split import pending_splits, strays_of
-from engine.core.odds import Odds, Outlook, Tally, gathered
+from engine.battle.bridge.split import pending_splits, strays_of
+from engine.battle.field import Field
+from engine.battle.melee.strikes import to_strike
+from engine.battle.odds.outlooks import arrived, objection, percent
+from engine.battle.party import Foe, Party
+from engine.core.dice import chance_of
+from engine.core.measuring import in_contact
+from engine.core.odds import Chances, Odds, Outlook, Tally, binomial, gathered
 from engine.core.orders import FlingAim, SplitChoice
 from engine.core.prose import count
 from engine.core.refusals import Illegal
 from engine.core.state import State
 from engine.core.units import Model
+from engine.movement.ground import nearest_free_ground
+
+MOST_STANDOFFS = 150
+SAMPLES = 1000
+
+
+class Standoff(NamedTuple):
+    """All that the tries to come depend on."""
+
+    within_reach: tuple[Model, ...]  # the target's models that a charger still to try touches
+    spent: bool = False  # the present charger has been moved or killed
+
+
+class Branch(NamedTuple):
+    then: int  # the number of the standoff that follows
+    kill: bool
+    loss: bool
+    chance: float
+
+
+def fates(
+    state: State, model: Model, aim: FlingAim, inches: int
+) -> Iterator[tuple[Model | None, float]]:
+    """What becomes of a flung model: None is its death."""
+    down = landing(state, model, aim, inches)
+    if not down or not down.in_lava:
+        yield replace(model, place=down.at) if down else model, 1
+    elif doom(model) or not (ground := nearest_free_ground(state, model, down.at)):
+        yield None, 1
+    else:
+        saves = binomial(model.wounds - 1, chance_of(model.profile.save or 7))
+        for left, chance in enumerate(saves):
+            yield replace(model, wounds=left, place=ground) if left else None, chance
+
+
+class Tries:
+    def __init__(
+        self, state: State, chargers: Sequence[Model], enemies: Sequence[Model], aim: FlingAim
+    ) -> None:
+        self._state, self._chargers, self._aim = state, chargers, aim
+        # Each try is its charger's place in the list, and whether it is that charger's last.
+        self._tries = [
+            (index, attempt == charger.profile.a)
+            for index, charger in enumerate(chargers)
+            for attempt in range(charger.profile.a + 1)
+        ]
+        self._standoffs = [Standoff(tuple(enemies))]
+        self._numbers = {self._standoffs[0]: 0}
+        self._branches = cache(self._find_branches)
+        self._duel = cache(self._find_duel)
+        self._fates = cache(lambda model, aim, far: list(fates(state, model, aim, far)))
+        self._last_to_touch = cache(self._find_last_to_touch)
+
+    def kills_and_losses(self) -> tuple[Chances, Chances, int | None]:
+        """With the number of samples, if they are not exact."""
+        kills = losses = {(0, 0): 1.0}  # by standoff and by how many
+        for each in self._tries:
+            if len({standoff for standoff, _ in kills}) > MOST_STANDOFFS:
+                return self._sampled()
+            kills, losses = self._counted(kills, each, "kill"), self._counted(losses, each, "loss")
+        killed, lost = (gathered((n, p) for (_, n), p in each.items()) for each in (kills, losses))
+        return killed, lost, None
+
+    def _counted(
+        self, before: dict[tuple[int, int], float], attempt: tuple[int, bool], what: str
+    ) -> dict[tuple[int, int], float]:
+        after: dict[tuple[int, int], float] = defaultdict(float)
+        for (standoff, number), chance in before.items():
+            for branch in self._branches(standoff, *attempt):
+                after[branch.then, number + getattr(branch, what)] += chance * branch.chance
+        return after
+
+    def _sampled(self) -> tuple[Chances, Chances, int]:
+        luck, kills, losses = random.Random(0), [], []
+        for _ in range(SAMPLES):
+            path = [Branch(0, kill=False, loss=False, chance=1)]
+            for attempt in self._tries:
+                branches = self._branches(path[-1].then, *attempt)
+                path += luck.choices(branches, [branch.chance for branch in branches])
+            kills.append((sum(branch.kill for branch in path), 1 / SAMPLES))
+            losses.append((sum(branch.loss for branch in path), 1 / SAMPLES))
+        return gathered(kills), gathered(losses), SAMPLES
+
+    def _find_branches(self, standoff: int, index: int, last: bool) -> list[Branch]:
+        now, charger = self._standoffs[standoff], self._chargers[index]
+        opponent = None if now.spent else opponent_of(self._state, charger, now.within_reach)
+        results = self._duel(index, opponent) if opponent else {(False, False, None): 1.0}
+        branches: dict[tuple[int, bool, bool], float] = defaultdict(float)
+        for (moved, lost, theirs), chance in results.items():
+            left = (theirs if each is opponent else each for each in now.within_reach)
+            near = tuple(
+                each for each in left if each and self._last_to_touch(each) >= index + last
+            )
+            then = Standoff(near, spent=(now.spent or moved) and not last)
+            if then not in self._numbers:
+                self._numbers[then] = len(self._standoffs)
+                self._standoffs.append(then)
+            branches[self._numbers[then], bool(opponent and not theirs), lost] += chance
+        return [Branch(*result, chance) for result, chance in branches.items()]
+
+    def _find_duel(
+        self, index: int, opponent: Model
+    ) -> dict[tuple[bool, bool, Model | None], float]:
+        """Whether one try moves the charger and whether it kills it, and its opponent's fate."""
+        charger = self._chargers[index]
+        hits = chance_of(to_strike(charger.profile.ws, opponent.profile.ws))
+        flings = Counter(
+            (contest.lead > 0, contest.inches(self._state))
+            for contest in contests(charger.profile.s, opponent.profile.s)
+            if contest.lead
+        )
+        results: dict[tuple[bool, bool, Model | None], float] = defaultdict(float)
+        results[False, False, opponent] = 1 - hits * flings.total() / 36
+        for (won, far), ways in flings.items():
+            loser, aim = (opponent, self._aim) if won else (charger, FlingAim())
+            for fate, chance in self._fates(loser, aim, far):
+                result = (False, False, fate) if won else (fate != charger, not fate, opponent)
+                results[result] += hits * ways / 36 * chance
+        return results
+
+    def _find_last_to_touch(self, enemy: Model) -> int:
+        touching = (
+            n for n, charger in enumerate(self._chargers) if in_contact(self._state, enemy, charger)
+        )
+        return max(touching, default=-1)
 
 
 def shunt_odds(field: Field, party: Party, foe: Foe, aim: FlingAim) -> Odds:

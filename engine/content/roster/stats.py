@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from engine.battle.profiles import characteristics
+from engine.battle.army.muster import characteristics
 from engine.content.limits import LONGEST_NAME
 from engine.content.roster.editions import FACES, is_creature
 from engine.content.roster.grouping import Sort

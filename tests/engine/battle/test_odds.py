@@ -8,7 +8,7 @@ from icepool import map as each_case
 from msgspec.structs import replace
 
 from engine import referee
-from engine.battle.odds import tries
+from engine.battle.odds import shunt
 from engine.battle.rules import RULES
 from engine.core.dice import SeededDice
 from engine.core.notation import parse
@@ -193,7 +193,7 @@ def test_what_has_no_odds_is_refused(line):
 def test_a_shunt_with_too_many_ways_to_go_is_sampled_and_says_so(monkeypatch):
     game = battle(troopers(1, *block(3, 27)), MIXED)
     exact = odds(game, "shunt 1 11")
-    monkeypatch.setattr(tries, "MOST_STANDOFFS", 1)
+    monkeypatch.setattr(shunt, "MOST_STANDOFFS", 1)
     sampled = odds(game, "shunt 1 11")
     assert (exact.samples, sampled.samples) == (None, 1000)
     assert sampled == odds(game, "shunt 1 11")

@@ -1,0 +1,1 @@
+"""The bridge's own rules: shunts, flings, lava and split units."""

@@ -1,0 +1,105 @@
+"""Where a flung model comes down, and what lava does to it."""
+
+import math
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from engine.battle.losses import alter, lose
+from engine.battle.straight_lines import Slide, is_free, stopping_places
+from engine.core.dice import lined_up
+from engine.core.geometry import BEARINGS, Direction, Point, direction
+from engine.core.orders import FlingAim
+from engine.core.play import Play
+from engine.core.prose import count
+from engine.core.scene import Fallen, Roll
+from engine.core.state import State
+from engine.core.units import Model
+from engine.movement.ground import nearest_free_ground
+
+# Far enough over the edge for a base to overlap the lava once its place is rounded.
+DIP = 0.02
+# Models are set down a hair apart. One that could only take up that slack has no room to fly.
+SLACK = 0.05
+
+
+class Landing(NamedTuple):
+    at: Point
+    way: Direction
+    in_lava: bool = False
+    stopped: bool = False  # short of the full distance
+
+
+def landing(state: State, model: Model, aim: FlingAim, inches: float) -> Landing | None:
+    """None for the aim `none`. The aim `lava` tries the nearer side of the bridge first."""
+    if aim.way == "none":
+        return None
+    if aim.way != "lava":
+        return flight(
+            state, model, aim.way, inches if aim.inches is None else min(inches, aim.inches)
+        )
+    nearer, farther = (flight(state, model, way, inches) for way in _sides(state, model.at))
+    return farther if farther.in_lava and not nearer.in_lava else nearer
+
+
+def _sides(state: State, at: Point) -> tuple[Direction, Direction]:
+    """The sides of the bridge, the nearer first: north if level."""
+    bridge = min(state.table.bridges, key=lambda each: each.distance(at))
+    if bridge.x1 - bridge.x0 >= bridge.y1 - bridge.y0:
+        return ("north", "south") if at.y <= bridge.centre.y else ("south", "north")
+    return ("west", "east") if at.x <= bridge.centre.x else ("east", "west")
+
+
+def flight(state: State, model: Model, way: Direction, inches: float) -> Landing:
+    """A straight line over other models, to the first lava or the last free spot."""
+    slide = Slide(model, *direction(BEARINGS[way]))
+    end, units = slide.after(inches), state.on_table()
+    tanks = [each for unit in units if "tank" in unit.traits for each in unit.models]
+    farthest = min(
+        inches,
+        slide.until_models(tanks),
+        slide.until_areas(state.barriers),
+        slide.until_edge(state.table.area),
+    )
+    if (brink := slide.until_areas(state.table.lava)) < farthest:
+        return Landing(slide.after(brink + DIP), way, in_lava=True)
+    others = [each for unit in units for each in unit.models if each.key != model.key]
+    spots = map(slide.after, stopping_places(farthest, 0, slide.overlaps(others)))
+    at = next((spot for spot in spots if is_free(state, spot, model.radius, others)), model.at)
+    stopped = math.dist(at, end) > DIP
+    return Landing(
+        model.at if stopped and math.dist(at, model.at) < SLACK else at, way, stopped=stopped
+    )
+
+
+class Burn(NamedTuple):
+    outcome: str
+    report: str
+    rolls: list[Roll]
+    fallen: list[Fallen]
+
+
+def doom(model: Model) -> str:
+    """Why lava kills a model with no die rolled, if it does. An invulnerable save is no help."""
+    if model.profile.armour:
+        return "Lava wrecks a walker."
+    if model.wounds == 1:
+        return "A model with one wound left dies."
+    return "A model with no armour save dies." if model.profile.save is None else ""
+
+
+def burn(play: Play, model: Model, at: Point) -> Burn:
+    """It loses one wound, and saves for each that remains. A survivor climbs out."""
+    rolls, report, left = [], doom(model), 0
+    if not report:
+        assert model.profile.save
+        side, faces = play.state.units[model.unit].side, play.dice(model.wounds - 1)
+        rolls.append(lined_up("Lava: saves", side, faces, model.profile.save, verb="saved"))
+        left = rolls[0].passes
+        report = "It loses one wound, and saves for each that remains."
+    if left and (ground := nearest_free_ground(play.state, model, at)):
+        alter(play, replace(model, wounds=left, place=ground))
+        return Burn(f"climbs out with {count(left, 'wound')}", report, rolls, [])
+    play.place({model.key: at})
+    fallen = lose(play, [model], "shunt")
+    return Burn("wrecked" if model.profile.armour else "dies", report, rolls, fallen)

@@ -1,0 +1,1 @@
+"""What a hit does to troops, vehicles and the blockade, whatever caused it."""

@@ -1,0 +1,1 @@
+"""Charges, the fights that they start, and routs."""

@@ -1,0 +1,146 @@
+"""The fights at the end of a turn: from the highest Initiative down, equals at once."""
+
+from collections.abc import Sequence
+
+from engine.battle.charging import engaged_with
+from engine.battle.damage.harm import Harm
+from engine.battle.damage.hits import by_needs
+from engine.battle.field import Field
+from engine.battle.melee.rout import Locks, close_in, count_shunted, shake_losers
+from engine.battle.melee.strikes import AUTOMATIC, Strike, strike_of, strikes_of
+from engine.battle.party import Foe, Party, discs_of, is_tank, target_for, title_of
+from engine.battle.vehicles.wrecks import clear_wrecks
+from engine.core.orders import Target
+from engine.core.play import Play
+from engine.core.profiles import Weapon
+from engine.core.prose import count, listed
+from engine.core.scene import Aim, Blow, Mark
+from engine.core.sides import SIDES, Side, other, player
+
+Contacts = dict[Party, list[Foe]]
+
+
+def fight_all(play: Play) -> None:
+    for units in _fights(Field(play.state)):
+        _fight(play, units)
+
+
+def _fights(field: Field) -> list[set[int]]:
+    """Units that contact links make one fight, and the blockade links all who touch it."""
+    fights: list[set[int]] = []
+    sappers = [
+        p for p in field.standing if not all(isinstance(f, Party) for f in field.touching(p))
+    ]
+    for first in field.standing:
+        if field.touching(first) and not any(first.id in fight for fight in fights):
+            linked = [first]
+            for party in linked:
+                foes = [*field.touching(party), *(sappers if party in sappers else ())]
+                linked += [foe for foe in foes if isinstance(foe, Party) and foe not in linked]
+            fights.append({member.id for party in linked for member in party.members})
+    return fights
+
+
+def _fight(play: Play, units: set[int]) -> None:
+    field, side = Field(play.state), play.state.side
+    parties = sorted((p for p in field.standing if p.id in units), key=lambda p: p.side != side)
+    contacts = {
+        party: [f for f in field.touching(party) if not isinstance(f, Party) or f.id in units]
+        for party in parties
+    }
+    harm = Harm(play, [model for party in parties for model in party.models], "fight")
+    strikes = [
+        strike
+        for party, foes in contacts.items()
+        for strike in strikes_of(
+            party, [(f, engaged_with(field.state, party, f)) for f in foes], harm.victim
+        )
+        if strike.attacks
+    ]
+    locks: Locks = {
+        member.id: {each.id for foe in enemies for each in foe.members}
+        for party in parties
+        if (enemies := [foe for foe in field.locked_with(party) if foe.id in units])
+        for member in party.members
+    }
+    if not strikes and not locks:
+        return
+
+    marks: list[Mark] = [
+        Aim(party.id, target_for(foe)) for party, foes in contacts.items() for foe in foes
+    ]
+    for initiative in sorted({strike.initiative for strike in strikes}, reverse=True):
+        step = [
+            # A walker may have lost its weapon to a quicker blow.
+            strike._replace(weapon=strike_of(now, strike.party, strike.foe, victim).weapon)
+            for strike in strikes
+            if strike.initiative == initiative
+            and (now := play.state.model(strike.model.key))
+            and not (victim := harm.victim(strike.foe)).destroyed
+        ]
+        marks += [
+            Blow(s.party.side, s.model.at, discs_of(s.foe, s.model)[0].at, "strike") for s in step
+        ]
+        _strike_at_once(play, harm, step, contacts)
+
+    shunted = count_shunted(play, [party for party in parties if party.id in locks])
+    lost = {
+        each: shunted[each] + sum(v.wounds_lost for v in harm.victims.values() if v.side == each)
+        for each in SIDES
+    }
+    if locks:
+        harm.tell("fight", _headline(contacts, side), _score(lost), marks, last=_tally(shunted))
+    else:
+        outcome = ", ".join(victim.outcome() for victim in harm.victims.values())
+        harm.tell("fight", _headline(contacts, strikes[0].party.side), outcome, marks)
+    clear_wrecks(play, harm)
+    shake_losers(play, locks, lost)
+    close_in(play, locks)
+
+
+def _strike_at_once(play: Play, harm: Harm, strikes: Sequence[Strike], contacts: Contacts) -> None:
+    """The side whose turn it is rolls first, but those whom it kills still strike."""
+    batches: dict[tuple[int, Target, Weapon], list[Strike]] = {}
+    for strike in strikes:
+        key = (strike.party.id, target_for(strike.foe), strike.weapon)
+        batches.setdefault(key, []).append(strike)
+    for (unit, target, weapon), batch in batches.items():
+        label = f"{weapon.name} of {unit}" + f" on {target}" * (len(contacts[batch[0].party]) > 1)
+        rolled, hits = [], []
+        for strike in (each for each in batch for _ in range(each.attacks)):
+            if strike.needs != AUTOMATIC:
+                rolled.append((face := play.die(), strike.needs))
+                if face < strike.needs:
+                    continue
+            hits.append(strike.hit)
+        harm.rolls += by_needs(f"{label}: to hit", batch[0].party.side, rolled, "hit")
+        harm.hit(batch[0].foe, label, weapon, hits)
+
+
+def _headline(contacts: Contacts, side: Side) -> str:
+    """A tank strikes no blow, so it is never said to fight."""
+    ours = [each for each, foes in contacts.items() if each.side == side and foes and not each.tank]
+    theirs = {target_for(foe): foe for party in ours for foe in contacts[party]}
+    verb = "strike" if all(map(is_tank, theirs.values())) else "fight"
+    if len(ours) + len(theirs) > 2:
+        enemies = listed("the blockade" if each == "blockade" else each for each in theirs)
+        if len(ours) > 1:
+            return f"Units {listed(party.id for party in ours)} {verb} {enemies}"
+        return f"{ours[0].title} {verb}s {enemies}"
+    return f"{ours[0].title} {verb}s {title_of(*theirs.values())}"
+
+
+def _score(lost: dict[Side, int]) -> str:
+    loser = max(SIDES, key=lost.__getitem__)
+    if lost["west"] == lost["east"]:
+        return f"level at {count(lost[loser], 'wound')} each"
+    return f"{player(other(loser))} wins, {lost[loser]} to {lost[other(loser)]}"
+
+
+def _tally(shunted: dict[Side, int]) -> list[str]:
+    return [
+        f"{count(deaths, 'death')} by shunting {'count' if deaths > 1 else 'counts'} "
+        f"against {player(side)}."
+        for side, deaths in shunted.items()
+        if deaths
+    ]

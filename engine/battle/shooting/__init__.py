@@ -1,0 +1,1 @@
+"""Shooting: targets, lines of fire, templates and the rolls to hit."""

@@ -1,0 +1,1 @@
+"""What vehicles do: drive, run over, carry passengers and explode."""
