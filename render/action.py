@@ -27,7 +27,7 @@ from engine.core.scene import (
 FRAMED_REACH = 12
 
 
-class Focus(NamedTuple):
+class Circle(NamedTuple):
     """A circle of ground."""
 
     at: Point
@@ -58,44 +58,44 @@ def pieces_of(scene: Scene, unit: int | None) -> list[Piece]:
     ]
 
 
-def action(scene: Scene) -> list[Focus]:
+def action(scene: Scene) -> list[Circle]:
     """All the ground that a picture of the event must show."""
     return [spot for mark in scene.marks for spot in _ground(mark, scene)]
 
 
-def _ground(mark: Mark, scene: Scene) -> Iterator[Focus]:
+def _ground(mark: Mark, scene: Scene) -> Iterator[Circle]:
     match mark:
         case Trail():
             yield from _under([*mark.began, *pieces_of(scene, mark.unit)])
-            yield from map(Focus, mark.path)
+            yield from map(Circle, mark.path)
         case Aim():
             yield from _under(pieces_of(scene, mark.unit))
             if mark.target != "blockade":
                 yield from _under(pieces_of(scene, mark.target))
             elif scene.blockade:
                 x0, y0, x1, y1 = scene.blockade.area
-                yield from (Focus(Point(x0, y0)), Focus(Point(x1, y1)))
+                yield from (Circle(Point(x0, y0)), Circle(Point(x1, y1)))
         case Blow():
-            yield from (Focus(mark.start), Focus(mark.end))
+            yield from (Circle(mark.start), Circle(mark.end))
         case Cone():
-            yield from (Focus(mark.start), Focus(mark.end, mark.width / 2))
+            yield from (Circle(mark.start), Circle(mark.end, mark.width / 2))
         case Fallen():
             yield from _under([mark.piece])
         case Flight():
             yield from _under([mark.piece])
-            yield Focus(mark.end, mark.piece.base / 2)
+            yield Circle(mark.end, mark.piece.base / 2)
         case Burst():
-            yield Focus(mark.at, mark.radius)
+            yield Circle(mark.at, mark.radius)
         case Reach():
             yield from _under(pieces_of(scene, mark.unit), min(mark.inches, FRAMED_REACH))
         case Fumble() | Spotlight():
-            yield Focus(mark.at, 1)
+            yield Circle(mark.at, 1)
         case _:
             assert_never(mark)
 
 
-def _under(pieces: Iterable[Piece], margin: float = 0) -> Iterator[Focus]:
-    return (Focus(piece.at, piece.base / 2 + margin) for piece in pieces)
+def _under(pieces: Iterable[Piece], margin: float = 0) -> Iterator[Circle]:
+    return (Circle(piece.at, piece.base / 2 + margin) for piece in pieces)
 
 
 def sunk(scene: Scene) -> Scene:

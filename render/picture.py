@@ -6,7 +6,7 @@ from PIL import Image
 
 from engine.core.scene import Scene
 from engine.core.sides import SIDES
-from render.action import Focus, action, sunk
+from render.action import Circle, action, sunk
 from render.names import Names
 from render.paint.canvas import Box, Canvas
 from render.paint.lettering import drawable, shortened
@@ -65,7 +65,7 @@ def _presentable(name: str, otherwise: str) -> str:
     return name if any(map(str.isalnum, name)) else otherwise
 
 
-def _close_up(scene: Scene, names: Names, spots: list[Focus], foot: int) -> Canvas:
+def _close_up(scene: Scene, names: Names, spots: list[Circle], foot: int) -> Canvas:
     top = MARGIN + OVERVIEW[1] + 8 + RULER
     least, most = CLOSE_UP_HEIGHTS
     cameras = close_ups(scene.table, spots, TABLE_WIDTH, (max(HEIGHT - top - foot, least), most))

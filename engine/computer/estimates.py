@@ -20,7 +20,7 @@ TOUCHING = 5  # and into contact
 BRINK = 1.6
 
 
-class Matchup:
+class ForceMatchup:
     """A force against a foe. Shots can be weighed from anywhere that the force might move to."""
 
     def __init__(self, rules: RulesInPlay, force: Force, foe: Foe) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from engine.computer.estimates import Matchup
+from engine.computer.estimates import ForceMatchup
 from engine.computer.forces import Foe, Force, Survey
 from engine.computer.goals import goal_of
 from engine.computer.matchup_odds import ExpectedLosses, expected_losses
@@ -28,14 +28,14 @@ class RatedAttack(NamedTuple):
 class Judgement:
     def __init__(self, survey: Survey) -> None:
         self.survey, self.goal = survey, goal_of(survey)
-        self._matchups: dict[tuple[int, o.Target], Matchup] = {}
+        self._matchups: dict[tuple[int, o.Target], ForceMatchup] = {}
         self._worths: dict[o.Target, float] = {}
-        self._shortlists: dict[int, list[Matchup]] = {}
+        self._shortlists: dict[int, list[ForceMatchup]] = {}
         self._attacks: dict[int, RatedAttack | None] = {}
 
-    def matchup(self, force: Force, foe: Foe) -> Matchup:
+    def matchup(self, force: Force, foe: Foe) -> ForceMatchup:
         if (key := (force.id, foe.id)) not in self._matchups:
-            self._matchups[key] = Matchup(self.survey.rules, force, foe)
+            self._matchups[key] = ForceMatchup(self.survey.rules, force, foe)
         return self._matchups[key]
 
     def worth(self, foe: Foe) -> float:
@@ -43,7 +43,7 @@ class Judgement:
             self._worths[foe.id] = self.goal.worth(foe)
         return self._worths[foe.id]
 
-    def gain(self, matchup: Matchup, losses: ExpectedLosses) -> float:
+    def gain(self, matchup: ForceMatchup, losses: ExpectedLosses) -> float:
         """For the attacker, whichever side that is."""
         force, foe = matchup.force, matchup.foe
         daring = self.goal.daring if force.side == self.survey.side else 1
@@ -107,10 +107,10 @@ class Judgement:
     def _sight(self) -> Barriers:
         return sight(self.survey.state)
 
-    def _ours(self, force: Force) -> Iterator[Matchup]:
+    def _ours(self, force: Force) -> Iterator[ForceMatchup]:
         return (self.matchup(force, foe) for foe in self.survey.foes.values())
 
-    def _targets(self, force: Force) -> list[Matchup]:
+    def _targets(self, force: Force) -> list[ForceMatchup]:
         """The foes worth planning for: the nearest, allowing for what each is worth."""
         if force.id not in self._shortlists:
             wanted = (each for each in self._ours(force) if self.worth(each.foe) > 0)
@@ -118,7 +118,7 @@ class Judgement:
             self._shortlists[force.id] = ranked[:TARGETS]
         return self._shortlists[force.id]
 
-    def _chance(self, matchup: Matchup, centre: Point) -> float:
+    def _chance(self, matchup: ForceMatchup, centre: Point) -> float:
         """Of attacking this foe later. It fades with the distance, and so draws the force on."""
         force, gap = matchup.force, max(matchup.gap_from(centre), 0)
         reach, pace = force.reach, max(force.pace, 1)
@@ -129,10 +129,10 @@ class Judgement:
             chances.append((self.gain(matchup, matchup.fire(range_)), gap - range_))
         return max(max(gain, 0) * math.pow(NEXT_TURN, 1 + short / pace) for gain, short in chances)
 
-    def _brawl(self, matchup: Matchup, losses: ExpectedLosses) -> float:
+    def _brawl(self, matchup: ForceMatchup, losses: ExpectedLosses) -> float:
         return self.gain(matchup, losses) + self.goal.pinning(matchup.force, matchup.foe)
 
-    def _shunt(self, matchup: Matchup) -> float:
+    def _shunt(self, matchup: ForceMatchup) -> float:
         """Unlike blows, flings take effect at once, so they can open a way for others."""
         cleared = matchup.flings.harm / matchup.foe.wounds
         opening = cleared * self.goal.clearing(matchup.force, matchup.foe)
@@ -153,7 +153,7 @@ class Judgement:
             return self._brawl(matchup, matchup.fight)
         return self.gain(matchup, matchup.fire(matchup.gap, force.pace / 2 if force.moved else 0))
 
-    def _exactly(self, matchup: Matchup, order: o.AnyAssault) -> float:
+    def _exactly(self, matchup: ForceMatchup, order: o.AnyAssault) -> float:
         state = self.survey.state
         return min(
             self.gain(matchup, losses)

@@ -1,1 +1,1 @@
-"""The drawings themselves: figures, vehicles, ground, dice and effects, each as a sprite."""
+"""The drawings themselves: figures, vehicles, ground and effects, each as a sprite."""

@@ -3,7 +3,7 @@
 import random
 from functools import lru_cache
 
-from render.paint.canvas import Sprite, Subject
+from render.paint.canvas import Depiction, Sprite
 from render.paint.palette import FLAME, GOLD, INK, PEWTER, RED, SLATE, STEEL
 from render.paint.sketch import Sketch, arc, star
 
@@ -26,7 +26,7 @@ def blockade(width: int, height: int, hits: int) -> Sprite:
     for scar in range(min(hits, MOST_SCARS)):
         # The golden ratio spreads the scars, and each stays where it is when the next is added.
         _scar(sketch, chance, (scar * 0.618 + 0.42) % 1 * 1.7 * half - 0.85 * half)
-    return sketch.sprite(Subject("effect", f"blockade {hits}", thick))
+    return sketch.sprite(Depiction("effect", f"blockade {hits}", thick))
 
 
 def _panel(sketch: Sketch, top: float, length: float) -> None:
@@ -63,4 +63,4 @@ def wreckage(across: int) -> Sprite:
         if scrap % 4:
             sketch.shape([(-0.8, -0.5), (0.3, -0.6), (0.9, -0.1), (0.5, 0.5), (-0.7, 0.4)], GOLD)
             sketch.shape([(-0.5, -0.55), (0, -0.6), (0.35, 0.5), (-0.15, 0.45)], INK, edged=False)
-    return sketch.sprite(Subject("effect", "wreckage", across))
+    return sketch.sprite(Depiction("effect", "wreckage", across))

@@ -3,7 +3,7 @@
 import random
 from functools import lru_cache
 
-from render.paint.canvas import Sprite, Subject
+from render.paint.canvas import Depiction, Sprite
 from render.paint.lettering import lettering
 from render.paint.palette import FLAME, GOLD, INK, PEWTER, RED, SLATE, WHITE, Colour
 from render.paint.sketch import Sketch, arc, mirrored, star
@@ -20,7 +20,7 @@ def spark(across: int, colour: Colour) -> Sprite:
     sketch = _sheet(across)
     sketch.shape(star((0, 0), (1, 0.36, 0.7, 0.36), 8), colour)
     sketch.shape(star((0, 0), (0.55, 0.2), 4), WHITE, edged=False)
-    return sketch.sprite(Subject("effect", "spark", across))
+    return sketch.sprite(Depiction("effect", "spark", across))
 
 
 @lru_cache(maxsize=8)
@@ -31,7 +31,7 @@ def fireball(across: int, smoke: bool) -> Sprite:
             sketch.disc(centre, 0.26 + 0.05 * (n % 3), PEWTER if n % 2 else SLATE)
     for size, colour, turn in ((1, RED, 0), (0.78, FLAME, 14), (0.54, GOLD, 31), (0.28, WHITE, 8)):
         sketch.shape(star((0, 0), [r * size for r in RAGGED], 12, turn), colour, edged=size == 1)
-    return sketch.sprite(Subject("effect", "fireball", across))
+    return sketch.sprite(Depiction("effect", "fireball", across))
 
 
 @lru_cache(maxsize=8)
@@ -46,7 +46,7 @@ def splash(across: int) -> Sprite:
     sketch.pose()
     sketch.disc((0, 0), 0.46, GOLD, edged=False)
     sketch.disc((0, 0), 0.36, WHITE, edged=False)
-    return sketch.sprite(Subject("effect", "splash", across))
+    return sketch.sprite(Depiction("effect", "splash", across))
 
 
 @lru_cache(maxsize=8)
@@ -57,7 +57,7 @@ def badge(sign: str, colour: Colour, ink: Colour = INK) -> Sprite:
     sketch.shape(mirrored([*arc((0, 0), 1, -90, 55, 12), (0, 1.45)]), WHITE)
     sketch.disc((0, 0), 0.88, colour, edged=False)
     pin, words = (
-        sketch.sprite(Subject("effect", f"badge {sign}", 30)),
+        sketch.sprite(Depiction("effect", f"badge {sign}", 30)),
         lettering(sign, 30, ink, colour),
     )
     pin.indices.paste(words.indices, ((46 - words.width) // 2, 4), words.mask)
@@ -70,7 +70,7 @@ def bracket(left: bool, top: bool) -> Sprite:
     sketch = Sketch(30, 30, outline=2)
     x, y = (-10 if left else 10), (-10 if top else 10)
     sketch.line([(-x, y), (x, y), (x, -y)], WHITE, 5)
-    return sketch.sprite(Subject("effect", "bracket", 30))
+    return sketch.sprite(Depiction("effect", "bracket", 30))
 
 
 @lru_cache(maxsize=32)
@@ -82,7 +82,7 @@ def wounds(left: int, full: int, across: int) -> Sprite:
     for wound in range(full):
         x = 1 - across / 2 + wound * step
         sketch.block((x + 1, -4, x + step - 1, 4), WHITE if wound < left else RED)
-    return sketch.sprite(Subject("effect", f"wounds {left}/{full}", across))
+    return sketch.sprite(Depiction("effect", f"wounds {left}/{full}", across))
 
 
 @lru_cache(maxsize=1)
@@ -91,4 +91,4 @@ def flag() -> Sprite:
     sketch = Sketch(22, 30, outline=1)
     sketch.line([(-7, -11), (-7, 12)], GOLD, 3)
     sketch.shape([(-7, -12), (10, -5), (-7, 3)], GOLD, edged=False)
-    return sketch.sprite(Subject("effect", "flag", 30))
+    return sketch.sprite(Depiction("effect", "flag", 30))

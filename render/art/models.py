@@ -6,7 +6,7 @@ from engine.core.scene import Figure
 from engine.core.sides import Side
 from render.art.figures import ON_FOOT, VEHICLES
 from render.art.livery import LIVERIES, Livery
-from render.paint.canvas import Pixel, Sprite, Subject
+from render.paint.canvas import Depiction, Pixel, Sprite
 from render.paint.palette import GOLD, INK, RED, SLATE, WHITE, Colour, mix, wash
 from render.paint.sketch import Sketch, arc
 
@@ -34,7 +34,7 @@ def _on_foot(figure: Figure, side: Side, across: int, looks_west: bool, dim: boo
         # A small figure leaves more of its base bare, since that is what tells its side.
         sketch.pose(mirror=looks_west, size=0.9 if across > 50 else 0.8)
         ON_FOOT[figure](sketch, livery)
-    return sketch.sprite(Subject("model", f"{side} {figure}", across))
+    return sketch.sprite(Depiction("model", f"{side} {figure}", across))
 
 
 @lru_cache(maxsize=96)
@@ -58,7 +58,7 @@ def _hull(figure: Figure, side: Side, across: int, facing: int) -> Sprite:
         _base(sketch, livery, across, livery.rim)
     sketch.pose(turn=facing * 360 / FACINGS - 90)
     VEHICLES[figure](sketch, livery)
-    return sketch.sprite(Subject("model", f"{side} {figure}", across))
+    return sketch.sprite(Depiction("model", f"{side} {figure}", across))
 
 
 @lru_cache(maxsize=64)
@@ -67,7 +67,7 @@ def ghost(figure: Figure, side: Side, across: int) -> Sprite:
     livery, sketch = LIVERIES[side], _sheet(across, 1.1)
     outline = _footprint(figure, side, 1 - 4 / across)
     sketch.line([*outline, outline[0]], livery.trim, 6 / across, edged=False)
-    return sketch.sprite(Subject("effect", "ghost", across))
+    return sketch.sprite(Depiction("effect", "ghost", across))
 
 
 @lru_cache(maxsize=48)
@@ -77,7 +77,7 @@ def halo(figure: Figure, side: Side, across: int, colour: Colour) -> Sprite:
     sketch = _sheet(across, reach + 8 / across)
     outline = _footprint(figure, side, reach)
     sketch.line([*outline, outline[0]], colour, 11 / across, edged=False)
-    return sketch.sprite(Subject("effect", "halo", across))
+    return sketch.sprite(Depiction("effect", "halo", across))
 
 
 @lru_cache(maxsize=32)
@@ -101,7 +101,7 @@ def fallen(figure: Figure, side: Side, across: int) -> Sprite:
     for colour, thickness, edged in ((WHITE, width + 5 / across, True), (RED, width, False)):
         cross = [(-arm, -arm), (arm, arm), (0, 0), (-arm, arm), (arm, -arm)]
         sketch.line(cross, colour, thickness, edged=edged)
-    return sketch.sprite(Subject("effect", "fallen", across))
+    return sketch.sprite(Depiction("effect", "fallen", across))
 
 
 def _footprint(figure: Figure, side: Side, radius: float) -> list[Pixel]:

@@ -69,7 +69,7 @@ def bounds(boxes: list[Box]) -> Box:
     return Box(min(lefts), min(tops), max(rights), max(bottoms))
 
 
-class Subject(NamedTuple):
+class Depiction(NamedTuple):
     """What a sprite shows, so that a picture can be asked what is in it."""
 
     role: str  # "text", "label", "model", "die", "effect"
@@ -82,7 +82,7 @@ class Sprite(NamedTuple):
 
     indices: Image.Image
     mask: Image.Image
-    subject: Subject
+    subject: Depiction
 
     @property
     def width(self) -> int:
@@ -98,7 +98,7 @@ class Canvas:
         self.indices = Image.new("L", (width, height), index(NIGHT))
         self.pen = ImageDraw.Draw(self.indices)
         self.box = Box(0, 0, width, height)
-        self._sprites: list[tuple[Subject, Box]] = []
+        self._sprites: list[tuple[Depiction, Box]] = []
         self._insets: list[tuple[Canvas, int, int]] = []
 
     def put(self, sprite: Sprite, left: float, top: float) -> Box:
@@ -145,7 +145,7 @@ class Canvas:
         self._insets.append((other, left, top))
 
     @property
-    def shown(self) -> list[tuple[Subject, Box]]:
+    def shown(self) -> list[tuple[Depiction, Box]]:
         """Each sprite in the picture, and where it is."""
         shown = list(self._sprites)
         for other, left, top in self._insets:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
-from render.paint.canvas import Sprite, Subject
+from render.paint.canvas import Depiction, Sprite
 from render.paint.palette import INK, NIGHT, WHITE, Colour, blend
 from render.paint.sketch import Sketch
 
@@ -106,7 +106,7 @@ def lettering(text: str, size: int = SMALL, colour: Colour = WHITE, on: Colour =
         pen.bitmap((round(x) + glyph.left, baseline + glyph.top), glyph.coverage, 255)
         x += glyph.advance
     return Sprite(
-        coverage.point(blend(on, colour)), coverage.point(INKED, "1"), Subject("text", text, size)
+        coverage.point(blend(on, colour)), coverage.point(INKED, "1"), Depiction("text", text, size)
     )
 
 
@@ -126,7 +126,7 @@ def blank_plate(style: Plate, width: int, height: int) -> Sprite:
     for colour, inset in layers:
         x, y = width / 2 - inset, height / 2 - inset
         sketch.block((-x, -y, x, y), colour, min(max(style.rounding - inset, 0), y))
-    return sketch.sprite(Subject("plate"))
+    return sketch.sprite(Depiction("plate"))
 
 
 @lru_cache(maxsize=192)

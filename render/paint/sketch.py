@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from PIL import Image, ImageDraw
 
-from render.paint.canvas import Pixel, Sprite, Subject
+from render.paint.canvas import Depiction, Pixel, Sprite
 from render.paint.palette import INK, Colour, indexed
 
 # A sprite's edge fades to ink and is then cut hard, which looks smooth on any dark ground.
@@ -76,7 +76,7 @@ class Sketch:
             )
         self.shape(rounded(corners, rounding), colour, edged=False)
 
-    def sprite(self, subject: Subject) -> Sprite:
+    def sprite(self, subject: Depiction) -> Sprite:
         mask = self._cover.reduce(self._zoom).point(COVERED, "1")
         return Sprite(indexed(self._colour.reduce(self._zoom)), mask, subject)
 

@@ -12,7 +12,7 @@ from engine.core.scene import Die, Roll, Verdict
 from engine.core.sides import Side, other
 from render.art.livery import LIVERIES
 from render.names import Names
-from render.paint.canvas import Box, Canvas, Sprite, Subject
+from render.paint.canvas import Box, Canvas, Depiction, Sprite
 from render.paint.lettering import SMALL, lettering, shortened, width_of
 from render.paint.palette import NIGHT, PEWTER, RED, SLATE, STEEL, WHITE
 from render.paint.sketch import Sketch, rounded
@@ -51,7 +51,7 @@ def die(face: int, verdict: Verdict, side: Side, sides: int = 6) -> Sprite:
         sketch.disc((x * 0.46, y * 0.48), 0.26 if face == 1 else 0.185, ink)
     if verdict == "lost":
         sketch.line([(-0.8, 0.8), (0.8, -0.8)], RED, 0.24)
-    sprite = sketch.sprite(Subject("die", f"{face} {verdict}", DIE))
+    sprite = sketch.sprite(Depiction("die", f"{face} {verdict}", DIE))
     if not pips:
         size, top = (30, 17) if sides == 4 else (40, 2)
         numeral = lettering(str(face), size, ink, fill)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from engine.core.geometry import Point, Rect, box_of
 from engine.core.table import Table
-from render.action import Focus
+from render.action import Circle
 from render.paint.canvas import Box, Pixel
 
 # Pixels to the inch. There are few, so that tiles and sprites are shared between pictures.
@@ -57,7 +57,7 @@ def whole(table: Table, width: int, height: int) -> Camera:
 
 
 def close_ups(
-    table: Table, spots: Sequence[Focus], width: int, heights: tuple[int, int]
+    table: Table, spots: Sequence[Circle], width: int, heights: tuple[int, int]
 ) -> list[Camera]:
     """One camera on the action, or two side by side if it has two ends that are far apart.
 
@@ -111,12 +111,12 @@ def _aimed(table: Table, area: Rect, scale: float, width: int, height: int) -> C
     return Camera(scale, width, height, start(x, width, table.width), start(y, height, table.depth))
 
 
-def _extent(spots: Sequence[Focus], table: Table) -> Rect:
+def _extent(spots: Sequence[Circle], table: Table) -> Rect:
     """The part of the table that the spots cover."""
     return box_of((*spot.at, spot.radius) for spot in spots).cut_to(table.area)
 
 
-def _partings(spots: Sequence[Focus]) -> list[tuple[Sequence[Focus], Sequence[Focus]]]:
+def _partings(spots: Sequence[Circle]) -> list[tuple[Sequence[Circle], Sequence[Circle]]]:
     """The spots divided at their widest gap from west to east, and from north to south."""
     partings = []
     for axis in (0, 1):

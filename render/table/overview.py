@@ -10,7 +10,7 @@ from engine.core.sides import Side
 from render.art.livery import LIVERIES
 from render.art.models import model
 from render.looks import MOVING, SHOOTING
-from render.paint.canvas import Box, Canvas, Sprite, Subject, bounds
+from render.paint.canvas import Box, Canvas, Depiction, Sprite, bounds
 from render.paint.lettering import PLATE_HEIGHT, plate
 from render.paint.palette import INK, WHITE
 from render.paint.strokes import Strokes, length
@@ -62,7 +62,7 @@ def _unit(
         place = box.moved(-whole.left, -whole.top)
         indices.paste(sprite.indices, place, sprite.mask)
         mask.paste(255, place, sprite.mask)
-    return Sprite(indices, mask, Subject("unit")), whole.left, whole.top
+    return Sprite(indices, mask, Depiction("unit")), whole.left, whole.top
 
 
 def _arrows(canvas: Canvas, camera: Camera, scene: Scene) -> None:

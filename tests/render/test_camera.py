@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from engine.core.geometry import Point
 from engine.core.scene import Aim, Blow
-from render.action import Focus
+from render.action import Circle
 from render.table.camera import LEGIBLE, close_ups
 from tests.render.scenes import BRIDGE, drawn, named, scene, shown, unit
 
@@ -11,7 +11,7 @@ points = st.builds(Point, st.floats(2, 82), st.floats(2, 34))
 
 
 @settings(max_examples=150, deadline=None, derandomize=True)
-@given(st.lists(st.builds(Focus, points, st.floats(0, 2)), min_size=1, max_size=6))
+@given(st.lists(st.builds(Circle, points, st.floats(0, 2)), min_size=1, max_size=6))
 def test_all_of_the_action_is_inside_a_frame(spots):
     cameras = close_ups(BRIDGE, spots, 1140, (480, 840))
     for spot in spots:
@@ -19,7 +19,7 @@ def test_all_of_the_action_is_inside_a_frame(spots):
 
 
 def test_the_window_grows_taller_before_the_models_get_small():
-    (camera,) = close_ups(BRIDGE, [Focus(Point(6, y)) for y in range(4, 30, 2)], 1140, (480, 840))
+    (camera,) = close_ups(BRIDGE, [Circle(Point(6, y)) for y in range(4, 30, 2)], 1140, (480, 840))
     assert camera.scale == LEGIBLE
     assert camera.height > 700
 

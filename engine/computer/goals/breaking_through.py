@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from functools import cached_property
 
-from engine.computer.estimates import Matchup
+from engine.computer.estimates import ForceMatchup
 from engine.computer.forces import Foe, Force
 from engine.computer.goals.crossing import BLOCKADE, POST, PULL, Race
 from engine.computer.matchup_odds import POINT_BLANK
@@ -176,7 +176,7 @@ class BreakThrough(Race):
         if enemy.fleeing:
             return 0
         runner = max(self.runners, key=lambda force: (not force.tank, force.wounds))
-        matchup = Matchup(self.survey.rules, enemy, runner)
+        matchup = ForceMatchup(self.survey.rules, enemy, runner)
         return max(matchup.fire(POINT_BLANK).harm, matchup.fight.harm) / runner.wounds
 
 
