@@ -1,12 +1,11 @@
-"""The terrain and the other models around a unit, read once from the state."""
+"""Reads the terrain and the other models around a unit from the state."""
 
 import math
 from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import lru_cache
 
 from engine.core.geometry import EPSILON, GRAZE, Point, Rect, box_of
 from engine.core.state import State
-from engine.core.units import Model, Unit
+from engine.core.units import Model
 from engine.movement.plan import Disc
 from engine.movement.room import FINE_PITCH, PITCH, Room
 from engine.movement.routing import Obstacle, Obstacles
@@ -35,29 +34,6 @@ def overlap(one: Rect, another: Rect, margin: float = 0) -> bool:
     return x0 - margin < right and left - margin < x1 and y0 - margin < bottom and top - margin < y1
 
 
-class Position:
-    """A state as a key. States never change, so identity will do, and it is far quicker."""
-
-    def __init__(self, state: State) -> None:
-        self.units = state.units
-
-    def __hash__(self) -> int:
-        return id(self.units)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Position) and other.units is self.units
-
-
-@lru_cache(maxsize=4)
-def _survey(position: Position) -> list[tuple[Unit, float, float, float, float, list[Disc]]]:
-    """Each unit on the table, with a box round it and its bases. `options` asks dozens of times."""
-    survey = []
-    for unit in position.units.values():
-        if bases := [(at.x, at.y, m.profile.base / 2) for m in unit.models if (at := m.place)]:
-            survey.append((unit, *box_of(bases), bases))
-    return survey
-
-
 class Ground:
     """What `models` would meet inside a box. It knows nothing of the bases outside it."""
 
@@ -71,22 +47,15 @@ class Ground:
         blockade = state.blockade
         hostile = blockade and blockade.side != self.side and overlap(blockade.area, box)
         self._enemy_areas = [blockade.area] if blockade and hostile else []
-        moving = [model.unit for model in models]
-        for unit, x0, y0, x1, y1, bases in _survey(Position(state)):
-            if x0 >= right or x1 <= left or y0 >= bottom or y1 <= top:
-                continue
-            if unit.id in moving:
-                if moving.count(unit.id) == len(bases):
-                    continue
-                keys = {model.key for model in models}
-                bases = [disc(m) for m in unit.models if m.key not in keys and m.place]
-            if x0 < left or x1 > right or y0 < top or y1 > bottom:
-                bases = [
-                    (x, y, r)
-                    for x, y, r in bases
-                    if left - r < x < right + r and top - r < y < bottom + r
-                ]
-            (self.friends if unit.side == self.side else self.enemies).extend(bases)
+        own = {model.key for model in models}
+        for unit in state.units.values():
+            bases = self.friends if unit.side == self.side else self.enemies
+            for model in unit.models:
+                if model.place:
+                    (x, y), r = model.place, model.profile.base / 2
+                    inside = left - r < x < right + r and top - r < y < bottom + r
+                    if inside and (model.unit, model.number) not in own:
+                        bases.append((x, y, r))
 
     @classmethod
     def around(cls, state: State, models: Sequence[Model], reach: float) -> "Ground":
@@ -112,13 +81,12 @@ class Ground:
         keep_off: float = 0,
         *,
         but_touch: Collection[Obstacle] = (),
-        barred: Iterable[Rect] = (),
         open_to: Callable[[Point], bool] | None = None,
         bounds: Rect | None = None,
         pitch: float = PITCH,
     ) -> Room:
         table, blockade = self.state.table, self.state.blockade
-        areas = [(area, 0.0) for area in (*table.lava, *table.walls, *barred)]
+        areas = [(area, 0.0) for area in (*table.lava, *table.walls)]
         if blockade:
             kept_off = blockade.area in self._enemy_areas and blockade.area not in but_touch
             areas.append((blockade.area, keep_off * kept_off))

@@ -1,149 +1,159 @@
-"""Sets of places on a fine lattice, each set one integer with a bit for every place.
+"""Holds sets of places on a fine lattice, each set as one integer with a bit for every place.
 
-The union or the overlap of two regions is then a single operation however large they are, and a
-disc is a ready-made pattern shifted into place. That is what makes a crowd cheap in plain Python.
+The bits run west to east along each row, and the rows lie end to end from north to south:
+
+    row 0    0 1 2 3 4 . . .      A step east is `<< 1`, and a step south is `<< stride`.
+    row 1    8 9 ...   . . .      The spare bits that end a row take what overhangs the window,
+    row 2   16 ...     . . .      which would otherwise show at the other end of the next row.
+
+`a | b` is then the union of two regions and `a & b` their overlap, however large they are, and a
+disc is a ready-made stamp shifted into place. That is what makes a crowd cheap in plain Python.
 """
 
 import math
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
-from operator import itemgetter
+from typing import NamedTuple
 
 from engine.core.geometry import Point, Rect
 from engine.movement.plan import Disc
 
-NOISE = 1e-9
+Places = int
+
+NOISE = 1e-9  # of floating point, which must not drop a place that is on a box's edge
 QUARTERS = 4  # a disc's centre is taken to the nearest such part of the pitch
-WORD = 64  # rows are a multiple of this long, so that most lattices share their patterns
-HANDFUL = 12  # so few places are sooner sorted than sifted
-FIRST_LEAP = 4  # a guess at the steps to the nearest free place, on which only speed depends
+WORD = 64  # the stride is a multiple of this, so that most lattices share their stamps
+HANDFUL = 12  # so few places are sooner sorted than searched ring by ring
 
 
 class Lattice:
-    """The places inside a box.
+    """The places inside a window, `pitch` apart. Discs may overhang it by `margin` inches."""
 
-    Rows lie end to end, so each has a `margin` of spare bits for the discs that overhang it.
-    """
-
-    def __init__(self, box: Rect, pitch: float, margin: float) -> None:
+    def __init__(self, window: Rect, pitch: float, margin: float) -> None:
         self.pitch = pitch
-        self._column, self._row = math.floor(box.x0 / pitch), math.floor(box.y0 / pitch)
-        self._columns = math.ceil(box.x1 / pitch) - self._column + 1
-        self._rows = math.ceil(box.y1 / pitch) - self._row + 1
+        self._west, self._north = math.floor(window.x0 / pitch), math.floor(window.y0 / pitch)
+        self._columns = math.ceil(window.x1 / pitch) - self._west + 1
+        self._rows = math.ceil(window.y1 / pitch) - self._north + 1
         self._stride = WORD * math.ceil((self._columns + margin / pitch + 2) / WORD)
-        self._origin = self._row * self._stride + self._column
-        self._rough: dict[tuple[float, float, int], int] = {}
 
-    def box(self, x0: float, y0: float, x1: float, y1: float) -> int:
+    def place(self, x: float, y: float) -> Places:
+        """The place that is nearest to a point inside the window."""
+        column, row = self._cell(x, y)
+        return 1 << (row * self._stride + column)
+
+    def box(self, x0: float, y0: float, x1: float, y1: float) -> Places:
         """Exactly the places in a box, its edges included."""
         pitch = self.pitch
-        left = max(math.ceil(x0 / pitch - NOISE) - self._column, 0)
-        top = max(math.ceil(y0 / pitch - NOISE) - self._row, 0)
-        right = min(math.floor(x1 / pitch + NOISE) - self._column + 1, self._columns)
-        bottom = min(math.floor(y1 / pitch + NOISE) - self._row + 1, self._rows)
+        left = max(math.ceil(x0 / pitch - NOISE) - self._west, 0)
+        top = max(math.ceil(y0 / pitch - NOISE) - self._north, 0)
+        right = min(math.floor(x1 / pitch + NOISE) - self._west + 1, self._columns)
+        bottom = min(math.floor(y1 / pitch + NOISE) - self._north + 1, self._rows)
         if left >= right or top >= bottom:
             return 0
-        column = _column(self._stride, bottom - top)
-        return ((column << right) - (column << left)) << top * self._stride
+        # Taking one bit from a higher one sets the bits between, and this does so in every row.
+        column = _first_column(self._stride, bottom - top)
+        return ((column << right) - (column << left)) << (top * self._stride)
 
-    def discs(self, discs: Iterable[Disc], grown_by: float) -> int:
+    def discs(self, discs: Iterable[Disc], grown_by: float) -> Places:
         """The places in any of some discs, to within a fifth of the pitch."""
-        pitch, stride, origin = self.pitch, self._stride, self._origin
-        scale = QUARTERS / pitch
-        places = 0
+        places, scale = 0, QUARTERS / self.pitch
         for x, y, radius in discs:
-            across, down = math.floor(x * scale + 0.5), math.floor(y * scale + 0.5)
-            steps = (radius + grown_by) / pitch
-            pattern, centre = _disc(stride, steps, across % QUARTERS, down % QUARTERS)
-            shift = down // QUARTERS * stride + across // QUARTERS - origin - centre
-            places |= pattern << shift if shift >= 0 else pattern >> -shift
+            column, east = divmod(math.floor(x * scale + 0.5), QUARTERS)
+            row, south = divmod(math.floor(y * scale + 0.5), QUARTERS)
+            stamp = _disc_stamp(self._stride, (radius + grown_by) / self.pitch, east, south)
+            places |= self._stamped(stamp, column - self._west, row - self._north)
         return places
 
-    def place(self, x: float, y: float) -> int:
-        """The one that is nearest to a point inside the box."""
-        return 1 << round(y / self.pitch) * self._stride + round(x / self.pitch) - self._origin
+    def rough_disc(self, x: float, y: float, steps: int) -> Places:
+        """The places within so many steps of the one nearest to a point, at any size."""
+        column, row = self._cell(x, y)
+        places = self._stamped(_disc_stamp(self._stride, steps, 0, 0), column, row)
+        spare = self._stride - self._columns
+        if column - steps < -spare or column + steps >= self._stride:  # it spills into other rows
+            reach = (steps + 1) * self.pitch
+            return places & self.box(x - reach, y - reach, x + reach, y + reach)
+        return places
 
-    def spread(self, places: int, over: int, steps: int) -> int:
+    def spread(self, places: Places, over: Places, steps: int) -> Places:
         """The places with all that so many steps over others lead to, diagonals included."""
-        stride = self._stride
         for _ in range(steps):
-            places |= places << 1 | places >> 1
-            places = (places | places << stride | places >> stride) & over
+            places |= (places << 1) | (places >> 1)
+            places |= (places << self._stride) | (places >> self._stride)
+            places &= over
         return places
 
-    def rough_disc(self, x: float, y: float, steps: int) -> int:
-        """The places within so many steps of the place nearest to a point."""
-        key = (x, y, steps)
-        if key not in self._rough:
-            self._rough[key] = self._rough_discs(x, y)(steps)
-        return self._rough[key]
-
-    def nearest_first(self, places: int, point: Point) -> Iterator[tuple[float, float]]:
-        """Sorted a few at a time: those that each larger rough disc round the point adds."""
-        away = partial(math.dist, point)
-        if places.bit_count() <= HANDFUL:
-            yield from sorted(self.points(places), key=away)
-            return
-        disc_of = self._rough_discs(point.x, point.y)
-        too_few, leap = 0, FIRST_LEAP
-        while places:
-            while not (few := places & disc_of(enough := too_few + leap)):
-                too_few, leap = enough, 2 * leap
-            while enough - too_few > 1:
-                steps = (too_few + enough) // 2
-                if fewer := few & disc_of(steps):
-                    few, enough = fewer, steps
-                else:
-                    too_few = steps
-            yield from sorted(self.points(few), key=away)
-            places ^= few
-            too_few, leap = enough, 1
-
-    def points(self, places: int) -> Iterator[tuple[float, float]]:
+    def points(self, places: Places) -> Iterator[tuple[float, float]]:
+        """Where the places are, from the south-east corner back."""
         while places:
             bit = places.bit_length() - 1
             places ^= 1 << bit
             row, column = divmod(bit, self._stride)
-            yield (column + self._column) * self.pitch, (row + self._row) * self.pitch
+            yield (column + self._west) * self.pitch, (row + self._north) * self.pitch
 
-    def _rough_discs(self, x: float, y: float) -> Callable[[int], int]:
-        """Discs of any size round one point, which is found on the lattice only once."""
-        stride, column = self._stride, round(x / self.pitch)
-        bit = round(y / self.pitch) * stride + column - self._origin
-        across = column - self._column
-        spills_at = min(across + stride - self._columns + 1, stride - across)
+    def nearest_first(self, places: Places, point: Point) -> Iterator[tuple[float, float]]:
+        """Where the places are, ring by ring outward from a point. Few callers want a second."""
+        away = partial(math.dist, point)
+        if places.bit_count() <= HANDFUL:
+            yield from sorted(self.points(places), key=away)
+            return
 
-        def disc_of(steps: int) -> int:
-            pattern, centre = _disc(stride, steps, 0, 0)
-            places = pattern << bit - centre if bit >= centre else pattern >> centre - bit
-            if steps >= spills_at:  # over the margin, and so into another row
-                reach = (steps + 1) * self.pitch
-                return places & self.box(x - reach, y - reach, x + reach, y + reach)
-            return places
+        def left_within(steps: int) -> Places:
+            return places & self.rough_disc(point.x, point.y, steps)
 
-        return disc_of
+        steps = 0
+        while places:
+            steps = _least_above(steps, left_within)
+            ring = left_within(steps)
+            yield from sorted(self.points(ring), key=away)
+            places ^= ring
+
+    def _cell(self, x: float, y: float) -> tuple[int, int]:
+        """The column and the row that are nearest to a point. They may be outside the window."""
+        return round(x / self.pitch) - self._west, round(y / self.pitch) - self._north
+
+    def _stamped(self, stamp: "Stamp", column: int, row: int) -> Places:
+        shift = row * self._stride + column - stamp.centre
+        return stamp.places << shift if shift >= 0 else stamp.places >> -shift
+
+
+class Stamp(NamedTuple):
+    """A shape drawn in the lattice's north-west corner."""
+
+    places: Places
+    centre: int  # the bit that is its centre
+
+
+@lru_cache(maxsize=2048)
+def _disc_stamp(stride: int, radius: float, east: int, south: int) -> Stamp:
+    """A disc with a radius of so many steps, whose centre is so many quarters off a place."""
+    reach = math.ceil(radius)
+    centre = reach * stride + reach
+    places = 0
+    for row in range(-reach, reach + 2):
+        if (square := radius**2 - (row - south / QUARTERS) ** 2) >= 0:
+            half = math.sqrt(square)
+            left, right = math.ceil(east / QUARTERS - half), math.floor(east / QUARTERS + half)
+            run = (1 << (right - left + 1)) - 1
+            places |= run << (centre + row * stride + left)
+    return Stamp(places, centre)
+
+
+@lru_cache(maxsize=512)
+def _first_column(stride: int, rows: int) -> Places:
+    return sum(1 << (row * stride) for row in range(rows))
+
+
+def _least_above(low: int, finds: Callable[[int], Places]) -> int:
+    """The least number above `low` that finds any places, given that all larger ones do too."""
+    leap = 4
+    while not finds(low + leap):
+        low, leap = low + leap, 2 * leap
+    return bisect_left(range(low + leap), True, lo=low + 1, key=lambda steps: finds(steps) != 0)
 
 
 def reaching_into(window: Rect, discs: Iterable[Disc]) -> tuple[list[Disc], float]:
     """The discs that may overlap a window, and the largest radius, which its margin must allow."""
     x0, y0, x1, y1 = window
     near = [(x, y, r) for x, y, r in discs if x0 - r < x < x1 + r and y0 - r < y < y1 + r]
-    return near, max(map(itemgetter(2), near), default=0)
-
-
-@lru_cache(maxsize=512)
-def _column(stride: int, rows: int) -> int:
-    return ((1 << stride * rows) - 1) // ((1 << stride) - 1)
-
-
-@lru_cache(maxsize=2048)
-def _disc(stride: int, radius: float, east: int, south: int) -> tuple[int, int]:
-    """A disc whose centre is so many quarters off a place, and the bit that is that place."""
-    reach = math.ceil(radius)
-    pattern = 0
-    for row in range(-reach, reach + 2):
-        if (square := radius**2 - (row - south / QUARTERS) ** 2) >= 0:
-            half = math.sqrt(square)
-            left, right = math.ceil(east / QUARTERS - half), math.floor(east / QUARTERS + half)
-            pattern |= ((1 << right - left + 1) - 1) << (row + reach) * stride + left + reach
-    return pattern, reach * stride + reach
+    return near, max((radius for _, _, radius in near), default=0)
