@@ -19,7 +19,6 @@ from engine.service.preferences import read_clock, settings_of
 from engine.service.starting import Player
 from engine.store import outbox, timers
 from engine.store.games import Game, Terms, games_of, unfinished
-from engine.store.posts import Challenge
 from engine.store.tables import GameRow, Status
 from engine.store.transaction import Caller, Denied, Transaction
 
@@ -65,7 +64,7 @@ def challenge(tx: Transaction, caller: Caller, offer: Offer) -> Game:
     if opponent and opponent.computer:
         return starting.begin(tx, row, caller.cause)
     timers.set_timer(tx, row, "lapse", tx.now + LAPSE)
-    outbox.queue(tx, row, Challenge())
+    outbox.show_challenge(tx, row)
     return Game.of(row)
 
 
@@ -84,7 +83,7 @@ def change_army(tx: Transaction, caller: Caller, game: int, army: Army) -> Game:
     if side != row.challenger:
         raise Denied("Choose your army as you accept the challenge.")
     starting.equip(row.seat(side), Game.of(row).terms, army)
-    outbox.queue(tx, row, Challenge())
+    outbox.show_challenge(tx, row)
     return Game.of(row)
 
 
@@ -139,7 +138,7 @@ def close(tx: Transaction, row: GameRow, status: Status) -> Game:
     row.status, row.ended = status, tx.now
     follows.forget(tx, row)
     timers.clear(tx, row)
-    outbox.queue(tx, row, Challenge())
+    outbox.show_challenge(tx, row)
     return Game.of(row)
 
 

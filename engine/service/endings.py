@@ -6,7 +6,6 @@ may even start the next game.
 
 from engine.service import follows
 from engine.store import journal, outbox, timers
-from engine.store.posts import Challenge
 from engine.store.tables import GameRow
 from engine.store.transaction import Transaction
 
@@ -21,4 +20,4 @@ def game_ended(tx: Transaction, game: GameRow) -> None:
     timers.clear(tx, game)
     journal.forget_snapshots(tx, game)
     follows.forget(tx, game)
-    outbox.queue(tx, game, Challenge())  # its post gives the result
+    outbox.show_challenge(tx, game)  # its post gives the result

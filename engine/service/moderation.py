@@ -15,7 +15,7 @@ from engine.service.preferences import default_standing
 from engine.service.starting import Player
 from engine.store import journal, outbox
 from engine.store.games import Game
-from engine.store.posts import Challenge, Renaming
+from engine.store.posts import Renaming
 from engine.store.tables import EntryRow, GameRow, NameRow, SnapshotRow
 from engine.store.transaction import Caller, Denied, Transaction
 
@@ -72,7 +72,7 @@ def replace_player(
     match.state = replace(match.state, private=match.state.private | {side: own})
     match.record("moderators", f"replace {side}", headline, pictured=True)
     match.give("moderators", [])
-    outbox.queue(tx, match.row, Challenge())
+    outbox.show_challenge(tx, match.row)
     outbox.queue(tx, match.row, Renaming())
     return match.save(ping=True)
 

@@ -22,7 +22,7 @@ from engine.service.preferences import default_standing
 from engine.store import journal, outbox, timers
 from engine.store.bookkeeping import server_row
 from engine.store.games import Game, Terms
-from engine.store.posts import Challenge, Opening
+from engine.store.posts import Opening
 from engine.store.tables import GameRow, SeatRow
 from engine.store.transaction import Denied, Shards, Transaction
 
@@ -46,6 +46,7 @@ def start_game(
     if players["west"].member == players["east"].member:
         raise Denied(f"{players['west'].name} cannot play both sides.")
     row = new_game(tx, server, terms, players, armies, "west", lobby=channel, parent=channel)
+    row.challenged = False
     return begin(tx, row, f"start:{row.id}")
 
 
@@ -118,7 +119,7 @@ def begin(tx: Transaction, row: GameRow, cause: str) -> Game:
     state = replace(state, private=private)
     row.status, row.state = "live", saving.dump(state)
     timers.clear(tx, row)
-    outbox.queue(tx, row, Challenge())
+    outbox.show_challenge(tx, row)
     journal.write(
         tx, row, cause, number=0, speaker="moderators", text="start", events=events, drawn=drawn
     )
@@ -155,7 +156,7 @@ def renew_secret(tx: Transaction, game: int) -> None:
     """The thread is given the commitment before any die comes from the secret."""
     row = tx.lock(game)
     row.restored = False
-    outbox.queue(tx, row, Challenge())  # its post may tell of what came after the backup
+    outbox.show_challenge(tx, row)  # its post may tell of what came after the backup
     if row.status != "live":  # a challenge takes its secret when it is accepted
         return
     match, secret = Match(tx, row, ""), tx.new_secret()

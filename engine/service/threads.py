@@ -112,7 +112,7 @@ def thread_opened(tx: Transaction, game: int, thread: int) -> Game:
     row = tx.lock(game)
     row.thread, row.threads = thread, row.threads + 1
     set_stuck(tx, game, None)
-    outbox.queue(tx, row, Challenge())
+    outbox.show_challenge(tx, row)
     if row.threads > 1 and row.status == "live":
         match = Match(tx, row, "")
         if games.ballot_messages(tx, [game]).get(game):  # else it is on its way to this thread

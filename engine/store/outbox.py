@@ -83,6 +83,12 @@ def queue(tx: Transaction, game: GameRow | Game, post: Post) -> None:
     _add(tx, game.server, game.id, post)
 
 
+def show_challenge(tx: Transaction, game: GameRow) -> None:
+    """Post the game's challenge or bring it up to date, unless the game began without one."""
+    if game.challenged:
+        queue(tx, game, Challenge())
+
+
 def announce(tx: Transaction, server: int, post: Announcement) -> None:
     """Queue a post that belongs to no game."""
     server_row(tx, server)  # or the sweep would not find it

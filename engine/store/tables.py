@@ -13,6 +13,7 @@ from sqlalchemy import (
     MetaData,
     Text,
     false,
+    true,
 )
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
@@ -96,6 +97,7 @@ class GameRow(Base):
     restored: Mapped[bool] = mapped_column(default=False, server_default=false())  # see starting
     # Whether it is stuck only because a player cannot use its thread.
     shut_out: Mapped[bool] = mapped_column(default=False, server_default=false())
+    challenged: Mapped[bool] = mapped_column(default=True, server_default=true())  # by a member
     # The secrets that followed `secret`, each with the number of the first order that it serves.
     renewals: Mapped[list[tuple[int, str]]] = mapped_column(JSON, default=list, server_default="[]")
 

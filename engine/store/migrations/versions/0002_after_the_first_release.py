@@ -10,6 +10,9 @@ down_revision = "0001"
 def upgrade() -> None:
     _prepare_games_for_restores()
     op.add_column("ballots", sa.Column("poll", sa.LargeBinary(), nullable=True))
+    op.add_column(
+        "games", sa.Column("challenged", sa.Boolean(), nullable=False, server_default=sa.true())
+    )
     _let_posts_have_no_game()
     _let_timers_have_any_subject()
 
