@@ -15,7 +15,7 @@ from engine.core.sides import other
 from engine.core.state import State
 from engine.core.table import Blockade
 from engine.core.units import Model, Unit, middle
-from engine.movement.zone import Role, role_of
+from engine.movement.deploying import Role, role_of
 from engine.rulesets import rules_of
 
 PRACTICE_RANK = 4
@@ -115,7 +115,7 @@ class Force:
 
     @cached_property
     def on_bridge(self) -> bool:
-        return any(bridge.holds(self.centre) for bridge in self._state.table.bridges)
+        return self._state.table.on_bridge(self.centre)
 
     @cached_property
     def covered(self) -> bool:

@@ -27,11 +27,7 @@ def sound_layout(scenario: Scenario, faults: Faults) -> Scenario:
     zones = [sound(f"zones, {side}", table.zone(side)) for side in SIDES]
     terrain = {
         kind: {n: area for n, area in enumerate(areas, 1) if sound(f"table, {kind} {n}", area)}
-        for kind, areas in (
-            ("lava", table.lava),
-            ("walls", table.walls),
-            ("bridges", table.bridges),
-        )
+        for kind, areas in table.terrain.items()
     }
     if blockade and not sound("blockade", blockade.area):
         blockade = None

@@ -21,9 +21,8 @@ def scenario_toml(scenario: Scenario) -> str:
     for ours, theirs in (("events", "event"), ("squad_types", "squad"), ("units", "unit")):
         if ours in document:
             document[theirs] = document.pop(ours)
-    terrain = {"lava": table.lava, "walls": table.walls, "bridges": table.bridges}
     document["table"] = {"width": table.width, "depth": table.depth} | {
-        kind: [_area(area) for area in areas] for kind, areas in terrain.items() if areas
+        kind: [_area(area) for area in areas] for kind, areas in table.terrain.items() if areas
     }
     document["zones"] = {"west": _area(table.west_zone), "east": _area(table.east_zone)}
     if blockade:

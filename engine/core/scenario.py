@@ -9,7 +9,6 @@ from engine.core.sides import Side, other
 from engine.core.table import Blockade, Shelter, Table
 
 House = dict[str, str | int]
-PARAPETS_SAVE = 4
 
 
 class VictoryTerms:
@@ -68,7 +67,7 @@ class Scenario(Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def shelters(self) -> list[Shelter]:
         """All the ground that gives cover."""
-        return [Shelter(bridge, PARAPETS_SAVE) for bridge in self.table.bridges if self.parapets]
+        return self.table.shelters(parapets=self.parapets)
 
     @property
     def last(self) -> Side:

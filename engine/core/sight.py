@@ -134,9 +134,7 @@ def names_of(state: State, blocker: Blocker) -> list[str]:
         return [name for each in blocker.between for name in names_of(state, each)]
     if isinstance(blocker, Tank):
         return [blocker.name]
-    if blocker in state.table.walls:
-        return ["a wall"]
-    return ["lava" if blocker in state.table.lava else "the blockade"]
+    return [state.table.name_of(blocker) or "the blockade"]
 
 
 def _stretches(

@@ -73,11 +73,12 @@ class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def barriers(self) -> list[Rect]:
         """What stops both moves and lines: the walls, and the blockade while it stands."""
-        return [*self.table.walls, *([self.blockade.area] if self.blockade else [])]
+        return [*self.table.blocks_lines, *([self.blockade.area] if self.blockade else [])]
 
     @property
     def impassable(self) -> list[Rect]:
-        return [*self.table.lava, *self.barriers]
+        """What stops a move: the table's terrain, and the blockade while it stands."""
+        return [*self.table.blocks_moves, *([self.blockade.area] if self.blockade else [])]
 
     @property
     def deploying(self) -> bool:

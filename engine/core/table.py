@@ -1,4 +1,8 @@
-"""The table: its size, terrain, zones, blockade and the names of its squares."""
+"""The table: its size, zones and squares, and what its terrain does.
+
+Only this module knows what each kind of terrain does. A rule asks the table its question: what
+blocks a move or a line, what is deadly, what covers, what is a bridge.
+"""
 
 import math
 import re
@@ -16,6 +20,14 @@ SQUARE = 4
 WIDEST_TABLE = 26 * SQUARE  # a column for each letter
 DEEPEST_TABLE = 24 * SQUARE
 SQUARE_NAME = re.compile(r"([A-Za-z])([0-9]{1,2})")
+PARAPETS_SAVE = 4
+
+
+class Shelter(NamedTuple):
+    """Ground that covers a model whose centre is on it."""
+
+    area: Rect
+    save: int
 
 
 class Table(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -53,6 +65,46 @@ class Table(Struct, frozen=True, kw_only=True, omit_defaults=True):
         last = self.square_at(Point(area.x1 - 0.01, area.y1 - 0.01))
         return f"{first}–{last}"
 
+    @property
+    def terrain(self) -> dict[str, tuple[Rect, ...]]:
+        """Every piece, under its key in a scenario file, for whatever lists them."""
+        return {"lava": self.lava, "walls": self.walls, "bridges": self.bridges}
+
+    @property
+    def blocks_moves(self) -> tuple[Rect, ...]:
+        """Where no base may stand, or pass except by flying."""
+        return self.lava + self.walls
+
+    @property
+    def blocks_lines(self) -> tuple[Rect, ...]:
+        """What stops a shot, a blow or a flung model."""
+        return self.walls
+
+    @property
+    def deadly(self) -> tuple[Rect, ...]:
+        """What burns a model that is flung into it."""
+        return self.lava
+
+    def shelters(self, *, parapets: bool) -> list[Shelter]:
+        """The ground that gives cover. A bridge does only if it has parapets."""
+        return [Shelter(bridge, PARAPETS_SAVE) for bridge in self.bridges if parapets]
+
+    def name_of(self, area: Rect) -> str | None:
+        """What a refusal calls a piece of terrain that is in the way, if this is one."""
+        if area in self.walls:
+            return "a wall"
+        return "lava" if area in self.lava else None
+
+    def on_bridge(self, *points: Point) -> bool:
+        """Whether one bridge holds all of these points."""
+        return any(all(map(bridge.holds, points)) for bridge in self.bridges)
+
+    def nearest_bridge(self, point: Point) -> Rect | None:
+        return min(self.bridges, key=lambda bridge: bridge.distance(point), default=None)
+
+    def has_bridges_of(self, other: "Table") -> bool:
+        return self.bridges == other.bridges
+
 
 class Blockade(Struct, frozen=True, kw_only=True):
     """A side's static tank. It stops both sides' moves and lines."""
@@ -61,13 +113,6 @@ class Blockade(Struct, frozen=True, kw_only=True):
     armour: int
     side: Side
     hits: int = 0  # glancing and penetrating hits that it has survived
-
-
-class Shelter(NamedTuple):
-    """Ground that covers a model whose centre is on it."""
-
-    area: Rect
-    save: int
 
 
 def best_cover(shelters: Sequence[Shelter], centres: Sequence[Point]) -> int | None:

@@ -166,9 +166,9 @@ def named_point(state: State, start: Point, to: Spot | Heading) -> Point:
         name = f"{inches(to.inches)} {to.direction}"
     if not table.area.holds(point):
         fault = f'is off the table, which is {table.width:g}" by {table.depth:g}"'
-    elif any(area.holds(point) for area in table.lava):
+    elif any(area.holds(point) for area in table.deadly):
         fault = "is in the lava, which no model enters by choice"
-    elif any(area.holds(point) for area in table.walls):
+    elif any(area.holds(point) for area in table.blocks_moves):
         fault = "is inside a wall"
     elif state.blockade and state.blockade.area.holds(point):
         fault = "is inside the blockade, which stops both sides' moves"

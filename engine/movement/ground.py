@@ -13,7 +13,7 @@ from engine.movement.routing import Obstacle, Obstacles
 
 def terrain(state: State, radius: float, *, through_blockade: bool = False) -> Obstacles:
     table = state.table
-    areas = [*table.lava, *table.walls] if through_blockade else state.impassable
+    areas = table.blocks_moves if through_blockade else state.impassable
     return Obstacles(table.area, radius, areas)
 
 
@@ -86,7 +86,7 @@ class Ground:
         pitch: float = PITCH,
     ) -> Room:
         table, blockade = self.state.table, self.state.blockade
-        areas = [(area, 0.0) for area in (*table.lava, *table.walls)]
+        areas = [(area, 0.0) for area in table.blocks_moves]
         if blockade:
             kept_off = blockade.area in self._enemy_areas and blockade.area not in but_touch
             areas.append((blockade.area, keep_off * kept_off))

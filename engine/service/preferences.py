@@ -80,7 +80,7 @@ def set_up(tx: Transaction, server: int, changes: Settings, reset: bool = False)
 def _rulings(scenario: Scenario) -> House:
     """Cross the Bridge's house rules are only defaults, for it and for any battle on its bridge."""
     bridge = bundled_scenario("cross-the-bridge")
-    same = (scenario.rules, scenario.table.bridges) == (bridge.rules, bridge.table.bridges)
+    same = scenario.rules == bridge.rules and scenario.table.has_bridges_of(bridge.table)
     return bridge.house if same else {}
 
 

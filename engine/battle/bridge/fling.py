@@ -44,7 +44,8 @@ def landing(state: State, model: Model, aim: FlingAim, inches: float) -> Landing
 
 def _sides(state: State, at: Point) -> tuple[Direction, Direction]:
     """The sides of the bridge, the nearer first: north if level."""
-    bridge = min(state.table.bridges, key=lambda each: each.distance(at))
+    bridge = state.table.nearest_bridge(at)
+    assert bridge, "a shunt is fought on a bridge"
     if bridge.x1 - bridge.x0 >= bridge.y1 - bridge.y0:
         return ("north", "south") if at.y <= bridge.centre.y else ("south", "north")
     return ("west", "east") if at.x <= bridge.centre.x else ("east", "west")
@@ -61,7 +62,7 @@ def flight(state: State, model: Model, way: Direction, inches: float) -> Landing
         slide.until_areas(state.barriers),
         slide.until_edge(state.table.area),
     )
-    if (brink := slide.until_areas(state.table.lava)) < farthest:
+    if (brink := slide.until_areas(state.table.deadly)) < farthest:
         return Landing(slide.after(brink + DIP), way, in_lava=True)
     others = [each for unit in units for each in unit.models if each.key != model.key]
     spots = map(slide.after, stopping_places(farthest, 0, slide.overlaps(others)))

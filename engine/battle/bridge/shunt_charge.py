@@ -17,7 +17,7 @@ from engine.movement.plan import Plan
 
 
 def on_bridge(state: State, model: Model) -> bool:
-    return any(bridge.holds(model.at) for bridge in state.table.bridges)
+    return state.table.on_bridge(model.at)
 
 
 def opponent_of(state: State, charger: Model, enemies: Iterable[Model]) -> Model | None:
@@ -68,7 +68,7 @@ def may_shunt(state: State, party: Party, foe: Foe, charge: ChargeAttempt) -> bo
     if not isinstance(foe, Party) or foe.tank:
         return False
     x0, y0, x1, y1 = foe.ground
-    if any(each.holds(Point(x0, y0)) and each.holds(Point(x1, y1)) for each in state.table.bridges):
+    if state.table.on_bridge(Point(x0, y0), Point(x1, y1)):
         return True
     on = [model for model in foe.models if on_bridge(state, model)]
     if len(on) == len(foe.models):

@@ -12,6 +12,7 @@ from engine.battle.party import Foe, Party, discs_of, name_of
 from engine.battle.straight_lines import Slide, chord, is_free, stopping_places
 from engine.core.geometry import EPSILON, GRAZE, Point, entry_to_disc, within
 from engine.core.measuring import CONTACT, gap_to_area
+from engine.core.sight import names_of
 from engine.movement.plan import Plan
 
 # Models that stand within so many degrees of each other are one line of approach.
@@ -33,12 +34,10 @@ class Road:
         near = field.around(tank, reach)
         self._ahead = {other: _sightings(tank, other, reach) for other in near}
         self._everything = sorted(chain(*self._ahead.values()), key=itemgetter(0))
-        blockades = [state.blockade.area] if state.blockade else []
-        kinds = {"the blockade": blockades, "lava": state.table.lava, "a wall": state.table.walls}
         self._terrain = [
             (min(gap_to_area(model, area) for model in tank.models), name, area)
-            for name, areas in kinds.items()
-            for area in areas
+            for area in state.impassable
+            for name in names_of(state, area)
         ]
 
     def drive_at(self, foe: Foe) -> Plan | str:

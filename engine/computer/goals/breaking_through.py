@@ -10,7 +10,7 @@ from engine.computer.goals.crossing import BLOCKADE, POST, PULL, Race
 from engine.computer.matchup_odds import POINT_BLANK
 from engine.core import orders as o
 from engine.core.geometry import BEARINGS, Point
-from engine.movement.zone import LONG_RANGE
+from engine.movement.deploying import LONG_RANGE
 from engine.trying import rehearsed
 from engine.victory.crossing import is_across
 

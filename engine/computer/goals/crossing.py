@@ -10,7 +10,7 @@ from engine.core.orders import Destination, Spot
 from engine.core.sides import other
 from engine.core.units import Unit
 from engine.core.victory import scoring_units
-from engine.movement import travel_distance
+from engine.movement.course import travel_distance
 from engine.victory.crossing import Crossing, is_across
 
 PLAIN_UNIT = 130  # points
@@ -65,8 +65,7 @@ class Race(Goal):
         return material + STAKE / len(self.runners) / doubt
 
     def _is_open(self, start: Point, end: Point) -> bool:
-        table = self.state.table
-        return not any(area.crossed_by(start, end) for area in (*table.lava, *table.walls))
+        return not any(area.crossed_by(start, end) for area in self.state.table.blocks_moves)
 
     def _slack(self, force: Force) -> float:
         leader = force.nearest_model(self.zone.nearest(force.centre))
@@ -115,7 +114,7 @@ class HoldTheLine(Race):
     def _post(self) -> Rect:
         """Just outside the zone: on the bridge that the foremost runner makes for, or facing it."""
         first = min((f.centre for f in self.runners), key=self.zone.distance)
-        bridge = min(self.state.table.bridges, key=lambda each: each.distance(first), default=None)
+        bridge = self.state.table.nearest_bridge(first)
         gate = self.zone.nearest(bridge.centre if bridge else first)
         x, y = gate.along(self.zone.centre.bearing_to(gate), POST / 2)
         return Rect(x - POST / 2, y - POST, x + POST / 2, y + POST)
