@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.game_setup import open_scenario, read_file, scenario_source
+from bot.cli.game_setup import open_scenario, read_file, scenario_source, warn_of_encoding
+from engine.content.text import decode
 from engine.core.refusals import BadSetup
 
 army_app = typer.Typer(help="Read an army file or a roster.", no_args_is_help=True)
@@ -76,6 +77,7 @@ def check(
         for fault in str(faults).splitlines():
             typer.echo(f"{file}: {fault}", err=True)
         raise typer.Exit(2) from None
+    warn_of_encoding(file, decode(data).warnings)
     typer.echo(
         "\n".join([*scenario_report(scenario), "", *scenario_map(scenario), "", "No faults."])
     )

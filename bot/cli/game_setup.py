@@ -1,19 +1,21 @@
 """The options that say which game is played, and the scenario and army files that they name."""
 
+from collections.abc import Container
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from engine import setup
+from engine.content.army_file import read_listed
 from engine.content.library import (
     bundled_file,
     bundled_scenario,
     choose_army,
-    read_army,
     read_scenario,
 )
 from engine.content.limits import LARGEST_UPLOAD
+from engine.content.text import READ_AS_WINDOWS_1252, decode
 from engine.core.army import Army
 from engine.core.house import read_house
 from engine.core.refusals import BadSetup
@@ -23,11 +25,14 @@ from engine.core.sides import Side
 
 def open_scenario(name: str) -> Scenario:
     """A file if there is one of that name, else a bundled scenario."""
-    data = _file(name)
+    if (data := _file(name)) is None:
+        return bundled_scenario(name)
     try:
-        return read_scenario(data) if data is not None else bundled_scenario(name)
+        scenario = read_scenario(data)
     except BadSetup as fault:
-        raise BadSetup(f"{name}: {fault}" if data is not None else str(fault)) from None
+        raise BadSetup(f"{name}: {fault}") from None
+    warn_of_encoding(name, decode(data).warnings)
+    return scenario
 
 
 def open_army(name: str | None, scenario: Scenario, side: Side) -> Army:
@@ -35,9 +40,16 @@ def open_army(name: str | None, scenario: Scenario, side: Side) -> Army:
     if name is None or (data := _file(name)) is None:
         return choose_army(name, scenario, side)
     try:
-        return read_army(data)
+        army, warnings = read_listed(data)
     except BadSetup as fault:
         raise BadSetup(f"{name}: {fault}") from None
+    warn_of_encoding(name, warnings)
+    return army
+
+
+def warn_of_encoding(name: str, warnings: Container[str]) -> None:
+    if READ_AS_WINDOWS_1252 in warnings:
+        typer.echo(f"{name}: {READ_AS_WINDOWS_1252}", err=True)
 
 
 def scenario_source(name: str) -> bytes:

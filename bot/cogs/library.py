@@ -14,6 +14,7 @@ from bot.runtime.render_pool import Upload
 from bot.views.confirming import ask_to_delete
 from engine.content.importing import LARGEST_UPLOAD, import_army, import_scenario
 from engine.content.reports import army_report, scenario_report, scenario_scene
+from engine.content.text import decode
 from engine.content.writing import army_toml, scenario_toml
 from engine.core.army import Army
 from engine.core.notation import tidy_story
@@ -143,4 +144,6 @@ class Library(AutocompleteCog):
 def _read(
     kind: FileKind, data: bytes, filename: str, known: list[Scenario]
 ) -> tuple[Army | Scenario, tuple[str, ...]]:
-    return import_army(data, filename, known) if kind == "army" else (import_scenario(data), ())
+    if kind == "army":
+        return import_army(data, filename, known)
+    return import_scenario(data), decode(data).warnings

@@ -23,7 +23,8 @@ class Imported(NamedTuple):
 def read_listed(data: bytes, filename: str = "") -> Imported:
     """An army in any form that people list one in, recognised by its content."""
     if not is_roster(data):
-        return Imported(army_from(read_toml(decode(data))), ())
+        text, warnings = decode(data)
+        return Imported(army_from(read_toml(text)), warnings)
     # Every start of the program reads TOML, and few need the parsers of ZIP and XML.
     from engine.content.roster.army import read_roster
 

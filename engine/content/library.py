@@ -60,7 +60,7 @@ def read_scenario(data: bytes) -> Scenario:
 def draft_scenario(data: bytes, faults: Faults) -> Draft:
     if is_roster(data):
         raise BadSetup("It is a ZIP, XML or JSON file, as a roster is. A scenario is TOML.")
-    document = read_toml(decode(data))
+    document = read_toml(decode(data).text)
     base, own_armies = document.get("extends"), document.get("armies", {})
     scenario, left_out = draft_from(_extended(document), faults)
     if base:
@@ -120,4 +120,4 @@ def _extended(document: dict[str, Any]) -> dict[str, Any]:
         data = bundled_file("scenarios", name if isinstance(name, str) else "")
     except BadSetup as fault:
         raise BadSetup(f"extends: {fault}") from None
-    return overlaid(_extended(read_toml(decode(data))), document)
+    return overlaid(_extended(read_toml(decode(data).text)), document)

@@ -1,8 +1,11 @@
 """Bytes as the text that their author saw, and that text made fit for a message."""
 
-import json
+import math
 import re
 import unicodedata
+from typing import NamedTuple
+
+from charset_normalizer import CharsetMatch, from_bytes
 
 from engine.content.limits import LARGEST_UPLOAD, MEGABYTE
 from engine.core.refusals import BadSetup
@@ -11,6 +14,11 @@ from engine.core.sides import named
 ZIP_MARKS = (b"PK\x03\x04", b"PK\x05\x06")
 REORDERING = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 DOS_END_OF_FILE = "\x1a"
+# Old code pages cannot be told apart, so all are read as the commonest, with a warning.
+ENCODINGS = [
+    "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1252"
+]  # fmt: skip
+READ_AS_WINDOWS_1252 = "The file was read as Windows-1252. If names look wrong, save it as UTF-8."
 
 
 def check_size(data: bytes) -> None:
@@ -24,22 +32,37 @@ def is_roster(data: bytes) -> bool:
     return data.startswith(ZIP_MARKS) or bool(re.match(rb"(?:```\w*\s+)?[<{]", start))
 
 
-def decode(data: bytes) -> str:
+class Decoded(NamedTuple):
+    text: str
+    warnings: tuple[str, ...]
+
+
+def decode(data: bytes) -> Decoded:
     check_size(data)
-    encoding = json.detect_encoding(data)  # it suits any format that starts in ASCII
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        if encoding not in ("utf-8", "utf-32-be"):  # a video also starts with zeros
-            name = encoding.removesuffix("-sig").upper()
-            raise BadSetup(f"The file starts as {name} text, but is damaged.") from None
-        text = data.decode("windows-1252", errors="replace")  # what Notepad calls ANSI
-    text = text.lstrip("\ufeff").rstrip(f"\0{DOS_END_OF_FILE}")
-    if "\0" in text:
-        raise BadSetup("It is not a text file. Send a TOML file or a roster.")
-    if not text.strip():
+    # With no threshold, since a short file with unusual names looks like a mess to the library.
+    matches = from_bytes(
+        data, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    match = max(matches, key=_fit, default=None)
+    text = _trimmed(match) if match else ""
+    if match and not text.strip():
         raise BadSetup("The file is empty.")
-    return _unfenced(text.replace("\r\n", "\n").replace("\r", "\n"))
+    if not match or "\0" in text or not text.encode("ascii", "ignore"):
+        raise BadSetup(
+            "It is not a text file, or is damaged. Send a TOML file or a roster, saved as UTF-8."
+        )
+    text = _unfenced(text.replace("\r\n", "\n").replace("\r", "\n"))
+    return Decoded(text, (READ_AS_WINDOWS_1252,) if match.encoding == "cp1252" else ())
+
+
+def _fit(match: CharsetMatch) -> tuple[bool, int, bool]:
+    """Rank by the syntax, which is ASCII. The library's own ranking is for prose."""
+    text = _trimmed(match)
+    return "\0" not in text, len(text.encode("ascii", "ignore")), match.encoding != "cp1252"
+
+
+def _trimmed(match: CharsetMatch) -> str:
+    return str(match).lstrip("\ufeff").rstrip(f"\0{DOS_END_OF_FILE}")
 
 
 def _unfenced(text: str) -> str:

@@ -1,6 +1,7 @@
 """A record: the whole of a game as one JSON file, and the check of its dice."""
 
 import gzip
+import json
 import zlib
 from collections import Counter
 from typing import Literal, NamedTuple
@@ -76,8 +77,7 @@ def write_record(record: Record) -> bytes:
 def read_record(data: bytes) -> Record:
     try:
         text = gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data
-        utf16 = text.startswith((b"\xff\xfe", b"\xfe\xff"))
-        document = msgspec.json.decode(text.decode("utf-16" if utf16 else "utf-8-sig"))
+        document = msgspec.json.decode(text.decode(json.detect_encoding(text)))
         version = document.get("format", 1) if isinstance(document, dict) else None
         if isinstance(version, int) and version > saving.FORMAT:
             raise BadSetup(f"That record is in format {version}, which needs a newer Warpost.")

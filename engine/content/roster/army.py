@@ -11,7 +11,7 @@ from engine.content.roster.editions import check_edition
 from engine.content.roster.finding import find_models
 from engine.content.roster.grouping import group_models
 from engine.content.roster.notes import Notes
-from engine.content.roster.parsing import parse
+from engine.content.roster.parsing import parse, unpack
 from engine.content.roster.tree import Roster, Selection, roster_from
 from engine.content.roster.units import Listed, units_of
 from engine.content.text import printable
@@ -23,7 +23,8 @@ RULES = "battle"  # the rule set with the classic profile
 
 def read_roster(data: bytes, filename: str) -> tuple[Army, tuple[str, ...]]:
     """The army, and a line for everything that was dropped or approximated."""
-    roster, notes = roster_from(parse(data)), Notes()
+    text, encoding_warnings = unpack(data)
+    roster, notes = roster_from(parse(text)), Notes()
     check_edition(roster)
     for rule in roster.rules:
         notes.drop("rules", rule)
@@ -37,7 +38,7 @@ def read_roster(data: bytes, filename: str) -> tuple[Army, tuple[str, ...]]:
     warnings = [f"{subject}: {line}" for subject, its in subjects for line in its.sentences()]
     warnings += [f"{subject}: {line}" for subject, its in subjects for line in its.lists()]
     army = Army(name=name, rules=RULES, extra_points=extra, unit=tuple(entries))
-    return army, tuple(warnings)
+    return army, (*encoding_warnings, *warnings)
 
 
 def _units(roster: Roster, notes: Notes) -> list[Listed]:

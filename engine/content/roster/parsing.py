@@ -18,7 +18,7 @@ from defusedxml.expatreader import create_parser
 
 from engine.content.documents import TOO_DEEP
 from engine.content.limits import DEEPEST, LARGEST_UPLOAD, LONGEST_ELEMENT, MEGABYTE, MOST_VALUES
-from engine.content.text import ZIP_MARKS, check_size, decode, quoted
+from engine.content.text import ZIP_MARKS, Decoded, check_size, decode, quoted
 from engine.core.refusals import BadSetup
 
 LISTS = {"forces", "selections", "profiles", "characteristics", "rules", "categories", "costs"}
@@ -27,10 +27,13 @@ MOST_PACKED_FILES = 100
 ENTRY_MARK = b"PK\x01\x02"
 
 
-def parse(data: bytes) -> dict[str, Any]:
-    """A table whose one key is the root element's name. All keys are in lower case."""
+def unpack(data: bytes) -> Decoded:
     check_size(data)
-    text = decode(_unzipped(data) if data.startswith(ZIP_MARKS) else data)
+    return decode(_unzipped(data) if data.startswith(ZIP_MARKS) else data)
+
+
+def parse(text: str) -> dict[str, Any]:
+    """A table whose one key is the root element's name. All keys are in lower case."""
     start = text.lstrip()
     if not start.startswith(("<", "{")):
         raise BadSetup("What it holds is not a roster. Send an army file as it is, not zipped.")
