@@ -11,6 +11,8 @@ from msgspec.structs import replace
 
 from benchmarks.played import BATTLE, brawl, game
 from engine import preview, referee, setup
+from engine.battle.bridge.fling import FlingAim
+from engine.battle.bridge.shunt import Shunt
 from engine.computer.simulator.games import SimulatedGame
 from engine.content.library import bundled_army, bundled_scenario
 from engine.core import orders as o
@@ -134,9 +136,9 @@ def seen_in(played: SimulatedGame) -> Iterator[Scene]:
             yield scene_of(state)
             yield scene_of(state, marks=(Spotlight(unit.centre), *reach))
             yield preview.preview(state, step.order).scene
-        if isinstance(step.order, o.Shunt):
+        if isinstance(step.order, Shunt):
             # Flung toward the lava, a model seldom lands anywhere else.
-            for aim in (o.FlingAim("east", 5), o.FlingAim("west", 5)):
+            for aim in (FlingAim("east", 5), FlingAim("west", 5)):
                 with suppress(Refusal):
                     order = replace(step.order, aim=aim)
                     applied = referee.apply(step.before, step.speaker, order, SeededDice(0))

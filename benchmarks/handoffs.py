@@ -17,8 +17,8 @@ from engine.content.library import bundled_scenario, choose_army
 from engine.core.dice import SeededDice
 from engine.core.orders import Order
 from engine.core.sides import SIDES
-from engine.core.standing import QUICK, Standing
-from engine.core.state import State
+from engine.core.state import Standing, State
+from engine.rulesets import quickened
 from engine.runner import OrderRunner
 
 MOST = 1.1
@@ -65,11 +65,11 @@ def main() -> int:
     table = Table("Scenario", "Standing orders", "Turns", "Hand-offs a turn", "Queues a turn")
     met = True
     for name in SCENARIOS:
-        for label, standing in (("quick", QUICK), ("none", Standing())):
+        for label, standing in (("quick", quickened({})), ("none", {})):
             tally = sum((play(name, seed, standing) for seed in seeds), Counter[str]())
             handoffs, queues = (tally[key] / tally["turns"] for key in ("hand-offs", "queues"))
             table.add_row(name, label, str(tally["turns"]), f"{handoffs:.2f}", f"{queues:.2f}")
-            met &= standing is not QUICK or handoffs <= MOST
+            met &= label != "quick" or handoffs <= MOST
     Console().print(table)
     return 0 if met else 1
 

@@ -9,7 +9,7 @@ from engine.core.state import State
 from engine.trying import accepted, rehearsed
 
 
-def advice(state: State, refused: o.Attack | o.Charge | o.Shunt | o.RunOver) -> str:
+def advice(state: State, refused: o.Assault) -> str:
     """A sentence to append to the refusal, or nothing if the unit has no way to attack now."""
     charge = o.Charge(refused.unit, refused.target)
     if refused != charge and accepted(state, charge):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from engine.core.options import Option, unit_label
-from engine.core.orders import Deploy, DeployAuto, Embark, End
+from engine.core.orders import Deploy, DeployAuto, End
 from engine.core.play import Play
 from engine.core.prose import count, listed
 from engine.core.refusals import Illegal
@@ -67,7 +67,7 @@ def _set_up(play: Play, units: list[Unit]) -> bool:
 
 def _fill_transports(play: Play, rules: RuleSet) -> None:
     """The bulkiest units board first."""
-    while boardings := [o.order for o in rules.options(play.state) if isinstance(o.order, Embark)]:
+    while boardings := rules.boardings(play.state):
         rules.carry_out(play, max(boardings, key=lambda each: _bulk(play.state, each.unit)))
 
 

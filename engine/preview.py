@@ -67,7 +67,7 @@ def prospect(state: State, side: Side) -> Prospect:
 def odds(state: State, order: o.Assault) -> Odds:
     """The chances of any unit's order, whoever's turn it is."""
     as_if = replace(state, side=state.unit(order.unit).side, pending=None)
-    return rules_of(state).odds(as_if, order)  # type: ignore[arg-type]
+    return rules_of(state).odds(as_if, order)
 
 
 def preview(state: State, order: o.Order) -> Preview:
@@ -90,6 +90,7 @@ def preview(state: State, order: o.Order) -> Preview:
             outcome=chances.summary if chances else "",
             marks=(*trails, Aim(order.unit, order.target)),
             waiting=state.waiting,
+            asks="",
         )
         return Preview(scene, (), chances)
     notes = [detail for event in pictured for detail in event.details]

@@ -14,30 +14,11 @@ from engine.core.prose import listed
 from engine.core.refusals import Illegal, OutOfTurn
 from engine.core.ruleset import RuleSet
 from engine.core.scene import Event
-from engine.core.sides import Decision, Side, Speaker, player
+from engine.core.sides import Side, Speaker, player
 from engine.core.state import Result, State
 from engine.core.victory import victory_of
-from engine.rulesets import rules_of
+from engine.rulesets import decision_of, rules_of, with_standing
 from engine.timed_events import fire_events
-
-ANSWERS: dict[Decision, tuple[type[o.Answer], ...]] = {
-    "defence": (o.Defend,),
-    "suggestion": (o.Suggest,),
-    "response": (o.Accept, o.Dispute),
-    "ruling": (o.Rule,),
-    "fling": (o.Fling,),
-    "split": (o.Split,),
-}
-WAITS: dict[Decision, str] = {
-    "deploy": "to deploy",
-    "orders": "to give orders",
-    "defence": "to Parry or Counter-attack",
-    "suggestion": "to suggest what a Critical Miss costs",
-    "response": "to accept or dispute a suggestion",
-    "ruling": "to rule on a dispute",
-    "fling": "to aim a fling",
-    "split": "to regroup or fight on",
-}
 
 
 class Applied(NamedTuple):
@@ -49,7 +30,9 @@ class Applied(NamedTuple):
     def of(cls, play: Play) -> "Applied":
         events = play.events
         if events:  # only now is it known who the last event leaves the game waiting for
-            scene = replace(events[-1].scene, waiting=play.state.waiting, side=play.state.side)
+            state = play.state
+            asks = state.pending.status if state.pending else ""
+            scene = replace(events[-1].scene, waiting=state.waiting, asks=asks, side=state.side)
             events = [*events[:-1], replace(events[-1], scene=scene)]
         return cls(play.state, tuple(events), tuple(play.drawn))
 
@@ -82,9 +65,9 @@ def options(state: State) -> list[Option]:
     """What whoever the game waits for may do now, beside resigning and offering a draw."""
     if state.result:
         return []
-    ruled = list(rules_of(state).options(state))
     if state.pending:
-        return ruled
+        return list(decision_of(state).options(state))
+    ruled = rules_of(state).options(state)
     if state.deploying:
         return [*deployment.options(state), *ruled]
     return [*ruled, Option(o.End(), "End turn")]
@@ -93,8 +76,10 @@ def options(state: State) -> list[Option]:
 def waiting_for(state: State) -> str:
     """As in `{east} to Parry or Counter-attack`."""
     assert state.waiting
-    who, decision = state.waiting
-    return f"{'the moderators' if who == 'moderators' else player(who)} {WAITS[decision]}"
+    who = state.waiting.who
+    turn = "to deploy" if state.deploying else "to give orders"
+    what = decision_of(state).waiting if state.pending else turn
+    return f"{'the moderators' if who == 'moderators' else player(who)} {what}"
 
 
 def _a_player(speaker: Speaker) -> Side:
@@ -105,12 +90,11 @@ def _a_player(speaker: Speaker) -> Side:
 
 def _check_speaker(state: State, speaker: Speaker, order: o.Order) -> None:
     assert state.waiting
-    who, decision = state.waiting
     may_queue = speaker == state.side and not isinstance(order, o.Answer)
     hint = f" You can queue your order: “queue {order}”." if may_queue else ""
-    if speaker != who:
+    if speaker != state.waiting.who:
         raise OutOfTurn(f"The game is waiting for {waiting_for(state)}.{hint}")
-    if state.pending and not isinstance(order, ANSWERS[decision]):
+    if state.pending and type(order) not in (each.kind for each in decision_of(state).answers):
         answers = listed((f"“{option.order}”" for option in options(state)[:8]), "or")
         raise OutOfTurn(f"The game is waiting for {waiting_for(state)}. Answer {answers}.{hint}")
     if not state.pending and isinstance(order, o.Answer | o.Finish):
@@ -129,7 +113,7 @@ def _carry_out(play: Play, rules: RuleSet, order: o.Order) -> None:
         case o.End(), True:
             deployment.check_deployed(play.state)
             turns.end_deployment(play, rules)
-        case o.Travel() | o.Assault(), True:
+        case _, True if not order.while_deploying:
             raise Illegal("Deploy first: “deploy auto”, or one unit at a time, then “end”.")
         case o.Deploy() | o.DeployAuto(), False:
             raise Illegal("Deployment is over. Move a unit instead.")
@@ -146,7 +130,7 @@ def _instruct(play: Play, side: Side, order: o.Private) -> None:
     if isinstance(order, o.SetStanding):
         if order.unit is not None and state.unit(order.unit).side != side:
             raise Illegal(f"Unit {order.unit} is the enemy's. Name one of your own, or none.")
-        own = replace(own, standing=own.standing.changed(order))
+        own = replace(own, standing=with_standing(own.standing, order))
     elif isinstance(order, o.ClearQueue):
         own = replace(own, queue=())
     play.update(private=state.private | {side: own})

@@ -1,18 +1,46 @@
-"""The rule sets, by the name that scenario and army files give them."""
+"""The rule sets, by the name that scenario and army files give them, and all that they declare."""
+
+from collections.abc import Iterable
+from typing import TypeVar
 
 from engine.battle import rules as battle
+from engine.core.declarations import Decision
 from engine.core.house import key_of, settled
+from engine.core.orders import COMMON_ORDERS, SetStanding
 from engine.core.prose import listed
 from engine.core.refusals import BadSetup, did_you_mean
 from engine.core.ruleset import RuleSet
 from engine.core.scenario import House
-from engine.core.state import State
+from engine.core.standing import ASK
+from engine.core.state import Standing, State
 from engine.skirmish import rules as skirmish
+
+Value = TypeVar("Value")
 
 RULE_SETS: dict[str, RuleSet] = {
     "skirmish": skirmish.RULES,
     "battle": battle.RULES,
 }
+
+
+def by_name(named: Iterable[tuple[str, Value]]) -> dict[str, Value]:
+    """Verbs and standing orders are read before the game is known, so each is unique."""
+    table: dict[str, Value] = {}
+    for name, value in named:
+        if name in table:
+            raise TypeError(f"“{name}” is declared twice.")
+        table[name] = value
+    return table
+
+
+ORDER_RULES = [rule for rules in RULE_SETS.values() for rule in rules.orders.values()]
+PARTS = [*COMMON_ORDERS, *(part for rules in RULE_SETS.values() for part in rules.parts)]
+_STANDING = [each for rules in RULE_SETS.values() for each in rules.standing_orders]
+# Those that ask by default come first, since they are the ones that save a visit.
+STANDING_ORDERS = by_name(
+    (each.key, each) for each in sorted(_STANDING, key=lambda each: each.default != ASK)
+)
+ALWAYS_ASK: Standing = {key: ASK for key, each in STANDING_ORDERS.items() if each.default != ASK}
 
 
 def rules_named(name: str) -> RuleSet:
@@ -40,3 +68,26 @@ def settled_for(name: str, asked: House) -> House:
 
 def rules_of(state: State) -> RuleSet:
     return RULE_SETS[state.scenario.rules]
+
+
+def decision_of(state: State) -> Decision:
+    """The declaration of the decision that is pending."""
+    assert state.pending
+    return rules_of(state).decisions[state.pending.decision]
+
+
+def with_standing(standing: Standing, order: SetStanding) -> Standing:
+    return STANDING_ORDERS[order.key].changed(standing, order)
+
+
+def standing_in_force(standing: Standing) -> list[SetStanding]:
+    """The orders that would set all of these."""
+    return [order for each in STANDING_ORDERS.values() for order in each.in_force(standing)]
+
+
+def quickened(standing: Standing) -> Standing:
+    """With an answer to whatever these would ask, as a quick game starts."""
+    for key, each in STANDING_ORDERS.items():
+        if each.value(standing) == ASK:
+            standing = each.changed(standing, SetStanding(key, each.quick))
+    return standing

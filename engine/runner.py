@@ -14,9 +14,8 @@ from engine.core.dice import Dice
 from engine.core.refusals import Gone, Illegal, OutOfTurn, Refusal
 from engine.core.scene import Event
 from engine.core.sides import SIDES, Side, Speaker
-from engine.core.standing import OUT_OF_TIME
 from engine.core.state import Queued, State
-from engine.rulesets import rules_of
+from engine.rulesets import decision_of
 
 LONGEST_QUEUE = 100
 
@@ -170,7 +169,8 @@ class OrderRunner:
         state = self.state
         if not state.pending or state.pending.who == "moderators":
             return False
-        answer = rules_of(state).standing_answer(state, state.private[state.pending.who].standing)
+        order, own = decision_of(state).standing, state.private[state.pending.who].standing
+        answer = order.answer_from(state, own) if order else None
         return answer is not None and self._speak_for(state.pending.who, answer)
 
     def _take_default(self) -> bool:
@@ -195,8 +195,4 @@ def default_order(state: State) -> o.Order:
     """What is done for somebody who does not answer."""
     if not state.pending:
         return o.DeployAuto() if state.deploying else o.End()
-    if state.pending.who == "moderators":
-        return o.Rule("roll")
-    answer = rules_of(state).standing_answer(state, OUT_OF_TIME)
-    assert answer is not None, "OUT_OF_TIME answers every decision"
-    return answer
+    return decision_of(state).out_of_time(state)

@@ -8,14 +8,15 @@ from itertools import groupby
 from engine.core.geometry import BEARINGS, Point, centre_of
 from engine.core.prose import count, inches, inches_over, listed, wounded
 from engine.core.scene import Die, Group, Roll, Scene
-from engine.core.sides import SIDES, Decision, other, player
+from engine.core.sides import SIDES, other, player
 from engine.core.table import SQUARE
 from render.action import action, involved
 from render.names import Names
 
-ASKED: dict[Decision, str] = {
+ASKED: dict[str, str] = {
     "deploy": "{} deploys",
     "orders": "{}'s turn",
+    # A Scene holds the words of its decision. Those that the first release stored hold only names.
     "defence": "{}: parry or counter?",
     "suggestion": "{} suggests a mishap",
     "response": "{}: accept or dispute?",
@@ -43,7 +44,8 @@ def awaited(scene: Scene) -> str:
     if scene.waiting is None:
         return ASKED["orders" if scene.turn else "deploy"].format(player(scene.side))
     who, decision = scene.waiting
-    return ASKED[decision].format("Moderators" if who == "moderators" else player(who))
+    words = scene.asks or ASKED.get(decision, "{} decides")
+    return words.replace("{}", "Moderators" if who == "moderators" else player(who))
 
 
 def status_in_words(scene: Scene, names: Names) -> str:

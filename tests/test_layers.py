@@ -7,10 +7,12 @@ from pathlib import Path
 import pytest
 
 from engine.content.library import bundled_names
-from engine.rulesets import RULE_SETS
+from engine.rulesets import ORDER_RULES, RULE_SETS
 
 ROOT = Path(__file__).parent.parent
 NAMES = {*RULE_SETS, *bundled_names("scenarios")}
+ORDERS = {f"{rule.kind.__module__}.{rule.kind.__name__}" for rule in ORDER_RULES}
+ORDERS.add("engine.skirmish.critical_miss.Ruling")  # what a ballot decides
 # An expression that gives the name of the rules or scenario in play, or the rule set itself.
 IDENTITY = re.compile(
     r"((\w+\.)*(scenario|army|item|base)\.rules|(\w+\.)*scenario\.name|rules_(of|named)\(.*\))"
@@ -89,13 +91,17 @@ class Module:
         return [ast.unparse(node) for node in self.nodes if self.asks(node)]
 
     def imports(self):
-        """Of a rule set's own code. With one of its classes, `isinstance` could tell it apart."""
+        """Of a rule set's own code. With one of its classes, `isinstance` could tell it apart.
+
+        Naming one of its orders asks nothing: the computer and the commands must give them.
+        """
         return [
             path
             for node in self.nodes
             if isinstance(node, ast.Import | ast.ImportFrom)
             for path in (f"{getattr(node, 'module', '')}.{each.name}" for each in node.names)
             if re.search(rf"\bengine\.(rulesets\.)?({'|'.join(RULE_SETS)})\b", path)
+            and path not in ORDERS
         ]
 
 

@@ -12,8 +12,9 @@ import typer
 from bot.app import create_bot
 from bot.cli import app
 from bot.runtime.config import Config
+from engine import notation
 from engine.content.importing import LARGEST_UPLOAD
-from engine.core import notation
+from engine.core import words
 from engine.runner import LONGEST_QUEUE
 from engine.service import limits
 from tests.engine.playing import new_game, play
@@ -101,7 +102,7 @@ def test_the_limits_are_as_stated():
         limits.ORDERS_A_MINUTE,
         LONGEST_QUEUE,
         notation.LONGEST_TEXT,
-        notation.LONGEST_STORY,
+        words.LONGEST_STORY,
         limits.FILES_OF_A_MEMBER,
         limits.FILES_OF_A_SERVER,
         limits.FOLLOWS_OF_A_SERVER,

@@ -13,12 +13,12 @@ from bot.cli.game_setup import ArmyOption, HouseOption, ScenarioArgument, set_up
 from engine import referee, setup
 from engine.computer import Level, choose
 from engine.core.dice import Dice, ScriptedDice, SeededDice
-from engine.core.notation import parse
 from engine.core.onlooker import scene_of
 from engine.core.orders import Order
 from engine.core.refusals import BadSetup, OutOfTurn, Refusal
 from engine.core.scene import Event, Scene
 from engine.core.sides import SIDES, Speaker, named
+from engine.notation import parse
 from engine.runner import OrderRunner
 from render.names import Names
 from render.words import position_in_words, roll_in_words

@@ -17,8 +17,8 @@ from engine.content.reports import army_report, scenario_report, scenario_scene
 from engine.content.text import decode
 from engine.content.writing import army_toml, scenario_toml
 from engine.core.army import Army
-from engine.core.notation import tidy_story
 from engine.core.scenario import Scenario
+from engine.core.words import tidy_story
 from engine.service import library
 from engine.store.tables import FileKind
 from engine.store.transaction import Denied

@@ -14,10 +14,10 @@ from bot.views.onlookers import show_board, show_defence_odds
 from engine import preview
 from engine.content import rulebook
 from engine.core import orders as o
-from engine.core.notation import parse
 from engine.core.onlooker import scene_of
 from engine.core.refusals import Unreadable
 from engine.core.words import Words
+from engine.notation import parse
 from render.names import Names
 from render.words import position_in_words
 

@@ -13,6 +13,10 @@ from bot.interactions import ordering
 from bot.interactions.answering import deferred, explain
 from bot.views.decisions import give_typed, open_the_box
 from bot.views.receipts import show_receipt
+from engine.battle.characters import Join
+from engine.battle.movement import Advance, Run
+from engine.battle.vehicles.run_over import RunOver
+from engine.battle.vehicles.transports import Embark
 from engine.core import orders as o
 from engine.core.orders import Formation
 from engine.core.refusals import Refusal
@@ -44,13 +48,13 @@ class Orders(AutocompleteCog):
         await self._give(interaction, command_name(interaction), unit, target)
 
     move = _command(o.Move, "Move a unit.", _travel)
-    run = _command(o.Run, "Run one die of inches, in place of shooting and charging.", _travel)
-    advance = _command(o.Advance, "Move and run in one order.", _travel)
+    run = _command(Run, "Run one die of inches, in place of shooting and charging.", _travel)
+    advance = _command(Advance, "Move and run in one order.", _travel)
     attack = _command(o.Attack, "Declare an attack, or shoot.", _aimed)
     charge = _command(o.Charge, "Move into contact and attack.", _aimed)
-    runover = _command(o.RunOver, "Drive a tank at an enemy unit.", _aimed)
-    join = _command(o.Join, "Have a character join a unit.", _aimed)
-    embark = _command(o.Embark, "Put a unit into a transport.", _aimed)
+    runover = _command(RunOver, "Drive a tank at an enemy unit.", _aimed)
+    join = _command(Join, "Have a character join a unit.", _aimed)
+    embark = _command(Embark, "Put a unit into a transport.", _aimed)
 
     @app_commands.command()
     @app_commands.describe(

@@ -1,5 +1,9 @@
 """The pace of a game: standing orders, taking an order back, and time away."""
 
+import inspect
+from collections.abc import Callable, Coroutine
+from typing import Any
+
 from discord import Interaction, app_commands
 
 from bot.cogs.base import CommandCog
@@ -8,54 +12,57 @@ from bot.interactions.answering import answer, caller_of, deferred
 from bot.messages.facts import standing_label
 from bot.views.receipts import show_receipt
 from bot.views.standing import show_standing
-from engine.core.orders import SetStanding, StandingKey
-from engine.core.standing import CHOICES
+from engine.core.orders import SetStanding
+from engine.rulesets import STANDING_ORDERS, standing_in_force
 from engine.service import preferences
 from engine.service.durations import DAY, in_words
 from engine.service.play import go_away
 from engine.store.transaction import Denied
 
+Callback = Callable[["Pace", Interaction], Coroutine[Any, Any, None]]
 
-def _choices(key: StandingKey) -> list[app_commands.Choice[str]]:
-    return [app_commands.Choice(name=value, value=value) for value in CHOICES[key]]
+
+def _with_an_option_for_each_standing_order(command: Callback) -> Callback:
+    """Turn the command's `**values` into the options that the rule sets declare."""
+    signature = inspect.signature(command)
+    cog, interaction, *own, _ = signature.parameters.values()
+    declared = [own[0].replace(name=key, annotation=str | None) for key in STANDING_ORDERS]
+    vars(command)["__signature__"] = signature.replace(
+        parameters=[cog, interaction, *declared, *own]
+    )
+    for key, standing in STANDING_ORDERS.items():
+        choices = [app_commands.Choice(name=value, value=value) for value in standing.choices]
+        app_commands.describe(**{key: standing.about})(command)
+        app_commands.choices(**{key: choices})(command)
+    return command
 
 
 class Pace(CommandCog):
     @app_commands.command()
     @app_commands.describe(
-        defence="Parry or Counter-attack",
-        suggest="What an enemy's Critical Miss costs",
-        accept="Which suggestions you accept",
-        split="What a unit does when a shunt splits it",
-        fling="Where a charger goes when it loses a shunt",
         unit="Set the defence for this unit alone",
         default="Set them for your future games, in place of this one",
     )
-    @app_commands.choices(**{key: _choices(key) for key in CHOICES})
+    @_with_an_option_for_each_standing_order
     @deferred
     async def standing(
         self,
         interaction: Interaction,
-        defence: str | None = None,
-        suggest: str | None = None,
-        accept: str | None = None,
-        split: str | None = None,
-        fling: str | None = None,
         unit: int | None = None,
         default: bool = False,
+        **values: str | None,
     ) -> None:
         """Show or set your answers ahead of time, so that the game need not wait for you."""
-        if unit is not None and not defence:
-            raise Denied("Only the defence can be set for one unit. Choose a defence too.")
-        values = dict(zip(CHOICES, (defence, suggest, accept, split, fling), strict=True))
         orders = [
-            SetStanding(key, value, unit if key == "defence" else None)
-            for key, value in values.items()
-            if value
+            SetStanding(key, value, unit if standing.unit_of else None)
+            for key, standing in STANDING_ORDERS.items()
+            if (value := values.get(key))
         ]
+        if unit is not None and all(order.unit is None for order in orders):
+            raise Denied("Only the defence can be set for one unit. Choose a defence too.")
         if default:
             kept = await self.write(preferences.set_default_standing, interaction.user.id, orders)
-            lines = (f"- {standing_label(order)}" for order in kept.orders())
+            lines = (f"- {standing_label(order)}" for order in standing_in_force(kept))
             await answer(interaction, "**Your new games start with these:**", *lines)
             return
         await show_standing(self.services, interaction, await self.game_of(interaction), orders)

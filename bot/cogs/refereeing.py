@@ -11,9 +11,9 @@ from bot.cogs.base import CommandCog
 from bot.cogs.games import WHICH, GameNumber
 from bot.interactions.answering import answer, caller_of, deferred
 from bot.views.moderating import DONE, ask_to_end, ask_to_rewind, moderated
-from engine.core.notation import LONGEST_STORY, tidy_story
 from engine.core.refusals import Refusal
 from engine.core.sides import named
+from engine.core.words import LONGEST_STORY, tidy_story
 from engine.service import moderation
 from engine.service.starting import Player
 from engine.store.transaction import Denied

@@ -10,9 +10,9 @@ from bot.access import permissions
 from bot.messages.reports import VOTES
 from bot.runtime.database import Database
 from bot.runtime.workers import KeyedWorkers
-from engine.core.orders import Ruling
 from engine.service import votes
 from engine.service.votes import BallotReading, OpenBallot
+from engine.skirmish.critical_miss import Ruling
 from engine.store.ballots import Reactors
 from engine.store.transaction import Shards
 

@@ -12,6 +12,7 @@ from engine.core import orders as o
 from engine.core.refusals import BadSetup
 from engine.core.state import State
 from engine.service.votes import AFTER_THE_FIRST_VOTE
+from engine.skirmish.clash import Dispute, Suggest
 from engine.store.games import Game
 
 STORIES = {
@@ -43,7 +44,7 @@ async def play_out(club: Club, thread: simcord.ChannelHandle, seen: Callable[[Ga
             await club.wait(AFTER_THE_FIRST_VOTE)
             continue
         order = _order(game.state, may_dispute=not disputed)
-        disputed |= isinstance(order, o.Dispute)
+        disputed |= isinstance(order, Dispute)
         answer = await players[game.waiting_for].slash(thread, "orders", text=str(order))
         if (await club.game()).state.number == game.state.number:
             raise RuntimeError(
@@ -54,9 +55,9 @@ async def play_out(club: Club, thread: simcord.ChannelHandle, seen: Callable[[Ga
 
 def _order(state: State, *, may_dispute: bool) -> o.Order:
     order = choose(state, "veteran")
-    plea = o.Dispute("nothing")
+    plea = Dispute("nothing")
     if may_dispute and any(option.order == plea for option in referee.options(state)):
         order = plea
-    if isinstance(order, o.Suggest | o.Dispute):
+    if isinstance(order, Suggest | Dispute):
         return type(order)(order.result, STORIES.get(order.result, ""))
     return order

@@ -14,7 +14,7 @@ from engine.core.sides import Side
 from engine.core.state import State
 from engine.core.units import Unit
 from engine.preview import options_of
-from engine.rulesets import rules_of
+from engine.rulesets import STANDING_ORDERS, rules_of
 from engine.service.play import Receipt
 from engine.store.games import Game
 from engine.store.transaction import GameOver
@@ -22,25 +22,6 @@ from engine.store.transaction import GameOver
 RECEIPT_EVENTS = 6
 WORTH_SHOWING = 0.0005
 YES_OR_NO = (Tally.WRECKED, Tally.DAMAGED)
-
-STANDING_TITLES: dict[o.StandingKey, str] = {
-    "defence": "When attacked",
-    "suggest": "On an enemy's Critical Miss",
-    "accept": "On a suggestion",
-    "split": "When split by a shunt",
-    "fling": "When they lose a shunt",
-}
-STANDING_WORDS = {
-    "ask": "ask me",
-    "parry": "Parry",
-    "counter": "Counter-attack",
-    "best": "take the better defence",
-    "all": "accept any",
-    "regroup": "regroup",
-    "fight": "fight on",
-    "lava": "fling toward the lava",
-    "none": "do not fling",
-}
 
 
 def odds_lines(odds: Odds) -> Iterator[str]:
@@ -75,10 +56,9 @@ def unit_lines(state: State, unit: Unit) -> Iterator[str]:
 
 
 def standing_label(order: o.SetStanding) -> str:
-    usual = "suggest the usual" if order.key == "suggest" else "accept the usual or milder"
-    words = usual if order.value == "usual" else STANDING_WORDS.get(order.value)
+    standing = STANDING_ORDERS[order.key]
     unit = f" (unit {order.unit})" if order.unit else ""
-    return f"{STANDING_TITLES[order.key]}{unit}: {words or f'fling {order.value}'}"
+    return f"{standing.title}{unit}: {standing.choices[order.value]}"
 
 
 def queue_lines(state: State, side: Side) -> Iterator[str]:

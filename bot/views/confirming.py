@@ -11,8 +11,8 @@ from bot.views.actions import Action, Tap
 from bot.views.controls import NO_GAME, control_at, layout
 from bot.views.receipts import show_receipt
 from engine.core import orders as o
-from engine.core.notation import parse
 from engine.core.sides import other
+from engine.notation import parse
 from engine.service import library, play
 from engine.service.controls import Control, check_control
 from engine.store.games import Game

@@ -4,6 +4,7 @@ import re
 
 import discord
 from discord import Interaction
+from msgspec.structs import replace
 
 from bot.interactions import ordering
 from bot.interactions.services import Services
@@ -15,7 +16,8 @@ from bot.views.controls import Choice, control_at, modal, select_options
 from bot.views.receipts import show_receipt
 from engine import referee
 from engine.core import orders as o
-from engine.core.notation import LONGEST_STORY, LONGEST_TEXT, parse, tidy_story
+from engine.core.words import LONGEST_STORY, tidy_story
+from engine.notation import LONGEST_TEXT, parse
 from engine.service.controls import check_control
 from engine.store.games import Game
 from engine.store.journal import turn_key
@@ -37,13 +39,13 @@ async def ask_for_a_story(
     services: Services, interaction: Interaction, game: Game, tap: Tap
 ) -> None:
     check_control(game, interaction.user.id, tap.control)
-    told = [a for a in referee.options(game.state) if isinstance(a.order, o.Suggest | o.Dispute)]
+    told = [a for a in referee.options(game.state) if o.story_title(a.order)]
     results = select_options(Choice(str(a.order), a.label, a.note, a.usual) for a in told)
     story: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
         custom_id="story", max_length=LONGEST_STORY, required=False
     )
     box = modal(
-        "Critical Miss",
+        o.story_title(told[0].order),
         actions.STORY_TOLD.id(tap.control),
         discord.ui.Label(
             text="The result", component=discord.ui.Select(custom_id="order", options=results)
@@ -57,8 +59,8 @@ async def answer_with_a_story(
     services: Services, interaction: Interaction, game: Game, tap: Tap
 ) -> None:
     (order,) = parse(tap.fields["order"])
-    if isinstance(order, o.Suggest | o.Dispute):
-        order = type(order)(order.result, tidy_story(tap.fields.get("story", "")))
+    if isinstance(order, o.Answer) and order.story_title:
+        order = replace(order, story=tidy_story(tap.fields.get("story", "")))
     control = await ordering.renewed(services, interaction, game, tap.control)
     receipt = await ordering.submit(services, interaction, game, [order], control)
     await show_receipt(interaction, receipt, order)

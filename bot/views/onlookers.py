@@ -10,10 +10,9 @@ from bot.interactions.services import Services
 from bot.messages.facts import odds_lines
 from bot.messages.text import plain
 from bot.views.actions import Tap
-from engine import preview
+from engine import preview, referee
 from engine.core.onlooker import scene_of
-from engine.core.orders import Defend
-from engine.rulesets import rules_of
+from engine.rulesets import decision_of, rules_of
 from engine.service.controls import Stale
 from engine.store import journal
 from engine.store.games import Game
@@ -32,9 +31,11 @@ async def show_board(
 
 async def show_defence_odds(interaction: Interaction, game: Game) -> None:
     state = game.state
-    if not (state.pending and state.pending.decision == "defence"):
+    if not (state.pending and decision_of(state).shows_odds):
         raise Denied("No attack is waiting for its defence. Give /odds a unit and a target.")
-    await answer(interaction, *odds_lines(rules_of(state).odds(state, Defend("parry"))))
+    await answer(
+        interaction, *odds_lines(rules_of(state).odds(state, referee.options(state)[0].order))
+    )
 
 
 async def show_replay(services: Services, interaction: Interaction, game: Game) -> None:

@@ -16,8 +16,8 @@ from bot.views.panel_menu import Focus
 from bot.views.panel_screens import Panel, Screen
 from bot.views.receipts import offer_to_stand, show_receipt
 from engine.core import orders as o
-from engine.core.notation import parse
 from engine.core.refusals import Refusal
+from engine.notation import parse
 from engine.service import play
 from engine.service.controls import check_owner
 from engine.service.play import Receipt, Warned

@@ -7,14 +7,16 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from engine import preview
+from engine.battle.movement import Advance, Run
 from engine.core import orders as o
-from engine.core.geometry import BEARINGS
-from engine.core.notation import FORMATIONS
+from engine.core.declarations import Adjustment
 from engine.core.options import Option
+from engine.core.orders import FORMATIONS
 from engine.core.state import State
 from engine.preview import Prospect
+from engine.rulesets import rules_of
 
-Placing = o.Move | o.Run | o.Advance | o.Deploy
+Placing = o.Travel | o.Deploy
 
 
 class Focus(NamedTuple):
@@ -79,8 +81,8 @@ class Menu:
             for unit in focus.units
         ] or [[]]
         shared = [a for a in each[0] if all(type(a) in map(type, others) for others in each)]
-        if not any(isinstance(order, o.Run) for own in each for order in own):
-            shared = [a for a in shared if not isinstance(a, o.Advance)]  # it would only move
+        if not any(isinstance(order, Run) for own in each for order in own):
+            shared = [a for a in shared if not isinstance(a, Advance)]  # it would only move
         return [a if isinstance(a, o.Deploy) else replace(a, units=focus.units) for a in shared]
 
     def placing(self, focus: Focus, to: o.Destination) -> Placing:
@@ -95,23 +97,16 @@ def _units_in(orders: Iterable[o.Order]) -> list[int]:
     return list(dict.fromkeys(unit for order in orders for unit in o.units_of(order)))
 
 
-class Adjustment(NamedTuple):
-    title: str
-    variants: list[tuple[o.Order, str]]
-
-
 def adjustments(state: State, order: o.Order) -> Iterator[Adjustment]:
     if isinstance(order, o.Travel) and isinstance(order.to, o.Heading):
         yield _distance(state, order, order.to)
     if isinstance(order, Placing) and _has_a_shape(state, order):
         yield _formation(order)
-    if isinstance(order, o.Disembark) and not state.deploying:
-        yield _way_out(order)
-    if isinstance(order, o.Shunt):
-        yield _aim(order)
+    if rule := rules_of(state).orders.get(type(order)):
+        yield from rule.adjustments(state, order)
 
 
-def _distance(state: State, order: o.Move | o.Run | o.Advance, heading: o.Heading) -> Adjustment:
+def _distance(state: State, order: o.Travel, heading: o.Heading) -> Adjustment:
     most = math.ceil(preview.longest_move(state, state.units[order.units[0]]))
     lengths = [(None, "all the way"), *((float(n), f'{n}"') for n in range(1, most))]
     return Adjustment(
@@ -129,17 +124,3 @@ def _formation(order: Placing) -> Adjustment:
     return Adjustment(
         "Formation", [(replace(order, formation=shape), label) for shape, label in shapes]
     )
-
-
-def _way_out(order: o.Disembark) -> Adjustment:
-    ways = [(None, "forward"), *((o.Heading(way), way) for way in BEARINGS)]
-    return Adjustment("Way out", [(replace(order, to=to), label) for to, label in ways])
-
-
-def _aim(order: o.Shunt) -> Adjustment:
-    aims = [
-        (None, "toward the lava"),
-        *((o.FlingAim(way), way) for way in BEARINGS),
-        (o.FlingAim("none"), "do not fling"),
-    ]
-    return Adjustment("Aim", [(replace(order, aim=aim), label) for aim, label in aims])

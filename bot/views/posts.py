@@ -12,6 +12,7 @@ from bot.views.controls import Choice, anyone, control_at, layout
 from engine.core import orders as o
 from engine.core.options import Option
 from engine.core.sides import Side, named
+from engine.rulesets import rules_named
 from engine.service.challenges import revision
 from engine.service.controls import Control
 from engine.store.games import Game
@@ -57,10 +58,11 @@ def answer_rows(
     def button(answer: Option) -> discord.ui.Button[Any]:
         style = ButtonStyle.primary if answer.usual else ButtonStyle.secondary
         label = named(answer.label, *names)
-        label = f"{label} (usual)" if isinstance(answer.order, o.Suggest) else label
+        if isinstance(answer.order, o.Answer):
+            label = answer.order.usual_label.format(label)
         return action.button(control, label, str(answer.order), style)
 
-    told = [each for each in answers if isinstance(each.order, o.Suggest | o.Dispute)]
+    told = [each for each in answers if o.story_title(each.order)]
     if len(answers) <= 2 and not told:
         return [[button(answer) for answer in answers]]
     verb = (told or answers)[0].order.verb
@@ -78,7 +80,8 @@ def _prompt_rows(game: Game, prompt: Prompt, names: tuple[str, str]) -> list[Row
     control = control_at(game, prompt.who, prompt.moment)
     if prompt.answers:
         rows = answer_rows(actions.ANSWER, control, prompt.answers, names)
-        odds = actions.ODDS.button(control, "Odds") if prompt.decision == "defence" else None
+        decision = rules_named(game.terms.scenario.rules).decisions[prompt.decision]
+        odds = actions.ODDS.button(control, "Odds") if decision.shows_odds else None
         return [*rows[:-1], [*rows[-1], odds]]
     give = actions.OPEN_PANEL.button(control, "Give orders", style=ButtonStyle.primary)
     if prompt.decision == "deploy":

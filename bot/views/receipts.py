@@ -9,7 +9,7 @@ from bot.views import actions
 from bot.views.controls import control_for, layout
 from bot.views.posts import Row
 from engine.core import orders as o
-from engine.core.standing import made_standing
+from engine.rulesets import standing_in_force
 from engine.service.play import Receipt, Warned
 
 
@@ -25,7 +25,7 @@ async def show_receipt(
         await answer(interaction, *lines, "Your turn has not ended.", view=layout([orders, anyway]))
         return
     own_turn = game.status == "live" and game.state.side == side
-    standing = game.state.private[side].standing.orders()
+    standing = standing_in_force(game.state.private[side].standing)
     saved = [f"✓ {standing_label(each)}." for each in standing if each == order]
     view = layout([orders if own_turn else None], offer_to_stand(receipt, order))
     asked = game.state.pending and game.state.pending.who == side and not game.paused
@@ -35,14 +35,12 @@ async def show_receipt(
 
 def offer_to_stand(receipt: Receipt, order: o.Order | None) -> Row:
     """A player who has just answered a decision can make that answer standing with one tap."""
-    standing = made_standing(order) if order and receipt.game.status == "live" else None
-    if not standing:
+    if not (isinstance(order, o.Answer) and receipt.game.status == "live"):
         return []
     control = control_for(receipt.game, receipt.side)
-    offers = [standing, *([o.SetStanding("defence", "best")] if standing.key == "defence" else [])]
     return [
         actions.SET_STANDING.button(
             control, f"Always {standing_label(each).partition(': ')[2]}", str(each)
         )
-        for each in offers
+        for each in order.as_standing()
     ]

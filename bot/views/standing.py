@@ -7,13 +7,12 @@ from discord import Interaction
 from bot.interactions import ordering
 from bot.interactions.answering import answer
 from bot.interactions.services import Services
-from bot.messages.facts import STANDING_TITLES, receipt_lines, standing_label
+from bot.messages.facts import receipt_lines, standing_label
 from bot.views import actions
 from bot.views.actions import Tap
 from bot.views.controls import MOST_CHOICES, Choice, control_for, layout
-from engine.core.notation import parse
 from engine.core.orders import Order, SetStanding
-from engine.core.standing import CHOICES
+from engine.notation import parse
 from engine.rulesets import rules_of
 from engine.service.play import Receipt
 from engine.store.games import Game
@@ -49,18 +48,18 @@ async def drop_defence(services: Services, interaction: Interaction, game: Game,
 async def _show(interaction: Interaction, receipt: Receipt) -> None:
     game, side = receipt.game, receipt.side
     state, control = game.state, control_for(game, side)
-    keys = rules_of(state).standing_keys
-    given = list(state.private[side].standing.orders())
-    current = [order for key in keys for order in given if order.key == key]
+    declared = rules_of(state).standing_orders
+    current = [order for each in declared for order in each.in_force(state.private[side].standing)]
     selects = []
-    for key in keys:
-        offered = [SetStanding(key, value) for value in CHOICES[key]]
+    for standing in declared:
+        key = standing.key
+        offered = [SetStanding(key, value) for value in standing.choices]
         # A phone cuts a label short, and wraps its note.
         choices = (
             Choice(str(a), f"{key.capitalize()}: {a.value}", standing_label(a), a in current)
             for a in offered
         )
-        selects.append([actions.SET_STANDING.select(control, STANDING_TITLES[key], choices)])
+        selects.append([actions.SET_STANDING.select(control, standing.title, choices)])
     own = (Choice(str(each.unit), standing_label(each)) for each in current if each.unit)
     drop = actions.DROP_DEFENCE.select(control, "Remove a unit's own defence…", own, MOST_CHOICES)
     await answer(

@@ -5,13 +5,28 @@ from engine.battle.losses import part_ways
 from engine.battle.party import Party
 from engine.battle.status import BattleStatus, TurnActions, mark
 from engine.battle.vehicles.transports import check_room
+from engine.core.declarations import OrderRule
 from engine.core.measuring import LINK, in_the_way, lines_within, reaches
-from engine.core.orders import Join, Leave
+from engine.core.orders import (
+    Pairing,
+    UnitOrder,
+)
 from engine.core.play import Play
 from engine.core.prose import inches_over
 from engine.core.refusals import Illegal
 from engine.core.scene import Aim
 from engine.core.sight import walls
+from engine.core.words import Verb
+
+
+class Join(Pairing, frozen=True, tag="Join"):
+    verb = "join"
+    while_deploying = True
+
+
+class Leave(UnitOrder, frozen=True, tag="Leave"):
+    verb = "leave"
+    while_deploying = True
 
 
 def check_join(field: Field, order: Join) -> tuple[Party, Party]:
@@ -100,3 +115,7 @@ def leave(play: Play, order: Leave) -> None:
         marks=[Aim(character.id)] if character.on_table else [],
         pictured=character.on_table,
     )
+
+
+JOIN = OrderRule(Join, join, [Verb("join 1 3", lambda words: Join(words.unit(), words.unit()))])
+LEAVE = OrderRule(Leave, leave, [Verb("leave 1", lambda words: Leave(words.unit()))])

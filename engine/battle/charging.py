@@ -8,6 +8,7 @@ from engine.battle.movement import check_mobile, follow, log_inches
 from engine.battle.party import Foe, Party, name_of, party_of, target_for, title_of
 from engine.battle.shooting.aiming import check_regrouped
 from engine.battle.status import record
+from engine.core.declarations import OrderRule
 from engine.core.geometry import Rect
 from engine.core.measuring import CONTACT, engaged
 from engine.core.orders import Charge
@@ -92,3 +93,6 @@ def rush(play: Play, party: Party, foe: Foe, plan: Plan, *, shunting: bool = Fal
     fighters = len(engaged_with(play.state, party_of(play.state, party.id), foe))
     outcome = "to shunt" if shunting else f"{fighters} engaged"
     play.tell("charge", headline, f"{inches(plan.inches)}, {outcome}", marks=marks)
+
+
+CHARGING = OrderRule(Charge, charge)

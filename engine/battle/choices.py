@@ -1,38 +1,33 @@
-"""All that may be done now, and the answers to a shunt's decisions."""
+"""The moves, attacks and changes of company that are on offer, listed unit by unit."""
 
 import math
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
-from typing import cast
 
 from engine.battle import characters, charging, movement
-from engine.battle.bridge.fling import landing
-from engine.battle.bridge.shunt import flung_charger
+from engine.battle.bridge.shunt import Shunt
 from engine.battle.bridge.shunt_charge import check_shunter, may_shunt
-from engine.battle.bridge.split import pending_splits, strays_of
+from engine.battle.characters import Join, Leave
 from engine.battle.field import Field
+from engine.battle.movement import Advance, Run
 from engine.battle.party import Foe, Party, target_for
 from engine.battle.shooting import aiming
 from engine.battle.vehicles import run_over, transports
+from engine.battle.vehicles.run_over import RunOver
+from engine.battle.vehicles.transports import Disembark, Embark
 from engine.core import orders as o
-from engine.core.geometry import BEARINGS, Direction
 from engine.core.measuring import LINK
 from engine.core.options import Option, allowed, label_at, unit_label
-from engine.core.prose import count, inches
 from engine.core.refusals import Illegal
-from engine.core.standing import Standing
 from engine.core.state import State
 from engine.movement.charging import ChargeAttempt
 from engine.movement.moving import can_move
 
-Verb = type[o.AnyAssault]
+Verb = type[o.Assault]
 
 
 def options(state: State) -> Iterator[Option]:
-    if state.pending:
-        yield from _flings(state) if state.pending.decision == "fling" else _splits(state)
-        return
     field = Field(state)
     for party in (party for party in field.parties.values() if party.side == state.side):
         if not state.deploying and party.unit.on_table:
@@ -43,7 +38,7 @@ def options(state: State) -> Iterator[Option]:
 
 def _travels(field: Field, party: Party) -> list[Option]:
     gaits = []
-    for kind in (o.Move, o.Run, o.Advance):
+    for kind in (o.Move, Run, Advance):
         with suppress(Illegal):
             gaits.append((kind, movement.check_travel(field, party.id, kind)))
     # Where a move finds room so does a longer one, and the shortest is the quickest to ask about.
@@ -84,31 +79,31 @@ def _charges(field: Field, party: Party) -> Iterator[tuple[Verb, Foe]]:
         if (charge := ChargeAttempt(chargers, charging.goal_of(foe))).possible:
             yield o.Charge, foe
             if shunts and may_shunt(field.state, party, foe, charge):
-                yield o.Shunt, foe
+                yield Shunt, foe
 
 
 def _drives(field: Field, party: Party) -> Iterator[tuple[Verb, Foe]]:
     if party.tank and allowed(run_over.check_tank, field, party.id):
         for foe in run_over.targets_of(field, party):
-            yield o.RunOver, foe
+            yield RunOver, foe
 
 
 def _company(field: Field, party: Party) -> Iterator[Option]:
     state, unit = field.state, party.unit
     for friend in _at_hand(field, party):
         if "character" in unit.traits:
-            joining = o.Join(unit.id, friend.id)
+            joining = Join(unit.id, friend.id)
             if allowed(characters.check_join, field, joining):
                 yield Option(joining, unit_label(state, friend.unit))
         if friend.unit.capacity:
-            boarding = o.Embark(unit.id, friend.id)
+            boarding = Embark(unit.id, friend.id)
             if allowed(transports.check_embark, field, boarding):
                 yield Option(boarding, unit_label(state, friend.unit))
     for character in party.members[1:]:
-        if allowed(characters.check_leave, field, o.Leave(character.id)):
-            yield Option(o.Leave(character.id), unit_label(state, character))
+        if allowed(characters.check_leave, field, Leave(character.id)):
+            yield Option(Leave(character.id), unit_label(state, character))
     if unit.inside is not None and transports.can_disembark(field, party):
-        yield Option(o.Disembark(unit.id), unit_label(state, unit))
+        yield Option(Disembark(unit.id), unit_label(state, unit))
 
 
 def _at_hand(field: Field, party: Party) -> list[Party]:
@@ -117,33 +112,3 @@ def _at_hand(field: Field, party: Party) -> list[Party]:
     if not field.state.deploying:
         near = field.around(party, max(LINK, transports.BOARDING)) if party.unit.on_table else ()
     return [each for each in near if each.side == party.side and isinstance(each, Party)]
-
-
-def _flings(state: State) -> Iterator[Option]:
-    step, loser = flung_charger(state)
-    aims = [o.FlingAim("lava"), *map(o.FlingAim, BEARINGS), o.FlingAim("none")]
-    for aim in aims:
-        down = landing(state, loser, aim, step.inches)
-        if not down:
-            yield Option(o.Fling(aim), "Leave it be", "It keeps its other tries")
-            continue
-        ground = f"{inches(math.dist(loser.at, down.at))} to {state.table.square_at(down.at)}"
-        label = "Toward the lava" if aim.way == "lava" else aim.way.title()
-        note = "Into the lava" if down.in_lava else ground
-        yield Option(o.Fling(aim), label, note, usual=aim.way == "lava")
-
-
-def _splits(state: State) -> Iterator[Option]:
-    _, strays = strays_of(state, pending_splits(state))
-    waits = "No shooting, charging or shunting until it is together"
-    yield Option(o.Split("regroup"), "Regroup", waits, usual=True)
-    yield Option(o.Split("fight"), "Fight on", count(len(strays), "stray dies", "strays die"))
-
-
-def standing_answer(state: State, standing: Standing) -> o.Order | None:
-    decision = state.pending and state.pending.decision
-    if decision == "fling" and standing.fling != "ask":
-        return o.Fling(o.FlingAim(cast(Direction, standing.fling)))
-    if decision == "split" and standing.split != "ask":
-        return o.Split(cast(o.SplitChoice, standing.split))
-    return None

@@ -8,20 +8,30 @@ from msgspec.structs import replace
 from engine.battle.field import Field
 from engine.battle.party import KEEP_OFF, Party, party_of
 from engine.battle.status import mark, record
+from engine.core.declarations import OrderRule
 from engine.core.dice import plain
 from engine.core.options import allowed
-from engine.core.orders import Advance, Heading, Move, Run, Travel
+from engine.core.orders import Heading, Move, Travel
 from engine.core.play import Play
 from engine.core.prose import inches, listed
 from engine.core.refusals import Illegal
 from engine.core.scene import Aim, Roll, Trail
 from engine.core.state import State
 from engine.core.units import Unit
+from engine.core.words import travel_verb
 from engine.movement.marching import Leg, carry, march, marchers, tell_march
 from engine.movement.moving import plan_move
 from engine.movement.plan import Gait, Plan
 
 BEST_RUN = 6
+
+
+class Run(Travel, frozen=True, tag="Run"):
+    verb = "run"
+
+
+class Advance(Travel, frozen=True, tag="Advance"):
+    verb = "advance"
 
 
 def check_mobile(party: Party, deed: str) -> None:
@@ -147,3 +157,8 @@ def follow(
 ) -> Trail:
     """Carry out a move that is not an order to travel: a charge, a flight, a run-over."""
     return replace(carry(play, party.unit, plan).trail, style=style)
+
+
+MOVE = OrderRule(Move, travel)
+RUN = OrderRule(Run, travel, [travel_verb(Run)])
+ADVANCE = OrderRule(Advance, travel, [travel_verb(Advance)])

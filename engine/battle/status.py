@@ -9,7 +9,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from engine.core.orders import Target
-from engine.core.parts import Part, Status
+from engine.core.parts import Ledger, Status
 from engine.core.play import Play
 from engine.core.prose import count
 from engine.core.units import ModelKey, Unit
@@ -101,7 +101,7 @@ class BattleStatus(Status, Struct, frozen=True, tag="BattleStatus", omit_default
         return self.fleeing
 
 
-class BattleLedger(Part, Struct, frozen=True, tag="BattleLedger"):
+class BattleLedger(Ledger, Struct, frozen=True, tag="BattleLedger"):
     """A battle keeps nothing for the whole game that its units do not."""
 
 

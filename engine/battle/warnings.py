@@ -12,11 +12,11 @@ from engine.battle.field import Field
 from engine.battle.party import Foe, Party, discs_of, target_for
 from engine.battle.shooting import aiming
 from engine.battle.vehicles import transports
-from engine.battle.vehicles.transports import BOARDING
+from engine.battle.vehicles.transports import BOARDING, Disembark
 from engine.battle.weapons import melee_weapons
 from engine.core.dice import ScriptedDice
 from engine.core.options import allowed
-from engine.core.orders import Attack, Charge, Disembark, Move, Spot, Toward
+from engine.core.orders import Attack, Charge, Move, Spot, Toward
 from engine.core.play import Play
 from engine.core.prose import listed
 from engine.core.refusals import Illegal

@@ -4,6 +4,9 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Literal
 
+from engine.battle.bridge.split import Split
+from engine.battle.characters import Join
+from engine.battle.vehicles.transports import Disembark, Embark
 from engine.computer import recruit, veteran
 from engine.computer.forces import Survey
 from engine.computer.goals import goal_of
@@ -38,7 +41,7 @@ def _answer(survey: Survey) -> o.Order:
     So it never disputes, and no moderator is called to a game on its account.
     """
     state = survey.state
-    fight_on = o.Split("fight")
+    fight_on = Split("fight")
     if survey.offers(fight_on):
         (losses,) = expected_losses(rules_of(state).odds(state, fight_on))
         if losses.cost <= STRAYS_SPARED:
@@ -50,20 +53,20 @@ def _deployment(survey: Survey) -> o.Order:
     """Characters join units and troops board transports, where the army has not seen to it."""
     units = survey.state.units
 
-    def claim(order: o.Join | o.Embark) -> tuple[bool, bool, int]:
-        troops = units[order.target if isinstance(order, o.Join) else order.unit]
-        return isinstance(order, o.Join), "scoring" in troops.traits, len(troops.models)
+    def claim(order: Join | Embark) -> tuple[bool, bool, int]:
+        troops = units[order.target if isinstance(order, Join) else order.unit]
+        return isinstance(order, Join), "scoring" in troops.traits, len(troops.models)
 
-    def fits(order: o.Join | o.Embark) -> bool:
+    def fits(order: Join | Embark) -> bool:
         """A character leads troops as quick as itself, and troops board what is quicker."""
         unit, partner = units[order.unit], units[order.target]
         ours, theirs = (each.models[0].profile.move for each in (unit, partner))
-        if isinstance(order, o.Join):
+        if isinstance(order, Join):
             return ours == theirs and "character" not in partner.traits
         return ours < theirs and "scoring" in unit.traits
 
     orders = (option.order for option in survey.options)
-    pairings = [order for order in orders if isinstance(order, o.Join | o.Embark) and fits(order)]
+    pairings = [order for order in orders if isinstance(order, Join | Embark) and fits(order)]
     usual = next(option.order for option in survey.options if option.usual)
     return max(pairings, key=claim) if pairings else usual
 
@@ -71,4 +74,4 @@ def _deployment(survey: Survey) -> o.Order:
 def _unloading(survey: Survey) -> Iterator[o.Order]:
     for transport in survey.ours:
         if transport.passengers and goal_of(survey).unloads(transport):
-            yield from filter(survey.offers, (o.Disembark(u.id) for u in transport.passengers))
+            yield from filter(survey.offers, (Disembark(u.id) for u in transport.passengers))

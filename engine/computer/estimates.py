@@ -7,6 +7,8 @@ from itertools import product
 
 from msgspec.structs import replace
 
+from engine.battle.bridge.shunt import Shunt
+from engine.battle.vehicles.run_over import RunOver
 from engine.computer.forces import Foe, Force
 from engine.computer.matchup_odds import ExpectedLosses, Rank, RulesInPlay, matchup_odds, ranges_of
 from engine.core import orders as o
@@ -76,7 +78,7 @@ class ForceMatchup:
         rank = self.force.ranks[0][0]
         one = replace(self.foe.ranks[0][0], models=1)
         tries = (
-            matchup_odds(self._rules, o.Shunt, replace(rank, models=1), one, 1) or ExpectedLosses()
+            matchup_odds(self._rules, Shunt, replace(rank, models=1), one, 1) or ExpectedLosses()
         )
         flung = min(BRINK * tries.harm * self._shunters / len(self.foe.models), 1)
         return ExpectedLosses(flung * self.foe.wounds, tries.cost * self._shunters)
@@ -113,7 +115,7 @@ class ForceMatchup:
         return losses or ExpectedLosses()
 
     def _close_combat(self, rank: Rank) -> ExpectedLosses:
-        for verb, gap in ((o.Charge, 1.0), (o.RunOver, 1.0), (o.Attack, CONTACT / 2)):
+        for verb, gap in ((o.Charge, 1.0), (RunOver, 1.0), (o.Attack, CONTACT / 2)):
             if losses := matchup_odds(self._rules, verb, rank, self.foe.dummy, gap):
                 return losses
         return ExpectedLosses()

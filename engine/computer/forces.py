@@ -6,7 +6,9 @@ from functools import cached_property
 from typing import Literal
 
 from engine import referee
+from engine.battle.bridge.shunt import Shunt
 from engine.battle.cover import cover_of
+from engine.battle.movement import Run
 from engine.computer.matchup_odds import Dummy, Rank, RulesInPlay, ranges_of
 from engine.core import orders as o
 from engine.core.geometry import Point, centre_of, distance_to_segment
@@ -17,6 +19,8 @@ from engine.core.table import Blockade
 from engine.core.units import Model, Unit, middle
 from engine.movement.deploying import Role, role_of
 from engine.rulesets import rules_of
+from engine.skirmish.attack import Defend
+from engine.skirmish.clash import Suggest
 
 PRACTICE_RANK = 4
 AVERAGE_RUN = 3.5
@@ -36,15 +40,15 @@ class Force:
         self.tank = "tank" in self.unit.traits
         self.flies = all("flies" in member.traits for member in members)
         rules = rules_of(state)
-        self.runs = rules.knows(self.unit, o.Run((self.id,)))
-        self.shunts = rules.knows(self.unit, o.Shunt(self.id, self.id))
-        self.is_countered = rules.knows(self.unit, o.Defend("counter"))
+        self.runs = rules.knows(self.unit, Run((self.id,)))
+        self.shunts = rules.knows(self.unit, Shunt(self.id, self.id))
+        self.is_countered = rules.knows(self.unit, Defend("counter"))
         self.fleeing = self.unit.status.is_fleeing()
         full = sum(member.size for member in members)
         self.routed = self.fleeing and 2 * len(self.models) < full  # too few are left to rally
         self.moved = self.unit.status.has_moved()
         # The odds leave Critical Misses out. A death takes two ones, so pairs of dice count.
-        may_fumble = rules.knows(self.unit, o.Suggest("casualty"))
+        may_fumble = rules.knows(self.unit, Suggest("casualty"))
         self.fumbles = FUMBLES * math.comb(len(self.models), 2) if may_fumble else 0
         self.orders: list[o.Order] = []  # the options that it has now
 
@@ -61,8 +65,8 @@ class Force:
         return not (self.moved or self.reach["move"])
 
     @property
-    def assaults(self) -> list[o.AnyAssault]:
-        return [order for order in self.orders if isinstance(order, o.AnyAssault)]
+    def assaults(self) -> list[o.Assault]:
+        return [order for order in self.orders if isinstance(order, o.Assault)]
 
     @cached_property
     def centre(self) -> Point:

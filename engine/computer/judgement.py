@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from engine.battle.bridge.shunt import Shunt
+from engine.battle.vehicles.run_over import RunOver
 from engine.computer.estimates import ForceMatchup
 from engine.computer.forces import Foe, Force, Survey
 from engine.computer.goals import goal_of
@@ -22,7 +24,7 @@ TARGETS = 3
 
 class RatedAttack(NamedTuple):
     merit: float
-    order: o.AnyAssault
+    order: o.Assault
 
 
 class Judgement:
@@ -138,11 +140,11 @@ class Judgement:
         opening = cleared * self.goal.clearing(matchup.force, matchup.foe)
         return self._brawl(matchup, matchup.shunt) + opening
 
-    def _merit(self, force: Force, order: o.AnyAssault) -> float:
+    def _merit(self, force: Force, order: o.Assault) -> float:
         matchup = self.matchup(force, foe := self.survey.foes[order.target])
-        if isinstance(order, o.RunOver):
+        if isinstance(order, RunOver):
             return self._exactly(matchup, order)
-        if isinstance(order, o.Shunt):
+        if isinstance(order, Shunt):
             return self._shunt(matchup)
         if isinstance(order, o.Charge) and isinstance(foe, Force) and foe.fleeing:
             return self.gain(matchup, ExpectedLosses(foe.wounds))
@@ -153,7 +155,7 @@ class Judgement:
             return self._brawl(matchup, matchup.fight)
         return self.gain(matchup, matchup.fire(matchup.gap, force.pace / 2 if force.moved else 0))
 
-    def _exactly(self, matchup: ForceMatchup, order: o.AnyAssault) -> float:
+    def _exactly(self, matchup: ForceMatchup, order: o.Assault) -> float:
         state = self.survey.state
         return min(
             self.gain(matchup, losses)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
+from engine.battle.bridge.shunt import Shunt
 from engine.core import orders as o
 from engine.core.dice import SeededDice
 from engine.core.geometry import Point, Rect
@@ -104,7 +105,7 @@ def ranges_of(rank: Rank) -> tuple[float, ...]:
 @lru_cache(maxsize=16_384)
 def matchup_odds(
     rules: RulesInPlay,
-    verb: type[o.AnyAssault],
+    verb: type[o.Assault],
     ours: Rank,
     theirs: Dummy,
     gap: float,
@@ -113,7 +114,7 @@ def matchup_odds(
     covered: bool = False,
 ) -> ExpectedLosses | None:
     """The losses of an attack across a gap after moving so far, or None if it is not allowed."""
-    table = BRIDGE if verb is o.Shunt else COVER if covered else OPEN_GROUND
+    table = BRIDGE if verb is Shunt else COVER if covered else OPEN_GROUND
     state = _face_to_face(rules, table, ours, theirs, gap, moved)
     if moved:
         if not (after := rehearsed(state, o.Move((1,), o.Heading("east", moved)))):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from engine.battle.movement import Advance, Run
 from engine.computer.forces import AVERAGE_RUN, Force, Survey
 from engine.computer.judgement import Judgement
 from engine.computer.matchup_odds import CLOSE_RANGE
@@ -20,7 +21,7 @@ from engine.trying import accepted, rehearsed
 SHUFFLE = 1  # inches; a shorter move is not worth an order
 ELBOW_ROOM = 1  # from an enemy
 
-March = o.Move | o.Run | o.Advance
+March = o.Travel
 WORTH_A_POST = 0.01  # a move that gains less is not made
 NEAREST_FOES = 3  # how many of the nearest foes it thinks of closing with
 TOE_TO_TOE = 1.1  # inches
@@ -112,13 +113,13 @@ def _moves(judgement: Judgement, force: Force) -> Iterator[RatedMove]:
     for to, end, unfinished in (*_onward(judgement, force), *_asides(judgement, force)):
         fast = math.dist(force.centre, end) > force.pace / 2 + 0.1
         merit = judgement.outlook(force, end) + judgement.attack_from(force, end, fast=fast)
-        if unfinished and force.may(o.Advance):
+        if unfinished and force.may(Advance):
             on = end.along(force.centre.bearing_to(end), AVERAGE_RUN * force.runs)
             if (hurried := judgement.outlook(force, on)) >= merit:
-                yield RatedMove(hurried, o.Advance((force.id,), to))
+                yield RatedMove(hurried, Advance((force.id,), to))
                 continue
         yield RatedMove(merit, o.Move((force.id,), to))
-    if force.flies and force.may(o.Advance) and judgement.goal.hurries(force):
+    if force.flies and force.may(Advance) and judgement.goal.hurries(force):
         yield from _leaps(judgement, force)
 
 
@@ -132,7 +133,7 @@ def _leaps(judgement: Judgement, force: Force) -> Iterator[RatedMove]:
         to = o.Spot(start.along(ahead + turn, far + AVERAGE_RUN * (share == 1)).rounded())
         course = _straight(survey, force, to, far)
         if course and not _is_taken(survey, force, course.end):
-            verb = o.Advance if far > force.pace else o.Move
+            verb = Advance if far > force.pace else o.Move
             yield RatedMove(judgement.outlook(force, course.end), verb((force.id,), to))
 
 
@@ -141,10 +142,10 @@ def _runs(judgement: Judgement, force: Force) -> Iterator[RatedMove]:
     for to in goal.onward(force):
         course = _straight(survey, force, to, AVERAGE_RUN)
         if course and (goal.hurries(force) or not _is_taken(survey, force, course.end)):
-            yield RatedMove(judgement.outlook(force, course.end), o.Run((force.id,), to))
+            yield RatedMove(judgement.outlook(force, course.end), Run((force.id,), to))
         elif goal.hurries(force) and not survey.is_barred(force):
             end = _shortened(force.centre, to, AVERAGE_RUN).point
-            yield RatedMove(judgement.outlook(force, end), o.Run((force.id,), to))
+            yield RatedMove(judgement.outlook(force, end), Run((force.id,), to))
 
 
 def _onward(judgement: Judgement, force: Force) -> Iterator[PlannedMove]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from engine.battle.movement import Advance
 from engine.computer.forces import Force, Survey
 from engine.computer.judgement import Judgement
 from engine.computer.moves import March, group_order
@@ -24,14 +25,14 @@ def orders(survey: Survey) -> Iterator[o.Order]:
             yield shared
 
 
-def _attack(judgement: Judgement, force: Force) -> o.AnyAssault | None:
+def _attack(judgement: Judgement, force: Force) -> o.Assault | None:
     """It stops for any target. A unit that must get across stops only for one in its way."""
     survey = judgement.survey
     assaults = force.assaults
     if judgement.goal.hurries(force) and judgement.goal.onward(force):
         assaults = [order for order in assaults if survey.bars(survey.foes[order.target], force)]
 
-    def gap(order: o.AnyAssault) -> float:
+    def gap(order: o.Assault) -> float:
         return judgement.matchup(force, survey.foes[order.target]).gap
 
     return min(assaults, key=gap, default=None)
@@ -44,7 +45,7 @@ def _march(judgement: Judgement, force: Force) -> March | None:
     nearest = min(matchups, key=lambda each: each.gap, default=None)
     onward = judgement.goal.onward(force)
     if onward:
-        verb = o.Advance if force.may(o.Advance) else o.Move
+        verb = Advance if force.may(Advance) else o.Move
         return verb((force.id,), onward[0])
     if nearest and nearest.gap < TEMPTED_WITHIN:
         return o.Move((force.id,), o.Toward(nearest.foe.id))

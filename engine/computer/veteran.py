@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from engine.battle.bridge.shunt import Shunt
+from engine.battle.movement import Run
 from engine.computer.forces import Force, Survey
 from engine.computer.judgement import Judgement
 from engine.computer.moves import March, group_order, ranked_moves
@@ -21,9 +23,9 @@ def orders(survey: Survey) -> Iterator[o.Order]:
     movers = [force for force in movers if force not in held_up]
 
     yield from _shots(
-        judgement, [force for force in forces if not force.may(o.Run) and not force.may_move]
+        judgement, [force for force in forces if not force.may(Run) and not force.may_move]
     )
-    yield from _moves(judgement, [f for f in forces if f.may(o.Run) and not f.may_move])
+    yield from _moves(judgement, [f for f in forces if f.may(Run) and not f.may_move])
     yield from _moves(judgement, movers)
     yield from _openings(judgement, forces)
     yield from _moves(judgement, held_up)
@@ -51,9 +53,9 @@ def _openings(judgement: Judgement, forces: list[Force]) -> Iterator[o.Order]:
     """The shunts that may open a way for those who have yet to move."""
     goal, foes = judgement.goal, judgement.survey.foes
     for force in forces:
-        if force.may(o.Shunt) and not (force.may_move and goal.hurries(force)):
+        if force.may(Shunt) and not (force.may_move and goal.hurries(force)):
             order = (attack := judgement.best_attack(force)) and attack.order
-            if isinstance(order, o.Shunt) and goal.clearing(force, foes[order.target]):
+            if isinstance(order, Shunt) and goal.clearing(force, foes[order.target]):
                 yield order
 
 
@@ -65,7 +67,7 @@ def _shots(judgement: Judgement, forces: list[Force]) -> Iterator[o.Order]:
             yield attack.order
 
 
-def _shooting_first(survey: Survey, charge: o.AnyAssault) -> o.Order:
+def _shooting_first(survey: Survey, charge: o.Assault) -> o.Order:
     """A volley on the way in, if the unit has guns that let it charge afterwards."""
     volley = o.Attack(charge.unit, charge.target)
     if isinstance(charge, o.Charge) and survey.offers(volley):

@@ -22,11 +22,12 @@ def scene_of(
         table=state.table,
         blockade=state.blockade,
         goal=victory.goal_zone(),
-        emblem="melee" if any(unit.squad for unit in state.units.values()) else "trooper",
+        emblem=state.ledger.emblem,
         turn=state.turn,
         turns=state.last_turn,
         side=state.side,
         waiting=state.waiting,
+        asks=state.pending.status if state.pending else "",
         winner=state.result.winner if state.result else None,
         groups=tuple(
             _group(state, unit, victory.is_flagged(unit), shelters) for unit in state.living()

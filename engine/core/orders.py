@@ -1,40 +1,75 @@
-"""Every order that can be given. `str(order)` is its notation, which `notation` reads back."""
+"""The orders that every game has, and the bases of those that a rule set adds.
+
+`str(order)` is its notation, which `engine.notation` reads back.
+"""
 
 import re
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, get_args
 
 from msgspec import Struct
 
 from engine.core.geometry import Direction, Point
+from engine.core.parts import Part
 from engine.core.sides import Winner
 
 Target = int | Literal["blockade"]
 Formation = Literal["line", "column", "block", "loose"]
-Stance = Literal["parry", "counter"]
-Mishap = Literal["nothing", "disarm", "stumble", "casualty", "spoil", "disaster", "abort"]
-Ruling = Literal["defender", "attacker", "roll"]
-SplitChoice = Literal["regroup", "fight"]
-StandingKey = Literal["defence", "suggest", "accept", "split", "fling"]
+FORMATIONS: tuple[Formation, ...] = get_args(Formation)
 
 DOUBLE, SINGLE = '["“”„«»]', "['‘’]"
 
 
-class BaseOrder(Struct, frozen=True, tag=True, omit_defaults=True):
+class Phrase(Struct, frozen=True, tag="Phrase", omit_defaults=True):
     """Part of the notation: a verb, then its fields in order, leaving out the empty ones."""
 
     verb: ClassVar[str] = ""
+
+    def __str__(self) -> str:
+        fields = (_written(name, getattr(self, name)) for name in self.__struct_fields__)
+        return " ".join(filter(None, (self.verb, *fields)))
+
+
+class Order(Part):
+    """An order of any rule set. It is no struct, so that a stored field can hold any of them."""
+
+    __slots__ = ()
+
+    verb: ClassVar[str]
+    while_deploying: ClassVar[bool] = False  # it may be given before the first turn
+    repeatable: ClassVar[bool] = False  # the very same order may be queued twice
+    irrevocable: ClassVar[bool] = False  # it cannot be undone, even if it rolled no dice
 
     @property
     def spoken(self) -> str:
         """The verb as a sentence has it."""
         return self.verb
 
-    def __str__(self) -> str:
-        words = [
-            self.verb,
-            *(_written(name, getattr(self, name)) for name in self.__struct_fields__),
-        ]
-        return " ".join(filter(None, words))
+
+class BaseOrder(Phrase, Order, frozen=True, tag="BaseOrder"):
+    """What each order's class derives from."""
+
+
+class UnitOrder(BaseOrder, frozen=True, tag="UnitOrder"):
+    """An order to one unit."""
+
+    unit: int
+
+
+class Pairing(UnitOrder, frozen=True, tag="Pairing"):
+    """An order to one unit that names another of its own side."""
+
+    target: int
+
+
+class Answer(BaseOrder, frozen=True, tag="Answer"):
+    """An order that answers a pending decision."""
+
+    usual_label: ClassVar[str] = "{}"  # of its button, when it is the usual one of many
+    story_title: ClassVar[str] = ""  # for one whose last field is a `story`: the title of its box
+
+    def as_standing(self) -> list["SetStanding"]:
+        """The standing orders that are nearest to always answering like this."""
+        return []
 
 
 def _written(name: str, value: object) -> str:
@@ -58,7 +93,7 @@ def _quoted(story: str) -> str:
     return '"' + re.sub(rf"({DOUBLE}[ .]*);", r"\1\\;", story) + '"'
 
 
-class Spot(BaseOrder, frozen=True, tag="Spot"):
+class Spot(Phrase, frozen=True, tag="Spot"):
     """A point, perhaps named by its square."""
 
     point: Point
@@ -68,14 +103,14 @@ class Spot(BaseOrder, frozen=True, tag="Spot"):
         return self.square or super().__str__()
 
 
-class Heading(BaseOrder, frozen=True, tag="Heading"):
+class Heading(Phrase, frozen=True, tag="Heading"):
     """A compass direction; with no distance, as far as possible."""
 
     direction: Direction
     inches: float | None = None
 
 
-class Toward(BaseOrder, frozen=True, tag="Toward"):
+class Toward(Phrase, frozen=True, tag="Toward"):
     verb = "toward"
     target: Target
 
@@ -83,14 +118,8 @@ class Toward(BaseOrder, frozen=True, tag="Toward"):
 Destination = Spot | Heading | Toward
 
 
-class FlingAim(BaseOrder, frozen=True, tag="FlingAim"):
-    way: Literal["lava", "none"] | Direction = "lava"
-    inches: float | None = None
-
-
-class Deploy(BaseOrder, frozen=True, tag="Deploy"):
+class Deploy(UnitOrder, frozen=True, tag="Deploy"):
     verb = "deploy"
-    unit: int
     to: Spot | None = None  # none only in an Option, for the player to fill in
     formation: Formation | None = None
 
@@ -109,16 +138,9 @@ class Move(Travel, frozen=True, tag="Move"):
     verb = "move"
 
 
-class Run(Travel, frozen=True, tag="Run"):
-    verb = "run"
+class Assault(UnitOrder, frozen=True, tag="Assault"):
+    """An order to one unit against an enemy. It has odds."""
 
-
-class Advance(Travel, frozen=True, tag="Advance"):
-    verb = "advance"
-
-
-class Assault(BaseOrder, frozen=True, tag="Assault"):
-    unit: int
     target: Target
 
 
@@ -130,78 +152,8 @@ class Charge(Assault, frozen=True, tag="Charge"):
     verb = "charge"
 
 
-class Shunt(Assault, frozen=True, tag="Shunt"):
-    verb = "shunt"
-    aim: FlingAim | None = None  # toward the lava unless given
-
-
-class RunOver(Assault, frozen=True, tag="RunOver"):
-    verb = "runover"
-
-    @property
-    def spoken(self) -> str:
-        return "run over"
-
-
-class Join(BaseOrder, frozen=True, tag="Join"):
-    verb = "join"
-    unit: int
-    target: int
-
-
-class Leave(BaseOrder, frozen=True, tag="Leave"):
-    verb = "leave"
-    unit: int
-
-
-class Embark(BaseOrder, frozen=True, tag="Embark"):
-    verb = "embark"
-    unit: int
-    target: int
-
-
-class Disembark(BaseOrder, frozen=True, tag="Disembark"):
-    verb = "disembark"
-    unit: int
-    to: Destination | None = None  # toward the enemy's edge unless given
-
-
 class End(BaseOrder, frozen=True, tag="End"):
     verb = "end"
-
-
-class Defend(BaseOrder, frozen=True, tag="Defend"):
-    stance: Stance
-
-
-class Suggest(BaseOrder, frozen=True, tag="Suggest"):
-    verb = "suggest"
-    result: Mishap
-    story: str = ""
-
-
-class Accept(BaseOrder, frozen=True, tag="Accept"):
-    verb = "accept"
-
-
-class Dispute(BaseOrder, frozen=True, tag="Dispute"):
-    verb = "dispute"
-    result: Mishap
-    story: str = ""
-
-
-class Rule(BaseOrder, frozen=True, tag="Rule"):
-    verb = "rule"
-    ruling: Ruling
-
-
-class Fling(BaseOrder, frozen=True, tag="Fling"):
-    verb = "fling"
-    aim: FlingAim
-
-
-class Split(BaseOrder, frozen=True, tag="Split"):
-    choice: SplitChoice
 
 
 class Resign(BaseOrder, frozen=True, tag="Resign"):
@@ -210,6 +162,7 @@ class Resign(BaseOrder, frozen=True, tag="Resign"):
 
 class Draw(BaseOrder, frozen=True, tag="Draw"):
     verb = "draw"
+    irrevocable = True
 
 
 class Finish(BaseOrder, frozen=True, tag="Finish"):
@@ -222,7 +175,7 @@ class Finish(BaseOrder, frozen=True, tag="Finish"):
 
 class SetStanding(BaseOrder, frozen=True, tag="SetStanding"):
     verb = "standing"
-    key: StandingKey
+    key: str
     value: str
     unit: int | None = None
 
@@ -237,29 +190,18 @@ class ClearQueue(BaseOrder, frozen=True, tag="ClearQueue"):
     verb = "queue clear"
 
 
-AnyAssault = Attack | Charge | Shunt | RunOver
-Answer = Defend | Suggest | Accept | Dispute | Rule | Fling | Split
 Private = SetStanding | Queue | ClearQueue
-Order = (
-    Deploy
-    | DeployAuto
-    | Move
-    | Run
-    | Advance
-    | Attack
-    | Charge
-    | Shunt
-    | RunOver
-    | Join
-    | Leave
-    | Embark
-    | Disembark
-    | End
-    | Answer
-    | Resign
-    | Draw
-    | Finish
-    | Private
+COMMON_ORDERS = (
+    Deploy,
+    DeployAuto,
+    Move,
+    Attack,
+    Charge,
+    End,
+    Resign,
+    Draw,
+    Finish,
+    *get_args(Private),
 )
 
 
@@ -267,10 +209,13 @@ def units_of(order: Order) -> tuple[int, ...]:
     """The units that an order is given to."""
     if isinstance(order, Travel):
         return order.units
-    if isinstance(order, Assault | Deploy | Join | Leave | Embark | Disembark):
-        return (order.unit,)
-    return ()
+    return (order.unit,) if isinstance(order, UnitOrder) else ()
 
 
 def target_of(order: Order) -> Target | None:
-    return order.target if isinstance(order, Assault | Join | Embark) else None
+    return order.target if isinstance(order, Assault | Pairing) else None
+
+
+def story_title(order: Order) -> str:
+    """The title of the box in which an answer's story is told, or nothing if it takes none."""
+    return order.story_title if isinstance(order, Answer) else ""

@@ -1,12 +1,24 @@
 """The pieces of a game's state that only its rule set understands.
 
-A rule set subclasses these together with a frozen, tagged msgspec Struct, and lists its classes
-in `RuleSet.parts` so that a saved game can be read back.
+A rule set subclasses these together with a frozen, tagged msgspec Struct. `RuleSet.parts` gathers
+its classes, so that a saved game can be read back.
 """
+
+from typing import ClassVar
+
+from engine.core.scene import Figure
 
 
 class Part:
     __slots__ = ()
+
+
+class Ledger(Part):
+    """What a rule set keeps for the whole game."""
+
+    __slots__ = ()
+
+    emblem: ClassVar[Figure] = "trooper"  # stands for each player in a picture
 
 
 class Status(Part):

@@ -1,19 +1,23 @@
 """What the referee asks of a rule set."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple
+
+from msgspec import StructMeta
 
 from engine.core.army import Army, UnitEntry
+from engine.core.declarations import Decision, OrderRule, declared_in
 from engine.core.house import HouseRule
 from engine.core.odds import Odds
 from engine.core.options import Option
-from engine.core.orders import Order, StandingKey
-from engine.core.parts import Part
+from engine.core.orders import Order, UnitOrder
+from engine.core.parts import Ledger, Part
 from engine.core.play import Play
+from engine.core.refusals import Illegal
 from engine.core.scenario import Scenario
 from engine.core.scene import Reach
 from engine.core.sides import Side
-from engine.core.standing import Standing
 from engine.core.state import State
 from engine.core.units import Unit
 
@@ -26,71 +30,96 @@ class Vocabulary(NamedTuple):
     attack: str
 
 
-class RuleSet(Protocol):
+class RuleSet(ABC):
     """The referee itself sees to whose turn it is, placing units, timed events and victory."""
 
-    @property
-    def house_rules(self) -> tuple[HouseRule, ...]:
-        """Among them `turns`, the length of the game."""
+    house_rules: tuple[HouseRule, ...]  # among them `turns`, the length of the game
+    vocabulary: Vocabulary
 
-    @property
-    def standing_keys(self) -> tuple[StandingKey, ...]:
-        """The standing orders that answer its decisions."""
+    def __init__(self, package: str) -> None:
+        """Gather the orders, decisions and stored parts that the package's modules declare."""
+        values = list(declared_in(package))
+        self.decisions = {each.name: each for each in values if isinstance(each, Decision)}
+        answers = [answer for each in self.decisions.values() for answer in each.answers]
+        self.orders: dict[type[Order], OrderRule[Any]] = {
+            each.kind: each for each in (*values, *answers) if isinstance(each, OrderRule)
+        }
+        self.standing_orders = [each.standing for each in self.decisions.values() if each.standing]
+        classes = dict.fromkeys(each for each in values if isinstance(each, StructMeta))
+        self.parts: list[type[Part]] = [
+            each
+            for each in classes
+            if issubclass(each, Part) and each.__module__.startswith(package)
+        ]
 
-    @property
-    def vocabulary(self) -> Vocabulary: ...
+    def carry_out(self, play: Play, order: Order) -> None:
+        """Carry out an order to a unit, or the answer to the pending decision.
 
-    @property
-    def parts(self) -> tuple[type[Part], ...]: ...
+        The referee has checked who is speaking, and that an answer fits the decision.
+        """
+        if type(order) not in self.orders:
+            raise Illegal(self.no_such_order(order))
+        self.orders[type(order)].carry_out(play, order)
 
+    def options(self, state: State) -> Iterable[Option]:
+        """All that `carry_out` would accept now, with no decision pending."""
+        for rule in self.orders.values():
+            if rule.kind.while_deploying or not state.deploying:
+                yield from rule.options(state)
+
+    def knows(self, unit: Unit, order: Order) -> bool:
+        """Whether these rules have such an order for such a unit at all, wherever it may stand."""
+        return type(order) in self.orders
+
+    def boardings(self, state: State) -> list[UnitOrder]:
+        """The orders that would each spare a unit its room in the deployment zone."""
+        return []
+
+    @abstractmethod
+    def no_such_order(self, order: Order) -> str:
+        """The refusal of an order that only other rules have."""
+
+    @abstractmethod
     def check_army(self, scenario: Scenario, side: Side, army: Army) -> None:
         """Raise BadSetup if the side cannot take this army."""
 
+    @abstractmethod
     def muster(self, scenario: Scenario, entry: UnitEntry, number: int, side: Side) -> Unit:
         """An entry as a unit at full strength, off the table. Raises BadSetup.
 
         The caller sets its facing, and `joined` and `inside` from `joins` and `rides`.
         """
 
-    def new_ledger(self, scenario: Scenario, units: Iterable[Unit]) -> Part: ...
+    @abstractmethod
+    def new_ledger(self, scenario: Scenario, units: Iterable[Unit]) -> Ledger: ...
 
+    @abstractmethod
     def begin_turn(self, play: Play) -> None:
         """What happens by itself when the turn has passed to `state.side`."""
 
+    @abstractmethod
     def end_turn(self, play: Play) -> None:
         """What happens at `end`, before timed events. It asks for no decision."""
 
-    def carry_out(self, play: Play, order: Order) -> None:
-        """Carry out an order to a unit, or the answer to the pending decision.
-
-        The referee has checked who is speaking, and that an answer fits the decision. During
-        deployment this gets every order to a unit except `deploy`. Raises Illegal, always
-        before a die is rolled.
-        """
-
-    def options(self, state: State) -> Iterable[Option]:
-        """All that `carry_out` would accept now."""
-
-    def knows(self, unit: Unit, order: Order) -> bool:
-        """Whether these rules have such an order for such a unit at all, wherever it may stand."""
-
-    def standing_answer(self, state: State, standing: Standing) -> Order | None:
-        """What these standing orders answer to the pending decision, if anything."""
-
+    @abstractmethod
     def odds(self, state: State, order: Order) -> Odds:
         """The chances of an order of `state.side`, or of an answer. Raises Illegal.
 
         A unit that has acted, or is out of reach, still gets odds, with a note on what is assumed.
         """
 
+    @abstractmethod
     def describe(self, state: State, unit: Unit) -> list[str]:
         """A unit's profile, in lines of plain text."""
 
+    @abstractmethod
     def reach(self, state: State, unit: Unit) -> list[Reach]:
         """How far it moves and attacks."""
 
+    @abstractmethod
     def warnings(self, state: State) -> list[str]:
         """What the side whose turn it is should know before it ends the turn."""
 
+    @abstractmethod
     def a_move_from_attacking(self, state: State) -> Iterable[str]:
         """The titles of its units that could attack only after a move. The moves are tried out."""

@@ -218,6 +218,7 @@ class Scene(Struct, frozen=True, kw_only=True, omit_defaults=True):
     rolls: tuple[Roll, ...] = ()
     marks: tuple[Mark, ...] = ()  # with none, the picture shows the whole table
     parapets: bool = False  # the bridges give cover
+    asks: str = ""  # a pending decision in a few words, with `{}` for whoever must make it
 
     @property
     def in_brief(self) -> str:

@@ -6,16 +6,13 @@ from typing import Literal, NamedTuple
 Side = Literal["west", "east"]
 Speaker = Literal["west", "east", "moderators"]
 Winner = Literal["west", "east", "draw"]
-Decision = Literal[
-    "deploy", "orders", "defence", "suggestion", "response", "ruling", "fling", "split"
-]
 
 SIDES: tuple[Side, Side] = ("west", "east")
 
 
 class Waiting(NamedTuple):
     who: Speaker
-    decision: Decision
+    decision: str  # `deploy`, `orders`, or the name of a rule set's Decision
 
 
 def other(side: Side) -> Side:

@@ -1,65 +1,61 @@
 """Standing orders: a side's answers to decisions, given ahead of time."""
 
-from msgspec import Struct, field
-from msgspec.structs import replace
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
 
-from engine.core.geometry import BEARINGS
-from engine.core.orders import (
-    Accept,
-    Defend,
-    Fling,
-    Order,
-    SetStanding,
-    Split,
-    StandingKey,
-    Suggest,
-)
+from engine.core.orders import Order, SetStanding
+from engine.core.state import Standing, State
 
-CHOICES: dict[StandingKey, tuple[str, ...]] = {
-    "defence": ("ask", "parry", "counter", "best"),
-    "suggest": ("ask", "usual"),
-    "accept": ("ask", "usual", "all"),
-    "split": ("ask", "regroup", "fight"),
-    "fling": ("lava", "none", "ask", *BEARINGS),
-}
+ASK = "ask"
 
 
-class Standing(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    defence: str = "ask"
-    suggest: str = "ask"
-    accept: str = "ask"
-    split: str = "ask"
-    fling: str = "lava"
-    defence_of: dict[int, str] = field(default_factory=dict)  # by unit, where one differs
+@dataclass(frozen=True, kw_only=True)
+class StandingOrder:
+    """How one decision can be answered ahead of time, as in `standing defence best`."""
 
-    def changed(self, order: SetStanding) -> "Standing":
+    key: str  # stored
+    title: str  # "When attacked"
+    about: str  # of its option in the command
+    choices: Mapping[str, str]  # each value with its words; `ask` is among them
+    answer: Callable[[State, str], Order | None]  # for a value other than `ask`; None asks too
+    quick: str  # what a quick game starts with
+    out_of_time: str = ""  # if `quick` might not answer
+    default: str = ASK
+    unit_of: Callable[[State], int] | None = None  # whose decision it is, if units may differ
+
+    def answer_from(self, state: State, standing: Standing) -> Order | None:
+        value = self.value(standing)
+        if self.unit_of:
+            value = self._by_unit(standing).get(self.unit_of(state), value)
+        return None if value == ASK else self.answer(state, value)
+
+    def value(self, standing: Standing) -> str:
+        return str(standing.get(self.key, self.default))
+
+    def in_force(self, standing: Standing) -> list[SetStanding]:
+        """The side's order, then those of the units that have their own."""
+        units = sorted(self._by_unit(standing).items())
+        own = (SetStanding(self.key, value, unit) for unit, value in units)
+        return [SetStanding(self.key, self.value(standing)), *own]
+
+    def changed(self, standing: Standing, order: SetStanding) -> Standing:
         if order.unit is not None:
-            return replace(self, defence_of=self.defence_of | {order.unit: order.value})
-        return replace(self, **{order.key: order.value})
+            by_unit = self._by_unit(standing) | {order.unit: order.value}
+            return standing | {f"{self.key}_of": by_unit}
+        others = {key: value for key, value in standing.items() if key != self.key}
+        return others if order.value == self.default else others | {self.key: order.value}
 
-    def orders(self) -> list[SetStanding]:
-        """The orders that would set all of these."""
-        return [SetStanding(key, getattr(self, key)) for key in CHOICES] + [
-            SetStanding("defence", value, unit) for unit, value in sorted(self.defence_of.items())
-        ]
-
-
-def made_standing(answer: Order) -> SetStanding | None:
-    """The standing order that is nearest to always answering like this."""
-    match answer:
-        case Defend(stance):
-            return SetStanding("defence", stance)
-        case Suggest():
-            return SetStanding("suggest", "usual")
-        case Accept():
-            return SetStanding("accept", "usual")
-        case Split(choice):
-            return SetStanding("split", choice)
-        case Fling(aim):
-            return SetStanding("fling", aim.way)
-    return None
+    def _by_unit(self, standing: Standing) -> dict[int, str]:
+        values = standing.get(f"{self.key}_of")
+        return values if isinstance(values, dict) else {}
 
 
-# What a quick game starts with, and what answers for a player whose clock has run out.
-QUICK = Standing(defence="best", suggest="usual", accept="usual", split="regroup")
-OUT_OF_TIME = replace(QUICK, accept="all")
+def without_units(standing: Standing, units: Collection[int]) -> Standing:
+    """These units go back to their side's standing orders."""
+    kept: Standing = {}
+    for key, value in standing.items():
+        if isinstance(value, dict):
+            value = {unit: each for unit, each in value.items() if unit not in units}
+        if value:
+            kept[key] = value
+    return kept

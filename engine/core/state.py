@@ -4,23 +4,27 @@ from msgspec import Struct, field
 
 from engine.core.geometry import Point, Rect
 from engine.core.orders import Order
-from engine.core.parts import Part
+from engine.core.parts import Ledger, Part
 from engine.core.prose import listed
 from engine.core.refusals import Gone, Illegal
 from engine.core.scenario import Scenario
-from engine.core.sides import SIDES, Decision, Side, Speaker, Waiting, Winner
-from engine.core.standing import Standing
+from engine.core.sides import SIDES, Side, Speaker, Waiting, Winner
 from engine.core.table import Blockade, Table
 from engine.core.units import Model, ModelKey, Unit
+
+# A side's standing orders by key, where they are not the default. Those of single units are under
+# the key with `_of`, as in {"defence": "best", "defence_of": {3: "parry"}}.
+Standing = dict[str, str | dict[int, str]]
 
 
 class Pending(Struct, frozen=True):
     """A decision that the game is waiting for, and the step that it interrupted."""
 
     who: Speaker
-    decision: Decision
+    decision: str
     question: str  # a sentence for whoever must decide
     step: Part
+    status: str = ""  # its words for the top of a picture
 
 
 class Queued(Struct, frozen=True):
@@ -31,7 +35,7 @@ class Queued(Struct, frozen=True):
 class Instructions(Struct, frozen=True, omit_defaults=True):
     """What only one side may know."""
 
-    standing: Standing = field(default_factory=Standing)
+    standing: Standing = field(default_factory=dict)
     queue: tuple[Queued, ...] = ()
 
 
@@ -51,7 +55,7 @@ class Result(Struct, frozen=True):
 class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
     scenario: Scenario
     units: dict[int, Unit]  # destroyed ones too
-    ledger: Part  # what the rule set keeps for the whole game
+    ledger: Ledger
     turn: int  # 0 during deployment
     side: Side
     last_turn: int

@@ -3,11 +3,11 @@
 import re
 import unicodedata
 from collections import deque
-from collections.abc import Collection
-from typing import NoReturn, TypeVar
+from collections.abc import Callable, Collection
+from typing import NamedTuple, NoReturn, TypeVar
 
 from engine.core.geometry import BEARINGS, Point
-from engine.core.orders import Destination, FlingAim, Heading, Spot, Target, Toward
+from engine.core.orders import FORMATIONS, Destination, Heading, Order, Spot, Target, Toward, Travel
 from engine.core.prose import listed
 from engine.core.refusals import Unreadable, did_you_mean
 from engine.core.table import square_centre
@@ -17,6 +17,7 @@ Word = TypeVar("Word", bound=str)
 NUMBER = r"-?(?:[0-9]{1,4}(?:\.[0-9]{0,6})?|\.[0-9]{1,6})"
 UNIT = r"[0-9]{1,3}"
 MOST_UNITS = 100
+LONGEST_STORY = 300
 FILLER = {"to", "at", "on", "in", "into", "by", "the", "with", "against", "unit", "units", "squad"}
 FILLER |= {"squads", "square", "formation", "turn", "inch", "inches", "for", "please", "a", "my"}
 SPELLINGS = {
@@ -46,19 +47,22 @@ REWRITES = [
         (r",(?![-0-9])|(?<![0-9]),", " "),
         (r"\b(north|south)[- ](east|west)\b", r"\1\2"),
         (r"\b(run|counter)[- ](over|attack)\b", r"\1\2"),
-        # "attack 12 with 3" names the target first.
-        (r"\b(attack|shoot|fire|charge|shunt|runover) (.+) with (\D*[0-9]+)", r"\1 \3 \2"),
     ]
 ]
 
 
 class Words:
-    def __init__(self, text: str) -> None:
+    """After one of the verbs in `aimed` the target may come first, as in `attack 12 with 3`."""
+
+    def __init__(self, text: str, story: str = "", aimed: Collection[str] = ()) -> None:
         plain = unicodedata.normalize("NFKC", text).lower().strip()
         plain = "".join(c for c in plain if unicodedata.category(c) != "Cf")
         for pattern, replacement in REWRITES:
             plain = pattern.sub(replacement, plain)
+        if spelt := [*aimed, *(word for word, verb in SPELLINGS.items() if verb in aimed)]:
+            plain = re.sub(rf"\b({'|'.join(spelt)}) (.+) with (\D*[0-9]+)", r"\1 \3 \2", plain)
         self._left = deque(SPELLINGS.get(w, w) for w in plain.split() if w not in FILLER)
+        self.story = story
         self.example = ""
 
     @property
@@ -149,12 +153,28 @@ class Words:
             raise Unreadable(f"Which way? Say “east {before:g}” for a distance{unit}.")
         self.fail("a square, a point, a direction or “toward” a unit", [*BEARINGS, "toward"])
 
-    def aim(self) -> FlingAim:
-        self.maybe(["toward"])
-        if self.maybe(["lava"]):
-            return FlingAim("lava")
-        if self.maybe(["none"]):
-            return FlingAim("none")
-        if direction := self.maybe(BEARINGS):
-            return FlingAim(direction, self.maybe_inches())
-        self.fail("lava, none or a direction", ["lava", "none", *BEARINGS])
+
+class Verb(NamedTuple):
+    """How an order is typed. The example starts with the verb; `read` gets the words after it."""
+
+    example: str
+    read: Callable[[Words], Order]
+
+    @property
+    def word(self) -> str:
+        return self.example.split()[0]
+
+
+def travel_verb(kind: type[Travel]) -> Verb:
+    return Verb(
+        f"{kind.verb} 3 F5, {kind.verb} 3 east 4 or {kind.verb} 3 toward 12",
+        lambda words: kind(words.units(), words.destination(), words.maybe(FORMATIONS)),
+    )
+
+
+def tidy_story(story: str) -> str:
+    """A story is one line of printable text."""
+    line = " ".join("".join(c if c.isprintable() or c == "\u200d" else " " for c in story).split())
+    if len(line) > LONGEST_STORY:
+        raise Unreadable(f"A story takes at most {LONGEST_STORY} characters, not {len(line):,}.")
+    return line

@@ -13,7 +13,7 @@ from engine.core.parts import Part
 from engine.core.scenario import VictoryTerms
 from engine.core.scene import Event
 from engine.core.state import State
-from engine.rulesets import RULE_SETS
+from engine.rulesets import PARTS
 from engine.victory import AnyVictory
 
 # The steps that bring older values and records up to date, by the format that each one makes.
@@ -22,7 +22,7 @@ UPGRADES: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {}
 FORMAT = max(UPGRADES, default=1)
 
 Value = TypeVar("Value")
-ANY_PART = functools.reduce(operator.or_, (p for rules in RULE_SETS.values() for p in rules.parts))
+ANY_PART = functools.reduce(operator.or_, PARTS)
 
 
 class NewerFormat(Exception):

@@ -9,10 +9,11 @@ from msgspec.structs import replace
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import undefer
 
-from engine.core.orders import Dispute, Finish, Suggest
+from engine.core.orders import Finish
 from engine.core.scene import Event
 from engine.core.sides import SIDES, Side, with_side
 from engine.formats import saving
+from engine.notation import STORY_VERBS
 from engine.service import challenges, votes
 from engine.service.match import Match
 from engine.store import outbox
@@ -32,7 +33,7 @@ from engine.store.transaction import Transaction
 ERASED = "Somebody"
 NOBODY = 0  # owns a file that only those who manage its server can delete
 TOLD_WITH_NAMES = ("notice", "board", "result")  # the rules' own events name no person
-WITH_A_STORY = re.compile(rf"((?:{Suggest.verb}|{Dispute.verb}|{Finish.verb}) \S+)(.*)", re.S)
+WITH_A_STORY = re.compile(rf"((?:{'|'.join(STORY_VERBS)}|{Finish.verb}) \S+)(.*)", re.S)
 
 
 class Erased(NamedTuple):

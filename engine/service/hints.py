@@ -8,6 +8,7 @@ from engine.core import orders as o
 from engine.core.sides import other
 from engine.core.state import State
 from engine.core.victory import victory_of
+from engine.rulesets import ORDER_RULES, RULE_SETS
 from engine.store.tables import SeatRow
 
 
@@ -30,23 +31,17 @@ def _must_cross(state: State, _: list[o.Order]) -> bool:
 
 HINTS = {
     "deploy": _at("deploy", "“Deploy for me” sets your units up sensibly, in one tap."),
-    "defence": _at(
-        "defence", "A Parry may save your minifigs. A Counter-attack hits back instead."
-    ),
-    "suggestion": _at(
-        "suggestion", "You suggest what their Critical Miss costs. They may dispute it."
-    ),
-    "response": _at(
-        "response", "Moderators settle a dispute. Lose two, and you must accept from then on."
-    ),
-    "fling": _at("fling", "You won the shunt, so you say where their model flies."),
-    "split": _at("split", "A unit that regroups spends its moves on that, until it is together."),
+    **{
+        name: _at(name, decision.hint)
+        for rules in RULE_SETS.values()
+        for name, decision in rules.decisions.items()
+        if decision.hint
+    },
     "orders": _at("orders", "“Give orders” shows each move and its odds before you confirm it."),
     "cross": Hint("Only scoring units win this. Keep them moving, every turn.", _must_cross),
     "attack": _may(o.Attack, "You can attack now. A unit that has attacked cannot then move."),
     "charge": _may(o.Charge, "An enemy is close enough to charge. Check the odds first."),
-    "shunt": _may(o.Shunt, "A shunt can fling them into the lava, but a loser can be flung too."),
-    "runover": _may(o.RunOver, "A tank can run a unit over. Over 10 models take two dice of hits."),
+    **{rule.kind.verb: _may(rule.kind, rule.hint) for rule in ORDER_RULES if rule.hint},
 }
 
 

@@ -9,6 +9,7 @@ from sqlalchemy import or_, select
 from sqlalchemy.orm import aliased
 
 from engine.core import orders as o
+from engine.rulesets import ORDER_RULES
 from engine.store.games import Audience
 from engine.store.tables import EntryRow, GameRow, SeatRow
 from engine.store.transaction import Transaction
@@ -17,7 +18,9 @@ from engine.store.transaction import Transaction
 START, SCALE = 1000, 40
 
 # A game counts once a unit has moved or attacked. Setting up and passing are not play.
-PLAY = (o.Move, o.Run, o.Advance, o.Attack, o.Charge, o.Shunt, o.RunOver)
+PLAY = dict.fromkeys(
+    rule.kind for rule in ORDER_RULES if issubclass(rule.kind, o.Travel | o.Assault)
+)
 WAS_PLAYED = (
     select(EntryRow.number)
     .where(EntryRow.game == GameRow.id, EntryRow.is_order, ~EntryRow.undone)

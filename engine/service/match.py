@@ -16,6 +16,7 @@ from engine.runner import Note, OrderRunner, Step
 from engine.service import clocks, follows, prompts
 from engine.service.durations import DAY, HOUR
 from engine.service.preferences import settings_of
+from engine.skirmish.critical_miss import Rule
 from engine.store import ballots, journal, outbox, timers
 from engine.store.games import Game, Terms
 from engine.store.journal import turn_key
@@ -169,7 +170,7 @@ class Match:
             scene = scene_of(step.before, "notice", f"{player(step.speaker)} is out of time")
             taken = f"So the order is “{step.order}”."
             self._events.append(Event(scene=scene, details=(taken,), pictured=False))
-        if isinstance(step.order, o.Rule):
+        if isinstance(step.order, Rule):
             ballots.end_vote(self.tx, self.row)
         self._events += step.events
 

@@ -10,6 +10,7 @@ from engine.core.casualties import models_lost
 from engine.core.prose import count, listed
 from engine.core.scene import Event
 from engine.core.sides import Side, other, player
+from engine.core.standing import without_units
 from engine.core.state import State
 from engine.rulesets import rules_of
 from engine.service import clocks, prompts
@@ -122,8 +123,7 @@ def drop_own_defences(tx: Transaction, caller: Caller, game: int, units: Sequenc
     """These units go back to the side's standing defence, which may answer a waiting attack."""
     match, side = Match.joined(tx, caller, game)
     own = match.state.private[side]
-    kept = {unit: each for unit, each in own.standing.defence_of.items() if unit not in units}
-    own = replace(own, standing=replace(own.standing, defence_of=kept))
+    own = replace(own, standing=without_units(own.standing, units))
     match.state = replace(match.state, private=match.state.private | {side: own})
     match.give(side, [])
     return receipt(match, side)
@@ -187,7 +187,7 @@ def _check_not_queued(state: State, order: o.Order) -> None:
     queued = [each.order for each in state.private[state.side].queue]
     if o.End() in queued:
         raise Denied("Your queue already ends your turn.", "clear the queue")
-    if order in queued and not isinstance(order, o.RunOver):
+    if order in queued and not order.repeatable:
         raise Denied(f"“{order}” is in your queue already.")
 
 

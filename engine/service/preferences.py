@@ -8,9 +8,9 @@ from engine.core.house import settled
 from engine.core.orders import SetStanding
 from engine.core.refusals import BadSetup
 from engine.core.scenario import House, Scenario
-from engine.core.standing import Standing
+from engine.core.state import Standing
 from engine.formats import saving
-from engine.rulesets import RULE_SETS
+from engine.rulesets import RULE_SETS, with_standing
 from engine.service.durations import DAY, HOUR, MINUTE, read_duration
 from engine.store.bookkeeping import server_row
 from engine.store.tables import MemberRow, ServerRow
@@ -94,7 +94,7 @@ def _fits(rules: str, key: str, value: str | int) -> bool:
 
 def default_standing(tx: Transaction, member: int) -> Standing:
     row = tx.session.get(MemberRow, member)
-    return saving.load(row.standing, Standing) if row else Standing()
+    return saving.load(row.standing, Standing) if row else {}
 
 
 def set_default_standing(tx: Transaction, member: int, orders: Iterable[SetStanding]) -> Standing:
@@ -102,6 +102,6 @@ def set_default_standing(tx: Transaction, member: int, orders: Iterable[SetStand
     for order in orders:
         if order.unit is not None:
             raise Denied("A unit belongs to one game, so its standing order cannot be a default.")
-        standing = standing.changed(order)
+        standing = with_standing(standing, order)
     tx.session.merge(MemberRow(id=member, standing=saving.dump(standing)))
     return standing

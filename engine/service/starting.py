@@ -13,9 +13,9 @@ from engine.core.dice import CommittedDice, commitment
 from engine.core.refusals import BadSetup
 from engine.core.scenario import Scenario
 from engine.core.sides import SIDES, Side, other
-from engine.core.standing import CHOICES, QUICK, Standing
-from engine.core.state import Instructions
+from engine.core.state import Instructions, Standing
 from engine.formats import saving
+from engine.rulesets import ALWAYS_ASK, quickened
 from engine.service.hints import HINTS
 from engine.service.match import Match
 from engine.service.preferences import default_standing
@@ -135,10 +135,9 @@ def begin(tx: Transaction, row: GameRow, cause: str) -> Game:
 def _standing(tx: Transaction, seat: SeatRow, terms: Terms) -> Standing:
     """The player's own defaults; a quick game answers whatever those would ask."""
     if seat.computer or seat.member is None:
-        return Standing(fling="ask")
+        return ALWAYS_ASK
     own = default_standing(tx, seat.member)
-    asked = [key for key in CHOICES if terms.quick and getattr(own, key) == "ask"]
-    return replace(own, **{key: getattr(QUICK, key) for key in asked})
+    return quickened(own) if terms.quick else own
 
 
 def _is_new(tx: Transaction, seat: SeatRow) -> bool:

@@ -9,13 +9,13 @@ from typing import NamedTuple, get_args
 
 from sqlalchemy import select
 
-from engine.core.orders import Rule, Ruling
 from engine.core.prose import count
 from engine.core.sides import other, player
 from engine.formats import saving
 from engine.service.durations import MINUTE
 from engine.service.match import Match
 from engine.service.preferences import settings_of
+from engine.skirmish.critical_miss import Rule, Ruling
 from engine.store import ballots, journal
 from engine.store.ballots import Paper, Poll, Reactors
 from engine.store.games import Game

@@ -1,20 +1,43 @@
 """The first steps of an attack: declaring it, the defence, and the use dice."""
 
+from collections.abc import Iterator
+from itertools import product
+from typing import cast
+
 from msgspec.structs import replace
 
+from engine.core.declarations import Decision, OrderRule
 from engine.core.measuring import CONTACT, in_the_way, least_gap, lines_within
-from engine.core.orders import Assault, Attack, Charge, Defend
+from engine.core.odds import mean
+from engine.core.options import Option, allowed, target_label
+from engine.core.orders import (
+    Answer,
+    Assault,
+    Attack,
+    Charge,
+    SetStanding,
+)
 from engine.core.play import Play
 from engine.core.prose import count, inches, inches_over
 from engine.core.refusals import Illegal
-from engine.core.sides import player
+from engine.core.sides import other, player
 from engine.core.sight import sight
-from engine.core.state import Pending, State
+from engine.core.standing import StandingOrder
+from engine.core.state import State
 from engine.core.units import Unit
+from engine.core.words import Verb
 from engine.skirmish import critical_miss, damage, movement
-from engine.skirmish.clash import Clash, active, armed, blows, clash_of, declared
+from engine.skirmish.clash import Clash, Stance, active, armed, blows, clash_of, declared
 from engine.skirmish.ledger import one_action_only
+from engine.skirmish.odds import matchup, prospects
 from engine.skirmish.squads import kind, note, status
+
+
+class Defend(Answer, frozen=True, tag="Defend"):
+    stance: Stance
+
+    def as_standing(self) -> list[SetStanding]:
+        return [SetStanding("defence", self.stance), SetStanding("defence", "best")]
 
 
 def opponents(state: State, order: Assault) -> tuple[Unit, Unit]:
@@ -73,7 +96,7 @@ def _declare(play: Play, squad: Unit, enemy: Unit, *, pictured: bool = True) -> 
         _use(play, clash)
         return
     question = f"{player(enemy.side)}: does {enemy.title} Parry or Counter-attack?"
-    play.update(pending=Pending(enemy.side, "defence", question, clash))
+    DEFENCE.ask(play, enemy.side, question, clash)
     play.tell(
         "declare",
         f"{squad.title} attacks {enemy.title}",
@@ -102,3 +125,65 @@ def _out_of_reach(state: State, squad: Unit, enemy: Unit) -> str:
         why = in_the_way(state, sight(state), lines)
         return f"Unit {squad.id} has no clear line to unit {enemy.id}: {why}."
     return f"{away} and shoots {inches(reach)}." if reach else f"{away} and fights only in contact."
+
+
+def _pairs(state: State) -> Iterator[tuple[Unit, Unit]]:
+    return product(state.living(state.side), state.living(other(state.side)))
+
+
+def _attacks(state: State) -> Iterator[Option]:
+    for squad, enemy in _pairs(state):
+        if allowed(check_attack, state, squad, enemy):
+            yield Option(Attack(squad.id, enemy.id), target_label(state, squad, enemy.id))
+
+
+def _charges(state: State) -> Iterator[Option]:
+    """One from contact would be a plain attack, and is not offered."""
+    for squad, enemy in _pairs(state):
+        if not movement.touching(state, squad, enemy) and allowed(
+            check_charge, state, squad, enemy
+        ):
+            yield Option(Charge(squad.id, enemy.id), target_label(state, squad, enemy.id))
+
+
+def _defences(state: State) -> Iterator[Option]:
+    ahead = prospects(matchup(state, clash_of(state)))
+    parried, countered, kills = map(mean, ahead)
+    best = ahead.best_defence
+    yield Option(Defend("parry"), "Parry", f"expect to lose {parried:.1f}", best == "parry")
+    outlook = f"expect to lose {countered:.1f} and kill {kills:.1f}"
+    yield Option(Defend("counter"), "Counter-attack", outlook, best == "counter")
+
+
+def _standing_defence(state: State, value: str) -> Defend:
+    if value == "best":
+        return Defend(prospects(matchup(state, clash_of(state))).best_defence)
+    return Defend(cast(Stance, value))
+
+
+ATTACK = OrderRule(Attack, attack, options=_attacks)
+CHARGE = OrderRule(Charge, charge, options=_charges)
+STANCES = [Verb("parry", lambda _: Defend("parry")), Verb("counter", lambda _: Defend("counter"))]
+DEFENCE = Decision(
+    name="defence",
+    waiting="to Parry or Counter-attack",
+    status="{}: parry or counter?",
+    answers=(OrderRule(Defend, defend, STANCES),),
+    options=_defences,
+    standing=StandingOrder(
+        key="defence",
+        title="When attacked",
+        about="Parry or Counter-attack",
+        choices={
+            "ask": "ask me",
+            "parry": "Parry",
+            "counter": "Counter-attack",
+            "best": "take the better defence",
+        },
+        answer=_standing_defence,
+        quick="best",
+        unit_of=lambda state: clash_of(state).defender,
+    ),
+    hint="A Parry may save your minifigs. A Counter-attack hits back instead.",
+    shows_odds=True,
+)

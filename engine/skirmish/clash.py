@@ -1,13 +1,17 @@
 """An attack in progress: who takes part, which is fixed when it is declared, and how it stands."""
 
 from collections.abc import Iterable
+from typing import Literal
 
 from msgspec import Struct
 
 from engine.core.casualties import casualty_order
 from engine.core.geometry import within
 from engine.core.measuring import engaged, gap, in_contact, nearest
-from engine.core.orders import Dispute, Stance, Suggest
+from engine.core.orders import (
+    Answer,
+    SetStanding,
+)
 from engine.core.parts import Part
 from engine.core.scene import Aim, Blow, Mark
 from engine.core.sight import sight
@@ -15,6 +19,27 @@ from engine.core.state import State
 from engine.core.units import Model, Unit
 from engine.skirmish.ledger import one_action_only
 from engine.skirmish.squads import kind, status
+
+Stance = Literal["parry", "counter"]
+Mishap = Literal["nothing", "disarm", "stumble", "casualty", "spoil", "disaster", "abort"]
+
+
+class Suggest(Answer, frozen=True, tag="Suggest"):
+    verb = "suggest"
+    usual_label = "{} (usual)"
+    story_title = "Critical Miss"
+    result: Mishap
+    story: str = ""
+
+    def as_standing(self) -> list[SetStanding]:
+        return [SetStanding("suggest", "usual")]
+
+
+class Dispute(Answer, frozen=True, tag="Dispute"):
+    verb = "dispute"
+    story_title = "Critical Miss"
+    result: Mishap
+    story: str = ""
 
 
 class Clash(Struct, Part, frozen=True, tag="Clash", kw_only=True, omit_defaults=True):

@@ -1,21 +1,46 @@
 """Settling a Critical Miss: the suggestion, the answer, a dispute and WhatISayGoes."""
 
+from collections.abc import Iterator
+from typing import Literal, get_args
+
 from msgspec.structs import replace
 
-from engine.core.notation import tidy_story
-from engine.core.orders import Dispute, Mishap, Rule, Suggest
+from engine.core.declarations import Decision, OrderRule
+from engine.core.options import Option
+from engine.core.orders import (
+    Answer,
+    SetStanding,
+)
 from engine.core.play import Play
 from engine.core.prose import count
 from engine.core.refusals import Illegal
 from engine.core.scene import Aim, Die, Fumble, Mark, Roll
 from engine.core.sides import Side, other, player
-from engine.core.state import Pending, State
+from engine.core.standing import StandingOrder
+from engine.core.state import State
+from engine.core.words import Verb, tidy_story
 from engine.skirmish import damage, mishaps
-from engine.skirmish.clash import Clash, blows, clash_of, minifigs
+from engine.skirmish.clash import Clash, Dispute, Mishap, Suggest, blows, clash_of, minifigs
 from engine.skirmish.ledger import enter, ledger
 from engine.skirmish.mishaps import MISHAPS
 
 DISPUTES_TO_LOSE = 2
+
+
+Ruling = Literal["defender", "attacker", "roll"]
+
+
+class Accept(Answer, frozen=True, tag="Accept"):
+    verb = "accept"
+
+    def as_standing(self) -> list[SetStanding]:
+        return [SetStanding("accept", "usual")]
+
+
+class Rule(Answer, frozen=True, tag="Rule"):
+    verb = "rule"
+    irrevocable = True
+    ruling: Ruling
 
 
 def ask_for_a_suggestion(play: Play, clash: Clash) -> None:
@@ -23,7 +48,7 @@ def ask_for_a_suggestion(play: Play, clash: Clash) -> None:
     squad, enemy = state.units[clash.attacker], state.units[clash.defender]
     misses = count(len(clash.fumblers), "Critical Miss", "Critical Misses")
     question = f"{player(enemy.side)}: {squad.title} rolled {misses}. What does that cost it?"
-    play.update(pending=Pending(enemy.side, "suggestion", question, clash))
+    SUGGESTION.ask(play, enemy.side, question, clash)
     play.tell(
         "critical-miss",
         f"{squad.title} attacks {enemy.title}",
@@ -41,7 +66,7 @@ def suggest(play: Play, order: Suggest) -> None:
     mishaps.check_on_offer(clash, order.result)
     attacker = state.side
     question = f"{player(attacker)}: accept “{order.result}”, or dispute it?"
-    play.update(pending=Pending(attacker, "response", question, clash))
+    RESPONSE.ask(play, attacker, question, clash)
     play.tell(
         "suggestion",
         f"{player(other(attacker))} suggests {order.result}",
@@ -56,7 +81,7 @@ def suggest(play: Play, order: Suggest) -> None:
         _settle(play, clash, order.result, reason)
 
 
-def accept(play: Play) -> None:
+def accept(play: Play, _: Accept) -> None:
     clash = clash_of(play.state)
     assert clash.suggestion
     _settle(play, clash, clash.suggestion.result, f"{player(play.state.side)} accepts.")
@@ -73,7 +98,7 @@ def dispute(play: Play, order: Dispute) -> None:
     squad = state.units[clash.attacker]
     ones = count(len(clash.fumblers), "one")
     question = f"{squad.title} rolled {ones}. Which result fits better?"
-    play.update(pending=Pending("moderators", "ruling", question, clash))
+    RULING.ask(play, "moderators", question, clash)
     play.tell(
         "dispute",
         f"{player(state.side)} disputes it",
@@ -139,3 +164,95 @@ def _settle(
 
 def _fumbles(state: State, clash: Clash) -> list[Mark]:
     return [Fumble(minifig.at) for minifig in minifigs(state.units[clash.attacker], clash.fumblers)]
+
+
+def _suggestions(state: State) -> Iterator[Option]:
+    clash = clash_of(state)
+    for result in mishaps.on_offer(clash):
+        usual = result == mishaps.usual(clash)
+        yield Option(Suggest(result), result.title(), MISHAPS[result].effect, usual)
+
+
+def _responses(state: State) -> Iterator[Option]:
+    clash = clash_of(state)
+    assert clash.suggestion
+    yield Option(Accept(), "Accept", MISHAPS[clash.suggestion.result].effect, usual=True)
+    for result in mishaps.on_offer(clash):
+        if result != clash.suggestion.result:
+            label = result.title() + (" (usual)" if result == mishaps.usual(clash) else "")
+            yield Option(Dispute(result), label, MISHAPS[result].effect)
+
+
+def _rulings(state: State) -> Iterator[Option]:
+    clash = clash_of(state)
+    for ruling, side, plea in (
+        (Rule("defender"), other(state.side), clash.suggestion),
+        (Rule("attacker"), state.side, clash.dispute),
+    ):
+        assert plea
+        label, usual = f"{player(side)}: {plea.result}", plea.result == mishaps.usual(clash)
+        yield Option(ruling, label, MISHAPS[plea.result].effect, usual, plea.story)
+    yield Option(Rule("roll"), "Roll for it", "WhatISayGoes: the higher die decides")
+
+
+def _standing_response(state: State, value: str) -> Accept | None:
+    clash = clash_of(state)
+    assert clash.suggestion
+    result, usual = clash.suggestion.result, mishaps.usual(clash)
+    fair = result == usual or MISHAPS[result].ones < MISHAPS[usual].ones
+    return Accept() if fair or value == "all" else None
+
+
+SUGGEST = Verb(
+    'suggest stumble "treads on a loose brick"',
+    lambda words: Suggest(words.one_of(MISHAPS), words.story),
+)
+DISPUTE = Verb(
+    'dispute nothing "it was a feint"', lambda words: Dispute(words.one_of(MISHAPS), words.story)
+)
+RULE = Verb("rule roll", lambda words: Rule(words.one_of(get_args(Ruling))))
+
+SUGGESTION = Decision(
+    name="suggestion",
+    waiting="to suggest what a Critical Miss costs",
+    status="{} suggests a mishap",
+    answers=(OrderRule(Suggest, suggest, [SUGGEST]),),
+    options=_suggestions,
+    standing=StandingOrder(
+        key="suggest",
+        title="On an enemy's Critical Miss",
+        about="What an enemy's Critical Miss costs",
+        choices={"ask": "ask me", "usual": "suggest the usual"},
+        answer=lambda state, _: Suggest(mishaps.usual(clash_of(state))),
+        quick="usual",
+    ),
+    hint="You suggest what their Critical Miss costs. They may dispute it.",
+)
+RESPONSE = Decision(
+    name="response",
+    waiting="to accept or dispute a suggestion",
+    status="{}: accept or dispute?",
+    answers=(
+        OrderRule(Accept, accept, [Verb("accept", lambda _: Accept())]),
+        OrderRule(Dispute, dispute, [DISPUTE]),
+    ),
+    options=_responses,
+    standing=StandingOrder(
+        key="accept",
+        title="On a suggestion",
+        about="Which suggestions you accept",
+        choices={"ask": "ask me", "usual": "accept the usual or milder", "all": "accept any"},
+        answer=_standing_response,
+        quick="usual",
+        out_of_time="all",
+    ),
+    hint="Moderators settle a dispute. Lose two, and you must accept from then on.",
+)
+RULING = Decision(
+    name="ruling",
+    waiting="to rule on a dispute",
+    status="{} vote",
+    answers=(OrderRule(Rule, rule, [RULE]),),
+    options=_rulings,
+    default=Rule("roll"),
+)

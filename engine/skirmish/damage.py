@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from engine.core.dice import chance_of, high_to_low, lined_up
-from engine.core.orders import Mishap
 from engine.core.play import Play
 from engine.core.prose import count, toll
 from engine.core.scene import Die, Roll
 from engine.core.sides import Side
 from engine.core.state import State
 from engine.core.units import Model
-from engine.skirmish.clash import Clash, armed, blows, minifigs
+from engine.skirmish.clash import Clash, Mishap, armed, blows, minifigs
 from engine.skirmish.squads import kind, note, remove
 
 

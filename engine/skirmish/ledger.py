@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.core.house import HouseRule
-from engine.core.parts import Part
+from engine.core.parts import Ledger
 from engine.core.play import Play
 from engine.core.sides import Side
 from engine.core.state import State
@@ -21,7 +21,8 @@ HOUSE_RULES = (
 )
 
 
-class SkirmishLedger(Struct, Part, frozen=True, tag="SkirmishLedger", omit_defaults=True):
+class SkirmishLedger(Struct, Ledger, frozen=True, tag="SkirmishLedger", omit_defaults=True):
+    emblem = "melee"
     big_armies: bool = False
     may_move: int = 0  # how many squads, by this turn's d4
     moved: tuple[int, ...] = ()  # those that have, even if they have died since

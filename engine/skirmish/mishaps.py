@@ -2,12 +2,11 @@
 
 from typing import NamedTuple
 
-from engine.core.orders import Mishap
 from engine.core.play import Play
 from engine.core.prose import count, listed
 from engine.core.refusals import Illegal
 from engine.core.scene import Fallen
-from engine.skirmish.clash import Clash, minifigs
+from engine.skirmish.clash import Clash, Mishap, minifigs
 from engine.skirmish.squads import note, remove
 
 

@@ -1,8 +1,12 @@
 """A squad's move, and the move of a charge."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
+from engine.core.declarations import OrderRule
 from engine.core.measuring import CONTACT, least_gap, reaches
+from engine.core.options import Option, allowed, unit_label
 from engine.core.orders import Move
 from engine.core.play import Play
 from engine.core.prose import inches, inches_over
@@ -14,6 +18,7 @@ from engine.core.state import State
 from engine.core.units import Unit
 from engine.movement import marching
 from engine.movement.charging import can_charge, plan_charge
+from engine.movement.moving import can_move
 from engine.movement.plan import Gait
 from engine.skirmish import big_armies
 from engine.skirmish.ledger import one_action_only
@@ -92,3 +97,13 @@ def close_in(play: Play, squad: Unit, enemy: Unit) -> None:
 def _moved(play: Play, squad: Unit) -> Unit:
     big_armies.count_move(play, squad.id)
     return note(play, squad.id, moved=True)
+
+
+def _moves(state: State) -> Iterator[Option]:
+    for squad in state.living(state.side):
+        free = allowed(check_may_move, state, squad) and not held_by(state, squad)
+        if free and can_move(state, squad.models, Gait()):
+            yield Option(Move((squad.id,)), unit_label(state, squad))
+
+
+MOVE = OrderRule(Move, move, options=_moves)

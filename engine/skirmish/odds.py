@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from engine.core.dice import chance_of
 from engine.core.odds import Chances, Odds, Outlook, Tally, binomial, gathered, mean
-from engine.core.orders import Stance
 from engine.core.state import State
-from engine.skirmish.clash import Clash, armed
+from engine.skirmish.clash import Clash, Stance, armed
 from engine.skirmish.damage import needed_to_use
 from engine.skirmish.squads import kind
 

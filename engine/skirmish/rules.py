@@ -11,33 +11,29 @@ from engine.core.geometry import within
 from engine.core.house import HouseRule
 from engine.core.measuring import least_gap
 from engine.core.odds import Odds
-from engine.core.options import Option, allowed, target_label, unit_label
-from engine.core.parts import Part
+from engine.core.options import Option, allowed
+from engine.core.parts import Ledger
 from engine.core.play import Play
 from engine.core.prose import listed
 from engine.core.refusals import Illegal
-from engine.core.ruleset import Vocabulary
+from engine.core.ruleset import RuleSet, Vocabulary
 from engine.core.scenario import Scenario
 from engine.core.scene import Reach, Span
 from engine.core.sides import Side, other
-from engine.core.standing import Standing
 from engine.core.state import State
 from engine.core.units import Unit
 from engine.core.victory import victory_of
-from engine.movement.moving import can_move
-from engine.movement.plan import Gait
-from engine.skirmish import attack, big_armies, critical_miss, decisions, movement, squads
-from engine.skirmish.clash import Clash, clash_of, declared
+from engine.skirmish import attack, big_armies, movement, squads
+from engine.skirmish.attack import Defend
+from engine.skirmish.clash import clash_of, declared
 from engine.skirmish.ledger import HOUSE_RULES, SkirmishLedger
 from engine.skirmish.odds import odds_of
-from engine.skirmish.squads import SquadStatus, kind, status
+from engine.skirmish.squads import kind, status
 
 
-class Skirmish:
+class Skirmish(RuleSet):
     house_rules: tuple[HouseRule, ...] = HOUSE_RULES
-    standing_keys: tuple[o.StandingKey, ...] = ("defence", "suggest", "accept")
     vocabulary = Vocabulary(model="minifig", unit="squad", attack="attack")
-    parts: tuple[type[Part], ...] = (SquadStatus, SkirmishLedger, Clash)
 
     def check_army(self, scenario: Scenario, side: Side, army: Army) -> None:
         squads.check_army(scenario, army)
@@ -45,7 +41,7 @@ class Skirmish:
     def muster(self, scenario: Scenario, entry: UnitEntry, number: int, side: Side) -> Unit:
         return squads.muster(scenario, entry, number, side)
 
-    def new_ledger(self, scenario: Scenario, units: Iterable[Unit]) -> Part:
+    def new_ledger(self, scenario: Scenario, units: Iterable[Unit]) -> Ledger:
         return SkirmishLedger(big_armies=big_armies.is_on(scenario, units))
 
     def begin_turn(self, play: Play) -> None:
@@ -55,55 +51,24 @@ class Skirmish:
         for squad in play.state.living(play.state.side):
             play.change(squad.id, status=status(squad).rested())
 
-    def carry_out(self, play: Play, order: o.Order) -> None:
-        match order:
-            case o.Move():
-                movement.move(play, order)
-            case o.Attack():
-                attack.attack(play, order)
-            case o.Charge():
-                attack.charge(play, order)
-            case o.Defend():
-                attack.defend(play, order)
-            case o.Suggest():
-                critical_miss.suggest(play, order)
-            case o.Accept():
-                critical_miss.accept(play)
-            case o.Dispute():
-                critical_miss.dispute(play, order)
-            case o.Rule():
-                critical_miss.rule(play, order)
-            case _:
-                raise Illegal(f"A skirmish has no “{order.verb}”. Squads move, attack and charge.")
+    def no_such_order(self, order: o.Order) -> str:
+        return f"A skirmish has no “{order.verb}”. Squads move, attack and charge."
 
-    def options(self, state: State) -> Iterator[Option]:
-        if state.pending:
-            yield from decisions.answers(state)
-            return
-        for squad in [] if state.deploying else state.living(state.side):
-            free = allowed(movement.check_may_move, state, squad)
-            if (
-                free
-                and not movement.held_by(state, squad)
-                and can_move(state, squad.models, Gait())
-            ):
-                yield Option(o.Move((squad.id,)), unit_label(state, squad))
-            for enemy in state.living(other(state.side)):
-                if allowed(attack.check_attack, state, squad, enemy):
-                    yield Option(o.Attack(squad.id, enemy.id), target_label(state, squad, enemy.id))
-                apart = not movement.touching(state, squad, enemy)
-                if free and apart and allowed(attack.check_charge, state, squad, enemy):
-                    yield Option(o.Charge(squad.id, enemy.id), target_label(state, squad, enemy.id))
+    def options(self, state: State) -> list[Option]:
+        """Squad by squad: its move, and then enemy by enemy."""
+        places: dict[object, int] = {number: place for place, number in enumerate(state.units)}
+
+        def rank(option: Option) -> list[int]:
+            named = (*o.units_of(option.order), o.target_of(option.order))
+            return [places.get(each, -1) for each in named]
+
+        return sorted(super().options(state), key=rank)
 
     def knows(self, unit: Unit, order: o.Order) -> bool:
-        known = o.Move | o.Attack | o.Charge | o.Defend | o.Suggest | o.Accept | o.Dispute | o.Rule
-        return isinstance(order, known) and o.target_of(order) != "blockade"
-
-    def standing_answer(self, state: State, standing: Standing) -> o.Order | None:
-        return decisions.standing_answer(state, standing)
+        return super().knows(unit, order) and o.target_of(order) != "blockade"
 
     def odds(self, state: State, order: o.Order) -> Odds:
-        if isinstance(order, o.Defend) and state.pending:
+        if isinstance(order, Defend) and state.pending:
             return odds_of(state, clash_of(state))
         if not isinstance(order, o.Attack | o.Charge):
             raise Illegal("In a skirmish there are odds for an attack and for a charge.")
@@ -150,7 +115,7 @@ class Skirmish:
                 yield squad.title
 
     def _attackers(self, state: State) -> list[int]:
-        orders = (option.order for option in self.options(state))
+        orders = [] if state.pending else [option.order for option in self.options(state)]
         return list(dict.fromkeys(each.unit for each in orders if isinstance(each, o.Assault)))
 
 
@@ -165,4 +130,4 @@ def _could_attack_after_a_move(state: State, squad: Unit) -> bool:
     return False
 
 
-RULES = Skirmish()
+RULES = Skirmish("engine.skirmish")

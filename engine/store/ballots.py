@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from engine.core.orders import Ruling
 from engine.formats import saving
+from engine.skirmish.critical_miss import Ruling
 from engine.store import timers
 from engine.store.tables import BallotRow, GameRow
 from engine.store.transaction import Transaction

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import undefer
 
-from engine.core import orders as o
 from engine.core.dice import commitment
 from engine.core.prose import listed
 from engine.core.scene import Event, Scene
@@ -139,7 +138,7 @@ def _scene_at(tx: Transaction, game: GameRow, number: int) -> Scene | None:
 def _keep_for_undo(tx: Transaction, game: GameRow, steps: Sequence[Step]) -> None:
     undoable: list[Step] = []
     for step in steps:
-        final = step.drawn or step.by_default or isinstance(step.order, o.Draw | o.Rule)
+        final = step.drawn or step.by_default or step.order.irrevocable
         undoable = [] if final else [*undoable, step]
     older = delete(SnapshotRow).filter_by(game=game.id, moment="before")
     if len(undoable) == len(steps):  # the orders before these may still be undone after them

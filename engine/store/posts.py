@@ -10,7 +10,7 @@ from msgspec import Struct
 from engine.core.options import Option
 from engine.core.scenario import House
 from engine.core.scene import Event
-from engine.core.sides import Decision, Side, Speaker
+from engine.core.sides import Side, Speaker
 
 
 class Prompt(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -18,7 +18,7 @@ class Prompt(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     moment: int  # the state's number: the controls hold for as long as it does
     who: Speaker
-    decision: Decision
+    decision: str
     waiting_for: str
     turn_of: Side
     member: int | None = None  # none for the moderators and the computer

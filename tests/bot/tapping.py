@@ -2,6 +2,9 @@
 
 from msgspec.structs import replace
 
+from engine.battle.bridge.shunt import Shunt
+from engine.battle.movement import Advance
+from engine.battle.vehicles.transports import Disembark
 from engine.computer import choose
 from engine.core import orders as o
 from engine.core.geometry import BEARINGS
@@ -32,7 +35,7 @@ class Tapper:
         if isinstance(order, o.Travel):
             await self._send(state, order)
         else:
-            plain = {o.Shunt: {"aim": None}, o.Disembark: {"to": None}}.get(type(order), {})
+            plain = {Shunt: {"aim": None}, Disembark: {"to": None}}.get(type(order), {})
             await self._choose(self.panel, str(replace(order, **plain)))
         if "Confirm" not in labels(self.panel):
             return False
@@ -62,7 +65,7 @@ class Tapper:
     async def _send(self, state, order):
         if (other_gait := f"{order.verb.capitalize()} instead") in labels(self.panel):
             await self.click(self.panel, other_gait)
-        if isinstance(order, o.Advance) and not select(self.panel, "Advance"):  # tanks only move
+        if isinstance(order, Advance) and not select(self.panel, "Advance"):  # tanks only move
             order = o.Move(order.units, order.to)
         order = replace(order, units=order.units[:10], formation=None)
         to = replace(order.to, inches=None) if isinstance(order.to, o.Heading) else order.to

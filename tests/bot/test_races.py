@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 
-from engine.core.notation import parse
 from engine.core.refusals import Refusal
+from engine.notation import parse
 from engine.service import play, scheduler
 from engine.service.controls import Control, Stale
 from engine.store import journal

@@ -43,7 +43,7 @@ async def test_a_units_own_defence_can_be_removed_and_the_sides_then_answers(tab
     await table.order(table.mara, "attack 1 11", dice=ALL_MISS)
     shown = (await table.tomas.slash(table.here, "standing", defence="counter", unit=13)).response
     await pick(table.tomas, shown, "Remove", "When attacked (unit 11)")
-    assert (await table.state()).private["east"].standing.defence_of == {13: "counter"}
+    assert (await table.state()).private["east"].standing["defence_of"] == {13: "counter"}
     assert await table.waiting() == "west orders"
     await pick(table.tomas, shown, "Remove", "When attacked (unit 13)")
     assert not select(shown, "Remove")
@@ -60,8 +60,11 @@ async def test_a_players_defaults_start_their_later_games(table):
     await table.tomas.slash(table.channel, "standing", defence="parry", default=True)
     await table.start(CLASH, quick=True)
     private = (await table.state()).private
-    assert (private["east"].standing.defence, private["east"].standing.accept) == ("parry", "usual")
-    assert private["west"].standing.defence == "best"
+    assert (private["east"].standing["defence"], private["east"].standing["accept"]) == (
+        "parry",
+        "usual",
+    )
+    assert private["west"].standing["defence"] == "best"
 
 
 async def test_commands_join_the_queue_while_the_opponent_decides(table):

@@ -44,7 +44,7 @@ async def test_undoing_an_attack_makes_its_buttons_stale_and_keeps_standing_orde
     await table.order(table.tomas, "standing suggest usual")
     await undo(table, table.mara)
     private = (await table.state()).private
-    assert (private["east"].standing.suggest, private["west"].queue) == ("usual", ())
+    assert (private["east"].standing["suggest"], private["west"].queue) == ("usual", ())
     await table.order(table.mara, "attack 1 11")
     async with table.unchanged():
         assert "out of date" in said(await table.tomas.click(asked, label="Parry"))

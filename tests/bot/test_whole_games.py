@@ -4,7 +4,7 @@ import json
 import pytest
 from PIL import Image
 
-from engine.core.orders import Leave
+from engine.battle.characters import Leave
 from engine.formats.records import read_record, verify
 from tests.bot.harness import labels, said
 from tests.bot.tapping import play_by_taps

@@ -6,15 +6,16 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from engine import referee, setup
+from engine.battle.characters import Leave
 from engine.content.library import bundled_scenario, choose_army
 from engine.core import orders as o
 from engine.core.army import UnitEntry
 from engine.core.dice import ScriptedDice, SeededDice
 from engine.core.geometry import BEARINGS, Point
-from engine.core.notation import parse
 from engine.core.refusals import Refusal
 from engine.core.scenario import PlacedUnit
 from engine.core.sides import SIDES, named, other
+from engine.notation import parse
 from engine.runner import OrderRunner, Step
 
 
@@ -108,7 +109,7 @@ def random_order(state, chance):
     """One of the options, with a destination made up where it needs one. Keen to fight."""
     options = [option.order for option in referee.options(state)]
     weights = [
-        0.15 if isinstance(order, o.End | o.Leave) else 3 if isinstance(order, o.Assault) else 1
+        0.15 if isinstance(order, o.End | Leave) else 3 if isinstance(order, o.Assault) else 1
         for order in options
     ]
     (order,) = chance.choices(options, weights)

@@ -8,7 +8,7 @@ from engine.content.library import bundled_scenario, choose_army
 from engine.core.army import Army, ModelEntry, UnitEntry
 from engine.core.dice import ScriptedDice, SeededDice
 from engine.core.geometry import Rect
-from engine.core.notation import parse
+from engine.notation import parse
 from engine.runner import OrderRunner, default_order
 from tests.engine.battle.test_whole_battles import PAIRS, brawl
 from tests.engine.playing import Game, new_game, play, random_game

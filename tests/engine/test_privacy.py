@@ -5,9 +5,9 @@ from msgspec.structs import replace
 
 from engine import referee
 from engine.core.dice import ScriptedDice
-from engine.core.notation import parse
 from engine.core.onlooker import scene_of
 from engine.core.orders import Attack
+from engine.notation import parse
 from engine.rulesets import rules_of
 from engine.runner import OrderRunner
 from tests.engine.playing import play, refusal

@@ -1,8 +1,8 @@
 import pytest
 
 from engine.core.dice import ScriptedDice
-from engine.core.notation import parse
 from engine.core.refusals import Refusal
+from engine.notation import parse
 from engine.runner import LONGEST_QUEUE, OrderRunner
 from tests.engine.playing import play, refusal
 from tests.engine.squads import ALL_MISS, far_apart, in_contact, melee, ranged, two_fights

@@ -8,10 +8,10 @@ import pytest
 from engine import referee
 from engine.core import orders as o
 from engine.core.dice import ScriptedDice, SeededDice
-from engine.core.notation import parse
 from engine.core.refusals import Refusal
 from engine.core.sides import SIDES
 from engine.formats import saving
+from engine.notation import parse
 from engine.runner import OrderRunner
 from tests.engine.guarantees import check_move
 from tests.engine.playing import new_game, play, random_game, random_order

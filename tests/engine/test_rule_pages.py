@@ -9,8 +9,8 @@ import pytest
 from engine.battle.rules import RULES as BATTLE
 from engine.content import rulebook
 from engine.core.house import read_house, settled
-from engine.core.notation import VERBS, parse
 from engine.core.profiles import WeaponTrait
+from engine.notation import VERBS, parse
 from engine.skirmish.ledger import HOUSE_RULES
 from engine.skirmish.mishaps import MISHAPS
 from tests.engine.playing import play

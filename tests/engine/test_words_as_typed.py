@@ -4,8 +4,10 @@ import pytest
 
 from engine.content import rulebook
 from engine.core import orders as o
-from engine.core.notation import parse, tidy_story
 from engine.core.refusals import Unreadable
+from engine.core.words import tidy_story
+from engine.notation import parse
+from engine.skirmish.clash import Suggest
 
 STORIES = [
     'the "flag"; it falls',
@@ -19,7 +21,7 @@ STORIES = [
 
 @pytest.mark.parametrize("story", STORIES)
 def test_a_story_is_kept_as_typed_and_reads_back_from_its_order(story):
-    order = o.Suggest("stumble", tidy_story(story))
+    order = Suggest("stumble", tidy_story(story))
     assert order.story == story
     assert parse(f"{order}; end") == [order, o.End()]
 

@@ -11,6 +11,7 @@ from bot.messages.reports import VOTES
 from engine import referee
 from engine.computer import choose
 from engine.core import orders as o
+from engine.skirmish.clash import Dispute
 from engine.store import games, outbox
 from engine.store.tables import BallotRow, PostRow
 from tests.loopback.server import Asked, buttons, until
@@ -78,7 +79,7 @@ class Table:
     def _choose(self, state):
         """Whoever may dispute does, so that there are votes."""
         pleas = [each.order for each in referee.options(state)] if state.pending else []
-        pleas = [order for order in pleas if isinstance(order, o.Dispute)]
+        pleas = [order for order in pleas if isinstance(order, Dispute)]
         return self.chance.choice(pleas) if pleas else choose(state, "recruit")
 
     async def _give(self, game, order):

@@ -1,7 +1,7 @@
 """Where a flung model comes down, and what lava does to it."""
 
 import math
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
@@ -9,18 +9,37 @@ from engine.battle.losses import alter, lose
 from engine.battle.straight_lines import Slide, is_free, stopping_places
 from engine.core.dice import lined_up
 from engine.core.geometry import BEARINGS, Direction, Point, direction
-from engine.core.orders import FlingAim
+from engine.core.orders import (
+    Phrase,
+)
 from engine.core.play import Play
 from engine.core.prose import count
 from engine.core.scene import Fallen, Roll
 from engine.core.state import State
 from engine.core.units import Model
+from engine.core.words import Words
 from engine.movement.ground import nearest_free_ground
 
 # Far enough over the edge for a base to overlap the lava once its place is rounded.
 DIP = 0.02
 # Models are set down a hair apart. One that could only take up that slack has no room to fly.
 SLACK = 0.05
+
+
+class FlingAim(Phrase, frozen=True, tag="FlingAim"):
+    way: Literal["lava", "none"] | Direction = "lava"
+    inches: float | None = None
+
+
+def read_aim(words: Words) -> FlingAim:
+    words.maybe(["toward"])
+    if words.maybe(["lava"]):
+        return FlingAim("lava")
+    if words.maybe(["none"]):
+        return FlingAim("none")
+    if way := words.maybe(BEARINGS):
+        return FlingAim(way, words.maybe_inches())
+    words.fail("lava, none or a direction", ["lava", "none", *BEARINGS])
 
 
 class Landing(NamedTuple):

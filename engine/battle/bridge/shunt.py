@@ -1,13 +1,14 @@
 """Shunting: a charge in which the chargers try to fling their opponents instead of striking."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import cast
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.battle.bridge.contest import Account, Contest
-from engine.battle.bridge.fling import Landing, burn, landing
+from engine.battle.bridge.fling import FlingAim, Landing, burn, landing, read_aim
 from engine.battle.bridge.shunt_charge import (
     check_shuntable,
     check_shunter,
@@ -22,14 +23,36 @@ from engine.battle.party import party_of
 from engine.battle.status import record
 from engine.battle.vehicles.wrecks import bail_out
 from engine.core.casualties import models_left
-from engine.core.orders import Fling, FlingAim, Shunt
+from engine.core.declarations import Adjustment, Decision, OrderRule
+from engine.core.geometry import BEARINGS, Direction
+from engine.core.options import Option
+from engine.core.orders import (
+    Answer,
+    Assault,
+    SetStanding,
+)
 from engine.core.parts import Part
 from engine.core.play import Play
 from engine.core.prose import count, inches, toll
 from engine.core.scene import Aim, Burst, Flight, Kind, Mark, Roll, Spotlight
 from engine.core.sides import other, player
-from engine.core.state import Pending, State
+from engine.core.standing import StandingOrder
+from engine.core.state import State
 from engine.core.units import Model, ModelKey
+from engine.core.words import Verb, Words
+
+
+class Shunt(Assault, frozen=True, tag="Shunt"):
+    verb = "shunt"
+    aim: FlingAim | None = None  # toward the lava unless given
+
+
+class Fling(Answer, frozen=True, tag="Fling"):
+    verb = "fling"
+    aim: FlingAim
+
+    def as_standing(self) -> list[SetStanding]:
+        return [SetStanding("fling", self.aim.way)]
 
 
 class Shunting(Part, Struct, frozen=True, tag="Shunting"):
@@ -133,7 +156,7 @@ class _Tries:
             self.step, tries=tuple(self.tries), loser=charger.key, inches=far, flung=flung
         )
         question = f"You may fling {who} up to {inches(far)}. Which way?"
-        play.update(pending=Pending(other(play.state.side), "fling", question, step))
+        FLING.ask(play, other(play.state.side), question, step)
         self.account.details.append(f"{contest}: {who} may be flung {inches(far)}.")
         self._tell(
             "shunt",
@@ -226,3 +249,58 @@ class _Tries:
     def _name(self, model: Model) -> str:
         unit = self.play.state.units[model.unit]
         return unit.title if unit.size == 1 else f"one of {unit.title}"
+
+
+def _flings(state: State) -> Iterator[Option]:
+    step, loser = flung_charger(state)
+    aims = [FlingAim("lava"), *map(FlingAim, BEARINGS), FlingAim("none")]
+    for aim in aims:
+        down = landing(state, loser, aim, step.inches)
+        if not down:
+            yield Option(Fling(aim), "Leave it be", "It keeps its other tries")
+            continue
+        ground = f"{inches(math.dist(loser.at, down.at))} to {state.table.square_at(down.at)}"
+        label = "Toward the lava" if aim.way == "lava" else aim.way.title()
+        note = "Into the lava" if down.in_lava else ground
+        yield Option(Fling(aim), label, note, usual=aim.way == "lava")
+
+
+def _read_shunt(words: Words) -> Shunt:
+    return Shunt(words.unit(), words.target(), read_aim(words) if words.next else None)
+
+
+def _aims(_: State, order: Shunt) -> Iterator[Adjustment]:
+    aims = [
+        (None, "toward the lava"),
+        *((FlingAim(way), way) for way in BEARINGS),
+        (FlingAim("none"), "do not fling"),
+    ]
+    yield Adjustment("Aim", [(replace(order, aim=aim), label) for aim, label in aims])
+
+
+SHUNT = OrderRule(
+    Shunt,
+    shunt,
+    [Verb("shunt 3 12 or shunt 3 12 west 3", _read_shunt)],
+    adjustments=_aims,
+    hint="A shunt can fling them into the lava, but a loser can be flung too.",
+)
+AIM = Verb("fling lava or fling west 3", lambda words: Fling(read_aim(words)))
+FLING = Decision(
+    name="fling",
+    waiting="to aim a fling",
+    status="{} aims a fling",
+    answers=(OrderRule(Fling, answer_fling, [AIM]),),
+    options=_flings,
+    standing=StandingOrder(
+        key="fling",
+        title="When they lose a shunt",
+        about="Where a charger goes when it loses a shunt",
+        choices={"lava": "fling toward the lava", "none": "do not fling", "ask": "ask me"}
+        | {way: f"fling {way}" for way in BEARINGS},
+        answer=lambda _, way: Fling(FlingAim(cast(Direction, way))),
+        quick="lava",
+        default="lava",
+    ),
+    hint="You won the shunt, so you say where their model flies.",
+)

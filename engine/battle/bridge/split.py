@@ -1,6 +1,7 @@
 """Units that a shunt has split: fighting on, or regrouping."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Literal, cast
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -9,17 +10,33 @@ from engine.battle.field import Field
 from engine.battle.losses import lose, part_ways
 from engine.battle.party import KEEP_OFF, Party, party_of
 from engine.battle.status import mark, record
+from engine.core.declarations import Decision, OrderRule
 from engine.core.geometry import within
 from engine.core.measuring import LINK, groups, least_gap, together
-from engine.core.orders import Split
+from engine.core.options import Option
+from engine.core.orders import (
+    Answer,
+    SetStanding,
+)
 from engine.core.parts import Part
 from engine.core.play import Play
 from engine.core.prose import count, inches
 from engine.core.scene import Aim, Spotlight
-from engine.core.state import Pending, State
+from engine.core.standing import StandingOrder
+from engine.core.state import State
 from engine.core.units import Model, Unit
+from engine.core.words import Verb
 from engine.movement.forced_moves import plan_regroup
 from engine.movement.plan import trail
+
+SplitChoice = Literal["regroup", "fight"]
+
+
+class Split(Answer, frozen=True, tag="Split"):
+    choice: SplitChoice
+
+    def as_standing(self) -> list[SetStanding]:
+        return [SetStanding("split", self.choice)]
 
 
 class Splits(Part, Struct, frozen=True, tag="Splits"):
@@ -69,7 +86,7 @@ def settle_splits(play: Play, splits: Splits) -> None:
     unit, strays = strays_of(play.state, splits)
     cut_off = count(len(strays), "model")
     question = f"{unit.title} is split, with {cut_off} cut off. Regroup, or fight on?"
-    play.update(pending=Pending(unit.side, "split", question, splits))
+    SPLIT.ask(play, unit.side, question, splits)
     marks = [Spotlight(stray.at) for stray in strays]
     play.tell(
         "split",
@@ -147,3 +164,29 @@ def regroup(play: Play) -> None:
             marks=[trail(unit.id, strays, plan)],
             details=[f"Its strays move up to {inches(plan.inches)}, and that is the unit's move."],
         )
+
+
+def _splits(state: State) -> Iterator[Option]:
+    _, strays = strays_of(state, pending_splits(state))
+    waits = "No shooting, charging or shunting until it is together"
+    yield Option(Split("regroup"), "Regroup", waits, usual=True)
+    yield Option(Split("fight"), "Fight on", count(len(strays), "stray dies", "strays die"))
+
+
+CHOICES = [Verb("regroup", lambda _: Split("regroup")), Verb("fight", lambda _: Split("fight"))]
+SPLIT = Decision(
+    name="split",
+    waiting="to regroup or fight on",
+    status="{}: fight or regroup?",
+    answers=(OrderRule(Split, answer_split, CHOICES),),
+    options=_splits,
+    standing=StandingOrder(
+        key="split",
+        title="When split by a shunt",
+        about="What a unit does when a shunt splits it",
+        choices={"ask": "ask me", "regroup": "regroup", "fight": "fight on"},
+        answer=lambda _, choice: Split(cast(SplitChoice, choice)),
+        quick="regroup",
+    ),
+    hint="A unit that regroups spends its moves on that, until it is together.",
+)

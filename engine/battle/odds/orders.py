@@ -1,5 +1,8 @@
 """From an order to its odds."""
 
+from engine.battle.bridge.fling import FlingAim
+from engine.battle.bridge.shunt import Fling, Shunt
+from engine.battle.bridge.split import Split
 from engine.battle.field import Field
 from engine.battle.odds.melee import charge_odds, run_over_odds
 from engine.battle.odds.shooting import shooting_odds
@@ -12,9 +15,9 @@ from engine.core.state import State
 
 def odds_of(state: State, order: o.Order) -> Odds:
     decision = state.pending and state.pending.decision
-    if isinstance(order, o.Fling) and decision == "fling":
+    if isinstance(order, Fling) and decision == "fling":
         return fling_odds(state, order.aim)
-    if isinstance(order, o.Split) and decision == "split":
+    if isinstance(order, Split) and decision == "split":
         return split_odds(state, order.choice)
     if not isinstance(order, o.Assault):
         raise Illegal("There are odds for shooting, a charge, a shunt and a run-over.")
@@ -27,6 +30,6 @@ def odds_of(state: State, order: o.Order) -> Odds:
             return shooting_odds(field, party, foe)
         case o.Charge():
             return charge_odds(field, party, foe)
-        case o.Shunt():
-            return shunt_odds(field, party, foe, order.aim or o.FlingAim())
+        case Shunt():
+            return shunt_odds(field, party, foe, order.aim or FlingAim())
     return run_over_odds(field, party, foe)

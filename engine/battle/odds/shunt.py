@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from engine.battle import charging
 from engine.battle.bridge.contest import contests
-from engine.battle.bridge.fling import doom, landing
+from engine.battle.bridge.fling import FlingAim, doom, landing
 from engine.battle.bridge.shunt import flung_charger
 from engine.battle.bridge.shunt_charge import (
     check_shuntable,
@@ -19,7 +19,7 @@ from engine.battle.bridge.shunt_charge import (
     opponent_of,
     way_to_shunt,
 )
-from engine.battle.bridge.split import pending_splits, strays_of
+from engine.battle.bridge.split import SplitChoice, pending_splits, strays_of
 from engine.battle.field import Field
 from engine.battle.melee.strikes import to_strike
 from engine.battle.odds.outlooks import arrived, objection, percent
@@ -27,7 +27,6 @@ from engine.battle.party import Foe, Party
 from engine.core.dice import chance_of
 from engine.core.measuring import in_contact
 from engine.core.odds import Chances, Odds, Outlook, Tally, binomial, gathered
-from engine.core.orders import FlingAim, SplitChoice
 from engine.core.prose import count
 from engine.core.refusals import Illegal
 from engine.core.state import State

@@ -21,6 +21,7 @@ from engine.battle.shooting.templates import (
 from engine.battle.status import record
 from engine.battle.vehicles.wrecks import clear_wrecks
 from engine.battle.weapons import to_hit
+from engine.core.declarations import OrderRule
 from engine.core.dice import lined_up, plain
 from engine.core.orders import Attack, Target
 from engine.core.play import Play
@@ -111,3 +112,6 @@ def _hit_all_touched(
         harm.hit(each, label, weapon, taken)
     scores = [f"{count(len(n), 'hit')} on {title_of(each)}" for each, n in hits.values() if n]
     return f"{weapon.name}: {listed(scores) or 'no base is touched'}."
+
+
+SHOOT = OrderRule(Attack, shoot)

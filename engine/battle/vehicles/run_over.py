@@ -19,20 +19,33 @@ from engine.battle.party import (
 from engine.battle.status import record
 from engine.battle.vehicles.driving import Road
 from engine.battle.vehicles.wrecks import clear_wrecks
+from engine.core.declarations import OrderRule
 from engine.core.dice import plain
 from engine.core.measuring import CONTACT
 from engine.core.options import allowed
-from engine.core.orders import RunOver
+from engine.core.orders import (
+    Assault,
+)
 from engine.core.play import Play
 from engine.core.profiles import Weapon
 from engine.core.prose import count, inches, inches_over
 from engine.core.refusals import Illegal
 from engine.core.scene import Aim, Burst, Mark
 from engine.core.units import Model
+from engine.core.words import Verb
 from engine.movement.plan import Plan
 
 TRACKS = Weapon(name="Tracks", kind="melee", s=10, ap=2)
 LARGE_UNIT = 10
+
+
+class RunOver(Assault, frozen=True, tag="RunOver"):
+    verb = "runover"
+    repeatable = True
+
+    @property
+    def spoken(self) -> str:
+        return "run over"
 
 
 def dice_for_hits(foe: Foe) -> int:
@@ -122,3 +135,11 @@ def run_over(play: Play, order: RunOver) -> None:
     headline = f"{tank.title} runs over {title_of(foe)}"
     harm.tell("run-over", headline, victim.outcome(), marks, last=details if again else [])
     clear_wrecks(play, harm)
+
+
+RUN_OVER = OrderRule(
+    RunOver,
+    run_over,
+    [Verb("runover 5 12", lambda words: RunOver(words.unit(), words.target()))],
+    hint="A tank can run a unit over. Over 10 models take two dice of hits.",
+)

@@ -1,13 +1,21 @@
 """Getting into a transport, and out of it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+
+from msgspec.structs import replace
 
 from engine.battle.field import Field
 from engine.battle.party import KEEP_OFF, Party, party_of
 from engine.battle.status import record, status_of
-from engine.core.geometry import Point
+from engine.core.declarations import Adjustment, OrderRule
+from engine.core.geometry import BEARINGS, Point
 from engine.core.measuring import in_the_way, lines_within, reaches
-from engine.core.orders import Destination, Disembark, Embark
+from engine.core.orders import (
+    Destination,
+    Heading,
+    Pairing,
+    UnitOrder,
+)
 from engine.core.play import Play
 from engine.core.prose import count, inches_over
 from engine.core.refusals import Illegal
@@ -15,11 +23,23 @@ from engine.core.scene import Aim, Trail
 from engine.core.sight import footing
 from engine.core.state import State
 from engine.core.units import ModelKey, Unit, middle
+from engine.core.words import Verb, Words
 from engine.movement.disembarking import all_get_out, plan_disembark
 from engine.movement.plan import Gait
 
 BOARDING = 2
 GETTING_OUT = Gait(keep_off=KEEP_OFF)
+
+
+class Embark(Pairing, frozen=True, tag="Embark"):
+    verb = "embark"
+    while_deploying = True
+
+
+class Disembark(UnitOrder, frozen=True, tag="Disembark"):
+    verb = "disembark"
+    while_deploying = True
+    to: Destination | None = None  # toward the enemy's edge unless given
 
 
 def passengers_of(state: State, transport: Unit) -> Party | None:
@@ -139,3 +159,21 @@ def get_out(play: Play, party: Party, transport: Unit, places: Mapping[ModelKey,
         play.change(member.id, inside=None)
     ferried = transport.side == play.state.side and status_of(transport).drove > 0
     record(play, party.id, disembarked=True, ferried=ferried, moved=ferried or party.deeds.moved)
+
+
+def _read_disembark(words: Words) -> Disembark:
+    return Disembark(words.unit(), words.destination() if words.next else None)
+
+
+def _ways_out(state: State, order: Disembark) -> Iterator[Adjustment]:
+    if not state.deploying:
+        ways = [(None, "forward"), *((Heading(way), way) for way in BEARINGS)]
+        yield Adjustment("Way out", [(replace(order, to=to), label) for to, label in ways])
+
+
+EMBARK = OrderRule(
+    Embark, embark, [Verb("embark 3 5", lambda words: Embark(words.unit(), words.unit()))]
+)
+DISEMBARK = OrderRule(
+    Disembark, disembark, [Verb("disembark 3 F5", _read_disembark)], adjustments=_ways_out
+)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from functools import cached_property
 
+from engine.battle.vehicles.transports import Disembark
 from engine.computer.estimates import ForceMatchup
 from engine.computer.forces import Foe, Force
 from engine.computer.goals.crossing import BLOCKADE, POST, PULL, Race
@@ -128,7 +129,7 @@ class BreakThrough(Race):
         if force.may_move and short < force.pace:
             yield from (o.Move((force.id,), spot) for spot in spots)
         if force.passengers and short < POST:
-            yield from (o.Disembark(force.passengers[0].id, spot) for spot in spots)
+            yield from (Disembark(force.passengers[0].id, spot) for spot in spots)
         if not force.may_move and short < force.reach["charge"]:
             yield from (order for order in force.assaults if isinstance(order, o.Charge))
 

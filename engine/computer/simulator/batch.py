@@ -13,11 +13,11 @@ from engine import referee
 from engine.computer.simulator import guarantees
 from engine.computer.simulator.games import Player, SimulatedGame, Simulation
 from engine.core.geometry import Point
-from engine.core.orders import Defend
 from engine.core.refusals import BadSetup, Refusal
 from engine.core.scene import Fallen, Kind
 from engine.core.sides import Side, Winner, named
 from engine.runner import Step
+from engine.skirmish.attack import Defend
 
 LONGEST_GAME = 20_000  # orders
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 
+from engine.battle.movement import Run
 from engine.core import orders as o
 from engine.core.geometry import EPSILON, within
 from engine.core.measuring import together
@@ -48,7 +49,7 @@ def _too_far(step: Step, moved: list[tuple[Model, Model]]) -> Iterator[str]:
     """In a straight line. A run is allowed the highest die that the order rolled."""
     run = max((face for _, face in step.drawn), default=0)
     for was, model in moved:
-        allowed = run if isinstance(step.order, o.Run) else run + model.profile.move
+        allowed = run if isinstance(step.order, Run) else run + model.profile.move
         if not within(inches := math.dist(was.at, model.at), allowed):
             yield f'model {model.key} went {inches:.2f}", and may go {allowed:g}"'
 

@@ -16,10 +16,10 @@ from bot.runtime.database import Database
 from engine import referee
 from engine.computer import choose
 from engine.content.library import bundled_army
-from engine.core import orders as o
-from engine.core.notation import parse
+from engine.notation import parse
 from engine.service import challenges, follows, library, play, preferences, threads, votes
 from engine.service.starting import Player
+from engine.skirmish.clash import Dispute
 from engine.store import games, outbox
 from engine.store.migrating import latest_revision
 from engine.store.transaction import Caller, Shards
@@ -83,7 +83,7 @@ class Stock:
 
 def next_order(state):
     answers = [each.order for each in referee.options(state)] if state.pending else []
-    return next((a for a in answers if isinstance(a, o.Dispute)), None) or choose(state, "recruit")
+    return next((a for a in answers if isinstance(a, Dispute)), None) or choose(state, "recruit")
 
 
 async def _fill(database):

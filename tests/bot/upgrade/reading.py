@@ -18,10 +18,10 @@ from engine.content.library import read_army, read_scenario
 from engine.core.army import Army
 from engine.core.scenario import Scenario
 from engine.core.scene import Event
-from engine.core.standing import Standing
-from engine.core.state import State
+from engine.core.state import Instructions, Standing, State
 from engine.formats import saving
 from engine.formats.records import read_record
+from engine.rulesets import STANDING_ORDERS
 from engine.store.games import Terms
 from engine.store.posts import Post
 
@@ -70,7 +70,8 @@ def blobs(tables):
 
 
 def loaded(blob, kind):
-    return saving.load(blob, kind)
+    value = saving.load(blob, kind)
+    return _with_defaults(value) if kind is Standing else value
 
 
 def read_file(path):
@@ -93,6 +94,8 @@ def spelled_out(value):
     """
     if isinstance(value, Scenario):  # one that names no side used to be read as naming west
         value = msgspec.structs.replace(value, side=value.opening_side)
+    if isinstance(value, Instructions):
+        value = msgspec.structs.replace(value, standing=_with_defaults(value.standing))
     if isinstance(value, msgspec.Struct):
         config, fields = value.__struct_config__, msgspec.structs.astuple(value)
         keys = range(len(fields)) if config.array_like else value.__struct_encode_fields__
@@ -140,6 +143,11 @@ def army_name(blob):
 def warpost(*arguments):
     command = [sys.executable, "-c", "from bot.cli import main; main()", *arguments]
     return subprocess.run(command, capture_output=True, text=True)
+
+
+def _with_defaults(standing):
+    values = {key: each.value(standing) for key, each in STANDING_ORDERS.items()}
+    return {"defence_of": {}} | standing | values
 
 
 def _in_order(connection, table):

@@ -229,7 +229,7 @@ async def test_a_server_keeps_its_armies_scenarios_settings_and_ladder(upgraded,
     await table.start(by=table.sam, scenario="cross-the-bridge", army="night wätch")
     state = await table.state()
     assert [unit.name for unit in state.living("west")] == ["Captain", "Wardens", "Cart"]
-    assert state.private["west"].standing.fling == "ask"
+    assert state.private["west"].standing["fling"] == "ask"
     await play_until(table, lambda now: now.turn, passing)
     assert f"Game {table.games}" in public(table.news)[-1].content
 

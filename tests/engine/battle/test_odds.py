@@ -11,10 +11,10 @@ from engine import referee
 from engine.battle.odds import shunt
 from engine.battle.rules import RULES
 from engine.core.dice import SeededDice
-from engine.core.notation import parse
 from engine.core.orders import End
 from engine.core.refusals import Illegal
-from engine.core.standing import QUICK
+from engine.notation import parse
+from engine.rulesets import quickened
 from tests.engine.battle.forces import (
     CARBINE,
     FIST,
@@ -134,7 +134,7 @@ def test_the_referees_own_dice_agree(units, line):
     for _ in range(TRIALS):
         state = referee.apply(game.state, "west", order, dice).state
         while state.pending:
-            answer = RULES.standing_answer(state, QUICK)
+            answer = RULES.standing_answer(state, quickened({}))
             state = referee.apply(state, state.pending.who, answer, dice).state
         kills[game.alive(11) - len(state.units[11].models)] += 1
     assert_agrees(kills, odds(game, line).outlooks[0].chances)

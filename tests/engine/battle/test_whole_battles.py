@@ -8,8 +8,13 @@ import pytest
 from msgspec.structs import replace
 
 from engine import referee, setup
+from engine.battle.bridge.fling import FlingAim
+from engine.battle.bridge.shunt import Shunt
+from engine.battle.characters import Join, Leave
 from engine.battle.field import Field
 from engine.battle.rules import RULES
+from engine.battle.vehicles.run_over import RunOver
+from engine.battle.vehicles.transports import Disembark, Embark
 from engine.content.library import bundled_army, bundled_scenario
 from engine.core import orders as o
 from engine.core.dice import ScriptedDice, SeededDice
@@ -59,19 +64,19 @@ def brawl(seed, west, east, turns=3):
 
 def fierce_order(state, chance):
     options = (option.order for option in referee.options(state))
-    close = [order for order in options if isinstance(order, o.Charge | o.Shunt | o.RunOver)]
+    close = [order for order in options if isinstance(order, o.Charge | Shunt | RunOver)]
     if not close or chance.random() < 0.2:
         return random_order(state, chance)
     order = chance.choice(close)
-    if isinstance(order, o.Shunt):
-        return replace(order, aim=o.FlingAim(chance.choice(["lava"] * 6 + ["none", *BEARINGS])))
+    if isinstance(order, Shunt):
+        return replace(order, aim=FlingAim(chance.choice(["lava"] * 6 + ["none", *BEARINGS])))
     return order
 
 
 def check_step(step):
     before, after = step.before, step.after
     assert step.events, f"{step.order} told nothing"
-    if isinstance(step.order, o.Move | o.RunOver):
+    if isinstance(step.order, o.Move | RunOver):
         check_move(before, after)
     elif isinstance(step.order, o.Charge):
         check_move(before, after, 6)
@@ -106,11 +111,11 @@ def check_options(state):
     orders = [
         *(
             kind(*pair)
-            for kind in (o.Attack, o.Charge, o.Shunt, o.RunOver)
+            for kind in (o.Attack, o.Charge, Shunt, RunOver)
             for pair in product(ours, theirs)
         ),
-        *(kind(*pair) for kind in (o.Join, o.Embark) for pair in product(ours, ours)),
-        *(kind(number) for kind in (o.Leave, o.Disembark) for number in ours),
+        *(kind(*pair) for kind in (Join, Embark) for pair in product(ours, ours)),
+        *(kind(number) for kind in (Leave, Disembark) for number in ours),
     ]
     assert all(RULES.knows(state.units[n], order) for order in listed for n in o.units_of(order))
     for order in orders:

@@ -6,8 +6,8 @@ from engine.computer.simulator.batch import play_and_summarise, simulate
 from engine.computer.simulator.report import Share, report
 from engine.core.dice import SeededDice
 from engine.core.geometry import Point
-from engine.core.notation import parse
 from engine.core.play import Play
+from engine.notation import parse
 from engine.runner import Step
 from tests.engine.battle.forces import open_battle, row, unit
 from tests.engine.computer.thinking import match

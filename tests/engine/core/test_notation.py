@@ -4,11 +4,22 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from engine.battle.bridge.fling import FlingAim
+from engine.battle.bridge.shunt import Fling, Shunt
+from engine.battle.bridge.split import Split
+from engine.battle.characters import Join, Leave
+from engine.battle.movement import Advance, Run
+from engine.battle.vehicles.run_over import RunOver
+from engine.battle.vehicles.transports import Disembark, Embark
 from engine.core import orders as o
 from engine.core.geometry import BEARINGS, Point
-from engine.core.notation import LONGEST_STORY, LONGEST_TEXT, VERBS, parse, tidy_story
 from engine.core.refusals import Unreadable
-from engine.core.standing import CHOICES
+from engine.core.words import LONGEST_STORY, tidy_story
+from engine.notation import LONGEST_TEXT, VERBS, parse
+from engine.rulesets import STANDING_ORDERS
+from engine.skirmish.attack import Defend
+from engine.skirmish.clash import Dispute, Mishap, Suggest
+from engine.skirmish.critical_miss import Accept, Rule
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 
@@ -22,29 +33,29 @@ WRITTEN = {
     "move 3 northeast column": o.Move((3,), o.Heading("northeast"), "column"),
     "move 3 toward 12 block": o.Move((3,), o.Toward(12), "block"),
     "move 1,2,6 east loose": o.Move((1, 2, 6), o.Heading("east"), "loose"),
-    "run 3 toward blockade": o.Run((3,), o.Toward("blockade")),
-    "advance 3 F5": o.Advance((3,), F5),
+    "run 3 toward blockade": Run((3,), o.Toward("blockade")),
+    "advance 3 F5": Advance((3,), F5),
     "attack 3 12": o.Attack(3, 12),
     "charge 3 blockade": o.Charge(3, "blockade"),
-    "shunt 3 12": o.Shunt(3, 12),
-    "shunt 3 12 west 3": o.Shunt(3, 12, o.FlingAim("west", 3.0)),
-    "runover 5 12": o.RunOver(5, 12),
-    "join 1 3": o.Join(1, 3),
-    "leave 1": o.Leave(1),
-    "embark 3 5": o.Embark(3, 5),
-    "disembark 3": o.Disembark(3),
-    "disembark 3 F5": o.Disembark(3, F5),
+    "shunt 3 12": Shunt(3, 12),
+    "shunt 3 12 west 3": Shunt(3, 12, FlingAim("west", 3.0)),
+    "runover 5 12": RunOver(5, 12),
+    "join 1 3": Join(1, 3),
+    "leave 1": Leave(1),
+    "embark 3 5": Embark(3, 5),
+    "disembark 3": Disembark(3),
+    "disembark 3 F5": Disembark(3, F5),
     "end": o.End(),
-    "parry": o.Defend("parry"),
-    "counter": o.Defend("counter"),
-    'suggest stumble "Slips; falls"': o.Suggest("stumble", "Slips; falls"),
-    "accept": o.Accept(),
-    "dispute nothing": o.Dispute("nothing"),
-    "rule roll": o.Rule("roll"),
-    "fling lava": o.Fling(o.FlingAim("lava")),
-    "fling none": o.Fling(o.FlingAim("none")),
-    "regroup": o.Split("regroup"),
-    "fight": o.Split("fight"),
+    "parry": Defend("parry"),
+    "counter": Defend("counter"),
+    'suggest stumble "Slips; falls"': Suggest("stumble", "Slips; falls"),
+    "accept": Accept(),
+    "dispute nothing": Dispute("nothing"),
+    "rule roll": Rule("roll"),
+    "fling lava": Fling(FlingAim("lava")),
+    "fling none": Fling(FlingAim("none")),
+    "regroup": Split("regroup"),
+    "fight": Split("fight"),
     "resign": o.Resign(),
     "draw": o.Draw(),
     "standing defence best 3": o.SetStanding("defence", "best", 3),
@@ -135,7 +146,7 @@ def test_the_eight_directions_have_short_names():
     ],
 )
 def test_a_story_keeps_its_own_words(typed, story):
-    assert parse(typed) == [o.Suggest("stumble", story)]
+    assert parse(typed) == [Suggest("stumble", story)]
 
 
 @pytest.mark.parametrize("told", ['"a; b"', "“a; b” ", "a b"])
@@ -144,7 +155,7 @@ def test_orders_may_follow_a_story(told):
 
 
 def test_a_story_cannot_smuggle_in_an_order():
-    order = o.Suggest("stumble", tidy_story('trips"; resign; suggest nothing "'))
+    order = Suggest("stumble", tidy_story('trips"; resign; suggest nothing "'))
     assert parse(str(order)) == [order]
 
 
@@ -215,9 +226,15 @@ orders = st.one_of(
         destinations,
         st.sampled_from([None, *get_args(o.Formation)]),
     ),
-    st.builds(o.Shunt, units, targets, st.builds(o.FlingAim, directions, st.none() | hundredths)),
-    st.builds(o.Suggest, st.sampled_from(get_args(o.Mishap)), stories),
-    st.sampled_from([o.SetStanding(key, value) for key in CHOICES for value in CHOICES[key]]),
+    st.builds(Shunt, units, targets, st.builds(FlingAim, directions, st.none() | hundredths)),
+    st.builds(Suggest, st.sampled_from(get_args(Mishap)), stories),
+    st.sampled_from(
+        [
+            o.SetStanding(key, value)
+            for key in STANDING_ORDERS
+            for value in STANDING_ORDERS[key].choices
+        ]
+    ),
     st.sampled_from(list(WRITTEN.values())),
 )
 

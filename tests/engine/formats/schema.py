@@ -17,17 +17,23 @@ from msgspec import inspect
 from engine.core.army import Army
 from engine.core.scenario import Scenario
 from engine.core.scene import Event
-from engine.core.standing import CHOICES, Standing
-from engine.core.state import State
+from engine.core.state import Standing, State
 from engine.formats import saving
 from engine.formats.records import Record
-from engine.rulesets import RULE_SETS, house_keys
+from engine.rulesets import RULE_SETS, STANDING_ORDERS, house_keys
 from engine.store.ballots import Poll
 from engine.store.games import Terms
 from engine.store.posts import Post
 from engine.timed_events import EFFECTS
 
 FILE = Path(__file__).with_name("schema.txt")
+# Standing orders are kept in a dict, whose keys and defaults the rule sets declare.
+STANDING = msgspec.defstruct(
+    "Standing",
+    [(key, str, each.default) for key, each in STANDING_ORDERS.items()]
+    + [(f"{key}_of", dict[int, str], {}) for key, each in STANDING_ORDERS.items() if each.unit_of],
+)
+DECISIONS = {"deploy", "orders"}.union(*(rules.decisions for rules in RULE_SETS.values()))
 ROOTS = {
     "army": Army,
     "event": Event,
@@ -35,7 +41,7 @@ ROOTS = {
     "post": Post,
     "record": Record,
     "scenario": Scenario,
-    "standing": Standing,
+    "standing": STANDING,
     "state": State,
     "terms": Terms,
 }
@@ -44,7 +50,9 @@ REGISTERED = {
     r"events\[\]\.does": EFFECTS,
     r"(army|scenario)\.rules": RULE_SETS,
     r"scenario\.house\{key\}": {key for name in RULE_SETS for key in house_keys(name)},
-    **{rf"standing\.{key}": choices for key, choices in CHOICES.items()},
+    r"decision": DECISIONS,
+    r"SetStanding\.key": STANDING_ORDERS,
+    **{rf"standing\.{key}": each.choices for key, each in STANDING_ORDERS.items()},
 }
 # Other people's programs read records, so in these the order of the keys is held too.
 PUBLIC = ("record", "event", "mark=")
@@ -86,6 +94,8 @@ class Schema:
                 self.facts.add(f"{path} has {len(items)} items")
                 for place, item in enumerate(items):
                     self._describe(f"{path}[{place}]", item)
+            case inspect.DictType() if kind == inspect.type_info(Standing):
+                self.facts.add(f"{path} is <standing>")
             case inspect.DictType(key_type=key, value_type=value):
                 self._describe(f"{path}{{key}}", key)
                 self._describe(f"{path}{{}}", value)

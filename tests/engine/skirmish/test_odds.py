@@ -9,10 +9,12 @@ import pytest
 
 from engine import referee
 from engine.core.dice import SeededDice
-from engine.core.notation import parse
-from engine.core.orders import Attack, Defend, Suggest
+from engine.core.orders import Attack
 from engine.core.refusals import Illegal
+from engine.notation import parse
 from engine.rulesets import rules_of
+from engine.skirmish.attack import Defend
+from engine.skirmish.clash import Suggest
 from tests.engine.playing import new_game, play, position
 from tests.engine.squads import ALL_MISS, cavalry, in_contact, melee, ranged, tank
 

@@ -10,8 +10,8 @@ from engine.battle.rules import RULES
 from engine.content.rulebook import topic
 from engine.core.dice import SeededDice
 from engine.core.geometry import Point, Rect
-from engine.core.notation import parse
 from engine.core.table import Shelter, best_cover
+from engine.notation import parse
 from tests.engine.battle.forces import (
     CARBINE,
     FLAMER,
