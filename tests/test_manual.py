@@ -13,7 +13,7 @@ from bot.app import create_bot
 from bot.cli import app
 from bot.runtime.config import Config
 from engine import notation
-from engine.content.importing import LARGEST_UPLOAD
+from engine.content.limits import LARGEST_UPLOAD
 from engine.core import words
 from engine.runner import LONGEST_QUEUE
 from engine.service import limits

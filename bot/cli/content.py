@@ -29,9 +29,9 @@ def import_(
 
     Example: warpost army import my-list.rosz -o my-list.toml
     """
+    from engine.content.exporting import army_toml
     from engine.content.importing import import_army
     from engine.content.reports import army_report, army_summary
-    from engine.content.writing import army_toml
 
     data, scenarios = read_file(file), [open_scenario(scenario)] if scenario else []
     try:

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from engine import setup
-from engine.content.army_file import read_listed
+from engine.content.army_file import read_army_or_roster
 from engine.content.library import (
     bundled_file,
     bundled_scenario,
@@ -40,7 +40,7 @@ def open_army(name: str | None, scenario: Scenario, side: Side) -> Army:
     if name is None or (data := _file(name)) is None:
         return choose_army(name, scenario, side)
     try:
-        army, warnings = read_listed(data)
+        army, warnings = read_army_or_roster(data)
     except BadSetup as fault:
         raise BadSetup(f"{name}: {fault}") from None
     warn_of_encoding(name, warnings)

@@ -12,10 +12,11 @@ from bot.interactions.answering import answer, caller_of, deferred, member_of
 from bot.messages.text import cut, plain
 from bot.runtime.render_pool import Upload
 from bot.views.confirming import ask_to_delete
-from engine.content.importing import LARGEST_UPLOAD, import_army, import_scenario
+from engine.content.exporting import army_toml, scenario_toml
+from engine.content.importing import import_army, import_scenario
+from engine.content.limits import LARGEST_UPLOAD
 from engine.content.reports import army_report, scenario_report, scenario_scene
 from engine.content.text import decode
-from engine.content.writing import army_toml, scenario_toml
 from engine.core.army import Army
 from engine.core.scenario import Scenario
 from engine.core.words import tidy_story

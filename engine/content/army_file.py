@@ -1,16 +1,19 @@
-"""The army file format."""
+"""Reads an army from its TOML file, or from a list of squads such as `2 ranged, 2 tank`."""
 
+import re
+from collections.abc import Container
+from itertools import groupby
 from typing import Any, NamedTuple
 
-from engine.content.documents import read_toml
-from engine.content.faults import Faults
-from engine.content.limits import MOST_MODELS
-from engine.content.shaping import Shaper
-from engine.content.text import decode, is_roster
+from engine.content.limits import LONGEST_NAME, MOST_MODELS
+from engine.content.text import decode, is_roster, printable, quoted
+from engine.content.toml_reading import read_toml
+from engine.content.validation import Faults, Validator
 from engine.core.army import Army, UnitEntry
 from engine.core.profiles import LARGEST_UNIT
 from engine.core.refusals import BadSetup
 from engine.rulesets import rules_named
+from engine.setup import MOST_UNITS_A_SIDE
 
 ONLY_IN_SCENARIOS = {"extends", "table", "zones", "victory"}
 
@@ -20,7 +23,7 @@ class Imported(NamedTuple):
     warnings: tuple[str, ...]
 
 
-def read_listed(data: bytes, filename: str = "") -> Imported:
+def read_army_or_roster(data: bytes, filename: str = "") -> Imported:
     """An army in any form that people list one in, recognised by its content."""
     if not is_roster(data):
         text, warnings = decode(data)
@@ -35,7 +38,7 @@ def army_from(document: dict[str, Any]) -> Army:
     if keys := ONLY_IN_SCENARIOS & document.keys():
         raise BadSetup(f"It has the key “{min(keys)}”, so it is a scenario and not an army.")
     faults = Faults()
-    values, _ = Shaper(faults).top(document, Army)
+    values, _ = Validator(faults).top(document, Army)
     if "rules" in values:
         with faults.at("rules"):
             rules_named(values["rules"])
@@ -53,3 +56,31 @@ def army_from(document: dict[str, Any]) -> Army:
 
 def listed_models(entry: UnitEntry) -> int:
     return sum(model.count for model in entry.model)
+
+
+SQUAD_WORD = r"[^\W\d][\w-]*"
+SQUADS_IN_A_LIST = re.compile(rf"(?:([0-9]{{1,4}})\s*(?:[x×]\s+|×)?)?({SQUAD_WORD})")
+EXAMPLE = "Write a list such as “2 ranged, 2 tank”."
+
+
+def is_squad_word(word: str) -> bool:
+    """Whether a type of this name could stand in a list."""
+    return bool(re.fullmatch(SQUAD_WORD, word)) and word != "and"
+
+
+def listed_squads(choice: str, rules: str, known: Container[str]) -> Army:
+    """A known type may be in the plural. An unknown one is left for the rule set to refuse."""
+    if re.search("[0-9]", SQUADS_IN_A_LIST.sub("", choice.lower())):
+        raise BadSetup(f"{quoted(choice)} has a number with no squad after it. {EXAMPLE}")
+    types: list[str] = []
+    for number, word in SQUADS_IN_A_LIST.findall(choice.lower()):
+        plural = word not in known and word.removesuffix("s") in known
+        if word != "and":
+            types += [word.removesuffix("s") if plural else word] * int(number or 1)
+        if len(types) > MOST_UNITS_A_SIDE:
+            raise BadSetup(f"A side takes at most {MOST_UNITS_A_SIDE} squads.")
+    if not types:
+        raise BadSetup(f"{quoted(choice)} names no squads. {EXAMPLE}")
+    name = ", ".join(f"{len(list(alike))} {word}" for word, alike in groupby(types))
+    units = tuple(UnitEntry(type=word) for word in types)
+    return Army(name=printable(name, LONGEST_NAME), rules=rules, unit=units)

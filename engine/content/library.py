@@ -1,42 +1,42 @@
 """The bundled scenarios and armies, and reading a file that may extend or name them."""
 
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 from importlib.resources import files
 from typing import Any, Literal
 
-from engine.content.army_file import read_listed
-from engine.content.documents import read_toml
-from engine.content.extending import overlaid, without_outgrown_armies
-from engine.content.faults import Faults
+from msgspec.structs import replace
+
+from engine.content.army_file import listed_squads, read_army_or_roster
 from engine.content.limits import LONGEST_NAME
-from engine.content.scenario_file import Draft, draft_from
-from engine.content.squad_list import listed_squads
+from engine.content.scenario_file import Draft, draft_from, overlaid, without_outgrown_armies
 from engine.content.text import decode, is_roster, quoted
+from engine.content.toml_reading import read_toml
+from engine.content.validation import Faults
 from engine.core.army import Army
 from engine.core.prose import listed
 from engine.core.refusals import BadSetup, did_you_mean
 from engine.core.scenario import Scenario
 from engine.core.sides import Side
-from engine.setup import check_army
+from engine.core.state import State
+from engine.setup import check_army, unchecked_army
 
-Shelf = Literal["scenarios", "armies"]
-
-
-def bundled_names(shelf: Shelf) -> list[str]:
-    folder = files("engine.content") / shelf
-    return sorted(
-        f.name.removesuffix(".toml") for f in folder.iterdir() if f.name.endswith(".toml")
-    )
+BundleFolder = Literal["scenarios", "armies"]
 
 
-def bundled_file(shelf: Shelf, name: str) -> bytes:
-    names = bundled_names(shelf)
+def bundled_names(folder: BundleFolder) -> list[str]:
+    names = (file.name for file in (files("engine.content") / folder).iterdir())
+    return sorted(name.removesuffix(".toml") for name in names if name.endswith(".toml"))
+
+
+def bundled_file(folder: BundleFolder, name: str) -> bytes:
+    names = bundled_names(folder)
     if (slug := _slug(name)) not in names:
         hint = did_you_mean(slug[:LONGEST_NAME], names) or f" The bundled ones are {listed(names)}."
-        what = "army" if shelf == "armies" else "scenario"
+        what = "army" if folder == "armies" else "scenario"
         raise BadSetup(f"There is no {what} {quoted(name)}.{hint}")
-    return (files("engine.content") / shelf / f"{slug}.toml").read_bytes()
+    return (files("engine.content") / folder / f"{slug}.toml").read_bytes()
 
 
 @lru_cache
@@ -70,7 +70,7 @@ def draft_scenario(data: bytes, faults: Faults) -> Draft:
 
 def read_army(data: bytes) -> Army:
     """An army file or a roster. `import_army` also tells what a roster lost on the way."""
-    return read_listed(data).army
+    return read_army_or_roster(data).army
 
 
 def choose_army(choice: str | None, scenario: Scenario, side: Side) -> Army:
@@ -121,3 +121,15 @@ def _extended(document: dict[str, Any]) -> dict[str, Any]:
     except BadSetup as fault:
         raise BadSetup(f"extends: {fault}") from None
     return overlaid(_extended(read_toml(decode(data).text)), document)
+
+
+def muster_alone(army: Army, scenarios: Iterable[Scenario] = ()) -> State:
+    """An army outside any game, with the squad types of these scenarios or the bundled ones."""
+    known = [*scenarios, *map(bundled_scenario, bundled_names("scenarios"))]
+    suitable = [replace(each, units=()) for each in known if each.rules == army.rules]
+    if not suitable:
+        raise BadSetup(f"No scenario is played by the {army.rules} rules.")
+    types = {entry.type for entry in army.unit}
+    # A scenario's own types may replace the usual ones, so take the plainest that will do.
+    best = min(suitable, key=lambda s: (-len(types & s.squad_types.keys()), len(s.squad_types)))
+    return unchecked_army(best, "west", army)

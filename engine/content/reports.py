@@ -7,7 +7,7 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from engine import setup
-from engine.content.parade import parade
+from engine.content.library import muster_alone
 from engine.core.army import Army, UnitEntry
 from engine.core.geometry import Rect
 from engine.core.onlooker import scene_of
@@ -26,7 +26,7 @@ INDENT = "  "
 
 def army_report(army: Army, scenarios: Iterable[Scenario] = ()) -> list[str]:
     """The army as it will play. `scenarios` are as for `import_army`."""
-    state = parade(army, scenarios)
+    state = muster_alone(army, scenarios)
     models = sum(unit.size for unit in state.living())
     facts = [f"{army.rules} rules", count(len(army.unit), "unit"), count(models, "model")]
     facts += [f"{army.points:,} points"] * bool(army.points)
@@ -50,7 +50,7 @@ def army_summary(army: Army, scenarios: Iterable[Scenario] = ()) -> dict[str, An
             "rides": entry.rides,
             "profiles": to_builtins(entry.model),
         }
-        for entry, unit in zip(army.unit, parade(army, scenarios).living(), strict=True)
+        for entry, unit in zip(army.unit, muster_alone(army, scenarios).living(), strict=True)
     ]
     return {"name": army.name, "rules": army.rules, "points": army.points, "units": units}
 

@@ -1,14 +1,15 @@
-"""The scenario file format."""
+"""Reads a scenario from its TOML file, over the scenario that it extends."""
 
+import math
+from collections.abc import Container
 from typing import Any, NamedTuple
 
 from msgspec import Struct, field
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
-from engine.content.faults import Faults
-from engine.content.layout import sound_layout
-from engine.content.shaping import Shaper
-from engine.content.squad_list import is_squad_word
+from engine.content.army_file import is_squad_word
+from engine.content.table_checks import sound_layout
+from engine.content.validation import Faults, Validator
 from engine.core.army import UnitEntry
 from engine.core.geometry import Point, Rect
 from engine.core.profiles import SquadType
@@ -16,7 +17,7 @@ from engine.core.refusals import BadSetup
 from engine.core.scenario import House, PlacedUnit, Scenario, TimedEvent
 from engine.core.sides import Side
 from engine.core.table import Blockade, Table
-from engine.rulesets import settled_for
+from engine.rulesets import RULE_SETS, house_keys, settled_for
 from engine.timed_events import EventName
 from engine.victory import PLAIN_VICTORY, AnyVictory
 
@@ -126,7 +127,7 @@ def draft_from(document: dict[str, Any], faults: Faults) -> Draft:
             "It has units but no table. If it is an army, import it as one; "
             'if a scenario, give it a line such as extends = "skirmish".'
         )
-    values, left_out = Shaper(faults).top(document, ScenarioFile)
+    values, left_out = Validator(faults).top(document, ScenarioFile)
     if "rules" in values and not _settle_house(values, faults):
         left_out.add("rules")
     if values.get("blockade") is True:
@@ -158,3 +159,31 @@ def _placed(placed: PlacedEntry) -> PlacedUnit:
     return PlacedUnit(
         id=placed.id, side=placed.side, entry=entry, at=placed.at, facing=placed.facing
     )
+
+
+def overlaid(base: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
+    """A file's own keys over those of its base. Tables are merged, and all else is replaced."""
+    merged = {key: value for key, value in base.items() if key != "about"}
+    if (rules := str(own.get("rules")).strip().lower()) in RULE_SETS:
+        # A file cannot remove a key, so house rules that its rule set lacks are not inherited.
+        inherited = base.get("house", {}).items()
+        merged["house"] = {key: value for key, value in inherited if key in house_keys(rules)}
+    for key, value in own.items():
+        if key == "blockade" and str(value).strip().lower() == "true" and key in base:
+            continue
+        both_tables = isinstance(value, dict) and isinstance(merged.get(key), dict)
+        merged[key] = merged[key] | value if both_tables and not _replaces(key, value) else value
+    return merged
+
+
+def without_outgrown_armies(scenario: Scenario, base: Scenario, own: Container[str]) -> Scenario:
+    """The base's default armies were chosen for its limits, so they go if those no longer hold."""
+    fewer_points = (scenario.points or math.inf) < (base.points or math.inf)
+    if not fewer_points and (scenario.rules, scenario.squads) == (base.rules, base.squads):
+        return scenario
+    return replace(scenario, armies={s: army for s, army in scenario.armies.items() if s in own})
+
+
+def _replaces(key: str, table: dict[str, Any]) -> bool:
+    """Two kinds of victory share no keys."""
+    return key == "victory" and "kind" in table

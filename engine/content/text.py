@@ -1,4 +1,4 @@
-"""Bytes as the text that their author saw, and that text made fit for a message."""
+"""Decodes a file's bytes, and makes its text fit for a message."""
 
 import math
 import re

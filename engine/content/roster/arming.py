@@ -1,16 +1,41 @@
-"""Handing out weapons. A roster says how many a row has, and seldom who carries them."""
+"""Hands weapons out to models. A roster says how many a row has, and seldom who carries them."""
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
-from engine.content.roster.editions import is_model, is_weapon
+from msgspec.structs import replace
+
+from engine.content.roster.grouping import ModelGroup
+from engine.content.roster.models import ModelRow
 from engine.content.roster.notes import Notes
-from engine.content.roster.soldiers import Soldier
-from engine.content.roster.spellings import count_in
-from engine.content.roster.tree import Selection, letters
+from engine.content.roster.numbers import count_in
+from engine.content.roster.tree import Selection, is_model, is_weapon, letters
 from engine.content.roster.weapons import Conversion, rules_played
-from engine.core.profiles import MOST_WEAPONS, Weapon
+from engine.core.army import ModelEntry
+from engine.core.profiles import MOST_WEAPONS, Trait, Weapon
 from engine.core.prose import count, listed
+
+
+@dataclass(eq=False)
+class Soldier:
+    """A single model, while wargear is being handed out."""
+
+    group: ModelGroup
+    found: ModelRow
+    entry: ModelEntry
+    weapons: list[Weapon] = field(default_factory=list)
+    traits: set[Trait] = field(default_factory=set)
+
+    def armed(self) -> ModelEntry:
+        """Its weapons are put in one order, so that models with the same ones are equal."""
+        weapons = sorted(self.weapons, key=lambda weapon: (weapon.kind == "melee", weapon.name))
+        return replace(self.entry, weapons=tuple(weapons))
+
+    @property
+    def guns(self) -> list[Weapon]:
+        """Other than pistols."""
+        return [weapon for weapon in self.weapons if weapon.kind not in ("melee", "pistol")]
 
 
 def arm(row: Selection, number: int, bearers: Sequence[Soldier], notes: Notes) -> set[str]:

@@ -5,15 +5,13 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from engine.content.bounds import NUMBERS
-from engine.content.limits import LONGEST_NAME, MOST_MODELS, MOST_UNITS
-from engine.content.roster.editions import check_edition
-from engine.content.roster.finding import find_models
+from engine.content.limits import LONGEST_NAME, MOST_MODELS, MOST_UNITS, NUMBERS
 from engine.content.roster.grouping import group_models
+from engine.content.roster.models import find_models
 from engine.content.roster.notes import Notes
 from engine.content.roster.parsing import parse, unpack
-from engine.content.roster.tree import Roster, Selection, roster_from
-from engine.content.roster.units import Listed, units_of
+from engine.content.roster.tree import Roster, Selection, check_edition, roster_from
+from engine.content.roster.units import RosterUnit, units_of
 from engine.content.text import printable
 from engine.core.army import Army, UnitEntry
 from engine.core.refusals import BadSetup
@@ -41,8 +39,8 @@ def read_roster(data: bytes, filename: str) -> tuple[Army, tuple[str, ...]]:
     return army, (*encoding_warnings, *warnings)
 
 
-def _units(roster: Roster, notes: Notes) -> list[Listed]:
-    units: list[Listed] = []
+def _units(roster: Roster, notes: Notes) -> list[RosterUnit]:
+    units: list[RosterUnit] = []
     models = 0
     for top in roster.selections:
         lost = Notes()
@@ -78,7 +76,7 @@ def _drop(top: Selection, notes: Notes) -> None:
             notes.drop("wargear", profile.name)
 
 
-def _pair_up(family: Sequence[Listed], first: int) -> None:
+def _pair_up(family: Sequence[RosterUnit], first: int) -> None:
     """A character starts with his retinue, and a squad in the transport that was bought for it."""
     numbered = list(enumerate(family, first))
     squads = [(number, unit) for number, unit in numbered if unit.group.sort == "squad"]
@@ -105,7 +103,9 @@ def _pair_up(family: Sequence[Listed], first: int) -> None:
             waiting.remove(riders)
 
 
-def _priced(roster: Roster, units: Sequence[Listed], notes: Notes) -> tuple[list[UnitEntry], int]:
+def _priced(
+    roster: Roster, units: Sequence[RosterUnit], notes: Notes
+) -> tuple[list[UnitEntry], int]:
     """The entries with whole points, and the points that were spent on no unit."""
     entries, exact, given = [], 0.0, 0
     for unit in units:

@@ -3,22 +3,21 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from engine.content.roster.editions import is_creature, is_model
-from engine.content.roster.finding import Found, words
+from engine.content.roster.models import ModelRow, words
 from engine.content.roster.notes import Notes
-from engine.content.roster.spellings import amount
-from engine.content.roster.tree import Selection, letters
+from engine.content.roster.numbers import amount
+from engine.content.roster.tree import Selection, is_creature, is_model, letters
 
 Sort = Literal["character", "squad", "walker", "tank"]
 
 
 @dataclass(eq=False)
-class Group:
+class ModelGroup:
     """The models that will be one unit."""
 
     sort: Sort
     home: Selection  # the row that the roster treats as their unit
-    found: list[Found]
+    found: list[ModelRow]
     name: str = ""
     notes: Notes = field(default_factory=Notes)
 
@@ -31,20 +30,20 @@ class Group:
         return self.sort in ("walker", "tank")
 
 
-def group_models(models: list[Found]) -> list[Group]:
+def group_models(models: list[ModelRow]) -> list[ModelGroup]:
     """The models of one top-level row. Those whom each home is named for come first."""
     sizes: dict[Selection, int] = {}
     for found in models:
         for selection in found.path:
             sizes[selection] = sizes.get(selection, 0) + found.number
     vehicles = {found.selection for found in models if not is_creature(found.profile)}
-    homes: dict[Selection, list[Found]] = {}
+    homes: dict[Selection, list[ModelRow]] = {}
     for found in models:
         homes.setdefault(_home(found, sizes, vehicles), []).append(found)
     return [group for home, its_own in homes.items() for group in _groups_in(home, its_own)]
 
 
-def _home(found: Found, sizes: dict[Selection, int], vehicles: set[Selection]) -> Selection:
+def _home(found: ModelRow, sizes: dict[Selection, int], vehicles: set[Selection]) -> Selection:
     """The innermost row around a model that is a unit, or that a vehicle brings along."""
     for depth in range(len(found.path) - 1, 0, -1):
         selection, parent = found.path[depth], found.path[depth - 1]
@@ -58,17 +57,17 @@ def _is_squad(selection: Selection, sizes: dict[Selection, int]) -> bool:
     return sizes[selection] > 1 and any(child in sizes for child in selection.children)
 
 
-def _groups_in(home: Selection, models: list[Found]) -> list[Group]:
+def _groups_in(home: Selection, models: list[ModelRow]) -> list[ModelGroup]:
     creatures = [found for found in models if is_creature(found.profile)]
     heroes = _characters(home, creatures)
     groups = [
-        Group("character", home, [found._replace(number=1)])
+        ModelGroup("character", home, [found._replace(number=1)])
         for found in creatures
         if found.selection in heroes
         for _ in range(found.number)
     ]
     if rest := [found for found in creatures if found.selection not in heroes]:
-        groups.append(Group("squad", home, rest))
+        groups.append(ModelGroup("squad", home, rest))
     groups += _vehicles(home, [found for found in models if not is_creature(found.profile)])
     # A vehicle that is the row itself leads, whatever it brings along.
     groups.sort(key=lambda group: group.found[0].selection is not home)
@@ -77,7 +76,7 @@ def _groups_in(home: Selection, models: list[Found]) -> list[Group]:
     return groups
 
 
-def _characters(home: Selection, creatures: list[Found]) -> set[Selection]:
+def _characters(home: Selection, creatures: list[ModelRow]) -> set[Selection]:
     """Those who are units of their own. A sergeant is a character too, but stays in his squad."""
     heroes = {
         found.selection
@@ -102,24 +101,26 @@ def _independent(selection: Selection) -> bool:
     return "independentcharacter" in map(letters, names)
 
 
-def _vehicles(home: Selection, models: list[Found]) -> list[Group]:
+def _vehicles(home: Selection, models: list[ModelRow]) -> list[ModelGroup]:
     """Those of one sort make a squadron, but a transport is always a unit by itself."""
-    groups: list[Group] = []
-    squadrons: dict[Sort, Group] = {}
+    groups: list[ModelGroup] = []
+    squadrons: dict[Sort, ModelGroup] = {}
     for found in models:
         skill = amount(found.profile.values.get("ws", ""))
         sort: Sort = "walker" if skill and skill.value else "tank"
         if capacity_text(found) is not None:
-            groups += [Group(sort, home, [found._replace(number=1)]) for _ in range(found.number)]
+            groups += [
+                ModelGroup(sort, home, [found._replace(number=1)]) for _ in range(found.number)
+            ]
         elif sort in squadrons:
             squadrons[sort].found.append(found)
         else:
-            squadrons[sort] = Group(sort, home, [found])
+            squadrons[sort] = ModelGroup(sort, home, [found])
             groups.append(squadrons[sort])
     return groups
 
 
-def capacity_text(vehicle: Found) -> str | None:
+def capacity_text(vehicle: ModelRow) -> str | None:
     """What a transport says that it carries. None if it is no transport."""
     # The row around a vehicle may hold this for it, unless that row is a model itself.
     around = [row for row in vehicle.path[-2:-1] if not any(map(is_model, row.profiles))]
@@ -131,7 +132,7 @@ def capacity_text(vehicle: Found) -> str | None:
     return "" if "transport" in vehicle.type else None
 
 
-def _name(group: Group, *, leads: bool) -> str:
+def _name(group: ModelGroup, *, leads: bool) -> str:
     """Its home's, if it is whom that is named for; else that of the innermost row around it."""
     paths = (found.path for found in group.found)
     around = [rows[0] for rows in zip(*paths, strict=False) if len(set(rows)) == 1]

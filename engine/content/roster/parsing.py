@@ -16,9 +16,9 @@ from xml.sax.xmlreader import AttributesImpl
 from defusedxml import DefusedXmlException
 from defusedxml.expatreader import create_parser
 
-from engine.content.documents import TOO_DEEP
 from engine.content.limits import DEEPEST, LARGEST_UPLOAD, LONGEST_ELEMENT, MEGABYTE, MOST_VALUES
 from engine.content.text import ZIP_MARKS, Decoded, check_size, decode, quoted
+from engine.content.toml_reading import TOO_DEEP
 from engine.core.refusals import BadSetup
 
 LISTS = {"forces", "selections", "profiles", "characteristics", "rules", "categories", "costs"}
@@ -74,7 +74,7 @@ def _the_roster(entries: list[zipfile.ZipInfo]) -> zipfile.ZipInfo:
     return entry
 
 
-class _Tables(ContentHandler):
+class _TableBuilder(ContentHandler):
     def __init__(self) -> None:
         self.document: dict[str, Any] = {}
         self.open: list[tuple[Any, list[str]]] = [(self.document, [])]
@@ -104,7 +104,7 @@ class _Tables(ContentHandler):
 def _xml(text: str, skipped_lines: int) -> dict[str, Any]:
     if re.search(f"<[^<]{{{LONGEST_ELEMENT}}}", text):
         raise BadSetup(f"It has an element of more than {LONGEST_ELEMENT:,} characters, the limit.")
-    parser, tables = create_parser(forbid_dtd=True), _Tables()
+    parser, tables = create_parser(forbid_dtd=True), _TableBuilder()
     parser.setContentHandler(tables)
     try:
         parser.feed(text)

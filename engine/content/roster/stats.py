@@ -6,11 +6,10 @@ from typing import Any
 
 from engine.battle.army.muster import characteristics
 from engine.content.limits import LONGEST_NAME
-from engine.content.roster.editions import FACES, is_creature
 from engine.content.roster.grouping import Sort
 from engine.content.roster.notes import Notes
-from engine.content.roster.spellings import Reading, amount, bounded, is_dash, saves
-from engine.content.roster.tree import Profile
+from engine.content.roster.numbers import RosterNumber, amount, bounded, is_dash, saves
+from engine.content.roster.tree import FACES, RosterProfile, is_creature
 from engine.content.text import printable
 from engine.core.army import ModelEntry
 
@@ -34,7 +33,9 @@ SWIFT_MOVE = 12.0
 CAVALRY_BASE = 1.5
 
 
-def model_entry(profile: Profile, sort: Sort, mates: Sequence[Profile], notes: Notes) -> ModelEntry:
+def model_entry(
+    profile: RosterProfile, sort: Sort, mates: Sequence[RosterProfile], notes: Notes
+) -> ModelEntry:
     """One model, unarmed. `mates` are its unit's other profiles, which fill a hole in its own."""
     stats: dict[str, Any] = {
         key: _stat(profile, key, key, ORDINARY[key], mates, notes) for key in characteristics(sort)
@@ -51,11 +52,18 @@ def model_entry(profile: Profile, sort: Sort, mates: Sequence[Profile], notes: N
 
 
 def _stat(
-    profile: Profile, key: str, bound: str, ordinary: int, mates: Sequence[Profile], notes: Notes
+    profile: RosterProfile,
+    key: str,
+    bound: str,
+    ordinary: int,
+    mates: Sequence[RosterProfile],
+    notes: Notes,
 ) -> int:
     written = profile.values.get(key, "")
     # A dash says that it does not shoot, or does not fight.
-    reading = Reading(0) if is_dash(written) and key in ("ws", "bs", "i", "a") else amount(written)
+    reading = (
+        RosterNumber(0) if is_dash(written) and key in ("ws", "bs", "i", "a") else amount(written)
+    )
     if reading:
         value, exact = bounded(bound, reading)
         if not exact:
@@ -70,13 +78,13 @@ def _stat(
     return ordinary
 
 
-def _has(profile: Profile, key: str) -> str:
+def _has(profile: RosterProfile, key: str) -> str:
     written = profile.values.get(key, "")
     what = f"{LABELS[key]} “{written}”" if written else f"an empty {LABELS[key]}"
     return f"{profile.name} has {what}"
 
 
-def _saves(profile: Profile, notes: Notes) -> Mapping[str, int | None]:
+def _saves(profile: RosterProfile, notes: Notes) -> Mapping[str, int | None]:
     written = profile.values["save"]
     armour, invulnerable, exact = saves(written)
     if not exact:
@@ -86,7 +94,7 @@ def _saves(profile: Profile, notes: Notes) -> Mapping[str, int | None]:
     return {"save": armour, "invulnerable": invulnerable or apart[0] or apart[1]}
 
 
-def _pace(profile: Profile, notes: Notes) -> Mapping[str, Any]:
+def _pace(profile: RosterProfile, notes: Notes) -> Mapping[str, Any]:
     kind, written = profile.values.get("type", "").lower(), profile.values.get("move")
     pace = {"base": CAVALRY_BASE} if is_creature(profile) and MOUNTED.search(kind) else {}
     if reading := amount(written or ""):

@@ -1,11 +1,10 @@
-"""What a roster says, the same whichever version of the format said it."""
+"""Reads a roster's rows and profiles, whichever version wrote them, and checks its edition."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from engine.content.documents import TOO_DEEP
 from engine.content.limits import (
     DEEPEST,
     MOST_IN_A_ROW,
@@ -14,6 +13,8 @@ from engine.content.limits import (
     MOST_SELECTIONS,
 )
 from engine.content.text import printable, quoted
+from engine.content.toml_reading import TOO_DEEP
+from engine.core.prose import listed
 from engine.core.refusals import BadSetup
 
 LONGEST_VALUE = 200
@@ -41,7 +42,7 @@ SAME_AS = {
 Table = dict[str, Any]
 
 
-class Profile(NamedTuple):
+class RosterProfile(NamedTuple):
     name: str
     kind: str  # what the catalogue calls it, which is no safe guide
     values: dict[str, str]
@@ -56,7 +57,7 @@ class Selection:
     points: float  # without its children's
     role: str
     categories: list[str]
-    profiles: list[Profile]
+    profiles: list[RosterProfile]
     rules: list[str]
     children: list["Selection"]
 
@@ -155,7 +156,7 @@ def _check_depth(depth: int) -> None:
         raise BadSetup(TOO_DEEP)
 
 
-def _profile(table: Table) -> Profile:
+def _profile(table: Table) -> RosterProfile:
     values = {}
     for each in _tables(table, "characteristics"):
         name = letters(_text(each, "name"))
@@ -163,7 +164,7 @@ def _profile(table: Table) -> Profile:
         value = _text(each, "$text", longest) or _text(each, "value", longest)
         values[SAME_AS.get(name, name)] = value
     kind = _text(table, "typename") or _text(table, "profiletypename") or _text(table, "type")
-    return Profile(_text(table, "name") or "Unnamed", kind, values)
+    return RosterProfile(_text(table, "name") or "Unnamed", kind, values)
 
 
 def _rules(table: Table) -> list[str]:
@@ -213,3 +214,56 @@ def _flag(table: Table, key: str) -> bool:
 
 def _is_hidden(table: Table) -> bool:
     return _flag(table, "hidden")
+
+
+CLASSIC = ("WS", "BS", "S", "T", "W", "I", "A", "Ld", "Save")
+FACES = ("front", "side", "rear")
+WANTED = f"Warpost plays the classic profile, {' '.join(CLASSIC)}."
+
+
+def is_creature(profile: RosterProfile) -> bool:
+    return all(name.lower() in profile.values for name in CLASSIC)
+
+
+def is_vehicle(profile: RosterProfile) -> bool:
+    return all(face in profile.values for face in FACES)
+
+
+def is_model(profile: RosterProfile) -> bool:
+    return is_creature(profile) or is_vehicle(profile)
+
+
+def is_weapon(profile: RosterProfile) -> bool:
+    spell = "psychic" in profile.kind.lower() and "weapon" not in profile.kind.lower()
+    return {"range", "s"} <= profile.values.keys() and not (spell or is_model(profile))
+
+
+def check_edition(roster: Roster) -> None:
+    profiles = [p for top in roster.selections for each in top.walk() for p in each.profiles]
+    if any(map(is_creature, profiles)):
+        return
+    # Vehicles alone prove nothing: a later edition kept their three faces.
+    if reason := next(filter(None, map(_other_edition, profiles)), None):
+        game = f" ({roster.game})" if roster.game else ""
+        raise BadSetup(f"This roster is for another edition{game}: {reason}. {WANTED}")
+    if not roster.selections:
+        raise BadSetup("The roster is empty. Add some units to it, and save it again.")
+    if not any(map(is_vehicle, profiles)):
+        raise BadSetup(
+            "The roster has no model with a profile: it is empty but for settings, "
+            f"or is for another game or edition. {WANTED}"
+        )
+
+
+def _other_edition(profile: RosterProfile) -> str:
+    has = profile.values.keys()
+    if "oc" in has:
+        return "its profiles have OC, and no WS, BS or I"
+    if {"sav", "inv"} <= has:
+        return "its profiles have SAV and INV in place of Save"
+    if {"fp", "rs"} <= has:
+        return "its weapons have FP and RS in place of Type and Strength"
+    missing = [name for name in CLASSIC if name.lower() not in has]
+    if len(missing) <= len(CLASSIC) // 2 and not is_vehicle(profile):
+        return f"its profiles have no {listed(missing, 'or')}"
+    return ""

@@ -8,12 +8,11 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from engine.content.limits import LONGEST_NAME
-from engine.content.roster.arming import arm, how_many
-from engine.content.roster.finding import is_called_a_model
-from engine.content.roster.grouping import Group, capacity_text
+from engine.content.roster.arming import Soldier, arm, how_many
+from engine.content.roster.grouping import ModelGroup, capacity_text
+from engine.content.roster.models import is_called_a_model
 from engine.content.roster.notes import Notes
-from engine.content.roster.soldiers import Soldier
-from engine.content.roster.spellings import Reading, bounded, capacity_in
+from engine.content.roster.numbers import RosterNumber, bounded, capacity_in
 from engine.content.roster.stats import model_entry
 from engine.content.roster.tree import Selection, letters
 from engine.content.roster.wargear import equip
@@ -29,13 +28,13 @@ PLAIN_TYPES = {"infantry", "independent", "character", "vehicle", "tank", "walke
 
 
 @dataclass(eq=False)
-class Listed:
-    group: Group
+class RosterUnit:
+    group: ModelGroup
     entry: UnitEntry  # without its points, which are rounded over the whole army
     points: float
 
 
-def units_of(top: Selection, groups: list[Group]) -> list[Listed]:
+def units_of(top: Selection, groups: list[ModelGroup]) -> list[RosterUnit]:
     soldiers = {group: list(_soldiers(group)) for group in groups}
     under: dict[Selection, list[Soldier]] = {}
     for group in groups:
@@ -59,7 +58,9 @@ def units_of(top: Selection, groups: list[Group]) -> list[Listed]:
             played.add("independentcharacter")
         if row not in under or row.profiles or row.rules:
             equip(row, bearers, played, notes)
-    return [Listed(group, _entry(group, top, soldiers[group]), points[group]) for group in groups]
+    return [
+        RosterUnit(group, _entry(group, top, soldiers[group]), points[group]) for group in groups
+    ]
 
 
 def _name_the_lost(row: Selection, notes: Notes) -> None:
@@ -70,7 +71,7 @@ def _name_the_lost(row: Selection, notes: Notes) -> None:
         notes.drop("with a model", name)
 
 
-def _soldiers(group: Group) -> Iterator[Soldier]:
+def _soldiers(group: ModelGroup) -> Iterator[Soldier]:
     if group.size > LARGEST_UNIT:
         raise BadSetup(
             f"{group.name}: It has {group.size} models, and the limit is {LARGEST_UNIT}."
@@ -109,7 +110,7 @@ def _principals(row: Selection, soldiers: list[Soldier]) -> list[Soldier]:
     return [s for s in soldiers if (s.group.sort, s.group.home) == (lead.sort, lead.home)]
 
 
-def _entry(group: Group, top: Selection, soldiers: Sequence[Soldier]) -> UnitEntry:
+def _entry(group: ModelGroup, top: Selection, soldiers: Sequence[Soldier]) -> UnitEntry:
     if len(group.name) > LONGEST_NAME:
         group.notes.say(f"Its name is cut to {LONGEST_NAME} characters.")
     capacity = _capacity(group)
@@ -125,7 +126,7 @@ def _entry(group: Group, top: Selection, soldiers: Sequence[Soldier]) -> UnitEnt
     )
 
 
-def _traits(group: Group, top: Selection, soldiers: Sequence[Soldier]) -> Iterator[Trait]:
+def _traits(group: ModelGroup, top: Selection, soldiers: Sequence[Soldier]) -> Iterator[Trait]:
     roles = [top.role] if top.role else top.categories
     if {"troops", "troop"} & set(map(letters, roles)):
         if not group.is_vehicle:
@@ -146,7 +147,7 @@ def _traits(group: Group, top: Selection, soldiers: Sequence[Soldier]) -> Iterat
             group.notes.assume("Unit types that count only for the traits shown", kind)
 
 
-def _capacity(group: Group) -> int:
+def _capacity(group: ModelGroup) -> int:
     written = capacity_text(group.found[0]) if group.is_vehicle else None
     if written is None:
         return 0
@@ -154,4 +155,4 @@ def _capacity(group: Group) -> int:
         group.notes.say(f"Its capacity is not given, and is taken to be {USUAL_CAPACITY}.")
     elif not written.rstrip(". ").lower().removesuffix(" models").isdigit():
         group.notes.say(f"Its capacity is “{written}”, which plays as {seats} models.")
-    return bounded("capacity", Reading(seats or USUAL_CAPACITY)).value
+    return bounded("capacity", RosterNumber(seats or USUAL_CAPACITY)).value

@@ -5,11 +5,10 @@ from collections.abc import Sequence, Set
 
 from msgspec.structs import replace
 
-from engine.content.roster.editions import is_model, is_weapon
+from engine.content.roster.arming import Soldier
 from engine.content.roster.notes import Notes
-from engine.content.roster.soldiers import Soldier
 from engine.content.roster.stats import SWIFT_MOVE
-from engine.content.roster.tree import Selection, letters
+from engine.content.roster.tree import Selection, is_model, is_weapon, letters
 
 SAVES = {
     "save": ("armour", re.compile(r"(?:([2-6])\+|\+([2-6])) armou?r s")),

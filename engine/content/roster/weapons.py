@@ -8,15 +8,15 @@ from msgspec.structs import replace
 
 from engine.content.limits import LONGEST_NAME
 from engine.content.roster.notes import Notes
-from engine.content.roster.spellings import (
-    Reading,
+from engine.content.roster.numbers import (
+    RosterNumber,
     amount,
     bounded,
     is_dash,
     range_in,
     weapon_strength,
 )
-from engine.content.roster.tree import Profile, letters
+from engine.content.roster.tree import RosterProfile, letters
 from engine.content.text import printable
 from engine.core.profiles import Weapon, WeaponKind, WeaponTrait
 
@@ -43,7 +43,7 @@ MOST_RULES_BEFORE_KIND = 4
 class Conversion:
     """Reads one profile, and notes what cannot be kept of it."""
 
-    def __init__(self, profile: Profile, rules: Set[str], notes: Notes) -> None:
+    def __init__(self, profile: RosterProfile, rules: Set[str], notes: Notes) -> None:
         self.name, self.values = profile.name, profile.values
         self.rules, self.notes = rules, notes
         written = ",".join(self.values.get(key, "") for key in ("type", "specialrules", "special"))
@@ -97,7 +97,7 @@ class Conversion:
 
     def _gun(self, kind: WeaponKind, shots: str, user: int) -> Weapon | None:
         traits = self._gun_traits()
-        reach = Reading(0) if "flame" in traits else range_in(self.values["range"])
+        reach = RosterNumber(0) if "flame" in traits else range_in(self.values["range"])
         strength = self._strength(user)
         if not (strength and reach and (reach.value or "flame" in traits)):
             return self._dropped("weapons with no usable range or Strength")
@@ -105,7 +105,7 @@ class Conversion:
             self._approximate("range", self.values["range"], f'{reach.value}"')
         if "flame" in traits and letters(self.values["range"]) != "template":
             self._approximate("range", self.values["range"], "a flame's cone")
-        number = bounded("shots", amount(shots or "1") or Reading(1, exact=False))
+        number = bounded("shots", amount(shots or "1") or RosterNumber(1, exact=False))
         if not number.exact:
             self._approximate("shots", shots, number.value)
         if kind in ("pistol", "rapid") and number.value > 1:

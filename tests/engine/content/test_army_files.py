@@ -1,5 +1,6 @@
 import pytest
 
+from engine.content.exporting import army_toml
 from engine.content.importing import import_army, import_scenario
 from engine.content.library import (
     armies_for,
@@ -10,7 +11,6 @@ from engine.content.library import (
     choose_army,
 )
 from engine.content.reports import army_report
-from engine.content.writing import army_toml
 from tests.engine.content.samples import ARMY, SCENARIO, changed, refusal
 
 PIKES = b'format = 1\nname = "Pikes"\nrules = "skirmish"\nunit = [{ type = "pike" }]'

@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import setup
+from engine.content.exporting import army_toml, scenario_toml
 from engine.content.importing import import_army, import_scenario
 from engine.content.library import choose_army
 from engine.content.reports import army_report, scenario_map, scenario_report, scenario_scene
-from engine.content.writing import army_toml, scenario_toml
 from engine.core.dice import SeededDice
 from engine.core.refusals import BadSetup
 from tests.engine.content import rosters

@@ -4,9 +4,9 @@ import zipfile
 import pytest
 
 from engine import setup
-from engine.content.importing import LARGEST_UPLOAD, import_army
+from engine.content.importing import import_army
 from engine.content.library import bundled_scenario
-from engine.content.limits import MEGABYTE
+from engine.content.limits import LARGEST_UPLOAD, MEGABYTE
 from tests.engine.content.rosters import gear, imported, models, roster, row, squad, zipped
 from tests.engine.content.samples import refusal
 

@@ -2,9 +2,9 @@
 
 import pytest
 
+from engine.content.exporting import army_toml
 from engine.content.importing import import_army
 from engine.content.library import bundled_scenario
-from engine.content.writing import army_toml
 from tests.engine.content.samples import CHECKOUT, played_out, refusal
 
 FOLDER = CHECKOUT.parent / "shared" / "rosters"

@@ -1,8 +1,8 @@
-"""Whether a scenario's rectangles make a table."""
+"""Checks that a scenario's rectangles make a table."""
 
 from msgspec.structs import replace
 
-from engine.content.faults import Faults
+from engine.content.validation import Faults
 from engine.core.geometry import EPSILON, Rect
 from engine.core.prose import inches
 from engine.core.scenario import Scenario

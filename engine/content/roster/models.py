@@ -1,23 +1,22 @@
-"""Which of a roster's selections are models, and which profile each has."""
+"""Finds which of a roster's rows are models, and which profile each has."""
 
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from engine.content.roster.editions import is_creature, is_model, is_weapon
 from engine.content.roster.notes import Notes
-from engine.content.roster.spellings import count_in
-from engine.content.roster.tree import Profile, Selection
+from engine.content.roster.numbers import count_in
+from engine.content.roster.tree import RosterProfile, Selection, is_creature, is_model, is_weapon
 
 MOST_LENDERS = 12  # the profiles among which a model without one looks for its own
 EQUIPPED = re.compile(r" (?:w/|with ).*", re.IGNORECASE)
 
 
-class Found(NamedTuple):
+class ModelRow(NamedTuple):
     """So many models of one profile."""
 
     path: tuple[Selection, ...]  # from the top-level selection down to their own
-    profile: Profile
+    profile: RosterProfile
     number: int
     remark: str = ""
 
@@ -30,7 +29,7 @@ class Found(NamedTuple):
         return self.profile.values.get("type", "").lower()
 
 
-def find_models(top: Selection, notes: Notes) -> list[Found]:
+def find_models(top: Selection, notes: Notes) -> list[ModelRow]:
     return _under((top,), [], [], notes)
 
 
@@ -41,8 +40,11 @@ def is_called_a_model(row: Selection) -> bool:
 
 
 def _under(
-    path: tuple[Selection, ...], squad: list[Profile], beside: list[Profile], notes: Notes
-) -> list[Found]:
+    path: tuple[Selection, ...],
+    squad: list[RosterProfile],
+    beside: list[RosterProfile],
+    notes: Notes,
+) -> list[ModelRow]:
     """Some catalogues keep the profiles on the squad's row, or on only one model beside this."""
     row = path[-1]
     own = [profile for profile in row.profiles if is_model(profile)]
@@ -56,13 +58,13 @@ def _under(
         return below
     if profile := _borrowed(row, path[-2], squad, beside):
         remark = f"{row.name} has no profile of its own, and takes that of {profile.name}."
-        return [Found(path, profile, row.number, remark)]
+        return [ModelRow(path, profile, row.number, remark)]
     return []
 
 
 def _with_profiles(
-    path: tuple[Selection, ...], own: list[Profile], below: list[Found], notes: Notes
-) -> list[Found]:
+    path: tuple[Selection, ...], own: list[RosterProfile], below: list[ModelRow], notes: Notes
+) -> list[ModelRow]:
     selection = path[-1]
     # A squad's row may repeat its models' profiles. A model's row that does is one more of them.
     lenders = (
@@ -81,17 +83,17 @@ def _with_profiles(
         return []
     if len(spare) < len(own):
         remark = f"{chosen.name} has a profile but no row, and is taken to be one model."
-        return [Found(path, chosen, 1, remark)]
+        return [ModelRow(path, chosen, 1, remark)]
     said = count_in(selection.name)
     if said in (1, selection.number):
-        return [Found(path, chosen, selection.number)]
+        return [ModelRow(path, chosen, selection.number)]
     number = said * selection.number
-    return [Found(path, chosen, number, f"{selection.name} is taken to be {number} models.")]
+    return [ModelRow(path, chosen, number, f"{selection.name} is taken to be {number} models.")]
 
 
 def _borrowed(
-    row: Selection, parent: Selection, squad: list[Profile], beside: list[Profile]
-) -> Profile | None:
+    row: Selection, parent: Selection, squad: list[RosterProfile], beside: list[RosterProfile]
+) -> RosterProfile | None:
     profile = _likest(row.name, squad)
     if not is_called_a_model(row):
         named_so = profile and words(profile.name) == words(row.name)
@@ -104,7 +106,7 @@ def _borrowed(
     return _likest(bare, beside) if equipped else None
 
 
-def _is_character(profile: Profile) -> bool:
+def _is_character(profile: RosterProfile) -> bool:
     return "character" in profile.values.get("type", "").lower()
 
 
@@ -112,7 +114,7 @@ def words(name: str) -> set[str]:
     return {word.removesuffix("s") for word in re.findall(r"\w{2,}", name.lower())}
 
 
-def _likest(name: str, profiles: Iterable[Profile]) -> Profile | None:
+def _likest(name: str, profiles: Iterable[RosterProfile]) -> RosterProfile | None:
     """The one whose name shares the most words with this, and has the fewest others."""
     wanted = words(name)
     alike = [profile for profile in profiles if words(profile.name) & wanted]

@@ -1,11 +1,11 @@
-"""Armies and scenarios as the files that they can be read back from."""
+"""Writes armies and scenarios as the files that they can be read back from."""
 
 from typing import Any
 
 import msgspec
 import tomli_w
 
-from engine.content.documents import FORMAT
+from engine.content.toml_reading import FORMAT
 from engine.core.army import Army
 from engine.core.geometry import Rect
 from engine.core.scenario import PlacedUnit, Scenario

@@ -1,9 +1,9 @@
-"""The numbers in a roster, which catalogue authors write as they please."""
+"""Reads the numbers in a roster, which catalogue authors write as they please."""
 
 import re
 from typing import NamedTuple
 
-from engine.content.bounds import NUMBERS
+from engine.content.limits import NUMBERS
 from engine.core.profiles import MOST_STRENGTH
 
 DASHES = ("-", "–", "—", "n/a", "none")
@@ -13,7 +13,7 @@ COUNT_WORD = "|".join(COUNTS)
 TERM = re.compile(r"(\d{0,3})d(\d{1,3})|(\d{1,6})")
 
 
-class Reading(NamedTuple):
+class RosterNumber(NamedTuple):
     value: int
     exact: bool = True
 
@@ -22,7 +22,7 @@ def is_dash(text: str) -> bool:
     return text.lower() in DASHES
 
 
-def amount(text: str) -> Reading | None:
+def amount(text: str) -> RosterNumber | None:
     """`4`, `7"` and `2+1` exactly; dice as their average, and `4(5)` or `3/2` as the first."""
     plain = re.sub(r'\s|["”″]|\'\'|\.0*$', "", text.lower())
     found = re.match(rf"[+]?(?:{TERM.pattern})(?:\+(?:{TERM.pattern}))*", plain)
@@ -33,13 +33,13 @@ def amount(text: str) -> Reading | None:
         int(whole) if whole else int(dice or 1) * (int(sides) + 1) / 2
         for dice, sides, whole in terms
     )
-    return Reading(int(total), found[0] == plain and "d" not in plain)
+    return RosterNumber(int(total), found[0] == plain and "d" not in plain)
 
 
-def bounded(key: str, reading: Reading) -> Reading:
+def bounded(key: str, reading: RosterNumber) -> RosterNumber:
     low, high = NUMBERS[key]
     value = int(min(max(reading.value, low), high))
-    return Reading(value, reading.exact and value == reading.value)
+    return RosterNumber(value, reading.exact and value == reading.value)
 
 
 def saves(text: str) -> tuple[int | None, int | None, bool]:
@@ -54,12 +54,12 @@ def saves(text: str) -> tuple[int | None, int | None, bool]:
     return armour, invulnerable, found[0] == plain
 
 
-def weapon_strength(text: str, user: int) -> Reading | None:
+def weapon_strength(text: str, user: int) -> RosterNumber | None:
     """`5`, `User`, `+1` or `x2`, for a bearer of that Strength. Of two modes, the first."""
     first, slash, _ = re.sub(r"\s", "", text.lower().replace("×", "x")).partition("/")
     change = re.sub(r"^(asuser|user|s)", "", first)
     if first in ("d", "destroyer"):
-        return Reading(MOST_STRENGTH, exact=False)
+        return RosterNumber(MOST_STRENGTH, exact=False)
     if first and not change:
         value, exact = user, True
     elif times := re.fullmatch(r"x(\d)|(\d)x", change):
@@ -70,15 +70,17 @@ def weapon_strength(text: str, user: int) -> Reading | None:
         value, exact = reading
     else:
         return None
-    return bounded("s", Reading(value, exact and not slash))
+    return bounded("s", RosterNumber(value, exact and not slash))
 
 
-def range_in(text: str) -> Reading | None:
+def range_in(text: str) -> RosterNumber | None:
     """The farthest that a weapon fires. None if the text gives no distance."""
     if re.search("infinite|unlimited|∞", text.lower()):
-        return Reading(int(NUMBERS["range"][1]))
+        return RosterNumber(int(NUMBERS["range"][1]))
     distances = [int(each) for each in re.findall(r"(?<![\d.])\d{1,6}", text)]
-    return bounded("range", Reading(max(distances), len(distances) == 1)) if distances else None
+    return (
+        bounded("range", RosterNumber(max(distances), len(distances) == 1)) if distances else None
+    )
 
 
 def count_in(name: str) -> int:

@@ -1,19 +1,54 @@
-"""A TOML table as a typed value: forgiving of spelling, and strict about sense."""
+"""Checks a TOML table against a struct, and lists every fault with its place.
+
+It is forgiving of spelling, and strict about sense.
+"""
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from typing import Any, NamedTuple, NoReturn
 
 from msgspec import Struct, inspect
 
-from engine.content.bounds import LONGEST, NUMBERS, USUAL_LONGEST, USUAL_NUMBERS
-from engine.content.faults import Faults
-from engine.content.limits import LONGEST_ABOUT
+from engine.content.limits import (
+    LONGEST,
+    LONGEST_ABOUT,
+    MOST_FAULTS,
+    NUMBERS,
+    USUAL_LONGEST,
+    USUAL_NUMBERS,
+)
 from engine.content.text import is_control, quoted, tidy
 from engine.core.prose import listed
-from engine.core.refusals import did_you_mean
+from engine.core.refusals import BadSetup, did_you_mean
+
+
+class Faults:
+    """Everything that is wrong with a file, so that its author can mend it in one go."""
+
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+
+    def add(self, place: str, fault: str) -> None:
+        if len(self.lines) == MOST_FAULTS:
+            raise BadSetup("\n".join([*self.lines, "There are more faults. Mend these first."]))
+        self.lines.append(f"{place}: {fault}" if place else fault)
+
+    @contextmanager
+    def at(self, place: str) -> Iterator[None]:
+        """Note a refusal from the block, and go on."""
+        try:
+            yield
+        except BadSetup as refusal:
+            for line in str(refusal).splitlines():
+                self.add(place, line)
+
+    def refuse_if_any(self) -> None:
+        if self.lines:
+            raise BadSetup("\n".join(self.lines))
+
 
 # `3+`, `4++`, `+2`, `6"`, `6 in`, `100 pts`
 NUMERAL = re.compile(
@@ -41,7 +76,7 @@ class Place(NamedTuple):
         return f"{self.words}, {step}" if self.words else step
 
 
-class Shaper:
+class Validator:
     def __init__(self, faults: Faults) -> None:
         self.faults = faults
 

@@ -1,4 +1,4 @@
-"""TOML as people type it, read into plain tables with keys in lower case."""
+"""Reads TOML as people type it, into plain tables with keys in lower case."""
 
 import re
 import tomllib
