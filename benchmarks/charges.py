@@ -39,7 +39,8 @@ def charges_in_range(state: State) -> Iterator[tuple[Chargers, Target]]:
 
 
 def possible(chargers: Chargers, target: Target) -> bool:
-    move, movers = chargers.move, chargers.movers
+    movers = chargers.movers
+    move = Manoeuvre(chargers.ground, chargers.room, movers, chargers.flies)
     move.start_again()
     places: dict[tuple[Disc, float], list[Point]] = {}
     for _, leader, mark in ChargeTarget(target, movers).in_reach(movers):

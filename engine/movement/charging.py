@@ -15,12 +15,23 @@ from engine.core.geometry import Point, Rect, within
 from engine.core.measuring import CONTACT
 from engine.core.prose import inches, inches_over
 from engine.core.refusals import Illegal
+from engine.core.sight import walls
 from engine.core.state import State
 from engine.core.units import Model, ModelKey
 from engine.movement.contact import Approaches, ChargeTarget, Flood, Pair, berths, usable
 from engine.movement.ground import Ground
 from engine.movement.manoeuvre import ARMS_LENGTH, Manoeuvre, began_together, linchpins, link_up
-from engine.movement.plan import HAIR, Disc, Gait, Mover, Path, Plan, movers_of, step
+from engine.movement.plan import (
+    HAIR,
+    Disc,
+    Gait,
+    Mover,
+    Path,
+    Plan,
+    movers_of,
+    step,
+    within_allowance,
+)
 from engine.movement.room import Room
 from engine.movement.routing import way_to
 
@@ -33,6 +44,8 @@ FAILURES = 9  # after which a place is taken to be cut off from all
 
 
 class FirstContact(NamedTuple):
+    """The least that makes a charge: one model in contact, and the unit still together."""
+
     leader: Mover
     paths: dict[ModelKey, Path]  # of the whole unit
 
@@ -45,30 +58,33 @@ class Chargers:
     """A unit that may charge. What it learns of the ground serves for each of its targets."""
 
     def __init__(self, state: State, models: Sequence[Model], gait: Gait) -> None:
-        self._state, self._models, self.flies = state, models, gait.flies
+        self.state, self._models, self.flies = state, models, gait.flies
         self.movers = movers_of(models, gait)
 
     @cached_property
     def ground(self) -> Ground:
         farthest = max(mover.allowance for mover in self.movers)
-        return Ground.around(self._state, self._models, farthest + 2 * SHY)
+        return Ground.around(self.state, self._models, farthest + 2 * SHY)
 
     @cached_property
-    def move(self) -> Manoeuvre:
-        return Manoeuvre(self.ground, self.ground.room(), self.movers, self.flies)
+    def room(self) -> Room:
+        return self.ground.room()
 
     @cached_property
     def _flood(self) -> Flood:
         _, starts, radii, allowances = zip(*self.movers, strict=True)
-        return Flood(self.move.obstacles[min(radii)], starts, max(allowances) + HAIR)
+        obstacles = self.ground.obstacles(min(radii), flies=self.flies)
+        return Flood(obstacles, starts, max(allowances) + HAIR)
 
     @cached_property
     def _together(self) -> bool:
         return began_together(self.movers)
 
-    def first_contacts(self, pairs: Sequence[Pair]) -> Iterator[FirstContact]:
+    def first_contacts(
+        self, movers: Sequence[Mover], pairs: Sequence[Pair]
+    ) -> Iterator[FirstContact]:
         """At the nearest enemy first."""
-        move = self.move
+        move = Manoeuvre(self.ground, self.room, movers, self.flies)
         move.start_again()
         approaches = Approaches(move, lambda: self._flood)
         for leader, path in islice(approaches.nearest_first(pairs), LEADERS_TRIED):
@@ -87,16 +103,21 @@ class ChargeAttempt:
     def __init__(self, chargers: Chargers, target: Sequence[Model] | Rect) -> None:
         self._chargers, self._enemy = chargers, target
         self._target = ChargeTarget(target, chargers.movers)
-        self._pairs = self._target.in_reach(chargers.movers)
+        self._first = within_allowance(chargers.movers, self._search)
+        self.possible = bool(self._touching) or self._first is not None
+
+    def _search(self, movers: Sequence[Mover]) -> FirstContact | None:
+        """Note who is in reach and who touches already. If nobody does, look for a leader."""
+        self._movers, self._pairs = movers, self._target.in_reach(movers)
         self._touching = [
             mover.key
             for _, mover, (x, y, _) in takewhile(lambda p: within(p[0], CONTACT), self._pairs)
-            if chargers.move.walls.clear(mover.start, Point(x, y))
+            if walls(self._chargers.state).clear(mover.start, Point(x, y))
         ]
-        searches = self._pairs and not self._touching
-        self._contacts = chargers.first_contacts(self._pairs) if searches else iter(())
-        self._first = next(self._contacts, None)
-        self.possible = bool(self._touching) or self._first is not None
+        self._contacts: Iterator[FirstContact] = iter(())
+        if self._pairs and not self._touching:
+            self._contacts = self._chargers.first_contacts(movers, self._pairs)
+        return next(self._contacts, None)
 
     @cached_property
     def first_contact(self) -> FirstContact | None:
@@ -109,22 +130,26 @@ class ChargeAttempt:
 
     @cached_property
     def _shy(self) -> Room:
-        target = self._enemy
-        but_touch = {target} if isinstance(target, Rect) else {*self._target.marks}
+        """The free ground that is out of contact with every enemy but the target."""
+        but_touch = {self._enemy} if isinstance(self._enemy, Rect) else {*self._target.marks}
         return self._chargers.ground.room(SHY, but_touch=but_touch)
 
     def plan(self) -> Plan:
         """Raises Illegal unless the charge is possible."""
-        chargers, target, pairs = self._chargers, self._target, self._pairs
+        chargers, target = self._chargers, self._target
         if self._touching:
-            least: dict[ModelKey, Path] = {each.key: (each.start,) for each in chargers.movers}
-            front = self._touching
-        elif self.first_contact:
-            least, front = self.first_contact.paths, [self.first_contact.leader.key]
+            least: dict[ModelKey, Path] = {each.key: (each.start,) for each in self._movers}
+            front = {key: least[key] for key in self._touching}
+        elif first := self.first_contact:
+            least, front = first.paths, {first.leader.key: first.paths[first.leader.key]}
         else:
-            raise Illegal(_why_not(chargers.movers, target, self._enemy, in_reach=bool(pairs)))
-        move = Manoeuvre(chargers.ground, self._shy, chargers.movers, chargers.flies)
-        return _pile_in(move, target, {key: least[key] for key in front}) or Plan.along(least)
+            raise Illegal(_why_not(self._movers, target, self._enemy, in_reach=bool(self._pairs)))
+
+        def search(movers: Sequence[Mover]) -> Plan | None:
+            move = Manoeuvre(chargers.ground, self._shy, movers, chargers.flies)
+            return _pile_in(move, target, front)
+
+        return within_allowance(self._movers, search) or Plan.along(least)
 
 
 def can_charge(
@@ -150,7 +175,7 @@ def _pile_in(move: Manoeuvre, target: ChargeTarget, front: Mapping[ModelKey, Pat
         for mover in move.movers:
             if mover.key in fixed:
                 move.put(mover, front.get(mover.key, (mover.start,)))
-        if wrap_round(move, target, in_contact) and not (
+        if _wrap_round(move, target, in_contact) and not (
             together and link_up(move, in_contact[0], ARMS_LENGTH, fixed)
         ):
             return move.plan()
@@ -181,8 +206,8 @@ def _why_not(
     )
 
 
-def wrap_round(move: Manoeuvre, target: ChargeTarget, front: Sequence[Mover]) -> bool:
-    """Place every model that is not yet. Those of the front are in contact already."""
+def _wrap_round(move: Manoeuvre, target: ChargeTarget, front: Sequence[Mover]) -> bool:
+    """Bring as many into contact as fit beside those of the front, and the others up behind."""
     front = list(front)
     waiting = [mover for mover in move.movers if mover.key not in move.paths]
     waiting.sort(key=lambda mover: target.gap(mover.start, mover.radius))

@@ -38,7 +38,7 @@ SLACK = 0.92 * PITCH
 
 
 class ChargeTarget:
-    """Its marks are the enemy's bases or, for the blockade, points along its outline."""
+    """What a charge is aimed at, as marks: enemy bases, or points on the blockade's outline."""
 
     def __init__(self, target: Sequence[Model] | Rect, chargers: Sequence[Mover]) -> None:
         if isinstance(target, Rect):
@@ -133,7 +133,10 @@ def _free_arcs(
 
 
 class Flood:
-    """All the ground within so many inches' walk of some starts, and a little more."""
+    """All the ground within so many inches' walk of some starts, and a little more.
+
+    It proves quickly that no way leads to a place, where a search would be slow to give up.
+    """
 
     def __init__(self, obstacles: Obstacles, starts: Sequence[Point], inches: float) -> None:
         window = box_around(starts, inches + PITCH)
@@ -153,6 +156,8 @@ class Flood:
 
 
 class Approaches:
+    """Single models' paths into contact, with a limit on the work of finding them."""
+
     def __init__(self, move: Manoeuvre, flood: Callable[[], Flood]) -> None:
         self._move, self._flood = move, flood
         self._hindered = False  # the flood is worth making only once a straight line is blocked

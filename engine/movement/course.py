@@ -37,12 +37,17 @@ class Course(NamedTuple):
 
 
 def course_for(
-    ground: Ground, models: Sequence[Model], to: Destination, gait: Gait, *, evade: bool = False
+    ground: Ground,
+    models: Sequence[Model],
+    to: Destination,
+    gait: Gait,
+    pace: float,
+    *,
+    evade: bool = False,
 ) -> Course:
     """A unit goes round the enemy to a named place. On a heading it does so only to `evade`."""
     state, centre = ground.state, middle(models)
     radius = max(model.radius for model in models)
-    pace = min(map(gait.allowance, models))
     if isinstance(to, Toward):
         course = _course_toward(ground, models, to, gait)
     elif isinstance(to, Heading) and to.inches is None:
@@ -148,7 +153,7 @@ def _brink(land: Obstacles, start: Point, landing: Point, pace: float) -> Point 
 
 
 def _round_the_enemy(ground: Ground, way: Path, radius: float, pace: float) -> Path:
-    obstacles = terrain(ground.state, radius).among(ground.enemies)
+    obstacles = ground.obstacles(radius)
     this_move = first_part(way, pace)
     if obstacles.clear_part(this_move) is this_move or not obstacles.allows(way[-1]):
         return way

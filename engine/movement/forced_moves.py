@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from typing import Literal
 
 from engine.core.geometry import Direction, Point, within
@@ -11,10 +12,19 @@ from engine.core.sides import Side
 from engine.core.state import State
 from engine.core.units import Model, middle
 from engine.movement.course import route
-from engine.movement.ground import Ground, disc, terrain
+from engine.movement.ground import Ground, disc
 from engine.movement.manoeuvre import SHOULDER, Manoeuvre
 from engine.movement.moving import try_move
-from engine.movement.plan import Gait, Plan, first_part, length, movers_of
+from engine.movement.plan import (
+    Gait,
+    Mover,
+    Path,
+    Plan,
+    first_part,
+    length,
+    movers_of,
+    within_allowance,
+)
 from engine.movement.routing import shortest_way
 
 HEADWAY = 0.25
@@ -29,7 +39,7 @@ def plan_flight(
 ) -> Plan | Literal["escaped", "trapped"]:
     """A unit has escaped as soon as one of its bases can reach the edge."""
     ground = Ground.around(state, models, max(map(gait.allowance, models)))
-    if any(_reaches_edge(ground, model, edge, gait) for model in models):
+    if within_allowance(movers_of(models, gait), partial(_way_off, ground, edge, gait.flies)):
         return "escaped"
     plan = _away(state, models, edge, gait)
     if not plan and gait.flies:  # with nowhere to land ahead, it may yet find a way round
@@ -49,15 +59,22 @@ def _away(state: State, models: Sequence[Model], edge: Side, gait: Gait) -> Plan
     return None
 
 
-def _reaches_edge(ground: Ground, model: Model, edge: Side, gait: Gait) -> bool:
-    inches = gait.allowance(model)
-    x = model.radius if edge == "west" else ground.state.table.width - model.radius
-    if not within(abs(model.at.x - x), inches):
-        return False
-    if gait.flies:
-        return True
-    obstacles = terrain(ground.state, model.radius).among(ground.enemies)
-    return shortest_way(obstacles, model.at, lambda here: Point(x, here.y), inches) is not None
+def _way_off(ground: Ground, edge: Side, flies: bool, movers: Sequence[Mover]) -> Plan | None:
+    """The path of the first model that can reach the edge."""
+    for mover in movers:
+        if path := _way_to_edge(ground, edge, flies, mover):
+            return Plan.along({mover.key: path})
+    return None
+
+
+def _way_to_edge(ground: Ground, edge: Side, flies: bool, mover: Mover) -> Path | None:
+    _, start, radius, allowance = mover
+    x = radius if edge == "west" else ground.state.table.width - radius
+    if not within(abs(start.x - x), allowance):
+        return None
+    if flies:
+        return (start, Point(x, start.y))
+    return shortest_way(ground.obstacles(radius), start, lambda here: Point(x, here.y), allowance)
 
 
 def plan_regroup(state: State, strays: Sequence[Model], main: Sequence[Model], gait: Gait) -> Plan:
@@ -66,7 +83,20 @@ def plan_regroup(state: State, strays: Sequence[Model], main: Sequence[Model], g
         return Plan.along({})
     strays = sorted(strays, key=lambda stray: gap(stray, nearest(stray, main)))
     ground = Ground.around(state, strays, max(map(gait.allowance, strays)) + gait.keep_off)
-    move = Manoeuvre.begin(ground, movers_of(strays, gait), gait)
+    search = partial(_rejoin, ground, strays, main, gait)
+    plan = within_allowance(movers_of(strays, gait), search)
+    assert plan, "a stray can always stand"
+    return plan
+
+
+def _rejoin(
+    ground: Ground,
+    strays: Sequence[Model],
+    main: Sequence[Model],
+    gait: Gait,
+    movers: Sequence[Mover],
+) -> Plan:
+    state, move = ground.state, Manoeuvre.begin(ground, movers, gait)
     for mover in move.movers:
         move.stand(mover)
     hosts = [disc(model) for model in main]

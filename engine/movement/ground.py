@@ -12,6 +12,7 @@ from engine.movement.routing import Obstacle, Obstacles
 
 
 def terrain(state: State, radius: float, *, through_blockade: bool = False) -> Obstacles:
+    """What a base must go round on an empty table."""
     table = state.table
     areas = table.blocks_moves if through_blockade else state.impassable
     return Obstacles(table.area, radius, areas)
@@ -76,6 +77,12 @@ class Ground:
         areas = self._enemy_areas
         return bool(areas) and any(area.distance(at) < reach - GRAZE for area in areas)
 
+    def obstacles(self, radius: float, *, flies: bool = False) -> Obstacles:
+        """What a base must go round: the terrain and the enemy, unless it flies."""
+        if flies:
+            return Obstacles(self.state.table.area, radius, ())
+        return terrain(self.state, radius).among(self.enemies)
+
     def room(
         self,
         keep_off: float = 0,
@@ -85,6 +92,7 @@ class Ground:
         bounds: Rect | None = None,
         pitch: float = PITCH,
     ) -> Room:
+        """Where a base may stop, `keep_off` from all of the enemy's but what it may touch."""
         table, blockade = self.state.table, self.state.blockade
         areas = [(area, 0.0) for area in table.blocks_moves]
         if blockade:

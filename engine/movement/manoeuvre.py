@@ -11,10 +11,10 @@ from engine.core.geometry import EPSILON, Point, within
 from engine.core.measuring import CONTACT, LINK
 from engine.core.sight import walls
 from engine.core.units import ModelKey
-from engine.movement.ground import Ground, terrain
+from engine.movement.ground import Ground
 from engine.movement.plan import Disc, Gait, Mover, Path, Plan, first_part, length, roundings, step
 from engine.movement.room import PITCH, Room
-from engine.movement.routing import Obstacles, way_to
+from engine.movement.routing import way_to
 
 SIDESTEP = 1.5  # how much longer a model lets its way be to get round enemies
 EFFORT = 30  # the steps of search that one model's way round enemies is worth
@@ -28,21 +28,16 @@ LINKS_TRIED = 4  # pairs of a stray and a model that it might join
 
 
 class Manoeuvre:
+    """A unit's move while it is being worked out."""
+
     def __init__(self, ground: Ground, room: Room, movers: Sequence[Mover], flies: bool) -> None:
         self.room = room
         self.movers = movers
         self.detour = 0.0  # how far out of its way the unit has chosen to go, round the enemy
         self.walls = walls(ground.state)
         self.paths: dict[ModelKey, Path] = {}
-        self.terrain: dict[float, Obstacles] = {}  # by the radius of the base that must clear it
-        self.obstacles: dict[float, Obstacles] = {}  # the same, with the enemy
-        for radius in {mover.radius for mover in movers}:
-            if flies:
-                sky = Obstacles(ground.state.table.area, radius, ())
-                self.terrain[radius] = self.obstacles[radius] = sky
-            else:
-                self.terrain[radius] = terrain(ground.state, radius)
-                self.obstacles[radius] = self.terrain[radius].among(ground.enemies)
+        radii = {mover.radius for mover in movers}
+        self.obstacles = {radius: ground.obstacles(radius, flies=flies) for radius in radii}
 
     @classmethod
     def begin(cls, ground: Ground, movers: Sequence[Mover], gait: Gait) -> "Manoeuvre":
@@ -120,7 +115,8 @@ class Manoeuvre:
     def _way_toward(self, mover: Mover, aim: Point) -> Path:
         """A way that the model can walk, whether or not it can stop at the end."""
         _, start, radius, allowance = mover
-        land, obstacles = self.terrain[radius], self.obstacles[radius]
+        obstacles = self.obstacles[radius]
+        land = obstacles.without_bases
         aim = land.nearest_allowed(aim)
         whole = way_to(land, start, aim, math.dist(start, aim) + 2 * allowance)
         whole = whole or land.clear_part((start, aim))

@@ -13,7 +13,18 @@ from engine.core.units import Model, middle
 from engine.movement.course import Course, course_for, marks_of
 from engine.movement.ground import Ground, terrain
 from engine.movement.manoeuvre import SHOULDER, Manoeuvre
-from engine.movement.plan import HAIR, Disc, Gait, Mover, Plan, first_part, movers_of, step
+from engine.movement.plan import (
+    HAIR,
+    Disc,
+    Gait,
+    Mover,
+    Plan,
+    first_part,
+    movers_of,
+    pace_of,
+    step,
+    within_allowance,
+)
 from engine.movement.reshaping import GIVE, STILL, Shifts, flock, form_up, squeeze
 from engine.movement.room import PITCH
 
@@ -22,7 +33,7 @@ ARRIVED = 0.25  # a hindered unit whose centre is this near to its destination h
 
 MARKS_TRIED = 8  # of the target's bases, the nearest
 
-THERE = 0.1
+THERE = 0.1  # a unit that is this near to a place is there already
 PROBE = 0.5  # whatever is this near ahead of a model is what stops it
 
 
@@ -36,7 +47,7 @@ def plan_move(
     """Move a unit with its characters. Raises Illegal for a bad destination, or no headway."""
     if plan := try_move(state, models, to, formation, gait):
         return plan
-    raise Illegal(why_stuck(state, models, to, gait))
+    raise Illegal(_why_stuck(state, models, to, gait))
 
 
 def try_move(
@@ -48,9 +59,25 @@ def try_move(
     *,
     evade: bool = False,
 ) -> Plan | None:
-    movers = movers_of(models, gait)
-    pace = min(mover.allowance for mover in movers)
-    ground = Ground.around(state, models, max(w.allowance for w in movers) + gait.keep_off)
+    """The plan for a move, or none if it gets nowhere."""
+    ground = Ground.around(state, models, max(map(gait.allowance, models)) + gait.keep_off)
+
+    def search(movers: Sequence[Mover]) -> Plan | None:
+        return _find_move(ground, models, movers, to, formation, gait, evade)
+
+    return within_allowance(movers_of(models, gait), search)
+
+
+def _find_move(
+    ground: Ground,
+    models: Sequence[Model],
+    movers: Sequence[Mover],
+    to: Destination,
+    formation: Formation | None,
+    gait: Gait,
+    evade: bool,
+) -> Plan | None:
+    state, pace = ground.state, pace_of(movers)
     move = Manoeuvre.begin(ground, movers, gait)
     if len(models) == 1:
         formation = None
@@ -59,7 +86,7 @@ def try_move(
         if straight_on:
             return straight_on
 
-    course = course_for(ground, models, to, gait, evade=evade)
+    course = course_for(ground, models, to, gait, pace, evade=evade)
     move.detour = course.detour
     if formation:
         land = terrain(state, max(mover.radius for mover in movers))
@@ -69,7 +96,9 @@ def try_move(
         plan = _follow(state, move, course, middle(models), pace)
     plan = plan and plan._replace(short=_fell_short(course, middle(models), plan, pace))
     if gait.flies and isinstance(to, Toward):
-        return nearer_landing(move, marks_of(state, models, to.target), plan, gait.keep_off) or plan
+        return (
+            _nearer_landing(move, marks_of(state, models, to.target), plan, gait.keep_off) or plan
+        )
     return plan
 
 
@@ -104,7 +133,7 @@ def _fell_short(course: Course, centre: Point, plan: Plan, pace: float) -> bool:
     return math.dist(reached, course.goal) > ARRIVED
 
 
-def nearer_landing(
+def _nearer_landing(
     move: Manoeuvre, marks: Sequence[Disc], plan: Plan | None, keep_off: float
 ) -> Plan | None:
     """A landing beside or behind the marks, if one gains more than the unit's shape is worth."""
@@ -118,7 +147,7 @@ def nearer_landing(
         )
 
     away = miss(None)
-    if away > min(mover.allowance for mover in move.movers):
+    if away > pace_of(move.movers):
         return None  # This move is a stage on the way, and the way may lead round.
     best, to_beat = None, min(away, miss(plan)) - GIVE
     centre = centre_of(mover.start for mover in move.movers)
@@ -131,10 +160,11 @@ def nearer_landing(
     return best
 
 
-def why_stuck(state: State, models: Sequence[Model], to: Destination, gait: Gait) -> str:
+def _why_stuck(state: State, models: Sequence[Model], to: Destination, gait: Gait) -> str:
+    """Why a move got nowhere, in the words of the rule that stopped it."""
     unit = f"Unit {models[0].unit}"
     ground = Ground.around(state, models, max(map(gait.allowance, models)) + gait.keep_off)
-    course = course_for(ground, models, to, gait)
+    course = course_for(ground, models, to, gait, min(map(gait.allowance, models)))
     if course.goal and within(math.dist(course.origin, course.goal), THERE):
         there = "as near as a move can bring it" if isinstance(to, Toward) else "there"
         return f"{unit} is already {there}. Name another place."
@@ -171,6 +201,7 @@ def can_move(state: State, models: Sequence[Model], gait: Gait) -> bool:
     """Whether there is anywhere at all to go.
 
     There is if a model can stop somewhere else, and those too near the enemy can all get clear.
+    `options` asks this of every unit, so it must be cheap.
     """
     pace = min(map(gait.allowance, models))
     if pace <= 0:
@@ -179,10 +210,10 @@ def can_move(state: State, models: Sequence[Model], gait: Gait) -> bool:
         return True
     movers = movers_of(models, gait)
     ground = Ground.around(state, models, pace + gait.keep_off)
-    too_near = [w for w in movers if ground.near_the_enemy(w.start, w.radius + gait.keep_off)]
+    too_near = [m for m in movers if ground.near_the_enemy(m.start, m.radius + gait.keep_off)]
     move = Manoeuvre.begin(ground, movers, gait)
     if too_near:
-        if all(_back_off(move, w, gait.keep_off) or move.walk(w, w.start) for w in too_near):
+        if all(_back_off(move, m, gait.keep_off) or move.walk(m, m.start) for m in too_near):
             return True
         move.start_again()
         # One that backed off may have taken the only place that was left for another.

@@ -1,8 +1,8 @@
-"""How a unit may move, the paths that its models take, and the plan that holds them."""
+"""Describes a move: how far each model may go, the paths that they take, and the plan."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Literal, NamedTuple, Protocol, TypeVar
 
 from engine.core.geometry import EPSILON, Point, centre_of
 from engine.core.scene import Trail
@@ -25,6 +25,8 @@ class Gait(NamedTuple):
 
 
 class Mover(NamedTuple):
+    """A model as a search sees it."""
+
     key: ModelKey
     start: Point
     radius: float
@@ -33,6 +35,33 @@ class Mover(NamedTuple):
 
 def movers_of(models: Iterable[Model], gait: Gait) -> list[Mover]:
     return [Mover(model.key, model.at, model.radius, gait.allowance(model)) for model in models]
+
+
+def pace_of(movers: Iterable[Mover]) -> float:
+    """How far a unit goes as a whole, which is as far as its slowest model."""
+    return min(mover.allowance for mover in movers)
+
+
+class Routed(Protocol):
+    @property
+    def paths(self) -> Mapping[ModelKey, Path]: ...
+
+
+Found = TypeVar("Found", bound=Routed)
+
+
+def within_allowance(
+    movers: Sequence[Mover], search: Callable[[Sequence[Mover]], Found | None]
+) -> Found | None:
+    """Search for a unit's paths, and hold them to its allowance now that they are known.
+
+    Every move, charge and flight comes through here, and its search learns how far a model may go
+    only from the movers that it is handed. So this is where a route can change the allowance.
+    """
+    if found := search(movers):
+        for key, _, _, allowance in movers:
+            assert length(found.paths.get(key, ())) <= allowance + HAIR, f"{key} goes too far"
+    return found
 
 
 class Plan(NamedTuple):

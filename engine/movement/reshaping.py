@@ -20,7 +20,7 @@ from engine.movement.manoeuvre import (
     groups,
     link_up,
 )
-from engine.movement.plan import Plan, first_part, roundings, step
+from engine.movement.plan import Plan, first_part, pace_of, roundings, step
 from engine.movement.routing import Obstacles
 
 GIVE = 1.0  # how much ground a unit gives up, or how far it steps aside, to keep its shape
@@ -39,7 +39,7 @@ class Shifts:
     def __init__(self, move: Manoeuvre) -> None:
         self._move = move
         self._movers = list(move.movers)
-        self._pace = min(mover.allowance for mover in move.movers)
+        self._pace = pace_of(move.movers)
 
     def exactly(self, shift: Point) -> Plan | None:
         return self._plan(self._fitting(shift))
@@ -112,7 +112,7 @@ def squeeze(move: Manoeuvre, land: Obstacles, course: Course) -> Plan | None:
     starts = [mover.start for mover in move.movers]
     centre = centre_of(starts)
     offsets = [Point(x - centre.x, y - centre.y) for x, y in starts]
-    pace = min(mover.allowance for mover in move.movers)
+    pace = pace_of(move.movers)
     east, south = course.shift(pace + LOOK_AHEAD)
     target = land.nearest_allowed(Point(centre.x + east, centre.y + south))
     *_, bend, end = first_part(course.route, pace + LOOK_AHEAD)
@@ -128,7 +128,7 @@ def form_up(
     starts = [mover.start for mover in move.movers]
     radii = [mover.radius for mover in move.movers]
     centre = centre_of(starts)
-    pace = min(mover.allowance for mover in move.movers)
+    pace = pace_of(move.movers)
     east, south = course.shift(pace)
     target = land.nearest_allowed(Point(centre.x + east, centre.y + south))
     bearing = centre.bearing_to(target) if math.dist(centre, target) > SHOULDER else facing

@@ -8,7 +8,7 @@ from operator import itemgetter
 from engine.core.geometry import GRAZE, Point, Rect
 from engine.core.measuring import LINK
 from engine.core.units import Model, ModelKey
-from engine.movement.lattice import Lattice, reaching_into
+from engine.movement.lattice import Lattice, Places, reaching_into
 from engine.movement.plan import Disc
 
 PITCH = 0.25  # of the places that are searched
@@ -22,8 +22,9 @@ NEARLY = 0.75  # if this share of a unit fits, it is worth packing it tighter
 
 
 class Room:
-    """The areas each come with a margin to keep from them, and the bases include theirs.
+    """The ground on which bases may stop, and the places that a unit has taken there so far.
 
+    The areas each come with a margin to keep from them, and the bases include theirs.
     Bases must lie wholly inside `bounds`. Places are searched for only inside `window`, and
     only among those that pass `open_to`.
     """
@@ -126,7 +127,7 @@ class Room:
         if linked:
             places &= chart.linked_to(self._taken.values())
         for x, y, reach in avoid:
-            places ^= places & lattice.rough_disc(x, y, math.ceil(reach / self._pitch))
+            places &= ~lattice.rough_disc(x, y, math.ceil(reach / self._pitch))
         for at_x, at_y in lattice.nearest_first(places, aim):
             for x, y, reach in inside:
                 if math.hypot(x - at_x, y - at_y) > reach + GRAZE:
@@ -156,6 +157,8 @@ class Room:
 
 
 class Chart:
+    """The free places of a room on its lattice, for a base of one size."""
+
     def __init__(
         self,
         window: Rect,
@@ -171,17 +174,17 @@ class Chart:
         self._radius = radius
         self._reach = radius + ELBOW * pitch
         self._link = radius + LINK - ELBOW * pitch
-        self._under: dict[Disc, int] = {}
-        self._near: dict[Disc, int] = {}
+        self._near: dict[Disc, Places] = {}
         barred = lattice.discs(discs, self._reach)
         for (left, top, right, bottom), margin in areas:
             reach = radius + margin - 2 * GRAZE  # a base exactly at the edge is safe
             barred |= lattice.box(left - reach, top, right + reach, bottom)
             barred |= lattice.box(left, top - reach, right, bottom + reach)
         self._free = lattice.box(x0 + radius, y0 + radius, x1 - radius, y1 - radius) & ~barred
-        self._last: tuple[list[Disc], int] = [], self._free
+        self._last: tuple[list[Disc], Places] = [], self._free
 
-    def linked_to(self, bases: Iterable[Disc]) -> int:
+    def linked_to(self, bases: Iterable[Disc]) -> Places:
+        """The places within 2" of any of some bases."""
         near = 0
         for base in bases:
             if base not in self._near:
@@ -190,7 +193,7 @@ class Chart:
         return near
 
     def pack(
-        self, count: int, smallest: float, inside: int, open_to: Callable[[Point], bool] | None
+        self, count: int, smallest: float, inside: Places, open_to: Callable[[Point], bool] | None
     ) -> list[Point] | None:
         """Row by row from the south, in the first patch of free ground that holds them all.
 
@@ -204,25 +207,20 @@ class Chart:
             places = free & near or free
             x, y = next(lattice.points(places))
             if open_to and not open_to(Point(x, y).rounded()):
-                free ^= 1 << places.bit_length() - 1
+                free &= ~lattice.place(x, y)
                 continue
             packed.append(Point(x, y).rounded())
-            free ^= free & lattice.discs([(x, y, self._radius)], self._reach)
+            free &= ~lattice.discs([(x, y, self._radius)], self._reach)
             near |= lattice.discs([(x, y, 2 * smallest - self._radius)], self._link)
         return packed if len(packed) == count else None
 
-    def free_of(self, more_bases: Iterable[Disc]) -> int:
-        """A unit is put down one model after another, so most calls add one base to the last."""
+    def free_of(self, more_bases: Iterable[Disc]) -> Places:
+        """The places that more bases leave free. Most calls add one base to those of the last."""
         bases = list(more_bases)
         known, free = self._last
         if bases[: len(known)] != known:
             known, free = [], self._free
-        covered = 0
-        for base in bases[len(known) :]:
-            if base not in self._under:
-                self._under[base] = self.lattice.discs([base], self._reach)
-            covered |= self._under[base]
-        free ^= free & covered
+        free &= ~self.lattice.discs(bases[len(known) :], self._reach)
         self._last = bases, free
         return free
 

@@ -9,6 +9,7 @@ legs, so a way can always be walked and is at most a few hundredths longer than 
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from heapq import heappop, heappush
 from itertools import count, pairwise
 
@@ -28,6 +29,8 @@ SAME_BEARING = math.radians(10)
 
 
 class Obstacles:
+    """What a base of one radius must go round, and where a straight step first meets it."""
+
     def __init__(
         self, table: Rect, radius: float, areas: Sequence[Rect], discs: Sequence[Disc] = ()
     ) -> None:
@@ -41,6 +44,10 @@ class Obstacles:
         """The same terrain with these bases on it."""
         grown = [(x, y, radius + self.radius) for x, y, radius in bases]
         return Obstacles(self.table, self.radius, self.areas, grown)
+
+    @cached_property
+    def without_bases(self) -> "Obstacles":
+        return self.among(())
 
     def around(self, start: Point, end: Point, limit: float) -> "Obstacles":
         """Without the bases that no path of this length between the two points can meet."""
@@ -143,6 +150,9 @@ def way_to(
 def shortest_way(
     obstacles: Obstacles, start: Point, goal: Goal, limit: float = math.inf, effort: int = 400
 ) -> Path | None:
+    """The shortest way to a goal that may depend on where the last leg starts."""
+    # The legs to try: least total length, a tie-break, the inches gone and the path so far, the
+    # leg's end, its angle (none if it ends at the goal), and what it goes round.
     legs: list[tuple[float, int, float, Path, Point, float | None, Rounding | None]] = []
     order = count()  # settles ties the same way every time
     tried: set[tuple[Point, Rounding]] = set()
