@@ -3,8 +3,8 @@
 from engine.computer.forces import Survey
 from engine.computer.goals.breaking_through import BreakThrough
 from engine.computer.goals.crossing import HoldTheLine
+from engine.computer.goals.default import DefaultGoal
 from engine.computer.goals.goal import Goal
-from engine.computer.goals.survival import Outlast
 from engine.core.victory import victory_of
 from engine.victory.crossing import Crossing
 
@@ -12,7 +12,7 @@ from engine.victory.crossing import Crossing
 def goal_of(survey: Survey) -> Goal:
     victory = victory_of(survey.state.scenario)
     if not isinstance(victory, Crossing):
-        return Outlast(survey, victory)
+        return DefaultGoal(survey, victory)
     if victory.attacker == survey.side:
         return BreakThrough(survey, victory)
     return HoldTheLine(survey, victory)

@@ -1,4 +1,4 @@
-"""Playing to have more left, and to hold the centre in case the sides end level."""
+"""The goal for any kind of victory with none of its own: outfight, and hold the key ground."""
 
 import math
 from functools import cached_property
@@ -10,7 +10,7 @@ from engine.core.orders import Destination, Spot
 from engine.core.sides import other
 from engine.core.victory import KeyGround, Victory, scores
 
-CENTRE_PULL = 0.01  # for each inch
+PULL = 0.01  # for each inch
 DECISIVE_PULL = 0.15  # more, by the last turn, toward ground that wins the game
 CAUTION = 0.6
 # Daring is 1 to begin with. It falls by these with a lead of a whole unit, and by the last turn;
@@ -19,9 +19,10 @@ CARE, LATE_CARE = 0.25, 0.3
 DESPERATION, IMPATIENCE = 2, 0.5
 BLOCKADE = 0.1
 UNLOADS_WITHIN = 18  # inches of an enemy
+ARRIVED = 4  # inches short of key ground, from where passengers walk
 
 
-class Outlast(Goal):
+class DefaultGoal(Goal):
     def __init__(self, survey: Survey, victory: Victory) -> None:
         state, side = survey.state, survey.side
         self._survey = survey
@@ -45,7 +46,7 @@ class Outlast(Goal):
     def ground(self, force: Force, centre: Point) -> float:
         place = self._place_of(force)
         pull = DECISIVE_PULL * self._lateness if place.decisive else 0
-        return -(CENTRE_PULL + pull) * max(math.dist(centre, place.at) - place.within / 2, 0)
+        return -(PULL + pull) * max(math.dist(centre, place.at) - place.within / 2, 0)
 
     def onward(self, force: Force) -> list[Destination]:
         place = self._place_of(force)
@@ -59,7 +60,7 @@ class Outlast(Goal):
     def _sent(self) -> dict[int, KeyGround]:
         """One force for each place, by the shortest ways first, and scoring ones before others."""
         ways = sorted(
-            (not scores(force.unit), math.dist(force.centre, place.at), force.unit.id, place)
+            (not _may_score(force), math.dist(force.centre, place.at), force.unit.id, place)
             for force in self._survey.ours
             for place in self._places
         )
@@ -70,5 +71,12 @@ class Outlast(Goal):
         return sent
 
     def unloads(self, transport: Force) -> bool:
+        place = self._place_of(transport)
+        if place.decisive and math.dist(transport.centre, place.at) < place.within + ARRIVED:
+            return True
         gaps = (math.dist(transport.centre, enemy.centre) for enemy in self._survey.theirs)
         return transport.stranded or min(gaps, default=math.inf) < UNLOADS_WITHIN
+
+
+def _may_score(force: Force) -> bool:
+    return any(map(scores, (force.unit, *force.passengers)))
