@@ -11,6 +11,7 @@ from sqlalchemy.exc import DBAPIError, IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection
 from sqlalchemy.orm import Session
 from sqlalchemy.orm.exc import StaleDataError
+from tenacity import AsyncRetrying, retry_if_exception, stop_after_attempt
 
 from bot.runtime.connections import explaining, migrating_engine, open_engine, runner_for
 from engine.core.refusals import BadSetup
@@ -26,6 +27,11 @@ Clock = Callable[[], float]
 
 TRIES = 5
 DEADLOCK = "40P01"
+
+
+def _lost_a_race(error: BaseException) -> bool:
+    deadlock = isinstance(error, DBAPIError) and getattr(error.orig, "sqlstate", None) == DEADLOCK
+    return deadlock or isinstance(error, IntegrityError | StaleDataError)
 
 
 class Database:
@@ -70,13 +76,10 @@ class Database:
         **kwargs: Arguments.kwargs,
     ) -> Result:
         """Do all of the work or none of it. The loser of a race starts again, and sees who won."""
-        for _ in range(TRIES - 1):
-            try:
-                return await self._commit(lambda tx: work(tx, *args, **kwargs))
-            except (DBAPIError, StaleDataError) as error:
-                if not _lost_a_race(error):
-                    raise
-        return await self._commit(lambda tx: work(tx, *args, **kwargs))
+        retrying = AsyncRetrying(
+            retry=retry_if_exception(_lost_a_race), stop=stop_after_attempt(TRIES), reraise=True
+        )
+        return await retrying(self._commit, lambda tx: work(tx, *args, **kwargs))
 
     async def _commit(self, work: Callable[[Transaction], Result]) -> Result:
         begin = self._beginning()
@@ -95,12 +98,6 @@ class Database:
         """The clock is read first, so that any outage that it shows is in the service too."""
         now, service = self._clock(), self._service()
         return lambda session: Transaction(session, now, self._new_secret, service)
-
-
-def _lost_a_race(error: DBAPIError | StaleDataError) -> bool:
-    if isinstance(error, IntegrityError | StaleDataError):
-        return True
-    return getattr(error.orig, "sqlstate", None) == DEADLOCK
 
 
 class NotYet(BadSetup):

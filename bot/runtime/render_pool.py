@@ -3,12 +3,12 @@
 import asyncio
 import hashlib
 import io
-from collections import OrderedDict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import discord
 import msgspec
+from async_lru import alru_cache
 
 from engine.core.scene import Scene
 from render.names import Names
@@ -32,17 +32,9 @@ class Upload(NamedTuple):
 
 class RenderPool:
     def __init__(self) -> None:
-        self._recent: OrderedDict[bytes, asyncio.Task[Upload]] = OrderedDict()
         self._slots = asyncio.Semaphore(DRAWING_THREADS)
         self._replaying = asyncio.Lock()
-
-    async def draw(self, scene: Scene, names: tuple[str, str]) -> Upload:
-        key = hashlib.blake2b(msgspec.msgpack.encode((scene, names)), digest_size=16).digest()
-        if key not in self._recent:
-            self._recent[key] = asyncio.create_task(self._draw(scene, Names(*names)))
-            if len(self._recent) > RECENT_PICTURES:
-                self._recent.popitem(last=False)
-        return await asyncio.shield(self._recent[key])
+        self.draw = alru_cache(RECENT_PICTURES, key=_digest)(self._draw)
 
     async def animate(self, scenes: Sequence[Scene], names: tuple[str, str], limit: int) -> Upload:
         """One replay at a time, so that replays never hold up the games' own pictures."""
@@ -50,9 +42,16 @@ class RenderPool:
             data = await asyncio.to_thread(animation, scenes, Names(*names), limit)
         return Upload("replay.webp", data, f"The whole game in {len(scenes)} pictures.")
 
-    async def _draw(self, scene: Scene, names: Names) -> Upload:
+    async def _draw(self, scene: Scene, players: tuple[str, str]) -> Upload:
+        names = Names(*players)
+
         def drawn() -> Upload:
             return Upload("board.png", picture(scene, names), alt_text(scene, names))
 
         async with self._slots:
             return await asyncio.to_thread(drawn)
+
+
+def _digest(scene: Scene, players: tuple[str, str]) -> bytes:
+    """The cache's key, which is far smaller than the Scene."""
+    return hashlib.blake2b(msgspec.msgpack.encode((scene, players)), digest_size=16).digest()
