@@ -29,7 +29,7 @@ from bot.cogs.taps import Taps
 from bot.cogs.votes import Votes
 from bot.delivery.dispatcher import Dispatcher
 from bot.delivery.sending import Sender
-from bot.interactions.services import Services, Throttle
+from bot.interactions.services import Services
 from bot.runtime.computer import take_a_step
 from bot.runtime.config import Config
 from bot.runtime.database import Clock, Database
@@ -94,7 +94,7 @@ class Warpost(commands.AutoShardedBot):
             counts=counts,
             computer=self.computer,
         )
-        services = Services(database, render_pool, Throttle(), self.deliveries, counts)
+        services = Services(database, render_pool, self.deliveries, counts)
         self.parts = (*(cog(self.tree, services) for cog in COMMAND_COGS), self.votes, reach, sweep)
         self._workers = (self.computer, counts, reach.inspections, self.deliveries)
 

@@ -8,12 +8,7 @@ import typer
 
 from engine import setup
 from engine.content.army_file import read_army_or_roster
-from engine.content.library import (
-    bundled_file,
-    bundled_scenario,
-    choose_army,
-    read_scenario,
-)
+from engine.content.library import bundled_file, bundled_scenario, choose_army, read_scenario
 from engine.content.limits import LARGEST_UPLOAD
 from engine.content.text import READ_AS_WINDOWS_1252, decode
 from engine.core.army import Army

@@ -11,6 +11,19 @@ from engine.core.refusals import BadSetup
 LARGEST_ID = 2**63 - 1
 
 
+def run() -> None:
+    """Connect to Discord and referee games until stopped. Needs DISCORD_TOKEN.
+
+    Example: DISCORD_TOKEN=… warpost run
+    """
+    import asyncio
+
+    from bot.hosting.process import serve
+    from bot.runtime.config import Config
+
+    asyncio.run(serve(Config.from_environment()))
+
+
 def doctor(
     online: Annotated[
         bool, typer.Option("--online", help="Also ask Discord whether it takes the token.")
@@ -145,16 +158,3 @@ def _confirm(question: str) -> None:
         agreed = False
     if not agreed:
         raise BadSetup("Nothing was erased. With --yes, it does not ask.")
-
-
-def run() -> None:
-    """Connect to Discord and referee games until stopped. Needs DISCORD_TOKEN.
-
-    Example: DISCORD_TOKEN=… warpost run
-    """
-    import asyncio
-
-    from bot.hosting.process import serve
-    from bot.runtime.config import Config
-
-    asyncio.run(serve(Config.from_environment()))

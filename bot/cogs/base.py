@@ -8,11 +8,10 @@ from typing import Any
 from discord import Interaction, app_commands
 from discord.ext import commands
 
-from bot.interactions.answering import explain, game_of
+from bot.interactions.answering import explain
 from bot.interactions.services import Services
 from bot.runtime.database import Database
 from engine.store import bookkeeping
-from engine.store.games import Game
 from engine.store.transaction import Denied
 
 ENTRY_POINT = 4  # the type of the command that launches an Activity
@@ -23,10 +22,7 @@ log = logging.getLogger(__name__)
 class CommandCog(commands.Cog):
     def __init__(self, tree: app_commands.CommandTree, services: Services) -> None:
         self.tree, self.services = tree, services
-        self.read, self.write = services.database.read, services.database.write
-
-    async def game_of(self, interaction: Interaction, number: int | None = None) -> Game:
-        return await game_of(self.services.database, interaction, number)
+        self.read, self.write, self.game_of = services.read, services.write, services.game_of
 
 
 class CommandTree(app_commands.CommandTree):

@@ -11,7 +11,6 @@ from discord import Interaction, app_commands
 from bot.access import permissions
 from bot.access.reach import can_post_in, hindrance, player_shut_out
 from bot.cogs.autocomplete import AutocompleteCog, chosen
-from bot.interactions import ordering
 from bot.interactions.answering import answer, caller_of, deferred, member_of
 from bot.messages.listings import game_line
 from bot.runtime.render_pool import Upload
@@ -21,7 +20,7 @@ from bot.views.onlookers import show_replay, upload_limit
 from bot.views.receipts import show_receipt
 from engine.computer import Level
 from engine.formats.records import write_record
-from engine.service import challenges, preferences, threads
+from engine.service import challenges, play, preferences, threads
 from engine.service.starting import Player
 from engine.store import games, journal
 from engine.store.transaction import Denied
@@ -115,7 +114,7 @@ class Games(AutocompleteCog):
     async def draw(self, interaction: Interaction) -> None:
         """Offer a draw, or accept the one on offer."""
         game = await self.game_of(interaction)
-        if receipt := await ordering.offer_draw(self.services, interaction, game):
+        if receipt := await self.services.act(interaction, game, play.offer_draw):
             await show_receipt(interaction, receipt)
         else:
             await ask_to_draw(interaction, await self.game_of(interaction, game.id))

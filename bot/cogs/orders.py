@@ -4,12 +4,7 @@ from typing import Any
 
 from discord import Interaction, app_commands
 
-from bot.cogs.autocomplete import (
-    AutocompleteCog,
-    chosen,
-    command_name,
-)
-from bot.interactions import ordering
+from bot.cogs.autocomplete import AutocompleteCog, chosen, command_name
 from bot.interactions.answering import deferred, explain
 from bot.views.decisions import give_typed, open_the_box
 from bot.views.receipts import show_receipt
@@ -20,6 +15,7 @@ from engine.battle.vehicles.transports import Embark
 from engine.core import orders as o
 from engine.core.orders import Formation
 from engine.core.refusals import Refusal
+from engine.service import play
 
 UNIT = "The unit's number"
 UNITS = "The unit's number, or several: 1-4,6"
@@ -105,7 +101,7 @@ class Orders(AutocompleteCog):
     async def end(self, interaction: Interaction) -> None:
         """End your turn."""
         game = await self.game_of(interaction)
-        await show_receipt(interaction, await ordering.end_turn(self.services, interaction, game))
+        await show_receipt(interaction, await self.services.act(interaction, game, play.end_turn))
 
     @app_commands.command()
     @app_commands.describe(text="Such as: move 1 F5; attack 2 12; end. Leave it out for a box.")

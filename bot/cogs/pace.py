@@ -7,7 +7,6 @@ from typing import Any
 from discord import Interaction, app_commands
 
 from bot.cogs.base import CommandCog
-from bot.interactions import ordering
 from bot.interactions.answering import answer, caller_of, deferred
 from bot.messages.facts import standing_label
 from bot.views.receipts import show_receipt
@@ -71,10 +70,8 @@ class Pace(CommandCog):
     @deferred
     async def undo(self, interaction: Interaction) -> None:
         """Take back your last order, if it rolled no dice and nobody has acted since."""
-        await show_receipt(
-            interaction,
-            await ordering.undo(self.services, interaction, await self.game_of(interaction)),
-        )
+        game = await self.game_of(interaction)
+        await show_receipt(interaction, await self.services.undo(interaction, game))
 
     @app_commands.command()
     @app_commands.describe(days="For how long. 0 says that you are back.")

@@ -63,9 +63,7 @@ class Dispatcher:
                 if isinstance(sent.post, Report) and sent.game.stuck:
                     self._inspections.wake([sent.game.id])  # a post may pass where players cannot
                 if isinstance(sent.post, Report) and sent.post.ballot:
-                    self._counts.wake(
-                        [sent.game.id]
-                    )  # votes may have come before it was marked sent
+                    self._counts.wake([sent.game.id])  # votes may come before it is marked as sent
 
     async def _deliver(self, guild: discord.Guild, item: OutboxItem) -> int | None:
         match post := item.post:

@@ -20,28 +20,6 @@ from engine.store.connecting import database_url, described
 
 INTERACTION_TOKEN = re.compile(r"(/(?:webhooks|interactions)/\d+/)[^/\s?'\"]+")
 DICE_SECRET = re.compile(r"\b[0-9a-f]{64}\b")
-
-
-class RedactingFormatter(logging.Formatter):
-    """The network's errors quote an address with its token, and PostgreSQL's a whole row."""
-
-    def __init__(self, token: str = "") -> None:
-        super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
-        self._token = token
-
-    def format(self, record: logging.LogRecord) -> str:
-        line = INTERACTION_TOKEN.sub(r"\1…", DICE_SECRET.sub("…", super().format(record)))
-        return line.replace(self._token, "…") if self._token else line
-
-
-def start_logging(level: str, token: str = "") -> None:
-    handler = logging.StreamHandler()
-    handler.setFormatter(RedactingFormatter(token))
-    logging.basicConfig(level="WARNING", handlers=[handler])
-    logging.getLogger("bot").setLevel(level)
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # it has no voice
-
-
 # discord.py's names for the tasks in which it runs a command, and a click.
 ANSWERING = ("CommandTree-invoker", "discord.py: on_interaction")
 # Seconds for which a thread that draws may keep the event loop waiting, each time that it wakes.
@@ -70,6 +48,26 @@ async def serve(config: Config) -> None:
         for task in ended:
             task.result()
     log.info("Stopped")
+
+
+class RedactingFormatter(logging.Formatter):
+    """Keeps tokens and dice secrets out of the log. Errors quote addresses, and whole rows."""
+
+    def __init__(self, token: str = "") -> None:
+        super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
+        self._token = token
+
+    def format(self, record: logging.LogRecord) -> str:
+        line = INTERACTION_TOKEN.sub(r"\1…", DICE_SECRET.sub("…", super().format(record)))
+        return line.replace(self._token, "…") if self._token else line
+
+
+def start_logging(level: str, token: str = "") -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(RedactingFormatter(token))
+    logging.basicConfig(level="WARNING", handlers=[handler])
+    logging.getLogger("bot").setLevel(level)
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # it has no voice
 
 
 def wait_to_identify(limits: discord.SessionStartLimits, shards: int) -> float:

@@ -1,4 +1,4 @@
-"""Hears an interaction, finds its member and game, and answers it. Every answer is private."""
+"""Defers an interaction, answers it, and explains a refusal. Every answer is private."""
 
 import functools
 import logging
@@ -11,43 +11,23 @@ from discord import Interaction
 from discord.utils import MISSING
 from sqlalchemy.exc import SQLAlchemyError
 
-from bot.access import permissions
-from bot.messages.remedies import with_remedy
-from bot.messages.text import MESSAGE_LIMIT, NO_UPLOADS, pages, plain, refuses_content, unescaped
-from bot.runtime.database import Database
+from bot.messages.answers import with_remedy
+from bot.messages.text import (
+    MESSAGE_LIMIT,
+    NO_UPLOADS,
+    pages,
+    plain,
+    refuses_content,
+    unescaped,
+    verbatim,
+)
 from bot.runtime.render_pool import Upload
 from engine.core.refusals import Refusal
-from engine.core.sides import player
-from engine.store import games
 from engine.store.games import Game
-from engine.store.transaction import Caller, Denied, NoSuchGame, Repeated
+from engine.store.transaction import Caller, Denied, Repeated
 
 # The options and the fields of a box that take a member's own words.
 PROSE = ("text", "story", "reason", "house", "army")
-
-
-def typed_in(data: Any) -> Iterator[str]:
-    """From an interaction's data, however its options or components are nested."""
-    if isinstance(data, list):
-        for each in data:
-            yield from typed_in(each)
-    elif isinstance(data, dict):
-        if data.get("name", data.get("custom_id")) in PROSE and data.get("value"):
-            yield str(data["value"])
-        for key in ("options", "components", "component"):
-            yield from typed_in(data.get(key))
-
-
-def given_back(text: str) -> tuple[list[str], list[Upload]]:
-    """Lines, and a file if it is long, that return refused text. A box cannot be opened again."""
-    shown = verbatim(text)
-    files = [Upload("you-wrote.txt", text.encode())] if len(shown) > MESSAGE_LIMIT - 2 else []
-    return (["Nothing was done. You wrote:", shown], files) if text.strip() else ([], [])
-
-
-def verbatim(text: str) -> str:
-    """Even what looks like the engine's stand-in for a player's name."""
-    return plain(text, (player("west"), player("east")))
 
 
 Arguments = ParamSpec("Arguments")
@@ -100,25 +80,6 @@ def member_of(interaction: Interaction) -> discord.Member:
 def caller_of(interaction: Interaction) -> Caller:
     member = member_of(interaction)
     return Caller(str(interaction.id), member.guild.id, member.id, member.display_name)
-
-
-async def game_of(database: Database, interaction: Interaction, number: int | None = None) -> Game:
-    """The game with that number in this server, or else the one that is meant here.
-
-    Every command, control and autocomplete gets its game from this, and so none gets a hidden one.
-    """
-    read, caller = database.read, caller_of(interaction)
-    if number is None:
-        game = await read(games.game_here, caller, interaction.channel_id or 0)
-    else:
-        game = await read(games.game, number, caller.server)
-    if not permissions.can_see(member_of(interaction), game):
-        tapped = interaction.message
-        if game.status == "open" and tapped and tapped.id == game.challenge_message:
-            raise Denied("The game would be played in a channel that you cannot see.")
-        raise NoSuchGame(game.id)
-    interaction.extras["game"] = game
-    return game
 
 
 async def answer(
@@ -218,3 +179,22 @@ async def explain(interaction: Interaction, error: BaseException) -> None:
 def _about(interaction: Interaction) -> str:
     game = interaction.extras.get("game")
     return f"Game {game.id}" if game else f"Server {interaction.guild_id}"
+
+
+def typed_in(data: Any) -> Iterator[str]:
+    """From an interaction's data, however its options or components are nested."""
+    if isinstance(data, list):
+        for each in data:
+            yield from typed_in(each)
+    elif isinstance(data, dict):
+        if data.get("name", data.get("custom_id")) in PROSE and data.get("value"):
+            yield str(data["value"])
+        for key in ("options", "components", "component"):
+            yield from typed_in(data.get(key))
+
+
+def given_back(text: str) -> tuple[list[str], list[Upload]]:
+    """Lines, and a file if it is long, that return refused text. A box cannot be opened again."""
+    shown = verbatim(text)
+    files = [Upload("you-wrote.txt", text.encode())] if len(shown) > MESSAGE_LIMIT - 2 else []
+    return (["Nothing was done. You wrote:", shown], files) if text.strip() else ([], [])

@@ -3,23 +3,16 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from bot.messages.remedies import with_remedy
 from bot.messages.text import plain
-from engine import referee
 from engine.core import orders as o
 from engine.core.odds import Odds, Outlook, Tally
 from engine.core.options import unit_label
-from engine.core.prose import inches, listed, toll
-from engine.core.sides import Side
+from engine.core.prose import inches, listed
 from engine.core.state import State
 from engine.core.units import Unit
 from engine.preview import options_of
 from engine.rulesets import STANDING_ORDERS, rules_of
-from engine.service.play import Receipt
-from engine.store.games import Game
-from engine.store.transaction import GameOver
 
-RECEIPT_EVENTS = 6
 WORTH_SHOWING = 0.0005
 YES_OR_NO = (Tally.WRECKED, Tally.DAMAGED)
 
@@ -59,43 +52,6 @@ def standing_label(order: o.SetStanding) -> str:
     standing = STANDING_ORDERS[order.key]
     unit = f" (unit {order.unit})" if order.unit else ""
     return f"{standing.title}{unit}: {standing.choices[order.value]}"
-
-
-def queue_lines(state: State, side: Side) -> Iterator[str]:
-    if queue := state.private[side].queue:
-        yield f"Your queue: {plain('; '.join(str(each.order) for each in queue))}"
-
-
-def receipt_lines(receipt: Receipt) -> Iterator[str]:
-    """What came of a player's orders, and what happens next."""
-    game = receipt.game
-    if earlier := receipt.events[:-RECEIPT_EVENTS]:
-        yield f"… {len(earlier)} earlier, in the thread"
-    for event in receipt.events[-RECEIPT_EVENTS:]:
-        yield f"✓ {plain(event.scene.in_brief, game.names)}"
-    if len(receipt.events) > 1 and (receipt.kills or receipt.losses):
-        yield f"In all, your side {toll(receipt.kills, receipt.losses)}."
-    yield from status_lines(game, receipt.side)
-    # Last, since a warning about an earlier order must not read as a refusal of this one.
-    yield from (f"⚠️ {plain(note)}" for note in receipt.notes)
-
-
-def status_lines(game: Game, side: Side) -> Iterator[str]:
-    state = game.state
-    yield from queue_lines(state, side)
-    if game.stuck:
-        yield f"⚠️ The game is held up, and its clocks stand. {plain(game.stuck, game.names)}"
-    if state.result:
-        yield with_remedy(GameOver())
-    elif game.paused:
-        yield "A moderator has paused the game."
-    elif state.waiting and state.waiting.who != side:
-        queued = [each.order for each in state.private[side].queue]
-        more = side == state.side and o.End() not in queued
-        offer = " You can queue the rest of your turn." if more else ""
-        yield f"Waiting for {plain(referee.waiting_for(state), game.names)}.{offer}"
-    elif state.pending:
-        yield plain(state.pending.question, game.names)
 
 
 def _spread(outlook: Outlook) -> str:

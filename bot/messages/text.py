@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import discord
 from discord.ext.commands import Paginator
 
-from engine.core.sides import named
+from engine.core.sides import named, player
 
 MESSAGE_LIMIT = 2000
 BREAK = "\u200b"
@@ -24,6 +24,11 @@ def plain(text: str, names: tuple[str, str] = ("West", "East")) -> str:
     text = CONTROL.sub("", named(text, *names))
     text = MARKDOWN.sub(lambda mark: f"{mark[0][:-1]}\\{mark[0][-1]}", text)
     return LINK_OR_PING.sub(lambda mark: mark[0] + BREAK, text)
+
+
+def verbatim(text: str) -> str:
+    """As `plain`, but keeps even what looks like the engine's stand-in for a player's name."""
+    return plain(text, (player("west"), player("east")))
 
 
 def joined(lines: Iterable[str]) -> str:

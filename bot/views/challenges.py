@@ -43,7 +43,7 @@ async def accept(services: Services, interaction: Interaction, game: Game, tap: 
 
 
 async def decline(services: Services, interaction: Interaction, game: Game, tap: Tap) -> None:
-    closed = await services.database.write(challenges.decline, caller_of(interaction), game.id)
+    closed = await services.write(challenges.decline, caller_of(interaction), game.id)
     await answer(interaction, f"The challenge {challenges.CLOSED[closed.status]}.")
 
 
@@ -53,9 +53,7 @@ async def rematch(services: Services, interaction: Interaction, game: Game, tap:
     permissions.check_can_host(member_of(interaction).guild, game.parent)
     permissions.check_can_play(member, game.parent)
     lobby = None if await can_post_in(member.guild, game.lobby) else interaction.channel_id
-    await show_start(
-        interaction, await services.database.write(challenges.rematch, caller, game.id, lobby)
-    )
+    await show_start(interaction, await services.write(challenges.rematch, caller, game.id, lobby))
 
 
 async def pick_army(services: Services, interaction: Interaction, game: Game, tap: Tap) -> None:
@@ -74,7 +72,7 @@ async def pick_army(services: Services, interaction: Interaction, game: Game, ta
         Choice(squads + chr(ord("a") + place), name.capitalize())
         for place, name in enumerate(challenges.squad_types(scenario))
     )
-    kept = await services.database.read(library.items, game.server, "army")
+    kept = await services.read(library.items, game.server, "army")
     fitting = await asyncio.to_thread(lambda: list(_on_offer(kept, scenario, side, interaction)))
     verb = "Take this" if side == game.challenger else "Accept with this"
     take = actions.TAKE_ARMY.button(control, verb, choice, ButtonStyle.success)
@@ -104,7 +102,7 @@ async def take_army(services: Services, interaction: Interaction, game: Game, ta
         await _accept(services, interaction, game, tap, army)
         return
     if army:
-        await services.database.write(challenges.change_army, caller_of(interaction), game.id, army)
+        await services.write(challenges.change_army, caller_of(interaction), game.id, army)
     await answer(interaction, "That is what you bring. The challenge shows it.")
 
 
@@ -116,7 +114,7 @@ async def _accept(
     permissions.check_can_play(member_of(interaction), game.parent)
     await show_start(
         interaction,
-        await services.database.write(
+        await services.write(
             challenges.accept, caller_of(interaction), game.id, army, tap.control.moment
         ),
     )
@@ -127,7 +125,7 @@ async def _army(
 ) -> Army:
     scenario = game.terms.scenario
     if not choice.startswith(SQUADS):
-        return await services.database.read(library.army, game.server, choice)
+        return await services.read(library.army, game.server, choice)
     types = challenges.squad_types(scenario)
     picked = [types[ord(letter) - ord("a")] for letter in choice.removeprefix(SQUADS)]
     units = tuple(UnitEntry(type=name) for name in picked)

@@ -2,7 +2,6 @@
 
 from discord import ButtonStyle, Interaction
 
-from bot.interactions import ordering
 from bot.interactions.answering import answer, caller_of, member_of
 from bot.interactions.services import Services
 from bot.messages.text import plain
@@ -14,7 +13,7 @@ from engine.core import orders as o
 from engine.core.sides import other
 from engine.notation import parse
 from engine.service import library, play
-from engine.service.controls import Control, check_control
+from engine.service.controls import Control, check_control, renewed
 from engine.store.games import Game
 from engine.store.tables import FileKind
 from engine.store.transaction import Denied, GameOver
@@ -68,8 +67,8 @@ async def ask_to_draw(interaction: Interaction, game: Game, control: Control | N
 
 
 async def end_game(services: Services, interaction: Interaction, game: Game, tap: Tap) -> None:
-    control = await ordering.renewed(services, interaction, game, tap.control)
-    receipt = await ordering.submit(services, interaction, game, parse(tap.argument), control)
+    control = await services.read(renewed, game, tap.control)
+    receipt = await services.act(interaction, game, play.submit, parse(tap.argument), control)
     await show_receipt(interaction, receipt)
 
 
@@ -77,7 +76,7 @@ async def ask_to_claim(
     services: Services, interaction: Interaction, game: Game, tap: Tap | None = None
 ) -> None:
     control = _now(interaction, game)
-    await services.database.read(play.check_claim, game.id, control.side)
+    await services.read(play.check_claim, game.id, control.side)
     await ask(
         interaction,
         f"End game {game.id} as your win, for the turns that were missed? {FOR_GOOD}",
@@ -88,13 +87,13 @@ async def ask_to_claim(
 
 
 async def claim(services: Services, interaction: Interaction, game: Game, tap: Tap) -> None:
-    await show_receipt(interaction, await ordering.claim(services, interaction, game))
+    await show_receipt(interaction, await services.act(interaction, game, play.claim))
 
 
 async def ask_to_delete(
     services: Services, interaction: Interaction, kind: FileKind, name: str
 ) -> None:
-    found = await services.database.read(
+    found = await services.read(
         library.discardable, caller_of(interaction), kind, name, manages=_manages(interaction)
     )
     await ask(
@@ -110,7 +109,7 @@ async def ask_to_delete(
 async def delete(services: Services, interaction: Interaction, tap: Tap) -> None:
     word, _, key = tap.argument.partition(" ")
     kind: FileKind = "army" if word == "army" else "scenario"
-    gone = await services.database.write(
+    gone = await services.write(
         library.discard, caller_of(interaction), kind, key, manages=_manages(interaction)
     )
     await answer(interaction, f"{plain(gone)} is deleted.")

@@ -6,7 +6,6 @@ import discord
 from discord import Interaction
 from msgspec.structs import replace
 
-from bot.interactions import ordering
 from bot.interactions.services import Services
 from bot.messages.reports import VOTES
 from bot.views import actions
@@ -18,7 +17,8 @@ from engine import referee
 from engine.core import orders as o
 from engine.core.words import LONGEST_STORY, tidy_story
 from engine.notation import LONGEST_TEXT, parse
-from engine.service.controls import check_control
+from engine.service import play
+from engine.service.controls import check_control, renewed
 from engine.store.games import Game
 from engine.store.journal import turn_key
 from engine.store.transaction import Denied, GameOver
@@ -31,7 +31,7 @@ async def give_answer(services: Services, interaction: Interaction, game: Game, 
     if orders == [o.Draw()]:
         await ask_to_draw(interaction, game, tap.control)
         return
-    receipt = await ordering.submit(services, interaction, game, orders, tap.control)
+    receipt = await services.act(interaction, game, play.submit, orders, tap.control)
     await show_receipt(interaction, receipt, orders[0])
 
 
@@ -61,8 +61,8 @@ async def answer_with_a_story(
     (order,) = parse(tap.fields["order"])
     if isinstance(order, o.Answer) and order.story_title:
         order = replace(order, story=tidy_story(tap.fields.get("story", "")))
-    control = await ordering.renewed(services, interaction, game, tap.control)
-    receipt = await ordering.submit(services, interaction, game, [order], control)
+    control = await services.read(renewed, game, tap.control)
+    receipt = await services.act(interaction, game, play.submit, [order], control)
     await show_receipt(interaction, receipt, order)
 
 
@@ -90,25 +90,23 @@ async def give_typed(services: Services, interaction: Interaction, game: Game, t
     _point_to_the_ballot(interaction, game, bool(A_RULING.match(text)))
     game.seat_of(interaction.user.id)
     orders = parse(text)
-    await show_receipt(
-        interaction, await ordering.submit(services, interaction, game, orders), orders[-1]
-    )
+    receipt = await services.act(interaction, game, play.submit, orders)
+    await show_receipt(interaction, receipt, orders[-1])
 
 
 async def give_from_the_box(
     services: Services, interaction: Interaction, game: Game, tap: Tap
 ) -> None:
     orders = parse(tap.fields["text"])
-    receipt = await ordering.submit_box(
-        services, interaction, game, orders, tap.control, tap.argument
+    receipt = await services.act(
+        interaction, game, play.submit_box, orders, tap.control, tap.argument
     )
     await show_receipt(interaction, receipt, orders[-1])
 
 
 async def end_turn(services: Services, interaction: Interaction, game: Game, tap: Tap) -> None:
-    await show_receipt(
-        interaction, await ordering.end_turn(services, interaction, game, tap.control)
-    )
+    receipt = await services.act(interaction, game, play.end_turn, tap.control)
+    await show_receipt(interaction, receipt)
 
 
 def _point_to_the_ballot(interaction: Interaction, game: Game, would_rule: bool) -> None:

@@ -3,9 +3,9 @@
 from discord import Interaction
 
 from bot.access import permissions
-from bot.interactions.answering import answer, caller_of, game_of, member_of, verbatim
+from bot.interactions.answering import answer, caller_of, member_of
 from bot.interactions.services import Services
-from bot.messages.text import plain, unescaped
+from bot.messages.text import plain, unescaped, verbatim
 from bot.views import actions
 from bot.views.actions import Tap
 from bot.views.confirming import FOR_GOOD, ask
@@ -21,8 +21,8 @@ WINNERS: dict[str, Winner] = {"west": "west", "east": "east", "draw": "draw"}
 
 
 async def moderated(services: Services, interaction: Interaction, number: int | None) -> Game:
-    game, member = await game_of(services.database, interaction, number), member_of(interaction)
-    settings = await services.database.read(preferences.settings_of, game.server)
+    game, member = await services.game_of(interaction, number), member_of(interaction)
+    settings = await services.read(preferences.settings_of, game.server)
     if not permissions.is_moderator(member, settings.moderator_role, game.parent):
         named_role = member.guild.get_role(settings.moderator_role or 0)
         needs = f"the role {named_role.name}" if named_role else "Manage Messages"
@@ -52,7 +52,7 @@ async def end(services: Services, interaction: Interaction, game: Game, tap: Tap
     reason = unescaped(interaction.message.content.partition(REASON)[2])
     interaction.extras["typed"] = [reason]
     await moderated(services, interaction, game.id)
-    await services.database.write(
+    await services.write(
         moderation.end, caller_of(interaction), game.id, WINNERS[tap.argument], reason
     )
     await answer(interaction, DONE)
@@ -71,7 +71,7 @@ async def ask_to_rewind(interaction: Interaction, game: Game, loss: moderation.U
 
 async def rewind(services: Services, interaction: Interaction, game: Game, tap: Tap) -> None:
     await moderated(services, interaction, game.id)
-    await services.database.write(
+    await services.write(
         moderation.rewind, caller_of(interaction), game.id, tap.argument, tap.control.moment
     )
     await answer(interaction, DONE)

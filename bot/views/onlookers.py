@@ -39,7 +39,7 @@ async def show_defence_odds(interaction: Interaction, game: Game) -> None:
 
 
 async def show_replay(services: Services, interaction: Interaction, game: Game) -> None:
-    record = await services.database.read(journal.record_of, game.id)
+    record = await services.read(journal.record_of, game.id)
     scenes = await asyncio.to_thread(record.scenes)
     replay = await services.render_pool.animate(scenes, game.names, upload_limit(interaction))
     await answer(interaction, f"Game {game.id}, from the start.", uploads=[replay])

@@ -5,10 +5,9 @@ from collections.abc import Awaitable, Callable, Iterable
 
 from discord import Interaction
 
-from bot.interactions import ordering
-from bot.interactions.answering import answer, explanation, game_of
+from bot.interactions.answering import answer, explanation
 from bot.interactions.services import Services
-from bot.messages.facts import receipt_lines, status_lines
+from bot.messages.answers import receipt_lines, status_lines
 from bot.messages.text import MESSAGE_LIMIT, cut, plain
 from bot.views.actions import Tap
 from bot.views.controls import layout
@@ -33,7 +32,7 @@ async def open_panel(services: Services, interaction: Interaction, game: Game, t
     check_owner(game, interaction.user.id, tap.control)
     lines = list(status_lines(game, side))
     if game.seats[side].notes:
-        notes = await services.database.write(play.read_notes, game.id, side)
+        notes = await services.write(play.read_notes, game.id, side)
         lines = [*(f"⚠️ {plain(note)}" for note in notes), *lines]
     if tap.control.moment != game.state.number:
         lines.insert(0, "That post is out of date. This is the game as it stands.")
@@ -64,28 +63,16 @@ async def preview(services: Services, interaction: Interaction, game: Game, tap:
 
 async def confirm(services: Services, interaction: Interaction, game: Game, tap: Tap) -> None:
     (order,) = parse(tap.argument)
+    act: Awaitable[Receipt | Warned]
     if order == o.End():
-        await _act(
-            services,
-            interaction,
-            game,
-            order,
-            ordering.end_turn(services, interaction, game, tap.control),
-        )
+        act = services.act(interaction, game, play.end_turn, tap.control)
     else:
-        await _act(
-            services,
-            interaction,
-            game,
-            order,
-            ordering.submit(services, interaction, game, [order], tap.control),
-        )
+        act = services.act(interaction, game, play.submit, [order], tap.control)
+    await _act(services, interaction, game, order, act)
 
 
 async def undo(services: Services, interaction: Interaction, game: Game, tap: Tap) -> None:
-    await _act(
-        services, interaction, game, None, ordering.undo(services, interaction, game, tap.control)
-    )
+    await _act(services, interaction, game, None, services.undo(interaction, game, tap.control))
 
 
 async def _act(
@@ -101,13 +88,8 @@ async def _act(
     except Repeated:
         raise
     except Refusal as refusal:
-        await _refused(
-            services,
-            interaction,
-            await game_of(services.database, interaction, game.id),
-            refusal,
-            focus,
-        )
+        game = await services.game_of(interaction, game.id)
+        await _refused(services, interaction, game, refusal, focus)
         return
     game = receipt.game
     if isinstance(receipt, Receipt) and game.status == "live" and game.state.side == receipt.side:
@@ -129,9 +111,8 @@ async def _act(
 async def _refused(
     services: Services, interaction: Interaction, game: Game, refusal: Refusal, focus: Focus
 ) -> None:
-    await _show(
-        services, interaction, game, lambda p: p.main(focus), [explanation(interaction, refusal)]
-    )
+    why = [explanation(interaction, refusal)]
+    await _show(services, interaction, game, lambda panel: panel.main(focus), why)
 
 
 async def _show(
@@ -144,7 +125,7 @@ async def _show(
     below: bool = False,
 ) -> None:
     side = game.seat_of(interaction.user.id)
-    may_undo = await services.database.read(play.may_undo, game, side)
+    may_undo = await services.read(play.may_undo, game, side)
     scene, lines, rows = await asyncio.to_thread(lambda: screen(Panel(game, side, may_undo)))
     picture = await services.render_pool.draw(scene, game.names)
     text = "\n".join([*(status_lines(game, side) if above is None else above), *lines])

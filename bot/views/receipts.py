@@ -3,7 +3,8 @@
 from discord import ButtonStyle, Interaction
 
 from bot.interactions.answering import answer
-from bot.messages.facts import receipt_lines, standing_label
+from bot.messages.answers import receipt_lines
+from bot.messages.facts import standing_label
 from bot.messages.text import plain
 from bot.views import actions
 from bot.views.controls import control_for, layout

@@ -4,16 +4,17 @@ from collections.abc import Sequence
 
 from discord import Interaction
 
-from bot.interactions import ordering
 from bot.interactions.answering import answer
 from bot.interactions.services import Services
-from bot.messages.facts import receipt_lines, standing_label
+from bot.messages.answers import receipt_lines
+from bot.messages.facts import standing_label
 from bot.views import actions
 from bot.views.actions import Tap
 from bot.views.controls import MOST_CHOICES, Choice, control_for, layout
 from engine.core.orders import Order, SetStanding
 from engine.notation import parse
 from engine.rulesets import rules_of
+from engine.service import play
 from engine.service.play import Receipt
 from engine.store.games import Game
 
@@ -23,11 +24,9 @@ async def show_standing(
 ) -> None:
     """Give these standing orders, if any, and show them all with whatever they set going."""
     side = game.seat_of(interaction.user.id)
-    receipt = (
-        await ordering.submit(services, interaction, game, orders)
-        if orders
-        else Receipt(game, side)
-    )
+    receipt = Receipt(game, side)
+    if orders:
+        receipt = await services.act(interaction, game, play.submit, orders)
     await _show(interaction, receipt)
 
 
@@ -42,7 +41,7 @@ async def set_standing(services: Services, interaction: Interaction, game: Game,
 
 async def drop_defence(services: Services, interaction: Interaction, game: Game, tap: Tap) -> None:
     units = [int(each) for each in tap.argument.split(",")]
-    await _show(interaction, await ordering.drop_own_defences(services, interaction, game, units))
+    await _show(interaction, await services.act(interaction, game, play.drop_own_defences, units))
 
 
 async def _show(interaction: Interaction, receipt: Receipt) -> None:

@@ -74,14 +74,11 @@ async def table(database_address, logged_errors, monkeypatch):
 def _watch_for_work_before_an_answer(env, slow, monkeypatch):
     """simcord's three seconds stand still while the bot works, so see that it defers first."""
 
-    def watched(work):
-        async def run(*args, **kwargs):
-            open_ones = [each for each in env.backend.interactions.values() if not each.responded]
-            if asyncio.current_task().get_name() in ANSWERING:  # not a listener of other events
-                slow.extend(open_ones)
-            return await work(*args, **kwargs)
+    beginning = Database._beginning  # of every read and write
 
-        return run
+    def watched(database):
+        if asyncio.current_task().get_name() in ANSWERING:  # not a listener of other events
+            slow.extend(each for each in env.backend.interactions.values() if not each.responded)
+        return beginning(database)
 
-    monkeypatch.setattr(Database, "_commit", watched(Database._commit))
-    monkeypatch.setattr(Database, "read", watched(Database.read))
+    monkeypatch.setattr(Database, "_beginning", watched)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import get_args
 
 import engine
-from bot.messages.remedies import REMEDIES
+from bot.messages.answers import REMEDIES
 from engine.store.transaction import Remedy
 from tests.bot.harness import said
 
