@@ -11,12 +11,12 @@ from engine.core.dice import Dice, ScriptedDice
 from engine.core.geometry import EPSILON
 from engine.core.measuring import gap
 from engine.core.play import Play
-from engine.core.profiles import TEMPLATES
 from engine.core.prose import count, inches
 from engine.core.refusals import BadSetup, Illegal
 from engine.core.ruleset import RuleSet
 from engine.core.scenario import House, PlacedUnit, Scenario
 from engine.core.sides import SIDES, Side
+from engine.core.special_rules import weapon_rules
 from engine.core.state import State
 from engine.core.units import Unit
 from engine.core.victory import victory_of
@@ -194,7 +194,9 @@ def size_faults(name: str, units: Sequence[Unit]) -> Iterator[str]:
         )
     for unit in units:
         weapons = [weapon for model in unit.models for weapon in model.profile.weapons]
-        templates = sum(weapon.shots for weapon in weapons if TEMPLATES & set(weapon.traits))
+        templates = sum(
+            w.shots for w in weapons if any(r.effects.template for r in weapon_rules(w.traits))
+        )
         if sum(weapon.shots for weapon in weapons) > MOST_SHOTS or templates > MOST_TEMPLATES:
             yield (
                 f"Unit {unit.id} has too many shots for a game. A unit's weapons have at most "

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from engine.core.geometry import Point
-from engine.core.profiles import Weapon
 from engine.core.state import State
 from engine.core.table import best_cover
 from engine.core.units import Unit
@@ -17,8 +16,3 @@ def cover_at(state: State, centres: Sequence[Point]) -> int | None:
 def cover_of(state: State, unit: Unit) -> int | None:
     """The cover save of a unit where it stands, counted with the characters that have joined it."""
     return cover_at(state, state.party_places(unit))
-
-
-def cover_against(weapon: Weapon, cover: int | None) -> int | None:
-    """AP does not remove cover, but flames ignore it."""
-    return None if "flame" in weapon.traits else cover

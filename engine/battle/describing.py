@@ -5,13 +5,16 @@ from collections import Counter
 from msgspec.structs import replace
 
 from engine.battle.army.muster import characteristics
+from engine.battle.attack_profile import (
+    attack_profile,
+    guns_of,
+)
 from engine.battle.charging import CHARGE, check_charger
 from engine.battle.cover import cover_of
 from engine.battle.field import Field
 from engine.battle.movement import check_move
 from engine.battle.party import Party, party_of
 from engine.battle.vehicles.transports import passengers_of
-from engine.battle.weapons import range_of, wielded
 from engine.core.options import allowed
 from engine.core.profiles import Profile, Weapon
 from engine.core.prose import inches, listed
@@ -47,14 +50,15 @@ def _numbers(profile: Profile) -> str:
 
 
 def _weapon(weapon: Weapon, profile: Profile) -> str:
+    attack = attack_profile(weapon, profile.s)
     if weapon.kind == "melee":
-        facts = ["melee", f"S {wielded(weapon, profile).s}"]
+        facts = ["melee", f"S {attack.s}"]
     else:
         shots = f" {weapon.shots}" if weapon.kind in ("assault", "heavy") else ""
-        reach = inches(range_of(weapon, moved=False) or 0)
+        reach = inches(attack.reach(moved=False) or 0)
         facts = [f"{weapon.kind}{shots}", reach, f"S {weapon.s}"]
     facts += [f"AP {weapon.ap}"] if weapon.ap else []
-    return f"{weapon.name}: {', '.join([*facts, *weapon.traits])}"
+    return f"{weapon.name}: {', '.join([*facts, *(rule.word for rule in attack.rules)])}"
 
 
 def _situation(state: State, unit: Unit) -> list[str]:
@@ -91,5 +95,5 @@ def reach(state: State, unit: Unit) -> list[Reach]:
 
 def _longest_range(party: Party) -> float:
     moved = party.deeds.moved and not party.tank
-    weapons = (weapon for model in party.models for weapon in model.profile.weapons)
-    return max((range_of(weapon, moved=moved) or 0 for weapon in weapons), default=0)
+    guns = (gun for model in party.models for gun in guns_of(model.profile))
+    return max((gun.reach(moved=moved) or 0 for gun in guns), default=0)

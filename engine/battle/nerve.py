@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from engine.battle.damage.armour import TWO_DICE
+from engine.battle.damage.armour import dice_totals
 from engine.battle.field import Field
 from engine.battle.losses import lose
 from engine.battle.movement import follow
@@ -30,7 +30,7 @@ def roll_nerve(play: Play, party: Party, penalty: int = 0) -> Roll:
         tuple(Die(face, verdict) for face in faces),
         needs=f"{most} or less",
         outcome=f"{sum(faces)}, {'passes' if verdict == 'pass' else 'fails'}",
-        expected=2 * sum(TWO_DICE[: most + 1]),
+        expected=2 * sum(dice_totals(2)[: most + 1]),
     )
 
 

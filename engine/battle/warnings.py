@@ -5,6 +5,10 @@ from contextlib import suppress
 from functools import partial
 
 from engine.battle import charging, movement
+from engine.battle.attack_profile import (
+    blows_of,
+    guns_of,
+)
 from engine.battle.choices import attacks
 from engine.battle.damage.harm import victim_of
 from engine.battle.damage.hits import Hit, Quarter
@@ -13,7 +17,6 @@ from engine.battle.party import Foe, Party, discs_of, target_for
 from engine.battle.shooting import aiming
 from engine.battle.vehicles import transports
 from engine.battle.vehicles.transports import BOARDING, Disembark
-from engine.battle.weapons import melee_weapons
 from engine.core.dice import ScriptedDice
 from engine.core.options import allowed
 from engine.core.orders import Attack, Charge, Move, Spot, Toward
@@ -80,8 +83,8 @@ def _way_to(party: Party, foe: Foe) -> Spot | Toward:
 def _could_attack(field: Field, party: Party) -> bool:
     """An attack that can do no harm, such as rifles' on the blockade, is not worth a warning."""
     profiles = {model.profile for model in party.models}
-    guns = [weapon for each in profiles for weapon in each.weapons if weapon.kind != "melee"]
-    blades = [weapon for each in profiles for weapon in melee_weapons(each)]
+    guns = [weapon for each in profiles for weapon in guns_of(each)]
+    blades = [weapon for each in profiles for weapon in blows_of(each)]
     for option in attacks(field, party):
         order = option.order
         if not isinstance(order, Attack | Charge):
@@ -89,7 +92,7 @@ def _could_attack(field: Field, party: Party) -> bool:
         victim = victim_of(field.state, field.foe(order.target), [])
         for weapon in guns if isinstance(order, Attack) else blades:
             quarter: Quarter | None = None if isinstance(order, Attack) else "rear"
-            if victim.worth(weapon, Hit(party.unit.centre, "melta" in weapon.traits, quarter)):
+            if victim.worth(weapon, Hit(party.unit.centre, close=True, quarter=quarter)):
                 return True
     return False
 

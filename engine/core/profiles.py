@@ -5,14 +5,12 @@ from typing import Literal
 from msgspec import Struct
 
 from engine.core.scene import Figure
+from engine.core.special_rules import WeaponTrait
 
 WeaponKind = Literal["assault", "pistol", "rapid", "heavy", "melee"]
-WeaponTrait = Literal["twin", "melta", "blast", "large-blast", "flame", "power", "fist"]
 Trait = Literal[
     "scoring", "character", "fearless", "flies", "monster", "tank", "transport", "walker"
 ]
-
-TEMPLATES: frozenset[WeaponTrait] = frozenset({"blast", "large-blast", "flame"})
 
 LARGEST_UNIT = 60
 MOST_WEAPONS = 16  # of one model

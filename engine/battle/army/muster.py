@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from engine.battle.army.points import model_points
+from engine.battle.attack_profile import (
+    attack_profile,
+)
 from engine.battle.status import BattleStatus
 from engine.core.army import ModelEntry, UnitEntry
 from engine.core.profiles import (
     LARGEST_UNIT,
     LIMITS,
     MOST_WEAPONS,
-    TEMPLATES,
     USUAL_CAPACITY,
     Profile,
     Trait,
@@ -21,6 +23,7 @@ from engine.core.prose import listed
 from engine.core.refusals import BadSetup
 from engine.core.scene import Figure
 from engine.core.sides import Side
+from engine.core.special_rules import weapon_rules
 from engine.core.units import Model, Unit
 
 ON_FOOT = ("ws", "bs", "s", "t", "w", "i", "a", "ld")
@@ -89,20 +92,19 @@ def _check_limits(entry: object, what: str) -> None:
 
 
 def _check_weapon(weapon: Weapon) -> None:
-    what, traits = f"a weapon, {weapon.name},", set(weapon.traits)
+    what = f"a weapon, {weapon.name},"
     _check_limits(weapon, what)
-    for_blows = traits & {"power", "fist"}
-    templates = traits & TEMPLATES
+    rules = set(weapon_rules(weapon.traits))
+    misfits = sorted(rule.word for rule in rules if not rule.fits(weapon.kind))
+    templates = sorted(rule.word for rule in rules if rule.effects.template)
     if weapon.kind == "melee":
-        if for_guns := traits - for_blows:
-            raise BadSetup(
-                f"has {what} of the kind melee, which cannot be {listed(sorted(for_guns))}."
-            )
-    elif for_blows:
-        raise BadSetup(f"has {what} that is {min(for_blows)}, so its kind must be melee.")
+        if misfits:
+            raise BadSetup(f"has {what} of the kind melee, which cannot be {listed(misfits)}.")
+    elif misfits:
+        raise BadSetup(f"has {what} that is {misfits[0]}, so its kind must be melee.")
     elif len(templates) > 1:
-        raise BadSetup(f"has {what} that cannot be both {listed(sorted(templates))}.")
-    elif not weapon.s or not (weapon.range or "flame" in traits):
+        raise BadSetup(f"has {what} that cannot be both {listed(templates)}.")
+    elif not (weapon.s and attack_profile(weapon).reach(moved=False)):
         raise BadSetup(f"has {what} that needs both a range and a Strength, “s”.")
 
 

@@ -1,14 +1,18 @@
 """The price of a model, which ranks a unit's models by their gear and costs the bundled armies."""
 
+import math
 from collections.abc import Sequence
 
-from engine.battle.weapons import blast_radius, melee_weapons, range_of, to_hit
-from engine.core.dice import chance_of
-from engine.core.profiles import Profile, Trait, Weapon
+from engine.battle.attack_profile import (
+    AttackProfile,
+    blows_of,
+    guns_of,
+)
+from engine.core.profiles import Profile, Trait
 
 
 def model_points(profile: Profile, traits: Sequence[Trait]) -> float:
-    guns = sorted((_gun(w, profile) for w in profile.weapons if w.kind != "melee"), reverse=True)
+    guns = sorted((_gun(gun, profile) for gun in guns_of(profile)), reverse=True)
     # Only a tank fires more than one, so any other model's spare guns come cheap.
     firepower = sum(guns) if "tank" in traits else sum(guns[:1]) + sum(guns[1:]) / 4
     flight = 0.25 * ("flies" in traits)
@@ -27,23 +31,25 @@ def _body(profile: Profile) -> float:
 
 
 def _blows(profile: Profile) -> float:
-    def price(weapon: Weapon) -> float:
-        skill = profile.ws + (0 if "fist" in weapon.traits else profile.i)
-        pierces = 2 if weapon.traits else 1 + (7 - (weapon.ap or 7)) / 5
-        return profile.a * weapon.s * skill * pierces / 12
+    def price(blow: AttackProfile) -> float:
+        skill = profile.ws + max(blow.initiative(profile), 0)
+        edge = 2 if blow.no_armour_save else 1 + _pierce(blow) / 5
+        return profile.a * blow.s * skill * edge * _for_rules(blow) / 12
 
-    return max(map(price, melee_weapons(profile)))
+    return max(map(price, blows_of(profile)))
 
 
-def _gun(weapon: Weapon, profile: Profile) -> float:
-    shots = {"rapid": 1.5, "pistol": 1}.get(weapon.kind, weapon.shots)
-    accuracy = chance_of(to_hit(profile.bs))
-    if "twin" in weapon.traits:
-        accuracy = 1 - (1 - accuracy) ** 2
-    if "flame" in weapon.traits:
-        hits = 2.0
-    else:
-        hits = accuracy * {0: 1, 1.5: 2, 2.5: 4}[blast_radius(weapon)]
-    punch = weapon.s * (weapon.s + 7 - (weapon.ap or 7)) * (1.5 if "melta" in weapon.traits else 1)
-    reach = min(range_of(weapon, moved=False) or 0, 48)
+def _gun(gun: AttackProfile, profile: Profile) -> float:
+    shots = {"rapid": 1.5, "pistol": 1}.get(gun.kind, gun.shots)
+    hits = 1 if gun.flame else gun.to_hit(profile.bs).chance
+    punch = gun.s * (gun.s + _pierce(gun)) * _for_rules(gun)
+    reach = min(gun.reach(moved=False) or 0, 48)
     return shots * hits * punch * (reach + 24) / 240
+
+
+def _pierce(attack: AttackProfile) -> int:
+    return 7 - (attack.ap or 7)
+
+
+def _for_rules(attack: AttackProfile) -> float:
+    return math.prod(rule.price for rule in dict.fromkeys(attack.rules))

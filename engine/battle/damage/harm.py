@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
+from engine.battle.attack_profile import (
+    AttackProfile,
+)
 from engine.battle.cover import cover_of
 from engine.battle.damage.blockade import BlockadeUnderAttack
 from engine.battle.damage.hits import Hit, Victim
@@ -11,7 +14,6 @@ from engine.battle.losses import Cause
 from engine.battle.party import Foe, Party, target_for
 from engine.core.orders import Target
 from engine.core.play import Play
-from engine.core.profiles import Weapon
 from engine.core.scene import Kind, Mark, Roll
 from engine.core.state import State
 from engine.core.units import Model
@@ -53,9 +55,9 @@ class Harm:
             )
         return self.victims[target]
 
-    def hit(self, foe: Foe, label: str, weapon: Weapon, hits: Sequence[Hit]) -> None:
+    def hit(self, foe: Foe, label: str, attack: AttackProfile, hits: Sequence[Hit]) -> None:
         if hits:
-            self.rolls += self.victim(foe).take(self._play, label, weapon, hits, self._cause)
+            self.rolls += self.victim(foe).take(self._play, label, attack, hits, self._cause)
 
     def tell(
         self,

@@ -1,22 +1,27 @@
-"""A hit, whatever caused it, and the dice that each need a number of their own."""
+"""A hit, whatever caused it, and the rolls to hit and to wound."""
 
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple, Protocol
 
+from engine.battle.attack_profile import (
+    AUTOMATIC,
+    AttackProfile,
+    Throw,
+)
 from engine.battle.losses import Cause
 from engine.core.dice import lined_up
 from engine.core.geometry import Point
 from engine.core.play import Play
-from engine.core.profiles import Weapon
 from engine.core.scene import Fallen, Roll
 from engine.core.sides import Side
+from engine.core.special_rules import Step
 
 Quarter = Literal["front", "side", "rear"]
 
 
 class Hit(NamedTuple):
     source: Point
-    melta: bool = False  # it rolls two dice to penetrate
+    close: bool = False  # within half the range of its gun
     quarter: Quarter | None = None  # with none, the one that faces its source
 
 
@@ -31,11 +36,11 @@ class Victim(Protocol):
     def destroyed(self) -> bool: ...
 
     def take(
-        self, play: Play, label: str, weapon: Weapon, hits: Sequence[Hit], cause: Cause
+        self, play: Play, label: str, attack: AttackProfile, hits: Sequence[Hit], cause: Cause
     ) -> list[Roll]:
         """Roll for one weapon's hits, and suffer them."""
 
-    def worth(self, weapon: Weapon, hit: Hit) -> float:
+    def worth(self, attack: AttackProfile, hit: Hit) -> float:
         """The harm that such a hit does on average, for choosing the best weapon."""
 
     def outcome(self) -> str:
@@ -51,3 +56,21 @@ def by_needs(label: str, side: Side, rolled: Iterable[tuple[int, int]], verb: st
     for face, needs in rolled:
         faces.setdefault(needs, []).append(face)
     return [lined_up(label, side, faces[needs], needs, verb=verb) for needs in faces]
+
+
+FAILURES: dict[Step, str] = {"hit": "misses", "wound": "failures"}
+
+
+def roll_to(
+    play: Play, step: Step, label: str, side: Side, throws: Sequence[Throw]
+) -> tuple[list[bool], list[Roll]]:
+    """Roll them all, then in the same order those that fail and may try again. Say which pass."""
+    passed, rolls = [throw.needs == AUTOMATIC for throw in throws], []
+    for title, second in ((f"to {step}", False), (f"{FAILURES[step]} again", True)):
+        rolled = []
+        for index, throw in enumerate(throws):
+            if not passed[index] and (throw.again or not second):
+                rolled.append((face := play.die(), throw.needs))
+                passed[index] = face >= throw.needs
+        rolls += by_needs(f"{label}: {title}", side, rolled, step)
+    return passed, rolls

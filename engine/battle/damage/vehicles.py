@@ -7,12 +7,14 @@ from typing import get_args
 
 from msgspec.structs import replace
 
+from engine.battle.attack_profile import (
+    strongest,
+)
 from engine.battle.damage.armour import WRECKING, Armoured, Damage, damage_for, quarter_toward
 from engine.battle.damage.hits import Hit, Quarter
 from engine.battle.losses import Cause, alter, lose
 from engine.battle.party import Party
 from engine.battle.status import SHAKEN, STEADY, STUNNED, Hull, mark, status_of
-from engine.battle.weapons import strongest
 from engine.core.casualties import casualty_order
 from engine.core.play import Play
 from engine.core.prose import listed

@@ -4,38 +4,21 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from engine.battle.cover import cover_against
-from engine.battle.damage.hits import Hit, by_needs
+from engine.battle.attack_profile import (
+    NEVER,
+    AttackProfile,
+)
+from engine.battle.damage.hits import Hit, by_needs, roll_to
 from engine.battle.losses import Cause, alter, lose
 from engine.battle.party import Party, most_common
 from engine.core.casualties import casualty_order
-from engine.core.dice import chance_of, lined_up
+from engine.core.dice import chance_of
 from engine.core.play import Play
-from engine.core.profiles import Profile, Weapon
 from engine.core.prose import count, listed, wounded
 from engine.core.scene import Fallen, Roll
 from engine.core.sides import other
 from engine.core.state import State
 from engine.core.units import Model
-
-NEVER = 7  # what a roll needs when no die is rolled for it
-
-
-def to_wound(strength: int, toughness: int) -> int:
-    edge = strength - toughness
-    return NEVER if edge <= -4 else min(max(4 - edge, 2), 6)
-
-
-def to_save(profile: Profile, weapon: Weapon, cover: int | None = None) -> int:
-    """The best of the armour save unless it is pierced, the invulnerable save, and cover."""
-    armour = profile.save or NEVER
-    if (weapon.ap or NEVER) <= armour or {"power", "fist"} & set(weapon.traits):
-        armour = NEVER
-    return min(armour, profile.invulnerable or NEVER, cover_against(weapon, cover) or NEVER)
-
-
-def kills_outright(weapon: Weapon, profile: Profile) -> bool:
-    return weapon.s >= 2 * profile.t
 
 
 class Troops:
@@ -57,35 +40,34 @@ class Troops:
         return not self.order
 
     def take(
-        self, play: Play, label: str, weapon: Weapon, hits: Sequence[Hit], cause: Cause
+        self, play: Play, label: str, attack: AttackProfile, hits: Sequence[Hit], cause: Cause
     ) -> list[Roll]:
-        needs = to_wound(weapon.s, self.toughness)
-        if needs == NEVER:
+        to_wound = attack.to_wound(self.toughness)
+        if to_wound.needs == NEVER:
             return []
-        faces = play.dice(len(hits))
-        wounds = lined_up(f"{label}: to wound", other(self.side), faces, needs, verb="wound")
+        wounds, rolls = roll_to(play, "wound", label, other(self.side), [to_wound] * len(hits))
         saves: list[tuple[int, int]] = []
         cover_saves: list[tuple[int, int]] = []
-        for _ in range(wounds.passes):
+        for _ in range(sum(wounds)):
             if not self.order:
                 break
             profile = self.order[0].profile
-            save = to_save(profile, weapon, self.cover)
+            save = attack.to_save(profile, self.cover)
             if save != NEVER:
                 face = play.die()
-                (cover_saves if save < to_save(profile, weapon) else saves).append((face, save))
+                (cover_saves if save < attack.to_save(profile) else saves).append((face, save))
                 if face >= save:
                     continue
-            self._suffer(play, weapon, cause)
+            self._suffer(play, attack, cause)
         return [
-            wounds,
+            *rolls,
             *by_needs(f"{label}: saves", self.side, saves, "saved"),
             *by_needs(f"{label}: cover saves", self.side, cover_saves, "saved"),
         ]
 
-    def _suffer(self, play: Play, weapon: Weapon, cause: Cause) -> None:
+    def _suffer(self, play: Play, attack: AttackProfile, cause: Cause) -> None:
         model = self.order[0]
-        lost = model.wounds if kills_outright(weapon, model.profile) else 1
+        lost = model.wounds if attack.kills_outright(model.profile) else 1
         self.wounds_lost += lost
         if lost == model.wounds:
             self.fallen += lose(play, [self.order.pop(0)], cause)
@@ -93,11 +75,11 @@ class Troops:
             self.order[0] = replace(model, wounds=model.wounds - lost)
             alter(play, self.order[0])
 
-    def worth(self, weapon: Weapon, hit: Hit) -> float:
+    def worth(self, attack: AttackProfile, hit: Hit) -> float:
         model = self.order[0]
-        unsaved = 1 - chance_of(to_save(model.profile, weapon, self.cover))
-        lost = model.wounds if kills_outright(weapon, model.profile) else 1
-        return chance_of(to_wound(weapon.s, self.toughness)) * unsaved * lost
+        unsaved = 1 - chance_of(attack.to_save(model.profile, self.cover))
+        lost = model.wounds if attack.kills_outright(model.profile) else 1
+        return attack.to_wound(self.toughness).chance * unsaved * lost
 
     def outcome(self) -> str:
         if not self.order:

@@ -1,18 +1,21 @@
 """The fights at the end of a turn: from the highest Initiative down, equals at once."""
 
 from collections.abc import Sequence
+from itertools import compress
 
+from engine.battle.attack_profile import (
+    AttackProfile,
+)
 from engine.battle.charging import engaged_with
 from engine.battle.damage.harm import Harm
-from engine.battle.damage.hits import by_needs
+from engine.battle.damage.hits import roll_to
 from engine.battle.field import Field
 from engine.battle.melee.rout import Locks, close_in, count_shunted, shake_losers
-from engine.battle.melee.strikes import AUTOMATIC, Strike, strike_of, strikes_of
+from engine.battle.melee.strikes import Strike, strike_of, strikes_of
 from engine.battle.party import Foe, Party, discs_of, is_tank, target_for, title_of
 from engine.battle.vehicles.wrecks import clear_wrecks
 from engine.core.orders import Target
 from engine.core.play import Play
-from engine.core.profiles import Weapon
 from engine.core.prose import count, listed
 from engine.core.scene import Aim, Blow, Mark
 from engine.core.sides import SIDES, Side, other, player
@@ -72,7 +75,7 @@ def _fight(play: Play, units: set[int]) -> None:
     for initiative in sorted({strike.initiative for strike in strikes}, reverse=True):
         step = [
             # A walker may have lost its weapon to a quicker blow.
-            strike._replace(weapon=strike_of(now, strike.party, strike.foe, victim).weapon)
+            strike._replace(attack=strike_of(now, strike.party, strike.foe, victim).attack)
             for strike in strikes
             if strike.initiative == initiative
             and (now := play.state.model(strike.model.key))
@@ -100,21 +103,16 @@ def _fight(play: Play, units: set[int]) -> None:
 
 def _strike_at_once(play: Play, harm: Harm, strikes: Sequence[Strike], contacts: Contacts) -> None:
     """The side whose turn it is rolls first, but those whom it kills still strike."""
-    batches: dict[tuple[int, Target, Weapon], list[Strike]] = {}
+    batches: dict[tuple[int, Target, AttackProfile], list[Strike]] = {}
     for strike in strikes:
-        key = (strike.party.id, target_for(strike.foe), strike.weapon)
+        key = (strike.party.id, target_for(strike.foe), strike.attack)
         batches.setdefault(key, []).append(strike)
-    for (unit, target, weapon), batch in batches.items():
-        label = f"{weapon.name} of {unit}" + f" on {target}" * (len(contacts[batch[0].party]) > 1)
-        rolled, hits = [], []
-        for strike in (each for each in batch for _ in range(each.attacks)):
-            if strike.needs != AUTOMATIC:
-                rolled.append((face := play.die(), strike.needs))
-                if face < strike.needs:
-                    continue
-            hits.append(strike.hit)
-        harm.rolls += by_needs(f"{label}: to hit", batch[0].party.side, rolled, "hit")
-        harm.hit(batch[0].foe, label, weapon, hits)
+    for (unit, target, attack), batch in batches.items():
+        label = f"{attack.name} of {unit}" + f" on {target}" * (len(contacts[batch[0].party]) > 1)
+        blows = [strike for strike in batch for _ in range(strike.attacks)]
+        hits, rolls = roll_to(play, "hit", label, batch[0].party.side, [b.to_hit for b in blows])
+        harm.rolls += rolls
+        harm.hit(batch[0].foe, label, attack, [blow.hit for blow in compress(blows, hits)])
 
 
 def _headline(contacts: Contacts, side: Side) -> str:

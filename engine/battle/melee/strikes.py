@@ -3,16 +3,17 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from engine.battle.attack_profile import (
+    AUTOMATIC,
+    AttackProfile,
+    Throw,
+    blows_of,
+)
 from engine.battle.damage.hits import Hit, Victim
 from engine.battle.party import Foe, Party, discs_of, is_tank, most_common
 from engine.battle.shooting.aiming import COMBAT_SPEED
-from engine.battle.weapons import melee_weapons
 from engine.core.geometry import within
-from engine.core.profiles import Weapon
 from engine.core.units import Model
-
-AUTOMATIC = 0
-LAST = -1  # below every Initiative
 
 
 class Strike(NamedTuple):
@@ -21,11 +22,15 @@ class Strike(NamedTuple):
     model: Model
     party: Party
     foe: Foe
-    weapon: Weapon
+    attack: AttackProfile
     initiative: int
     attacks: int
     needs: int
     hit: Hit
+
+    @property
+    def to_hit(self) -> Throw:
+        return self.attack.throw("hit", self.needs)
 
 
 def to_strike(skill: int, against: int) -> int:
@@ -43,10 +48,10 @@ def to_strike_foe(model: Model, foe: Foe) -> int:
 
 def strike_of(model: Model, party: Party, foe: Foe, victim: Victim) -> Strike:
     hit = Hit(model.at, quarter="rear" if is_tank(foe) else "front")
-    weapon = max(melee_weapons(model.profile), key=lambda each: victim.worth(each, hit))
-    initiative = LAST if "fist" in weapon.traits else model.profile.i
+    attack = max(blows_of(model.profile), key=lambda each: victim.worth(each, hit))
+    initiative = attack.initiative(model.profile)
     attacks = model.profile.a + party.deeds.charged
-    return Strike(model, party, foe, weapon, initiative, attacks, to_strike_foe(model, foe), hit)
+    return Strike(model, party, foe, attack, initiative, attacks, to_strike_foe(model, foe), hit)
 
 
 def strikes_of(

@@ -4,15 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from engine.battle.attack_profile import (
+    AttackProfile,
+)
 from engine.battle.damage.armour import damage_for
 from engine.battle.damage.blockade import blockade_damage
 from engine.battle.damage.harm import AnyVictim
 from engine.battle.damage.hits import Hit
 from engine.battle.damage.vehicles import Vehicles
-from engine.battle.damage.wounds import Troops, kills_outright, to_save, to_wound
+from engine.battle.damage.wounds import Troops
 from engine.core.dice import chance_of
 from engine.core.odds import Chances, gathered
-from engine.core.profiles import Weapon
 
 
 class Toll(NamedTuple):
@@ -46,27 +48,27 @@ def wounds(spread: Spread) -> Chances:
 
 
 def after_hits(
-    spread: Spread, victim: AnyVictim, weapon: Weapon, hit: Hit, how_many: Chances
+    spread: Spread, victim: AnyVictim, attack: AttackProfile, hit: Hit, how_many: Chances
 ) -> Spread:
     parts = [(how_many[0], spread)]
     for weight in how_many[1:]:
-        spread = mixed((p, _after_a_hit(toll, victim, weapon, hit)) for toll, p in spread.items())
+        spread = mixed((p, _after_a_hit(toll, victim, attack, hit)) for toll, p in spread.items())
         parts.append((weight, spread))
     return mixed(parts)
 
 
-def _after_a_hit(toll: Toll, victim: AnyVictim, weapon: Weapon, hit: Hit) -> Spread:
+def _after_a_hit(toll: Toll, victim: AnyVictim, attack: AttackProfile, hit: Hit) -> Spread:
     if toll.dead == (len(victim.order) if isinstance(victim, Troops | Vehicles) else 1):
         return {toll: 1}
     if isinstance(victim, Troops):
         model = victim.order[toll.dead]
-        unsaved = 1 - chance_of(to_save(model.profile, weapon, victim.cover))
-        harms = chance_of(to_wound(weapon.s, victim.toughness)) * unsaved
+        unsaved = 1 - chance_of(attack.to_save(model.profile, victim.cover))
+        harms = attack.to_wound(victim.toughness).chance * unsaved
         left = model.wounds - toll.hurt
-        if left == 1 or kills_outright(weapon, model.profile):
+        if left == 1 or attack.kills_outright(model.profile):
             return {toll: 1 - harms, Toll(toll.dead + 1, wounds=toll.wounds + left): harms}
         return {toll: 1 - harms, toll._replace(hurt=toll.hurt + 1, wounds=toll.wounds + 1): harms}
-    totals = victim.damage_chances(weapon, hit)
+    totals = victim.damage_chances(attack, hit)
     results = ((chance, {_damaged(toll, victim, total): 1.0}) for total, chance in totals.items())
     return mixed([(1 - sum(totals.values()), {toll: 1}), *results])
 

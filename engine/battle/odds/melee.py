@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from engine.battle import charging
-from engine.battle.damage.armour import ONE_DIE, TWO_DICE
+from engine.battle.damage.armour import dice_totals
 from engine.battle.damage.harm import AnyVictim, victim_of
 from engine.battle.damage.vehicles import Vehicles
 from engine.battle.damage.wounds import Troops
@@ -16,7 +16,6 @@ from engine.battle.odds.outlooks import arrived, objection, outlooks, percent, s
 from engine.battle.party import Foe, Party, is_tank, title_of
 from engine.battle.vehicles import run_over
 from engine.battle.vehicles.driving import Road
-from engine.core.dice import chance_of
 from engine.core.odds import Odds, Outlook, Tally, binomial, mean
 from engine.core.refusals import Illegal
 from engine.movement.plan import Plan
@@ -70,11 +69,11 @@ def _exchange(
         strikes, own, victim = (ours, us, them) if by_us else (theirs, them, us)
         gone = {m.key for m in own.order[:fallen]} if isinstance(own, Troops | Vehicles) else set()
         step = [s for s in strikes if s.initiative == initiative and s.model.key not in gone]
-        weapons = list(dict.fromkeys(strike.weapon for strike in step))
+        weapons = list(dict.fromkeys(strike.attack for strike in step))
         spread = {toll: 1.0}
-        for strike in sorted(step, key=lambda each: weapons.index(each.weapon)):
-            hits = binomial(strike.attacks, chance_of(strike.needs))
-            spread = after_hits(spread, victim, strike.weapon, strike.hit, hits)
+        for strike in sorted(step, key=lambda each: weapons.index(each.attack)):
+            hits = binomial(strike.attacks, strike.to_hit.chance)
+            spread = after_hits(spread, victim, strike.attack, strike.hit, hits)
         return spread
 
     joint = {(Toll(), Toll()): 1.0}
@@ -102,7 +101,7 @@ def run_over_odds(field: Field, tank: Party, foe: Foe) -> Odds:
     if not refused and (plan := drive()):
         tank = arrived(field.state, tank, plan).parties[tank.id]
     victim = victim_of(field.state, foe, tank.models)
-    hits = TWO_DICE if run_over.dice_for_hits(foe) == 2 else ONE_DIE
+    hits = dice_totals(run_over.dice_for_hits(foe))
     spread = after_hits(untouched(), victim, run_over.TRACKS, run_over.hit_by(tank, foe), hits)
     had = len(foe.models) if isinstance(foe, Party) else 1
     again = sum(p for dead, p in enumerate(deaths(spread)) if run_over.earns_another(dead, had))

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from engine.battle.cover import cover_against
 from engine.battle.damage.harm import victim_of
 from engine.battle.damage.hits import Victim
 from engine.battle.field import Field
@@ -31,11 +30,11 @@ def shooting_odds(field: Field, party: Party, foe: Foe) -> Odds:
     if not shots:
         raise Illegal(f"Unit {party.id} has no weapon that it can fire.")
     spread, volleys = untouched(), aiming.by_weapon(shots)
-    for weapon, volley in volleys.items():
+    for attack, volley in volleys.items():
         for shot in volley:
             hits = shot.hit_chances(foe)
             for _ in range(shot.times):
-                spread = after_hits(spread, victim, weapon, shot.hit, hits)
+                spread = after_hits(spread, victim, attack, shot.hit, hits)
     fired = (f"{sum(s.times for s in volley)} × {w.name}" for w, volley in volleys.items())
     notes.append(f"It fires {listed(fired)}.")
     if friends := sum(aiming.friends_hit(field, shot) for shot in shots):
@@ -45,10 +44,11 @@ def shooting_odds(field: Field, party: Party, foe: Foe) -> Odds:
     title = f"{party.title} shoots {title_of(foe)}"
     in_short = summary(victim, spread)
     if victim.cover:
-        helps = [bool(cover_against(weapon, victim.cover)) for weapon in volleys]
-        but = "" if all(helps) else ", which flames ignore"
+        ignoring = [gun for gun in volleys if gun.no_cover_save]
+        names = dict.fromkeys("flames" if gun.flame else f"hits of {gun.name}" for gun in ignoring)
+        but = f", which {listed(names)} ignore" if names else ""
         notes.append(f"{title_of(foe)} is in cover: a {victim.cover}+ save{but}.")
-        in_short += " · in cover" * any(helps)
+        in_short += " · in cover" * (len(ignoring) < len(volleys))
     return Odds(title, in_short, outlooks(victim, spread), tuple(notes))
 
 
@@ -57,8 +57,8 @@ def _as_if_in_range(field: Field, party: Party, foe: Foe, victim: Victim) -> Ite
     for gunner in aiming.gunners(party, moved=False):
         model = gunner.model
         nearest, shots = discs_of(foe, model)[0], []
-        for weapon, reach in gunner.guns:
+        for attack, reach in gunner.guns:
             closer = max(nearest.gap(model) - reach + 0.01, 0)
             there = replace(model, place=model.at.along(model.at.bearing_to(nearest.at), closer))
-            shots.append(aiming.aimed(field, there, weapon, discs_of(foe, there)[:1], foe))
+            shots.append(aiming.aimed(field, there, attack, discs_of(foe, there)[:1], foe))
         yield from aiming.chosen(field, shots, foe, victim, every=party.tank)

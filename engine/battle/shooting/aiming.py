@@ -7,18 +7,27 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from engine.battle.attack_profile import (
+    AttackProfile,
+    guns_of,
+)
 from engine.battle.damage.hits import Hit, Victim
 from engine.battle.field import Field
 from engine.battle.party import Disc, Foe, Party, name_of
 from engine.battle.shooting.lines_of_fire import any_line, in_view, why_no_line
-from engine.battle.shooting.templates import Template, blast_hits, caught, template_on, touched
+from engine.battle.shooting.templates import (
+    STAYS,
+    Template,
+    blast_hits,
+    caught,
+    template_on,
+    touched,
+)
 from engine.battle.status import STEADY
-from engine.battle.weapons import blast_radius, range_of, shots_at, to_hit
-from engine.core.dice import chance_of
 from engine.core.geometry import Point, within
 from engine.core.measuring import together
 from engine.core.odds import Chances, mean
-from engine.core.profiles import Profile, Weapon
+from engine.core.profiles import Profile
 from engine.core.prose import inches, inches_over, listed
 from engine.core.refusals import Illegal
 from engine.core.scene import Burst
@@ -30,7 +39,7 @@ COMBAT_SPEED = 6  # a tank that drove farther fires nothing, and is hard to stri
 
 class Gunner(Struct, frozen=True):
     model: Model
-    guns: list[tuple[Weapon, float]]  # with the range that each has this turn
+    guns: list[tuple[AttackProfile, float]]  # with the range that each has this turn
     reach: float
 
 
@@ -38,7 +47,7 @@ class Shot(NamedTuple):
     """One model firing one weapon."""
 
     model: Model
-    weapon: Weapon
+    attack: AttackProfile
     times: int
     aim: Point
     template: Template | None
@@ -47,13 +56,12 @@ class Shot(NamedTuple):
 
     def hit_chances(self, foe: Foe) -> Chances:
         """Of each number of hits, each time that it fires."""
-        twin = "twin" in self.weapon.traits
         if isinstance(self.template, Burst):
-            return blast_hits(self.template, foe, self.model, twin=twin)
+            return blast_hits(self.template, foe, self.model, self.attack.throw("hit", STAYS))
         if self.template:
             return (0,) * touched(self.template, foe, self.model, self.sight) + (1,)
-        misses = (1 - chance_of(to_hit(self.model.profile.bs))) ** (2 if twin else 1)
-        return (misses, 1 - misses)
+        hits = self.attack.to_hit(self.model.profile.bs).chance
+        return (1 - hits, hits)
 
 
 def gunners(party: Party, *, moved: bool) -> list[Gunner]:
@@ -66,12 +74,11 @@ def gunners(party: Party, *, moved: bool) -> list[Gunner]:
     return found
 
 
-def _guns(profile: Profile, *, moved: bool) -> list[tuple[Weapon, float]]:
+def _guns(profile: Profile, *, moved: bool) -> list[tuple[AttackProfile, float]]:
     return [
-        (weapon, reach)
-        for weapon in profile.weapons
-        if (reach := range_of(weapon, moved=moved)) is not None
-        and (profile.bs or blast_radius(weapon) or "flame" in weapon.traits)
+        (attack, reach)
+        for attack in guns_of(profile)
+        if (reach := attack.reach(moved=moved)) is not None and (profile.bs or attack.template)
     ]
 
 
@@ -148,8 +155,8 @@ def shots_of(
         model = gunner.model
         seen = in_view(field, model, foe)
         shots = [
-            aimed(field, model, weapon, in_range, foe, field.sight)
-            for weapon, reach in gunner.guns
+            aimed(field, model, attack, in_range, foe, field.sight)
+            for attack, reach in gunner.guns
             if (in_range := [disc for disc in seen if within(disc.gap(model), reach)])
         ]
         yield from chosen(field, shots, foe, victim, every=party.tank and not party.status.drove)
@@ -158,16 +165,16 @@ def shots_of(
 def aimed(
     field: Field,
     model: Model,
-    weapon: Weapon,
+    attack: AttackProfile,
     discs: Sequence[Disc],
     foe: Foe,
     sight: Barriers = OPEN,
 ) -> Shot:
     """A template goes where it touches the fewest friends, and then the most of its target."""
     gap = discs[0].gap(model)
-    hit = Hit(model.at, melta="melta" in weapon.traits and within(gap, weapon.range / 2))
+    hit = Hit(model.at, close=within(gap, attack.range / 2))
     shots = (
-        Shot(model, weapon, shots_at(weapon, gap), at, template_on(model, weapon, at), hit, sight)
+        Shot(model, attack, attack.shots_at(gap), at, template_on(model, attack, at), hit, sight)
         for at in (disc.at for disc in discs)
     )
     nearest = next(shots)
@@ -195,14 +202,14 @@ def chosen(field: Field, shots: list[Shot], foe: Foe, victim: Victim, *, every: 
 
     def merit(shot: Shot) -> tuple[bool, float]:
         hits = shot.times * mean(shot.hit_chances(foe))
-        return not friends_hit(field, shot), round(hits * victim.worth(shot.weapon, shot.hit), 9)
+        return not friends_hit(field, shot), round(hits * victim.worth(shot.attack, shot.hit), 9)
 
     return [max(shots, key=merit)]
 
 
-def by_weapon(shots: Sequence[Shot]) -> dict[Weapon, list[Shot]]:
+def by_weapon(shots: Sequence[Shot]) -> dict[AttackProfile, list[Shot]]:
     """In the order in which the models first carry them."""
-    volleys: dict[Weapon, list[Shot]] = {}
+    volleys: dict[AttackProfile, list[Shot]] = {}
     for shot in shots:
-        volleys.setdefault(shot.weapon, []).append(shot)
+        volleys.setdefault(shot.attack, []).append(shot)
     return volleys

@@ -5,30 +5,32 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
-from engine.battle.damage.armour import TWO_DICE
+from engine.battle.attack_profile import (
+    FLAME_LENGTH,
+    AttackProfile,
+    Throw,
+)
+from engine.battle.damage.armour import dice_totals
 from engine.battle.field import Field
 from engine.battle.party import Foe, Party
-from engine.battle.weapons import FLAME_LENGTH, FLAME_WIDTH, blast_radius
-from engine.core.dice import chance_of
 from engine.core.geometry import Point, Rect, distance_to_segment, within
 from engine.core.odds import Chances, gathered
-from engine.core.profiles import Weapon
 from engine.core.scene import Burst, Cone
 from engine.core.sight import OPEN, SEAL, Barriers
 from engine.core.units import Model
 
 Template = Burst | Cone
 STAYS = 5
+FLAME_WIDTH = 3
 LICK = 0.5  # how far a flame is drawn into whatever stops it
 
 
-def template_on(model: Model, weapon: Weapon, aim: Point) -> Template | None:
-    if "flame" in weapon.traits:
+def template_on(model: Model, attack: AttackProfile, aim: Point) -> Template | None:
+    if attack.flame:
         bearing = model.at.bearing_to(aim)
         nozzle = model.at.along(bearing, model.radius)
         return Cone(nozzle, nozzle.along(bearing, FLAME_LENGTH), FLAME_WIDTH)
-    radius = blast_radius(weapon)
-    return Burst(aim, radius, "blast") if radius else None
+    return Burst(aim, attack.blast, "blast") if attack.blast else None
 
 
 def as_drawn(template: Template, firer: Model, sight: Barriers) -> Template:
@@ -86,12 +88,12 @@ def caught(field: Field, template: Template, firer: Model) -> Iterator[tuple[Foe
             yield foe, bases
 
 
-def blast_hits(blast: Burst, foe: Foe, firer: Model, *, twin: bool) -> Chances:
+def blast_hits(blast: Burst, foe: Foe, firer: Model, stays: Throw) -> Chances:
     """The chances of each number of hits on a unit, over every way that a blast can drift."""
-    strays = (1 - chance_of(STAYS)) ** (2 if twin else 1)
+    strays = 1 - stays.chance
     cases = [(touched(blast, foe, firer), 1 - strays)]
     bearings = range(0, 360, 10)
-    for rolled, chance in enumerate(TWO_DICE):
+    for rolled, chance in enumerate(dice_totals(2)):
         inches = max(rolled - firer.profile.bs, 0)
         if chance:
             hits = Counter(touched(drifted(blast, b, inches), foe, firer) for b in bearings)

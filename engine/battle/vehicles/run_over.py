@@ -2,6 +2,9 @@
 
 import math
 
+from engine.battle.attack_profile import (
+    attack_profile,
+)
 from engine.battle.damage.harm import Harm
 from engine.battle.damage.hits import Hit
 from engine.battle.field import Field
@@ -35,7 +38,7 @@ from engine.core.units import Model
 from engine.core.words import Verb
 from engine.movement.plan import Plan
 
-TRACKS = Weapon(name="Tracks", kind="melee", s=10, ap=2)
+TRACKS = attack_profile(Weapon(name="Tracks", kind="melee", s=10, ap=2))
 LARGE_UNIT = 10
 
 

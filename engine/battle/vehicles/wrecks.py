@@ -1,5 +1,6 @@
 """What follows an attack: explosions, passengers scrambling out, and the blockade's fall."""
 
+from engine.battle.attack_profile import attack_profile
 from engine.battle.damage.blockade import BlockadeUnderAttack
 from engine.battle.damage.harm import Harm
 from engine.battle.damage.hits import Hit
@@ -19,8 +20,8 @@ from engine.core.scene import Aim, Burst, Spotlight
 from engine.core.units import Model
 from engine.movement.disembarking import plan_disembark
 
-SHRAPNEL = Weapon(name="Explosion", kind="assault", s=3)
-BURNING_HOLD = Weapon(name="Explosion", kind="assault", s=4)
+SHRAPNEL = attack_profile(Weapon(name="Explosion", kind="assault", s=3))
+BURNING_HOLD = attack_profile(Weapon(name="Explosion", kind="assault", s=4))
 
 
 def clear_wrecks(play: Play, harm: Harm) -> None:

@@ -1,7 +1,7 @@
 """A weapon's profile as one of the battle rules' weapons."""
 
 import re
-from collections.abc import Set
+from collections.abc import Sequence, Set
 from difflib import get_close_matches
 
 from msgspec.structs import replace
@@ -18,7 +18,18 @@ from engine.content.roster.numbers import (
 )
 from engine.content.roster.tree import RosterProfile, letters
 from engine.content.text import printable
-from engine.core.profiles import Weapon, WeaponKind, WeaponTrait
+from engine.core.profiles import Weapon, WeaponKind
+from engine.core.special_rules import (
+    BLAST,
+    FIST,
+    FLAME,
+    LARGE_BLAST,
+    POWER,
+    WEAPON_RULES,
+    WeaponRule,
+    weapon_rules,
+    words_of,
+)
 
 KINDS: dict[str, WeaponKind] = {
     "assault": "assault",
@@ -28,13 +39,6 @@ KINDS: dict[str, WeaponKind] = {
     "melee": "melee",
 }
 FIRED_AS_HEAVY = ("ordnance", "salvo", "primaryweapon", "destroyer")
-TRAITS: dict[str, WeaponTrait] = {
-    "twinlinked": "twin",
-    "melta": "melta",
-    "armourbanemelta": "melta",
-    "template": "flame",
-    "templateweapons": "flame",
-}
 ONE_USE = re.compile(r"one(shot|use)|singleuse|limited1")
 THROWN = re.compile(r"grenade(?!.*(launcher|harness|pack))|bombs?\b", re.IGNORECASE)
 MOST_RULES_BEFORE_KIND = 4
@@ -67,7 +71,7 @@ class Conversion:
     def in_hands(self, weapon: Weapon, user: int) -> Weapon:
         """The same weapon for a bearer who may be of another Strength."""
         reading = weapon_strength(self.values["s"], user)
-        if "fist" in weapon.traits or not (reading and reading.value):
+        if FIST in weapon_rules(weapon.traits) or not (reading and reading.value):
             return weapon
         is_his_own = weapon.kind == "melee" and reading.value == user
         return replace(weapon, s=0 if is_his_own else reading.value)
@@ -96,14 +100,14 @@ class Conversion:
         return "heavy", ""
 
     def _gun(self, kind: WeaponKind, shots: str, user: int) -> Weapon | None:
-        traits = self._gun_traits()
-        reach = RosterNumber(0) if "flame" in traits else range_in(self.values["range"])
+        rules = [*self._spelled(kind), *self._template()]
+        reach = RosterNumber(0) if FLAME in rules else range_in(self.values["range"])
         strength = self._strength(user)
-        if not (strength and reach and (reach.value or "flame" in traits)):
+        if not (strength and reach and (reach.value or FLAME in rules)):
             return self._dropped("weapons with no usable range or Strength")
         if not reach.exact:
             self._approximate("range", self.values["range"], f'{reach.value}"')
-        if "flame" in traits and letters(self.values["range"]) != "template":
+        if FLAME in rules and letters(self.values["range"]) != "template":
             self._approximate("range", self.values["range"], "a flame's cone")
         number = bounded("shots", amount(shots or "1") or RosterNumber(1, exact=False))
         if not number.exact:
@@ -118,53 +122,53 @@ class Conversion:
             s=strength,
             ap=self._ap(),
             shots=number.value,
-            traits=traits,
+            traits=words_of(rules),
         )
 
     def _is_flame(self) -> bool:
         return bool(re.search("template|hellstorm", self.values["range"].lower()))
 
-    def _gun_traits(self) -> tuple[WeaponTrait, ...]:
-        # A combined weapon's selection lists the rules of both halves, so Melta is not taken.
-        twin = "twinlinked" in self.rules or "twinlinked" in letters(self.name)
-        traits: list[WeaponTrait] = ["twin"] if twin else []
-        template: WeaponTrait | None = "flame" if self._is_flame() else None
-        for part in list(self.unread):
-            trait = TRAITS.get(letters(part))
-            if trait and (trait != "flame" or template == "flame"):  # only its range makes a flame
-                traits += [trait] * (trait != "flame")
-            elif re.search(r"\bblast\b", part.lower()) and not template:
-                template = (
-                    "large-blast" if re.search("(?i)large|mass|apoc|[4-9]|10", part) else "blast"
-                )
+    def _spelled(self, kind: WeaponKind) -> list[WeaponRule]:
+        """The special rules that the roster names, as it lists them. They then count as read."""
+        fitting = [rule for rule in WEAPON_RULES.values() if rule.fits(kind)]
+        found = [
+            rule
+            for rule in fitting
+            for spelling in rule.spellings
+            if ("row" in rule.also_in and spelling in self.rules)
+            or ("name" in rule.also_in and spelling in letters(self.name))
+        ]
+        found += [r for part in self.unread for r in fitting if letters(part) in r.spellings]
+        self._read([spelling for rule in found for spelling in rule.spellings])
+        return found
+
+    def _template(self) -> list[WeaponRule]:
+        if self._is_flame():  # only its range makes a flame
+            self._read(FLAME.covers)
+            return [FLAME]
+        for part in self.unread:
+            if re.search(r"\bblast\b", part.lower()):
                 if re.search("(?i)mass|apoc|[46-9]|10", part):
                     self.notes.say(f'{self.name} is {part}, and plays as a 5" blast.')
-            else:
-                continue
-            self.unread.remove(part)
-        return tuple(dict.fromkeys([*traits, *([template] if template else [])]))
+                self.unread.remove(part)
+                return [LARGE_BLAST if re.search("(?i)large|mass|apoc|[4-9]|10", part) else BLAST]
+        return []
 
     def _melee(self, user: int) -> Weapon:
         name, ap, strength = printable(self.name, LONGEST_NAME), self._ap(), self._strength(user)
-        ignores_armour = self._has("powerweapon") or (ap is not None and ap <= 2)
+        unwieldy = not {*map(letters, self.unread), *self.rules}.isdisjoint(FIST.covers)
         doubled = letters(self.values["s"].replace("×", "x")) in ("x2", "2x", "userx2", "sx2")
-        if doubled and ignores_armour and self._has("unwieldy"):
-            return Weapon(name=name, kind="melee", ap=ap, traits=("fist",))
+        rules = [*[POWER] * (ap is not None and ap <= 2), *self._spelled("melee")]
+        if doubled and unwieldy and POWER in rules:
+            self._read(FIST.covers)
+            rest = [r for r in rules if r is not POWER and set(r.spellings).isdisjoint(FIST.covers)]
+            return Weapon(name=name, kind="melee", ap=ap, traits=words_of([FIST, *rest]))
         if strength is None:
             self._approximate("Strength", self.values["s"], "its bearer's")
-        return Weapon(
-            name=name,
-            kind="melee",
-            s=strength or 0,
-            ap=ap,
-            traits=("power",) if ignores_armour else (),
-        )
+        return Weapon(name=name, kind="melee", s=strength or 0, ap=ap, traits=words_of(rules))
 
-    def _has(self, rule: str) -> bool:
-        """Whether it has a rule, which then counts as read."""
-        rest = [part for part in self.unread if letters(part) != rule]
-        found, self.unread = rest != self.unread, rest
-        return found or rule in self.rules
+    def _read(self, names: Sequence[str]) -> None:
+        self.unread = [part for part in self.unread if letters(part) not in names]
 
     def _strength(self, user: int) -> int | None:
         reading = weapon_strength(self.values["s"], user)
@@ -190,12 +194,5 @@ class Conversion:
 
 def rules_played(weapons: list[Weapon]) -> set[str]:
     """The rules that these weapons' traits stand for, so that they are not called dropped."""
-    names: dict[str, tuple[str, ...]] = {
-        "blast": ("blast", "blast3"),
-        "large-blast": ("blast", "largeblast", "blast5", "largeblast5"),
-        "fist": ("unwieldy",),
-        "power": ("powerweapon",),
-    }
-    traits = {trait for weapon in weapons for trait in weapon.traits}
-    played = {rule for rule, trait in TRAITS.items() if trait in traits}
-    return played.union(*(names.get(trait, ()) for trait in traits))
+    rules = (rule for weapon in weapons for rule in weapon_rules(weapon.traits))
+    return {name for rule in rules for name in (*rule.spellings, *rule.covers)}

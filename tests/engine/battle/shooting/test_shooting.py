@@ -1,8 +1,10 @@
 import pytest
 from msgspec.structs import replace
 
-from engine.battle.damage.wounds import NEVER, to_wound
-from engine.battle.weapons import to_hit
+from engine.battle.attack_profile import (
+    NEVER,
+    attack_profile,
+)
 from engine.core.refusals import Gone
 from engine.core.scene import Blow, Fallen
 from tests.engine.battle.forces import (
@@ -35,7 +37,7 @@ def duel(weapon, target, x=20, **shooter):
 @pytest.mark.parametrize(("skill", "needs"), [(1, 6), (3, 4), (5, 2), (6, 2), (10, 2)])
 def test_a_hit_needs_seven_minus_bs_and_a_one_always_misses(skill, needs):
     game = duel(CARBINE, unit(11, (30, 18)), bs=skill)
-    assert to_hit(skill) == needs
+    assert attack_profile(CARBINE).to_hit(skill).needs == needs
     assert play(game, "shoot 1 11", dice=f"{needs} 6").alive(11) == 0
     assert play(game, "shoot 1 11", dice=f"{needs - 1}").alive(11) == 1
 
@@ -57,7 +59,7 @@ def test_the_wound_table(edge, needs):
 
 def test_strength_four_below_toughness_cannot_wound_and_rolls_no_die():
     game = play(duel(CARBINE, unit(11, (30, 18), t=8)), "shoot 1 11", dice="6")
-    assert to_wound(4, 8) == NEVER
+    assert attack_profile(CARBINE).to_wound(8).needs == NEVER
     assert "Carbine cannot wound Toughness 8" in text(game)
 
 
