@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 
 from engine.core import orders as o
+from engine.core.declarations import by_name
 from engine.core.orders import DOUBLE, FORMATIONS, SINGLE
 from engine.core.refusals import Unreadable, did_you_mean
 from engine.core.words import Verb, Words, tidy_story, travel_verb
-from engine.rulesets import ORDER_RULES, STANDING_ORDERS, by_name
+from engine.rulesets import ORDER_RULES, STANDING_ORDERS
 
 LONGEST_TEXT = 4000
 

@@ -90,7 +90,7 @@ def preview(state: State, order: o.Order) -> Preview:
             outcome=chances.summary if chances else "",
             marks=(*trails, Aim(order.unit, order.target)),
             waiting=state.waiting,
-            asks="",
+            asks=state.asks,
         )
         return Preview(scene, (), chances)
     notes = [detail for event in pictured for detail in event.details]

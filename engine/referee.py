@@ -31,8 +31,9 @@ class Applied(NamedTuple):
         events = play.events
         if events:  # only now is it known who the last event leaves the game waiting for
             state = play.state
-            asks = state.pending.status if state.pending else ""
-            scene = replace(events[-1].scene, waiting=state.waiting, asks=asks, side=state.side)
+            scene = replace(
+                events[-1].scene, waiting=state.waiting, asks=state.asks, side=state.side
+            )
             events = [*events[:-1], replace(events[-1], scene=scene)]
         return cls(play.state, tuple(events), tuple(play.drawn))
 

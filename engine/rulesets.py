@@ -1,21 +1,15 @@
 """The rule sets, by the name that scenario and army files give them, and all that they declare."""
 
-from collections.abc import Iterable
-from typing import TypeVar
-
 from engine.battle import rules as battle
-from engine.core.declarations import Decision
-from engine.core.house import key_of, settled
+from engine.core.declarations import Decision, by_name
 from engine.core.orders import COMMON_ORDERS, SetStanding
 from engine.core.prose import listed
 from engine.core.refusals import BadSetup, did_you_mean
 from engine.core.ruleset import RuleSet
-from engine.core.scenario import House
+from engine.core.scenario import House, key_of, settled
 from engine.core.standing import ASK
 from engine.core.state import Standing, State
 from engine.skirmish import rules as skirmish
-
-Value = TypeVar("Value")
 
 RULE_SETS: dict[str, RuleSet] = {
     "skirmish": skirmish.RULES,
@@ -23,19 +17,10 @@ RULE_SETS: dict[str, RuleSet] = {
 }
 
 
-def by_name(named: Iterable[tuple[str, Value]]) -> dict[str, Value]:
-    """Verbs and standing orders are read before the game is known, so each is unique."""
-    table: dict[str, Value] = {}
-    for name, value in named:
-        if name in table:
-            raise TypeError(f"“{name}” is declared twice.")
-        table[name] = value
-    return table
-
-
 ORDER_RULES = [rule for rules in RULE_SETS.values() for rule in rules.orders.values()]
 PARTS = [*COMMON_ORDERS, *(part for rules in RULE_SETS.values() for part in rules.parts)]
 _STANDING = [each for rules in RULE_SETS.values() for each in rules.standing_orders]
+# A standing order is read before the game is known, so no two rule sets share a key.
 # Those that ask by default come first, since they are the ones that save a visit.
 STANDING_ORDERS = by_name(
     (each.key, each) for each in sorted(_STANDING, key=lambda each: each.default != ASK)

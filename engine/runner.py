@@ -8,7 +8,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from engine import referee
-from engine.advice import advice
 from engine.core import orders as o
 from engine.core.dice import Dice
 from engine.core.refusals import Gone, Illegal, OutOfTurn, Refusal
@@ -16,6 +15,7 @@ from engine.core.scene import Event
 from engine.core.sides import SIDES, Side, Speaker
 from engine.core.state import Queued, State
 from engine.rulesets import decision_of
+from engine.trying import advice
 
 LONGEST_QUEUE = 100
 

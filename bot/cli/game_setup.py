@@ -12,9 +12,8 @@ from engine.content.library import bundled_file, bundled_scenario, choose_army, 
 from engine.content.limits import LARGEST_UPLOAD
 from engine.content.text import READ_AS_WINDOWS_1252, decode
 from engine.core.army import Army
-from engine.core.house import read_house
 from engine.core.refusals import BadSetup
-from engine.core.scenario import Scenario
+from engine.core.scenario import Scenario, read_house
 from engine.core.sides import Side
 
 

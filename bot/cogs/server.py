@@ -10,7 +10,7 @@ from bot.access import permissions
 from bot.cogs.base import CommandCog
 from bot.interactions.answering import answer, deferred, member_of
 from bot.messages.listings import clock_words, house_words, ladder_lines
-from engine.core.house import read_house
+from engine.core.scenario import read_house
 from engine.service import ladder, preferences
 from engine.service.durations import exactly
 from engine.service.preferences import Settings

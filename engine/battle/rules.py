@@ -16,13 +16,12 @@ from engine.battle.vehicles.transports import Embark
 from engine.battle.warnings import a_move_from_attacking, warnings
 from engine.core import orders as o
 from engine.core.army import Army, UnitEntry
-from engine.core.house import HouseRule
 from engine.core.odds import Odds
 from engine.core.options import Option
 from engine.core.parts import Ledger
 from engine.core.play import Play
 from engine.core.ruleset import RuleSet, Vocabulary
-from engine.core.scenario import Scenario
+from engine.core.scenario import HouseRule, Scenario
 from engine.core.scene import Reach
 from engine.core.sides import Side
 from engine.core.state import State

@@ -19,6 +19,8 @@ from engine.core.state import Pending, State
 from engine.core.words import Verb
 
 Given = TypeVar("Given", bound=Order)
+Name = TypeVar("Name")
+Value = TypeVar("Value")
 
 
 class Adjustment(NamedTuple):
@@ -74,3 +76,12 @@ def declared_in(package: str) -> Iterator[object]:
     """Every top-level value of a package's modules, in the order of their paths."""
     for found in pkgutil.walk_packages(importlib.import_module(package).__path__, f"{package}."):
         yield from list(vars(importlib.import_module(found.name)).values())
+
+
+def by_name(named: Iterable[tuple[Name, Value]]) -> dict[Name, Value]:
+    """A table in which one declaration cannot silently take the place of another."""
+    table: dict[Name, Value] = {}
+    for name, value in named:
+        if table.setdefault(name, value) is not value:
+            raise TypeError(f"{name} is declared twice.")
+    return table

@@ -27,7 +27,7 @@ def scene_of(
         turns=state.last_turn,
         side=state.side,
         waiting=state.waiting,
-        asks=state.pending.status if state.pending else "",
+        asks=state.asks,
         winner=state.result.winner if state.result else None,
         groups=tuple(
             _group(state, unit, victory.is_flagged(unit), shelters) for unit in state.living()

@@ -7,15 +7,14 @@ from typing import Any, NamedTuple
 from msgspec import StructMeta
 
 from engine.core.army import Army, UnitEntry
-from engine.core.declarations import Decision, OrderRule, declared_in
-from engine.core.house import HouseRule
+from engine.core.declarations import Decision, OrderRule, by_name, declared_in
 from engine.core.odds import Odds
 from engine.core.options import Option
 from engine.core.orders import Order, UnitOrder
 from engine.core.parts import Ledger, Part
 from engine.core.play import Play
 from engine.core.refusals import Illegal
-from engine.core.scenario import Scenario
+from engine.core.scenario import HouseRule, Scenario
 from engine.core.scene import Reach
 from engine.core.sides import Side
 from engine.core.state import State
@@ -39,11 +38,11 @@ class RuleSet(ABC):
     def __init__(self, package: str) -> None:
         """Gather the orders, decisions and stored parts that the package's modules declare."""
         values = list(declared_in(package))
-        self.decisions = {each.name: each for each in values if isinstance(each, Decision)}
+        self.decisions = by_name((each.name, each) for each in values if isinstance(each, Decision))
         answers = [answer for each in self.decisions.values() for answer in each.answers]
-        self.orders: dict[type[Order], OrderRule[Any]] = {
-            each.kind: each for each in (*values, *answers) if isinstance(each, OrderRule)
-        }
+        self.orders: dict[type[Order], OrderRule[Any]] = by_name(
+            (each.kind, each) for each in (*values, *answers) if isinstance(each, OrderRule)
+        )
         self.standing_orders = [each.standing for each in self.decisions.values() if each.standing]
         classes = dict.fromkeys(each for each in values if isinstance(each, StructMeta))
         self.parts: list[type[Part]] = [

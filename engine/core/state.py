@@ -96,6 +96,11 @@ class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
             return Waiting(self.pending.who, self.pending.decision)
         return Waiting(self.side, "deploy" if self.deploying else "orders")
 
+    @property
+    def asks(self) -> str:
+        """The pending decision in the words of a picture."""
+        return self.pending.status if self.pending else ""
+
     def living(self, side: Side | None = None) -> list[Unit]:
         return [unit for unit in self.units.values() if unit.models and side in (None, unit.side)]
 

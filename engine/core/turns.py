@@ -5,11 +5,10 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from engine.core.dice import lined_up
-from engine.core.house import HouseRule
 from engine.core.play import Play
 from engine.core.refusals import Illegal
 from engine.core.ruleset import RuleSet
-from engine.core.scenario import House
+from engine.core.scenario import House, HouseRule
 from engine.core.sides import SIDES, Side, other, player
 from engine.core.state import Result
 from engine.core.victory import victory_of

@@ -8,10 +8,9 @@ from sqlalchemy import func
 from engine import setup
 from engine.content.library import armies_for, choose_army
 from engine.core.army import Army
-from engine.core.house import read_house
 from engine.core.prose import listed
 from engine.core.refusals import BadSetup
-from engine.core.scenario import Scenario
+from engine.core.scenario import Scenario, read_house
 from engine.core.sides import Side, other
 from engine.service import follows, library, limits, starting
 from engine.service.durations import DAY

@@ -4,10 +4,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from engine.content.library import bundled_scenario
-from engine.core.house import settled
 from engine.core.orders import SetStanding
 from engine.core.refusals import BadSetup
-from engine.core.scenario import House, Scenario
+from engine.core.scenario import House, Scenario, settled
 from engine.core.state import Standing
 from engine.formats import saving
 from engine.rulesets import RULE_SETS, with_standing

@@ -1,1 +1,1 @@
-"""The skirmish: squad combat with minifigs. One file a rule."""
+"""The skirmish: squad combat with minifigs. Each rule's file declares its orders and decisions."""

@@ -30,7 +30,7 @@ from engine.skirmish import critical_miss, damage, movement
 from engine.skirmish.clash import Clash, Stance, active, armed, blows, clash_of, declared
 from engine.skirmish.ledger import one_action_only
 from engine.skirmish.odds import matchup, prospects
-from engine.skirmish.squads import kind, note, status
+from engine.skirmish.squads import set_status, squad_type, status
 
 
 class Defend(Answer, frozen=True, tag="Defend"):
@@ -91,7 +91,7 @@ def defend(play: Play, order: Defend) -> None:
 
 def _declare(play: Play, squad: Unit, enemy: Unit, *, pictured: bool = True) -> None:
     clash = declared(play.state, squad, enemy)
-    note(play, squad.id, attacked=True)
+    set_status(play, squad.id, attacked=True)
     if not clash.defending:
         _use(play, clash)
         return
@@ -111,7 +111,7 @@ def _use(play: Play, clash: Clash) -> None:
     """One die for each active attacker that is armed. After it the whole squad is armed again."""
     rolling = armed(play.state.units[clash.attacker], clash.attacking)
     clash = replace(clash, use=tuple(zip(rolling, play.dice(len(rolling)), strict=True)))
-    note(play, clash.attacker, disarmed=())
+    set_status(play, clash.attacker, disarmed=())
     if clash.fumblers:
         critical_miss.ask_for_a_suggestion(play, clash)
     else:
@@ -119,7 +119,7 @@ def _use(play: Play, clash: Clash) -> None:
 
 
 def _out_of_reach(state: State, squad: Unit, enemy: Unit) -> str:
-    distance, reach = least_gap(squad.models, enemy.models), kind(squad).range
+    distance, reach = least_gap(squad.models, enemy.models), squad_type(squad).range
     away = f"Unit {squad.id} is {inches_over(distance)} from unit {enemy.id}"
     if lines := lines_within(squad.models, enemy.models, reach or CONTACT):
         why = in_the_way(state, sight(state), lines)

@@ -18,7 +18,7 @@ from engine.core.sight import sight
 from engine.core.state import State
 from engine.core.units import Model, Unit
 from engine.skirmish.ledger import one_action_only
-from engine.skirmish.squads import kind, status
+from engine.skirmish.squads import squad_type, status
 
 Stance = Literal["parry", "counter"]
 Mishap = Literal["nothing", "disarm", "stumble", "casualty", "spoil", "disaster", "abort"]
@@ -88,14 +88,14 @@ def active(state: State, squad: Unit, enemy: Unit) -> list[Model]:
 
 
 def in_sights(state: State, squad: Unit, minifig: Model, enemy: Unit) -> list[Model]:
-    reach = kind(squad).range
+    reach = squad_type(squad).range
     near = [each for each in enemy.models if reach and within(gap(minifig, each), reach)]
     return [each for each in near if sight(state).clear(minifig.at, each.at)]
 
 
 def standing_bonus(state: State, squad: Unit) -> int:
     moved = status(squad).moved_last_turn if one_action_only(state) else status(squad).moved
-    return 1 if kind(squad).range and not moved else 0
+    return 1 if squad_type(squad).range and not moved else 0
 
 
 def armed(squad: Unit, minifigs: Iterable[int]) -> list[int]:

@@ -1,7 +1,7 @@
-"""Settling a Critical Miss: the suggestion, the answer, a dispute and WhatISayGoes."""
+"""Settles a Critical Miss: its results, the suggestion, the answer, a dispute and WhatISayGoes."""
 
 from collections.abc import Iterator
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from msgspec.structs import replace
 
@@ -12,17 +12,66 @@ from engine.core.orders import (
     SetStanding,
 )
 from engine.core.play import Play
-from engine.core.prose import count
+from engine.core.prose import count, listed
 from engine.core.refusals import Illegal
-from engine.core.scene import Aim, Die, Fumble, Mark, Roll
+from engine.core.scene import Aim, Die, Fallen, Fumble, Mark, Roll
 from engine.core.sides import Side, other, player
 from engine.core.standing import StandingOrder
 from engine.core.state import State
 from engine.core.words import Verb, tidy_story
-from engine.skirmish import damage, mishaps
+from engine.skirmish import damage
 from engine.skirmish.clash import Clash, Dispute, Mishap, Suggest, blows, clash_of, minifigs
-from engine.skirmish.ledger import enter, ledger
-from engine.skirmish.mishaps import MISHAPS
+from engine.skirmish.ledger import ledger, update_ledger
+from engine.skirmish.squads import remove, set_status
+
+
+class MishapRow(NamedTuple):
+    ones: int  # the fewest that put it on offer
+    effect: str
+
+
+MISHAPS: dict[Mishap, MishapRow] = {
+    "nothing": MishapRow(1, "only the story"),
+    "disarm": MishapRow(1, "those who rolled ones sit out the next attack or Counter-attack"),
+    "stumble": MishapRow(1, "the squad cannot move in its next turn"),
+    "casualty": MishapRow(2, "one minifig that rolled a one dies"),
+    "spoil": MishapRow(2, "the highest successful use roll is thrown away"),
+    "disaster": MishapRow(3, "all but one of the minifigs that rolled ones die"),
+    "abort": MishapRow(3, "the attack does no damage"),
+}
+
+
+def on_offer(clash: Clash) -> list[Mishap]:
+    return [mishap for mishap, row in MISHAPS.items() if row.ones <= len(clash.fumblers)]
+
+
+def usual_mishap(clash: Clash) -> Mishap:
+    ones = len(clash.fumblers)
+    return "disarm" if ones == 1 else "casualty" if ones == 2 else "disaster"
+
+
+def check_on_offer(clash: Clash, mishap: Mishap) -> None:
+    if mishap not in on_offer(clash):
+        raise Illegal(
+            f"“{mishap}” takes {MISHAPS[mishap].ones} ones, and this attack rolled "
+            f"{count(len(clash.fumblers), 'one')}. Choose {listed(on_offer(clash), 'or')}."
+        )
+
+
+def _inflict(play: Play, clash: Clash, mishap: Mishap) -> list[Fallen]:
+    """What a result does to the squad. What `spoil` and `abort` do to the attack is in `damage`."""
+    fumblers = minifigs(play.state.units[clash.attacker], clash.fumblers)
+    match mishap:
+        case "disarm":
+            set_status(play, clash.attacker, disarmed=tuple(sorted(clash.fumblers)))
+        case "stumble":
+            set_status(play, clash.attacker, stumbled=True)
+        case "casualty":
+            return remove(play, fumblers[:1])
+        case "disaster":
+            return remove(play, fumblers[:-1])
+    return []
+
 
 DISPUTES_TO_LOSE = 2
 
@@ -63,7 +112,7 @@ def suggest(play: Play, order: Suggest) -> None:
     state = play.state
     clash = replace(clash_of(state), suggestion=replace(order, story=tidy_story(order.story)))
     assert clash.suggestion
-    mishaps.check_on_offer(clash, order.result)
+    check_on_offer(clash, order.result)
     attacker = state.side
     question = f"{player(attacker)}: accept “{order.result}”, or dispute it?"
     RESPONSE.ask(play, attacker, question, clash)
@@ -92,7 +141,7 @@ def dispute(play: Play, order: Dispute) -> None:
     clash = replace(clash_of(state), dispute=replace(order, story=tidy_story(order.story)))
     assert clash.suggestion
     assert clash.dispute
-    mishaps.check_on_offer(clash, order.result)
+    check_on_offer(clash, order.result)
     if order.result == clash.suggestion.result:
         raise Illegal(f"“{order.result}” is what was suggested. Accept it, or name another result.")
     squad = state.units[clash.attacker]
@@ -121,7 +170,7 @@ def rule(play: Play, order: Rule) -> None:
         winner = attacker if order.ruling == "attacker" else other(attacker)
         reason = f"The moderators side with {player(winner)}."
     if winner != attacker:
-        enter(play, disputes_lost=(*ledger(play.state).disputes_lost, attacker))
+        update_ledger(play, disputes_lost=(*ledger(play.state).disputes_lost, attacker))
     upheld = clash.dispute if winner == attacker else clash.suggestion
     _settle(play, clash, upheld.result, reason, rolls)
 
@@ -148,7 +197,7 @@ def _settle(
 ) -> None:
     squad = play.state.units[clash.attacker]
     play.update(pending=None)
-    fallen = mishaps.befall(play, clash, mishap)
+    fallen = _inflict(play, clash, mishap)
     if reason:
         play.tell(
             "mishap",
@@ -168,8 +217,8 @@ def _fumbles(state: State, clash: Clash) -> list[Mark]:
 
 def _suggestions(state: State) -> Iterator[Option]:
     clash = clash_of(state)
-    for result in mishaps.on_offer(clash):
-        usual = result == mishaps.usual(clash)
+    for result in on_offer(clash):
+        usual = result == usual_mishap(clash)
         yield Option(Suggest(result), result.title(), MISHAPS[result].effect, usual)
 
 
@@ -177,9 +226,9 @@ def _responses(state: State) -> Iterator[Option]:
     clash = clash_of(state)
     assert clash.suggestion
     yield Option(Accept(), "Accept", MISHAPS[clash.suggestion.result].effect, usual=True)
-    for result in mishaps.on_offer(clash):
+    for result in on_offer(clash):
         if result != clash.suggestion.result:
-            label = result.title() + (" (usual)" if result == mishaps.usual(clash) else "")
+            label = result.title() + (" (usual)" if result == usual_mishap(clash) else "")
             yield Option(Dispute(result), label, MISHAPS[result].effect)
 
 
@@ -190,7 +239,7 @@ def _rulings(state: State) -> Iterator[Option]:
         (Rule("attacker"), state.side, clash.dispute),
     ):
         assert plea
-        label, usual = f"{player(side)}: {plea.result}", plea.result == mishaps.usual(clash)
+        label, usual = f"{player(side)}: {plea.result}", plea.result == usual_mishap(clash)
         yield Option(ruling, label, MISHAPS[plea.result].effect, usual, plea.story)
     yield Option(Rule("roll"), "Roll for it", "WhatISayGoes: the higher die decides")
 
@@ -198,7 +247,7 @@ def _rulings(state: State) -> Iterator[Option]:
 def _standing_response(state: State, value: str) -> Accept | None:
     clash = clash_of(state)
     assert clash.suggestion
-    result, usual = clash.suggestion.result, mishaps.usual(clash)
+    result, usual = clash.suggestion.result, usual_mishap(clash)
     fair = result == usual or MISHAPS[result].ones < MISHAPS[usual].ones
     return Accept() if fair or value == "all" else None
 
@@ -223,7 +272,7 @@ SUGGESTION = Decision(
         title="On an enemy's Critical Miss",
         about="What an enemy's Critical Miss costs",
         choices={"ask": "ask me", "usual": "suggest the usual"},
-        answer=lambda state, _: Suggest(mishaps.usual(clash_of(state))),
+        answer=lambda state, _: Suggest(usual_mishap(clash_of(state))),
         quick="usual",
     ),
     hint="You suggest what their Critical Miss costs. They may dispute it.",

@@ -12,12 +12,12 @@ from engine.core.sides import Side
 from engine.core.state import State
 from engine.core.units import Model
 from engine.skirmish.clash import Clash, Mishap, armed, blows, minifigs
-from engine.skirmish.squads import kind, note, remove
+from engine.skirmish.squads import remove, set_status, squad_type
 
 
 def needed_to_use(state: State, clash: Clash) -> int:
     """The lowest die that succeeds. A 1 never does, whatever the bonus."""
-    return max(kind(state.units[clash.attacker]).use - clash.bonus, 2)
+    return max(squad_type(state.units[clash.attacker]).use - clash.bonus, 2)
 
 
 def use_roll(state: State, clash: Clash) -> Roll:
@@ -31,7 +31,7 @@ def use_roll(state: State, clash: Clash) -> Roll:
         "Use",
         squad.side,
         dice,
-        needs=f"{kind(squad).use}+",
+        needs=f"{squad_type(squad).use}+",
         bonus=clash.bonus,
         outcome=count(successes, "success", "successes"),
         expected=len(dice) * chance_of(least),
@@ -61,8 +61,10 @@ def resolve(play: Play, clash: Clash, mishap: Mishap | None = None) -> None:
     use = after_mishap(use_roll(state, clash), mishap) if mishap else use_roll(state, clash)
     successes = [die.face + clash.bonus for die in use.dice if die.verdict == "pass"]
 
-    faces, armour = play.dice(len(successes)), kind(enemy).armour
-    damage = lined_up("Damage", squad.side, faces, armour, bonus=kind(squad).damage, verb="through")
+    faces, armour = play.dice(len(successes)), squad_type(enemy).armour
+    damage = lined_up(
+        "Damage", squad.side, faces, armour, bonus=squad_type(squad).damage, verb="through"
+    )
     rolls = [use, damage]
     attacks = successes[: damage.passes]
 
@@ -105,12 +107,12 @@ def _counter_attack(play: Play, clash: Clash) -> tuple[list[Roll], list[Model]]:
     state = play.state
     squad, enemy = state.units[clash.attacker], state.units[clash.defender]
     faces = play.dice(len(armed(enemy, clash.defending)))
-    note(play, enemy.id, disarmed=())
-    rolls = [lined_up("Counter-attack", enemy.side, faces, kind(enemy).use, verb="hit")]
+    set_status(play, enemy.id, disarmed=())
+    rolls = [lined_up("Counter-attack", enemy.side, faces, squad_type(enemy).use, verb="hit")]
     reading = state.scenario.house["counter"]
     if reading == "damage":
-        faces, armour = play.dice(rolls[0].passes), kind(squad).armour
-        bonus = kind(enemy).damage
+        faces, armour = play.dice(rolls[0].passes), squad_type(squad).armour
+        bonus = squad_type(enemy).damage
         rolls.append(lined_up("Its damage", enemy.side, faces, armour, bonus=bonus, verb="through"))
     noted = missed(state, clash)
     first = [each for each in clash.attackers_fall if each in noted]

@@ -1,16 +1,22 @@
-"""What a skirmish keeps for the whole game, and its house rules."""
+"""The skirmish's house rules, Big Armies among them, and what it keeps for the whole game."""
 
+from collections import Counter
+from collections.abc import Iterable
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.core.house import HouseRule
+from engine.core.dice import plain
 from engine.core.parts import Ledger
 from engine.core.play import Play
-from engine.core.sides import Side
+from engine.core.prose import count
+from engine.core.refusals import Illegal
+from engine.core.scenario import HouseRule, Scenario
+from engine.core.sides import Side, player
 from engine.core.state import State
 from engine.core.turns import FIRST
+from engine.core.units import Unit
 
 HOUSE_RULES = (
     HouseRule("counter", "written", ("written", "misses", "damage")),
@@ -34,9 +40,48 @@ def ledger(state: State) -> SkirmishLedger:
     return state.ledger
 
 
-def enter(play: Play, **changes: Any) -> None:
+def update_ledger(play: Play, **changes: Any) -> None:
     play.update(ledger=replace(ledger(play.state), **changes))
 
 
 def one_action_only(state: State) -> bool:
     return state.scenario.house["actions"] == "either"
+
+
+SMALL_ARMY = 4
+
+
+def has_big_armies(scenario: Scenario, squads: Iterable[Unit]) -> bool:
+    setting = scenario.house.get("big_armies", "auto")
+    if setting == "auto":
+        return max(Counter(squad.side for squad in squads).values(), default=0) > SMALL_ARMY
+    return setting == "on"
+
+
+def roll_for_big_armies(play: Play) -> None:
+    """A d4 says how many squads may move this turn."""
+    if not ledger(play.state).big_armies:
+        return
+    side, face = play.state.side, play.die(4)
+    update_ledger(play, may_move=face, moved=())
+    everyone = len(play.state.living(side)) <= face
+    outcome = "every squad may move" if everyone else f"{count(face, 'squad')} may move"
+    roll = plain("Big Armies d4", side, [face], sides=4)
+    play.tell(
+        "notice", f"{player(side)} rolls for Big Armies", outcome, rolls=[roll], pictured=False
+    )
+
+
+def check_moves_left(state: State, wanted: int = 1) -> None:
+    turn = ledger(state)
+    left = turn.may_move - len(turn.moved)
+    if turn.big_armies and wanted > left:
+        still = f"only {left} more may" if left else "no more may. Any squad may still attack"
+        raise Illegal(
+            f"Big Armies lets {count(turn.may_move, 'squad')} move this turn, so {still}."
+        )
+
+
+def count_move(play: Play, squad: int) -> None:
+    if ledger(play.state).big_armies:
+        update_ledger(play, moved=(*ledger(play.state).moved, squad))

@@ -20,9 +20,8 @@ from engine.movement import marching
 from engine.movement.charging import can_charge, plan_charge
 from engine.movement.moving import can_move
 from engine.movement.plan import Gait
-from engine.skirmish import big_armies
-from engine.skirmish.ledger import one_action_only
-from engine.skirmish.squads import kind, note, status
+from engine.skirmish.ledger import check_moves_left, count_move, one_action_only
+from engine.skirmish.squads import set_status, squad_type, status
 
 
 def check_may_move(state: State, squad: Unit) -> None:
@@ -33,7 +32,7 @@ def check_may_move(state: State, squad: Unit) -> None:
         raise Illegal(f"Unit {squad.id} has already moved this turn.{still}")
     if status(squad).down:
         raise Illegal(f"Unit {squad.id} stumbled, and cannot move this turn. It may still attack.")
-    big_armies.check_moves_left(state)
+    check_moves_left(state)
 
 
 def touching(state: State, squad: Unit, enemy: Unit) -> bool:
@@ -52,7 +51,7 @@ def move(play: Play, order: Move) -> None:
     squads = marching.marchers(before, order)
     for squad in squads:
         check_may_move(before, squad)
-    big_armies.check_moves_left(before, len(squads))
+    check_moves_left(before, len(squads))
     legs, stuck = marching.march(play, order, squads, lambda _: Gait())
     for leg in legs:
         squad = _moved(play, leg.unit)
@@ -77,7 +76,7 @@ def check_may_close(state: State, squad: Unit, enemy: Unit) -> None:
         away = inches_over(least_gap(squad.models, enemy.models))
         raise Illegal(
             f"Unit {squad.id} cannot reach unit {enemy.id}: it is {away} away and moves "
-            f"{inches(kind(squad).move)}, round anything in its way. "
+            f"{inches(squad_type(squad).move)}, round anything in its way. "
             f"Try “move {squad.id} toward {enemy.id}”."
         )
 
@@ -95,8 +94,8 @@ def close_in(play: Play, squad: Unit, enemy: Unit) -> None:
 
 
 def _moved(play: Play, squad: Unit) -> Unit:
-    big_armies.count_move(play, squad.id)
-    return note(play, squad.id, moved=True)
+    count_move(play, squad.id)
+    return set_status(play, squad.id, moved=True)
 
 
 def _moves(state: State) -> Iterator[Option]:

@@ -9,7 +9,7 @@ from engine.core.odds import Chances, Odds, Outlook, Tally, binomial, gathered, 
 from engine.core.state import State
 from engine.skirmish.clash import Clash, Stance, armed
 from engine.skirmish.damage import needed_to_use
-from engine.skirmish.squads import kind
+from engine.skirmish.squads import squad_type
 
 
 class Matchup(NamedTuple):
@@ -40,16 +40,18 @@ class Prospects(NamedTuple):
 def matchup(state: State, clash: Clash) -> Matchup:
     squad, enemy = state.units[clash.attacker], state.units[clash.defender]
     reading = state.scenario.house["counter"]
-    wounds = chance_of(kind(squad).armour - kind(enemy).damage) if reading == "damage" else 1
+    wounds = (
+        chance_of(squad_type(squad).armour - squad_type(enemy).damage) if reading == "damage" else 1
+    )
     ready = armed(enemy, clash.defending)
     return Matchup(
         dice=len(armed(squad, clash.attacking)),
         least_use=needed_to_use(state, clash),
         bonus=clash.bonus,
-        through=chance_of(kind(enemy).armour - kind(squad).damage),
+        through=chance_of(squad_type(enemy).armour - squad_type(squad).damage),
         attackers=len(squad.models),
         strike_back=tuple(minifig in ready for minifig in clash.defenders_fall),
-        counter_kills=chance_of(kind(enemy).use) * wounds,
+        counter_kills=chance_of(squad_type(enemy).use) * wounds,
         only_misses=reading == "misses",
     )
 

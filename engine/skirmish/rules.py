@@ -8,7 +8,6 @@ from engine.core import orders as o
 from engine.core.army import Army, UnitEntry
 from engine.core.dice import ScriptedDice
 from engine.core.geometry import within
-from engine.core.house import HouseRule
 from engine.core.measuring import least_gap
 from engine.core.odds import Odds
 from engine.core.options import Option, allowed
@@ -17,18 +16,18 @@ from engine.core.play import Play
 from engine.core.prose import listed
 from engine.core.refusals import Illegal
 from engine.core.ruleset import RuleSet, Vocabulary
-from engine.core.scenario import Scenario
+from engine.core.scenario import HouseRule, Scenario
 from engine.core.scene import Reach, Span
 from engine.core.sides import Side, other
 from engine.core.state import State
 from engine.core.units import Unit
 from engine.core.victory import victory_of
-from engine.skirmish import attack, big_armies, movement, squads
+from engine.skirmish import attack, movement, squads
 from engine.skirmish.attack import Defend
 from engine.skirmish.clash import clash_of, declared
-from engine.skirmish.ledger import HOUSE_RULES, SkirmishLedger
+from engine.skirmish.ledger import HOUSE_RULES, SkirmishLedger, has_big_armies, roll_for_big_armies
 from engine.skirmish.odds import odds_of
-from engine.skirmish.squads import kind, status
+from engine.skirmish.squads import squad_type, status
 
 
 class Skirmish(RuleSet):
@@ -42,10 +41,10 @@ class Skirmish(RuleSet):
         return squads.muster(scenario, entry, number, side)
 
     def new_ledger(self, scenario: Scenario, units: Iterable[Unit]) -> Ledger:
-        return SkirmishLedger(big_armies=big_armies.is_on(scenario, units))
+        return SkirmishLedger(big_armies=has_big_armies(scenario, units))
 
     def begin_turn(self, play: Play) -> None:
-        big_armies.roll_for_the_turn(play)
+        roll_for_big_armies(play)
 
     def end_turn(self, play: Play) -> None:
         for squad in play.state.living(play.state.side):
@@ -98,8 +97,8 @@ class Skirmish(RuleSet):
 
     def reach(self, state: State, unit: Unit) -> list[Reach]:
         done = status(unit)
-        move = 0 if done.moved or done.attacked or done.down else kind(unit).move
-        distances: dict[Span, float] = {"move": move, "range": kind(unit).range}
+        move = 0 if done.moved or done.attacked or done.down else squad_type(unit).move
+        distances: dict[Span, float] = {"move": move, "range": squad_type(unit).range}
         return [Reach(unit.id, far, label) for label, far in distances.items() if far]
 
     def warnings(self, state: State) -> list[str]:
@@ -121,7 +120,9 @@ class Skirmish(RuleSet):
 
 def _could_attack_after_a_move(state: State, squad: Unit) -> bool:
     for enemy in state.living(other(squad.side)):
-        if within(least_gap(squad.models, enemy.models), kind(squad).move + kind(squad).range):
+        if within(
+            least_gap(squad.models, enemy.models), squad_type(squad).move + squad_type(squad).range
+        ):
             trial = Play(state, ScriptedDice([]))
             if allowed(movement.move, trial, o.Move((squad.id,), o.Toward(enemy.id))) and allowed(
                 attack.check_attack, trial.state, trial.state.units[squad.id], enemy

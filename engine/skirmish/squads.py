@@ -63,7 +63,7 @@ def status(squad: Unit) -> SquadStatus:
     return squad.status
 
 
-def note(play: Play, squad: int, **changes: Any) -> Unit:
+def set_status(play: Play, squad: int, **changes: Any) -> Unit:
     return play.change(squad, status=replace(status(play.state.units[squad]), **changes))
 
 
@@ -71,11 +71,11 @@ def remove(play: Play, casualties: Sequence[Model]) -> list[Fallen]:
     """Take minifigs away. The dead no longer count among a squad's disarmed."""
     for minifig in casualties:
         disarmed = status(play.state.units[minifig.unit]).disarmed
-        note(play, minifig.unit, disarmed=tuple(n for n in disarmed if n != minifig.number))
+        set_status(play, minifig.unit, disarmed=tuple(n for n in disarmed if n != minifig.number))
     return play.remove(casualties)
 
 
-def kind(squad: Unit) -> SquadType:
+def squad_type(squad: Unit) -> SquadType:
     assert squad.squad is not None
     return squad.squad
 
@@ -117,7 +117,7 @@ def check_army(scenario: Scenario, army: Army) -> None:
 
 
 def describe(squad: Unit) -> list[str]:
-    its = kind(squad)
+    its = squad_type(squad)
     reach = f"Range {inches(its.range)}" if its.range else "close combat"
     damage = f"1d6+{its.damage}" if its.damage else "1d6"
     move = f"Move {inches(its.move)}"

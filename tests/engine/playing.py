@@ -87,11 +87,11 @@ def play(game, *lines, dice=""):
         speaker, _, rest = line.partition(": ")
         if speaker not in (*SIDES, "moderators"):
             speaker, rest = (game.state.waiting or ["west"])[0], line
-        sitting = OrderRunner(game.state, lambda _: source)
-        sitting.give(speaker, parse(rest))
-        game.state = sitting.state
-        game.events += [event for step in sitting.steps for event in step.events]
-        game.notes += sitting.notes
+        runner = OrderRunner(game.state, lambda _: source)
+        runner.give(speaker, parse(rest))
+        game.state = runner.state
+        game.events += [event for step in runner.steps for event in step.events]
+        game.notes += runner.notes
     assert not source.left, f"dice left over: {list(source.left)}"
     return game
 

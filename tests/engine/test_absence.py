@@ -17,22 +17,22 @@ from tests.engine.squads import ALL_MISS, far_apart, in_contact, melee, tank
 
 def without(absent, game, line=None, dice=""):
     source = ScriptedDice.from_text(dice)
-    sitting = OrderRunner(game.state, lambda _: source, absent)
+    runner = OrderRunner(game.state, lambda _: source, absent)
     if line:
-        sitting.give(game.state.waiting.who, parse(line))
+        runner.give(game.state.waiting.who, parse(line))
     else:
-        sitting.settle()
+        runner.settle()
     assert not source.left
-    return sitting
+    return runner
 
 
-def defaults(sitting):
-    return [f"{step.speaker}: {step.order}" for step in sitting.steps if step.by_default]
+def defaults(runner):
+    return [f"{step.speaker}: {step.order}" for step in runner.steps if step.by_default]
 
 
 def test_an_absent_side_deploys_automatically():
-    sitting = without(["west"], new_game())
-    assert (defaults(sitting), sitting.state.waiting) == (["west: deploy auto"], ("east", "deploy"))
+    runner = without(["west"], new_game())
+    assert (defaults(runner), runner.state.waiting) == (["west: deploy auto"], ("east", "deploy"))
 
 
 def test_an_absent_sides_turn_ends():
@@ -44,34 +44,34 @@ def test_an_absence_lasts_only_for_the_turn_in_which_it_began():
 
 
 def test_an_absent_defender_takes_the_best_defence_and_suggests_the_usual_result():
-    sitting = without(["east"], in_contact(melee, tank), "attack 1 11", dice="1 1 2 2 2 2")
-    assert defaults(sitting) == ["east: counter", "east: suggest casualty"]
+    runner = without(["east"], in_contact(melee, tank), "attack 1 11", dice="1 1 2 2 2 2")
+    assert defaults(runner) == ["east: counter", "east: suggest casualty"]
 
 
 def test_an_absent_attacker_accepts_anything_and_its_queue_still_runs():
     lines = "attack 1 11; end", "parry", "suggest stumble"
-    sitting = without(["west"], play(in_contact(), *lines, dice="1 2 2 2 2 2"))
-    assert (defaults(sitting), sitting.state.side) == (["west: accept"], "east")
+    runner = without(["west"], play(in_contact(), *lines, dice="1 2 2 2 2 2"))
+    assert (defaults(runner), runner.state.side) == (["west: accept"], "east")
 
 
 def test_an_absent_sides_standing_orders_come_before_the_defaults():
     game = play(in_contact(melee, tank), "east: standing defence parry")
-    sitting = without(["east"], game, "attack 1 11", dice=ALL_MISS)
-    assert (defaults(sitting), str(sitting.steps[-1].order)) == ([], "parry")
+    runner = without(["east"], game, "attack 1 11", dice=ALL_MISS)
+    assert (defaults(runner), str(runner.steps[-1].order)) == ([], "parry")
 
 
 def test_with_no_moderators_a_dispute_is_rolled_for():
     game = play(in_contact(), "attack 1 11", "parry", "suggest disarm", dice="1 2 2 2 2 2")
-    sitting = without(["moderators"], game, "dispute nothing", dice="6 1")
-    assert defaults(sitting) == ["moderators: rule roll"]
+    runner = without(["moderators"], game, "dispute nothing", dice="6 1")
+    assert defaults(runner) == ["moderators: rule roll"]
 
 
 def test_absent_moderators_stay_absent_when_the_turn_passes():
     dice = ScriptedDice.from_text("1 2 2 2 2 2  6 1")
-    sitting = OrderRunner(in_contact(melee, tank).state, lambda _: dice, ["moderators"])
+    runner = OrderRunner(in_contact(melee, tank).state, lambda _: dice, ["moderators"])
     for line in ("end", "attack 11 1", "parry", "suggest disarm", "dispute nothing"):
-        sitting.give(sitting.state.waiting.who, parse(line))
-    assert defaults(sitting) == ["moderators: rule roll"]
+        runner.give(runner.state.waiting.who, parse(line))
+    assert defaults(runner) == ["moderators: rule roll"]
 
 
 @pytest.mark.parametrize("scenario", ["skirmish", "cross-the-bridge"])
@@ -113,8 +113,8 @@ def test_a_unit_for_which_no_room_can_be_made_is_lost_and_the_game_goes_on():
     game = crowded(wagon(10), troops(10, rides=1))
     units = game.state.units
     small = {1: replace(units[1], capacity=5), 2: replace(units[2], inside=None)}
-    sitting = without(["west"], Game(replace(game.state, units=units | small)))
-    assert sitting.state.units[1].on_table
-    assert not sitting.state.units[2].models
-    assert "2 Guard has no room in the zone, and is lost." in sitting.steps[0].events[0].details
-    assert sitting.state.waiting != ("west", "deploy")
+    runner = without(["west"], Game(replace(game.state, units=units | small)))
+    assert runner.state.units[1].on_table
+    assert not runner.state.units[2].models
+    assert "2 Guard has no room in the zone, and is lost." in runner.steps[0].events[0].details
+    assert runner.state.waiting != ("west", "deploy")

@@ -26,10 +26,10 @@ SECRETS = [
 @pytest.mark.parametrize("line", [*SECRETS, "west: queue clear"])
 def test_a_private_order_tells_no_event_and_changes_nothing_public(line):
     side, text = line.split(": ")
-    sitting = OrderRunner(DECLARED.state, lambda _: ScriptedDice([]))
-    sitting.give(side, parse(text))
-    assert (sitting.steps, sitting.notes) == ([], [])
-    assert replace(sitting.state, private=DECLARED.state.private) == DECLARED.state
+    runner = OrderRunner(DECLARED.state, lambda _: ScriptedDice([]))
+    runner.give(side, parse(text))
+    assert (runner.steps, runner.notes) == ([], [])
+    assert replace(runner.state, private=DECLARED.state.private) == DECLARED.state
 
 
 def test_the_board_the_options_and_the_odds_are_the_same():

@@ -170,18 +170,18 @@ def test_a_full_queue_takes_no_more_and_can_still_be_answered_or_replaced():
 @pytest.mark.parametrize("line", ["accept; end", "draw; end", "standing accept all; end", "end"])
 def test_a_line_that_is_refused_has_changed_nothing(line):
     before = awaiting_west("; ".join(["end"] * LONGEST_QUEUE)).state
-    sitting = OrderRunner(before, lambda _: ScriptedDice([]))
+    runner = OrderRunner(before, lambda _: ScriptedDice([]))
     with pytest.raises(Refusal):
-        sitting.give("west", parse(line))
-    assert (sitting.state, sitting.steps, sitting.notes) == (before, [], [])
+        runner.give("west", parse(line))
+    assert (runner.state, runner.steps, runner.notes) == (before, [], [])
 
 
 def test_each_order_draws_the_dice_of_its_own_number():
     dice = {2: ScriptedDice([2] * 6), 4: ScriptedDice([2] * 6)}
     state = play(two_fights(), "east: standing defence parry").state
-    sitting = OrderRunner(state, lambda number: dice.get(number, ScriptedDice([])))
-    sitting.give("west", parse("attack 1 11; attack 2 12"))
-    assert [(step.after.number, len(step.drawn)) for step in sitting.steps] == [
+    runner = OrderRunner(state, lambda number: dice.get(number, ScriptedDice([])))
+    runner.give("west", parse("attack 1 11; attack 2 12"))
+    assert [(step.after.number, len(step.drawn)) for step in runner.steps] == [
         (1, 0),
         (2, 6),
         (3, 0),

@@ -8,11 +8,11 @@ import pytest
 
 from engine.battle.rules import RULES as BATTLE
 from engine.content import rulebook
-from engine.core.house import read_house, settled
 from engine.core.profiles import WeaponTrait
+from engine.core.scenario import read_house, settled
 from engine.notation import VERBS, parse
+from engine.skirmish.critical_miss import MISHAPS
 from engine.skirmish.ledger import HOUSE_RULES
-from engine.skirmish.mishaps import MISHAPS
 from tests.engine.playing import play
 from tests.engine.squads import in_contact
 

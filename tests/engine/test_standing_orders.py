@@ -1,5 +1,6 @@
 import pytest
 
+from engine.rulesets import standing_in_force
 from tests.engine.playing import new_game, play, position, refusal
 from tests.engine.squads import ALL_MISS, cavalry, in_contact, melee, ranged, tank, two_fights
 
@@ -7,7 +8,8 @@ USE = {1: "1 2 2 2 2 2", 2: "1 1 2 2 2 2", 3: "1 1 1 2 2 2", 4: "1 1 1 1 2 2"}
 
 
 def test_how_standing_orders_start():
-    assert [str(order) for order in new_game().state.private["east"].standing.orders()] == [
+    standing = new_game().state.private["east"].standing
+    assert [str(order) for order in standing_in_force(standing)] == [
         "standing defence ask",
         "standing suggest ask",
         "standing accept ask",

@@ -1,4 +1,4 @@
-"""What must work once `added/taunt.py` is among the skirmish's files. `test_one_file` runs these."""
+"""What must work once `added/taunt.py` is in the skirmish. `test_one_file` runs these."""
 
 import io
 

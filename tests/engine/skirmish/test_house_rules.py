@@ -1,7 +1,7 @@
 import pytest
 
-from engine.core.house import read_house
 from engine.core.refusals import BadSetup
+from engine.core.scenario import read_house
 from tests.engine.playing import new_game, play, position, refusal
 from tests.engine.squads import ALL_MISS, far_apart, in_contact, melee, ranged, tank
 
