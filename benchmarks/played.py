@@ -13,6 +13,7 @@ from engine.core.geometry import Point
 from engine.core.scenario import PlacedUnit, Scenario
 from engine.core.scene import Scene
 from engine.core.sides import SIDES, Side
+from engine.core.special_rules import SCORING
 from engine.rulesets import rules_named
 
 BATTLE = "cross-the-bridge"
@@ -46,7 +47,7 @@ def _ranks(scenario: Scenario, army: str, side: Side, chance: random.Random) -> 
     (bridge,) = scenario.table.bridges
     entries = [replace(entry, joins=None, rides=None) for entry in bundled_army(army).unit]
     chance.shuffle(entries)
-    first = next(entry for entry in entries if "scoring" in entry.traits)
+    first = next(entry for entry in entries if entry.has(SCORING))
     entries.sort(key=lambda entry: entry is not first)
     back, lane_width = -1 if side == "west" else 1, (bridge.y1 - bridge.y0) / 2
     depths, placed = [1.5, 1.5], []

@@ -16,6 +16,7 @@ from engine.core.prose import inches_over
 from engine.core.refusals import Illegal
 from engine.core.scene import Aim
 from engine.core.sight import walls
+from engine.core.special_rules import CHARACTER
 from engine.core.words import Verb
 
 
@@ -35,7 +36,7 @@ def check_join(field: Field, order: Join) -> tuple[Party, Party]:
         field.own(number) if deploying else field.free(number, "join or be joined")
         for number in (order.unit, order.target)
     )
-    if "character" not in character.unit.traits or character.vehicle:
+    if not character.unit.has(CHARACTER) or character.vehicle:
         raise Illegal(f"Only a character on foot joins a unit, and unit {character.id} is not one.")
     if host is character or host.vehicle:
         raise Illegal(f"Unit {character.id} can join another of your units, but not a vehicle.")

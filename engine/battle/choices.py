@@ -20,6 +20,7 @@ from engine.core import orders as o
 from engine.core.measuring import LINK
 from engine.core.options import Option, allowed, label_at, unit_label
 from engine.core.refusals import Illegal
+from engine.core.special_rules import CHARACTER
 from engine.core.state import State
 from engine.movement.charging import ChargeAttempt
 from engine.movement.moving import can_move
@@ -91,7 +92,7 @@ def _drives(field: Field, party: Party) -> Iterator[tuple[Verb, Foe]]:
 def _company(field: Field, party: Party) -> Iterator[Option]:
     state, unit = field.state, party.unit
     for friend in _at_hand(field, party):
-        if "character" in unit.traits:
+        if unit.has(CHARACTER):
             joining = Join(unit.id, friend.id)
             if allowed(characters.check_join, field, joining):
                 yield Option(joining, unit_label(state, friend.unit))

@@ -5,10 +5,7 @@ from collections import Counter
 from msgspec.structs import replace
 
 from engine.battle.army.muster import characteristics
-from engine.battle.attack_profile import (
-    attack_profile,
-    guns_of,
-)
+from engine.battle.attack_profile import attack_profile, guns_of
 from engine.battle.charging import CHARGE, check_charger
 from engine.battle.cover import cover_of
 from engine.battle.field import Field

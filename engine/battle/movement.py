@@ -16,6 +16,7 @@ from engine.core.play import Play
 from engine.core.prose import inches, listed
 from engine.core.refusals import Illegal
 from engine.core.scene import Aim, Roll, Trail
+from engine.core.special_rules import TANK
 from engine.core.state import State
 from engine.core.units import Unit
 from engine.core.words import travel_verb
@@ -85,7 +86,7 @@ def travel(play: Play, order: Travel) -> None:
     field = Field(play.state)
     units = marchers(play.state, order)
     gaits = {unit.id: check_travel(field, unit.id, type(order)) for unit in units}
-    runners = [u.id for u in units if not isinstance(order, Move) and "tank" not in u.traits]
+    runners = [u.id for u in units if not isinstance(order, Move) and not u.has(TANK)]
     if runners:
         _check_gets_somewhere(play.state, order, units, gaits)
     rolls: list[Roll] = []
@@ -93,7 +94,7 @@ def travel(play: Play, order: Travel) -> None:
     def gait(unit: Unit) -> Gait:
         best = gaits[unit.id]
         assert best.inches is not None
-        if "tank" in unit.traits and isinstance(order.to, Heading) and order.to.inches:
+        if unit.has(TANK) and isinstance(order.to, Heading) and order.to.inches:
             # How far it drives decides what it fires, so it takes no longer way than it was told.
             return best._replace(inches=min(best.inches, order.to.inches))
         if unit.id not in runners:
@@ -123,7 +124,7 @@ def travel(play: Play, order: Travel) -> None:
         if not isinstance(order, Run):
             record(play, leg.unit.id, moved=True)
         log_inches(play, leg.unit.id, leg.plan.inches)
-    legs = [_on_tracks(leg) if "tank" in leg.unit.traits else leg for leg in legs]
+    legs = [_on_tracks(leg) if leg.unit.has(TANK) else leg for leg in legs]
     verb = order.verb if runners else "move"
     tell_march(play, legs, kind="run" if runners else "move", verb=verb, rolls=rolls, details=stuck)
 

@@ -12,11 +12,12 @@ from engine.core.dice import plain
 from engine.core.play import Play
 from engine.core.prose import count, inches
 from engine.core.scene import Aim, Die, Roll, Verdict
+from engine.core.special_rules import FEARLESS
 from engine.movement.forced_moves import plan_flight
 
 
 def never_tests(party: Party) -> bool:
-    return party.vehicle or "fearless" in party.unit.traits
+    return party.vehicle or party.unit.has(FEARLESS)
 
 
 def roll_nerve(play: Play, party: Party, penalty: int = 0) -> Roll:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from engine.battle.status import STUNNED, status_of
 from engine.core.geometry import Point, box_of
 from engine.core.orders import Target
+from engine.core.special_rules import FLIES, TANK, WALKER
 from engine.core.state import State
 from engine.core.table import Blockade
 from engine.core.units import Model, Unit
@@ -36,13 +37,13 @@ class Party:
         self.id, self.side = unit.id, unit.side
         self.status = status_of(unit)
         self.deeds = self.status.deeds
-        self.tank = "tank" in unit.traits
-        self.vehicle = self.tank or "walker" in unit.traits
+        self.tank = unit.has(TANK)
+        self.vehicle = self.tank or unit.has(WALKER)
         self.flies, self.move = True, math.inf
         self.models: list[Model] = []
         self.discs: list[Disc] = []  # of the models that are on the table
         for member in members:
-            self.flies &= "flies" in member.traits
+            self.flies &= member.has(FLIES)
             self.models += member.models
         for model in self.models:
             profile = model.profile

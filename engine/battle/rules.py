@@ -24,6 +24,7 @@ from engine.core.ruleset import RuleSet, Vocabulary
 from engine.core.scenario import HouseRule, Scenario
 from engine.core.scene import Reach
 from engine.core.sides import Side
+from engine.core.special_rules import TANK
 from engine.core.state import State
 from engine.core.turns import FIRST
 from engine.core.units import Unit
@@ -73,7 +74,7 @@ class Battle(RuleSet):
         return [each.order for each in self.options(state) if isinstance(each.order, Embark)]
 
     def knows(self, unit: Unit, order: o.Order) -> bool:
-        barred = (Run, o.Charge, Shunt) if "tank" in unit.traits else (RunOver,)
+        barred = (Run, o.Charge, Shunt) if unit.has(TANK) else (RunOver,)
         return super().knows(unit, order) and not isinstance(order, barred)
 
     def odds(self, state: State, order: o.Order) -> Odds:

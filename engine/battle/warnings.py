@@ -5,10 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 from engine.battle import charging, movement
-from engine.battle.attack_profile import (
-    blows_of,
-    guns_of,
-)
+from engine.battle.attack_profile import blows_of, guns_of
 from engine.battle.choices import attacks
 from engine.battle.damage.harm import victim_of
 from engine.battle.damage.hits import Hit, Quarter

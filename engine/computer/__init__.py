@@ -12,6 +12,7 @@ from engine.computer.forces import Survey
 from engine.computer.goals import goal_of
 from engine.computer.matchup_odds import expected_losses
 from engine.core import orders as o
+from engine.core.special_rules import CHARACTER, SCORING
 from engine.core.state import State
 from engine.rulesets import rules_of
 
@@ -55,15 +56,15 @@ def _deployment(survey: Survey) -> o.Order:
 
     def claim(order: Join | Embark) -> tuple[bool, bool, int]:
         troops = units[order.target if isinstance(order, Join) else order.unit]
-        return isinstance(order, Join), "scoring" in troops.traits, len(troops.models)
+        return isinstance(order, Join), troops.has(SCORING), len(troops.models)
 
     def fits(order: Join | Embark) -> bool:
         """A character leads troops as quick as itself, and troops board what is quicker."""
         unit, partner = units[order.unit], units[order.target]
         ours, theirs = (each.models[0].profile.move for each in (unit, partner))
         if isinstance(order, Join):
-            return ours == theirs and "character" not in partner.traits
-        return ours < theirs and "scoring" in unit.traits
+            return ours == theirs and not partner.has(CHARACTER)
+        return ours < theirs and unit.has(SCORING)
 
     orders = (option.order for option in survey.options)
     pairings = [order for order in orders if isinstance(order, Join | Embark) and fits(order)]

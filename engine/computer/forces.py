@@ -14,6 +14,7 @@ from engine.core import orders as o
 from engine.core.geometry import Point, centre_of, distance_to_segment
 from engine.core.scene import Span
 from engine.core.sides import other
+from engine.core.special_rules import FLIES, TANK, words_of
 from engine.core.state import State
 from engine.core.table import Blockade
 from engine.core.units import Model, Unit, middle
@@ -37,8 +38,8 @@ class Force:
         self.unit = members[0]
         self.id, self.side = self.unit.id, self.unit.side
         self.models = [model for member in members for model in member.models]
-        self.tank = "tank" in self.unit.traits
-        self.flies = all("flies" in member.traits for member in members)
+        self.tank = self.unit.has(TANK)
+        self.flies = all(member.has(FLIES) for member in members)
         rules = rules_of(state)
         self.runs = rules.knows(self.unit, Run((self.id,)))
         self.shunts = rules.knows(self.unit, Shunt(self.id, self.id))
@@ -95,7 +96,7 @@ class Force:
     def ranks(self) -> list[tuple[Rank, int]]:
         """Each kind of model as a practice rank, and how many there are, the commonest first."""
         unit = self.unit
-        traits = tuple(trait for trait in unit.traits if trait in ("tank", "walker", "monster"))
+        traits = words_of(rule for rule in unit.rules if not rule.on_foot)
         return [
             (
                 Rank(profile, PRACTICE_RANK if n > 2 else 1, traits, unit.squad, type(unit.status)),

@@ -18,9 +18,10 @@ from engine.core.geometry import Point, Rect
 from engine.core.odds import Odds, Tally
 from engine.core.parts import Status
 from engine.core.play import Play
-from engine.core.profiles import Profile, SquadType, Trait
+from engine.core.profiles import Profile, SquadType
 from engine.core.scenario import Scenario
 from engine.core.sides import Side
+from engine.core.special_rules import Trait
 from engine.core.state import State
 from engine.core.table import Blockade, Table
 from engine.core.units import Model, Unit

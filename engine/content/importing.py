@@ -24,6 +24,7 @@ from engine.core.orders import Attack
 from engine.core.refusals import BadSetup
 from engine.core.scenario import Scenario
 from engine.core.sides import SIDES, Side
+from engine.core.special_rules import SCORING
 from engine.core.state import State
 from engine.core.turns import most_turns
 from engine.core.units import Unit
@@ -133,7 +134,7 @@ def _tried_with(scenario: Scenario, side: Side) -> tuple[State, str]:
 
 def _cut_to_fit(army: Army, scenario: Scenario) -> Army:
     # Those who score are the last to be left at home, and everybody walks.
-    entries = sorted(army.unit, key=lambda entry: "scoring" not in entry.traits)
+    entries = sorted(army.unit, key=lambda entry: not entry.has(SCORING))
     entries = [replace(entry, joins=None, rides=None) for entry in entries]
     if scenario.squads:
         entries = list(islice(cycle(entries), scenario.squads))

@@ -2,7 +2,8 @@
 
 from msgspec import Struct
 
-from engine.core.profiles import Trait, Weapon
+from engine.core.profiles import Weapon
+from engine.core.special_rules import Trait, UnitRule
 
 
 class ModelEntry(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -37,6 +38,9 @@ class UnitEntry(Struct, frozen=True, kw_only=True, omit_defaults=True):
     joins: int | None = None
     rides: int | None = None
     model: tuple[ModelEntry, ...] = ()
+
+    def has(self, rule: UnitRule) -> bool:
+        return rule.word in self.traits
 
 
 class Army(Struct, frozen=True, kw_only=True, omit_defaults=True):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from engine.core.measuring import least_gap
 from engine.core.sides import Side
+from engine.core.special_rules import CHARACTER
 from engine.core.state import State
 from engine.core.units import Model
 
@@ -19,7 +20,7 @@ def casualty_order(
 
     def rank(listed: tuple[int, Model]) -> tuple[bool, bool, int, float, int]:
         place, model = listed
-        character = "character" in state.units[model.unit].traits
+        character = state.units[model.unit].has(CHARACTER)
         distance = round(least_gap([model], attackers), 6) if attackers and model.place else 0
         return (model.wounds == model.profile.w, character, model.profile.gear, -distance, -place)
 

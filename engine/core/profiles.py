@@ -8,9 +8,6 @@ from engine.core.scene import Figure
 from engine.core.special_rules import WeaponTrait
 
 WeaponKind = Literal["assault", "pistol", "rapid", "heavy", "melee"]
-Trait = Literal[
-    "scoring", "character", "fearless", "flies", "monster", "tank", "transport", "walker"
-]
 
 LARGEST_UNIT = 60
 MOST_WEAPONS = 16  # of one model

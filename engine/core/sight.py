@@ -12,6 +12,7 @@ from itertools import combinations, pairwise
 from msgspec import Struct
 
 from engine.core.geometry import EPSILON, Point, Rect, distance_to_segment, within
+from engine.core.special_rules import TANK
 from engine.core.state import State
 
 SEAL = 1e-4  # half the width of a seam: more than a line may graze by, less than anyone measures
@@ -124,7 +125,7 @@ def footing(state: State) -> Barriers:
 
 def sight(state: State) -> Barriers:
     """What stops a shot or a flame: the walls, the blockade and battle tanks."""
-    tanks = (m for unit in state.on_table() if "tank" in unit.traits for m in unit.models)
+    tanks = (m for unit in state.on_table() if unit.has(TANK) for m in unit.models)
     return Barriers(state.barriers, [Tank(tank.at, tank.radius, tank.unit) for tank in tanks])
 
 

@@ -6,9 +6,10 @@ from msgspec import Struct
 
 from engine.core.geometry import Point, centre_of
 from engine.core.parts import Status
-from engine.core.profiles import Profile, SquadType, Trait
+from engine.core.profiles import Profile, SquadType
 from engine.core.scene import Piece
 from engine.core.sides import Side
+from engine.core.special_rules import Trait, UnitRule, unit_rules
 
 ModelKey = tuple[int, int]
 
@@ -54,6 +55,13 @@ class Unit(Struct, frozen=True, kw_only=True, omit_defaults=True):
     capacity: int = 0
     joined: int | None = None  # the unit that this character is part of
     inside: int | None = None  # the transport that carries it
+
+    def has(self, rule: UnitRule) -> bool:
+        return rule.word in self.traits
+
+    @property
+    def rules(self) -> list[UnitRule]:
+        return unit_rules(self.traits)
 
     @property
     def title(self) -> str:

@@ -10,10 +10,9 @@ from typing import ClassVar, NamedTuple
 from engine.core.geometry import Point
 from engine.core.scenario import Scenario, VictoryTerms
 from engine.core.sides import SIDES, Side, other, player
+from engine.core.special_rules import SCORING
 from engine.core.state import Result, State
 from engine.core.units import Model, Unit
-
-VEHICLES = {"tank", "walker", "transport"}
 
 
 class KeyGround(NamedTuple):
@@ -123,13 +122,13 @@ def scoring_units(state: State, side: Side) -> list[Unit]:
     return [
         unit
         for unit in state.living(side)
-        if "scoring" in unit.traits and VEHICLES.isdisjoint(unit.traits)
+        if unit.has(SCORING) and not any(rule.vehicle for rule in unit.rules)
     ]
 
 
 def why_it_cannot_score(unit: Unit) -> str:
     """What keeps a unit with the scoring trait from winning the game as it is now, if anything."""
-    if not VEHICLES.isdisjoint(unit.traits):
+    if any(rule.vehicle for rule in unit.rules):
         return "a vehicle"
     if unit.joined is not None:
         return f"part of unit {unit.joined}"
@@ -137,4 +136,4 @@ def why_it_cannot_score(unit: Unit) -> str:
 
 
 def scores(unit: Unit) -> bool:
-    return "scoring" in unit.traits and not why_it_cannot_score(unit)
+    return unit.has(SCORING) and not why_it_cannot_score(unit)

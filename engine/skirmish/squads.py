@@ -15,6 +15,7 @@ from engine.core.refusals import BadSetup, did_you_mean
 from engine.core.scenario import Scenario
 from engine.core.scene import Fallen
 from engine.core.sides import Side
+from engine.core.special_rules import SCORING
 from engine.core.units import Model, Unit
 from engine.core.victory import victory_of
 
@@ -104,7 +105,7 @@ def muster(scenario: Scenario, entry: UnitEntry, number: int, side: Side) -> Uni
         models=tuple(Model(number, n + 1, minifig) for n in range(squad.minifigs)),
         size=squad.minifigs,
         status=SquadStatus(),
-        traits=("scoring",) if victory_of(scenario).uses_scoring else (),
+        traits=(SCORING.word,) if victory_of(scenario).uses_scoring else (),
         squad=squad,
     )
 

@@ -11,6 +11,7 @@ from engine.core.geometry import Point, Rect
 from engine.core.prose import count, inches, inches_over, listed
 from engine.core.refusals import BadSetup
 from engine.core.sides import Side, other, player
+from engine.core.special_rules import FLIES, SCORING
 from engine.core.state import Result, State
 from engine.core.turns import most_turns
 from engine.core.units import Unit
@@ -73,11 +74,11 @@ class Crossing(Victory, Struct, frozen=True, tag="crossing", tag_field="kind"):
         turns_after = max(most_turns(state.scenario.house), state.last_turn) - state.turn
         for unit in state.living(self.attacker):
             on_its_way = unit.joined is None and not is_across(state, unit)
-            if on_its_way and "scoring" in unit.traits:
+            if on_its_way and unit.has(SCORING):
                 yield from _lateness(state, unit, stride_of(unit, turns_after), turns_after)
 
     def check_army(self, side: Side, name: str, units: Sequence[Unit]) -> None:
-        if side == self.attacker and not any("scoring" in unit.traits for unit in units):
+        if side == self.attacker and not any(unit.has(SCORING) for unit in units):
             raise BadSetup(
                 f"{name} has no scoring unit, and the attackers cannot win without one. "
                 "Give the trait “scoring” to a unit that is not a vehicle."
@@ -95,7 +96,7 @@ class Crossing(Victory, Struct, frozen=True, tag="crossing", tag_field="kind"):
 
     def _in_the_zone(self, state: State) -> list[Unit]:
         attackers = state.living(self.attacker)
-        return [unit for unit in attackers if "scoring" in unit.traits and is_across(state, unit)]
+        return [unit for unit in attackers if unit.has(SCORING) and is_across(state, unit)]
 
 
 def is_across(state: State, unit: Unit) -> bool:
@@ -141,7 +142,7 @@ def _out_of_reach(playtest: Playtest, attacker: Side) -> str:
     pace, turns = playtest.pace(state, attacker), playtest.last_turn - first_turn + 1
     radius = min(model.radius for unit in scorers for model in unit.models)
     starts = _starts(state, attacker, scorers, radius)
-    if scenario.units and any("flies" in unit.traits for unit in state.living(attacker)):
+    if scenario.units and any(unit.has(FLIES) for unit in state.living(attacker)):
         way = min(goal.distance(start) for start in starts) - radius
     else:
         may_pass = _blockade_falls(playtest, scorers[0], goal, pace)

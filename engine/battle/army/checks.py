@@ -10,6 +10,7 @@ from engine.core.army import Army
 from engine.core.refusals import BadSetup
 from engine.core.scenario import Scenario
 from engine.core.sides import Side
+from engine.core.special_rules import CHARACTER, TRANSPORT
 from engine.core.units import Unit
 
 
@@ -41,9 +42,9 @@ def check_company(units: Sequence[Unit]) -> None:
         transport = known.get(unit.inside)
         riders = [unit, *(each for each in units if each.joined == unit.id)]
         start = f"Unit {unit.id}, {unit.name}, rides in unit {unit.inside}"
-        if not transport or transport.side != unit.side or "transport" not in transport.traits:
+        if not transport or transport.side != unit.side or not transport.has(TRANSPORT):
             raise BadSetup(f"{start}, which is not a transport of its army.")
-        if not all(on_foot(rider.traits) for rider in riders):
+        if not all(map(on_foot, riders)):
             raise BadSetup(f"{start}, but a transport carries no vehicles and no monsters.")
         if (seats := sum(len(rider.models) for rider in riders)) > transport.capacity:
             raise BadSetup(f"{start}, which carries {transport.capacity} models, not {seats}.")
@@ -54,7 +55,7 @@ def check_company(units: Sequence[Unit]) -> None:
 
 def _check_joins(unit: Unit, host: Unit | None) -> None:
     start = f"Unit {unit.id}, {unit.name}, joins unit {unit.joined}"
-    if "character" not in unit.traits or unit.models[0].profile.armour:
+    if not unit.has(CHARACTER) or unit.models[0].profile.armour:
         raise BadSetup(f"{start}, but only a character on foot joins a unit.")
     if not host or host.side != unit.side or host.id == unit.id:
         raise BadSetup(f"{start}, which is not another unit of its army.")

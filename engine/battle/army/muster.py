@@ -5,25 +5,25 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from engine.battle.army.points import model_points
-from engine.battle.attack_profile import (
-    attack_profile,
-)
+from engine.battle.attack_profile import attack_profile
 from engine.battle.status import BattleStatus
 from engine.core.army import ModelEntry, UnitEntry
-from engine.core.profiles import (
-    LARGEST_UNIT,
-    LIMITS,
-    MOST_WEAPONS,
-    USUAL_CAPACITY,
-    Profile,
-    Trait,
-    Weapon,
-)
+from engine.core.profiles import LARGEST_UNIT, LIMITS, MOST_WEAPONS, USUAL_CAPACITY, Profile, Weapon
 from engine.core.prose import listed
 from engine.core.refusals import BadSetup
 from engine.core.scene import Figure
 from engine.core.sides import Side
-from engine.core.special_rules import weapon_rules
+from engine.core.special_rules import (
+    SCORING,
+    TANK,
+    TRANSPORT,
+    UNIT_RULES,
+    WALKER,
+    Trait,
+    unit_rules,
+    weapon_rules,
+    words_of,
+)
 from engine.core.units import Model, Unit
 
 ON_FOOT = ("ws", "bs", "s", "t", "w", "i", "a", "ld")
@@ -55,8 +55,8 @@ def profiles_of(entry: UnitEntry, traits: Sequence[Trait]) -> list[Profile]:
 
 
 def _profile(model: ModelEntry, unit_name: str, traits: Sequence[Trait]) -> Profile:
-    looks: tuple[Figure, ...] = ("tank", "walker", "monster", "character")
-    figure: Figure = next((each for each in looks if each in traits), "trooper")
+    looks = [rule.figure for rule in UNIT_RULES.values() if rule.figure and rule.word in traits]
+    figure: Figure = looks[-1] if looks else "trooper"
     if model.armour and figure not in VEHICLES:
         raise BadSetup("has armour, so it needs the trait “tank” or “walker”.")
     needed = [*characteristics(figure), *["armour"] * (figure in VEHICLES)]
@@ -123,18 +123,18 @@ def muster(entry: UnitEntry, number: int, side: Side) -> Unit:
         status=BattleStatus(),
         traits=traits,
         points=entry.points,
-        capacity=entry.capacity or USUAL_CAPACITY * ("transport" in traits),
+        capacity=entry.capacity or USUAL_CAPACITY * (TRANSPORT.word in traits),
     )
 
 
 def _traits(entry: UnitEntry) -> tuple[Trait, ...]:
     """A transport is a tank unless it walks, and no vehicle scores."""
-    traits = list(entry.traits)
+    rules = unit_rules(entry.traits)
     if entry.capacity:
-        traits.append("transport")
-    if "tank" in traits and "walker" in traits:
+        rules.append(TRANSPORT)
+    if TANK in rules and WALKER in rules:
         raise BadSetup("cannot be both a tank and a walker.")
-    if "transport" in traits and "walker" not in traits:
-        traits.append("tank")
-    vehicle = "tank" in traits or "walker" in traits
-    return tuple(each for each in dict.fromkeys(traits) if not (vehicle and each == "scoring"))
+    if TRANSPORT in rules and WALKER not in rules:
+        rules.append(TANK)
+    vehicle = any(rule.vehicle for rule in rules)
+    return words_of(rule for rule in rules if not (vehicle and rule is SCORING))

@@ -3,23 +3,21 @@
 import math
 from collections.abc import Sequence
 
-from engine.battle.attack_profile import (
-    AttackProfile,
-    blows_of,
-    guns_of,
-)
-from engine.core.profiles import Profile, Trait
+from engine.battle.attack_profile import AttackProfile, blows_of, guns_of
+from engine.core.profiles import Profile
+from engine.core.special_rules import FEARLESS, TANK, Trait, unit_rules
 
 
 def model_points(profile: Profile, traits: Sequence[Trait]) -> float:
+    rules = unit_rules(dict.fromkeys(traits))
     guns = sorted((_gun(gun, profile) for gun in guns_of(profile)), reverse=True)
     # Only a tank fires more than one, so any other model's spare guns come cheap.
-    firepower = sum(guns) if "tank" in traits else sum(guns[:1]) + sum(guns[1:]) / 4
-    flight = 0.25 * ("flies" in traits)
-    if "tank" in traits:
-        return (_body(profile) + firepower) * (1 + flight)
-    nerve = 3 if "fearless" in traits or profile.armour else max(profile.ld - 5, 0) / 2
-    speed = 1 + (profile.move - 6) / 36 + flight
+    firepower = sum(guns) if TANK in rules else sum(guns[:1]) + sum(guns[1:]) / 4
+    for_rules = sum(rule.price for rule in rules)
+    if TANK in rules:
+        return (_body(profile) + firepower) * (1 + for_rules)
+    nerve = 3 if FEARLESS in rules or profile.armour else max(profile.ld - 5, 0) / 2
+    speed = 1 + (profile.move - 6) / 36 + for_rules
     return (_body(profile) + _blows(profile) + firepower + nerve) * speed
 
 

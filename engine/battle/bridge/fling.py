@@ -15,6 +15,7 @@ from engine.core.orders import (
 from engine.core.play import Play
 from engine.core.prose import count
 from engine.core.scene import Fallen, Roll
+from engine.core.special_rules import TANK
 from engine.core.state import State
 from engine.core.units import Model
 from engine.core.words import Words
@@ -74,7 +75,7 @@ def flight(state: State, model: Model, way: Direction, inches: float) -> Landing
     """A straight line over other models, to the first lava or the last free spot."""
     slide = Slide(model, *direction(BEARINGS[way]))
     end, units = slide.after(inches), state.on_table()
-    tanks = [each for unit in units if "tank" in unit.traits for each in unit.models]
+    tanks = [each for unit in units if unit.has(TANK) for each in unit.models]
     farthest = min(
         inches,
         slide.until_models(tanks),

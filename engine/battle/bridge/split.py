@@ -22,6 +22,7 @@ from engine.core.parts import Part
 from engine.core.play import Play
 from engine.core.prose import count, inches
 from engine.core.scene import Aim, Spotlight
+from engine.core.special_rules import CHARACTER
 from engine.core.standing import StandingOrder
 from engine.core.state import State
 from engine.core.units import Model, Unit
@@ -50,7 +51,7 @@ def splits_to_watch(chargers: Party, target: Party) -> Splits:
     """Characters are left out of the count."""
     hosts = (target.unit, chargers.unit)
     return Splits(
-        tuple(u.id for u in hosts if "character" not in u.traits and together(u.models)),
+        tuple(u.id for u in hosts if not u.has(CHARACTER) and together(u.models)),
         tuple(member.id for member in (*target.members, *chargers.members)),
     )
 

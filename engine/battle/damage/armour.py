@@ -8,9 +8,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from engine.battle.attack_profile import (
-    AttackProfile,
-)
+from engine.battle.attack_profile import AttackProfile
 from engine.battle.damage.hits import Hit, Quarter
 from engine.battle.losses import Cause
 from engine.core.dice import chance_of, lined_up, plain

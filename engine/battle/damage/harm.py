@@ -2,9 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from engine.battle.attack_profile import (
-    AttackProfile,
-)
+from engine.battle.attack_profile import AttackProfile
 from engine.battle.cover import cover_of
 from engine.battle.damage.blockade import BlockadeUnderAttack
 from engine.battle.damage.hits import Hit, Victim

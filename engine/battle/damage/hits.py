@@ -3,11 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple, Protocol
 
-from engine.battle.attack_profile import (
-    AUTOMATIC,
-    AttackProfile,
-    Throw,
-)
+from engine.battle.attack_profile import AUTOMATIC, AttackProfile, Throw
 from engine.battle.losses import Cause
 from engine.core.dice import lined_up
 from engine.core.geometry import Point

@@ -7,9 +7,7 @@ from typing import get_args
 
 from msgspec.structs import replace
 
-from engine.battle.attack_profile import (
-    strongest,
-)
+from engine.battle.attack_profile import strongest
 from engine.battle.damage.armour import WRECKING, Armoured, Damage, damage_for, quarter_toward
 from engine.battle.damage.hits import Hit, Quarter
 from engine.battle.losses import Cause, alter, lose

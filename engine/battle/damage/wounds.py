@@ -4,10 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from engine.battle.attack_profile import (
-    NEVER,
-    AttackProfile,
-)
+from engine.battle.attack_profile import NEVER, AttackProfile
 from engine.battle.damage.hits import Hit, by_needs, roll_to
 from engine.battle.losses import Cause, alter, lose
 from engine.battle.party import Party, most_common

@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from itertools import compress
 
-from engine.battle.attack_profile import (
-    AttackProfile,
-)
+from engine.battle.attack_profile import AttackProfile
 from engine.battle.charging import engaged_with
 from engine.battle.damage.harm import Harm
 from engine.battle.damage.hits import roll_to

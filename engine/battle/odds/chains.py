@@ -4,9 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from engine.battle.attack_profile import (
-    AttackProfile,
-)
+from engine.battle.attack_profile import AttackProfile
 from engine.battle.damage.armour import damage_for
 from engine.battle.damage.blockade import blockade_damage
 from engine.battle.damage.harm import AnyVictim

@@ -7,10 +7,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from engine.battle.attack_profile import (
-    AttackProfile,
-    guns_of,
-)
+from engine.battle.attack_profile import AttackProfile, guns_of
 from engine.battle.damage.hits import Hit, Victim
 from engine.battle.field import Field
 from engine.battle.party import Disc, Foe, Party, name_of

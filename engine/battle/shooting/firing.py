@@ -5,10 +5,7 @@ from itertools import compress
 
 from msgspec.structs import replace
 
-from engine.battle.attack_profile import (
-    NEVER,
-    AttackProfile,
-)
+from engine.battle.attack_profile import NEVER, AttackProfile
 from engine.battle.damage.harm import Harm
 from engine.battle.damage.hits import Hit, roll_to
 from engine.battle.damage.wounds import Troops

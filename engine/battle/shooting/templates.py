@@ -5,11 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
-from engine.battle.attack_profile import (
-    FLAME_LENGTH,
-    AttackProfile,
-    Throw,
-)
+from engine.battle.attack_profile import FLAME_LENGTH, AttackProfile, Throw
 from engine.battle.damage.armour import dice_totals
 from engine.battle.field import Field
 from engine.battle.party import Foe, Party

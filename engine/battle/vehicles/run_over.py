@@ -2,9 +2,7 @@
 
 import math
 
-from engine.battle.attack_profile import (
-    attack_profile,
-)
+from engine.battle.attack_profile import attack_profile
 from engine.battle.damage.harm import Harm
 from engine.battle.damage.hits import Hit
 from engine.battle.field import Field

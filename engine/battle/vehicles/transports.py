@@ -21,6 +21,7 @@ from engine.core.prose import count, inches_over
 from engine.core.refusals import Illegal
 from engine.core.scene import Aim, Trail
 from engine.core.sight import footing
+from engine.core.special_rules import TRANSPORT
 from engine.core.state import State
 from engine.core.units import ModelKey, Unit, middle
 from engine.core.words import Verb, Words
@@ -47,12 +48,12 @@ def passengers_of(state: State, transport: Unit) -> Party | None:
     return next((party_of(state, unit.id) for unit in riders), None)
 
 
-def on_foot(traits: tuple[str, ...]) -> bool:
-    return not {"tank", "walker", "monster"} & set(traits)
+def on_foot(unit: Unit) -> bool:
+    return all(rule.on_foot for rule in unit.rules)
 
 
 def check_room(transport: Unit, party: Party) -> None:
-    if not all(on_foot(member.traits) for member in party.members):
+    if not all(map(on_foot, party.members)):
         raise Illegal("A transport carries models on foot only: no vehicles, and no monsters.")
     if len(party.models) > transport.capacity:
         raise Illegal(
@@ -65,7 +66,7 @@ def check_embark(field: Field, order: Embark) -> tuple[Party, Party]:
     state, number = field.state, order.unit
     party = field.own(number) if state.deploying else field.free(number, "embark")
     transport = field.own(order.target)
-    if "transport" not in transport.unit.traits:
+    if not transport.unit.has(TRANSPORT):
         raise Illegal(f"Unit {transport.id} is not a transport. Name one that is.")
     if party.unit.inside is not None:
         raise Illegal(f"Unit {number} is inside unit {party.unit.inside} already.")

@@ -13,8 +13,9 @@ from engine.content.roster.numbers import count_in
 from engine.content.roster.tree import Selection, is_model, is_weapon, letters
 from engine.content.roster.weapons import Conversion, rules_played
 from engine.core.army import ModelEntry
-from engine.core.profiles import MOST_WEAPONS, Trait, Weapon
+from engine.core.profiles import MOST_WEAPONS, Weapon
 from engine.core.prose import count, listed
+from engine.core.special_rules import UnitRule
 
 
 @dataclass(eq=False)
@@ -25,7 +26,7 @@ class Soldier:
     found: ModelRow
     entry: ModelEntry
     weapons: list[Weapon] = field(default_factory=list)
-    traits: set[Trait] = field(default_factory=set)
+    rules: set[UnitRule] = field(default_factory=set)
 
     def armed(self) -> ModelEntry:
         """Its weapons are put in one order, so that models with the same ones are equal."""

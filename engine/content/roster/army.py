@@ -15,6 +15,7 @@ from engine.content.roster.units import RosterUnit, units_of
 from engine.content.text import printable
 from engine.core.army import Army, UnitEntry
 from engine.core.refusals import BadSetup
+from engine.core.special_rules import MONSTER
 
 RULES = "battle"  # the rule set with the classic profile
 
@@ -95,7 +96,7 @@ def _pair_up(family: Sequence[RosterUnit], first: int) -> None:
         if not (transport.entry.capacity and owners):
             continue
         riders = max(owners, key=lambda riders: around.index(riders[0].group.home))
-        too_big = any("monster" in unit.entry.traits for unit in riders)
+        too_big = any(unit.entry.has(MONSTER) for unit in riders)
         if too_big or sum(unit.group.size for unit in riders) > transport.entry.capacity:
             transport.group.notes.say(f"{riders[0].entry.name} does not fit, and starts on foot.")
         else:

@@ -18,11 +18,10 @@ from engine.content.roster.tree import Selection, letters
 from engine.content.roster.wargear import equip
 from engine.content.text import printable
 from engine.core.army import UnitEntry
-from engine.core.profiles import LARGEST_UNIT, USUAL_CAPACITY, Trait
+from engine.core.profiles import LARGEST_UNIT, USUAL_CAPACITY
 from engine.core.refusals import BadSetup
+from engine.core.special_rules import SCORING, TRANSPORT, UNIT_RULES, UnitRule, words_of
 
-FLYING = re.compile(r"jump|\bjet|flying|flyer|skimmer|antigrav|hover")
-MONSTROUS = re.compile(r"monstrous|dreadnought|gargantuan")
 # The words of a unit type that say nothing that the battle rules lack.
 PLAIN_TYPES = {"infantry", "independent", "character", "vehicle", "tank", "walker", "transport"}
 
@@ -81,10 +80,13 @@ def _soldiers(group: ModelGroup) -> Iterator[Soldier]:
         if found.remark:
             group.notes.say(found.remark)
         entry = model_entry(found.profile, group.sort, mates, group.notes)
-        looks: dict[Trait, re.Pattern[str]] = {"flies": FLYING, "monster": MONSTROUS}
-        traits = {trait for trait, pattern in looks.items() if pattern.search(found.type)}
+        rules = {
+            rule
+            for rule in UNIT_RULES.values()
+            if any(re.search(pattern, found.type) for pattern in rule.unit_types)
+        }
         for _ in range(found.number):
-            yield Soldier(group, found, entry, traits=set(traits))
+            yield Soldier(group, found, entry, rules=set(rules))
 
 
 def _rows(
@@ -115,33 +117,32 @@ def _entry(group: ModelGroup, top: Selection, soldiers: Sequence[Soldier]) -> Un
         group.notes.say(f"Its name is cut to {LONGEST_NAME} characters.")
     capacity = _capacity(group)
     alike = Counter(soldier.armed() for soldier in soldiers)
-    traits = list(_traits(group, top, soldiers))
+    rules = list(_rules(group, top, soldiers))
     if capacity:
-        traits.append("transport")
+        rules.append(TRANSPORT)
     return UnitEntry(
         name=printable(group.name, LONGEST_NAME),
-        traits=tuple(traits),
+        traits=words_of(rules),
         capacity=capacity,
         model=tuple(replace(model, count=number) for model, number in alike.items()),
     )
 
 
-def _traits(group: ModelGroup, top: Selection, soldiers: Sequence[Soldier]) -> Iterator[Trait]:
+def _rules(group: ModelGroup, top: Selection, soldiers: Sequence[Soldier]) -> Iterator[UnitRule]:
     roles = [top.role] if top.role else top.categories
     if {"troops", "troop"} & set(map(letters, roles)):
         if not group.is_vehicle:
-            yield "scoring"
+            yield SCORING
         elif group.name in (top.name, top.own_name):
             group.notes.say("It is Troops, but a vehicle never scores.")
     if group.sort != "squad":
-        yield group.sort
-    shared: tuple[Trait, ...] = ("flies",) if group.is_vehicle else ("flies", "monster", "fearless")
-    for trait in shared:
-        having = [soldier for soldier in soldiers if trait in soldier.traits]
+        yield UNIT_RULES[group.sort]
+    for rule in (r for r in UNIT_RULES.values() if r.for_vehicles or not group.is_vehicle):
+        having = [soldier for soldier in soldiers if rule in soldier.rules]
         if len(having) == len(soldiers):
-            yield trait
+            yield rule
         elif having:
-            group.notes.say(f"Only some of its models have “{trait}”, so the unit does not.")
+            group.notes.say(f"Only some of its models have “{rule.word}”, so the unit does not.")
     for kind in dict.fromkeys(found.profile.values.get("type", "") for found in group.found):
         if set(re.findall(r"\w+", kind.lower())) - PLAIN_TYPES:
             group.notes.assume("Unit types that count only for the traits shown", kind)

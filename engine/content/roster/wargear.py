@@ -9,6 +9,7 @@ from engine.content.roster.arming import Soldier
 from engine.content.roster.notes import Notes
 from engine.content.roster.stats import SWIFT_MOVE
 from engine.content.roster.tree import Selection, is_model, is_weapon, letters
+from engine.core.special_rules import FLIES, UNIT_RULES
 
 SAVES = {
     "save": ("armour", re.compile(r"(?:([2-6])\+|\+([2-6])) armou?r s")),
@@ -24,9 +25,9 @@ def equip(row: Selection, bearers: Sequence[Soldier], played: Set[str], notes: N
     creatures = [bearer for bearer in bearers if not bearer.group.is_vehicle]
     for rule in row.rules:
         name = letters(rule)
-        if name == "fearless":
+        if spelled := [each for each in UNIT_RULES.values() if name in each.spellings]:
             for bearer in bearers:
-                bearer.traits.add("fearless")
+                bearer.rules.update(spelled)
         elif name not in played:
             notes.drop("rules", rule)
     for profile in row.profiles:
@@ -64,7 +65,7 @@ def _lifts(name: str, bearers: Sequence[Soldier], notes: Notes) -> bool:
     if not (bearers and WINGS.search(name.lower())):
         return False
     for bearer in bearers:
-        bearer.traits.add("flies")
+        bearer.rules.add(FLIES)
         bearer.entry = replace(bearer.entry, move=max(bearer.entry.move or 0, SWIFT_MOVE))
     notes.say(f'{name} lets its bearers fly {SWIFT_MOVE:g}", and does nothing else.')
     return True

@@ -13,7 +13,7 @@ from tests.engine.battle.forces import ARMIES, RIFLE, battle, tank, troopers
 from tests.engine.playing import new_game, play
 
 BRIDGE = bundled_scenario("cross-the-bridge")
-MANUAL = Path(__file__).parents[3] / "docs" / "armies.md"
+MANUAL = Path(__file__).parents[4] / "docs" / "armies.md"
 
 
 def units_of(name):

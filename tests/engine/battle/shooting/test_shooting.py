@@ -1,10 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
-from engine.battle.attack_profile import (
-    NEVER,
-    attack_profile,
-)
+from engine.battle.attack_profile import NEVER, attack_profile
 from engine.core.refusals import Gone
 from engine.core.scene import Blow, Fallen
 from tests.engine.battle.forces import (
