@@ -78,7 +78,7 @@ class Warpost(commands.AutoShardedBot):
         self.config = config
         heartbeat, render_pool = Heartbeat(config.sweep_seconds), RenderPool()
         self.database = database = Database(
-            config.database, clock, self._committed, new_secret, heartbeat.service
+            config.database, clock, self._committed, new_secret, heartbeat.uptime
         )
         self.votes = Votes(self, database, config.shards)
         reach = ReachWatcher(self, database, config)

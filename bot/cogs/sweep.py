@@ -14,7 +14,7 @@ from bot.runtime.database import Database
 from bot.runtime.workers import KeyedWorkers
 from engine.service import scheduler, votes
 from engine.store import bookkeeping, outbox, timers
-from engine.store.downtime import Service
+from engine.store.downtime import Uptime
 from engine.store.transaction import Shards
 
 LONGEST_BEAT = 30  # seconds
@@ -40,9 +40,9 @@ class Heartbeat:
         self._cut_off: frozenset[int] = frozenset()
         self._lost_in_this_beat: set[int] = set()
 
-    def service(self) -> Service:
+    def uptime(self) -> Uptime:
         missed_a_beat = system_time() - self._last_beat > 2 * self.beat_seconds + 1
-        return Service(frozenset() if missed_a_beat else self._unbroken, self._cut_off)
+        return Uptime(frozenset() if missed_a_beat else self._unbroken, self._cut_off)
 
     def lose(self, servers: Iterable[int]) -> None:
         """Discord has stopped delivering these."""
@@ -169,7 +169,7 @@ class Sweep(Cog):
             # A shard that is connecting afresh has not yet been told all its servers.
             moved = not self._offline and self._members != guilds.keys()
             heartbeat.lose(guilds.keys() - served)
-            back = served - heartbeat.service().unbroken
+            back = served - heartbeat.uptime().unbroken
             with heartbeat.beat(served):
                 await self.write(bookkeeping.note_service, served)
                 if moved:

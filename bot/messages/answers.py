@@ -39,6 +39,10 @@ REMEDIES: dict[Remedy, str] = {
     "list armies": ". /army list shows them.",
     "list scenarios": ". /scenario list shows them.",
 }
+BUTTON_HINTS = {
+    "deploy": "“Deploy for me” sets your units up sensibly, in one tap.",
+    "orders": "“Give orders” shows each move and its odds before you confirm it.",
+}
 
 
 def with_remedy(refusal: Refusal) -> str:

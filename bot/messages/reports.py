@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from bot.messages.answers import BUTTON_HINTS
 from bot.messages.listings import clock_words, house_words, link
 from bot.messages.text import MESSAGE_LIMIT, cut, joined, moment, plain, unescaped
 from engine.core.scene import Event
@@ -124,7 +125,7 @@ def _prompt(prompt: Prompt, ballot: Ballot | None, names: Names) -> Iterator[str
             if answer.note and (answer.usual or len(prompt.answers) <= 2):
                 yield f"- {plain(answer.label, names)}: {plain(answer.note, names)}"
     if prompt.hint:
-        yield f"💡 {plain(prompt.hint)}"
+        yield f"💡 {plain(BUTTON_HINTS.get(prompt.hint, prompt.hint))}"
 
 
 def _ballot(prompt: Prompt, ballot: Ballot, names: Names) -> Iterator[str]:

@@ -16,9 +16,16 @@ from tenacity import AsyncRetrying, retry_if_exception, stop_after_attempt
 from bot.runtime.connections import explaining, migrating_engine, open_engine, runner_for
 from engine.core.refusals import BadSetup
 from engine.service import endings
-from engine.store.connecting import create_file, database_url, described, sqlite_file
-from engine.store.downtime import Service
-from engine.store.migrating import latest_revision, migrate, revision_of
+from engine.store.connecting import (
+    create_file,
+    database_url,
+    described,
+    latest_revision,
+    migrate,
+    revision_of,
+    sqlite_file,
+)
+from engine.store.downtime import Uptime
 from engine.store.transaction import Transaction
 
 Arguments = ParamSpec("Arguments")
@@ -41,11 +48,11 @@ class Database:
         clock: Clock,
         committed: Callable[[Transaction], None] = lambda _: None,
         new_secret: Callable[[], str] = secrets.token_hex,
-        service: Callable[[], Service | None] = lambda: None,
+        uptime: Callable[[], Uptime | None] = lambda: None,
     ) -> None:
         self.url = database_url(address)
         self._clock, self._committed, self._new_secret = clock, committed, new_secret
-        self._service = service
+        self._uptime = uptime
         self._writer = runner_for(self.url, writes=True)
         self._reader = runner_for(self.url, writes=False)
 
@@ -95,9 +102,9 @@ class Database:
         return result
 
     def _beginning(self) -> Callable[[Session], Transaction]:
-        """The clock is read first, so that any outage that it shows is in the service too."""
-        now, service = self._clock(), self._service()
-        return lambda session: Transaction(session, now, self._new_secret, service)
+        """The clock is read first, so that any outage that it shows is in the uptime too."""
+        now, uptime = self._clock(), self._uptime()
+        return lambda session: Transaction(session, now, self._new_secret, uptime)
 
 
 class NotYet(BadSetup):

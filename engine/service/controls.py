@@ -1,4 +1,4 @@
-"""A control belongs to one game, one player and one moment, and works for no other."""
+"""Refuses a control that is used for another game, player or moment than its own."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""Channels that follow games, and the bulletins that they get."""
+"""Lets channels follow games, and queues their bulletins."""
 
 from collections.abc import Sequence
 from typing import Literal

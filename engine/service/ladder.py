@@ -1,4 +1,4 @@
-"""A server's results and ratings, worked out afresh from its finished games."""
+"""Works out a server's results and ratings afresh from its finished games."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable

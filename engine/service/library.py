@@ -1,4 +1,4 @@
-"""The armies and scenarios that a server keeps. A game takes its own copy of each."""
+"""Keeps a server's armies and scenarios. A game takes its own copy of each."""
 
 import itertools
 import re

@@ -1,4 +1,4 @@
-"""A live game, locked for one transaction. Everything that changes a game goes through here."""
+"""Changes a live game, locked for one transaction. Every change goes through here."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""What a moderator may do to a game. Each use is announced, and kept in the record."""
+"""Pauses, rewinds, reseats or ends a game for a moderator, and says so in its record."""
 
 from msgspec.structs import replace
 from sqlalchemy import select

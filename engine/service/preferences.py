@@ -1,4 +1,4 @@
-"""A server's settings."""
+"""Reads and changes a server's settings, and the standing orders that a member starts with."""
 
 from collections.abc import Iterable
 from typing import NamedTuple

@@ -16,9 +16,9 @@ from engine.core.sides import SIDES, Side, other
 from engine.core.state import Instructions, Standing
 from engine.formats import saving
 from engine.rulesets import ALWAYS_ASK, quickened
-from engine.service.hints import HINTS
 from engine.service.match import Match
 from engine.service.preferences import default_standing
+from engine.service.prompts import HINTS
 from engine.store import journal, outbox, timers
 from engine.store.bookkeeping import server_row
 from engine.store.games import Game, Terms

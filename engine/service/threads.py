@@ -1,4 +1,4 @@
-"""What delivery reports back: where a game's posts went, or why they could not go."""
+"""Acts on what delivery reports: where a game's posts went, or why they could not go."""
 
 from sqlalchemy import select
 

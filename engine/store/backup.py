@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection, MetaData, Table, func, inspect, select, text, update
 
-from engine.store.migrating import migrate, revision_of
+from engine.store.connecting import migrate, revision_of
 from engine.store.tables import Base, GameRow, LibraryRow, MemberRow, PostRow, ServerRow
 
 VERSION_TABLE = "alembic_version"

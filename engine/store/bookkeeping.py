@@ -1,4 +1,4 @@
-"""What the process notes about itself: the servers that it is in, and when it last served them."""
+"""Notes which servers the process is in, and when it last served and swept them."""
 
 from collections.abc import Collection
 
@@ -36,7 +36,7 @@ def note_membership(tx: Transaction, shards: Shards, servers: Collection[int]) -
 
 def note_service(tx: Transaction, servers: Collection[int]) -> None:
     """The heartbeat: the bot is serving these now."""
-    downtime.account_for(tx.session, servers, tx.service or downtime.Service(), tx.now)
+    downtime.account_for(tx.session, servers, tx.uptime or downtime.Uptime(), tx.now)
 
 
 def note_uptime(tx: Transaction, shards: Shards) -> None:

@@ -1,4 +1,4 @@
-"""What a host may want to know of a database: how much it holds, and what is stuck in it."""
+"""Tells a host how much a database holds, and what is stuck in it."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""Time in which the bot did not serve a server is charged to nobody there.
+"""Gives back the time in which the bot did not serve a server, so that nobody is charged it.
 
 A server's `seen` is the last moment that is accounted for. Unless the bot vouches for all the time
 since then, it is given back before any of the server's games is touched, whatever went wrong.
@@ -18,29 +18,29 @@ VOUCH = update(ServerRow).where(
 )
 
 
-class Service(NamedTuple):
+class Uptime(NamedTuple):
     """What the bot knows of its servers since it last accounted for their time."""
 
     unbroken: frozenset[int] = frozenset()  # it has served these all along
     cut_off: frozenset[int] = frozenset()  # Discord itself may have been out for these
 
 
-def account_for(session: Session, servers: Collection[int], service: Service, now: float) -> None:
+def account_for(session: Session, servers: Collection[int], uptime: Uptime, now: float) -> None:
     """Bring servers up to the present: their time has either been served, or is given back."""
-    for server in sorted(set(servers) - service.unbroken):
-        give_back(session, server, service, now)
-    if served := sorted(service.unbroken.intersection(servers)):
+    for server in sorted(set(servers) - uptime.unbroken):
+        give_back(session, server, uptime, now)
+    if served := sorted(uptime.unbroken.intersection(servers)):
         rows = [{"server": server, "now": now} for server in served]
         session.connection().execute(VOUCH.values(seen=bindparam("now")), rows)
 
 
-def give_back(session: Session, server: int, service: Service, now: float) -> None:
+def give_back(session: Session, server: int, uptime: Uptime, now: float) -> None:
     """Move everything that waits in a server on, by the time that is not vouched for."""
-    if server in service.unbroken:
+    if server in uptime.unbroken:
         return
     row = session.get(ServerRow, server, with_for_update={"key_share": True})
     if row and now > row.seen:
-        _postpone(session, row, now - row.seen, votes_too=server in service.cut_off)
+        _postpone(session, row, now - row.seen, votes_too=server in uptime.cut_off)
         row.seen = now
         session.flush()
 

@@ -1,4 +1,4 @@
-"""Reading games: values that outlive their transaction, and the ways of finding one."""
+"""Finds games, and returns them as values that outlive their transaction."""
 
 import base64
 import hashlib

@@ -1,4 +1,4 @@
-"""A game's journal of orders and events, and the states that it can be taken back to."""
+"""Keeps a game's orders and events, and the states that it can go back to. Makes its record."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""The posts that are still to be sent. Those of one lane go out strictly in order."""
+"""Queues the posts that are still to be sent. Those of one lane go out strictly in order."""
 
 import secrets
 import zlib

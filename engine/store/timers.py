@@ -62,5 +62,5 @@ def due(tx: Transaction, shards: Shards) -> list[Timer]:
     return [
         Timer(subject, kind)
         for subject, kind, server in tx.session.execute(query)
-        if not tx.service or server in tx.service.unbroken
+        if not tx.uptime or server in tx.uptime.unbroken
     ]

@@ -1,4 +1,4 @@
-"""One transaction, and the cause that it serves."""
+"""Holds one transaction: its time, its cause, the games that it locks, and how it refuses."""
 
 import secrets
 from collections.abc import Callable
@@ -77,7 +77,7 @@ class Transaction:
     session: Session
     now: float
     new_secret: Callable[[], str] = secrets.token_hex
-    service: downtime.Service | None = None  # none outside the bot, which alone keeps time
+    uptime: downtime.Uptime | None = None  # none outside the bot, which alone keeps time
     ended_games: list[int] = field(default_factory=list)  # to be heard of before it commits
     # What has to be set going once the transaction has committed.
     lanes: set[str] = field(default_factory=set)
@@ -111,12 +111,12 @@ class Transaction:
         return row
 
     def give_back_downtime(self, server: int) -> None:
-        if self.service:
-            downtime.give_back(self.session, server, self.service, self.now)
+        if self.uptime:
+            downtime.give_back(self.session, server, self.uptime, self.now)
 
     def _lock_in_time(self, game: int) -> GameRow | None:
         """Every change to a game comes this way, so none can charge anybody for an outage."""
-        if not self.service:
+        if not self.uptime:
             return self.session.scalar(LOCK, {"game": game})
         if (server := self.session.scalar(SERVER_OF, {"game": game})) is None:
             return None

@@ -14,7 +14,7 @@ from engine.computer import choose
 from engine.formats.records import read_record, verify, write_record
 from engine.service import challenges, play
 from engine.store import journal
-from engine.store.migrating import migrate
+from engine.store.connecting import migrate
 from engine.store.transaction import Caller, Transaction
 
 

@@ -1,4 +1,4 @@
-"""Alembic's entry point. `engine.store.migrating` hands it the connection."""
+"""Alembic's entry point. `engine.store.connecting` hands it the connection."""
 
 from alembic import context
 

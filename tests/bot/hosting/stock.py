@@ -21,7 +21,7 @@ from engine.service import challenges, follows, library, play, preferences, thre
 from engine.service.starting import Player
 from engine.skirmish.clash import Dispute
 from engine.store import games, outbox
-from engine.store.migrating import latest_revision
+from engine.store.connecting import latest_revision
 from engine.store.transaction import Caller, Shards
 
 STORED = Path(__file__).with_name("stored")

@@ -7,7 +7,7 @@ from alembic.runtime.migration import MigrationContext
 from sqlalchemy import text
 
 from engine.core.refusals import BadSetup
-from engine.store.migrating import latest_revision
+from engine.store.connecting import latest_revision
 from engine.store.tables import Base
 from tests.bot.hosting import contents
 from tests.bot.hosting.stock import (
