@@ -7,8 +7,9 @@ from engine import setup
 from engine.battle.army.points import model_points
 from engine.battle.rules import RULES
 from engine.content.library import bundled_army, bundled_scenario
-from engine.core.profiles import Trait, WeaponKind, WeaponTrait
+from engine.core.profiles import WeaponKind
 from engine.core.sides import SIDES
+from engine.core.special_rules import Trait, WeaponTrait
 from tests.engine.battle.forces import ARMIES, RIFLE, battle, tank, troopers
 from tests.engine.playing import new_game, play
 
