@@ -30,7 +30,7 @@ from bot.cogs.votes import Votes
 from bot.delivery.dispatcher import Dispatcher
 from bot.delivery.sending import Sender
 from bot.interactions.services import Services
-from bot.runtime.computer import take_a_step
+from bot.runtime.computer import give_computer_order
 from bot.runtime.config import Config
 from bot.runtime.database import Clock, Database
 from bot.runtime.render_pool import RenderPool
@@ -84,7 +84,9 @@ class Warpost(commands.AutoShardedBot):
         reach = ReachWatcher(self, database, config)
         counts, sender = self.votes.counts, Sender(self, database, render_pool)
         self.deliveries = Dispatcher(sender, reach.inspections, counts, config.sweep_seconds).lanes
-        self.computer = KeyedWorkers[int]("The computer in game", partial(take_a_step, database))
+        self.computer = KeyedWorkers[int](
+            "The computer in game", partial(give_computer_order, database)
+        )
         sweep = Sweep(
             self,
             database,
@@ -122,7 +124,7 @@ class Warpost(commands.AutoShardedBot):
         self.computer.wake(tx.computer_games)
 
     async def _renew_secrets(self) -> None:
-        """Before anything can roll a die. A damaged game must not keep the bot from starting."""
+        """Give each restored game a new dice secret. A damaged one must not stop the start."""
         for game in await self.database.read(starting.restored_games, self.config.shards):
             try:
                 await self.database.write(starting.renew_secret, game)

@@ -69,7 +69,7 @@ def _lack(
 
 
 def is_moderator(member: discord.Member, role: int | None, channel: int) -> bool:
-    """Has the role named in /setup or, with none named, the Manage Messages permission."""
+    """Whether they have the role named in /setup or, with none named, Manage Messages."""
     if member.bot:
         return False
     if role and member.guild.get_role(role):

@@ -30,7 +30,7 @@ PATIENCE = 5  # seconds for Discord's answers, since the sweep may be waiting fo
 log = logging.getLogger(__name__)
 
 
-async def inspect(
+async def inspect_reach(
     client: discord.Client, database: Database, number: int, *, before_a_timer: bool = False
 ) -> None:
     """Stop a game's clocks if it is cut off from its players, and start them once it is not.

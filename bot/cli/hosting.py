@@ -63,14 +63,14 @@ def health() -> None:
     """
     import asyncio
 
-    from bot.hosting.doctor import Finding, pulse
+    from bot.hosting.doctor import Finding, check_health
     from bot.runtime.config import Config
     from bot.runtime.database import open_existing
 
     async def taken(config: Config) -> Finding:
         try:
             async with open_existing(config.database) as database:
-                return await pulse(config, database)
+                return await check_health(config, database)
         except BadSetup as fault:
             return Finding("Database", str(fault), fault=True)
 

@@ -29,7 +29,7 @@ class AutocompleteCog(CommandCog):
     """The suggestions that commands share. discord.py hands each the cog of its command."""
 
     async def able_units(self, interaction: Interaction, typed: str) -> Choices:
-        """Those that may take the order that the command is named for."""
+        """The units that may take the order that the command is named for."""
         return await self._for_player(interaction, typed, partial(_able, command_name(interaction)))
 
     async def targets(self, interaction: Interaction, typed: str) -> Choices:
@@ -54,7 +54,7 @@ class AutocompleteCog(CommandCog):
         return matching(typed, _named(items))
 
     async def armies(self, interaction: Interaction, typed: str) -> Choices:
-        """Once a scenario is chosen, only those for its rules."""
+        """The bundled and kept armies: once a scenario is chosen, only those for its rules."""
         items = await self.read(library.items, interaction.guild_id or 0, "army")
         if name := chosen(interaction.namespace.scenario):
             scenarios = await self.read(library.items, interaction.guild_id or 0, "scenario")
@@ -87,7 +87,7 @@ class AutocompleteCog(CommandCog):
 
 
 def chosen(text: str | None) -> str:
-    """A phone sometimes sends a choice's name in place of its value, which the name starts with."""
+    """The value of a choice. A phone sometimes sends its name, which starts with the value."""
     return (text or "").partition(" · ")[0].strip()
 
 

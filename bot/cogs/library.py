@@ -43,7 +43,7 @@ class Library(AutocompleteCog):
         add(self._commands_for("scenario", "a scenario file"))
 
     def _commands_for(self, kind: FileKind, accepts: str) -> app_commands.Group:
-        """The same five commands serve armies and scenarios."""
+        """The five commands of `/army`, or the same five of `/scenario`."""
         group = app_commands.Group(name=kind, description=f"Keep your own {kind} in this server.")
         reading = asyncio.Lock()  # one file at a time, to bound the memory that uploads take
 
@@ -122,7 +122,7 @@ class Library(AutocompleteCog):
         return group
 
     async def _own_scenarios(self, interaction: Interaction) -> list[Scenario]:
-        """An army may use the squad types of any of these."""
+        """The server's own scenarios, whose squad types an army may use."""
         server = member_of(interaction).guild.id
         return await self.read(library.own_scenarios, server)
 
@@ -133,7 +133,7 @@ class Library(AutocompleteCog):
         return await self.read(library.scenario, server, chosen(name))
 
     async def _show(self, interaction: Interaction, value: Army | Scenario, *news: str) -> None:
-        """`news` is a first line, and then any warnings, which follow the report."""
+        """Answer with a file's report. `news` is a line before it, and then warnings after."""
         if isinstance(value, Army):
             report, uploads = army_report(value, await self._own_scenarios(interaction)), []
         else:

@@ -8,7 +8,7 @@ from discord import Interaction, app_commands
 
 from bot.cogs.autocomplete import AutocompleteCog, Choices, chosen, matching
 from bot.interactions.answering import answer, deferred
-from bot.messages.facts import odds_lines, unit_lines
+from bot.messages.answers import odds_lines, unit_lines
 from bot.messages.text import plain
 from bot.views.onlookers import show_board, show_defence_odds
 from engine import preview

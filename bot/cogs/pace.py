@@ -8,7 +8,7 @@ from discord import Interaction, app_commands
 
 from bot.cogs.base import CommandCog
 from bot.interactions.answering import answer, caller_of, deferred
-from bot.messages.facts import standing_label
+from bot.messages.answers import standing_label
 from bot.views.receipts import show_receipt
 from bot.views.standing import show_standing
 from engine.core.orders import SetStanding

@@ -7,7 +7,7 @@ import discord
 from discord.ext import tasks
 from discord.ext.commands import Cog
 
-from bot.access.reach import inspect
+from bot.access.reach import inspect_reach
 from bot.runtime.config import Config
 from bot.runtime.database import Database
 from bot.runtime.workers import KeyedWorkers
@@ -23,7 +23,9 @@ class ReachWatcher(Cog):
     def __init__(self, client: discord.Client, database: Database, config: Config) -> None:
         self._client, self._shards = client, config.shards
         self.read, self.write = database.read, database.write
-        self.inspections = KeyedWorkers[int]("The look at game", partial(inspect, client, database))
+        self.inspections = KeyedWorkers[int](
+            "The look at game", partial(inspect_reach, client, database)
+        )
         self.look_again.change_interval(seconds=config.sweep_seconds)
 
     async def cog_unload(self) -> None:
@@ -31,7 +33,7 @@ class ReachWatcher(Cog):
 
     @tasks.loop(seconds=30)
     async def look_again(self) -> None:
-        """Events can be lost, and none tells of a player's new role."""
+        """Inspect the games that are held up. Events get lost, and none tells of a new role."""
         every = self.look_again.current_loop % ROUND == 0
         try:
             standing = await self.read(threads.games_to_inspect, self._shards)
@@ -48,7 +50,7 @@ class ReachWatcher(Cog):
 
     @Cog.listener()
     async def on_shard_ready(self, shard: int) -> None:
-        """What changed while it was away is not told again."""
+        """Inspect the shard's games, since what changed while it was away is not told again."""
         for server in [guild.id for guild in self._client.guilds if guild.shard_id == shard]:
             await self._changed(server)
 

@@ -73,7 +73,7 @@ class Server(CommandCog):
 
     @CommandCog.listener("on_guild_available")
     async def note_public_channels(self, guild: discord.Guild) -> None:
-        """Once a channel is deleted, nothing else says who could see its games."""
+        """Store which games' channels are public. Once one is deleted, nothing else says."""
         for number, noted in await self.read(games.channels_noted, guild.id):
             if (channel := guild.get_channel(number)) and permissions.is_public(channel) != noted:
                 await self.write(games.note_channel, guild.id, number, was_public=not noted)

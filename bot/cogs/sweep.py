@@ -9,7 +9,7 @@ import discord
 from discord.ext import tasks
 from discord.ext.commands import Cog
 
-from bot.access.reach import inspect
+from bot.access.reach import inspect_reach
 from bot.runtime.database import Database
 from bot.runtime.workers import KeyedWorkers
 from engine.service import scheduler, votes
@@ -45,7 +45,7 @@ class Heartbeat:
         return Uptime(frozenset() if missed_a_beat else self._unbroken, self._cut_off)
 
     def lose(self, servers: Iterable[int]) -> None:
-        """Discord has stopped delivering these."""
+        """Stop vouching for servers that Discord has stopped delivering."""
         lost = frozenset(servers)
         self._unbroken -= lost
         self._cut_off |= lost
@@ -53,7 +53,7 @@ class Heartbeat:
 
     @contextmanager
     def beat(self, served: frozenset[int]) -> Iterator[None]:
-        """Around the transaction that accounts for these servers' time. One at a time."""
+        """Vouch for these servers if the enclosed transaction succeeds. One beat at a time."""
         began, self._lost_in_this_beat = system_time(), set()
         try:
             yield
@@ -110,7 +110,7 @@ class Sweep(Cog):
 
     @Cog.listener()
     async def on_guild_available(self, guild: discord.Guild) -> None:
-        """Its posts need not wait for every other server, which takes minutes with many shards."""
+        """Send a server's posts at once. To wait for all servers takes minutes with many shards."""
         due = await self.read(outbox.lanes_due, self._shards, guild.id)
         self._deliveries.wake(due)
         if guild.shard_id not in self._offline:
@@ -144,7 +144,9 @@ class Sweep(Cog):
         for timer in await self.read(timers.due, shards):
             try:
                 if timer.kind == "clock":
-                    await inspect(self._client, self._database, timer.subject, before_a_timer=True)
+                    await inspect_reach(
+                        self._client, self._database, timer.subject, before_a_timer=True
+                    )
                 await self.write(scheduler.fire_timer, timer)
             except Exception:
                 log.exception("The %s timer of %d failed", timer.kind, timer.subject)
@@ -153,7 +155,7 @@ class Sweep(Cog):
         self._computer.wake(await self.read(scheduler.computer_games, shards))
 
     async def _catch_up(self) -> None:
-        """Clocks need not wait for the next sweep to start again."""
+        """Beat now, so that clocks need not wait for the next sweep to start again."""
         if self.sweep.is_running():
             await self._beat()
 

@@ -60,7 +60,7 @@ async def send_challenge(sender: Sender, guild: discord.Guild, item: OutboxItem)
 async def _update(
     challenge: discord.PartialMessage, text: str, view: discord.ui.View | None
 ) -> None:
-    """One that cannot be edited stays as it is: its buttons tell what has become of it."""
+    """Edit a challenge if it can be. If not, its buttons tell what has become of it."""
     try:
         await challenge.edit(content=text, view=view)
     except discord.HTTPException as error:
@@ -112,7 +112,7 @@ async def _reads_lobby(guild: discord.Guild, game: Game, member: int) -> bool:
 async def send_bulletin(
     sender: Sender, guild: discord.Guild, item: OutboxItem, bulletin: Bulletin
 ) -> int | None:
-    """Who can see what is judged now, since it may have changed after the follow was made."""
+    """Post to a follower, if its readers may still see the game."""
     game = item.game
     channel, source = guild.get_channel(bulletin.channel), guild.get_channel(game.parent)
     if not isinstance(channel, discord.TextChannel):
@@ -149,7 +149,7 @@ async def announce(
 async def publish(
     sender: Sender, guild: discord.Guild, game: Game, publication: Publication
 ) -> None:
-    """A turn's summary that finds the quota spent is not published. A result waits for it."""
+    """Publish an announcement. With the quota spent, a summary is dropped and a result waits."""
     source = guild.get_channel(game.parent)
     if not (permissions.is_public(source) if source else game.was_public):
         return
@@ -166,7 +166,7 @@ async def publish(
 
 
 async def whisper(sender: Sender, item: OutboxItem, post: Whisper) -> None:
-    """Many people refuse direct messages, so the same words also wait in their next answer."""
+    """Tell a player that their queue stopped. The same words also wait in their next answer."""
     text = f"Your queue stopped. {plain(post.text)}"
     await _direct(sender, item.game, post.member, text, item.nonce)
 

@@ -40,7 +40,7 @@ async def open_thread(sender: Sender, guild: discord.Guild, game: Game, item: Ou
 
 
 async def rename_thread(sender: Sender, game: Game) -> None:
-    """A thread that is gone needs no name, since the next is named as it opens."""
+    """Name a thread for its present players. One that is gone needs no name."""
     if not (thread := game.thread) or game.status != "live":
         return
 
@@ -59,7 +59,7 @@ async def rename_thread(sender: Sender, game: Game) -> None:
 
 
 async def _titled(game: Game, use: Callable[[str], Awaitable[int]]) -> int:
-    """With the players' names or, where Discord refuses those, with a plain title."""
+    """Try a title with the players' names and, where Discord refuses those, a plain one."""
     west, east = game.names
     try:
         return await use(f"{west} v {east} · {game.title}")
@@ -78,7 +78,7 @@ async def _add_players(sender: Sender, game: Game, thread: int) -> None:
 
 @contextmanager
 def _naming_refusals(parent: discord.abc.GuildChannel) -> Iterator[None]:
-    """A refused thread is no fault of the post that wanted it, so the post has to wait."""
+    """Turn a refused thread into an Obstacle, so that the post that wanted it waits."""
     try:
         yield
     except discord.HTTPException as error:
@@ -107,7 +107,7 @@ def _name(game: Game, title: str) -> str:
 async def _on_a_message(
     parent: discord.TextChannel, game: Game, item: OutboxItem, title: str
 ) -> int:
-    """A message can have only one thread, which shares its id, so a repeat is harmless."""
+    """Open the thread on a message. That can have only one, so a repeat is harmless."""
 
     async def start(message: int) -> int:
         try:
@@ -134,7 +134,7 @@ async def _on_a_message(
 
 
 async def _in_a_forum(forum: discord.ForumChannel, game: Game, item: OutboxItem, title: str) -> int:
-    """A post that is in doubt is known by its name.
+    """Open the thread as a forum post. One that is in doubt is known by its name.
 
     At a first try, one of that name is another database's: numbers begin again after a restore.
     """

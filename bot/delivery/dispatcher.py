@@ -90,7 +90,7 @@ class Dispatcher:
         return None
 
     async def _stop_clocks_if_slow(self, item: OutboxItem) -> None:
-        """discord.py waits out a rate limit, or an answer that never comes, without a word."""
+        """Stop the clocks of a slow post's game. discord.py waits out a rate limit silently."""
         await asyncio.sleep(PATIENCE)
         log.warning("Game %d: post %d is still on its way", item.game.id, item.id)
         await asyncio.shield(self._database.write(threads.held_up, item, SILENCE))

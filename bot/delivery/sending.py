@@ -102,7 +102,7 @@ async def uploads_for(
 async def send_once(
     channel: discord.abc.Messageable, item: OutboxItem, message: Message, author: int
 ) -> discord.Message:
-    """A repeat is caught by its nonce or, once that may have lapsed, by finding the first."""
+    """Send a message, unless its nonce or a search of the channel shows that it was sent."""
     lapsed = item.in_doubt_for is not None and item.in_doubt_for > NONCE_LASTS
     if lapsed and (earlier := await _sent_before(channel, item, message, author)):
         return earlier

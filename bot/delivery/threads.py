@@ -58,7 +58,7 @@ async def send_report(
 async def _send(
     sender: Sender, guild: discord.Guild, game: Game, item: OutboxItem, message: Message
 ) -> discord.Message:
-    """A message reopens an archived thread by itself, so the thread is never fetched."""
+    """Post in the thread, opening it if need be. A message reopens an archived one by itself."""
     thread = game.thread or await open_thread(sender, guild, game, item)
     channel = sender.client.get_partial_messageable(thread, guild_id=guild.id)
     try:

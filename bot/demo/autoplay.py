@@ -34,7 +34,7 @@ async def open_game(club: Club, scenario: str) -> simcord.ChannelHandle:
 
 
 async def play_out(club: Club, thread: simcord.ChannelHandle, seen: Callable[[Game], None]) -> Game:
-    """So that the demo shows a vote, the first suggestion is disputed."""
+    """Play the game to its end. The first suggestion is disputed, so that there is a vote."""
     players = {"west": club.mara, "east": club.tomas}
     disputed = False
     while (game := await club.game()).waiting_for:

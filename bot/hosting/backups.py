@@ -1,4 +1,4 @@
-"""A backup is one SQLite file, whichever kind of database it came from or goes into."""
+"""Writes and restores backups. Each is one SQLite file, whichever kind the database is."""
 
 import sqlite3
 from collections.abc import Callable, Iterator
@@ -51,7 +51,7 @@ async def restore(address: str, file: Path, *, force: bool) -> int:
 
 @contextmanager
 def _draft_of(file: Path) -> Iterator[Path]:
-    """The file that is there stays as it is until the new one is whole."""
+    """A temporary file that replaces this one only once it is whole."""
     with explaining(_url_of(file)), TemporaryDirectory(prefix=".draft", dir=file.parent) as folder:
         create_file(_url_of(draft := Path(folder, file.name)))
         yield draft

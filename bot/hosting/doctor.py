@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bot.runtime.config import Config
-from bot.runtime.database import Database, NotYet, open_existing
+from bot.runtime.database import Database, DatabaseNotReady, open_existing
 from engine.core.prose import count
 from engine.core.refusals import BadSetup
 from engine.service.durations import in_words
@@ -37,14 +37,14 @@ async def examine(config: Config, *, online: bool) -> AsyncIterator[Finding]:
         async with open_existing(config.database) as database:
             async for finding in _contents(config, database):
                 yield finding
-    except NotYet as state:
+    except DatabaseNotReady as state:
         yield Finding("Database", str(state))
     except BadSetup as fault:
         yield Finding("Database", str(fault), fault=True)
 
 
-async def pulse(config: Config, database: Database) -> Finding:
-    """The bot sweeps only while it has both Discord and its database."""
+async def check_health(config: Config, database: Database) -> Finding:
+    """Judge health by the last sweep, which needs both Discord and the database."""
     since = await database.read(bookkeeping.since_last_sweep, config.shards)
     if since is None:
         return Finding("Bot", "It has never connected with these shards.", fault=True)
@@ -81,7 +81,9 @@ async def _contents(config: Config, database: Database) -> AsyncIterator[Finding
     live, over, waiting = (games.get(status, 0) for status in ("live", "over", "open"))
     held = f"{count(live, 'live game')}, {over} finished, {count(waiting, 'open challenge')}"
     yield Finding("Database", f"{described(database.url)} has {held}.")
-    yield (await pulse(config, database))._replace(fault=False)  # it may be stopped on purpose
+    yield (await check_health(config, database))._replace(
+        fault=False
+    )  # it may be stopped on purpose
     stuck, aside = await database.read(checkup.stuck), await database.read(checkup.set_aside)
     for each in stuck:
         waited = f"{count(each.posts, 'post')} stuck for {in_words(each.waited)}"

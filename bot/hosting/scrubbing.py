@@ -30,7 +30,7 @@ def scrub(file: Path) -> None:
 
 
 def _empty_log(connection: sqlite3.Connection) -> bool:
-    """In short tries, since the bot cannot write while one waits for a reader."""
+    """Truncate the log in short tries, since the bot cannot write while one waits for a reader."""
     connection.execute("PRAGMA busy_timeout = 500")
     for _ in range(PATIENCE):
         busy, *_ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()

@@ -45,7 +45,7 @@ class Expired(Refusal):
 
 
 async def defer(interaction: Interaction, *, in_place: bool = False) -> None:
-    """Always the first thing, since Discord waits only three seconds."""
+    """Acknowledge an interaction. It comes first, since Discord waits only three seconds."""
     try:
         await interaction.response.defer(ephemeral=not in_place, thinking=not in_place)
     except discord.HTTPException as error:
@@ -89,7 +89,7 @@ async def answer(
     uploads: Iterable[Upload] = (),
     below: bool = False,
 ) -> None:
-    """The work is done by now, so an answer that cannot be sent is only logged.
+    """Answer in private. The work is done by now, so a failure to send is only logged.
 
     With `below` it is a further message, at the foot of the channel.
     """
@@ -182,7 +182,7 @@ def _about(interaction: Interaction) -> str:
 
 
 def typed_in(data: Any) -> Iterator[str]:
-    """From an interaction's data, however its options or components are nested."""
+    """What a member wrote in an interaction, however its options or components are nested."""
     if isinstance(data, list):
         for each in data:
             yield from typed_in(each)

@@ -29,7 +29,7 @@ class Wording(NamedTuple):
 
 
 def footer(game: Game, post: Report | Bulletin) -> str:
-    """No two posts end alike, so one that is in doubt can be looked for in its channel."""
+    """A post's last line. No two are alike, so a post in doubt can be looked for."""
     restored = f"Restore {post.restoration} · " if post.restoration else ""
     return f"-# {restored}Game {game.id} · post {post.number}"
 
@@ -98,7 +98,7 @@ def _closing(closing: Closing, names: Names) -> Iterator[str]:
 
 
 def _missed(prompt: Prompt, told: Sequence[Event], names: Names) -> list[str]:
-    """The summary ends with those of the post's own events that are worth summing up."""
+    """The summary since the player last acted, less the events that the post itself tells."""
     missed = list(prompt.summary)
     for event in reversed(told):
         if missed[-1:] == [event.scene.in_brief]:

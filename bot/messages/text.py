@@ -32,12 +32,12 @@ def verbatim(text: str) -> str:
 
 
 def joined(lines: Iterable[str]) -> str:
-    """A list or a quotation ends with an empty line, or Markdown takes the next line into it."""
+    """Join lines. A list or a quotation ends with an empty one, or Markdown takes in the next."""
     return BLOCK_END.sub(r"\1\n\n", "\n".join(lines))
 
 
 def unescaped(text: str) -> str:
-    """For a file, where nothing is markdown."""
+    """Undo `plain` and bold type, for a file, where nothing is markdown."""
     return re.sub(r"\\(.)|\*\*", lambda mark: mark[1] or "", text).replace(BREAK, "")
 
 
@@ -46,7 +46,7 @@ def cut(text: str, limit: int) -> str:
 
 
 def moment(when: float) -> str:
-    """Discord shows this as `in 2 days`, and keeps it up to date."""
+    """A time that Discord shows as `in 2 days`, and keeps up to date."""
     return f"<t:{round(when)}:R>"
 
 

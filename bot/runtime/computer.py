@@ -15,8 +15,8 @@ from engine.store import games
 log = logging.getLogger(__name__)
 
 
-async def take_a_step(database: Database, number: int) -> None:
-    """Its transaction wakes this task again for as long as the game waits for the computer."""
+async def give_computer_order(database: Database, number: int) -> None:
+    """Give the computer's next order. Its commit wakes this again while the game waits for it."""
     game = await database.read(games.game, number)
     if game.waiting_for is None or game.waiting_for == "moderators" or game.paused:
         return

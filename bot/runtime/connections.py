@@ -19,19 +19,19 @@ Result = TypeVar("Result")
 READING_THREADS = 3
 
 
-class Runner(Protocol):
+class TransactionRunner(Protocol):
     async def run(self, work: Callable[[Session], Result]) -> Result:
         """One transaction, which is rolled back unless the work commits it."""
 
     async def close(self) -> None: ...
 
 
-def runner_for(url: URL, *, writes: bool) -> Runner:
-    return (InThreads if sqlite_file(url) else OnTheLoop)(url, writes=writes)
+def runner_for(url: URL, *, writes: bool) -> TransactionRunner:
+    return (SqliteRunner if sqlite_file(url) else PostgresRunner)(url, writes=writes)
 
 
-class InThreads:
-    """SQLite has one writer, so its transactions queue for one thread and run there whole.
+class SqliteRunner:
+    """Runs each SQLite transaction whole in a thread. Writes queue for a single one.
 
     Through aiosqlite, each would go back to the event loop a hundred times with the lock held.
     """
@@ -52,8 +52,8 @@ class InThreads:
         await asyncio.get_running_loop().run_in_executor(self._threads, self._engine.dispose)
 
 
-class OnTheLoop:
-    """PostgreSQL's transactions run side by side, each waiting only for its own game."""
+class PostgresRunner:
+    """Runs PostgreSQL's transactions side by side, each waiting only for its own game."""
 
     def __init__(self, url: URL, *, writes: bool) -> None:
         self._engine = open_engine(url, writes=writes)
@@ -83,7 +83,7 @@ def open_engine(
 
 
 def migrating_engine(url: URL) -> AsyncEngine:
-    """For changing the tables themselves. It keeps no connection, so it needs no closing."""
+    """An engine for changing the tables. It keeps no connection, so it needs no closing."""
     return open_engine(url, writes=True, foreign_keys=False, poolclass=NullPool)
 
 

@@ -102,19 +102,19 @@ class Database:
         return result
 
     def _beginning(self) -> Callable[[Session], Transaction]:
-        """The clock is read first, so that any outage that it shows is in the uptime too."""
+        """A maker of Transactions. The clock is read first, so the service shows any outage."""
         now, uptime = self._clock(), self._uptime()
         return lambda session: Transaction(session, now, self._new_secret, uptime)
 
 
-class NotYet(BadSetup):
+class DatabaseNotReady(BadSetup):
     """The database needs creating or upgrading, which the next `warpost run` does."""
 
 
 @asynccontextmanager
 async def snapshot(url: URL) -> AsyncIterator[AsyncConnection]:
     """The database as it is at this moment, whatever a running bot does to it meanwhile."""
-    missing = NotYet(f"There is no Warpost database at {described(url)}.")
+    missing = DatabaseNotReady(f"There is no Warpost database at {described(url)}.")
     if (file := sqlite_file(url)) and not file.exists():
         raise missing
     with explaining(url):
@@ -128,7 +128,9 @@ async def snapshot(url: URL) -> AsyncIterator[AsyncConnection]:
 async def open_existing(address: str) -> AsyncIterator[Database]:
     async with snapshot(url := database_url(address)) as connection:
         if await connection.run_sync(revision_of) != latest_revision():
-            raise NotYet(f"{described(url)} is from an older Warpost. `warpost run` upgrades it.")
+            raise DatabaseNotReady(
+                f"{described(url)} is from an older Warpost. `warpost run` upgrades it."
+            )
     database = Database(address, time.time)
     try:
         with explaining(url):

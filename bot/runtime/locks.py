@@ -1,4 +1,4 @@
-"""One process to a shard. Two would both answer its servers' members, and race to post."""
+"""Locks a shard to one process. Two would both answer its servers' members, and race to post."""
 
 import asyncio
 import logging
@@ -32,7 +32,7 @@ CHECK_EVERY = 5
 log = logging.getLogger(__name__)
 
 
-class Taken(BadSetup):
+class AlreadyRunning(BadSetup):
     """Another process has the database, or some of the shards."""
 
 
@@ -40,14 +40,14 @@ class Claim(Protocol):
     async def take(self) -> None: ...
 
     async def keep(self) -> NoReturn:
-        """Hold on to it, and raise Taken if it has gone to another."""
+        """Hold on to it, and raise AlreadyRunning if it has gone to another."""
 
     async def release(self) -> None: ...
 
 
 @asynccontextmanager
 async def claimed(url: URL, shards: Shards) -> AsyncIterator[Claim]:
-    """The system or the server ends a claim with its process, so none is ever left behind."""
+    """Lock the database or its shards. The lock ends with the process, so none is left behind."""
     file = sqlite_file(url)
     claim = FileClaim(file) if file else ShardClaim(url, shards)
     try:
@@ -55,7 +55,7 @@ async def claimed(url: URL, shards: Shards) -> AsyncIterator[Claim]:
             create_file(url)
             try:
                 await claim.take()
-            except Taken:
+            except AlreadyRunning:
                 await asyncio.sleep(PATIENCE)
                 await claim.take()
         yield claim
@@ -71,7 +71,9 @@ class FileClaim:
         try:
             self._lock.acquire()
         except Timeout:
-            raise Taken(f"Another Warpost is running on {self._file}. Stop it first.") from None
+            raise AlreadyRunning(
+                f"Another Warpost is running on {self._file}. Stop it first."
+            ) from None
 
     async def keep(self) -> NoReturn:
         while True:
@@ -120,4 +122,6 @@ class ShardClaim:
 
     async def _give_way(self, what: str) -> NoReturn:
         await self.release()
-        raise Taken(f"Another Warpost is running on {self._where} with {what}. Stop it first.")
+        raise AlreadyRunning(
+            f"Another Warpost is running on {self._where} with {what}. Stop it first."
+        )

@@ -37,7 +37,7 @@ class RenderPool:
         self.draw = alru_cache(RECENT_PICTURES, key=_digest)(self._draw)
 
     async def animate(self, scenes: Sequence[Scene], names: tuple[str, str], limit: int) -> Upload:
-        """One replay at a time, so that replays never hold up the games' own pictures."""
+        """Draw a replay: one at a time, so that replays never hold up the games' own pictures."""
         async with self._replaying:
             data = await asyncio.to_thread(animation, scenes, Names(*names), limit)
         return Upload("replay.webp", data, f"The whole game in {len(scenes)} pictures.")

@@ -11,7 +11,7 @@ log = logging.getLogger(__name__)
 
 
 class KeyedWorkers(Generic[Key]):
-    """The work itself is in the database, so a task that fails is run by a later sweep."""
+    """Runs one task for each key that is woken. The work is stored, so a sweep can retry it."""
 
     def __init__(self, name: str, run: Callable[[Key], Awaitable[None]]) -> None:
         self._name, self._run = name, run

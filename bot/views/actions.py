@@ -52,7 +52,7 @@ class Action(NamedTuple):
     def select(
         self, control: Control, prompt: str, choices: Iterable[Choice], most: int = 1
     ) -> discord.ui.Select[Any] | None:
-        """None if there is nothing to choose."""
+        """A select of this kind, or None if there is nothing to choose."""
         if not (options := select_options(choices)):
             return None
         return discord.ui.Select(

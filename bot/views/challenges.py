@@ -48,7 +48,7 @@ async def decline(services: Services, interaction: Interaction, game: Game, tap:
 
 
 async def rematch(services: Services, interaction: Interaction, game: Game, tap: Tap) -> None:
-    """It is posted where the last challenge was or, if that place is closed, where it is asked."""
+    """Challenge again: where the last challenge was or, if that place is closed, here."""
     member, caller = member_of(interaction), caller_of(interaction)
     permissions.check_can_host(member_of(interaction).guild, game.parent)
     permissions.check_can_play(member, game.parent)

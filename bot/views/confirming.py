@@ -1,4 +1,4 @@
-"""A step that cannot be taken back is asked about first, and taken only by a second tap."""
+"""Asks before a step that cannot be taken back, and takes it on the second tap."""
 
 from discord import ButtonStyle, Interaction
 

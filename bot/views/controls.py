@@ -32,7 +32,7 @@ def select_options(choices: Iterable[Choice]) -> list[discord.SelectOption]:
 
 
 def anyone(game: Game) -> Control:
-    """For a control that belongs to no one player or moment."""
+    """A control that belongs to no one player or moment."""
     return control_at(game, "west", 0)
 
 
@@ -46,7 +46,7 @@ def control_for(game: Game, side: Side) -> Control:
 
 
 def was_made_for(control: Control, game: Game, message: discord.Message | None) -> bool:
-    """A restore lets a number be used again, so the number alone does not say which game is meant.
+    """Whether a control is this game's. A restore lets a game's number be used again.
 
     A control with no mark is known by its message: one older than the game is another game's.
     """

@@ -67,7 +67,7 @@ async def answer_with_a_story(
 
 
 async def open_the_box(interaction: Interaction, game: Game) -> None:
-    """The box's id holds the moment and the turn for which it was opened."""
+    """Open the box of `/orders`. Its id holds the moment and the turn for which it is meant."""
     _point_to_the_ballot(interaction, game, game.waiting_for == "moderators")
     side = game.seat_of(interaction.user.id)
     if game.status == "over":
@@ -110,7 +110,7 @@ async def end_turn(services: Services, interaction: Interaction, game: Game, tap
 
 
 def _point_to_the_ballot(interaction: Interaction, game: Game, would_rule: bool) -> None:
-    """`rule defender` is the terminal's way to settle a dispute. In Discord it is a reaction."""
+    """Refuse a ruling that is typed, as in the terminal. In Discord it is a reaction."""
     if not would_rule or game.side_of(interaction.user.id):
         return
     raise Denied(

@@ -35,7 +35,7 @@ async def moderated(services: Services, interaction: Interaction, number: int | 
 
 
 async def ask_to_end(interaction: Interaction, game: Game, winner: Winner, reason: str) -> None:
-    """A control's id has no room for the reason, so the question itself holds it."""
+    """Ask before ending a game. An id has no room for the reason, so the question holds it."""
     result = "a draw" if winner == "draw" else f"a win for {plain(game.seats[winner].name)}"
     await ask(
         interaction,

@@ -7,7 +7,7 @@ from discord import Interaction
 
 from bot.interactions.answering import answer
 from bot.interactions.services import Services
-from bot.messages.facts import odds_lines
+from bot.messages.answers import odds_lines
 from bot.messages.text import plain
 from bot.views.actions import Tap
 from engine import preview, referee

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import discord
 from discord import ButtonStyle
 
-from bot.messages.facts import odds_lines, verb_of
+from bot.messages.answers import odds_lines, verb_of
 from bot.messages.text import plain
 from bot.views import actions
 from bot.views.controls import MOST_CHOICES, Choice, control_for

@@ -3,8 +3,7 @@
 from discord import ButtonStyle, Interaction
 
 from bot.interactions.answering import answer
-from bot.messages.answers import receipt_lines
-from bot.messages.facts import standing_label
+from bot.messages.answers import receipt_lines, standing_label
 from bot.messages.text import plain
 from bot.views import actions
 from bot.views.controls import control_for, layout
@@ -35,7 +34,7 @@ async def show_receipt(
 
 
 def offer_to_stand(receipt: Receipt, order: o.Order | None) -> Row:
-    """A player who has just answered a decision can make that answer standing with one tap."""
+    """Buttons that make the answer just given a standing order."""
     if not (isinstance(order, o.Answer) and receipt.game.status == "live"):
         return []
     control = control_for(receipt.game, receipt.side)

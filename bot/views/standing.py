@@ -6,8 +6,7 @@ from discord import Interaction
 
 from bot.interactions.answering import answer
 from bot.interactions.services import Services
-from bot.messages.answers import receipt_lines
-from bot.messages.facts import standing_label
+from bot.messages.answers import receipt_lines, standing_label
 from bot.views import actions
 from bot.views.actions import Tap
 from bot.views.controls import MOST_CHOICES, Choice, control_for, layout
@@ -35,7 +34,7 @@ async def open_standing(services: Services, interaction: Interaction, game: Game
 
 
 async def set_standing(services: Services, interaction: Interaction, game: Game, tap: Tap) -> None:
-    """A standing order can be changed at any moment, so its controls never go stale."""
+    """Change a standing order. That may be done at any moment, so its controls never go stale."""
     await show_standing(services, interaction, game, parse(tap.argument))
 
 

@@ -5,7 +5,7 @@ from sqlalchemy.exc import OperationalError
 
 from engine.service import play
 from tests.bot.harness import APART, CLASH, HOUR, labels, said
-from tests.bot.test_shelves import army
+from tests.bot.test_library import army
 
 STORY = 'the "flag"; it falls'
 

@@ -10,7 +10,7 @@ from engine.store import outbox
 from render.names import Names
 from tests.bot.harness import APART, said
 from tests.bot.test_hidden_games import play_out
-from tests.bot.test_shelves import army
+from tests.bot.test_library import army
 from tests.render.scenes import named, scene
 
 

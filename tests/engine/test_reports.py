@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from bot.messages.facts import odds_lines
+from bot.messages.answers import odds_lines
 from engine import preview
 from engine.core import orders as o
 from engine.core.onlooker import scene_of

@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy import text
 
 from bot.runtime import locks
-from bot.runtime.locks import Taken, claimed
+from bot.runtime.locks import AlreadyRunning, claimed
 from engine.store.transaction import Shards
 
 HOLDERS = "SELECT pid FROM pg_locks WHERE locktype = 'advisory'"
@@ -20,7 +20,7 @@ async def is_free(database, shards):
     try:
         async with claimed(database.url, shards):
             return True
-    except Taken:
+    except AlreadyRunning:
         return False
 
 
@@ -59,5 +59,5 @@ async def test_a_claim_that_went_to_another_meanwhile_is_given_up(database, on_p
     async with claimed(database.url, Shards()) as claim, asyncio.timeout(60):
         await database.write(break_connections)
         async with claimed(database.url, Shards()):
-            with pytest.raises(Taken, match="shard 0"):
+            with pytest.raises(AlreadyRunning, match="shard 0"):
                 await claim.keep()
