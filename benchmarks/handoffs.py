@@ -18,7 +18,7 @@ from engine.core.dice import SeededDice
 from engine.core.orders import Order
 from engine.core.sides import SIDES
 from engine.core.state import Standing, State
-from engine.rulesets import quickened
+from engine.rulesets import quickened, standing_in_force
 from engine.runner import OrderRunner
 
 MOST = 1.1
@@ -42,7 +42,7 @@ def play(name: str, seed: int, standing: Standing) -> Counter[str]:
     armies = {side: choose_army(None, scenario, side) for side in SIDES}
     table = OrderRunner(setup.start(scenario, armies, dice).state, lambda _: dice)
     for side in SIDES:
-        for order in standing.orders():
+        for order in standing_in_force(standing):
             table.give(side, [order])
     while table.state.deploying:
         table.give(table.state.side, [choose(table.state, "veteran")])
