@@ -1,6 +1,7 @@
 """The shape of the source: no circle of imports, and a name of its own for every class."""
 
 import ast
+import re
 from collections import defaultdict
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
@@ -39,6 +40,13 @@ def test_no_module_imports_itself_by_way_of_others():
 
 def test_no_two_classes_share_a_name():
     assert namesakes(ROOT, *PACKAGES) == {}
+
+
+def test_every_path_on_the_architecture_page_exists():
+    page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+    paths = re.findall(r"`((?:bot|engine|render|tests)/[\w/.]*)`", page)
+    assert "engine/referee.py" in paths
+    assert [path for path in paths if not (ROOT / path).exists()] == []
 
 
 @pytest.fixture
