@@ -49,7 +49,8 @@ def deploy_the_rest(play: Play, rules: RuleSet) -> None:
         details.append("The units that were placed left no room, so all are set up afresh.")
         play.place({m.key: None for u in play.state.on_table(play.state.side) for m in u.models})
         if not _set_up(play, units := unplaced(play.state)):
-            _fill_transports(play, rules)
+            while boardings := rules.boardings(play.state):  # the bulkiest units board first
+                rules.carry_out(play, max(boardings, key=lambda each: _bulk(play.state, each.unit)))
             if not _set_up(play, units := unplaced(play.state)):
                 details += _set_up_what_fits(play, units)
     placed = count(sum(play.state.units[unit.id].on_table for unit in units), "unit")
@@ -63,12 +64,6 @@ def _set_up(play: Play, units: list[Unit]) -> bool:
     except Illegal:
         return False
     return True
-
-
-def _fill_transports(play: Play, rules: RuleSet) -> None:
-    """The bulkiest units board first."""
-    while boardings := rules.boardings(play.state):
-        rules.carry_out(play, max(boardings, key=lambda each: _bulk(play.state, each.unit)))
 
 
 def _set_up_what_fits(play: Play, units: list[Unit]) -> list[str]:
@@ -89,9 +84,10 @@ def _bulk(state: State, unit: int) -> float:
 
 def check_deployed(state: State) -> None:
     if units := unplaced(state):
+        square = state.table.square_at(state.table.zone(state.side).centre)
         raise Illegal(
             f"Still to deploy: {listed(unit.title for unit in units)}. "
-            f"Place one with “deploy {units[0].id} {_a_square(state)}”, or all with “deploy auto”."
+            f"Place one with “deploy {units[0].id} {square}”, or all with “deploy auto”."
         )
 
 
@@ -104,7 +100,3 @@ def options(state: State) -> Iterator[Option]:
     placed = [unit for unit in state.on_table(state.side) if unit.joined is None]
     for unit in waiting + placed:
         yield Option(Deploy(unit.id), unit_label(state, unit))
-
-
-def _a_square(state: State) -> str:
-    return state.table.square_at(state.table.zone(state.side).centre)

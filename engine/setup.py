@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from engine.core import turns
 from engine.core.army import Army, UnitEntry
-from engine.core.dice import Dice, ScriptedDice
+from engine.core.dice import Dice
 from engine.core.geometry import EPSILON
 from engine.core.measuring import gap
 from engine.core.play import Play
@@ -72,7 +72,7 @@ def unchecked_army(scenario: Scenario, side: Side, army: Army) -> State:
 def set_up(state: State, side: Side, name: str) -> State:
     """A lined-up army deployed in its zone. Raises BadSetup if there is no room."""
     leaders = [unit for unit in state.living() if unit.joined is None and unit.inside is None]
-    play = Play(state, ScriptedDice([]))
+    play = Play(state)
     try:
         play.place(plan_army(state, [state.party_models(unit) for unit in leaders], side))
     except Illegal:
@@ -113,11 +113,12 @@ def start(scenario: Scenario, armies: Mapping[Side, Army], dice: Dice) -> Applie
     if scenario.units:
         state = position(scenario)
     else:
+        units: list[Unit] = []
         for side in SIDES:
             check_army(scenario, side, armies[side])
-        units = list(_mustered(scenario, rules, "west", armies["west"], first=1))
-        after_west = (len(units) + 9) // 10 * 10 + 1
-        units += _mustered(scenario, rules, "east", armies["east"], first=after_west)
+            offset = (len(units) + 9) // 10 * 10  # east's numbers start in a new ten
+            entries = enumerate(armies[side].unit, offset + 1)
+            units += [_unit(scenario, rules, entry, n, side, offset) for n, entry in entries]
         state = _first_state(scenario, rules, units)
     play = Play(state, dice)
     play.tell(
@@ -151,13 +152,6 @@ def _first_state(scenario: Scenario, rules: RuleSet, units: list[Unit]) -> State
         last_turn=max(turns.certain_turns(with_house(scenario, {}).house), scenario.turn),
         blockade=scenario.blockade,
     )
-
-
-def _mustered(
-    scenario: Scenario, rules: RuleSet, side: Side, army: Army, first: int
-) -> Iterator[Unit]:
-    for number, entry in enumerate(army.unit, first):
-        yield _unit(scenario, rules, entry, number, side, offset=first - 1)
 
 
 def _unit(

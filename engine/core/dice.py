@@ -5,7 +5,7 @@ import hmac
 import itertools
 import random
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Protocol
 
 from engine.core.scene import Die, Roll
@@ -57,12 +57,10 @@ class CommittedDice:
     """
 
     def __init__(self, secret: str, number: int, cause: str) -> None:
-        self._bytes = self._stream(secret.encode(), f"{number}:{cause}")
-
-    @staticmethod
-    def _stream(key: bytes, label: str) -> Iterator[int]:
-        for block in itertools.count():
-            yield from hmac.digest(key, f"{label}:{block}".encode(), "sha256")
+        key, labels = secret.encode(), (f"{number}:{cause}:{block}" for block in itertools.count())
+        self._bytes = (
+            byte for each in labels for byte in hmac.digest(key, each.encode(), "sha256")
+        )
 
     def roll(self, sides: int = 6) -> int:
         fair = 256 - 256 % sides

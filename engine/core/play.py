@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from engine.core.dice import Dice
+from engine.core.dice import Dice, ScriptedDice
 from engine.core.geometry import Point
 from engine.core.onlooker import scene_of
 from engine.core.scene import Event, Fallen, Kind, Mark, Roll
@@ -16,11 +16,11 @@ from engine.core.units import Model, ModelKey, Unit
 class Play:
     """Only `state` is ever replaced, never changed, so a refusal just drops the whole Play."""
 
-    def __init__(self, state: State, dice: Dice) -> None:
+    def __init__(self, state: State, dice: Dice | None = None) -> None:
         self.state = state
         self.events: list[Event] = []
         self.drawn: list[tuple[int, int]] = []  # the sides and the face of each die, in order
-        self._dice = dice
+        self._dice = dice or ScriptedDice([])  # a trial that rolls none needs none
 
     def die(self, sides: int = 6) -> int:
         face = self._dice.roll(sides)

@@ -10,13 +10,7 @@ from engine.core.declarations import Decision, OrderRule
 from engine.core.measuring import CONTACT, in_the_way, least_gap, lines_within
 from engine.core.odds import mean
 from engine.core.options import Option, allowed, target_label
-from engine.core.orders import (
-    Answer,
-    Assault,
-    Attack,
-    Charge,
-    SetStanding,
-)
+from engine.core.orders import Answer, Assault, Attack, Charge, SetStanding
 from engine.core.play import Play
 from engine.core.prose import count, inches, inches_over
 from engine.core.refusals import Illegal
@@ -78,11 +72,9 @@ def attack(play: Play, order: Attack) -> None:
 def charge(play: Play, order: Charge) -> None:
     squad, enemy = opponents(play.state, order)
     check_charge(play.state, squad, enemy)
-    if movement.touching(play.state, squad, enemy):
-        _declare(play, squad, enemy)
-    else:
+    if not (in_contact := movement.touching(play.state, squad, enemy)):
         movement.close_in(play, squad, enemy)
-        _declare(play, play.state.units[squad.id], enemy, pictured=False)
+    _declare(play, play.state.units[squad.id], enemy, pictured=in_contact)
 
 
 def defend(play: Play, order: Defend) -> None:

@@ -8,10 +8,7 @@ from msgspec import Struct
 from engine.core.casualties import casualty_order
 from engine.core.geometry import within
 from engine.core.measuring import engaged, gap, in_contact, nearest
-from engine.core.orders import (
-    Answer,
-    SetStanding,
-)
+from engine.core.orders import Answer, SetStanding
 from engine.core.parts import Part
 from engine.core.scene import Aim, Blow, Mark
 from engine.core.sight import sight
@@ -70,6 +67,7 @@ def clash_of(state: State) -> Clash:
 
 
 def declared(state: State, squad: Unit, enemy: Unit) -> Clash:
+    moved = status(squad).moved_last_turn if one_action_only(state) else status(squad).moved
     return Clash(
         attacker=squad.id,
         defender=enemy.id,
@@ -77,7 +75,7 @@ def declared(state: State, squad: Unit, enemy: Unit) -> Clash:
         defending=_numbers(active(state, enemy, squad)),
         attackers_fall=_numbers(casualty_order(state, squad.models, enemy.models)),
         defenders_fall=_numbers(casualty_order(state, enemy.models, squad.models)),
-        bonus=standing_bonus(state, squad),
+        bonus=1 if squad_type(squad).range and not moved else 0,
     )
 
 
@@ -91,11 +89,6 @@ def in_sights(state: State, squad: Unit, minifig: Model, enemy: Unit) -> list[Mo
     reach = squad_type(squad).range
     near = [each for each in enemy.models if reach and within(gap(minifig, each), reach)]
     return [each for each in near if sight(state).clear(minifig.at, each.at)]
-
-
-def standing_bonus(state: State, squad: Unit) -> int:
-    moved = status(squad).moved_last_turn if one_action_only(state) else status(squad).moved
-    return 1 if squad_type(squad).range and not moved else 0
 
 
 def armed(squad: Unit, minifigs: Iterable[int]) -> list[int]:

@@ -7,10 +7,7 @@ from msgspec.structs import replace
 
 from engine.core.declarations import Decision, OrderRule
 from engine.core.options import Option
-from engine.core.orders import (
-    Answer,
-    SetStanding,
-)
+from engine.core.orders import Answer, SetStanding
 from engine.core.play import Play
 from engine.core.prose import count, listed
 from engine.core.refusals import Illegal

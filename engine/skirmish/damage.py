@@ -97,11 +97,6 @@ def resolve(play: Play, clash: Clash, mishap: Mishap | None = None) -> None:
     )
 
 
-def missed(state: State, clash: Clash) -> list[int]:
-    least = needed_to_use(state, clash)
-    return [minifig for minifig, face in clash.use if face < least]
-
-
 def _counter_attack(play: Play, clash: Clash) -> tuple[list[Roll], list[Model]]:
     """Each surviving active defender rolls against its own Use; those who missed fall first."""
     state = play.state
@@ -114,7 +109,7 @@ def _counter_attack(play: Play, clash: Clash) -> tuple[list[Roll], list[Model]]:
         faces, armour = play.dice(rolls[0].passes), squad_type(squad).armour
         bonus = squad_type(enemy).damage
         rolls.append(lined_up("Its damage", enemy.side, faces, armour, bonus=bonus, verb="through"))
-    noted = missed(state, clash)
+    noted = [minifig for minifig, face in clash.use if face < needed_to_use(state, clash)]
     first = [each for each in clash.attackers_fall if each in noted]
     rest = [] if reading == "misses" else [n for n in clash.attackers_fall if n not in noted]
     if reading == "misses":

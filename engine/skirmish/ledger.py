@@ -1,7 +1,5 @@
 """The skirmish's house rules, Big Armies among them, and what it keeps for the whole game."""
 
-from collections import Counter
-from collections.abc import Iterable
 from typing import Any
 
 from msgspec import Struct
@@ -12,11 +10,10 @@ from engine.core.parts import Ledger
 from engine.core.play import Play
 from engine.core.prose import count
 from engine.core.refusals import Illegal
-from engine.core.scenario import HouseRule, Scenario
+from engine.core.scenario import HouseRule
 from engine.core.sides import Side, player
 from engine.core.state import State
 from engine.core.turns import FIRST
-from engine.core.units import Unit
 
 HOUSE_RULES = (
     HouseRule("counter", "written", ("written", "misses", "damage")),
@@ -48,16 +45,6 @@ def one_action_only(state: State) -> bool:
     return state.scenario.house["actions"] == "either"
 
 
-SMALL_ARMY = 4
-
-
-def has_big_armies(scenario: Scenario, squads: Iterable[Unit]) -> bool:
-    setting = scenario.house.get("big_armies", "auto")
-    if setting == "auto":
-        return max(Counter(squad.side for squad in squads).values(), default=0) > SMALL_ARMY
-    return setting == "on"
-
-
 def roll_for_big_armies(play: Play) -> None:
     """A d4 says how many squads may move this turn."""
     if not ledger(play.state).big_armies:
@@ -80,8 +67,3 @@ def check_moves_left(state: State, wanted: int = 1) -> None:
         raise Illegal(
             f"Big Armies lets {count(turn.may_move, 'squad')} move this turn, so {still}."
         )
-
-
-def count_move(play: Play, squad: int) -> None:
-    if ledger(play.state).big_armies:
-        update_ledger(play, moved=(*ledger(play.state).moved, squad))

@@ -20,7 +20,7 @@ from engine.movement import marching
 from engine.movement.charging import can_charge, plan_charge
 from engine.movement.moving import can_move
 from engine.movement.plan import Gait
-from engine.skirmish.ledger import check_moves_left, count_move, one_action_only
+from engine.skirmish.ledger import check_moves_left, ledger, one_action_only, update_ledger
 from engine.skirmish.squads import set_status, squad_type, status
 
 
@@ -94,7 +94,8 @@ def close_in(play: Play, squad: Unit, enemy: Unit) -> None:
 
 
 def _moved(play: Play, squad: Unit) -> Unit:
-    count_move(play, squad.id)
+    if ledger(play.state).big_armies:
+        update_ledger(play, moved=(*ledger(play.state).moved, squad.id))
     return set_status(play, squad.id, moved=True)
 
 

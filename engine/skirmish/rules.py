@@ -1,20 +1,20 @@
 """The skirmish as the referee sees it."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
 from engine.core import orders as o
 from engine.core.army import Army, UnitEntry
-from engine.core.dice import ScriptedDice
 from engine.core.geometry import within
 from engine.core.measuring import least_gap
 from engine.core.odds import Odds
 from engine.core.options import Option, allowed
 from engine.core.parts import Ledger
 from engine.core.play import Play
-from engine.core.prose import listed
-from engine.core.refusals import Illegal
+from engine.core.prose import count, listed
+from engine.core.refusals import BadSetup, Illegal
 from engine.core.ruleset import RuleSet, Vocabulary
 from engine.core.scenario import HouseRule, Scenario
 from engine.core.scene import Reach, Span
@@ -25,9 +25,11 @@ from engine.core.victory import victory_of
 from engine.skirmish import attack, movement, squads
 from engine.skirmish.attack import Defend
 from engine.skirmish.clash import clash_of, declared
-from engine.skirmish.ledger import HOUSE_RULES, SkirmishLedger, has_big_armies, roll_for_big_armies
+from engine.skirmish.ledger import HOUSE_RULES, SkirmishLedger, roll_for_big_armies
 from engine.skirmish.odds import odds_of
 from engine.skirmish.squads import squad_type, status
+
+SMALL_ARMY = 4
 
 
 class Skirmish(RuleSet):
@@ -35,13 +37,17 @@ class Skirmish(RuleSet):
     vocabulary = Vocabulary(model="minifig", unit="squad", attack="attack")
 
     def check_army(self, scenario: Scenario, side: Side, army: Army) -> None:
-        squads.check_army(scenario, army)
+        if scenario.squads is not None and len(army.unit) != scenario.squads:
+            takes = count(scenario.squads, "squad")
+            raise BadSetup(f"{scenario.name} takes {takes} a side, not {len(army.unit)}.")
 
     def muster(self, scenario: Scenario, entry: UnitEntry, number: int, side: Side) -> Unit:
         return squads.muster(scenario, entry, number, side)
 
     def new_ledger(self, scenario: Scenario, units: Iterable[Unit]) -> Ledger:
-        return SkirmishLedger(big_armies=has_big_armies(scenario, units))
+        setting = scenario.house.get("big_armies", "auto")
+        big = max(Counter(squad.side for squad in units).values(), default=0) > SMALL_ARMY
+        return SkirmishLedger(big_armies=big if setting == "auto" else setting == "on")
 
     def begin_turn(self, play: Play) -> None:
         roll_for_big_armies(play)
@@ -81,8 +87,7 @@ class Skirmish(RuleSet):
             spent = not allowed(attack.check_may_attack, state, squad)
             return odds_of(state, clash, "This is as if it could still attack." if spent else "")
         if allowed(movement.check_may_close, state, squad, enemy):
-            trial = Play(state, ScriptedDice([]))
-            movement.close_in(trial, squad, enemy)
+            movement.close_in(trial := Play(state), squad, enemy)
             after = trial.state
             return odds_of(after, declared(after, after.units[squad.id], enemy), "After a charge.")
         everyone = replace(
@@ -119,15 +124,13 @@ class Skirmish(RuleSet):
 
 
 def _could_attack_after_a_move(state: State, squad: Unit) -> bool:
+    reach = squad_type(squad).move + squad_type(squad).range
     for enemy in state.living(other(squad.side)):
-        if within(
-            least_gap(squad.models, enemy.models), squad_type(squad).move + squad_type(squad).range
-        ):
-            trial = Play(state, ScriptedDice([]))
-            if allowed(movement.move, trial, o.Move((squad.id,), o.Toward(enemy.id))) and allowed(
-                attack.check_attack, trial.state, trial.state.units[squad.id], enemy
-            ):
-                return True
+        trial, order = Play(state), o.Move((squad.id,), o.Toward(enemy.id))
+        near = within(least_gap(squad.models, enemy.models), reach)
+        moved = near and allowed(movement.move, trial, order)
+        if moved and allowed(attack.check_attack, trial.state, trial.state.units[squad.id], enemy):
+            return True
     return False
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.core.army import Army, UnitEntry
+from engine.core.army import UnitEntry
 from engine.core.parts import Status
 from engine.core.play import Play
 from engine.core.profiles import Profile, SquadType
@@ -108,13 +108,6 @@ def muster(scenario: Scenario, entry: UnitEntry, number: int, side: Side) -> Uni
         traits=(SCORING.word,) if victory_of(scenario).uses_scoring else (),
         squad=squad,
     )
-
-
-def check_army(scenario: Scenario, army: Army) -> None:
-    if scenario.squads is not None and len(army.unit) != scenario.squads:
-        raise BadSetup(
-            f"{scenario.name} takes {count(scenario.squads, 'squad')} a side, not {len(army.unit)}."
-        )
 
 
 def describe(squad: Unit) -> list[str]:

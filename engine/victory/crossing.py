@@ -56,7 +56,7 @@ class Crossing(Victory, Struct, frozen=True, tag="crossing", tag_field="kind"):
         return Result(self.defender, reason)
 
     def final_result(self, state: State) -> Result:
-        there = self._in_the_zone(state)
+        there = [u for u in state.living(self.attacker) if u.has(SCORING) and is_across(state, u)]
         if across := [unit.title for unit in there if scores(unit)]:
             return Result(self.attacker, f"{listed(across)} got across.")
         in_vain = (
@@ -93,10 +93,6 @@ class Crossing(Victory, Struct, frozen=True, tag="crossing", tag_field="kind"):
 
     def is_flagged(self, unit: Unit) -> bool:
         return unit.side == self.attacker and scores(unit)
-
-    def _in_the_zone(self, state: State) -> list[Unit]:
-        attackers = state.living(self.attacker)
-        return [unit for unit in attackers if unit.has(SCORING) and is_across(state, unit)]
 
 
 def is_across(state: State, unit: Unit) -> bool:
