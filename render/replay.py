@@ -1,15 +1,18 @@
-"""A whole game as an animation that fits an upload limit."""
+"""A whole game as an animation that fits an upload limit, or as a page to step through."""
 
-from collections.abc import Iterable, Sequence
+from base64 import b64encode
+from collections.abc import Iterable, Iterator, Sequence
+from html import escape
 from io import BytesIO
 from statistics import fmean
 
 from PIL import Image
 
-from engine.core.scene import Fallen, Kind, Scene
+from engine.core.scene import Event, Fallen, Kind, Scene
 from render.names import Names
 from render.paint.palette import NIGHT
-from render.picture import HEIGHT, WIDTH, draw
+from render.picture import HEIGHT, WIDTH, draw, picture
+from render.words import alt_text, roll_in_words
 
 HEADER_BYTES = 44
 FRAME_BYTES = 24  # besides the still
@@ -26,12 +29,23 @@ TURNING_POINTS: frozenset[Kind] = frozenset(
 )
 TALK: frozenset[Kind] = frozenset(("notice", "declare", "suggestion", "board", "preview"))
 
-
-def _webp_still(image: Image.Image, quality: int) -> bytes:
-    """An RGB image as a lossy bitstream chunk, without the file around it."""
-    file = BytesIO()
-    image.save(file, "WEBP", quality=quality, method=0)
-    return file.getvalue()[12:]
+STYLE = """
+body { background: #111217; color: #eee; font: 16px/1.4 system-ui; max-width: 640px; margin: auto }
+nav { display: flex; gap: 8px; padding: 8px } input { flex: 1 } button { font-size: 20px }
+img { width: 100% } p { margin: 4px 8px }
+"""
+SCRIPT = """
+const slides = document.querySelectorAll("section"), at = document.querySelector("input");
+function step(by) {
+  at.value = Number(at.value) + by;
+  slides.forEach((slide, number) => slide.hidden = number != at.value);
+}
+at.max = slides.length - 1;
+onkeydown = event => {
+  if (event.target != at) step({ArrowLeft: -1, ArrowRight: 1}[event.key] ?? 0);
+};
+step(0);
+"""
 
 
 def _webp_file(frames: Iterable[tuple[bytes, int]], size: tuple[int, int]) -> bytes:
@@ -67,8 +81,7 @@ def animation(scenes: Sequence[Scene], names: Names, limit: int) -> bytes:
     if not scenes:
         raise ValueError("there are no scenes to animate")
     room, ranking = limit - HEADER_BYTES, _by_importance(scenes)
-    reduction = _reduction(scenes, names, room)
-    for attempt in (reduction, *LAST_RESORTS):
+    for attempt in (_reduction(scenes, names, room), *LAST_RESORTS):
         stills: dict[int, bytes] = {}
         left = room
         for n in ranking:
@@ -119,10 +132,42 @@ def _size(reduction: int) -> tuple[int, int]:
 
 
 def _frame(scene: Scene, names: Names, reduction: int) -> bytes:
+    """A picture as a lossy bitstream chunk, without the file around it."""
     image = draw(scene, names).image().convert("RGB").reduce(reduction)
     width, height = _size(reduction)
     if image.height > height + 1:
         image = image.resize((width * height // image.height, height), Image.Resampling.BILINEAR)
     frame = Image.new("RGB", (width, height), NIGHT)
     frame.paste(image, ((width - image.width) // 2, 0))
-    return _webp_still(frame, QUALITY)
+    file = BytesIO()
+    frame.save(file, "WEBP", quality=QUALITY, method=0)
+    return file.getvalue()[12:]
+
+
+def slides(events: Sequence[Event], names: Names) -> str:
+    """One web page, with its pictures inside it."""
+    sections: list[list[str]] = []
+    for event in events:
+        if event.pictured or not sections:
+            png = b64encode(picture(event.scene, names)).decode()
+            alt = escape(alt_text(event.scene, names))
+            sections.append([f'<img src="data:image/png;base64,{png}" alt="{alt}">'])
+        sections[-1] += (f"<p>{escape(names.fill(line))}</p>" for line in _lines(event))
+    title = escape(f"{events[0].scene.title}: {names.west} v {names.east}")
+    return (
+        '<!doctype html><html lang="en"><meta charset="utf-8">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        f"<title>{title}</title><style>{STYLE}</style>"
+        '<nav><button onclick="step(-1)" aria-label="Back">◀</button>'
+        '<input type="range" min="0" value="0" oninput="step(0)" aria-label="Event">'
+        '<button onclick="step(1)" aria-label="Next">▶</button></nav>\n'
+        + "\n".join(f"<section hidden>{''.join(parts)}</section>" for parts in sections)
+        + f"<script>{SCRIPT}</script>"
+    )
+
+
+def _lines(event: Event) -> Iterator[str]:
+    yield ": ".join(filter(None, (event.scene.headline, event.scene.outcome)))
+    yield from [f"“{event.story}”"] if event.story else []
+    yield from map(roll_in_words, event.scene.rolls)
+    yield from event.details

@@ -62,7 +62,7 @@ def roll_in_words(roll: Roll) -> str:
         label += f" ({', '.join(notes)})"
     if roll.itemised:
         results = [f"{die.face} → {die.result}" for die in roll.dice]
-        return f"{label}: {', '.join(_tallied(results, ' ×'))}"
+        return f"{label}: {', '.join(_tallied(results))}"
     line = f"{label}: {_dice(roll.dice) or 'no dice'}"
     return f"{line} → {roll.outcome}" if roll.outcome else line
 
@@ -94,7 +94,7 @@ def position_in_words(scene: Scene, names: Names) -> list[str]:
 
 def _dice(dice: Sequence[Die]) -> str:
     if any(die.against is not None for die in dice):
-        return ", ".join(_tallied([_paired(die) for die in dice], " ×"))
+        return ", ".join(_tallied([_paired(die) for die in dice]))
     if lost := [die.face for die in dice if die.verdict == "lost"]:
         kept = _dice([die for die in dice if die.verdict != "lost"])
         return " | ".join(filter(None, (f"({_in_turn(lost)} lost)", kept)))
@@ -118,10 +118,10 @@ def _by_face(faces: Sequence[int]) -> str:
     return " ".join(f"{face}×{n}" for face, n in sorted(Counter(faces).items(), reverse=True))
 
 
-def _tallied(items: list[str], times: str) -> list[str]:
+def _tallied(items: list[str]) -> list[str]:
     if len(items) <= MOST_DICE_LISTED:
         return items
-    return [f"{item}{times}{n}" if n > 1 else item for item, n in Counter(items).items()]
+    return [f"{item} ×{n}" if n > 1 else item for item, n in Counter(items).items()]
 
 
 def _paired(die: Die) -> str:

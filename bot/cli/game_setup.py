@@ -54,11 +54,8 @@ def scenario_source(name: str) -> bytes:
 
 def read_file(path: Path) -> bytes:
     """Never more than is needed to see that it is too large."""
-    try:
-        with path.open("rb") as file:
-            return file.read(LARGEST_UPLOAD + 1)
-    except OSError as error:
-        raise BadSetup(f"{path}: {error.strerror}.") from None
+    with path.open("rb") as file:
+        return file.read(LARGEST_UPLOAD + 1)
 
 
 def _file(name: str) -> bytes | None:

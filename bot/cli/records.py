@@ -9,6 +9,7 @@ from engine.core.prose import count
 from engine.core.refusals import BadSetup
 from engine.core.sides import told_apart
 from engine.formats import records
+from render.names import Names
 
 RecordArgument = Annotated[Path, typer.Argument(help="A file from /game record.")]
 UPLOAD_LIMIT = 10 * 1024 * 1024
@@ -44,9 +45,7 @@ def replay(
 
     Example: warpost replay game-12.json -o game-12.html
     """
-    from render.names import Names
-    from render.replay import animation
-    from render.slides import slides
+    from render.replay import animation, slides
 
     game = records.read_record(record.read_bytes())
     names, out = Names(*told_apart(game.west, game.east)), out or Path(f"game-{game.game}.webp")

@@ -1,34 +1,23 @@
-"""How the sides are told apart: west is light and round, east is dark and square."""
+"""The colours that carry meaning: each side's livery, and each kind of event's look."""
 
 from typing import NamedTuple
 
+from engine.core.scene import Kind
 from engine.core.sides import Side
+from render.paint import palette as p
 from render.paint.lettering import Plate
-from render.paint.palette import (
-    BLUE,
-    EAST_GROUND,
-    INK,
-    IVORY,
-    NAVY,
-    NIGHT,
-    SKY,
-    TAN,
-    UMBER,
-    WEST_GROUND,
-    WHITE,
-    Colour,
-    Ramp,
-)
 from render.paint.sketch import rounded
 
 
 class Livery(NamedTuple):
-    base: Colour
-    rim: Colour
-    coat: Colour  # a figure's main colour, which stands out against the base
-    trim: Colour
-    shade: Colour  # a darker base colour
-    ground: Ramp
+    """How the sides are told apart: west is light and round, east is dark and square."""
+
+    base: p.Colour
+    rim: p.Colour
+    coat: p.Colour  # a figure's main colour, which stands out against the base
+    trim: p.Colour
+    shade: p.Colour  # a darker base colour
+    ground: p.Ramp
     plate: Plate
     quiet_plate: Plate  # for a bystander
     round: bool
@@ -41,25 +30,70 @@ class Livery(NamedTuple):
 
 LIVERIES: dict[Side, Livery] = {
     "west": Livery(
-        base=IVORY,
-        rim=WHITE,
-        coat=UMBER,
-        trim=TAN,
-        shade=TAN,
-        ground=WEST_GROUND,
-        plate=Plate(IVORY, INK, None, 20),
-        quiet_plate=Plate(NIGHT, IVORY, TAN, 20),
+        base=p.IVORY,
+        rim=p.WHITE,
+        coat=p.UMBER,
+        trim=p.TAN,
+        shade=p.TAN,
+        ground=p.WEST_GROUND,
+        plate=Plate(p.IVORY, p.INK, None, 20),
+        quiet_plate=Plate(p.NIGHT, p.IVORY, p.TAN, 20),
         round=True,
     ),
     "east": Livery(
-        base=BLUE,
-        rim=SKY,
-        coat=WHITE,
-        trim=SKY,
-        shade=NAVY,
-        ground=EAST_GROUND,
-        plate=Plate(BLUE, WHITE, SKY, 4),
-        quiet_plate=Plate(NIGHT, SKY, BLUE, 4),
+        base=p.BLUE,
+        rim=p.SKY,
+        coat=p.WHITE,
+        trim=p.SKY,
+        shade=p.NAVY,
+        ground=p.EAST_GROUND,
+        plate=Plate(p.BLUE, p.WHITE, p.SKY, 4),
+        quiet_plate=Plate(p.NIGHT, p.SKY, p.BLUE, 4),
         round=False,
     ),
+}
+
+MOVING, SHOOTING, FIGHTING, MISHAP = p.MINT, p.GOLD, p.FLAME, p.VIOLET
+
+
+class Look(NamedTuple):
+    """How an event is announced: its name, its colour, and a sign over the unit."""
+
+    name: str
+    colour: p.Colour
+    sign: str = ""
+
+
+LOOKS: dict[Kind, Look] = {
+    "board": Look("BOARD", p.STEEL),
+    "preview": Look("PREVIEW", p.SKY),
+    "start": Look("NEW GAME", p.STEEL),
+    "deploy": Look("DEPLOY", MOVING),
+    "turn": Look("NEW TURN", p.STEEL),
+    "move": Look("MOVE", MOVING),
+    "run": Look("RUN", MOVING),
+    "charge": Look("CHARGE", FIGHTING),
+    "declare": Look("DECLARED", SHOOTING),
+    "attack": Look("ATTACK", FIGHTING),
+    "critical-miss": Look("CRITICAL MISS", MISHAP),
+    "suggestion": Look("SUGGESTION", MISHAP, "?"),
+    "dispute": Look("DISPUTE", MISHAP, "?!"),
+    "mishap": Look("MISHAP", MISHAP, "!"),
+    "shoot": Look("FIRE", SHOOTING),
+    "fight": Look("FIGHT", FIGHTING),
+    "nerve": Look("NERVE", MISHAP, "?"),
+    "flee": Look("FLEE", MISHAP, "!"),
+    "shunt": Look("SHUNT", FIGHTING),
+    "fling": Look("FLUNG", FIGHTING),
+    "lava": Look("LAVA", FIGHTING),
+    "split": Look("SPLIT", MISHAP, "÷"),
+    "run-over": Look("RUN OVER", FIGHTING),
+    "explosion": Look("EXPLOSION", FIGHTING),
+    "blockade-hit": Look("BLOCKADE", SHOOTING),
+    "blockade-wrecked": Look("WRECKED", SHOOTING),
+    "orbital-strike": Look("FROM ORBIT", p.SKY),
+    "join": Look("COMMAND", MOVING, "+"),
+    "transport": Look("TRANSPORT", MOVING),
+    "notice": Look("NOTICE", p.STEEL),
+    "result": Look("RESULT", p.GOLD),
 }

@@ -129,10 +129,7 @@ class Canvas:
 
     def frame(self, box: Box, colour: Colour, width: int) -> None:
         left, top, right, bottom = box
-        self.fill(Box(left, top, right, top + width), colour)
-        self.fill(Box(left, bottom - width, right, bottom), colour)
-        self.fill(Box(left, top, left + width, bottom), colour)
-        self.fill(Box(right - width, top, right, bottom), colour)
+        self.pen.rectangle((left, top, right - 1, bottom - 1), None, index(colour), width)
 
     def recolour(self, box: Box, table: bytes, mask: Image.Image | None = None) -> None:
         """Pass part of the picture through a look-up table. A mask is the size of the box."""

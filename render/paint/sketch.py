@@ -43,19 +43,20 @@ class Sketch:
         self._shift = shift
 
     def shape(self, points: Sequence[Pixel], colour: Colour, *, edged: bool = True) -> None:
-        corners = [self._place(point) for point in points]
         if edged and self.outline:
-            self._trace([*corners, corners[0]], INK, 2 * self.outline * self._scale)
+            self.line([*points, points[0]], INK, 2 * self.outline, edged=False)
+        corners = [self._place(point) for point in points]
         self._pens[0].polygon(corners, colour)
         self._pens[1].polygon(corners, 255)
 
     def line(
         self, points: Sequence[Pixel], colour: Colour, width: float, *, edged: bool = True
     ) -> None:
-        corners = [self._place(point) for point in points]
         if edged and self.outline:
-            self._trace(corners, INK, (width + 2 * self.outline) * self._scale)
-        self._trace(corners, colour, width * self._scale)
+            self.line(points, INK, width + 2 * self.outline, edged=False)
+        corners = [self._place(point) for point in points]
+        trace(self._pens[0], corners, width * self._scale, colour)
+        trace(self._pens[1], corners, width * self._scale, 255)
 
     def disc(self, centre: Pixel, radius: float, colour: Colour, *, edged: bool = True) -> None:
         self.line([centre], colour, 2 * radius, edged=edged)
@@ -88,13 +89,14 @@ class Sketch:
             self._origin[1] + y + self._shift[1] * self._unit,
         )
 
-    def _trace(self, corners: Sequence[Pixel], colour: Colour, width: float) -> None:
-        inks: tuple[Colour | int, ...] = (colour, 255)
-        for pen, ink in zip(self._pens, inks, strict=True):
-            if len(corners) > 1:
-                pen.line(corners, ink, max(round(width), 1))
-            for corner in corners:
-                pen.circle(corner, max(width / 2 - 0.5, 0), ink)
+
+def trace(
+    pen: ImageDraw.ImageDraw, corners: Sequence[Pixel], width: float, ink: Colour | int
+) -> None:
+    """A line with round joints and ends."""
+    pen.line(corners, ink, max(round(width), 1))
+    for corner in corners:
+        pen.circle(corner, max(width / 2 - 0.5, 0), ink)
 
 
 def arc(

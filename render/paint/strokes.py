@@ -8,6 +8,7 @@ from PIL import Image, ImageDraw
 
 from render.paint.canvas import Box, Canvas, Pixel, bounds
 from render.paint.palette import INK, Colour, blend
+from render.paint.sketch import trace
 
 # One plane of coverage holds both: nothing below EDGE, ink at it, and the colour at 255.
 EDGE = 64
@@ -21,11 +22,11 @@ class Strokes:
 
     def __init__(self, colour: Colour) -> None:
         self.colour = colour
-        self.lines: list[tuple[Sequence[Pixel], float]] = []
+        self._lines: list[tuple[Sequence[Pixel], float]] = []
         self._shapes: list[Sequence[Pixel]] = []
 
     def line(self, points: Sequence[Pixel], width: float) -> None:
-        self.lines.append((points, width))
+        self._lines.append((points, width))
 
     def shape(self, points: Sequence[Pixel]) -> None:
         self._shapes.append(points)
@@ -55,9 +56,9 @@ class Strokes:
         return shaft
 
     def lay(self, canvas: Canvas) -> None:
-        if not self.lines:
+        if not self._lines:
             return
-        box = bounds([_extent(points, width) for points, width in self.lines]).clipped(canvas.box)
+        box = bounds([_extent(points, width) for points, width in self._lines]).clipped(canvas.box)
         if box.empty:
             return
         plane = Image.new("L", (box.width * ZOOM, box.height * ZOOM))
@@ -66,12 +67,12 @@ class Strokes:
         def zoomed(points: Sequence[Pixel]) -> list[Pixel]:
             return [((x - box.left) * ZOOM, (y - box.top) * ZOOM) for x, y in points]
 
-        lines = [(zoomed(points), width) for points, width in self.lines]
+        lines = [(zoomed(points), width) for points, width in self._lines]
         for corners, width in lines:
-            _trace(pen, corners, (width + 2 * EDGE_WIDTH) * ZOOM, EDGE)
+            trace(pen, corners, (width + 2 * EDGE_WIDTH) * ZOOM, EDGE)
         for corners, width in lines:
             if width:
-                _trace(pen, corners, width * ZOOM, 255)
+                trace(pen, corners, width * ZOOM, 255)
         for points in self._shapes:
             pen.polygon(zoomed(points), 255)
         coverage = plane.reduce(ZOOM)
@@ -116,9 +117,3 @@ def _extent(points: Sequence[Pixel], width: float) -> Box:
     xs, ys = zip(*points, strict=True)
     box = Box(int(min(xs)), int(min(ys)), int(max(xs)), int(max(ys)))
     return box.grown(int(width / 2) + EDGE_WIDTH + 2)
-
-
-def _trace(pen: ImageDraw.ImageDraw, corners: list[Pixel], width: float, level: int) -> None:
-    pen.line(corners, level, round(width))
-    for corner in corners:
-        pen.circle(corner, width / 2 - 0.5, level)

@@ -6,8 +6,7 @@ from typing import NamedTuple
 from engine.core.scene import Group, Scene
 from engine.core.sides import SIDES
 from render.art.effects import flag
-from render.art.livery import LIVERIES
-from render.looks import LOOKS
+from render.art.livery import LIVERIES, LOOKS
 from render.names import Names
 from render.paint.canvas import Box, Canvas, Sprite
 from render.paint.lettering import SMALL, Plate, lettering, plate, shortened, width_of, wrapped

@@ -53,10 +53,8 @@ def _turn(canvas: Canvas, box: Box, scene: Scene) -> None:
 def _player(
     canvas: Canvas, left: int, right: int, middle: int, scene: Scene, names: Names, side: Side
 ) -> None:
-    groups = [group for group in scene.groups if group.side == side]
     canvas.centre(model(scene.emblem, side, 37, 0), (left + 20, middle))
-    strength = f"{sum(group.left for group in groups)} left"
-    right = canvas.end(lettering(strength, SMALL, STEEL), right, middle).left - 12
+    right = canvas.end(lettering(f"{scene.left(side)} left", SMALL, STEEL), right, middle).left - 12
     playing = side == scene.side and not scene.winner
     room = right - left - 50 - 40 * playing
     name = names.fitted(lambda whole: shortened(whole, 38, room)).of(side)

@@ -7,9 +7,8 @@ from engine.core.scene import Aim, Blow, Fallen, Flight, Fumble, Trail
 from engine.core.sides import SIDES
 from render.action import pieces_of
 from render.art.effects import badge, bracket, spark
-from render.art.livery import LIVERIES
+from render.art.livery import FIGHTING, LIVERIES, LOOKS, SHOOTING
 from render.art.models import fallen
-from render.looks import FIGHTING, LOOKS, SHOOTING
 from render.paint.canvas import Box, bounds
 from render.paint.lettering import Plate, plate
 from render.paint.palette import RED, WHITE

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from engine.core.prose import inches
 from engine.core.scene import Flight, Trail
 from render.action import pieces_of
+from render.art.livery import FIGHTING, LOOKS, MISHAP, MOVING
 from render.art.models import ghost
-from render.looks import FIGHTING, LOOKS, MISHAP, MOVING
 from render.paint.canvas import Box, Pixel, bounds
 from render.paint.palette import INK, WHITE, Colour, index
 from render.paint.strokes import along, length, paces, part

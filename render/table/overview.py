@@ -7,13 +7,12 @@ from PIL import Image
 
 from engine.core.scene import Blow, Group, Piece, Reach, Scene, Trail
 from engine.core.sides import Side
-from render.art.livery import LIVERIES
+from render.art.livery import LIVERIES, MOVING, SHOOTING
 from render.art.models import model
-from render.looks import MOVING, SHOOTING
 from render.paint.canvas import Box, Canvas, Depiction, Sprite, bounds
 from render.paint.lettering import PLATE_HEIGHT, plate
 from render.paint.palette import INK, WHITE
-from render.paint.strokes import Strokes, length
+from render.paint.strokes import length
 from render.table.areas import draw_reaches
 from render.table.camera import Camera
 from render.table.labels import draw_labels
@@ -32,14 +31,13 @@ def overview(scene: Scene, camera: Camera, close_ups: Sequence[Camera]) -> Canva
         for group in scene.groups
         if group.pieces
     ]
-    _arrows(canvas, camera, scene)
+    _arrows(stage)
     frames = [camera.box(close_up.sees).clipped(canvas.box) for close_up in close_ups]
     for frame in frames:
         canvas.frame(frame.grown(1), INK, 6)
         canvas.frame(frame, WHITE, 4)
+        stage.ground.bar(frame)
     if reaches:
-        for frame in frames:
-            stage.ground.bar(frame)
         draw_labels(canvas, stage.ground, stage.labels)
     else:
         _numbers(canvas, units, frames)
@@ -65,18 +63,16 @@ def _unit(
     return Sprite(indices, mask, Depiction("unit")), whole.left, whole.top
 
 
-def _arrows(canvas: Canvas, camera: Camera, scene: Scene) -> None:
+def _arrows(stage: Stage) -> None:
     """Long moves and shots. The close-up shows short ones better."""
-    moves, shots = Strokes(MOVING), Strokes(SHOOTING)
-    paths = [(moves, mark.path) for mark in scene.marks if isinstance(mark, Trail)]
-    fire = [mark for mark in scene.marks if isinstance(mark, Blow) and mark.style == "shot"]
-    paths += [(shots, (blow.start, blow.end)) for blow in fire[:1]]
-    for strokes, points in paths:
-        path = [camera.pixel(point) for point in points]
+    marks = stage.scene.marks
+    paths = [(MOVING, mark.path) for mark in marks if isinstance(mark, Trail)]
+    fire = [mark for mark in marks if isinstance(mark, Blow) and mark.style == "shot"]
+    for colour, points in paths + [(SHOOTING, (blow.start, blow.end)) for blow in fire[:1]]:
+        path, arrow = [stage.camera.pixel(point) for point in points], stage.over.strokes(colour)
         if length(path) > 64:
-            strokes.line(strokes.head(path, 14), 3)
-    moves.lay(canvas)
-    shots.lay(canvas)
+            arrow.line(arrow.head(path, 14), 3)
+    stage.over.lay(stage.canvas)
 
 
 def _numbers(canvas: Canvas, units: Sequence[tuple[Group, Box]], frames: Sequence[Box]) -> None:

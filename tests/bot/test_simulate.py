@@ -79,7 +79,7 @@ def test_the_heat_map_is_brightest_where_most_fell():
 def test_a_mistake_is_one_line_before_any_game_is_played(
     warpost, monkeypatch, arguments, complaint
 ):
-    monkeypatch.delattr(games.Game, "steps")
+    monkeypatch.delattr(games.SimulatedGame, "steps")
     status, out, err = warpost(*QUICK, *arguments)
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert complaint in err

@@ -21,7 +21,7 @@ from engine.core.scene import (
     Trail,
 )
 from render.action import sunk
-from render.looks import LOOKS
+from render.art.livery import LOOKS
 from render.table.camera import Camera
 from render.table.view import view
 from tests.render.scenes import BLOCKADE, BRIDGE, named, scene, unit
