@@ -7,14 +7,19 @@ from typing import Literal
 from engine.battle.bridge.split import Split
 from engine.battle.characters import Join
 from engine.battle.vehicles.transports import Disembark, Embark
-from engine.computer import recruit, veteran
 from engine.computer.forces import Survey
-from engine.computer.goals import goal_of
+from engine.computer.goals.breaking_through import BreakThrough
+from engine.computer.goals.crossing import HoldTheLine
+from engine.computer.goals.goal import DefaultGoal, Goal
+from engine.computer.judgement import Judgement
+from engine.computer.levels import recruit, veteran
 from engine.computer.matchup_odds import expected_losses
 from engine.core import orders as o
 from engine.core.special_rules import CHARACTER, SCORING
 from engine.core.state import State
+from engine.core.victory import victory_of
 from engine.rulesets import rules_of
+from engine.victory.crossing import Crossing
 
 Level = Literal["recruit", "veteran"]
 
@@ -31,9 +36,18 @@ def choose(state: State, level: Level) -> o.Order:
         return _answer(survey)
     if state.deploying:
         return _deployment(survey)
-    orders = veteran.orders if level == "veteran" else recruit.orders
-    clinchers = goal_of(survey).clinchers()
-    return next(chain(clinchers, _unloading(survey), orders(survey)), o.End())
+    goal = _goal_of(survey)
+    orders = (veteran if level == "veteran" else recruit)(Judgement(survey, goal))
+    return next(chain(goal.clinchers(), _unloading(survey, goal), orders), o.End())
+
+
+def _goal_of(survey: Survey) -> Goal:
+    victory = victory_of(survey.state.scenario)
+    if not isinstance(victory, Crossing):
+        return DefaultGoal(survey, victory)
+    if victory.attacker == survey.side:
+        return BreakThrough(survey, victory)
+    return HoldTheLine(survey, victory)
 
 
 def _answer(survey: Survey) -> o.Order:
@@ -41,8 +55,7 @@ def _answer(survey: Survey) -> o.Order:
 
     So it never disputes, and no moderator is called to a game on its account.
     """
-    state = survey.state
-    fight_on = Split("fight")
+    state, fight_on = survey.state, Split("fight")
     if survey.offers(fight_on):
         (losses,) = expected_losses(rules_of(state).odds(state, fight_on))
         if losses.cost <= STRAYS_SPARED:
@@ -72,7 +85,7 @@ def _deployment(survey: Survey) -> o.Order:
     return max(pairings, key=claim) if pairings else usual
 
 
-def _unloading(survey: Survey) -> Iterator[o.Order]:
+def _unloading(survey: Survey, goal: Goal) -> Iterator[o.Order]:
     for transport in survey.ours:
-        if transport.passengers and goal_of(survey).unloads(transport):
+        if transport.passengers and goal.unloads(transport):
             yield from filter(survey.offers, (Disembark(u.id) for u in transport.passengers))

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal
 
 from engine import referee
@@ -31,11 +31,10 @@ FUMBLES = 0.02  # minifigs lost to Critical Misses in an attack, for each pair i
 class Force:
     """A unit on the table, with the characters that have joined it."""
 
-    def __init__(self, state: State, members: list[Unit], passengers: list[Unit]) -> None:
-        self._state = state
-        self.members = members
-        self.passengers = passengers
-        self.unit = members[0]
+    def __init__(self, state: State, unit: Unit) -> None:
+        self._state, self.unit = state, unit
+        self.members = members = state.party(unit)
+        self.passengers = [each for each in state.living() if each.inside == unit.id]
         self.id, self.side = self.unit.id, self.unit.side
         self.models = [model for member in members for model in member.models]
         self.tank = self.unit.has(TANK)
@@ -95,14 +94,11 @@ class Force:
     @cached_property
     def ranks(self) -> list[tuple[Rank, int]]:
         """Each kind of model as a practice rank, and how many there are, the commonest first."""
-        unit = self.unit
+        unit, profiles = self.unit, Counter(model.profile for model in self.models)
         traits = words_of(rule for rule in unit.rules if not rule.on_foot)
+        rank = partial(Rank, traits=traits, squad=unit.squad, status=type(unit.status))
         return [
-            (
-                Rank(profile, PRACTICE_RANK if n > 2 else 1, traits, unit.squad, type(unit.status)),
-                n,
-            )
-            for profile, n in Counter(model.profile for model in self.models).most_common()
+            (rank(each, PRACTICE_RANK if n > 2 else 1), n) for each, n in profiles.most_common()
         ]
 
     @cached_property
@@ -168,16 +164,7 @@ class Survey:
         self.ahead = state.table.zone(other(self.side))
         self.impassable = state.impassable
         self.options = referee.options(state)
-        living = state.living()
-        self.forces = {
-            unit.id: Force(
-                state,
-                [unit, *(each for each in living if each.joined == unit.id)],
-                [each for each in living if each.inside == unit.id],
-            )
-            for unit in living
-            if unit.on_table and unit.joined is None
-        }
+        self.forces = {u.id: Force(state, u) for u in state.on_table() if u.joined is None}
         for option in self.options:
             for number in o.units_of(option.order):
                 if number in self.forces:

@@ -2,19 +2,19 @@
 
 import math
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, partial
 from typing import NamedTuple
 
 from engine.battle.bridge.shunt import Shunt
 from engine.battle.vehicles.run_over import RunOver
 from engine.computer.estimates import ForceMatchup
-from engine.computer.forces import Foe, Force, Survey
-from engine.computer.goals import goal_of
+from engine.computer.forces import Force, Survey
+from engine.computer.goals.goal import Goal
 from engine.computer.matchup_odds import ExpectedLosses, expected_losses
 from engine.core import orders as o
 from engine.core.geometry import Point
 from engine.core.measuring import CONTACT
-from engine.core.sight import Barriers, sight
+from engine.core.sight import sight
 from engine.rulesets import rules_of
 
 NEXT_TURN = 0.4  # what a chance to attack counts for, for each turn that it is away
@@ -28,22 +28,14 @@ class RatedAttack(NamedTuple):
 
 
 class Judgement:
-    def __init__(self, survey: Survey) -> None:
-        self.survey, self.goal = survey, goal_of(survey)
-        self._matchups: dict[tuple[int, o.Target], ForceMatchup] = {}
-        self._worths: dict[o.Target, float] = {}
-        self._shortlists: dict[int, list[ForceMatchup]] = {}
-        self._attacks: dict[int, RatedAttack | None] = {}
-
-    def matchup(self, force: Force, foe: Foe) -> ForceMatchup:
-        if (key := (force.id, foe.id)) not in self._matchups:
-            self._matchups[key] = ForceMatchup(self.survey.rules, force, foe)
-        return self._matchups[key]
-
-    def worth(self, foe: Foe) -> float:
-        if foe.id not in self._worths:
-            self._worths[foe.id] = self.goal.worth(foe)
-        return self._worths[foe.id]
+    def __init__(self, survey: Survey, goal: Goal) -> None:
+        self.survey, self.goal = survey, goal
+        # One position is judged, so each of these is worked out once.
+        self.matchup = cache(partial(ForceMatchup, survey.rules))
+        self.worth = cache(self.goal.worth)
+        self.best_attack = cache(self._best_attack)
+        self._targets = cache(self._shortlist)
+        self._sight = sight(survey.state)
 
     def gain(self, matchup: ForceMatchup, losses: ExpectedLosses) -> float:
         """For the attacker, whichever side that is."""
@@ -54,13 +46,11 @@ class Judgement:
         cost = lost and lost / len(force.models) * self.worth(force)
         return daring * harm - cost
 
-    def best_attack(self, force: Force) -> RatedAttack | None:
+    def _best_attack(self, force: Force) -> RatedAttack | None:
         """The best of the attacks that it may make now, if any does more good than harm."""
-        if force.id not in self._attacks:
-            attacks = (RatedAttack(self._merit(force, order), order) for order in force.assaults)
-            worthwhile = (attack for attack in attacks if attack.merit > 0)
-            self._attacks[force.id] = max(worthwhile, key=lambda each: each.merit, default=None)
-        return self._attacks[force.id]
+        attacks = (RatedAttack(self._merit(force, order), order) for order in force.assaults)
+        worthwhile = (attack for attack in attacks if attack.merit > 0)
+        return max(worthwhile, key=lambda each: each.merit, default=None)
 
     def attack_from(self, force: Force, centre: Point, *, fast: bool) -> float:
         """What it could do this turn after moving there."""
@@ -68,7 +58,7 @@ class Judgement:
         # Only a tank minds how far it went, and only whether that was over half its Move.
         moved = force.pace if fast and force.tank else force.pace / 2
         best = 0.0
-        for matchup in self._ours(force):
+        for matchup in self.against_each_foe(force):
             gap = matchup.gap_from(centre)
             if gap <= force.reach["range"] and matchup in self._targets(force):
                 gain = self.gain(matchup, matchup.fire(gap, moved))
@@ -105,20 +95,13 @@ class Judgement:
             total += max(0, *(self.gain(theirs, losses) for losses in options))
         return total
 
-    @cached_property
-    def _sight(self) -> Barriers:
-        return sight(self.survey.state)
-
-    def _ours(self, force: Force) -> Iterator[ForceMatchup]:
+    def against_each_foe(self, force: Force) -> Iterator[ForceMatchup]:
         return (self.matchup(force, foe) for foe in self.survey.foes.values())
 
-    def _targets(self, force: Force) -> list[ForceMatchup]:
+    def _shortlist(self, force: Force) -> list[ForceMatchup]:
         """The foes worth planning for: the nearest, allowing for what each is worth."""
-        if force.id not in self._shortlists:
-            wanted = (each for each in self._ours(force) if self.worth(each.foe) > 0)
-            ranked = sorted(wanted, key=lambda m: (m.gap + force.pace) / self.worth(m.foe))
-            self._shortlists[force.id] = ranked[:TARGETS]
-        return self._shortlists[force.id]
+        wanted = (each for each in self.against_each_foe(force) if self.worth(each.foe) > 0)
+        return sorted(wanted, key=lambda m: (m.gap + force.pace) / self.worth(m.foe))[:TARGETS]
 
     def _chance(self, matchup: ForceMatchup, centre: Point) -> float:
         """Of attacking this foe later. It fades with the distance, and so draws the force on."""

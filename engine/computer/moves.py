@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from itertools import product
+from operator import attrgetter
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -163,10 +164,10 @@ def _onward(judgement: Judgement, force: Force) -> Iterator[PlannedMove]:
         yield from filter(None, [_tried(survey, force, ways[0])])
     if force.reach["range"] and force.tank:
         slowly = _shortened(force.centre, ways[0], force.pace / 2 - 0.05)
-        yield from _open_courses(judgement, force, [slowly])
+        yield from _open_courses(survey, force, [slowly])
     if SHUFFLE < (stride := goal.stride(force)) < force.pace:
         abreast = _shortened(force.centre, ways[0], stride)
-        if open_course := list(_open_courses(judgement, force, [abreast])):
+        if open_course := list(_open_courses(survey, force, [abreast])):
             yield from open_course
         elif course := _tried(survey, force, abreast):
             yield course._replace(unfinished=False)
@@ -176,20 +177,16 @@ def _asides(judgement: Judgement, force: Force) -> Iterator[PlannedMove]:
     """Up to the nearest foes, to the range at which all its guns tell, and away from danger."""
     centre, pace = force.centre, force.pace
     places: list[o.Destination] = []
-    matchups = (judgement.matchup(force, foe) for foe in judgement.survey.foes.values())
-    for matchup in sorted(matchups, key=lambda each: each.gap)[:NEAREST_FOES]:
+    for matchup in sorted(judgement.against_each_foe(force), key=attrgetter("gap"))[:NEAREST_FOES]:
         firing_gap = min(force.reach["range"], CLOSE_RANGE) - 2 * matchup.depth - 0.5
         gaps = (TOE_TO_TOE, max(firing_gap, TOE_TO_TOE))
         for step in sorted({min(max(matchup.gap - gap, -pace), pace) for gap in gaps}):
             places.append(_shortened(centre, o.Spot(matchup.mark), step))
     if judgement.goal.caution(force) and judgement.danger(force, centre):
         places += map(o.Heading, BEARINGS)
-    return _open_courses(judgement, force, places)
+    return _open_courses(judgement.survey, force, places)
 
 
-def _open_courses(
-    judgement: Judgement, force: Force, places: list[o.Destination]
-) -> Iterator[PlannedMove]:
-    survey = judgement.survey
+def _open_courses(survey: Survey, force: Force, places: list[Destination]) -> Iterator[PlannedMove]:
     courses = (_straight(survey, force, to, force.pace) for to in places)
     return (each for each in courses if each and not _is_taken(survey, force, each.end))

@@ -18,9 +18,9 @@ from engine.core.refusals import Illegal
 from engine.core.sight import walls
 from engine.core.state import State
 from engine.core.units import Model, ModelKey
-from engine.movement.contact import Approaches, ChargeTarget, Flood, Pair, berths, usable
+from engine.movement.contact import Approaches, ChargeTarget, Flood, Pair
 from engine.movement.ground import Ground
-from engine.movement.manoeuvre import ARMS_LENGTH, Manoeuvre, began_together, linchpins, link_up
+from engine.movement.manoeuvre import ARMS_LENGTH, Manoeuvre, linchpins, link_up
 from engine.movement.plan import (
     HAIR,
     Disc,
@@ -38,6 +38,8 @@ from engine.movement.routing import way_to
 SHY = CONTACT + HAIR  # chargers keep this far from other enemies where they can
 LEADERS_TRIED = 8  # before the unit is taken to be unable to follow any
 
+BERTH_GAP = 0.05
+BERTHS = 24  # round one base; a multiple of six, since six bases fit round one of their size
 BERTH_EFFORT = 30  # the steps of search that one charger's way to one place is worth
 BERTHS_TRIED = 3  # the places that a charger tries
 FAILURES = 9  # after which a place is taken to be cut off from all
@@ -76,10 +78,6 @@ class Chargers:
         obstacles = self.ground.obstacles(min(radii), flies=self.flies)
         return Flood(obstacles, starts, max(allowances) + HAIR)
 
-    @cached_property
-    def _together(self) -> bool:
-        return began_together(self.movers)
-
     def first_contacts(
         self, movers: Sequence[Mover], pairs: Sequence[Pair]
     ) -> Iterator[FirstContact]:
@@ -90,7 +88,7 @@ class Chargers:
         for leader, path in islice(approaches.nearest_first(pairs), LEADERS_TRIED):
             for mover in move.movers:
                 move.put(mover, path if mover is leader else (mover.start,))
-            if not self._together or link_up(move, leader, ARMS_LENGTH) is None:
+            if not move.began_together or link_up(move, leader, ARMS_LENGTH) is None:
                 yield FirstContact(leader, dict(move.paths))
             else:
                 approaches.give_up_on(path)
@@ -167,7 +165,6 @@ def plan_charge(
 
 def _pile_in(move: Manoeuvre, target: ChargeTarget, front: Mapping[ModelKey, Path]) -> Plan | None:
     """Bring up the rest of the unit, around the models whose paths into contact are settled."""
-    together = began_together(move.movers)
     in_contact = [mover for mover in move.movers if mover.key in front]
 
     def attempt(fixed: set[ModelKey]) -> Plan | None:
@@ -176,13 +173,13 @@ def _pile_in(move: Manoeuvre, target: ChargeTarget, front: Mapping[ModelKey, Pat
             if mover.key in fixed:
                 move.put(mover, front.get(mover.key, (mover.start,)))
         if _wrap_round(move, target, in_contact) and not (
-            together and link_up(move, in_contact[0], ARMS_LENGTH, fixed)
+            move.began_together and link_up(move, in_contact[0], ARMS_LENGTH, fixed)
         ):
             return move.plan()
         return None
 
     plan = attempt(set(front))
-    if not plan and together and len(front) > 1:
+    if not plan and move.began_together and len(front) > 1:
         return attempt(linchpins(move.movers, front))
     return plan
 
@@ -236,9 +233,9 @@ def _into_contact(
     able = sorted(nearest_mark, key=lambda mover: nearest_mark[mover][0])
     for mover in able:
         _take_a_berth(move, mover, failures)
-    for mover in reversed(able):
-        if mover.key not in move.paths:
-            _go_straight_in(move, mover, nearest_mark[mover][1])
+    for mover in reversed(able):  # one that can only just reach may do so between two berths
+        if mover.key not in move.paths and (way := move.straight_in(mover, nearest_mark[mover][1])):
+            move.put(mover, way)
     return [mover for mover in able if mover.key in move.paths]
 
 
@@ -248,15 +245,16 @@ def _packed(move: Manoeuvre, marks: Sequence[Disc], radius: float, leader: Point
         return []
     x, y, _ = min(marks, key=lambda mark: math.dist(mark[:2], leader) - mark[2])
     bearing = Point(x, y).bearing_to(leader)
-    free = [
-        berth
-        for mark in marks
-        for berth in berths(move.room, mark, radius, bearing)
-        if move.walls.clear(berth, Point(mark[0], mark[1]))
+    on_rings = [
+        berth.rounded()
+        for x, y, size in marks
+        for berth in move.room.on_ring((x, y, size + radius + BERTH_GAP), radius, bearing, BERTHS)
+        if move.walls.clear(berth, Point(x, y))
     ]
     packed: list[Point] = []
-    for berth in sorted(usable(move.room, free, radius), key=lambda at: math.dist(at, leader)):
-        if all(math.dist(berth, other) >= 2 * radius for other in reversed(packed)):
+    for berth in sorted(on_rings, key=lambda at: math.dist(at, leader)):
+        apart = all(math.dist(berth, other) >= 2 * radius for other in reversed(packed))
+        if apart and move.room.is_free(berth, radius):
             packed.append(berth)
     return packed
 
@@ -273,10 +271,3 @@ def _take_a_berth(move: Manoeuvre, mover: Mover, failures: dict[Point, int]) -> 
         failures[berth] += 1
         if failures[berth] == FAILURES:
             del failures[berth]
-
-
-def _go_straight_in(move: Manoeuvre, mover: Mover, mark: Disc) -> None:
-    """A charger that can only just reach the enemy may do so between two unused places."""
-    flush = step(Point(*mark[:2]), mover.start, mark[2] + mover.radius + HAIR)
-    if path := move.into_contact(mover, (mover.start, flush), mark):
-        move.put(mover, path)

@@ -5,18 +5,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from operator import itemgetter
 
-from engine.core.geometry import EPSILON, Point, Rect
+from engine.core.geometry import EPSILON, Point, Rect, box_of
 from engine.core.measuring import CONTACT
 from engine.core.units import Model
-from engine.movement.ground import box_around, disc
+from engine.movement.ground import disc
 from engine.movement.lattice import Lattice, reaching_into
 from engine.movement.manoeuvre import Manoeuvre
 from engine.movement.plan import HAIR, Disc, Mover, Path, step
-from engine.movement.room import PITCH, Room
+from engine.movement.room import PITCH
 from engine.movement.routing import Obstacles, shortest_way
-
-BERTH_GAP = 0.05
-BERTHS = 24  # round one base; a multiple of six, since six bases fit round one of their size
 
 Pair = tuple[float, Mover, Disc]  # a charger and a mark, after the gap between them
 
@@ -62,17 +59,6 @@ class ChargeTarget:
                 if x * x + y * y <= limit * limit:
                     pairs.append((math.hypot(x, y) - size - radius, mover, mark))
         return sorted(pairs, key=itemgetter(0))
-
-
-def berths(room: Room, mark: Disc, radius: float, bearing: float = 0) -> list[Point]:
-    """The places round a mark that no base covers, from a bearing on. See also `usable`."""
-    x, y, size = mark
-    return room.on_ring((x, y, size + radius + BERTH_GAP), radius, bearing, BERTHS)
-
-
-def usable(room: Room, places: Iterable[Point], radius: float) -> Iterator[Point]:
-    """Those that are still free once rounded. This is the slow part, so it is done as needed."""
-    return (place for place in map(Point.rounded, places) if room.is_free(place, radius))
 
 
 def _outline(area: Rect) -> Iterable[Point]:
@@ -139,7 +125,7 @@ class Flood:
     """
 
     def __init__(self, obstacles: Obstacles, starts: Sequence[Point], inches: float) -> None:
-        window = box_around(starts, inches + PITCH)
+        window = box_of((x, y, inches + PITCH) for x, y in starts)
         discs, largest = reaching_into(window, obstacles.discs)
         self._lattice = lattice = Lattice(window, PITCH, 2 * largest)
         barred, by = lattice.discs(discs, -SLACK), obstacles.radius - SLACK
@@ -180,7 +166,7 @@ class Approaches:
 
     def _candidates(self, pairs: Sequence[Pair]) -> Iterator[Approach]:
         _, nearest, first = pairs[0]
-        if path := self._straight_in(nearest, first):
+        if path := self._move.straight_in(nearest, first):
             yield nearest, path
         alike: dict[tuple[Disc, float, float], list[Mover]] = {}
         for _, mover, mark in pairs:
@@ -189,16 +175,10 @@ class Approaches:
             others = self._move.room.bases_near(mark, 2 * radius + CONTACT + HAIR)
             if not (places := openings(mark, radius, others)):
                 continue
-            direct = (
-                self._round_to if (chargers[0], mark) == (nearest, first) else self._straight_in
-            )
-            if path := direct(chargers[0], mark):
+            tried = (chargers[0], mark) == (nearest, first)
+            if path := (self._round_to if tried else self._move.straight_in)(chargers[0], mark):
                 yield chargers[0], path
             yield from self._into_any(places, chargers, mark)
-
-    def _straight_in(self, mover: Mover, mark: Disc) -> Path | None:
-        flush = step(Point(*mark[:2]), mover.start, mark[2] + mover.radius + HAIR)
-        return self._move.into_contact(mover, (mover.start, flush), mark)
 
     def _round_to(self, mover: Mover, mark: Disc) -> Path | None:
         """The shortest way round whatever hides a mark, to whichever side of it that leads."""

@@ -9,7 +9,7 @@ from enum import IntEnum
 
 from msgspec.structs import replace
 
-from engine.core.geometry import BEARINGS, EPSILON, Point, Rect
+from engine.core.geometry import BEARINGS, EPSILON, Point, Rect, box_of
 from engine.core.measuring import together
 from engine.core.orders import Formation
 from engine.core.refusals import Illegal
@@ -18,7 +18,7 @@ from engine.core.state import State
 from engine.core.units import Model, ModelKey
 from engine.movement.course import travel_distance
 from engine.movement.formations import CLOSE_ORDER, files_for, ranks, spacing
-from engine.movement.ground import Ground, overlap, terrain
+from engine.movement.ground import Ground, disc, overlap
 from engine.movement.plan import HAIR
 from engine.movement.room import FINE_PITCH, gather
 
@@ -43,17 +43,18 @@ def plan_deploy(
     radii = [model.radius for model in models]
     files = files_for(formation, radii, zone.y1 - zone.y0, zone.x1 - zone.x0)
     offsets = ranks(radii, files, spacing(formation), BEARINGS[other(side)])
-    centres = _centres_inside(zone, footprint(offsets, radii))
+    box = footprint(offsets, radii)
+    at = Rect(zone.x0 - box.x0, zone.y0 - box.y0, zone.x1 - box.x1, zone.y1 - box.y1).nearest(at)
 
     ground = Ground(state, models, state.table.area)
     room = ground.room(bounds=zone)
-    for centre in _nudged(centres.nearest(at)):
+    for centre in _nudged(at):
         places = set_out(models, offsets, centre)
         if all(room.is_free(places[model.key], model.radius) for model in models) and together(
             [replace(model, place=places[model.key]) for model in models]
         ):
             return places
-    aims = list(set_out(models, offsets, centres.nearest(at)).values())
+    aims = list(set_out(models, offsets, at).values())
     places = gather(lambda pitch: ground.room(bounds=zone, pitch=pitch), models, aims)
     if len(places) == len(models):
         return places
@@ -65,13 +66,7 @@ def plan_deploy(
 
 def footprint(offsets: Sequence[Point], radii: Sequence[float]) -> Rect:
     """The box that a formation's bases cover, around its centre."""
-    bases = list(zip(offsets, radii, strict=True))
-    return Rect(
-        min(at.x - radius for at, radius in bases),
-        min(at.y - radius for at, radius in bases),
-        max(at.x + radius for at, radius in bases),
-        max(at.y + radius for at, radius in bases),
-    )
+    return box_of((*at, radius) for at, radius in zip(offsets, radii, strict=True))
 
 
 def set_out(
@@ -81,10 +76,6 @@ def set_out(
         model.key: Point(centre.x + x, centre.y + y).rounded()
         for model, (x, y) in zip(models, offsets, strict=True)
     }
-
-
-def _centres_inside(zone: Rect, box: Rect) -> Rect:
-    return Rect(zone.x0 - box.x0, zone.y0 - box.y0, zone.x1 - box.x1, zone.y1 - box.y1)
 
 
 def _nudged(centre: Point) -> Iterator[Point]:
@@ -152,7 +143,7 @@ def plan_army(
     zone = Zone(state, side)
     parties = sorted(parties, key=lambda party: (role_of(party), -_area(party)))
     everyone = [model for party in parties for model in party]
-    taken = [*terrain(state, 0).areas, *_boxes_of_others(state, everyone)]
+    taken = [*state.impassable, *_boxes_of_others(state, everyone)]
     fullness = _area(everyone) / zone.area
     for between, gap, fullest in SPACINGS:
         if fullness <= fullest and (places := _in_blocks(zone, parties, taken, between, gap)):
@@ -173,7 +164,7 @@ def _boxes_of_others(state: State, models: Sequence[Model]) -> Iterator[Rect]:
     keys = {model.key for model in models}
     for unit in state.on_table():
         if others := [model for model in unit.models if model.key not in keys]:
-            yield footprint([model.at for model in others], [model.radius for model in others])
+            yield box_of(map(disc, others))
 
 
 def _in_blocks(

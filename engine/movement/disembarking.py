@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from functools import cache, partial
 
-from engine.core.geometry import BEARINGS, Point
+from engine.core.geometry import BEARINGS, Point, box_of
 from engine.core.measuring import in_the_way
 from engine.core.orders import Destination, Heading, Spot
 from engine.core.prose import inches
@@ -14,7 +14,7 @@ from engine.core.sight import footing
 from engine.core.state import State
 from engine.core.units import Model, ModelKey
 from engine.movement.course import marks_of, named_point
-from engine.movement.ground import Ground, box_around
+from engine.movement.ground import Ground
 from engine.movement.plan import Gait, step
 from engine.movement.room import FINE_PITCH, PITCH, gather
 
@@ -63,7 +63,7 @@ class _Doorstep:
         self._state, self._models, self._transport = state, models, transport
         self._reach = transport.radius + DOORSTEP
         margin = self._reach + max(model.profile.base for model in models) + gait.keep_off + PITCH
-        ground = Ground(state, models, box_around([transport.at], margin))
+        ground = Ground(state, models, box_of([(*transport.at, margin)]))
         open_to = partial(footing(state).clear, transport.at)
         self._ahead = Heading(other(ground.side))
         self._room_at = cache(
@@ -95,9 +95,8 @@ class _Doorstep:
 
 def _facing(state: State, transport: Model, to: Destination) -> Point:
     if isinstance(to, Heading):
-        return transport.at.along(
-            BEARINGS[to.direction], transport.radius + (to.inches or DOORSTEP)
-        )
+        away = transport.radius + (to.inches or DOORSTEP)
+        return transport.at.along(BEARINGS[to.direction], away)
     if isinstance(to, Spot):
         return named_point(state, transport.at, to)
     marks = [Point(x, y) for x, y, _ in marks_of(state, [transport], to.target)]

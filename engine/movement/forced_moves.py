@@ -18,7 +18,6 @@ from engine.movement.moving import try_move
 from engine.movement.plan import (
     Gait,
     Mover,
-    Path,
     Plan,
     first_part,
     length,
@@ -61,20 +60,17 @@ def _away(state: State, models: Sequence[Model], edge: Side, gait: Gait) -> Plan
 
 def _way_off(ground: Ground, edge: Side, flies: bool, movers: Sequence[Mover]) -> Plan | None:
     """The path of the first model that can reach the edge."""
-    for mover in movers:
-        if path := _way_to_edge(ground, edge, flies, mover):
-            return Plan.along({mover.key: path})
+    for key, start, radius, allowance in movers:
+        x = radius if edge == "west" else ground.state.table.width - radius
+        if within(abs(start.x - x), allowance):
+            obstacles = ground.obstacles(radius, flies=flies)
+            if path := shortest_way(obstacles, start, partial(_abreast, x), allowance):
+                return Plan.along({key: path})
     return None
 
 
-def _way_to_edge(ground: Ground, edge: Side, flies: bool, mover: Mover) -> Path | None:
-    _, start, radius, allowance = mover
-    x = radius if edge == "west" else ground.state.table.width - radius
-    if not within(abs(start.x - x), allowance):
-        return None
-    if flies:
-        return (start, Point(x, start.y))
-    return shortest_way(ground.obstacles(radius), start, lambda here: Point(x, here.y), allowance)
+def _abreast(x: float, here: Point) -> Point:
+    return Point(x, here.y)
 
 
 def plan_regroup(state: State, strays: Sequence[Model], main: Sequence[Model], gait: Gait) -> Plan:
@@ -83,32 +79,25 @@ def plan_regroup(state: State, strays: Sequence[Model], main: Sequence[Model], g
         return Plan.along({})
     strays = sorted(strays, key=lambda stray: gap(stray, nearest(stray, main)))
     ground = Ground.around(state, strays, max(map(gait.allowance, strays)) + gait.keep_off)
-    search = partial(_rejoin, ground, strays, main, gait)
-    plan = within_allowance(movers_of(strays, gait), search)
+
+    def rejoin(movers: Sequence[Mover]) -> Plan:
+        move = Manoeuvre(ground, ground.room(gait.keep_off), movers, gait.flies)
+        for mover in movers:
+            move.stand(mover)
+        hosts = [disc(model) for model in main]
+        for stray, mover in zip(strays, movers, strict=True):
+            host = nearest(stray, main)
+            way = route(state, stray.at, host.at, stray.radius, gait.flies)
+            aim = first_part(way, length(way) - host.radius - stray.radius - SHOULDER)[-1]
+            # Best of all is any place that links it, if only to a stray that is back already.
+            hosts.sort(key=lambda base: math.dist(base[:2], stray.at) - base[2])
+            links = [(x, y, size + stray.radius + LINK) for x, y, size in hosts[:3]]
+            if any(move.walk(mover, aim, near=link) for link in links):
+                hosts.append((*move.end_of(mover), stray.radius))
+            else:
+                move.walk(mover, aim)
+        return move.plan()
+
+    plan = within_allowance(movers_of(strays, gait), rejoin)
     assert plan, "a stray can always stand"
     return plan
-
-
-def _rejoin(
-    ground: Ground,
-    strays: Sequence[Model],
-    main: Sequence[Model],
-    gait: Gait,
-    movers: Sequence[Mover],
-) -> Plan:
-    state, move = ground.state, Manoeuvre.begin(ground, movers, gait)
-    for mover in move.movers:
-        move.stand(mover)
-    hosts = [disc(model) for model in main]
-    for stray, mover in zip(strays, move.movers, strict=True):
-        host = nearest(stray, main)
-        way = route(state, stray.at, host.at, stray.radius, gait.flies)
-        aim = first_part(way, length(way) - host.radius - stray.radius - SHOULDER)[-1]
-        # Best of all is any place that links it, though that be to a stray that is back already.
-        hosts.sort(key=lambda base: math.dist(base[:2], stray.at) - base[2])
-        links = [(x, y, size + stray.radius + LINK) for x, y, size in hosts[:3]]
-        if any(move.walk(mover, aim, near=link) for link in links):
-            hosts.append((*move.end_of(mover), stray.radius))
-        else:
-            move.walk(mover, aim)
-    return move.plan()

@@ -1,7 +1,7 @@
 """Reads the terrain and the other models around a unit from the state."""
 
 import math
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from engine.core.geometry import EPSILON, GRAZE, Point, Rect, box_of
 from engine.core.state import State
@@ -21,11 +21,6 @@ def terrain(state: State, radius: float, *, through_blockade: bool = False) -> O
 def disc(model: Model) -> Disc:
     at = model.at
     return (at.x, at.y, model.profile.base / 2)
-
-
-def box_around(points: Iterable[Point], margin: float) -> Rect:
-    xs, ys = zip(*points, strict=True)
-    return Rect(min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin)
 
 
 def overlap(one: Rect, another: Rect, margin: float = 0) -> bool:
@@ -62,11 +57,6 @@ class Ground:
     def around(cls, state: State, models: Sequence[Model], reach: float) -> "Ground":
         """All that comes within so many inches of the models' bases."""
         return cls(state, models, box_of(map(disc, models)).grown(reach + PITCH))
-
-    @property
-    def hostile(self) -> bool:
-        """Whether there is anything of the enemy's in the box."""
-        return bool(self.enemies or self._enemy_areas)
 
     def near_the_enemy(self, at: Point, reach: float) -> bool:
         """Whether an enemy base, or the enemy's blockade, is nearer than this to a point."""
@@ -108,7 +98,7 @@ def nearest_free_ground(state: State, model: Model, near: Point) -> Point | None
     """The nearest solid ground on which the model's base overlaps no other."""
     edge = terrain(state, model.radius).nearest_allowed(near).rounded()
     reach = 3 * model.profile.base
-    close_by = Ground(state, [model], box_around([edge], reach + model.radius))
+    close_by = Ground(state, [model], box_of([(*edge, reach + model.radius)]))
     room = close_by.room(pitch=FINE_PITCH)
     if room.is_free(edge, model.radius):
         return edge

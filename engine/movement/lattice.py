@@ -14,12 +14,12 @@ import math
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
-from typing import NamedTuple
 
 from engine.core.geometry import Point, Rect
 from engine.movement.plan import Disc
 
 Places = int
+Stamp = tuple[Places, int]  # a shape in the north-west corner, and the bit that is its centre
 
 NOISE = 1e-9  # of floating point, which must not drop a place that is on a box's edge
 QUARTERS = 4  # a disc's centre is taken to the nearest such part of the pitch
@@ -112,16 +112,10 @@ class Lattice:
         """The column and the row that are nearest to a point. They may be outside the window."""
         return round(x / self.pitch) - self._west, round(y / self.pitch) - self._north
 
-    def _stamped(self, stamp: "Stamp", column: int, row: int) -> Places:
-        shift = row * self._stride + column - stamp.centre
-        return stamp.places << shift if shift >= 0 else stamp.places >> -shift
-
-
-class Stamp(NamedTuple):
-    """A shape drawn in the lattice's north-west corner."""
-
-    places: Places
-    centre: int  # the bit that is its centre
+    def _stamped(self, stamp: Stamp, column: int, row: int) -> Places:
+        places, centre = stamp
+        shift = row * self._stride + column - centre
+        return places << shift if shift >= 0 else places >> -shift
 
 
 @lru_cache(maxsize=2048)
@@ -136,7 +130,7 @@ def _disc_stamp(stride: int, radius: float, east: int, south: int) -> Stamp:
             left, right = math.ceil(east / QUARTERS - half), math.floor(east / QUARTERS + half)
             run = (1 << (right - left + 1)) - 1
             places |= run << (centre + row * stride + left)
-    return Stamp(places, centre)
+    return places, centre
 
 
 @lru_cache(maxsize=512)

@@ -5,14 +5,25 @@ allowance and on free ground. `link_up` then sees that a unit that was together 
 """
 
 import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
+from functools import cached_property
 
-from engine.core.geometry import EPSILON, Point, within
+from engine.core.geometry import EPSILON, Point, centre_of, within
 from engine.core.measuring import CONTACT, LINK
 from engine.core.sight import walls
 from engine.core.units import ModelKey
-from engine.movement.ground import Ground
-from engine.movement.plan import Disc, Gait, Mover, Path, Plan, first_part, length, roundings, step
+from engine.movement.ground import Ground, terrain
+from engine.movement.plan import (
+    HAIR,
+    Disc,
+    Mover,
+    Path,
+    Plan,
+    first_part,
+    length,
+    roundings,
+    step,
+)
 from engine.movement.room import PITCH, Room
 from engine.movement.routing import way_to
 
@@ -33,15 +44,18 @@ class Manoeuvre:
     def __init__(self, ground: Ground, room: Room, movers: Sequence[Mover], flies: bool) -> None:
         self.room = room
         self.movers = movers
+        self.pace = min(mover.allowance for mover in movers)  # of the unit as a whole
+        self.centre = centre_of(mover.start for mover in movers)
         self.detour = 0.0  # how far out of its way the unit has chosen to go, round the enemy
         self.walls = walls(ground.state)
         self.paths: dict[ModelKey, Path] = {}
         radii = {mover.radius for mover in movers}
         self.obstacles = {radius: ground.obstacles(radius, flies=flies) for radius in radii}
+        self.land = terrain(ground.state, max(radii))
 
-    @classmethod
-    def begin(cls, ground: Ground, movers: Sequence[Mover], gait: Gait) -> "Manoeuvre":
-        return cls(ground, ground.room(gait.keep_off), movers, gait.flies)
+    @cached_property
+    def began_together(self) -> bool:
+        return len(groups([(mover, mover.start) for mover in self.movers])) == 1
 
     def plan(self) -> Plan:
         return Plan.along({mover.key: self.paths[mover.key] for mover in self.movers})
@@ -75,8 +89,7 @@ class Manoeuvre:
         return path is not None
 
     def can_step_aside(self, mover: Mover) -> bool:
-        here = (*mover.start, PITCH)
-        return self._branch(mover, (mover.start,), mover.start, None, here) is not None
+        return bool(self._branch(mover, (mover.start,), mover.start, None, (*mover.start, PITCH)))
 
     def ending(self, mover: Mover, way: Path, near: Disc | None = None) -> Path | None:
         """The way with its end rounded, if the model can stop there."""
@@ -96,6 +109,10 @@ class Manoeuvre:
         ring = (x, y, size + mover.radius + CONTACT)
         path = self.ending(mover, first_part(way, mover.allowance), ring)
         return path if path and self.walls.clear(path[-1], Point(x, y)) else None
+
+    def straight_in(self, mover: Mover, mark: Disc) -> Path | None:
+        flush = step(Point(*mark[:2]), mover.start, mark[2] + mover.radius + HAIR)
+        return self.into_contact(mover, (mover.start, flush), mark)
 
     def _path_into(self, mover: Mover, aim: Point, near: Disc) -> Path | None:
         """In a jam there is often nowhere to stop, so the place is looked for before the way."""
@@ -188,10 +205,6 @@ def groups(placed: Sequence[Placed]) -> list[list[Placed]]:
         group, loose = _spread(loose[:1], loose[1:])
         found.append(group)
     return sorted(found, key=len, reverse=True)
-
-
-def began_together(movers: Iterable[Mover]) -> bool:
-    return len(groups([(mover, mover.start) for mover in movers])) == 1
 
 
 def link_up(

@@ -110,8 +110,6 @@ def foremost_first(
     state: State, parties: Sequence[Sequence[Model]], to: Destination
 ) -> list[Sequence[Model]]:
     """The order in which units that share an order move: the one with least far to go is first."""
-    if len(parties) < 2:
-        return list(parties)
     return sorted(parties, key=lambda party: round(_still_to_go(state, party, to), 2))
 
 

@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from itertools import product
 
-from engine.core.geometry import BEARINGS, Point, centre_of, within
+from engine.core.geometry import BEARINGS, Point, within
 from engine.core.orders import Destination, Formation, Heading, Toward
 from engine.core.prose import inches
 from engine.core.refusals import Illegal
 from engine.core.state import State
-from engine.core.units import Model, middle
+from engine.core.units import Model
 from engine.movement.course import Course, course_for, marks_of
 from engine.movement.ground import Ground, terrain
 from engine.movement.manoeuvre import SHOULDER, Manoeuvre
@@ -21,7 +22,6 @@ from engine.movement.plan import (
     Plan,
     first_part,
     movers_of,
-    pace_of,
     step,
     within_allowance,
 )
@@ -61,24 +61,21 @@ def try_move(
 ) -> Plan | None:
     """The plan for a move, or none if it gets nowhere."""
     ground = Ground.around(state, models, max(map(gait.allowance, models)) + gait.keep_off)
-
-    def search(movers: Sequence[Mover]) -> Plan | None:
-        return _find_move(ground, models, movers, to, formation, gait, evade)
-
+    search = partial(_find_move, ground, models, to, formation, gait, evade)
     return within_allowance(movers_of(models, gait), search)
 
 
 def _find_move(
     ground: Ground,
     models: Sequence[Model],
-    movers: Sequence[Mover],
     to: Destination,
     formation: Formation | None,
     gait: Gait,
     evade: bool,
+    movers: Sequence[Mover],
 ) -> Plan | None:
-    state, pace = ground.state, pace_of(movers)
-    move = Manoeuvre.begin(ground, movers, gait)
+    move = Manoeuvre(ground, ground.room(gait.keep_off), movers, gait.flies)
+    state, pace = ground.state, move.pace
     if len(models) == 1:
         formation = None
     if isinstance(to, Heading) and to.inches is None and not formation:
@@ -89,33 +86,26 @@ def _find_move(
     course = course_for(ground, models, to, gait, pace, evade=evade)
     move.detour = course.detour
     if formation:
-        land = terrain(state, max(mover.radius for mover in movers))
-        plan = form_up(move, land, course, formation, state.units[models[0].unit].facing)
+        plan = form_up(move, course, formation, state.units[models[0].unit].facing)
         plan = plan if plan and plan.inches >= SHUFFLE else None
     else:
-        plan = _follow(state, move, course, middle(models), pace)
-    plan = plan and plan._replace(short=_fell_short(course, middle(models), plan, pace))
+        plan = _follow(move, course)
+    plan = plan and plan._replace(short=_fell_short(course, move.centre, plan, pace))
     if gait.flies and isinstance(to, Toward):
-        return (
-            _nearer_landing(move, marks_of(state, models, to.target), plan, gait.keep_off) or plan
-        )
+        return _nearer_landing(move, marks_of(state, models, to.target), plan, gait.keep_off)
     return plan
 
 
-def _follow(
-    state: State, move: Manoeuvre, course: Course, centre: Point, pace: float
-) -> Plan | None:
+def _follow(move: Manoeuvre, course: Course) -> Plan | None:
     """Keep the unit's shape unless giving it up gains more ground than the shape is worth."""
-    shifts, shift = Shifts(move), course.shift(pace)
+    shifts, shift, centre = Shifts(move), course.shift(move.pace), move.centre
     if math.hypot(*shift) < HAIR / 4:
         return None
     if plan := shifts.exactly(shift):
         return plan if course.goal or plan.inches >= SHUFFLE else None
     if (plan := shifts.nearly(shift)) and plan.inches >= SHUFFLE:
         return plan
-    land = terrain(state, max(mover.radius for mover in move.movers))
-    reshaped = squeeze(move, land, course)
-    gained = 0.0
+    reshaped, gained = squeeze(move, course), 0.0
     if reshaped and reshaped.inches >= SHUFFLE:
         aim = Point(centre.x + shift.x, centre.y + shift.y)
         gained = math.dist(centre, aim) - math.dist(reshaped.centre, aim)
@@ -136,7 +126,7 @@ def _fell_short(course: Course, centre: Point, plan: Plan, pace: float) -> bool:
 def _nearer_landing(
     move: Manoeuvre, marks: Sequence[Disc], plan: Plan | None, keep_off: float
 ) -> Plan | None:
-    """A landing beside or behind the marks, if one gains more than the unit's shape is worth."""
+    """The plan, unless to land beside or behind the marks gains more than its shape is worth."""
 
     def miss(after: Plan | None) -> float:
         """How much farther from the marks than it need be: after a plan, or as it stands."""
@@ -147,14 +137,13 @@ def _nearer_landing(
         )
 
     away = miss(None)
-    if away > pace_of(move.movers):
-        return None  # This move is a stage on the way, and the way may lead round.
-    best, to_beat = None, min(away, miss(plan)) - GIVE
-    centre = centre_of(mover.start for mover in move.movers)
-    for x, y, _ in sorted(marks, key=lambda mark: math.dist(mark[:2], centre))[:MARKS_TRIED]:
+    if away > move.pace:
+        return plan  # This move is a stage on the way, and the way may lead round.
+    best, to_beat = plan, min(away, miss(plan)) - GIVE
+    for x, y, _ in sorted(marks, key=lambda mark: math.dist(mark[:2], move.centre))[:MARKS_TRIED]:
         if to_beat <= 0:
             break
-        landing = flock(move, step(Point(x, y), centre, SHOULDER))  # the near side wins a tie
+        landing = flock(move, step(Point(x, y), move.centre, SHOULDER))  # the near side wins a tie
         if landing and (missed := miss(landing)) < to_beat:
             best, to_beat = landing._replace(short=missed > GIVE), missed - GIVE
     return best
@@ -211,7 +200,7 @@ def can_move(state: State, models: Sequence[Model], gait: Gait) -> bool:
     movers = movers_of(models, gait)
     ground = Ground.around(state, models, pace + gait.keep_off)
     too_near = [m for m in movers if ground.near_the_enemy(m.start, m.radius + gait.keep_off)]
-    move = Manoeuvre.begin(ground, movers, gait)
+    move = Manoeuvre(ground, ground.room(gait.keep_off), movers, gait.flies)
     if too_near:
         if all(_back_off(move, m, gait.keep_off) or move.walk(m, m.start) for m in too_near):
             return True
@@ -229,9 +218,7 @@ def can_move(state: State, models: Sequence[Model], gait: Gait) -> bool:
 def _steps_freely(state: State, models: Sequence[Model], gait: Gait, stride: float) -> bool:
     """The usual case: nobody is too near the enemy, and somebody has room for a short step."""
     close_by = Ground.around(state, models, stride + gait.keep_off)
-    if close_by.hostile and any(
-        close_by.near_the_enemy(model.at, model.radius + gait.keep_off) for model in models
-    ):
+    if any(close_by.near_the_enemy(model.at, model.radius + gait.keep_off) for model in models):
         return False
     room = close_by.room(gait.keep_off)
     return any(

@@ -37,11 +37,6 @@ def movers_of(models: Iterable[Model], gait: Gait) -> list[Mover]:
     return [Mover(model.key, model.at, model.radius, gait.allowance(model)) for model in models]
 
 
-def pace_of(movers: Iterable[Mover]) -> float:
-    """How far a unit goes as a whole, which is as far as its slowest model."""
-    return min(mover.allowance for mover in movers)
-
-
 class Routed(Protocol):
     @property
     def paths(self) -> Mapping[ModelKey, Path]: ...
@@ -96,8 +91,6 @@ def trail(
 
 
 def length(path: Path) -> float:
-    if len(path) < 2:
-        return 0
     return sum(map(math.dist, path, path[1:]))
 
 

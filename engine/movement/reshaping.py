@@ -7,20 +7,12 @@
 import math
 from collections.abc import Sequence
 
-from engine.core.geometry import EPSILON, Point, centre_of, direction, way_out, within
+from engine.core.geometry import EPSILON, Point, direction, way_out, within
 from engine.core.orders import Formation
 from engine.movement.course import Course
 from engine.movement.formations import fall_in, files_for, spacing
-from engine.movement.manoeuvre import (
-    ARMS_LENGTH,
-    SHOULDER,
-    Manoeuvre,
-    at_end,
-    began_together,
-    groups,
-    link_up,
-)
-from engine.movement.plan import Plan, first_part, pace_of, roundings, step
+from engine.movement.manoeuvre import ARMS_LENGTH, SHOULDER, Manoeuvre, at_end, groups, link_up
+from engine.movement.plan import Plan, first_part, roundings, step
 from engine.movement.routing import Obstacles
 
 GIVE = 1.0  # how much ground a unit gives up, or how far it steps aside, to keep its shape
@@ -39,7 +31,6 @@ class Shifts:
     def __init__(self, move: Manoeuvre) -> None:
         self._move = move
         self._movers = list(move.movers)
-        self._pace = pace_of(move.movers)
 
     def exactly(self, shift: Point) -> Plan | None:
         return self._plan(self._fitting(shift))
@@ -83,7 +74,8 @@ class Shifts:
 
     def _fitting(self, shift: Point) -> Point | None:
         """The step rounded to 0.01", if every model can take it."""
-        rounded = next((s for s in roundings(shift) if within(math.hypot(*s), self._pace)), STILL)
+        pace = self._move.pace
+        rounded = next((s for s in roundings(shift) if within(math.hypot(*s), pace)), STILL)
         if math.hypot(*rounded) < EPSILON:
             return None
         east, south = rounded
@@ -107,12 +99,10 @@ class Shifts:
         )
 
 
-def squeeze(move: Manoeuvre, land: Obstacles, course: Course) -> Plan | None:
+def squeeze(move: Manoeuvre, course: Course) -> Plan | None:
     """Follow the course in the unit's own shape, pressed in where the ground is too narrow."""
-    starts = [mover.start for mover in move.movers]
-    centre = centre_of(starts)
-    offsets = [Point(x - centre.x, y - centre.y) for x, y in starts]
-    pace = pace_of(move.movers)
+    land, centre, pace = move.land, move.centre, move.pace
+    offsets = [Point(x - centre.x, y - centre.y) for _, (x, y), _, _ in move.movers]
     east, south = course.shift(pace + LOOK_AHEAD)
     target = land.nearest_allowed(Point(centre.x + east, centre.y + south))
     *_, bend, end = first_part(course.route, pace + LOOK_AHEAD)
@@ -121,14 +111,11 @@ def squeeze(move: Manoeuvre, land: Obstacles, course: Course) -> Plan | None:
     return _take_up(move, [_pressed(land, target, offset) for offset in offsets], target, pace)
 
 
-def form_up(
-    move: Manoeuvre, land: Obstacles, course: Course, formation: Formation, facing: float
-) -> Plan | None:
+def form_up(move: Manoeuvre, course: Course, formation: Formation, facing: float) -> Plan | None:
     """Follow the course and take up a formation that faces the way the unit is going."""
     starts = [mover.start for mover in move.movers]
     radii = [mover.radius for mover in move.movers]
-    centre = centre_of(starts)
-    pace = pace_of(move.movers)
+    land, centre, pace = move.land, move.centre, move.pace
     east, south = course.shift(pace)
     target = land.nearest_allowed(Point(centre.x + east, centre.y + south))
     bearing = centre.bearing_to(target) if math.dist(centre, target) > SHOULDER else facing
@@ -200,7 +187,6 @@ def _pressed(land: Obstacles, centre: Point, offset: Point) -> Point:
 
 def _take_up(move: Manoeuvre, aims: Sequence[Point], ahead: Point, pace: float) -> Plan | None:
     """Walk the models to their aims, those nearest to the point ahead first."""
-    together = began_together(move.movers)
     order = sorted(
         zip(move.movers, aims, strict=True), key=lambda pair: math.dist(pair[0].start, ahead)
     )
@@ -211,13 +197,13 @@ def _take_up(move: Manoeuvre, aims: Sequence[Point], ahead: Point, pace: float) 
         if all(
             move.walk(mover._replace(allowance=min(mover.allowance, pace) * share), aim)
             for mover, aim in order
-        ) and _close_ranks(move, together):
+        ) and _close_ranks(move):
             return move.plan()
     return None
 
 
-def _close_ranks(move: Manoeuvre, must: bool) -> bool:
+def _close_ranks(move: Manoeuvre) -> bool:
     """Strays fall in with the largest group. If one cannot but must, the unit stretches to it."""
     largest, *others = groups(at_end(move))
     straggler = link_up(move, largest[0][0], SHOULDER) if others else None
-    return straggler is None or not must or link_up(move, straggler, ARMS_LENGTH) is None
+    return not (straggler and move.began_together and link_up(move, straggler, ARMS_LENGTH))

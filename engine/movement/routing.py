@@ -25,7 +25,7 @@ Rounding = tuple[Obstacle, int]
 
 CLEARANCE = 0.01  # so that a way that is cut short and rounded still clears what it passes
 OVERSHOOT = math.tan(math.radians(15))  # past each tangent, so that a curve turns 30° a leg
-SAME_BEARING = math.radians(10)
+SAME_BEARING = math.radians(10)  # bends round one obstacle that face one way are alike
 
 
 class Obstacles:
@@ -38,7 +38,8 @@ class Obstacles:
         self.radius = radius
         self.areas = areas
         self.discs = discs  # grown already
-        self._boxes = _boxes(areas, radius)
+        by = radius - GRAZE  # The box round an area's grown outline dismisses most steps.
+        self._boxes = [(a.x0 - by, a.y0 - by, a.x1 + by, a.y1 + by, a) for a in areas]
 
     def among(self, bases: Iterable[Disc]) -> "Obstacles":
         """The same terrain with these bases on it."""
@@ -129,12 +130,6 @@ class Obstacles:
         return inches, met
 
 
-def _boxes(areas: Sequence[Rect], radius: float) -> list[tuple[float, float, float, float, Rect]]:
-    """Each area behind the box round its grown outline, which dismisses most steps."""
-    by = radius - GRAZE
-    return [(area.x0 - by, area.y0 - by, area.x1 + by, area.y1 + by, area) for area in areas]
-
-
 def way_to(
     obstacles: Obstacles, start: Point, end: Point, limit: float = math.inf, effort: int = 400
 ) -> Path | None:
@@ -184,15 +179,10 @@ def shortest_way(
                     go_round(gone, path, (met, hand))
         elif angle is None:
             return (*path, end)
-        elif (place := (rounding, _sector(angle))) not in reached:
+        elif (place := (rounding, int(angle % math.tau / SAME_BEARING))) not in reached:
             reached.add(place)
             finish(gone + math.dist(here, end), (*path, end), rounding)
     return None
-
-
-def _sector(angle: float) -> int:
-    """Bends round one obstacle that face the same way are as good as one another."""
-    return int(angle % math.tau / SAME_BEARING)
 
 
 def _touch(one: Obstacle, another: Obstacle) -> bool:

@@ -13,9 +13,8 @@ from engine.core import orders as o
 from engine.core.army import Army
 from engine.core.dice import SeededDice
 from engine.core.geometry import BEARINGS, Point
-from engine.core.orders import Order
 from engine.core.scenario import Scenario
-from engine.core.sides import SIDES, Side, other
+from engine.core.sides import SIDES, Side, Speaker, other
 from engine.core.state import State
 from engine.runner import Step
 from engine.trying import accepted
@@ -59,29 +58,24 @@ class Simulation(Struct, frozen=True):
     players: dict[Side, Player]
     swap: bool = False  # the players change sides for every other game; the armies stay
 
-    def players_in(self, game: int) -> dict[Side, Player]:
-        swapped = self.swap and game % 2
-        return {side: self.players[other(side) if swapped else side] for side in SIDES}
-
 
 class SimulatedGame:
     """The same simulation, seed and number always give the same game."""
 
     def __init__(self, simulation: Simulation, seed: int, number: int) -> None:
-        self.players = simulation.players_in(number)
+        swapped = simulation.swap and number % 2
+        self.players = {s: simulation.players[other(s) if swapped else s] for s in SIDES}
         self._dice = SeededDice(f"dice {seed} {number}")
         self._chance = random.Random(f"orders {seed} {number}")
         self.state: State = setup.start(simulation.scenario, simulation.armies, self._dice).state
 
     def steps(self) -> Iterator[Step]:
         while waiting := self.state.waiting:
-            before, order = self.state, self._next_order()
+            before, order = self.state, self._order_of(waiting.who)
             self.state, events, drawn = referee.apply(before, waiting.who, order, self._dice)
             yield Step(waiting.who, order, before, self.state, events, drawn)
 
-    def _next_order(self) -> Order:
-        assert self.state.waiting
-        who = self.state.waiting.who
+    def _order_of(self, who: Speaker) -> o.Order:
         player = "random" if who == "moderators" else self.players[who]
         if player == "random":
             return random_order(self.state, self._chance)

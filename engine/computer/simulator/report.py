@@ -29,9 +29,8 @@ class Share(Struct, frozen=True):
         z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
         middle = (games + z * z / 2) / (among + z * z)
         half = z * math.sqrt(games * (among - games) / among + z * z / 4) / (among + z * z)
-        return cls(
-            games, *(round(abs(x), 4) for x in (games / among, middle - half, middle + half))
-        )
+        figures = (games / among, middle - half, middle + half)
+        return cls(games, *(round(abs(figure), 4) for figure in figures))
 
 
 class Length(Struct, frozen=True):

@@ -1,9 +1,10 @@
-"""The veteran weighs every attack and every move by the odds and by the goal."""
+"""The two levels. Each yields all that it would do now, the most pressing first."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from engine.battle.bridge.shunt import Shunt
-from engine.battle.movement import Run
+from engine.battle.movement import Advance, Run
 from engine.computer.forces import Force, Survey
 from engine.computer.judgement import Judgement
 from engine.computer.moves import March, group_order, ranked_moves
@@ -11,11 +12,49 @@ from engine.core import orders as o
 from engine.trying import accepted, rehearsed
 
 SECOND_THOUGHTS = 3  # how many moves it offers the referee before it lets a unit stand
+TEMPTED_WITHIN = 12  # inches
 
 
-def orders(survey: Survey) -> Iterator[o.Order]:
-    """All that it would do now, the most pressing first."""
-    judgement = Judgement(survey)
+def recruit(judgement: Judgement) -> Iterator[o.Order]:
+    """It makes for the goal, attacks whatever is nearest, and never counts the cost."""
+    survey, preferred = judgement.survey, partial(_march, judgement)
+    for force in survey.ours:
+        if attack := _attack(judgement, force):
+            yield attack
+    for place, force in enumerate(survey.ours, 1):
+        order = preferred(force)
+        if order and (shared := group_order(survey.state, order, survey.ours[place:], preferred)):
+            yield shared
+
+
+def _attack(judgement: Judgement, force: Force) -> o.Assault | None:
+    """It stops for any target. A unit that must get across stops only for one in its way."""
+    survey = judgement.survey
+    assaults = force.assaults
+    if judgement.goal.hurries(force) and judgement.goal.onward(force):
+        assaults = [order for order in assaults if survey.bars(survey.foes[order.target], force)]
+
+    def gap(order: o.Assault) -> float:
+        return judgement.matchup(force, survey.foes[order.target]).gap
+
+    return min(assaults, key=gap, default=None)
+
+
+def _march(judgement: Judgement, force: Force) -> March | None:
+    if not force.may_move:
+        return None
+    if onward := judgement.goal.onward(force):
+        return (Advance if force.may(Advance) else o.Move)((force.id,), onward[0])
+    matchups = (judgement.matchup(force, enemy) for enemy in judgement.survey.theirs)
+    nearest = min(matchups, key=lambda each: each.gap, default=None)
+    if nearest and nearest.gap < TEMPTED_WITHIN:
+        return o.Move((force.id,), o.Toward(nearest.foe.id))
+    return None
+
+
+def veteran(judgement: Judgement) -> Iterator[o.Order]:
+    """It weighs every attack and every move by the odds and by the goal."""
+    survey = judgement.survey
     forces = sorted(survey.ours, key=lambda force: survey.ahead.distance(force.centre))
     movers = [force for force in forces if force.may_move]
     # Those in a hurry wait for the others' fire and shunts, which may open a way for them.
