@@ -12,6 +12,7 @@ from itertools import product
 from benchmarks.movement import Call, battles, largest_armies
 from engine.battle import charging
 from engine.battle.field import Field
+from engine.battle.party import target_for
 from engine.core.geometry import Point, Rect
 from engine.core.options import allowed
 from engine.core.state import State
@@ -34,7 +35,7 @@ def charges_in_range(state: State) -> Iterator[tuple[Chargers, Target]]:
     for party in field.standing:
         if party.side == state.side and allowed(charging.check_charger, field, party.id):
             for foe in field.foes_within(party, charging.REACH):
-                if allowed(charging.check_quarry, field, party, foe):
+                if party.deeds.shot_at in (None, target_for(foe)):
                     yield charging.chargers_of(field, party), charging.goal_of(foe)
 
 

@@ -7,10 +7,7 @@ from engine.battle.status import BattleStatus, TurnActions, mark
 from engine.battle.vehicles.transports import check_room
 from engine.core.declarations import OrderRule
 from engine.core.measuring import LINK, in_the_way, lines_within, reaches
-from engine.core.orders import (
-    Pairing,
-    UnitOrder,
-)
+from engine.core.orders import Pairing, UnitOrder
 from engine.core.play import Play
 from engine.core.prose import inches_over
 from engine.core.refusals import Illegal

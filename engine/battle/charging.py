@@ -1,6 +1,7 @@
 """Charging: up to 6" into contact."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from engine.battle.field import Field
 from engine.battle.losses import lose
@@ -18,7 +19,7 @@ from engine.core.refusals import Illegal
 from engine.core.scene import Aim, Mark
 from engine.core.state import State
 from engine.core.units import Model
-from engine.movement.charging import Chargers, plan_charge
+from engine.movement.charging import ChargeAttempt, Chargers
 from engine.movement.plan import Plan
 
 CHARGE = 6
@@ -43,8 +44,8 @@ def check_charger(field: Field, number: int, deed: str = "charge") -> Party:
     return party
 
 
-def check_quarry(field: Field, party: Party, foe: Foe) -> None:
-    """All but whether there is a way into contact, which only a plan can tell."""
+def check_charge(field: Field, party: Party, foe: Foe) -> ChargeAttempt:
+    """The charge of a unit that `check_charger` has passed. It has yet to be planned in full."""
     shot_at = party.deeds.shot_at
     if shot_at is not None and shot_at != target_for(foe):
         name = "the blockade" if shot_at == "blockade" else f"unit {shot_at}"
@@ -54,18 +55,20 @@ def check_quarry(field: Field, party: Party, foe: Foe) -> None:
             f"Unit {party.id} is {inches_over(field.gap(party, foe))} from {name_of(foe)}, and a "
             f'charge moves {CHARGE}".'
         )
+    attempt = ChargeAttempt(chargers_of(field, party), goal_of(foe))
+    if not attempt.possible:
+        attempt.plan()  # which refuses, and says why
+    return attempt
 
 
 def goal_of(foe: Foe) -> Sequence[Model] | Rect:
     return foe.models if isinstance(foe, Party) else foe.area
 
 
+@lru_cache(maxsize=1)
 def chargers_of(field: Field, party: Party) -> Chargers:
+    """Kept, since what a unit learns of the ground serves for its next target."""
     return Chargers(field.state, party.models, party.gait(CHARGE))
-
-
-def way_in(field: Field, party: Party, foe: Foe) -> Plan:
-    return plan_charge(field.state, party.models, goal_of(foe), party.gait(CHARGE))
 
 
 def engaged_with(state: State, party: Party, foe: Foe) -> list[Model]:
@@ -75,8 +78,7 @@ def engaged_with(state: State, party: Party, foe: Foe) -> list[Model]:
 def charge(play: Play, order: Charge) -> None:
     field = Field(play.state)
     party, foe = check_charger(field, order.unit), field.foe(order.target)
-    check_quarry(field, party, foe)
-    rush(play, party, foe, way_in(field, party, foe))
+    rush(play, party, foe, check_charge(field, party, foe).plan())
 
 
 def rush(play: Play, party: Party, foe: Foe, plan: Plan, *, shunting: bool = False) -> None:

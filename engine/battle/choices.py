@@ -1,31 +1,28 @@
-"""The moves, attacks and changes of company that are on offer, listed unit by unit."""
+"""The moves, attacks and changes of company that are on offer, as their own checks allow them."""
 
-import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import chain
+from functools import partial
 
-from engine.battle import characters, charging, movement
+from engine.battle import characters, movement
 from engine.battle.bridge.shunt import Shunt
-from engine.battle.bridge.shunt_charge import check_shunter, may_shunt
+from engine.battle.bridge.shunt_charge import check_shunt, check_shunter
 from engine.battle.characters import Join, Leave
+from engine.battle.charging import check_charge, check_charger
 from engine.battle.field import Field
 from engine.battle.movement import Advance, Run
 from engine.battle.party import Foe, Party, target_for
 from engine.battle.shooting import aiming
-from engine.battle.vehicles import run_over, transports
-from engine.battle.vehicles.run_over import RunOver
+from engine.battle.vehicles import transports
+from engine.battle.vehicles.driving import Road
+from engine.battle.vehicles.run_over import RunOver, check_tank, drive_into
 from engine.battle.vehicles.transports import Disembark, Embark
 from engine.core import orders as o
-from engine.core.measuring import LINK
 from engine.core.options import Option, allowed, label_at, unit_label
 from engine.core.refusals import Illegal
 from engine.core.special_rules import CHARACTER
 from engine.core.state import State
-from engine.movement.charging import ChargeAttempt
 from engine.movement.moving import can_move
-
-Verb = type[o.Assault]
 
 
 def options(state: State) -> Iterator[Option]:
@@ -52,64 +49,38 @@ def _travels(field: Field, party: Party) -> list[Option]:
 
 def attacks(field: Field, party: Party) -> Iterator[Option]:
     """Enemy by enemy, the blockade last."""
-    ways: dict[Foe, list[Verb]] = {}
-    for kind, foe in chain(_shots(field, party), _charges(field, party), _drives(field, party)):
-        ways.setdefault(foe, []).append(kind)
-    for foe in sorted(ways, key=lambda foe: foe.id if isinstance(foe, Party) else math.inf):
-        target = target_for(foe)
-        label = label_at(field.state, target, field.gap(party, foe))
-        for kind in ways[foe]:
-            yield Option(kind(party.id, target), label)
+    checks = _attack_checks(field, party)
+    for foe in field.enemies_of(party) if checks else ():
+        for kind, check in checks.items():
+            if allowed(check, foe):
+                target = target_for(foe)
+                label = label_at(field.state, target, field.gap(party, foe))
+                yield Option(kind(party.id, target), label)
 
 
-def _shots(field: Field, party: Party) -> Iterator[tuple[Verb, Foe]]:
+def _attack_checks(field: Field, party: Party) -> dict[type[o.Assault], Callable[[Foe], object]]:
+    """Each attack that the unit may make, with the check that the order puts its target to."""
+    checks: dict[type[o.Assault], Callable[[Foe], object]] = {}
     with suppress(Illegal):
-        for foe in aiming.targets_of(field, *aiming.check_shooter(field, party.id)):
-            yield o.Attack, foe
-
-
-def _charges(field: Field, party: Party) -> Iterator[tuple[Verb, Foe]]:
-    if party.tank or not allowed(charging.check_charger, field, party.id):
-        return
-    if not (foes := field.foes_within(party, charging.REACH)):
-        return
-    chargers, shunts = charging.chargers_of(field, party), allowed(check_shunter, field, party.id)
-    for foe in foes:
-        if not allowed(charging.check_quarry, field, party, foe):
-            continue
-        if (charge := ChargeAttempt(chargers, charging.goal_of(foe))).possible:
-            yield o.Charge, foe
-            if shunts and may_shunt(field.state, party, foe, charge):
-                yield Shunt, foe
-
-
-def _drives(field: Field, party: Party) -> Iterator[tuple[Verb, Foe]]:
-    if party.tank and allowed(run_over.check_tank, field, party.id):
-        for foe in run_over.targets_of(field, party):
-            yield RunOver, foe
+        checks[o.Attack] = partial(aiming.check_shot, field, *aiming.check_shooter(field, party.id))
+    with suppress(Illegal):
+        checks[o.Charge] = partial(check_charge, field, check_charger(field, party.id))
+        checks[Shunt] = partial(check_shunt, field, check_shunter(field, party.id))
+    with suppress(Illegal):
+        checks[RunOver] = partial(drive_into, field, Road(field, check_tank(field, party.id)))
+    return checks
 
 
 def _company(field: Field, party: Party) -> Iterator[Option]:
     state, unit = field.state, party.unit
-    for friend in _at_hand(field, party):
-        if unit.has(CHARACTER):
-            joining = Join(unit.id, friend.id)
-            if allowed(characters.check_join, field, joining):
-                yield Option(joining, unit_label(state, friend.unit))
-        if friend.unit.capacity:
-            boarding = Embark(unit.id, friend.id)
-            if allowed(transports.check_embark, field, boarding):
-                yield Option(boarding, unit_label(state, friend.unit))
+    for friend in (each.unit for each in field.parties.values() if each.side == party.side):
+        joining, boarding = Join(unit.id, friend.id), Embark(unit.id, friend.id)
+        if unit.has(CHARACTER) and allowed(characters.check_join, field, joining):
+            yield Option(joining, unit_label(state, friend))
+        if friend.capacity and allowed(transports.check_embark, field, boarding):
+            yield Option(boarding, unit_label(state, friend))
     for character in party.members[1:]:
         if allowed(characters.check_leave, field, Leave(character.id)):
             yield Option(Leave(character.id), unit_label(state, character))
-    if unit.inside is not None and transports.can_disembark(field, party):
+    if allowed(transports.check_disembark, field, unit.id):
         yield Option(Disembark(unit.id), unit_label(state, unit))
-
-
-def _at_hand(field: Field, party: Party) -> list[Party]:
-    """The friends that it might join or board. This spares wording a refusal for all the rest."""
-    near: Iterable[Foe] = field.parties.values()
-    if not field.state.deploying:
-        near = field.around(party, max(LINK, transports.BOARDING)) if party.unit.on_table else ()
-    return [each for each in near if each.side == party.side and isinstance(each, Party)]

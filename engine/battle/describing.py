@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from engine.battle.army.muster import characteristics
 from engine.battle.attack_profile import attack_profile, guns_of
 from engine.battle.charging import CHARGE, check_charger
-from engine.battle.cover import cover_of
 from engine.battle.field import Field
 from engine.battle.movement import check_move
 from engine.battle.party import Party, party_of
+from engine.battle.shooting.lines_of_fire import cover_of
 from engine.battle.vehicles.transports import passengers_of
 from engine.core.options import allowed
 from engine.core.profiles import Profile, Weapon

@@ -53,6 +53,10 @@ class Field:
             if left <= x1 and x0 <= right and top <= y1 and y0 <= bottom and other is not party
         ]
 
+    def enemies_of(self, party: Party) -> list[Foe]:
+        """By number, the blockade last."""
+        return [other for other in self.around(party, math.inf) if other.side != party.side]
+
     def foes_within(self, party: Party, inches: float) -> list[Foe]:
         return [
             other

@@ -1,14 +1,15 @@
 """Taking models out of the game, and what their units must remember of it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from msgspec.structs import replace
 
-from engine.battle.party import party_of
+from engine.battle.party import Party, party_of
 from engine.battle.status import Losses, mark, record, status_of
 from engine.core.play import Play
 from engine.core.scene import Fallen
+from engine.core.sides import SIDES, Side
 from engine.core.units import Model
 
 Cause = Literal["fight", "shunt", "other"]
@@ -52,3 +53,14 @@ def alter(play: Play, model: Model) -> None:
     """Put a changed model in the place of its old self."""
     models = play.state.units[model.unit].models
     play.change(model.unit, models=tuple(model if m.key == model.key else m for m in models))
+
+
+def count_shunted(play: Play, parties: Sequence[Party]) -> dict[Side, int]:
+    """Deaths by shunting count as wounds in the fight that follows, and then not as losses."""
+    deaths = dict.fromkeys(SIDES, 0)
+    for party in parties:
+        deaths[party.side] += party.status.losses.shunt
+        for member in party.members:
+            was = status_of(play.state.units[member.id]).losses
+            mark(play, member.id, losses=Losses(fight=was.fight + was.shunt, other=was.other))
+    return deaths

@@ -5,11 +5,16 @@ from collections.abc import Iterable
 from engine.battle import choices, describing, nerve
 from engine.battle.army import checks, muster
 from engine.battle.bridge import split
-from engine.battle.bridge.shunt import Shunt
+from engine.battle.bridge.fling import FlingAim
+from engine.battle.bridge.shunt import Fling, Shunt
+from engine.battle.bridge.split import Split
 from engine.battle.damage import vehicles
+from engine.battle.field import Field
 from engine.battle.melee import fighting
 from engine.battle.movement import Run
-from engine.battle.odds.orders import odds_of
+from engine.battle.odds.melee import charge_odds, run_over_odds
+from engine.battle.odds.shooting import shooting_odds
+from engine.battle.odds.shunt import fling_odds, shunt_odds, split_odds
 from engine.battle.status import BattleLedger, status_of
 from engine.battle.vehicles.run_over import RunOver
 from engine.battle.vehicles.transports import Embark
@@ -20,6 +25,7 @@ from engine.core.odds import Odds
 from engine.core.options import Option
 from engine.core.parts import Ledger
 from engine.core.play import Play
+from engine.core.refusals import Illegal
 from engine.core.ruleset import RuleSet, Vocabulary
 from engine.core.scenario import HouseRule, Scenario
 from engine.core.scene import Reach
@@ -78,7 +84,25 @@ class Battle(RuleSet):
         return super().knows(unit, order) and not isinstance(order, barred)
 
     def odds(self, state: State, order: o.Order) -> Odds:
-        return odds_of(state, order)
+        decision = state.pending and state.pending.decision
+        if isinstance(order, Fling) and decision == "fling":
+            return fling_odds(state, order.aim)
+        if isinstance(order, Split) and decision == "split":
+            return split_odds(state, order.choice)
+        if not isinstance(order, o.Assault):
+            raise Illegal("There are odds for shooting, a charge, a shunt and a run-over.")
+        field = Field(state)
+        party, foe = field.own(order.unit), field.foe(order.target)
+        if not party.unit.on_table:
+            raise Illegal(f"There are odds once unit {party.id} is on the table.")
+        match order:
+            case o.Attack():
+                return shooting_odds(field, party, foe)
+            case o.Charge():
+                return charge_odds(field, party, foe)
+            case Shunt():
+                return shunt_odds(field, party, foe, order.aim or FlingAim())
+        return run_over_odds(field, party, foe)
 
     def describe(self, state: State, unit: Unit) -> list[str]:
         return describing.describe(state, unit)

@@ -9,9 +9,7 @@ from engine.battle.losses import alter, lose
 from engine.battle.straight_lines import Slide, is_free, stopping_places
 from engine.core.dice import lined_up
 from engine.core.geometry import BEARINGS, Direction, Point, direction
-from engine.core.orders import (
-    Phrase,
-)
+from engine.core.orders import Phrase
 from engine.core.play import Play
 from engine.core.prose import count
 from engine.core.scene import Fallen, Roll

@@ -10,13 +10,13 @@ from msgspec.structs import replace
 from engine.battle.bridge.contest import Account, Contest
 from engine.battle.bridge.fling import FlingAim, Landing, burn, landing, read_aim
 from engine.battle.bridge.shunt_charge import (
+    check_shunt,
     check_shuntable,
     check_shunter,
     opponent_of,
-    way_to_shunt,
 )
 from engine.battle.bridge.split import Splits, settle_splits, splits_to_watch
-from engine.battle.charging import check_quarry, rush
+from engine.battle.charging import rush
 from engine.battle.field import Field
 from engine.battle.melee.strikes import to_strike
 from engine.battle.party import party_of
@@ -26,11 +26,7 @@ from engine.core.casualties import models_left
 from engine.core.declarations import Adjustment, Decision, OrderRule
 from engine.core.geometry import BEARINGS, Direction
 from engine.core.options import Option
-from engine.core.orders import (
-    Answer,
-    Assault,
-    SetStanding,
-)
+from engine.core.orders import Answer, Assault, SetStanding
 from engine.core.parts import Part
 from engine.core.play import Play
 from engine.core.prose import count, inches, toll
@@ -76,8 +72,7 @@ def shunt(play: Play, order: Shunt) -> None:
     field = Field(play.state)
     party = check_shunter(field, order.unit)
     target = check_shuntable(field.state, field.foe(order.target))
-    check_quarry(field, party, target)
-    rush(play, party, target, way_to_shunt(field, party, target), shunting=True)
+    rush(play, party, target, check_shunt(field, party, target).plan(), shunting=True)
     if target.status.fleeing:
         return
     party = party_of(play.state, party.id)

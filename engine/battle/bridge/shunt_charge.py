@@ -1,19 +1,17 @@
 """When a charge may be a shunt, and who faces whom."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from engine.battle.charging import REACH, check_charger, way_in
+from engine.battle.charging import check_charge, check_charger
 from engine.battle.field import Field
 from engine.battle.party import Foe, Party
-from engine.core.geometry import Point, within
-from engine.core.measuring import gap, in_contact, least_gap
+from engine.core.measuring import gap, in_contact
 from engine.core.refusals import Illegal
 from engine.core.state import State
-from engine.core.units import Model, ModelKey
+from engine.core.units import Model
 from engine.movement.charging import ChargeAttempt
-from engine.movement.plan import Plan
 
 
 def on_bridge(state: State, model: Model) -> bool:
@@ -46,36 +44,17 @@ def check_shuntable(state: State, foe: Foe) -> Party:
     return foe
 
 
-def _faces_anyone(
-    state: State, party: Party, target: Party, ends: Mapping[ModelKey, Point]
-) -> bool:
+def check_shunt(field: Field, party: Party, foe: Foe) -> ChargeAttempt:
+    """The charge of a unit that `check_shunter` has passed. It is planned as far as it must be."""
+    state, target = field.state, check_shuntable(field.state, foe)
+    charge = check_charge(field, party, target)
+    if all(on_bridge(state, model) for model in target.models):
+        return charge
+    ends = charge.plan().ends
     arrived = (replace(model, place=ends[model.key]) for model in party.models if model.key in ends)
-    return any(opponent_of(state, charger, target.models) for charger in arrived)
-
-
-def way_to_shunt(field: Field, party: Party, target: Party) -> Plan:
-    plan = way_in(field, party, target)
-    if not _faces_anyone(field.state, party, target, plan.ends):
+    if not any(opponent_of(state, charger, target.models) for charger in arrived):
         raise Illegal(
             f"This charge would touch no model of unit {target.id} whose centre is on the bridge, "
             "so it cannot be a shunt."
         )
-    return plan
-
-
-def may_shunt(state: State, party: Party, foe: Foe, charge: ChargeAttempt) -> bool:
-    """Whether a charge that is possible may be a shunt. It is planned only as far as it must be."""
-    if not isinstance(foe, Party) or foe.tank:
-        return False
-    x0, y0, x1, y1 = foe.ground
-    if state.table.on_bridge(Point(x0, y0), Point(x1, y1)):
-        return True
-    on = [model for model in foe.models if on_bridge(state, model)]
-    if len(on) == len(foe.models):
-        return True
-    if not on or not within(least_gap(party.models, on), REACH):
-        return False
-    first = charge.first_contact
-    if first and _faces_anyone(state, party, foe, {first.leader.key: first.contact}):
-        return True
-    return _faces_anyone(state, party, foe, charge.plan().ends)
+    return charge

@@ -14,10 +14,7 @@ from engine.core.declarations import Decision, OrderRule
 from engine.core.geometry import within
 from engine.core.measuring import LINK, groups, least_gap, together
 from engine.core.options import Option
-from engine.core.orders import (
-    Answer,
-    SetStanding,
-)
+from engine.core.orders import Answer, SetStanding
 from engine.core.parts import Part
 from engine.core.play import Play
 from engine.core.prose import count, inches

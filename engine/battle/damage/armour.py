@@ -56,7 +56,7 @@ class Armoured(ABC):
     def __init__(self, title: str, side: Side, cover: int | None = None) -> None:
         self.title, self.side, self.cover = title, side, cover
         self.fallen: list[Fallen] = []
-        self.wounds_lost = 0
+        self.wounds_lost = 0  # as a fight counts them
         self.struck = 0
         self.damage: list[Damage] = []
 
@@ -138,6 +138,7 @@ class Armoured(ABC):
         return chances
 
     def worth(self, attack: AttackProfile, hit: Hit) -> float:
+        """The harm that such a hit does on average, for choosing the best weapon."""
         return sum(max(total, 1) * p for total, p in self.damage_chances(attack, hit).items())
 
     def outcome(self) -> str:

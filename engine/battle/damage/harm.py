@@ -3,25 +3,24 @@
 from collections.abc import Iterable, Sequence
 
 from engine.battle.attack_profile import AttackProfile
-from engine.battle.cover import cover_of
 from engine.battle.damage.blockade import BlockadeUnderAttack
-from engine.battle.damage.hits import Hit, Victim
+from engine.battle.damage.hits import Hit
 from engine.battle.damage.vehicles import Vehicles
 from engine.battle.damage.wounds import Troops
 from engine.battle.losses import Cause
 from engine.battle.party import Foe, Party, target_for
+from engine.battle.shooting.lines_of_fire import cover_of
 from engine.core.orders import Target
 from engine.core.play import Play
 from engine.core.scene import Kind, Mark, Roll
 from engine.core.state import State
 from engine.core.units import Model
 
-AnyVictim = Troops | Vehicles | BlockadeUnderAttack
+# A unit or the blockade, for as long as one attack on it lasts.
+Victim = Troops | Vehicles | BlockadeUnderAttack
 
 
-def victim_of(
-    state: State, foe: Foe, attackers: Sequence[Model], *, shot: bool = False
-) -> AnyVictim:
+def victim_of(state: State, foe: Foe, attackers: Sequence[Model], *, shot: bool = False) -> Victim:
     """Its casualty order is fixed from this moment, and so is its cover if it is `shot` at."""
     if not isinstance(foe, Party):
         return BlockadeUnderAttack(foe)

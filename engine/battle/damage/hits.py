@@ -1,14 +1,13 @@
 """A hit, whatever caused it, and the rolls to hit and to wound."""
 
 from collections.abc import Iterable, Sequence
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple
 
-from engine.battle.attack_profile import AUTOMATIC, AttackProfile, Throw
-from engine.battle.losses import Cause
+from engine.battle.attack_profile import AUTOMATIC, Throw
 from engine.core.dice import lined_up
 from engine.core.geometry import Point
 from engine.core.play import Play
-from engine.core.scene import Fallen, Roll
+from engine.core.scene import Roll
 from engine.core.sides import Side
 from engine.core.special_rules import Step
 
@@ -19,31 +18,6 @@ class Hit(NamedTuple):
     source: Point
     close: bool = False  # within half the range of its gun
     quarter: Quarter | None = None  # with none, the one that faces its source
-
-
-class Victim(Protocol):
-    """A unit or the blockade, for as long as one attack on it lasts."""
-
-    side: Side
-    fallen: list[Fallen]
-    wounds_lost: int  # as a fight counts them
-
-    @property
-    def destroyed(self) -> bool: ...
-
-    def take(
-        self, play: Play, label: str, attack: AttackProfile, hits: Sequence[Hit], cause: Cause
-    ) -> list[Roll]:
-        """Roll for one weapon's hits, and suffer them."""
-
-    def worth(self, attack: AttackProfile, hit: Hit) -> float:
-        """The harm that such a hit does on average, for choosing the best weapon."""
-
-    def outcome(self) -> str:
-        """What came of the attack, in a few words."""
-
-    def report(self) -> str:
-        """The same as a sentence, or nothing if it did no harm."""
 
 
 def by_needs(label: str, side: Side, rolled: Iterable[tuple[int, int]], verb: str) -> list[Roll]:

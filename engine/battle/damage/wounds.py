@@ -28,7 +28,7 @@ class Troops:
         self.order = casualty_order(state, party.models, attackers)
         self.toughness = most_common(model.profile.t for model in party.models)
         self.fallen: list[Fallen] = []
-        self.wounds_lost = 0
+        self.wounds_lost = 0  # as a fight counts them
         self._characters = party.members[1:]
         self._alone = len(party.members) == party.unit.size == 1
 
@@ -73,6 +73,7 @@ class Troops:
             alter(play, self.order[0])
 
     def worth(self, attack: AttackProfile, hit: Hit) -> float:
+        """The harm that such a hit does on average, for choosing the best weapon."""
         model = self.order[0]
         unsaved = 1 - chance_of(attack.to_save(model.profile, self.cover))
         lost = model.wounds if attack.kills_outright(model.profile) else 1

@@ -8,7 +8,8 @@ from engine.battle.charging import engaged_with
 from engine.battle.damage.harm import Harm
 from engine.battle.damage.hits import roll_to
 from engine.battle.field import Field
-from engine.battle.melee.rout import Locks, close_in, count_shunted, shake_losers
+from engine.battle.losses import count_shunted
+from engine.battle.melee.rout import Locks, close_in, shake_losers
 from engine.battle.melee.strikes import Strike, strike_of, strikes_of
 from engine.battle.party import Foe, Party, discs_of, is_tank, target_for, title_of
 from engine.battle.vehicles.wrecks import clear_wrecks

@@ -8,29 +8,17 @@ from engine.battle.losses import lose
 from engine.battle.movement import follow
 from engine.battle.nerve import flee, never_tests, roll_nerve, tell_holds
 from engine.battle.party import Party, most_common, party_of
-from engine.battle.status import Losses, mark, status_of
 from engine.core.dice import plain
 from engine.core.play import Play
 from engine.core.prose import count, inches, listed
 from engine.core.refusals import Illegal
 from engine.core.scene import Aim, Roll, Trail
-from engine.core.sides import SIDES, Side, other
+from engine.core.sides import Side, other
 from engine.movement.charging import plan_charge
 
 # For each unit of a fight, the enemy units that it was locked with when the fight began.
 # Characters have entries too, since they may outlive the unit that they joined.
 Locks = dict[int, set[int]]
-
-
-def count_shunted(play: Play, parties: Sequence[Party]) -> dict[Side, int]:
-    """Deaths by shunting count as wounds in the fight that follows, and then not as losses."""
-    deaths = dict.fromkeys(SIDES, 0)
-    for party in parties:
-        deaths[party.side] += party.status.losses.shunt
-        for member in party.members:
-            was = status_of(play.state.units[member.id]).losses
-            mark(play, member.id, losses=Losses(fight=was.fight + was.shunt, other=was.other))
-    return deaths
 
 
 def opponents(field: Field, locks: Locks, party: Party) -> list[Party]:

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from engine.battle.attack_profile import AUTOMATIC, AttackProfile, Throw, blows_of
-from engine.battle.damage.hits import Hit, Victim
+from engine.battle.damage.harm import Victim
+from engine.battle.damage.hits import Hit
 from engine.battle.party import Foe, Party, discs_of, is_tank, most_common
 from engine.battle.shooting.aiming import COMBAT_SPEED
 from engine.core.geometry import within

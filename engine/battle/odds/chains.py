@@ -7,7 +7,7 @@ from typing import NamedTuple
 from engine.battle.attack_profile import AttackProfile
 from engine.battle.damage.armour import damage_for
 from engine.battle.damage.blockade import blockade_damage
-from engine.battle.damage.harm import AnyVictim
+from engine.battle.damage.harm import Victim
 from engine.battle.damage.hits import Hit
 from engine.battle.damage.vehicles import Vehicles
 from engine.battle.damage.wounds import Troops
@@ -46,7 +46,7 @@ def wounds(spread: Spread) -> Chances:
 
 
 def after_hits(
-    spread: Spread, victim: AnyVictim, attack: AttackProfile, hit: Hit, how_many: Chances
+    spread: Spread, victim: Victim, attack: AttackProfile, hit: Hit, how_many: Chances
 ) -> Spread:
     parts = [(how_many[0], spread)]
     for weight in how_many[1:]:
@@ -55,7 +55,7 @@ def after_hits(
     return mixed(parts)
 
 
-def _after_a_hit(toll: Toll, victim: AnyVictim, attack: AttackProfile, hit: Hit) -> Spread:
+def _after_a_hit(toll: Toll, victim: Victim, attack: AttackProfile, hit: Hit) -> Spread:
     if toll.dead == (len(victim.order) if isinstance(victim, Troops | Vehicles) else 1):
         return {toll: 1}
     if isinstance(victim, Troops):
@@ -71,7 +71,7 @@ def _after_a_hit(toll: Toll, victim: AnyVictim, attack: AttackProfile, hit: Hit)
     return mixed([(1 - sum(totals.values()), {toll: 1}), *results])
 
 
-def _damaged(toll: Toll, victim: AnyVictim, total: int) -> Toll:
+def _damaged(toll: Toll, victim: Victim, total: int) -> Toll:
     if isinstance(victim, Vehicles):
         model = victim.order[toll.dead]
         immobile = toll.halted or victim.party.status.hull(model.number).immobile

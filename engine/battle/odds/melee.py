@@ -6,7 +6,7 @@ from functools import cache
 
 from engine.battle import charging
 from engine.battle.damage.armour import dice_totals
-from engine.battle.damage.harm import AnyVictim, victim_of
+from engine.battle.damage.harm import Victim, victim_of
 from engine.battle.damage.vehicles import Vehicles
 from engine.battle.damage.wounds import Troops
 from engine.battle.field import Field
@@ -18,6 +18,7 @@ from engine.battle.vehicles import run_over
 from engine.battle.vehicles.driving import Road
 from engine.core.odds import Odds, Outlook, Tally, binomial, mean
 from engine.core.refusals import Illegal
+from engine.movement.charging import ChargeAttempt
 from engine.movement.plan import Plan
 
 
@@ -27,13 +28,12 @@ def charge_odds(field: Field, party: Party, foe: Foe) -> Odds:
     title = f"{party.title} charges {title_of(foe)}"
     notes = ["Other units, nerve and pursuit are left out."]
 
-    def check() -> None:
-        charging.check_quarry(field, charging.check_charger(field, party.id), foe)
-        charging.way_in(field, party, foe)
+    def check() -> ChargeAttempt:
+        return charging.check_charge(field, charging.check_charger(field, party.id), foe)
 
     everyone = False
     if not (refused := objection(check)):
-        field = arrived(field.state, party, charging.way_in(field, party, foe))
+        field = arrived(field.state, party, check().plan())
     elif foe in field.touching(party):
         notes.insert(0, "They are in contact already. These odds are for the fight at “end”.")
     else:
@@ -60,7 +60,7 @@ def charge_odds(field: Field, party: Party, foe: Foe) -> Odds:
 
 
 def _exchange(
-    ours: Sequence[Strike], us: AnyVictim, theirs: Sequence[Strike], them: AnyVictim
+    ours: Sequence[Strike], us: Victim, theirs: Sequence[Strike], them: Victim
 ) -> tuple[Spread, Spread]:
     """Step by step down the Initiative order, over the joint toll of both units."""
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from engine.battle.damage.blockade import BlockadeUnderAttack
-from engine.battle.damage.harm import AnyVictim
+from engine.battle.damage.harm import Victim
 from engine.battle.damage.wounds import Troops
 from engine.battle.field import Field
 from engine.battle.odds.chains import Spread, deaths, wounds
@@ -36,7 +36,7 @@ def percent(chance: float) -> str:
     )
 
 
-def outlooks(victim: AnyVictim, spread: Spread) -> tuple[Outlook, ...]:
+def outlooks(victim: Victim, spread: Spread) -> tuple[Outlook, ...]:
     if not isinstance(victim, Troops):
         # Nothing short of a wreck harms the blockade.
         damaged = Outlook(
@@ -49,7 +49,7 @@ def outlooks(victim: AnyVictim, spread: Spread) -> tuple[Outlook, ...]:
     return kills, Outlook(Tally.WOUNDS, wounds(spread))
 
 
-def summary(victim: AnyVictim, spread: Spread) -> str:
+def summary(victim: Victim, spread: Spread) -> str:
     any_dead, any_harm = 1 - deaths(spread)[0], 1 - wounds(spread)[0]
     if isinstance(victim, BlockadeUnderAttack):
         return f"{percent(any_dead)} to wreck" if any_dead > 1e-9 else "It cannot do any harm"

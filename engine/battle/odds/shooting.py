@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from engine.battle.damage.harm import victim_of
-from engine.battle.damage.hits import Victim
+from engine.battle.damage.harm import Victim, victim_of
 from engine.battle.field import Field
 from engine.battle.odds.chains import after_hits, untouched
 from engine.battle.odds.outlooks import objection, outlooks, summary

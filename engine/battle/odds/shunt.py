@@ -8,16 +8,15 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from engine.battle import charging
 from engine.battle.bridge.contest import contests
 from engine.battle.bridge.fling import FlingAim, doom, landing
 from engine.battle.bridge.shunt import flung_charger
 from engine.battle.bridge.shunt_charge import (
+    check_shunt,
     check_shuntable,
     check_shunter,
     on_bridge,
     opponent_of,
-    way_to_shunt,
 )
 from engine.battle.bridge.split import SplitChoice, pending_splits, strays_of
 from engine.battle.field import Field
@@ -169,15 +168,11 @@ def shunt_odds(field: Field, party: Party, foe: Foe, aim: FlingAim) -> Odds:
         "left out.",
     ]
 
-    def check() -> None:
-        charging.check_quarry(field, check_shunter(field, party.id), target)
-        way_to_shunt(field, party, target)
-
-    if refused := objection(check):
+    if refused := objection(lambda: check_shunt(field, check_shunter(field, party.id), target)):
         notes[:0] = [refused, "These odds suppose one charger against each model on the bridge."]
         chargers = _paired_off(state, party, target)
     else:
-        field = arrived(state, party, way_to_shunt(field, party, target))
+        field = arrived(state, party, check_shunt(field, party, target).plan())
         state, chargers = field.state, field.parties[party.id].models
     if target.status.fleeing:
         certain = Outlook(Tally.KILLS, (0,) * len(target.models) + (1,))

@@ -8,10 +8,11 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from engine.battle.attack_profile import AttackProfile, guns_of
-from engine.battle.damage.hits import Hit, Victim
+from engine.battle.damage.harm import Victim
+from engine.battle.damage.hits import Hit
 from engine.battle.field import Field
 from engine.battle.party import Disc, Foe, Party, name_of
-from engine.battle.shooting.lines_of_fire import any_line, in_view, why_no_line
+from engine.battle.shooting.lines_of_fire import in_view, why_no_line
 from engine.battle.shooting.templates import (
     STAYS,
     Template,
@@ -123,25 +124,11 @@ def check_shot(field: Field, party: Party, armed: Sequence[Gunner], foe: Foe) ->
             f"Unit {party.id} is {inches_over(field.gap(party, foe))} from {name_of(foe)} and "
             f"shoots {inches(reach)}{' after moving' * party.deeds.moved}."
         )
-    guns = [(gunner.model, gunner.reach) for gunner in armed]
-    if not any_line(field, party, guns, foe):
-        why = why_no_line(field, guns, foe) or "those that shoot farthest stand too far back"
+    if why := why_no_line(field, ((gunner.model, gunner.reach) for gunner in armed), foe):
         raise Illegal(
             f"No gun of unit {party.id} has both range and a clear line to {name_of(foe)}: "
             f"{why}. Pick another target."
         )
-
-
-def targets_of(field: Field, party: Party, armed: Sequence[Gunner]) -> list[Foe]:
-    """All that `check_shot` passes, without the cost of wording a refusal for each of the rest."""
-    guns = [(gunner.model, gunner.reach) for gunner in armed]
-    return [
-        foe
-        for foe in field.around(party, max(reach for _, reach in guns))
-        if foe.side != party.side
-        and not (isinstance(foe, Party) and field.locked_with(foe))
-        and any_line(field, party, guns, foe)
-    ]
 
 
 def shots_of(

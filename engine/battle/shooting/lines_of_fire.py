@@ -1,18 +1,16 @@
-"""Whether any gun has range and a clear line, found without tracing every pair of models."""
+"""What a gun can see, what hides its target, and the cover that the target stands in."""
 
 import math
-from collections.abc import Iterable
-from itertools import product, starmap
+from collections.abc import Iterable, Sequence
 
 from engine.battle.field import Field
 from engine.battle.party import Disc, Foe, Party, discs_of
 from engine.core.geometry import EPSILON, Point, within
 from engine.core.measuring import gap_to_area, in_the_way
-from engine.core.sight import Blocker, Seam, Tank
-from engine.core.units import Model
-
-CORNERS = 4
-FEW = 5  # tracing a line to each of so few costs no more than looking for their shadow
+from engine.core.sight import Blocker
+from engine.core.state import State
+from engine.core.table import best_cover
+from engine.core.units import Model, Unit
 
 
 def in_view(field: Field, model: Model, foe: Foe) -> list[Disc]:
@@ -23,64 +21,38 @@ def in_view(field: Field, model: Model, foe: Foe) -> list[Disc]:
     return [Disc(point, 0)] if point else []
 
 
-def why_no_line(field: Field, guns: Iterable[tuple[Model, float]], foe: Foe) -> str:
-    """Whatever hides from the guns all that they have the range for."""
-    lines = []
-    for model, reach in guns:
-        if isinstance(foe, Party):
-            discs = foe.discs
-        else:
-            parts = field.sight.parts_facing(model.at, foe.area)
-            points = (point for part in parts for point in (part.nearest(model.at), part.centre))
-            discs = [Disc(point, 0) for point in points]
-        lines += [(model.at, disc.at) for disc in discs if within(disc.gap(model), reach)]
-    return in_the_way(field.state, field.sight, lines)
-
-
-def any_line(field: Field, party: Party, guns: Iterable[tuple[Model, float]], foe: Foe) -> bool:
-    """Each gun is given with its range."""
-    if not isinstance(foe, Party):
-        return any(
-            within(gap_to_area(model, foe.area), reach)
-            and any(within(disc.gap(model), reach) for disc in in_view(field, model, foe))
-            for model, reach in guns
-        )
-    tried: set[Blocker] = set()
-    sight, discs = field.sight, foe.discs
+def why_no_line(field: Field, guns: Iterable[tuple[Model, float]], foe: Foe) -> str | None:
+    """None if a gun has range and a clear line. Each is given with its range."""
+    blocked: dict[Blocker, tuple[Point, Point]] = {}  # a line for each thing that is in the way
     for model, reach in guns:
         eye, far = model.at, reach + model.radius + EPSILON
-        if foe.ground.distance(eye) > far:
-            continue
-        last = None
-        for disc in discs:
-            if math.dist(eye, disc.at) - disc.radius > far:
-                continue
-            if last and last.crossed_by(eye, disc.at):  # what hid one enemy mostly hides the next
-                continue
-            if not (last := sight.blocker(eye, disc.at)):
-                return True
-            if last not in tried and _hides(last, _corners(party), party, foe):
-                return False
-            tried.add(last)
-            if len(discs) > FEW and _hides(last, [eye], party, foe):
-                break
-    return False
+        for disc in _aiming_points(field, model, reach, foe):
+            if math.dist(eye, disc.at) - disc.radius <= far:
+                if not (blocker := field.sight.blocker(eye, disc.at)):
+                    return None
+                blocked[blocker] = (eye, disc.at)
+    hidden = in_the_way(field.state, field.sight, blocked.values())
+    return hidden or "those that shoot farthest stand too far back"
 
 
-def _corners(party: Party) -> list[Point]:
-    """Points that enclose its models' centres. A few models are their own."""
-    if len(party.discs) <= CORNERS:
-        return [disc.at for disc in party.discs]
-    x0, y0, x1, y1 = party.ground.grown(-min([disc.radius for disc in party.discs]))
-    return [Point(x0, y0), Point(x1, y1), Point(x0, y1), Point(x1, y0)]
+def _aiming_points(field: Field, model: Model, reach: float, foe: Foe) -> Iterable[Disc]:
+    """Of the blockade: the point that it aims at if that is in range, else all that is hidden."""
+    if isinstance(foe, Party):
+        return foe.discs
+    if not within(gap_to_area(model, foe.area), reach):
+        return ()
+    if (seen := in_view(field, model, foe)) and within(seen[0].gap(model), reach):
+        return seen
+    parts = field.sight.parts_facing(model.at, foe.area)
+    points = (point for part in parts for point in (part.nearest(model.at), part.centre))
+    return [Disc(at, 0) for at in points if not field.sight.clear(model.at, at)]
 
 
-def _hides(blocker: Blocker, eyes: Iterable[Point], party: Party, foe: Party) -> bool:
-    """Whether it blocks every line between corners, and so, being convex, all between them."""
-    if isinstance(blocker, Seam):
-        return False
-    if isinstance(blocker, Tank) and any(
-        disc.at == blocker.at for each in (party, foe) if each.tank for disc in each.discs
-    ):
-        return False  # it blocks no line that begins or ends at itself
-    return all(starmap(blocker.crossed_by, product(eyes, _corners(foe))))
+def cover_at(state: State, centres: Sequence[Point]) -> int | None:
+    """The cover save that a unit would have if its models stood there."""
+    return best_cover(state.scenario.shelters, centres)
+
+
+def cover_of(state: State, unit: Unit) -> int | None:
+    """The cover save of a unit where it stands, counted with the characters that have joined it."""
+    return cover_at(state, state.party_places(unit))

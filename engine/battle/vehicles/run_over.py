@@ -1,7 +1,5 @@
 """Running over: a tank drives straight into an enemy unit."""
 
-import math
-
 from engine.battle.attack_profile import attack_profile
 from engine.battle.damage.harm import Harm
 from engine.battle.damage.hits import Hit
@@ -23,10 +21,7 @@ from engine.battle.vehicles.wrecks import clear_wrecks
 from engine.core.declarations import OrderRule
 from engine.core.dice import plain
 from engine.core.measuring import CONTACT
-from engine.core.options import allowed
-from engine.core.orders import (
-    Assault,
-)
+from engine.core.orders import Assault
 from engine.core.play import Play
 from engine.core.profiles import Weapon
 from engine.core.prose import count, inches, inches_over
@@ -99,14 +94,6 @@ def drive_into(field: Field, road: Road, foe: Foe) -> Plan | None:
         f"Unit {tank.id} runs over by driving straight into contact, but {name_of(foe)} "
         f"{trouble}. Pick another target, or line it up for a later turn."
     )
-
-
-def targets_of(field: Field, tank: Party) -> list[Foe]:
-    reach = tank.move + CONTACT if tank.deeds.crushed is None else math.inf
-    if not (foes := field.foes_within(tank, reach)):
-        return []
-    road = Road(field, tank)
-    return [foe for foe in foes if allowed(drive_into, field, road, foe)]
 
 
 def run_over(play: Play, order: RunOver) -> None:

@@ -10,12 +10,7 @@ from engine.battle.status import record, status_of
 from engine.core.declarations import Adjustment, OrderRule
 from engine.core.geometry import BEARINGS, Point
 from engine.core.measuring import in_the_way, lines_within, reaches
-from engine.core.orders import (
-    Destination,
-    Heading,
-    Pairing,
-    UnitOrder,
-)
+from engine.core.orders import Destination, Heading, Pairing, UnitOrder
 from engine.core.play import Play
 from engine.core.prose import count, inches_over
 from engine.core.refusals import Illegal
@@ -25,7 +20,7 @@ from engine.core.special_rules import TRANSPORT
 from engine.core.state import State
 from engine.core.units import ModelKey, Unit, middle
 from engine.core.words import Verb, Words
-from engine.movement.disembarking import all_get_out, plan_disembark
+from engine.movement.disembarking import plan_disembark
 from engine.movement.plan import Gait
 
 BOARDING = 2
@@ -127,12 +122,6 @@ def check_disembark(
         field.state, party.models, transport.models[0], to, GETTING_OUT, must_fit=True
     )
     return party, transport, places
-
-
-def can_disembark(field: Field, party: Party) -> bool:
-    assert party.unit.inside is not None
-    transport = field.state.units[party.unit.inside].models[0]
-    return field.state.deploying or all_get_out(field.state, party.models, transport, GETTING_OUT)
 
 
 def disembark(play: Play, order: Disembark) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from bot.hosting.backups import restore
-from engine.battle.cover import cover_at
+from engine.battle.shooting.lines_of_fire import cover_at
 from engine.core.geometry import Point
 from engine.formats.records import read_record, verify, write_record
 from engine.service import challenges

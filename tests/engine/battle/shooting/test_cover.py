@@ -5,8 +5,8 @@ from icepool import d6, lowest
 from msgspec.structs import replace
 
 from engine import preview, referee
-from engine.battle.cover import cover_at, cover_of
 from engine.battle.rules import RULES
+from engine.battle.shooting.lines_of_fire import cover_at, cover_of
 from engine.content.rulebook import topic
 from engine.core.dice import SeededDice
 from engine.core.geometry import Point, Rect
