@@ -14,7 +14,7 @@ from engine.core.dice import SeededDice
 from engine.core.orders import End
 from engine.core.refusals import Illegal
 from engine.notation import parse
-from engine.rulesets import quickened
+from engine.rulesets import decision_of, quickened
 from tests.engine.battle.forces import (
     CARBINE,
     FIST,
@@ -134,7 +134,7 @@ def test_the_referees_own_dice_agree(units, line):
     for _ in range(TRIALS):
         state = referee.apply(game.state, "west", order, dice).state
         while state.pending:
-            answer = RULES.standing_answer(state, quickened({}))
+            answer = decision_of(state).standing.answer_from(state, quickened({}))
             state = referee.apply(state, state.pending.who, answer, dice).state
         kills[game.alive(11) - len(state.units[11].models)] += 1
     assert_agrees(kills, odds(game, line).outlooks[0].chances)
