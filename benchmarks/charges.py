@@ -19,7 +19,7 @@ from engine.core.state import State
 from engine.core.units import Model
 from engine.movement.charging import ChargeAttempt, Chargers
 from engine.movement.contact import ChargeTarget
-from engine.movement.manoeuvre import ARMS_LENGTH, Manoeuvre, began_together, link_up
+from engine.movement.manoeuvre import ARMS_LENGTH, Manoeuvre, link_up
 from engine.movement.plan import Disc, Mover, Path
 from engine.movement.routing import way_to
 
@@ -67,7 +67,7 @@ def can_follow(move: Manoeuvre, leader: Mover, path: Path) -> bool:
         return False
     for mover in move.movers:
         move.put(mover, path if mover is leader else (mover.start,))
-    follows = not began_together(move.movers) or not link_up(move, leader, ARMS_LENGTH)
+    follows = not move.began_together or not link_up(move, leader, ARMS_LENGTH)
     move.start_again()
     return follows
 

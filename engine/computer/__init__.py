@@ -8,18 +8,15 @@ from engine.battle.bridge.split import Split
 from engine.battle.characters import Join
 from engine.battle.vehicles.transports import Disembark, Embark
 from engine.computer.forces import Survey
-from engine.computer.goals.breaking_through import BreakThrough
-from engine.computer.goals.crossing import HoldTheLine
-from engine.computer.goals.goal import DefaultGoal, Goal
+from engine.computer.goals import goal_of
+from engine.computer.goals.goal import Goal
 from engine.computer.judgement import Judgement
 from engine.computer.levels import recruit, veteran
 from engine.computer.matchup_odds import expected_losses
 from engine.core import orders as o
 from engine.core.special_rules import CHARACTER, SCORING
 from engine.core.state import State
-from engine.core.victory import victory_of
 from engine.rulesets import rules_of
-from engine.victory.crossing import Crossing
 
 Level = Literal["recruit", "veteran"]
 
@@ -36,18 +33,9 @@ def choose(state: State, level: Level) -> o.Order:
         return _answer(survey)
     if state.deploying:
         return _deployment(survey)
-    goal = _goal_of(survey)
+    goal = goal_of(survey)
     orders = (veteran if level == "veteran" else recruit)(Judgement(survey, goal))
     return next(chain(goal.clinchers(), _unloading(survey, goal), orders), o.End())
-
-
-def _goal_of(survey: Survey) -> Goal:
-    victory = victory_of(survey.state.scenario)
-    if not isinstance(victory, Crossing):
-        return DefaultGoal(survey, victory)
-    if victory.attacker == survey.side:
-        return BreakThrough(survey, victory)
-    return HoldTheLine(survey, victory)
 
 
 def _answer(survey: Survey) -> o.Order:
