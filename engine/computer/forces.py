@@ -7,8 +7,8 @@ from typing import Literal
 
 from engine import referee
 from engine.battle.bridge.shunt import Shunt
-from engine.battle.cover import cover_of
 from engine.battle.movement import Run
+from engine.battle.shooting.lines_of_fire import cover_of
 from engine.computer.matchup_odds import Dummy, Rank, RulesInPlay, ranges_of
 from engine.core import orders as o
 from engine.core.geometry import Point, centre_of, distance_to_segment
