@@ -1,5 +1,6 @@
 """The referee: pure functions from a state and an order to the next state and its events."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -7,11 +8,11 @@ from msgspec.structs import replace
 from engine import deployment
 from engine.core import orders as o
 from engine.core import turns
-from engine.core.dice import Dice
+from engine.core.dice import BadDice, Dice, ScriptedDice, SeededDice
 from engine.core.options import Option
 from engine.core.play import Play
 from engine.core.prose import listed
-from engine.core.refusals import Illegal, OutOfTurn
+from engine.core.refusals import Illegal, OutOfTurn, Refusal
 from engine.core.ruleset import RuleSet
 from engine.core.scene import Event
 from engine.core.sides import Side, Speaker, player
@@ -72,6 +73,22 @@ def options(state: State) -> list[Option]:
     if state.deploying:
         return [*deployment.options(state), *ruled]
     return [*ruled, Option(o.End(), "End turn")]
+
+
+def accepted(state: State, order: o.Order) -> bool:
+    """Try an order out. The referee refuses before it rolls, so the first die ends the trial."""
+    try:
+        return rehearsed(state, order, ScriptedDice([])) is not None
+    except BadDice:
+        return True
+
+
+def rehearsed(state: State, order: o.Order, dice: Dice | None = None) -> State | None:
+    """Where an order might lead, with throw-away dice. None if it is refused."""
+    assert state.waiting
+    with suppress(Refusal):
+        return apply(state, state.waiting.who, order, dice or SeededDice(0)).state
+    return None
 
 
 def waiting_for(state: State) -> str:

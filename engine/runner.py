@@ -10,12 +10,12 @@ from msgspec.structs import replace
 from engine import referee
 from engine.core import orders as o
 from engine.core.dice import Dice
+from engine.core.prose import inches
 from engine.core.refusals import Gone, Illegal, OutOfTurn, Refusal
 from engine.core.scene import Event
 from engine.core.sides import SIDES, Side, Speaker
 from engine.core.state import Queued, State
 from engine.rulesets import decision_of
-from engine.trying import advice
 
 LONGEST_QUEUE = 100
 
@@ -130,7 +130,7 @@ class OrderRunner:
             )
         except Illegal as reason:
             if isinstance(order, o.Assault) and before.waiting == (speaker, "orders"):
-                raise type(reason)(f"{reason}{advice(before, order)}") from None
+                raise type(reason)(f"{reason}{_advice(before, order)}") from None
             raise
         if self.state.number != before.number:
             self.steps.append(Step(speaker, order, before, self.state, events, drawn, by_default))
@@ -196,3 +196,15 @@ def default_order(state: State) -> o.Order:
     if not state.pending:
         return o.DeployAuto() if state.deploying else o.End()
     return decision_of(state).out_of_time(state)
+
+
+def _advice(state: State, refused: o.Assault) -> str:
+    """Another way to attack now, if there is one. It is tried first, so it restates no rule."""
+    charge = o.Charge(refused.unit, refused.target)
+    if refused != charge and referee.accepted(state, charge):
+        return f" It can charge: “{charge}”."
+    move = o.Move((refused.unit,), o.Toward(refused.target))
+    if (moved := referee.rehearsed(state, move)) and referee.accepted(moved, refused):
+        reach = min(model.profile.move for model in state.party_models(state.units[refused.unit]))
+        return f" It can still move {inches(reach)}. Try “{move}; {refused}”."
+    return ""

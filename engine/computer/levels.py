@@ -9,7 +9,7 @@ from engine.computer.forces import Force, Survey
 from engine.computer.judgement import Judgement
 from engine.computer.moves import March, group_order, ranked_moves
 from engine.core import orders as o
-from engine.trying import accepted, rehearsed
+from engine.referee import accepted, rehearsed
 
 SECOND_THOUGHTS = 3  # how many moves it offers the referee before it lets a unit stand
 TEMPTED_WITHIN = 12  # inches

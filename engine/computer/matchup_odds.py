@@ -25,8 +25,8 @@ from engine.core.special_rules import Trait
 from engine.core.state import State
 from engine.core.table import Blockade, Table
 from engine.core.units import Model, Unit
+from engine.referee import accepted, rehearsed
 from engine.rulesets import rules_named, rules_of
-from engine.trying import accepted, rehearsed
 from engine.victory import PLAIN_VICTORY
 
 # A vehicle that is damaged but not wrecked counts as this much of a wreck.

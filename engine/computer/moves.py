@@ -17,7 +17,7 @@ from engine.core.geometry import BEARINGS, Point, distance_to_segment
 from engine.core.orders import Destination, Heading, Move, Spot
 from engine.core.state import State
 from engine.core.units import middle
-from engine.trying import accepted, rehearsed
+from engine.referee import accepted, rehearsed
 
 SHUFFLE = 1  # inches; a shorter move is not worth an order
 ELBOW_ROOM = 1  # from an enemy

@@ -1,4 +1,4 @@
-"""Gaps, contact and engagement, as "Measuring" in the rules has them."""
+"""Gaps, contact, engagement and the casualty order, as the rules have them."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from engine.core.geometry import Point, Rect, within
 from engine.core.prose import listed
 from engine.core.sight import Barriers, names_of, walls
+from engine.core.special_rules import CHARACTER
 from engine.core.state import State
 from engine.core.units import Model
 
@@ -96,3 +97,21 @@ def groups(models: Sequence[Model]) -> list[list[Model]]:
 
 def together(models: Sequence[Model]) -> bool:
     return len(groups(models)) <= 1
+
+
+def casualty_order(
+    state: State, models: Sequence[Model], attackers: Sequence[Model]
+) -> list[Model]:
+    """As an owner would choose.
+
+    An already wounded model first; then plain models before those with better gear, and
+    characters last; among equals the farthest from the attackers, then the one listed last.
+    """
+
+    def rank(listed: tuple[int, Model]) -> tuple[bool, bool, int, float, int]:
+        place, model = listed
+        character = state.units[model.unit].has(CHARACTER)
+        distance = round(least_gap([model], attackers), 6) if attackers and model.place else 0
+        return (model.wounds == model.profile.w, character, model.profile.gear, -distance, -place)
+
+    return [model for _, model in sorted(enumerate(models), key=rank)]

@@ -107,6 +107,9 @@ class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def on_table(self, side: Side | None = None) -> list[Unit]:
         return [unit for unit in self.living(side) if unit.on_table]
 
+    def models_left(self, side: Side) -> int:
+        return sum(len(unit.models) for unit in self.living(side))
+
     def model(self, key: ModelKey) -> Model | None:
         """The model as it is now, if it still lives."""
         return next((m for m in self.units[key[0]].models if m.number == key[1]), None)

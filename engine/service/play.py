@@ -6,7 +6,6 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from engine.core import orders as o
-from engine.core.casualties import models_lost
 from engine.core.prose import count, listed
 from engine.core.scene import Event
 from engine.core.sides import Side, other, player
@@ -155,7 +154,7 @@ def receipt(match: Match, side: Side) -> Receipt:
         outbox.hurry(match.tx, match.row.server, match.row.id)
     events = tuple(event for step in match.steps for event in step.events)
     kills, losses = (
-        sum(models_lost(step.before, step.after, each) for step in match.steps)
+        sum(step.before.models_left(each) - step.after.models_left(each) for step in match.steps)
         for each in (other(side), side)
     )
     return Receipt(match.save(), side, events, notes, kills, losses)

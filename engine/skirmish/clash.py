@@ -5,9 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from engine.core.casualties import casualty_order
 from engine.core.geometry import within
-from engine.core.measuring import engaged, gap, in_contact, nearest
+from engine.core.measuring import casualty_order, engaged, gap, in_contact, nearest
 from engine.core.orders import Answer, SetStanding
 from engine.core.parts import Part
 from engine.core.scene import Aim, Blow, Mark

@@ -22,7 +22,6 @@ from engine.battle.melee.strikes import to_strike
 from engine.battle.party import party_of
 from engine.battle.status import record
 from engine.battle.vehicles.wrecks import bail_out
-from engine.core.casualties import models_left
 from engine.core.declarations import Adjustment, Decision, OrderRule
 from engine.core.geometry import BEARINGS, Direction
 from engine.core.options import Option
@@ -84,7 +83,7 @@ def shunt(play: Play, order: Shunt) -> None:
     )
     opponents = tuple(model.key for model in target.models)
     splits = splits_to_watch(party, target)
-    had = (models_left(play.state, target.side), models_left(play.state, party.side))
+    had = (play.state.models_left(target.side), play.state.models_left(party.side))
     step = Shunting(party.id, target.id, order.aim or FlingAim(), opponents, tries, splits, had=had)
     _Tries(play, step).go_on()
 
@@ -211,9 +210,7 @@ class _Tries:
         state, had = self.play.state, self.step.had
         if not had:  # a shunt that was saved without the count
             return 0, 0
-        return had[0] - models_left(state, other(state.side)), had[1] - models_left(
-            state, state.side
-        )
+        return had[0] - state.models_left(other(state.side)), had[1] - state.models_left(state.side)
 
     def _tell(
         self,

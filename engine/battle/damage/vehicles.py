@@ -13,7 +13,7 @@ from engine.battle.damage.hits import Hit, Quarter
 from engine.battle.losses import Cause, alter, lose
 from engine.battle.party import Party
 from engine.battle.status import SHAKEN, STEADY, STUNNED, Hull, mark, status_of
-from engine.core.casualties import casualty_order
+from engine.core.measuring import casualty_order
 from engine.core.play import Play
 from engine.core.prose import listed
 from engine.core.state import State

@@ -8,8 +8,8 @@ from engine.battle.attack_profile import NEVER, AttackProfile
 from engine.battle.damage.hits import Hit, by_needs, roll_to
 from engine.battle.losses import Cause, alter, lose
 from engine.battle.party import Party, most_common
-from engine.core.casualties import casualty_order
 from engine.core.dice import chance_of
+from engine.core.measuring import casualty_order
 from engine.core.play import Play
 from engine.core.prose import count, listed, wounded
 from engine.core.scene import Fallen, Roll

@@ -9,10 +9,9 @@ from engine.battle.field import Field
 from engine.battle.losses import lose
 from engine.battle.party import party_of
 from engine.battle.vehicles.transports import GETTING_OUT, get_out, passengers_of
-from engine.core.casualties import casualty_order
 from engine.core.dice import plain
 from engine.core.geometry import within
-from engine.core.measuring import gap
+from engine.core.measuring import casualty_order, gap
 from engine.core.play import Play
 from engine.core.profiles import Weapon
 from engine.core.prose import count, inches

@@ -12,7 +12,7 @@ from engine.computer.matchup_odds import POINT_BLANK
 from engine.core import orders as o
 from engine.core.geometry import BEARINGS, Point
 from engine.movement.deploying import LONG_RANGE
-from engine.trying import rehearsed
+from engine.referee import rehearsed
 from engine.victory.crossing import is_across
 
 # What a defender adds to its worth:

@@ -16,8 +16,8 @@ from engine.core.geometry import BEARINGS, Point
 from engine.core.scenario import Scenario
 from engine.core.sides import SIDES, Side, Speaker, other
 from engine.core.state import State
+from engine.referee import accepted
 from engine.runner import Step
-from engine.trying import accepted
 
 Player = Literal[Level, "random"]
 

@@ -1,7 +1,7 @@
 from msgspec.structs import replace
 
-from engine.core.casualties import casualty_order
 from engine.core.geometry import Point
+from engine.core.measuring import casualty_order
 from engine.core.profiles import Profile
 from engine.core.units import Model
 from tests.engine.squads import far_apart
