@@ -24,9 +24,7 @@ def invite_link(application: int) -> str:
 
 def lacking(channel: discord.abc.GuildChannel | None, needed: Iterable[str]) -> str | None:
     """What stops the bot from working in a channel, if anything."""
-    if channel is None:
-        return GONE
-    return _lack("Warpost", channel.guild.me, channel, needed)
+    return _lack("Warpost", channel.guild.me, channel, needed) if channel else GONE
 
 
 def shut_out(
@@ -126,9 +124,15 @@ def _viewers(channel: discord.abc.GuildChannel, *, allowed: bool) -> set[int]:
     return {who.id for who, rights in overwrites if rights.view_channel is allowed} - own
 
 
-def check_can_host(guild: discord.Guild, parent: int) -> None:
-    if lack := lacking(guild.get_channel(parent), TO_HOST_A_GAME):
+def require(channel: discord.abc.GuildChannel | None, needed: Iterable[str]) -> None:
+    """Refuse, with what the bot lacks in a channel, unless it lacks nothing."""
+    if lack := lacking(channel, needed):
         raise Denied(lack)
+
+
+def check_can_start(player: discord.Member, parent: int) -> None:
+    require(player.guild.get_channel(parent), TO_HOST_A_GAME)
+    check_can_play(player, parent)
 
 
 def check_can_play(player: discord.Member, parent: int) -> None:

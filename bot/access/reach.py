@@ -65,10 +65,7 @@ async def hindrance(guild: discord.Guild, game: Game, *, afresh: bool) -> str | 
 
     With `afresh`, Discord is asked even where the gateway's news shows nothing wrong.
     """
-    parent = guild.get_channel(game.parent)
-    if parent is None:
-        return permissions.GONE
-    if lack := permissions.lacking(parent, permissions.IN_A_THREAD):
+    if lack := permissions.lacking(guild.get_channel(game.parent), permissions.IN_A_THREAD):
         return lack
     return await _thread_trouble(guild, game.thread, afresh=afresh) if game.thread else None
 

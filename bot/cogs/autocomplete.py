@@ -3,12 +3,12 @@
 import asyncio
 import time
 from collections.abc import Callable, Iterable
-from functools import partial
 
 from discord import Interaction
 from discord.app_commands import Choice
 
 from bot.cogs.base import CommandCog
+from bot.interactions.services import GameContext
 from bot.messages.text import cut
 from bot.views.controls import MOST_CHOICES
 from engine import preview
@@ -16,7 +16,6 @@ from engine.core import orders as o
 from engine.core.geometry import BEARINGS
 from engine.core.options import unit_label
 from engine.core.refusals import Refusal
-from engine.core.state import State
 from engine.service import library
 
 Choices = list[Choice[str]]
@@ -30,24 +29,22 @@ class AutocompleteCog(CommandCog):
 
     async def able_units(self, interaction: Interaction, typed: str) -> Choices:
         """The units that may take the order that the command is named for."""
-        return await self._for_player(interaction, typed, partial(_able, command_name(interaction)))
+        return await self._suggest(interaction, typed, _able)
 
     async def targets(self, interaction: Interaction, typed: str) -> Choices:
-        return await self._for_player(
-            interaction, typed, partial(_targets, command_name(interaction))
-        )
+        return await self._suggest(interaction, typed, _targets)
 
     async def places(self, interaction: Interaction, typed: str) -> Choices:
-        return await self._for_player(interaction, typed, _places)
+        return await self._suggest(interaction, typed, _places)
 
     async def aims(self, _: Interaction, typed: str) -> Choices:
         return matching(typed, ((way, way) for way in ("lava", *BEARINGS, "none")))
 
     async def all_units(self, interaction: Interaction, typed: str) -> Choices:
-        return await self._for_anyone(interaction, typed, _all_units)
+        return await self._suggest(interaction, typed, _all_units)
 
     async def enemies(self, interaction: Interaction, typed: str) -> Choices:
-        return await self._for_anyone(interaction, typed, _enemies)
+        return await self._suggest(interaction, typed, _enemies)
 
     async def scenarios(self, interaction: Interaction, typed: str) -> Choices:
         items = await self.read(library.items, interaction.guild_id or 0, "scenario")
@@ -62,28 +59,15 @@ class AutocompleteCog(CommandCog):
             items = [item for item in items if item.rules in rules or not rules]
         return matching(typed, _named(items))
 
-    async def _for_player(
-        self, interaction: Interaction, typed: str, offer: Callable[[preview.Prospect, str], Offers]
+    async def _suggest(
+        self, interaction: Interaction, typed: str, offer: Callable[[GameContext, str], Offers]
     ) -> Choices:
-        """Suggest from what the member may order next. `offer` also gets the unit chosen so far."""
+        """Suggest from the game that is meant here. `offer` also gets the unit chosen so far."""
         try:
-            game = await self.game_of(interaction)
-            state, side = game.state, game.seat_of(interaction.user.id)
+            ctx, unit = await self.context(interaction), chosen(interaction.namespace.unit)
+            return await asyncio.to_thread(lambda: matching(typed, offer(ctx, unit)))
         except Refusal:
             return []
-        unit = chosen(interaction.namespace.unit)
-        return await asyncio.to_thread(
-            lambda: matching(typed, offer(preview.prospect(state, side), unit))
-        )
-
-    async def _for_anyone(
-        self, interaction: Interaction, typed: str, offer: Callable[[State, str], Offers]
-    ) -> Choices:
-        try:
-            state = (await self.game_of(interaction)).state
-        except Refusal:
-            return []
-        return matching(typed, offer(state, chosen(interaction.namespace.unit)))
 
 
 def chosen(text: str | None) -> str:
@@ -108,8 +92,9 @@ def _named(items: Iterable[library.Item]) -> Offers:
     return ((item.key, f"{item.name} · {item.about}") for item in items)
 
 
-def _able(verb: str, prospect: preview.Prospect, _: str) -> Offers:
-    state, options = prospect
+def _able(ctx: GameContext, _: str) -> Offers:
+    state, options = preview.prospect(ctx.game.state, ctx.side)
+    verb = command_name(ctx.interaction)
     if verb == o.Deploy.verb and any(option.order == o.DeployAuto() for option in options):
         yield "auto", "auto · Place all that are left"
     for option in options:
@@ -117,9 +102,9 @@ def _able(verb: str, prospect: preview.Prospect, _: str) -> Offers:
             yield from ((n, unit_label(state, state.units[n])) for n in o.units_of(option.order))
 
 
-def _targets(verb: str, prospect: preview.Prospect, unit: str) -> Offers:
-    state, options = prospect
-    fitting = [each for each in options if each.order.verb == verb]
+def _targets(ctx: GameContext, unit: str) -> Offers:
+    state, options = preview.prospect(ctx.game.state, ctx.side)
+    fitting = [each for each in options if each.order.verb == command_name(ctx.interaction)]
     own = [each for each in fitting if unit in map(str, o.units_of(each.order))]
     until = time.monotonic() + TIME_FOR_ODDS
     for option in own if unit else fitting:
@@ -128,8 +113,8 @@ def _targets(verb: str, prospect: preview.Prospect, unit: str) -> Offers:
         yield o.target_of(option.order), " · ".join(filter(None, (option.label, option.note)))
 
 
-def _places(prospect: preview.Prospect, unit: str) -> Offers:
-    state, options = prospect
+def _places(ctx: GameContext, unit: str) -> Offers:
+    state, options = preview.prospect(ctx.game.state, ctx.side)
     able = [number for option in options for number in o.units_of(option.order)]
     if not able:
         return
@@ -141,11 +126,12 @@ def _places(prospect: preview.Prospect, unit: str) -> Offers:
     yield from ((spot, spot.square) for spot in preview.squares(state, mover))
 
 
-def _all_units(state: State, _: str) -> Offers:
-    return ((unit.id, unit_label(state, unit)) for unit in state.living())
+def _all_units(ctx: GameContext, _: str) -> Offers:
+    return ((unit.id, unit_label(ctx.game.state, unit)) for unit in ctx.game.state.living())
 
 
-def _enemies(state: State, unit: str) -> Offers:
+def _enemies(ctx: GameContext, unit: str) -> Offers:
+    state = ctx.game.state
     side = next((each.side for each in state.living() if str(each.id) == unit), None)
     yield from ((each.id, unit_label(state, each)) for each in state.living() if each.side != side)
     if state.blockade and state.blockade.side != side:

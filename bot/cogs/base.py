@@ -1,18 +1,24 @@
 """What all slash commands share: their services, their handler of errors, and their syncing."""
 
+import functools
 import hashlib
 import json
 import logging
-from typing import Any
+from collections.abc import Callable, Coroutine
+from typing import Any, ParamSpec, TypeAlias
 
 from discord import Interaction, app_commands
 from discord.ext import commands
 
-from bot.interactions.answering import explain
-from bot.interactions.services import Services
+from bot.interactions.answering import defer, explain
+from bot.interactions.services import GameContext, Services
 from bot.runtime.database import Database
+from engine.core.refusals import Refusal
 from engine.store import bookkeeping
 from engine.store.transaction import Denied
+
+Arguments = ParamSpec("Arguments")
+Command: TypeAlias = Callable[Arguments, Coroutine[Any, Any, None]]
 
 ENTRY_POINT = 4  # the type of the command that launches an Activity
 
@@ -23,6 +29,24 @@ class CommandCog(commands.Cog):
     def __init__(self, tree: app_commands.CommandTree, services: Services) -> None:
         self.tree, self.services = tree, services
         self.read, self.write, self.game_of = services.read, services.write, services.game_of
+
+    async def context(self, interaction: Interaction, game: int | None = None) -> GameContext:
+        return GameContext(self.services, interaction, await self.game_of(interaction, game))
+
+
+def deferred(command: Command[Arguments]) -> Command[Arguments]:
+    """Defer before a command runs, and answer a refusal in private. A refusal is no error."""
+
+    @functools.wraps(command)
+    async def run(*args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
+        interaction = next(each for each in args if isinstance(each, Interaction))
+        try:
+            await defer(interaction)
+            await command(*args, **kwargs)
+        except Refusal as refusal:
+            await explain(interaction, refusal)
+
+    return run
 
 
 class CommandTree(app_commands.CommandTree):

@@ -7,8 +7,8 @@ from discord import Interaction, app_commands
 
 from bot.access import permissions
 from bot.cogs.autocomplete import Choices, chosen, matching
-from bot.cogs.base import CommandCog
-from bot.interactions.answering import answer, caller_of, deferred, member_of
+from bot.cogs.base import CommandCog, deferred
+from bot.interactions.answering import answer, caller_of, member_of
 from engine.service import follows
 from engine.store import games
 from engine.store.transaction import Denied
@@ -38,8 +38,7 @@ class Following(CommandCog):
     ) -> None:
         """Have this channel follow one game, or all of the server's."""
         channel, number = _managed_channel(interaction), _number(game)
-        if lack := permissions.lacking(channel, permissions.TO_POST):
-            raise Denied(lack)
+        permissions.require(channel, permissions.TO_POST)
         if number != follows.ALL_GAMES:
             found = await self.game_of(interaction, number)
             source = channel.guild.get_channel(found.parent)

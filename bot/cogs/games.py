@@ -11,13 +11,14 @@ from discord import Interaction, app_commands
 from bot.access import permissions
 from bot.access.reach import can_post_in, hindrance, player_shut_out
 from bot.cogs.autocomplete import AutocompleteCog, chosen
-from bot.interactions.answering import answer, caller_of, deferred, member_of
+from bot.cogs.base import deferred
+from bot.interactions.answering import answer, caller_of, member_of
 from bot.messages.listings import game_line
 from bot.runtime.render_pool import Upload
 from bot.views.challenges import show_start
 from bot.views.confirming import ask_to_claim, ask_to_draw, ask_to_resign
 from bot.views.onlookers import show_replay, upload_limit
-from bot.views.receipts import show_receipt
+from bot.views.standing import show_receipt
 from engine.computer import Level
 from engine.formats.records import write_record
 from engine.service import challenges, play, preferences, threads
@@ -61,8 +62,7 @@ class Games(AutocompleteCog):
         caller = caller_of(interaction)
         settings = await self.read(preferences.settings_of, caller.server)
         lobby, parent = _places(interaction, settings.games_channel)
-        permissions.check_can_host(member_of(interaction).guild, parent)
-        permissions.check_can_play(member_of(interaction), parent)
+        permissions.check_can_start(member_of(interaction), parent)
         if not await can_post_in(member_of(interaction).guild, lobby):
             raise Denied(
                 "Warpost cannot post here: it may be a locked or private thread. Use a channel."
@@ -107,23 +107,23 @@ class Games(AutocompleteCog):
     @deferred
     async def resign(self, interaction: Interaction) -> None:
         """Give up this game."""
-        await ask_to_resign(interaction, await self.game_of(interaction))
+        await ask_to_resign(await self.context(interaction))
 
     @game.command()
     @deferred
     async def draw(self, interaction: Interaction) -> None:
         """Offer a draw, or accept the one on offer."""
-        game = await self.game_of(interaction)
-        if receipt := await self.services.act(interaction, game, play.offer_draw):
-            await show_receipt(interaction, receipt)
+        ctx = await self.context(interaction)
+        if receipt := await ctx.act(play.offer_draw):
+            await show_receipt(ctx, receipt)
         else:
-            await ask_to_draw(interaction, await self.game_of(interaction, game.id))
+            await ask_to_draw(await self.context(interaction, ctx.game.id))
 
     @game.command()
     @deferred
     async def claim(self, interaction: Interaction) -> None:
         """Win a game in which your opponent has missed two turns in a row."""
-        await ask_to_claim(self.services, interaction, await self.game_of(interaction))
+        await ask_to_claim(await self.context(interaction))
 
     @game.command()
     @app_commands.describe(game=WHICH)
@@ -145,7 +145,7 @@ class Games(AutocompleteCog):
     @deferred
     async def replay(self, interaction: Interaction, game: GameNumber | None = None) -> None:
         """The game so far as an animation."""
-        await show_replay(self.services, interaction, await self.game_of(interaction, game))
+        await show_replay(await self.context(interaction, game))
 
     @game.command()
     @app_commands.describe(game="Its number, if you are in several")
@@ -159,7 +159,7 @@ class Games(AutocompleteCog):
             raise Denied(f"Game {found.id}'s thread, <#{found.thread}>, can still be used.")
         settings = await self.read(preferences.settings_of, guild.id)
         _, parent = _places(interaction, settings.games_channel)
-        permissions.check_can_host(member_of(interaction).guild, parent)
+        permissions.require(guild.get_channel(parent), permissions.TO_HOST_A_GAME)
         for seat in found.seats.values():
             with suppress(discord.NotFound):  # one who has left sees no channel at all
                 permissions.check_can_play(await guild.fetch_member(seat.member or 0), parent)
@@ -178,8 +178,7 @@ def _places(interaction: Interaction, games_channel: int | None) -> tuple[int, i
     if not parent.permissions_for(member_of(interaction)).view_channel:
         raise Denied("This server's games are played in a channel that you cannot see.")
     needed = permissions.IN_A_THREAD if isinstance(here, discord.Thread) else permissions.TO_POST
-    if lack := permissions.lacking(outer, needed):
-        raise Denied(lack)
+    permissions.require(outer, needed)
     return interaction.channel_id or parent.id, parent.id
 
 

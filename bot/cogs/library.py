@@ -8,7 +8,8 @@ from discord import Interaction, app_commands
 from msgspec.structs import replace
 
 from bot.cogs.autocomplete import AutocompleteCog, Choices, chosen
-from bot.interactions.answering import answer, caller_of, deferred, member_of
+from bot.cogs.base import deferred
+from bot.interactions.answering import answer, caller_of, member_of
 from bot.messages.text import cut, plain
 from bot.runtime.render_pool import Upload
 from bot.views.confirming import ask_to_delete
@@ -78,10 +79,7 @@ class Library(AutocompleteCog):
             item, how = await self.write(
                 library.keep, caller_of(interaction), value, replacing=replacing
             )
-            done, value = (
-                DONE[how].format(key=item.key, kind=kind),
-                replace(value, name=item.name),
-            )
+            done, value = DONE[how].format(key=item.key, kind=kind), replace(value, name=item.name)
             await self._show(interaction, value, done, *(f"⚠️ {plain(each)}" for each in warnings))
 
         @group.command(name="list", description=f"Every {kind} that can be played here.")
@@ -123,8 +121,7 @@ class Library(AutocompleteCog):
 
     async def _own_scenarios(self, interaction: Interaction) -> list[Scenario]:
         """The server's own scenarios, whose squad types an army may use."""
-        server = member_of(interaction).guild.id
-        return await self.read(library.own_scenarios, server)
+        return await self.read(library.own_scenarios, member_of(interaction).guild.id)
 
     async def _find(self, interaction: Interaction, kind: FileKind, name: str) -> Army | Scenario:
         server = member_of(interaction).guild.id

@@ -7,7 +7,8 @@ from typing import Literal
 from discord import Interaction, app_commands
 
 from bot.cogs.autocomplete import AutocompleteCog, Choices, chosen, matching
-from bot.interactions.answering import answer, deferred
+from bot.cogs.base import deferred
+from bot.interactions.answering import answer
 from bot.messages.answers import odds_lines, unit_lines
 from bot.messages.text import plain
 from bot.views.onlookers import show_board, show_defence_odds
@@ -55,12 +56,12 @@ class Lookups(AutocompleteCog):
         self, interaction: Interaction, focus: str | None = None, text: bool = False
     ) -> None:
         """The whole table, a close-up, or the position in words."""
-        game = await self.game_of(interaction)
+        ctx = await self.context(interaction)
         if text:
-            lines = position_in_words(scene_of(game.state), Names(*game.names))
+            lines = position_in_words(scene_of(ctx.game.state), Names(*ctx.game.names))
             await answer(interaction, *map(plain, lines))
         else:
-            await show_board(self.services, interaction, game, chosen(focus))
+            await show_board(ctx, chosen(focus))
 
     @app_commands.command()
     @app_commands.describe(unit="The unit's number")
@@ -93,15 +94,15 @@ class Lookups(AutocompleteCog):
         action: Literal["attack", "charge", "shunt", "runover"] = "attack",
     ) -> None:
         """The chances of an attack, a charge, a shunt or a run-over."""
-        game = await self.game_of(interaction)
+        ctx = await self.context(interaction)
         if not unit:
-            await show_defence_odds(interaction, game)
+            await show_defence_odds(ctx)
             return
         if not target:
             raise Unreadable("Give /odds a target as well as a unit.")
         order = parse(f"{action} {chosen(unit)} {chosen(target)}")[0]
         assert isinstance(order, o.Assault)
-        odds = await asyncio.to_thread(preview.odds, game.state, order)
+        odds = await asyncio.to_thread(preview.odds, ctx.game.state, order)
         await answer(interaction, *odds_lines(odds))
 
     @app_commands.command()

@@ -5,9 +5,10 @@ from typing import Any
 from discord import Interaction, app_commands
 
 from bot.cogs.autocomplete import AutocompleteCog, chosen, command_name
-from bot.interactions.answering import deferred, explain
+from bot.cogs.base import deferred
+from bot.interactions.answering import explain
 from bot.views.decisions import give_typed, open_the_box
-from bot.views.receipts import show_receipt
+from bot.views.standing import show_receipt
 from engine.battle.characters import Join
 from engine.battle.movement import Advance, Run
 from engine.battle.vehicles.run_over import RunOver
@@ -100,8 +101,8 @@ class Orders(AutocompleteCog):
     @deferred
     async def end(self, interaction: Interaction) -> None:
         """End your turn."""
-        game = await self.game_of(interaction)
-        await show_receipt(interaction, await self.services.act(interaction, game, play.end_turn))
+        ctx = await self.context(interaction)
+        await show_receipt(ctx, await ctx.act(play.end_turn))
 
     @app_commands.command()
     @app_commands.describe(text="Such as: move 1 F5; attack 2 12; end. Leave it out for a box.")
@@ -111,7 +112,7 @@ class Orders(AutocompleteCog):
             await self._give_text(interaction, text)
             return
         try:
-            await open_the_box(interaction, await self.game_of(interaction))
+            await open_the_box(await self.context(interaction))
         except Refusal as refusal:
             await explain(interaction, refusal)
 
@@ -120,4 +121,4 @@ class Orders(AutocompleteCog):
 
     @deferred
     async def _give_text(self, interaction: Interaction, text: str) -> None:
-        await give_typed(self.services, interaction, await self.game_of(interaction), text)
+        await give_typed(await self.context(interaction), text)

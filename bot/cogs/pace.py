@@ -6,11 +6,10 @@ from typing import Any
 
 from discord import Interaction, app_commands
 
-from bot.cogs.base import CommandCog
-from bot.interactions.answering import answer, caller_of, deferred
+from bot.cogs.base import CommandCog, deferred
+from bot.interactions.answering import answer, caller_of
 from bot.messages.answers import standing_label
-from bot.views.receipts import show_receipt
-from bot.views.standing import show_standing
+from bot.views.standing import show_receipt, show_standing
 from engine.core.orders import SetStanding
 from engine.rulesets import STANDING_ORDERS, standing_in_force
 from engine.service import preferences
@@ -64,14 +63,14 @@ class Pace(CommandCog):
             lines = (f"- {standing_label(order)}" for order in standing_in_force(kept))
             await answer(interaction, "**Your new games start with these:**", *lines)
             return
-        await show_standing(self.services, interaction, await self.game_of(interaction), orders)
+        await show_standing(await self.context(interaction), orders)
 
     @app_commands.command()
     @deferred
     async def undo(self, interaction: Interaction) -> None:
         """Take back your last order, if it rolled no dice and nobody has acted since."""
-        game = await self.game_of(interaction)
-        await show_receipt(interaction, await self.services.undo(interaction, game))
+        ctx = await self.context(interaction)
+        await show_receipt(ctx, await ctx.undo())
 
     @app_commands.command()
     @app_commands.describe(days="For how long. 0 says that you are back.")

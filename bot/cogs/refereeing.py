@@ -7,10 +7,10 @@ from discord import Interaction, app_commands
 
 from bot.access import permissions
 from bot.cogs.autocomplete import Choices, chosen, matching
-from bot.cogs.base import CommandCog
+from bot.cogs.base import CommandCog, deferred
 from bot.cogs.games import WHICH, GameNumber
-from bot.interactions.answering import answer, caller_of, deferred
-from bot.views.moderating import DONE, ask_to_end, ask_to_rewind, moderated
+from bot.interactions.services import GameContext
+from bot.views.moderating import DONE, ask_to_end, ask_to_rewind, check_moderator
 from engine.core.refusals import Refusal
 from engine.core.sides import named
 from engine.core.words import LONGEST_STORY, tidy_story
@@ -21,6 +21,11 @@ from engine.store.transaction import Denied
 
 class Refereeing(CommandCog):
     referee = app_commands.Group(name="referee", description="For moderators: step into a game.")
+
+    async def _moderated(self, interaction: Interaction, game: int | None) -> GameContext:
+        ctx = await self.context(interaction, game)
+        await check_moderator(ctx)
+        return ctx
 
     async def _turns(self, interaction: Interaction, typed: str) -> Choices:
         try:
@@ -37,19 +42,19 @@ class Refereeing(CommandCog):
     @deferred
     async def pause(self, interaction: Interaction, game: GameNumber | None = None) -> None:
         """Stop a game and its clocks."""
-        found = await moderated(self.services, interaction, game)
-        await self.write(moderation.pause, caller_of(interaction), found.id)
-        await answer(interaction, DONE)
+        ctx = await self._moderated(interaction, game)
+        await ctx.write(moderation.pause)
+        await ctx.answer(DONE)
 
     @referee.command()
     @app_commands.describe(game=WHICH)
     @deferred
     async def resume(self, interaction: Interaction, game: GameNumber | None = None) -> None:
         """Let a paused game go on."""
-        found = await moderated(self.services, interaction, game)
-        await self.write(moderation.resume, caller_of(interaction), found.id)
-        self.services.counts.wake([found.id])  # votes cast in the pause may be enough
-        await answer(interaction, DONE)
+        ctx = await self._moderated(interaction, game)
+        await ctx.write(moderation.resume)
+        self.services.counts.wake([ctx.game.id])  # votes cast in the pause may be enough
+        await ctx.answer(DONE)
 
     @referee.command()
     @app_commands.describe(side="Whose seat", player="Who takes it over", game=WHICH)
@@ -62,15 +67,13 @@ class Refereeing(CommandCog):
         game: GameNumber | None = None,
     ) -> None:
         """Give a player's seat to somebody else."""
-        found = await moderated(self.services, interaction, game)
-        if player.bot or not permissions.can_see(player, found):
+        ctx = await self._moderated(interaction, game)
+        if player.bot or not permissions.can_see(player, ctx.game):
             raise Denied(f"{player.display_name} cannot play here. Choose a member who can see it.")
-        permissions.check_can_play(player, found.parent)
+        permissions.check_can_play(player, ctx.game.parent)
         newcomer = Player(player.id, player.display_name)
-        await self.write(
-            moderation.replace_player, caller_of(interaction), found.id, side, newcomer
-        )
-        await answer(interaction, DONE)
+        await ctx.write(moderation.replace_player, side, newcomer)
+        await ctx.answer(DONE)
 
     @referee.command()
     @app_commands.describe(turn="Such as “3 east”. Leave it out for the present turn.", game=WHICH)
@@ -80,13 +83,13 @@ class Refereeing(CommandCog):
         self, interaction: Interaction, turn: str | None = None, game: GameNumber | None = None
     ) -> None:
         """Take a game back to the start of a turn."""
-        found = await moderated(self.services, interaction, game)
+        ctx = await self._moderated(interaction, game)
         try:
-            await self.write(moderation.rewind, caller_of(interaction), found.id, chosen(turn))
+            await ctx.write(moderation.rewind, chosen(turn))
         except moderation.Unconfirmed as loss:
-            await ask_to_rewind(interaction, found, loss)
+            await ask_to_rewind(ctx, loss)
         else:
-            await answer(interaction, DONE)
+            await ctx.answer(DONE)
 
     @referee.command()
     @app_commands.describe(winner="Who wins. A draw, unless you say.", reason="Why", game=WHICH)
@@ -99,5 +102,5 @@ class Refereeing(CommandCog):
         game: GameNumber | None = None,
     ) -> None:
         """End a game. It does not count on the ladder."""
-        found = await moderated(self.services, interaction, game)
-        await ask_to_end(interaction, found, winner, tidy_story(reason))
+        ctx = await self._moderated(interaction, game)
+        await ask_to_end(ctx, winner, tidy_story(reason))

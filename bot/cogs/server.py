@@ -7,8 +7,8 @@ import discord
 from discord import Interaction, app_commands
 
 from bot.access import permissions
-from bot.cogs.base import CommandCog
-from bot.interactions.answering import answer, deferred, member_of
+from bot.cogs.base import CommandCog, deferred
+from bot.interactions.answering import answer, member_of
 from bot.messages.listings import clock_words, house_words, ladder_lines
 from engine.core.scenario import read_house
 from engine.service import ladder, preferences
@@ -44,10 +44,8 @@ class Server(CommandCog):
         member = member_of(interaction)
         if not member.guild_permissions.manage_guild:
             raise Denied("/setup is for those with the Manage Server permission.")
-        if games_channel and (
-            lack := permissions.lacking(games_channel, permissions.TO_HOST_A_GAME)
-        ):
-            raise Denied(lack)
+        if games_channel:
+            permissions.require(games_channel, permissions.TO_HOST_A_GAME)
         if moderator_role and moderator_role.is_default():
             raise Denied(
                 "Everyone cannot be the moderators. Choose a role that a few members have."

@@ -7,7 +7,7 @@ from discord import Interaction
 
 from bot.cogs.base import CommandCog
 from bot.interactions.answering import defer, explain
-from bot.interactions.services import Services
+from bot.interactions.services import Services, Tap
 from bot.views import (
     actions,
     challenges,
@@ -18,13 +18,11 @@ from bot.views import (
     panel,
     standing,
 )
-from bot.views.actions import Action, Tap, read_tap
+from bot.views.actions import Action, ControlId, read_id
 from bot.views.controls import was_made_for
-from engine.service.controls import Control
-from engine.store.games import Game
 from engine.store.transaction import NoSuchGame
 
-HANDLERS: dict[Action, Callable[[Services, Interaction, Game, Tap], Awaitable[None]]] = {
+HANDLERS: dict[Action, Callable[[Tap], Awaitable[None]]] = {
     actions.ACCEPT: challenges.accept,
     actions.DECLINE: challenges.decline,
     actions.ARMIES: challenges.pick_army,
@@ -43,9 +41,9 @@ HANDLERS: dict[Action, Callable[[Services, Interaction, Game, Tap], Awaitable[No
     actions.END_GAME: confirming.end_game,
     actions.REFEREE_END: moderating.end,
     actions.REFEREE_REWIND: moderating.rewind,
-    actions.BOARD: onlookers.board,
+    actions.BOARD: onlookers.show_board,
     actions.ODDS: onlookers.odds,
-    actions.REPLAY: onlookers.replay,
+    actions.REPLAY: onlookers.show_replay,
     actions.WATCH: onlookers.watch,
     actions.OPEN_PANEL: panel.open_panel,
     actions.UNIT: panel.show_unit,
@@ -54,11 +52,11 @@ HANDLERS: dict[Action, Callable[[Services, Interaction, Game, Tap], Awaitable[No
     actions.PREVIEW: panel.preview,
     actions.CONFIRM: panel.confirm,
     actions.UNDO: panel.undo,
-    actions.STANDING: standing.open_standing,
+    actions.STANDING: standing.show_standing,
     actions.SET_STANDING: standing.set_standing,
     actions.DROP_DEFENCE: standing.drop_defence,
 }
-OF_NO_GAME: dict[Action, Callable[[Services, Interaction, Tap], Awaitable[None]]] = {
+OF_NO_GAME: dict[Action, Callable[[Services, Interaction, ControlId], Awaitable[None]]] = {
     actions.DELETE: confirming.delete,
     actions.CANCEL: confirming.cancel,
 }
@@ -68,23 +66,20 @@ TAPS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 class Taps(CommandCog):
     @CommandCog.listener()
     async def on_interaction(self, interaction: Interaction) -> None:
-        data = dict(interaction.data or {})
-        if interaction.type not in TAPS or not (found := read_tap(data, [*HANDLERS, *OF_NO_GAME])):
+        if interaction.type not in TAPS or not (tapped := read_id(interaction.data or {})):
             return
-        action, tap = found
+        name, control, argument = tapped
+        if not (action := next((a for a in (*HANDLERS, *OF_NO_GAME) if a.name == name), None)):
+            return
         try:
             if action.manner != "modal":
                 await defer(interaction, in_place=action.manner == "in place")
             if action in OF_NO_GAME:
-                await OF_NO_GAME[action](self.services, interaction, tap)
+                await OF_NO_GAME[action](self.services, interaction, tapped)
                 return
-            game = await self._game_meant(interaction, tap.control)
-            await HANDLERS[action](self.services, interaction, game, tap)
+            game = await self.game_of(interaction, control.game or None)
+            if control.game and not was_made_for(control, game, interaction.message):
+                raise NoSuchGame(control.game)
+            await HANDLERS[action](Tap(self.services, interaction, game, control, argument))
         except Exception as error:
             await explain(interaction, error)
-
-    async def _game_meant(self, interaction: Interaction, control: Control) -> Game:
-        game = await self.game_of(interaction, control.game or None)
-        if control.game and not was_made_for(control, game, interaction.message):
-            raise NoSuchGame(control.game)
-        return game

@@ -1,9 +1,8 @@
 """Defers an interaction, answers it, and explains a refusal. Every answer is private."""
 
-import functools
 import logging
-from collections.abc import Callable, Coroutine, Iterable, Iterator, Sequence
-from typing import Any, ParamSpec, TypeAlias
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 import aiohttp
 import discord
@@ -28,11 +27,6 @@ from engine.store.transaction import Caller, Denied, Repeated
 
 # The options and the fields of a box that take a member's own words.
 PROSE = ("text", "story", "reason", "house", "army")
-
-
-Arguments = ParamSpec("Arguments")
-Command: TypeAlias = Callable[Arguments, Coroutine[Any, Any, None]]
-
 ALREADY_ANSWERED, TOO_LATE = 40060, 10062
 MOST_PAGES = 5
 NETWORK_TROUBLE = (discord.HTTPException, aiohttp.ClientError, OSError)
@@ -54,21 +48,6 @@ async def defer(interaction: Interaction, *, in_place: bool = False) -> None:
         if error.code != ALREADY_ANSWERED:  # a retry, or a repeat that its cause will show up
             raise
     interaction.extras["deferred"] = True
-
-
-def deferred(command: Command[Arguments]) -> Command[Arguments]:
-    """Defer before a command runs, and answer a refusal in private. A refusal is no error."""
-
-    @functools.wraps(command)
-    async def run(*args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
-        interaction = next(each for each in args if isinstance(each, discord.Interaction))
-        try:
-            await defer(interaction)
-            await command(*args, **kwargs)
-        except Refusal as refusal:
-            await explain(interaction, refusal)
-
-    return run
 
 
 def member_of(interaction: Interaction) -> discord.Member:
@@ -93,11 +72,19 @@ async def answer(
 
     With `below` it is a further message, at the foot of the channel.
     """
-    uploads = list(uploads)
+
+    async def begin(text: str, files: list[discord.File]) -> None:
+        if below:
+            await interaction.followup.send(text, view=view or MISSING, files=files, ephemeral=True)
+        elif interaction.extras.get("deferred"):
+            await interaction.edit_original_response(content=text, view=view, attachments=files)
+        else:
+            await _answer_undeferred(interaction, text)
+
     try:
-        for texts, files in _forms(lines, uploads):
+        for texts, files in _forms(lines, list(uploads)):
             try:
-                await _begin_answer(interaction, texts[0], view, files, below=below)
+                await begin(texts[0], [upload.file() for upload in files])
             except discord.HTTPException as error:
                 if not refuses_content(error):
                     raise
@@ -124,23 +111,6 @@ def _forms(lines: Sequence[str], uploads: list[Upload]) -> Iterator[tuple[list[s
             texts = [*texts[: MOST_PAGES - 1], f"… The rest needs a file.\n{NO_UPLOADS}"]
         yield texts, []
     yield ["Discord would not show this answer. /board shows where the game stands."], []
-
-
-async def _begin_answer(
-    interaction: Interaction,
-    text: str,
-    view: discord.ui.View | None,
-    uploads: list[Upload],
-    *,
-    below: bool,
-) -> None:
-    files = [upload.file() for upload in uploads]
-    if below:
-        await interaction.followup.send(text, view=view or MISSING, files=files, ephemeral=True)
-    elif interaction.extras.get("deferred"):
-        await interaction.edit_original_response(content=text, view=view, attachments=files)
-    else:
-        await _answer_undeferred(interaction, text)
 
 
 async def _answer_undeferred(interaction: Interaction, text: str) -> None:
@@ -171,8 +141,8 @@ def explanation(interaction: Interaction, error: BaseException) -> str:
 
 async def explain(interaction: Interaction, error: BaseException) -> None:
     if not isinstance(error, Expired | Repeated):
-        typed = interaction.extras.get("typed") or typed_in(interaction.data)
-        lines, files = given_back("\n".join(typed))
+        prose = (value for name, value in filled_in(interaction.data) if name in PROSE and value)
+        lines, files = given_back("\n".join(interaction.extras.get("typed") or prose))
         await answer(interaction, explanation(interaction, error), *lines, uploads=files)
 
 
@@ -181,16 +151,16 @@ def _about(interaction: Interaction) -> str:
     return f"Game {game.id}" if game else f"Server {interaction.guild_id}"
 
 
-def typed_in(data: Any) -> Iterator[str]:
-    """What a member wrote in an interaction, however its options or components are nested."""
+def filled_in(data: Any) -> Iterator[tuple[str, str]]:
+    """The name and value of each option of a command or field of a box, however it is nested."""
     if isinstance(data, list):
         for each in data:
-            yield from typed_in(each)
+            yield from filled_in(each)
     elif isinstance(data, dict):
-        if data.get("name", data.get("custom_id")) in PROSE and data.get("value"):
-            yield str(data["value"])
+        value = data.get("value") or ",".join(data.get("values", []))
+        yield str(data.get("name", data.get("custom_id"))), str(value)
         for key in ("options", "components", "component"):
-            yield from typed_in(data.get(key))
+            yield from filled_in(data.get(key))
 
 
 def given_back(text: str) -> tuple[list[str], list[Upload]]:

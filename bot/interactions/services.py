@@ -1,17 +1,20 @@
-"""The services that commands and controls are handed, and the way of an order into the store."""
+"""What a command or a tap is handled with: the services, the interaction and its game."""
 
 import time
 from collections import Counter
-from collections.abc import Callable
-from typing import Concatenate, ParamSpec, TypeVar
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Concatenate, ParamSpec, TypeAlias, TypeVar
 
-from discord import Interaction
+from discord import Interaction, Member
+from discord.ui import View
 
 from bot.access import permissions
-from bot.interactions.answering import caller_of, member_of
+from bot.interactions.answering import answer, caller_of, member_of
 from bot.runtime.database import Database
-from bot.runtime.render_pool import RenderPool
+from bot.runtime.render_pool import RenderPool, Upload
 from bot.runtime.workers import KeyedWorkers
+from engine.core.sides import Side
 from engine.service import limits, play
 from engine.service.controls import Control
 from engine.store import games
@@ -20,6 +23,7 @@ from engine.store.transaction import Caller, Denied, NoSuchGame, Transaction
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
+GameWork: TypeAlias = Callable[Concatenate[Transaction, Caller, int, Arguments], Result]
 
 COUNTING = 10  # seconds to wait for a ballot to be read
 
@@ -70,31 +74,59 @@ class Services:
         interaction.extras["game"] = game
         return game
 
-    async def act(
-        self,
-        interaction: Interaction,
-        game: Game,
-        work: Callable[Concatenate[Transaction, Caller, int, Arguments], Result],
-        *args: Arguments.args,
-        **kwargs: Arguments.kwargs,
+
+@dataclass(frozen=True)
+class GameContext:
+    """A member's command or tap, with the game that it is about."""
+
+    services: Services
+    interaction: Interaction
+    game: Game
+
+    @property
+    def member(self) -> Member:
+        return member_of(self.interaction)
+
+    @property
+    def side(self) -> Side:
+        """The member's side. One who does not play in the game is refused."""
+        return self.game.seat_of(self.member.id)
+
+    async def answer(
+        self, *lines: str, view: View | None = None, uploads: Iterable[Upload] = ()
+    ) -> None:
+        await answer(self.interaction, *lines, view=view, uploads=uploads)
+
+    async def write(
+        self, work: GameWork[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
     ) -> Result:
-        """Do what a player asks in a game: one function of `service.play`, in one transaction."""
-        return await self.write(work, self._admitted(interaction, game), game.id, *args, **kwargs)
+        """Do what the member asks in the game: one function of the service, in one transaction."""
+        caller = caller_of(self.interaction)
+        return await self.services.write(work, caller, self.game.id, *args, **kwargs)
 
-    async def undo(
-        self, interaction: Interaction, game: Game, control: Control | None = None
-    ) -> play.Receipt:
-        caller = self._admitted(interaction, game)
-        if game.waiting_for == "moderators":  # a vote may have been cast that is not yet counted
-            self.counts.wake([game.id])
-            await self.counts.done(game.id, COUNTING)
-        return await self.write(play.undo, caller, game.id, control)
+    async def act(
+        self, work: GameWork[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> Result:
+        """As `write`, for a player's orders."""
+        self._admit()
+        return await self.write(work, *args, **kwargs)
 
-    def _admitted(self, interaction: Interaction, game: Game) -> Caller:
+    async def undo(self, control: Control | None = None) -> play.Receipt:
+        self._admit()
+        if self.game.waiting_for == "moderators":  # a vote may be cast and not yet counted
+            self.services.counts.wake([self.game.id])
+            await self.services.counts.done(self.game.id, COUNTING)
+        return await self.write(play.undo, control)
+
+    def _admit(self) -> None:
         """Refuse a member who is too fast, or whose order the thread could not be told of."""
-        member = member_of(interaction)
-        self.throttle.admit(member.id)
-        lack = permissions.lacking(member.guild.get_channel(game.parent), permissions.IN_A_THREAD)
-        if lack and game.side_of(member.id):
-            raise Denied(lack)
-        return caller_of(interaction)
+        self.services.throttle.admit(self.member.id)
+        if self.game.side_of(self.member.id):
+            parent = self.member.guild.get_channel(self.game.parent)
+            permissions.require(parent, permissions.IN_A_THREAD)
+
+
+@dataclass(frozen=True)
+class Tap(GameContext):
+    control: Control
+    argument: str  # a button's own, a select's chosen values, or a modal's own

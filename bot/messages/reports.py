@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from bot.messages.answers import BUTTON_HINTS
 from bot.messages.listings import clock_words, house_words, link
-from bot.messages.text import MESSAGE_LIMIT, cut, joined, moment, plain, unescaped
+from bot.messages.text import MESSAGE_LIMIT, cut, joined, moment, plain, unescaped, verbatim
 from engine.core.scene import Event
-from engine.core.sides import named, player
+from engine.core.sides import named
 from engine.service.durations import exactly
 from engine.skirmish.critical_miss import Rule, Ruling
 from engine.store.games import Game
@@ -20,7 +20,6 @@ VOTES: dict[Ruling, str] = {"defender": "🛡️", "attacker": "⚔️", "roll":
 SUMMARY_ROOM = 700
 
 Names = tuple[str, str]
-UNFILLED: Names = (player("west"), player("east"))
 
 
 class Wording(NamedTuple):
@@ -65,7 +64,7 @@ def event_lines(event: Event, names: Names) -> Iterator[str]:
     outcome = f" · {plain(scene.outcome, names)}" if scene.outcome else ""
     yield f"**{plain(scene.headline, names)}**{outcome}"
     if event.story:
-        yield f"> {plain(event.story, UNFILLED)}"
+        yield f"> {verbatim(event.story)}"
     yield from (f"🎲 {plain(roll_in_words(roll), names)}" for roll in scene.rolls)
     yield from (plain(detail, names) for detail in event.details)
 
@@ -115,7 +114,7 @@ def _prompt(prompt: Prompt, ballot: Ballot | None, names: Names) -> Iterator[str
         return
     # The one who is waited for is named by a mention, so that the post can ping them.
     mention = f"<@{prompt.member}>" if prompt.member else None
-    waiting = named(plain(prompt.waiting_for, UNFILLED), *(mention or plain(n) for n in names))
+    waiting = named(verbatim(prompt.waiting_for), *(mention or plain(n) for n in names))
     deadline = f" Time runs out {moment(prompt.deadline)}." if prompt.deadline else ""
     yield f"⏳ **Waiting for {waiting}.**{deadline}"
     if prompt.member and prompt.question:
@@ -137,7 +136,7 @@ def _ballot(prompt: Prompt, ballot: Ballot, names: Names) -> Iterator[str]:
         label, note = plain(answer.label, names), plain(answer.note, names)
         yield f"{VOTES[answer.order.ruling]} **{label}**{usual} · {note}"
         if answer.story:
-            yield f"> {plain(answer.story, UNFILLED)}"
+            yield f"> {verbatim(answer.story)}"
     yield (
         "React with one. The vote closes at three votes for one choice, ten minutes after the "
         f"first vote, or after {exactly(ballot.lasts)}."

@@ -5,7 +5,7 @@ game's mark. Ids are out in old posts for good, so an action's name and the mean
 never change.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple
 
 import discord
@@ -20,12 +20,6 @@ PREFIX = "wp"
 # How a tap is answered: with a private message, by redrawing the private one that it is on, or
 # with a modal, which cannot be deferred.
 Manner = Literal["reply", "in place", "modal"]
-
-
-class Tap(NamedTuple):
-    control: Control
-    argument: str  # a button's own, a select's chosen values, or a modal's own
-    fields: dict[str, str]  # what was filled into a modal
 
 
 class Action(NamedTuple):
@@ -108,22 +102,17 @@ CONFIRM = Action("do", "in place")
 UNDO = Action("undo", "in place")
 
 
-def read_tap(data: dict[str, Any], known: Iterable[Action]) -> tuple[Action, Tap] | None:
+class ControlId(NamedTuple):
+    action: str
+    control: Control
+    argument: str
+
+
+def read_id(data: Mapping[str, Any]) -> ControlId | None:
     match str(data.get("custom_id", "")).split(":", 6):
         case [prefix, name, game, side, moment, queued, argument] if prefix == PREFIX:
             length = int(queued) if queued else None
             whose: Side = "west" if side[:1] == "w" else "east"
             control = Control(int(game), whose, int(moment), length, side[1:])
-            tap = Tap(control, ",".join(data.get("values", [argument])), _fields(data))
-            return next(((action, tap) for action in known if action.name == name), None)
+            return ControlId(name, control, ",".join(data.get("values", [argument])))
     return None
-
-
-def _fields(data: dict[str, Any]) -> dict[str, str]:
-    inputs = (
-        field
-        for row in data.get("components", [])
-        for field in row.get("components") or [row.get("component")]
-        if field
-    )
-    return {f["custom_id"]: f.get("value") or ",".join(f.get("values", [])) for f in inputs}

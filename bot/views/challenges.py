@@ -8,12 +8,11 @@ from discord import ButtonStyle, Interaction
 
 from bot.access import permissions
 from bot.access.reach import can_post_in
-from bot.interactions.answering import answer, caller_of, member_of
-from bot.interactions.services import Services
+from bot.interactions.answering import answer
+from bot.interactions.services import Tap
 from bot.messages.listings import link
 from bot.messages.text import cut, plain
 from bot.views import actions
-from bot.views.actions import Tap
 from bot.views.controls import Choice, layout
 from engine import setup
 from engine.content.library import choose_army
@@ -38,48 +37,45 @@ async def show_start(interaction: Interaction, game: Game) -> None:
         )
 
 
-async def accept(services: Services, interaction: Interaction, game: Game, tap: Tap) -> None:
-    await _accept(services, interaction, game, tap, None)
+async def accept(tap: Tap, army: Army | None = None) -> None:
+    challenges.side_for(tap.game, tap.member.id)
+    permissions.check_can_start(tap.member, tap.game.parent)
+    await show_start(tap.interaction, await tap.write(challenges.accept, army, tap.control.moment))
 
 
-async def decline(services: Services, interaction: Interaction, game: Game, tap: Tap) -> None:
-    closed = await services.write(challenges.decline, caller_of(interaction), game.id)
-    await answer(interaction, f"The challenge {challenges.CLOSED[closed.status]}.")
+async def decline(tap: Tap) -> None:
+    closed = await tap.write(challenges.decline)
+    await tap.answer(f"The challenge {challenges.CLOSED[closed.status]}.")
 
 
-async def rematch(services: Services, interaction: Interaction, game: Game, tap: Tap) -> None:
+async def rematch(tap: Tap) -> None:
     """Challenge again: where the last challenge was or, if that place is closed, here."""
-    member, caller = member_of(interaction), caller_of(interaction)
-    permissions.check_can_host(member_of(interaction).guild, game.parent)
-    permissions.check_can_play(member, game.parent)
-    lobby = None if await can_post_in(member.guild, game.lobby) else interaction.channel_id
-    await show_start(interaction, await services.write(challenges.rematch, caller, game.id, lobby))
+    permissions.check_can_start(tap.member, tap.game.parent)
+    still_open = await can_post_in(tap.member.guild, tap.game.lobby)
+    lobby = None if still_open else tap.interaction.channel_id
+    await show_start(tap.interaction, await tap.write(challenges.rematch, lobby))
 
 
-async def pick_army(services: Services, interaction: Interaction, game: Game, tap: Tap) -> None:
+async def pick_army(tap: Tap) -> None:
     """Shows the other side's army, so that it can be inspected, and then the choice so far."""
-    side, scenario = challenges.side_for(game, interaction.user.id), game.terms.scenario
-    choice, control = tap.argument, tap.control._replace(moment=challenges.revision(game))
-    army = (
-        await _army(services, interaction, game, side, choice) if choice else game.seats[side].army
-    )
-    theirs = game.seats[other(side)].army
+    game, choice = tap.game, tap.argument
+    side, scenario = challenges.side_for(game, tap.member.id), game.terms.scenario
+    control = tap.control._replace(moment=challenges.revision(game))
+    army = await _chosen_army(tap) or game.seats[side].army
     assert army is not None
-    assert theirs is not None
     lacks = (scenario.squads or 0) - len(army.unit) if choice.startswith(SQUADS) else 0
     squads = choice if lacks > 0 else SQUADS
     add = (
         Choice(squads + chr(ord("a") + place), name.capitalize())
         for place, name in enumerate(challenges.squad_types(scenario))
     )
-    kept = await services.read(library.items, game.server, "army")
-    fitting = await asyncio.to_thread(lambda: list(_on_offer(kept, scenario, side, interaction)))
+    kept = await tap.services.read(library.items, game.server, "army")
+    fitting = await asyncio.to_thread(lambda: list(_on_offer(kept, scenario, side, tap.member.id)))
     verb = "Take this" if side == game.challenger else "Accept with this"
     take = actions.TAKE_ARMY.button(control, verb, choice, ButtonStyle.success)
     prompt = f"Add a squad: {lacks} to go" if lacks > 0 else "Pick squads one by one"
-    await answer(
-        interaction,
-        f"**You face** {cut(_in_brief(theirs), 900)}",
+    await tap.answer(
+        f"**You face** {cut(_in_brief(_their_army(tap)), 900)}",
         f"**You bring** {cut(_in_brief(army), 900)}",
         view=layout(
             [actions.PICK_ARMY.select(control, "Pick an army", fitting)],
@@ -89,43 +85,30 @@ async def pick_army(services: Services, interaction: Interaction, game: Game, ta
     )
 
 
-async def inspect(services: Services, interaction: Interaction, game: Game, tap: Tap) -> None:
-    theirs = game.seats[other(challenges.side_for(game, interaction.user.id))].army
-    assert theirs is not None
-    await answer(interaction, *map(plain, army_report(theirs, [game.terms.scenario])))
+async def inspect(tap: Tap) -> None:
+    await tap.answer(*map(plain, army_report(_their_army(tap), [tap.game.terms.scenario])))
 
 
-async def take_army(services: Services, interaction: Interaction, game: Game, tap: Tap) -> None:
-    side = challenges.side_for(game, interaction.user.id)
-    army = await _army(services, interaction, game, side, tap.argument) if tap.argument else None
-    if side != game.challenger:
-        await _accept(services, interaction, game, tap, army)
+async def take_army(tap: Tap) -> None:
+    side, army = challenges.side_for(tap.game, tap.member.id), await _chosen_army(tap)
+    if side != tap.game.challenger:
+        await accept(tap, army)
         return
     if army:
-        await services.write(challenges.change_army, caller_of(interaction), game.id, army)
-    await answer(interaction, "That is what you bring. The challenge shows it.")
+        await tap.write(challenges.change_army, army)
+    await tap.answer("That is what you bring. The challenge shows it.")
 
 
-async def _accept(
-    services: Services, interaction: Interaction, game: Game, tap: Tap, army: Army | None
-) -> None:
-    challenges.side_for(game, interaction.user.id)
-    permissions.check_can_host(member_of(interaction).guild, game.parent)
-    permissions.check_can_play(member_of(interaction), game.parent)
-    await show_start(
-        interaction,
-        await services.write(
-            challenges.accept, caller_of(interaction), game.id, army, tap.control.moment
-        ),
-    )
+def _their_army(tap: Tap) -> Army:
+    army = tap.game.seats[other(challenges.side_for(tap.game, tap.member.id))].army
+    assert army is not None
+    return army
 
 
-async def _army(
-    services: Services, interaction: Interaction, game: Game, side: Side, choice: str
-) -> Army:
-    scenario = game.terms.scenario
+async def _chosen_army(tap: Tap) -> Army | None:
+    scenario, choice = tap.game.terms.scenario, tap.argument
     if not choice.startswith(SQUADS):
-        return await services.read(library.army, game.server, choice)
+        return await tap.services.read(library.army, tap.game.server, choice) if choice else None
     types = challenges.squad_types(scenario)
     picked = [types[ord(letter) - ord("a")] for letter in choice.removeprefix(SQUADS)]
     units = tuple(UnitEntry(type=name) for name in picked)
@@ -133,10 +116,10 @@ async def _army(
 
 
 def _on_offer(
-    kept: list[library.Item], scenario: Scenario, side: Side, interaction: Interaction
+    kept: list[library.Item], scenario: Scenario, side: Side, member: int
 ) -> Iterator[Choice]:
     """The member's own armies first. A bundled one is offered only if it fits."""
-    for item in sorted(kept, key=lambda item: item.owner != interaction.user.id):
+    for item in sorted(kept, key=lambda item: item.owner != member):
         with suppress(BadSetup):
             if item.owner is None:
                 setup.check_army(scenario, side, choose_army(item.key, scenario, side))

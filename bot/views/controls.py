@@ -1,4 +1,4 @@
-"""Ties a control to its game, player and moment, and lays controls out in a message or a box."""
+"""Ties a control to its game, player and moment, and lays controls out in a message."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
@@ -31,9 +31,9 @@ def select_options(choices: Iterable[Choice]) -> list[discord.SelectOption]:
     ]
 
 
-def anyone(game: Game) -> Control:
-    """A control that belongs to no one player or moment."""
-    return control_at(game, "west", 0)
+def anyone(game: Game, moment: int = 0) -> Control:
+    """A control that belongs to no one player."""
+    return control_at(game, "west", moment)
 
 
 def control_at(game: Game, side: Side, moment: int) -> Control:
@@ -68,11 +68,3 @@ def layout(*rows: Sequence[discord.ui.Item[Any] | None]) -> discord.ui.View | No
             view.add_item(item)
     view.stop()
     return view if filled else None
-
-
-def modal(title: str, custom_id: str, *fields: discord.ui.Label[Any]) -> discord.ui.Modal:
-    box = discord.ui.Modal(title=title, custom_id=custom_id)
-    for field in fields:
-        box.add_item(field)
-    box.stop()
-    return box

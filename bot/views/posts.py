@@ -22,12 +22,11 @@ Row = list[discord.ui.Item[Any] | None]
 
 
 def challenge_controls(game: Game) -> discord.ui.View | None:
-    control = anyone(game)
     if game.status == "live":
-        return layout([actions.WATCH.button(control, "Watch")])
+        return layout([actions.WATCH.button(anyone(game), "Watch")])
     if game.status != "open":
         return None
-    scenario, control = game.terms.scenario, control._replace(moment=revision(game))
+    scenario, control = game.terms.scenario, anyone(game, revision(game))
     forces = "Choose squads" if scenario.squads else "Choose army"
     return layout(
         [

@@ -112,7 +112,8 @@ async def test_an_army_is_deployed_unit_by_unit_in_a_zone_of_many_squares(table)
     assert "deploys** · at Q5" in table.last.content
     placed = [group for group in scene_of(await table.state()).groups if group.pieces]
     assert not any(f"**{group.id} " in panel.content for group in placed)
-    await pick(table.tomas, panel, "Another unit", "15")  # it rides, so it takes no square
+    rider = next(u.id for u in (await table.state()).living("east") if u.inside)
+    await pick(table.tomas, panel, "Another unit", f"{rider} ")  # it takes no square
     assert "Pick a square" not in panel.content
     await table.tomas.click(panel, label="Deploy for me")
     assert await table.waiting() == "west deploy"
