@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from engine.content.limits import LONGEST_NAME, MOST_MODELS
 from engine.content.text import decode, is_roster, printable, quoted
-from engine.content.toml_reading import read_toml
-from engine.content.validation import Faults, Validator
+from engine.content.toml_files import read_toml
+from engine.content.validation import Faults, validate
 from engine.core.army import Army, UnitEntry
 from engine.core.profiles import LARGEST_UNIT
 from engine.core.refusals import BadSetup
@@ -38,13 +38,13 @@ def army_from(document: dict[str, Any]) -> Army:
     if keys := ONLY_IN_SCENARIOS & document.keys():
         raise BadSetup(f"It has the key “{min(keys)}”, so it is a scenario and not an army.")
     faults = Faults()
-    values, _ = Validator(faults).top(document, Army)
+    values, _ = validate(document, Army, faults)
     if "rules" in values:
         with faults.at("rules"):
             rules_named(values["rules"])
     if values.get("unit") == ():
         faults.add("unit", "An army needs at least one unit.")
-    sizes = [listed_models(entry) for entry in values.get("unit", ())]
+    sizes = [sum(model.count for model in entry.model) for entry in values.get("unit", ())]
     for number, size in enumerate(sizes, 1):
         if size > LARGEST_UNIT:
             faults.add(f"unit {number}", f"It has {size} models, and the limit is {LARGEST_UNIT}.")
@@ -52,10 +52,6 @@ def army_from(document: dict[str, Any]) -> Army:
         faults.add("", f"The army has {sum(sizes)} models, and the limit is {MOST_MODELS}.")
     faults.refuse_if_any()
     return Army(**values)
-
-
-def listed_models(entry: UnitEntry) -> int:
-    return sum(model.count for model in entry.model)
 
 
 SQUAD_WORD = r"[^\W\d][\w-]*"

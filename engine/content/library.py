@@ -12,7 +12,7 @@ from engine.content.army_file import listed_squads, read_army_or_roster
 from engine.content.limits import LONGEST_NAME
 from engine.content.scenario_file import Draft, draft_from, overlaid, without_outgrown_armies
 from engine.content.text import decode, is_roster, quoted
-from engine.content.toml_reading import read_toml
+from engine.content.toml_files import read_toml
 from engine.content.validation import Faults
 from engine.core.army import Army
 from engine.core.prose import listed

@@ -51,7 +51,7 @@ NUMBERS: dict[str, tuple[float, float]] = {
 # For any other key. Whether a place is on the table is checked when the table's size is known.
 USUAL_NUMBERS = (-1000, 1000)
 
-# Of texts in characters, and of lists and tables in entries.
+# Of texts in characters, and of lists and tables in entries. Any other is as long as a name.
 LONGEST: dict[str, int] = {
     "about": LONGEST_ABOUT,
     "armies": 200,
@@ -65,4 +65,3 @@ LONGEST: dict[str, int] = {
     "event": 10,
     "squad": 12,
 }
-USUAL_LONGEST = LONGEST_NAME

@@ -1,15 +1,16 @@
-"""Reads a scenario from its TOML file, over the scenario that it extends."""
+"""Reads a scenario from its TOML file, over the scenario that it extends, and writes one."""
 
 import math
 from collections.abc import Container
 from typing import Any, NamedTuple
 
-from msgspec import Struct, field
+from msgspec import Struct, field, to_builtins
 from msgspec.structs import asdict, replace
 
 from engine.content.army_file import is_squad_word
 from engine.content.table_checks import sound_layout
-from engine.content.validation import Faults, Validator
+from engine.content.toml_files import write_toml
+from engine.content.validation import Faults, validate
 from engine.core.army import UnitEntry
 from engine.core.geometry import Point, Rect
 from engine.core.profiles import SquadType
@@ -21,6 +22,7 @@ from engine.rulesets import RULE_SETS, house_keys, settled_for
 from engine.timed_events import EventName
 from engine.victory import PLAIN_VICTORY, AnyVictory
 
+TERRAIN = ("lava", "walls", "bridges")
 ESSENTIAL = {"rules", "table", "zones"}
 
 
@@ -82,35 +84,18 @@ class ScenarioFile(Struct, frozen=True, kw_only=True):
     side: Side | None = None
 
     def scenario(self) -> Scenario:
-        table, blockade = self.table, self.blockade
-        return Scenario(
-            name=self.name,
-            about=self.about,
-            rules=self.rules,
-            table=Table(
-                width=table.width,
-                depth=table.depth,
-                west_zone=self.zones.west.rect,
-                east_zone=self.zones.east.rect,
-                lava=tuple(area.rect for area in table.lava),
-                walls=tuple(area.rect for area in table.walls),
-                bridges=tuple(area.rect for area in table.bridges),
-            ),
-            victory=self.victory,
-            house=self.house,
-            blockade=Blockade(area=blockade.rect, armour=blockade.armour, side=blockade.side)
+        table, zones, blockade = asdict(self.table), self.zones, self.blockade
+        table |= {kind: tuple(area.rect for area in table[kind]) for kind in TERRAIN}
+        converted: dict[str, Any] = {
+            "table": Table(**table, west_zone=zones.west.rect, east_zone=zones.east.rect),
+            "blockade": Blockade(area=blockade.rect, armour=blockade.armour, side=blockade.side)
             if isinstance(blockade, BlockadeEntry)
             else None,
-            events=tuple(TimedEvent(**asdict(event)) for event in self.event),
-            deploys_first=self.deploys_first,
-            points=self.points,
-            squads=self.squads,
-            squad_types=self.squad,
-            armies=self.armies,
-            units=tuple(_placed(entry) for entry in self.unit),
-            turn=self.turn,
-            side=self.side,
-        )
+            "events": tuple(TimedEvent(**asdict(event)) for event in self.event),
+            "squad_types": self.squad,
+            "units": tuple(_placed(entry) for entry in self.unit),
+        }
+        return Scenario(**_shared(self, Scenario) | converted)
 
 
 class Draft(NamedTuple):
@@ -127,7 +112,7 @@ def draft_from(document: dict[str, Any], faults: Faults) -> Draft:
             "It has units but no table. If it is an army, import it as one; "
             'if a scenario, give it a line such as extends = "skirmish".'
         )
-    values, left_out = Validator(faults).top(document, ScenarioFile)
+    values, left_out = validate(document, ScenarioFile, faults)
     if "rules" in values and not _settle_house(values, faults):
         left_out.add("rules")
     if values.get("blockade") is True:
@@ -155,10 +140,11 @@ def _settle_house(values: dict[str, Any], faults: Faults) -> bool:
 
 
 def _placed(placed: PlacedEntry) -> PlacedUnit:
-    entry = UnitEntry(**{name: getattr(placed, name) for name in UnitEntry.__struct_fields__})
-    return PlacedUnit(
-        id=placed.id, side=placed.side, entry=entry, at=placed.at, facing=placed.facing
-    )
+    return PlacedUnit(entry=UnitEntry(**_shared(placed, UnitEntry)), **_shared(placed, PlacedUnit))
+
+
+def _shared(entry: Struct, shape: type[Struct]) -> dict[str, Any]:
+    return {key: value for key, value in asdict(entry).items() if key in shape.__struct_fields__}
 
 
 def overlaid(base: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
@@ -172,7 +158,9 @@ def overlaid(base: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
         if key == "blockade" and str(value).strip().lower() == "true" and key in base:
             continue
         both_tables = isinstance(value, dict) and isinstance(merged.get(key), dict)
-        merged[key] = merged[key] | value if both_tables and not _replaces(key, value) else value
+        # Two kinds of victory share no keys.
+        merges = both_tables and not (key == "victory" and "kind" in value)
+        merged[key] = merged[key] | value if merges else value
     return merged
 
 
@@ -184,6 +172,22 @@ def without_outgrown_armies(scenario: Scenario, base: Scenario, own: Container[s
     return replace(scenario, armies={s: army for s, army in scenario.armies.items() if s in own})
 
 
-def _replaces(key: str, table: dict[str, Any]) -> bool:
-    """Two kinds of victory share no keys."""
-    return key == "victory" and "kind" in table
+def scenario_toml(scenario: Scenario) -> str:
+    """The file that it can be read back from."""
+    table, blockade, document = scenario.table, scenario.blockade, to_builtins(scenario)
+    for ours, theirs in (("events", "event"), ("squad_types", "squad"), ("units", "unit")):
+        document[theirs] = document.pop(ours, None)
+    document["table"] = {"width": table.width, "depth": table.depth} | {
+        kind: [_area(area) for area in areas] for kind, areas in table.terrain.items() if areas
+    }
+    document["zones"] = {"west": _area(table.west_zone), "east": _area(table.east_zone)}
+    if blockade:
+        its_own = {"armour": blockade.armour, "side": blockade.side}
+        document["blockade"] = _area(blockade.area) | its_own
+    for unit in document["unit"] or ():
+        unit |= {"at": unit["at"] or None, **unit.pop("entry")}
+    return write_toml(document)
+
+
+def _area(area: Rect) -> dict[str, Any]:
+    return {"x": [area.x0, area.x1], "y": [area.y0, area.y1]}

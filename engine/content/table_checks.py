@@ -65,6 +65,5 @@ def _fault(area: Rect, table: Table) -> str:
 
 def _meet(one: Rect, another: Rect) -> bool:
     """Whether they share ground, and not only an edge."""
-    across = min(one.x1, another.x1) - max(one.x0, another.x0)
-    down = min(one.y1, another.y1) - max(one.y0, another.y0)
-    return min(across, down) > EPSILON
+    x0, y0, x1, y1 = one.cut_to(another)
+    return min(x1 - x0, y1 - y0) > EPSILON

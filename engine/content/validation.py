@@ -5,7 +5,7 @@ It is forgiving of spelling, and strict about sense.
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from typing import Any, NamedTuple, NoReturn
@@ -15,9 +15,9 @@ from msgspec import Struct, inspect
 from engine.content.limits import (
     LONGEST,
     LONGEST_ABOUT,
+    LONGEST_NAME,
     MOST_FAULTS,
     NUMBERS,
-    USUAL_LONGEST,
     USUAL_NUMBERS,
 )
 from engine.content.text import is_control, quoted, tidy
@@ -61,6 +61,7 @@ NO_PLUS = {
 }
 NOTHING = ("", "-", "–", "—", "none")
 LOWER_CASE = ("rules", "type", "armies")  # these name something, and are not names themselves
+_type_info: Callable[[type[Struct]], Any] = cache(inspect.type_info)
 
 
 class Unusable(Exception):
@@ -76,15 +77,17 @@ class Place(NamedTuple):
         return f"{self.words}, {step}" if self.words else step
 
 
-class Validator:
-    def __init__(self, faults: Faults) -> None:
-        self.faults = faults
+def validate(
+    document: dict[str, Any], shape: type[Struct], faults: Faults
+) -> tuple[dict[str, Any], set[str]]:
+    """The usable values of a file's top level, and the keys that have none."""
+    return _Validator(faults).fields(document, _type_info(shape), Place(""))
 
-    def top(self, document: dict[str, Any], shape: type[Struct]) -> tuple[dict[str, Any], set[str]]:
-        """The usable values of a file's top level, and the keys that have none."""
-        return self._fields(document, _struct_info(shape), Place(""))
 
-    def _fields(
+class _Validator(NamedTuple):
+    faults: Faults
+
+    def fields(
         self, table: dict[str, Any], shape: inspect.StructType, place: Place
     ) -> tuple[dict[str, Any], set[str]]:
         known = {field.name: field for field in shape.fields}
@@ -92,7 +95,8 @@ class Validator:
         for written, value in table.items():
             key = re.sub(r"[ -]", "_", written)
             if key not in known:
-                hint = _nearest(key, known) or f" The keys here are {listed(known)}."
+                hint = did_you_mean(key[:LONGEST_NAME], known)
+                hint = hint or f" The keys here are {listed(known)}."
                 self.faults.add(place.words, f"Unknown key {quoted(written)}.{hint}")
                 continue
             try:
@@ -111,7 +115,7 @@ class Validator:
             case inspect.UnionType(types=shapes):
                 return self._one_of(value, shapes, place)
             case inspect.StructType():
-                values, unusable = self._fields(self._table(value, place), shape, place)
+                values, unusable = self.fields(self._table(value, place), shape, place)
                 if unusable:
                     raise Unusable
                 return shape.cls(**values)
@@ -188,7 +192,7 @@ class Validator:
     def _word(self, value: Any, words: Sequence[str], place: Place) -> str:
         word = re.sub(r"[\s_]+", "-", _plain(value)) if isinstance(value, str) else ""
         if word not in words:
-            hint = _nearest(word, words)
+            hint = did_you_mean(word[:LONGEST_NAME], words)
             self._refuse(place, f"This is {listed(words, 'or')}, not {_shown(value)}.{hint}")
         return word
 
@@ -221,7 +225,7 @@ class Validator:
         return _plain(text) if place.key in LOWER_CASE else text
 
     def _check_length(self, length: int, unit: str, place: Place) -> None:
-        if length > (most := LONGEST.get(place.key, USUAL_LONGEST)):
+        if length > (most := LONGEST.get(place.key, LONGEST_NAME)):
             self._refuse(place, f"It has {length} {unit}, and the limit is {most}.")
 
     def _refuse(self, place: Place, fault: str) -> NoReturn:
@@ -229,20 +233,9 @@ class Validator:
         raise Unusable
 
 
-@cache
-def _struct_info(shape: type[Struct]) -> inspect.StructType:
-    info = inspect.type_info(shape)
-    assert isinstance(info, inspect.StructType)
-    return info
-
-
 def _plain(word: str) -> str:
     """In lower case, and without the wide letters that some keyboards type."""
     return unicodedata.normalize("NFKC", word.strip()[:LONGEST_ABOUT]).lower()
-
-
-def _nearest(word: str, known: Iterable[str]) -> str:
-    return did_you_mean(word[:USUAL_LONGEST], known)
 
 
 def _label(item: object, position: int) -> int:

@@ -1,4 +1,7 @@
-"""Turn an army list's entry into a unit, checking its profiles and filling in the rest."""
+"""Turn an army list's entry into a unit, checking its profiles and filling in the rest.
+
+Each number is within its limits already: whatever read the army saw to that.
+"""
 
 from collections.abc import Sequence
 
@@ -8,7 +11,7 @@ from engine.battle.army.points import model_points
 from engine.battle.attack_profile import attack_profile
 from engine.battle.status import BattleStatus
 from engine.core.army import ModelEntry, UnitEntry
-from engine.core.profiles import LARGEST_UNIT, LIMITS, MOST_WEAPONS, USUAL_CAPACITY, Profile, Weapon
+from engine.core.profiles import LARGEST_UNIT, USUAL_CAPACITY, Profile, Weapon
 from engine.core.prose import listed
 from engine.core.refusals import BadSetup
 from engine.core.scene import Figure
@@ -40,10 +43,8 @@ def profiles_of(entry: UnitEntry, traits: Sequence[Trait]) -> list[Profile]:
     """One for each model, in order. The dearer a model, the better its gear."""
     if entry.type is not None:
         raise BadSetup("has a “type”, which is for a skirmish. Give it [[unit.model]] tables.")
-    if entry.points < 0 or entry.capacity < 0:
-        raise BadSetup("cannot have negative points or capacity.")
     counts = [model.count for model in entry.model]
-    if not counts or min(counts) < 1 or sum(counts) > LARGEST_UNIT:
+    if not 1 <= sum(counts) <= LARGEST_UNIT:
         raise BadSetup(f"needs from 1 to {LARGEST_UNIT} models, and a count of 1 or more for each.")
     kinds = [_profile(model, entry.name, traits) for model in entry.model]
     prices = [model_points(kind, traits) for kind in kinds]
@@ -62,9 +63,6 @@ def _profile(model: ModelEntry, unit_name: str, traits: Sequence[Trait]) -> Prof
     needed = [*characteristics(figure), *["armour"] * (figure in VEHICLES)]
     if missing := [key for key in needed if getattr(model, key) is None]:
         raise BadSetup(f"has a model with no {listed(missing, 'or')}.")
-    _check_limits(model, "a model")
-    if len(model.weapons) > MOST_WEAPONS:
-        raise BadSetup(f"has a model with more than {MOST_WEAPONS} weapons.")
     for weapon in model.weapons:
         _check_weapon(weapon)
     numbers = {key: getattr(model, key) or 0 for key in ON_FOOT}
@@ -81,19 +79,8 @@ def _profile(model: ModelEntry, unit_name: str, traits: Sequence[Trait]) -> Prof
     )
 
 
-def _check_limits(entry: object, what: str) -> None:
-    for key, (least, most) in LIMITS.items():
-        written = getattr(entry, key, None)
-        for value in written if isinstance(written, tuple) else [written]:
-            if value is not None and not least <= value <= most:
-                raise BadSetup(
-                    f"has {what} with {key} = {value:g}. It must be from {least} to {most}."
-                )
-
-
 def _check_weapon(weapon: Weapon) -> None:
     what = f"a weapon, {weapon.name},"
-    _check_limits(weapon, what)
     rules = set(weapon_rules(weapon.traits))
     misfits = sorted(rule.word for rule in rules if not rule.fits(weapon.kind))
     templates = sorted(rule.word for rule in rules if rule.effects.template)

@@ -8,9 +8,8 @@ from msgspec.structs import replace
 from engine.content.limits import LONGEST_NAME, MOST_MODELS, MOST_UNITS, NUMBERS
 from engine.content.roster.grouping import group_models
 from engine.content.roster.models import find_models
-from engine.content.roster.notes import Notes
-from engine.content.roster.parsing import parse, unpack
-from engine.content.roster.tree import Roster, Selection, check_edition, roster_from
+from engine.content.roster.parsing import parse
+from engine.content.roster.tree import Notes, Roster, Selection, check_edition, roster_from
 from engine.content.roster.units import RosterUnit, units_of
 from engine.content.text import printable
 from engine.core.army import Army, UnitEntry
@@ -22,8 +21,8 @@ RULES = "battle"  # the rule set with the classic profile
 
 def read_roster(data: bytes, filename: str) -> tuple[Army, tuple[str, ...]]:
     """The army, and a line for everything that was dropped or approximated."""
-    text, encoding_warnings = unpack(data)
-    roster, notes = roster_from(parse(text)), Notes()
+    document, encoding_warnings = parse(data)
+    roster, notes = roster_from(document), Notes()
     check_edition(roster)
     for rule in roster.rules:
         notes.drop("rules", rule)

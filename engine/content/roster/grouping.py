@@ -4,9 +4,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from engine.content.roster.models import ModelRow, words
-from engine.content.roster.notes import Notes
 from engine.content.roster.numbers import amount
-from engine.content.roster.tree import Selection, is_creature, is_model, letters
+from engine.content.roster.tree import Notes, Selection, is_creature, is_model, letters
 
 Sort = Literal["character", "squad", "walker", "tank"]
 

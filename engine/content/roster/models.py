@@ -4,9 +4,15 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from engine.content.roster.notes import Notes
 from engine.content.roster.numbers import count_in
-from engine.content.roster.tree import RosterProfile, Selection, is_creature, is_model, is_weapon
+from engine.content.roster.tree import (
+    Notes,
+    RosterProfile,
+    Selection,
+    is_creature,
+    is_model,
+    is_weapon,
+)
 
 MOST_LENDERS = 12  # the profiles among which a model without one looks for its own
 EQUIPPED = re.compile(r" (?:w/|with ).*", re.IGNORECASE)

@@ -17,8 +17,8 @@ from defusedxml import DefusedXmlException
 from defusedxml.expatreader import create_parser
 
 from engine.content.limits import DEEPEST, LARGEST_UPLOAD, LONGEST_ELEMENT, MEGABYTE, MOST_VALUES
-from engine.content.text import ZIP_MARKS, Decoded, check_size, decode, quoted
-from engine.content.toml_reading import TOO_DEEP
+from engine.content.text import ZIP_MARKS, check_size, decode, quoted
+from engine.content.toml_files import TOO_DEEP
 from engine.core.refusals import BadSetup
 
 LISTS = {"forces", "selections", "profiles", "characteristics", "rules", "categories", "costs"}
@@ -27,13 +27,10 @@ MOST_PACKED_FILES = 100
 ENTRY_MARK = b"PK\x01\x02"
 
 
-def unpack(data: bytes) -> Decoded:
+def parse(data: bytes) -> tuple[dict[str, Any], tuple[str, ...]]:
+    """A table whose one key is the root element's name, with keys in lower case; and warnings."""
     check_size(data)
-    return decode(_unzipped(data) if data.startswith(ZIP_MARKS) else data)
-
-
-def parse(text: str) -> dict[str, Any]:
-    """A table whose one key is the root element's name. All keys are in lower case."""
+    text, warnings = decode(_unzipped(data) if data.startswith(ZIP_MARKS) else data)
     start = text.lstrip()
     if not start.startswith(("<", "{")):
         raise BadSetup("What it holds is not a roster. Send an army file as it is, not zipped.")
@@ -41,7 +38,7 @@ def parse(text: str) -> dict[str, Any]:
     if sum(map(text.count, "<=" if start.startswith("<") else "{[,")) > MOST_VALUES:
         raise BadSetup(f"It holds more than {MOST_VALUES:,} values, the limit.")
     skipped = text.count("\n", 0, len(text) - len(start))
-    return _xml(start, skipped) if start.startswith("<") else _json(text)
+    return _xml(start, skipped) if start.startswith("<") else _json(text), warnings
 
 
 def _unzipped(data: bytes) -> bytes:

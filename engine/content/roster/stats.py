@@ -7,9 +7,8 @@ from typing import Any
 from engine.battle.army.muster import characteristics
 from engine.content.limits import LONGEST_NAME
 from engine.content.roster.grouping import Sort
-from engine.content.roster.notes import Notes
 from engine.content.roster.numbers import RosterNumber, amount, bounded, is_dash, saves
-from engine.content.roster.tree import FACES, RosterProfile, is_creature
+from engine.content.roster.tree import FACES, Notes, RosterProfile, is_creature
 from engine.content.text import printable
 from engine.core.army import ModelEntry
 
@@ -38,27 +37,19 @@ def model_entry(
 ) -> ModelEntry:
     """One model, unarmed. `mates` are its unit's other profiles, which fill a hole in its own."""
     stats: dict[str, Any] = {
-        key: _stat(profile, key, key, ORDINARY[key], mates, notes) for key in characteristics(sort)
+        key: _stat(profile, key, mates, notes) for key in characteristics(sort)
     }
     if is_creature(profile):
         stats |= _saves(profile, notes)
     else:
-        stats["armour"] = tuple(
-            _stat(profile, face, "armour", LIGHTEST_ARMOUR, mates, notes) for face in FACES
-        )
+        stats["armour"] = tuple(_stat(profile, face, mates, notes) for face in FACES)
         if amount(profile.values.get("hp", "")):
             notes.drop("rules", "Hull Points")
     return ModelEntry(name=printable(profile.name, LONGEST_NAME), **stats, **_pace(profile, notes))
 
 
-def _stat(
-    profile: RosterProfile,
-    key: str,
-    bound: str,
-    ordinary: int,
-    mates: Sequence[RosterProfile],
-    notes: Notes,
-) -> int:
+def _stat(profile: RosterProfile, key: str, mates: Sequence[RosterProfile], notes: Notes) -> int:
+    bound, ordinary = ("armour", LIGHTEST_ARMOUR) if key in FACES else (key, ORDINARY[key])
     written = profile.values.get(key, "")
     # A dash says that it does not shoot, or does not fight.
     reading = (

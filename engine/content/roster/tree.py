@@ -13,7 +13,7 @@ from engine.content.limits import (
     MOST_SELECTIONS,
 )
 from engine.content.text import printable, quoted
-from engine.content.toml_reading import TOO_DEEP
+from engine.content.toml_files import TOO_DEEP
 from engine.core.prose import listed
 from engine.core.refusals import BadSetup
 
@@ -78,6 +78,31 @@ class Roster:
     selections: list[Selection] = field(default_factory=list)
 
 
+class Notes:
+    """What was dropped or approximated, of one unit or of the army. Nothing is said twice."""
+
+    def __init__(self) -> None:
+        self._said: dict[str, None] = {}
+        self._lists: dict[str, dict[str, str]] = {}
+
+    def say(self, sentence: str) -> None:
+        self._said[sentence] = None
+
+    def assume(self, heading: str, name: str) -> None:
+        """Names under one heading make one line."""
+        self._lists.setdefault(heading, {}).setdefault(name.lower(), name)
+
+    def drop(self, what: str, name: str) -> None:
+        self.assume(f"Dropped {what}", name)
+
+    def sentences(self) -> Iterator[str]:
+        yield from self._said
+
+    def lists(self) -> Iterator[str]:
+        for heading, names in self._lists.items():
+            yield f"{heading}: {'; '.join(names.values())}."  # the names hold commas of their own
+
+
 def roster_from(document: Table) -> Roster:
     if not isinstance(table := document.get("roster"), dict):
         if what := next((what for key, what in NOT_ROSTERS.items() if key in document), None):
@@ -86,8 +111,7 @@ def roster_from(document: Table) -> Roster:
                 "Build an army in BattleScribe or New Recruit, and send what that saves."
             )
         raise BadSetup("It is not a roster: there is no “roster” at its top.")
-    stated = "points" in table or any(_costs(table))
-    total = _points(table) if stated else None
+    total = _points(table) if "points" in table or _cost(table) else None
     roster = Roster(_text(table, "name"), _text(table, "gamesystemname"), total, _rules(table))
     reader = _Reader(roster)
     for force in _tables(table, "forces"):
@@ -124,13 +148,9 @@ class _Reader:
         primary = (_text(each, "name") for each in categories if _flag(each, "primary"))
         profiles = _tables(table, "profiles")
         self.rows, self.profiles = self.rows + 1, self.profiles + len(profiles)
-        for what, there_are, most in (
-            ("selections", self.rows, MOST_SELECTIONS),
-            ("profiles", self.profiles, MOST_PROFILES),
-            ("entries in a row", max(len(profiles), len(categories)), MOST_IN_A_ROW),
-        ):
-            if there_are > most:
-                raise BadSetup(f"The roster has more than {most:,} {what}, the limit.")
+        _check_count("selections", self.rows, MOST_SELECTIONS)
+        _check_count("profiles", self.profiles, MOST_PROFILES)
+        _check_count("entries in a row", max(len(profiles), len(categories)), MOST_IN_A_ROW)
         return Selection(
             name=name,
             own_name=_text(table, "customname"),
@@ -140,7 +160,9 @@ class _Reader:
             role=role or next(primary, ""),
             categories=[_text(each, "name") for each in categories],
             # A hidden profile is one that the options taken have ruled out, so it comes last.
-            profiles=[_profile(each) for each in sorted(profiles, key=_is_hidden)],
+            profiles=[
+                _profile(each) for each in sorted(profiles, key=lambda p: _flag(p, "hidden"))
+            ],
             rules=_rules(table),
             children=self._under(table, depth),
         )
@@ -149,6 +171,11 @@ class _Reader:
 def letters(text: str) -> str:
     """For comparing untidy names: `Rapid-fire` and `Rapid Fire` are both `rapidfire`."""
     return re.sub(r"[\W_]+", "", text.lower())
+
+
+def _check_count(what: str, there_are: int, most: int) -> None:
+    if there_are > most:
+        raise BadSetup(f"The roster has more than {most:,} {what}, the limit.")
 
 
 def _check_depth(depth: int) -> None:
@@ -168,21 +195,17 @@ def _profile(table: Table) -> RosterProfile:
 
 
 def _rules(table: Table) -> list[str]:
-    if len(_tables(table, "rules")) > MOST_IN_A_ROW:
-        raise BadSetup(f"The roster has more than {MOST_IN_A_ROW} rules in a row, the limit.")
-    return [
-        _text(each, "name") or "Unnamed" for each in _tables(table, "rules") if not _is_hidden(each)
-    ]
+    rules = _tables(table, "rules")
+    _check_count("rules in a row", len(rules), MOST_IN_A_ROW)
+    return [_text(each, "name") or "Unnamed" for each in rules if not _flag(each, "hidden")]
 
 
-def _costs(table: Table) -> Iterator[Table]:
-    for cost in _tables(table, "costs"):
-        if letters(_text(cost, "name")) in POINTS:
-            yield cost
+def _cost(table: Table) -> Table | None:
+    return next((c for c in _tables(table, "costs") if letters(_text(c, "name")) in POINTS), None)
 
 
 def _points(table: Table) -> float:
-    cost = next(_costs(table), None)
+    cost = _cost(table)
     return _number(cost, "value", 0, table) if cost else _number(table, "points", 0)
 
 
@@ -210,10 +233,6 @@ def _text(table: Table, key: str, longest: int = LONGEST_VALUE) -> str:
 
 def _flag(table: Table, key: str) -> bool:
     return table.get(key) is True or _text(table, key).lower() in ("true", "1")
-
-
-def _is_hidden(table: Table) -> bool:
-    return _flag(table, "hidden")
 
 
 CLASSIC = ("WS", "BS", "S", "T", "W", "I", "A", "Ld", "Save")

@@ -11,10 +11,9 @@ from engine.content.limits import LONGEST_NAME
 from engine.content.roster.arming import Soldier, arm, how_many
 from engine.content.roster.grouping import ModelGroup, capacity_text
 from engine.content.roster.models import is_called_a_model
-from engine.content.roster.notes import Notes
 from engine.content.roster.numbers import RosterNumber, bounded, capacity_in
 from engine.content.roster.stats import model_entry
-from engine.content.roster.tree import Selection, letters
+from engine.content.roster.tree import Notes, Selection, letters
 from engine.content.roster.wargear import equip
 from engine.content.text import printable
 from engine.core.army import UnitEntry

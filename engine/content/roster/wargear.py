@@ -6,9 +6,8 @@ from collections.abc import Sequence, Set
 from msgspec.structs import replace
 
 from engine.content.roster.arming import Soldier
-from engine.content.roster.notes import Notes
 from engine.content.roster.stats import SWIFT_MOVE
-from engine.content.roster.tree import Selection, is_model, is_weapon, letters
+from engine.content.roster.tree import Notes, Selection, is_model, is_weapon, letters
 from engine.core.special_rules import FLIES, UNIT_RULES
 
 SAVES = {

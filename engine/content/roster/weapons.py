@@ -7,7 +7,6 @@ from difflib import get_close_matches
 from msgspec.structs import replace
 
 from engine.content.limits import LONGEST_NAME
-from engine.content.roster.notes import Notes
 from engine.content.roster.numbers import (
     RosterNumber,
     amount,
@@ -16,7 +15,7 @@ from engine.content.roster.numbers import (
     range_in,
     weapon_strength,
 )
-from engine.content.roster.tree import RosterProfile, letters
+from engine.content.roster.tree import Notes, RosterProfile, letters
 from engine.content.text import printable
 from engine.core.profiles import Weapon, WeaponKind
 from engine.core.special_rules import (
@@ -59,9 +58,11 @@ class Conversion:
     def weapon(self, user: int) -> Weapon | None:
         """In the hands of a model of that Strength."""
         if THROWN.search(self.name):
-            return self._dropped("grenades and bombs")
+            self.notes.drop("grenades and bombs", self.name)
+            return None
         if any(ONE_USE.match(letters(part)) for part in self.unread):
-            return self._dropped("one-use weapons")
+            self.notes.drop("one-use weapons", self.name)
+            return None
         kind, shots = self._kind()
         weapon = self._melee(user) if kind == "melee" else self._gun(kind, shots, user)
         for part in self.unread if weapon else []:
@@ -75,10 +76,6 @@ class Conversion:
             return weapon
         is_his_own = weapon.kind == "melee" and reading.value == user
         return replace(weapon, s=0 if is_his_own else reading.value)
-
-    def _dropped(self, what: str) -> Weapon | None:
-        self.notes.drop(what, self.name)
-        return None
 
     def _kind(self) -> tuple[WeaponKind, str]:
         """Its kind, and what is written after that."""
@@ -104,7 +101,8 @@ class Conversion:
         reach = RosterNumber(0) if FLAME in rules else range_in(self.values["range"])
         strength = self._strength(user)
         if not (strength and reach and (reach.value or FLAME in rules)):
-            return self._dropped("weapons with no usable range or Strength")
+            self.notes.drop("weapons with no usable range or Strength", self.name)
+            return None
         if not reach.exact:
             self._approximate("range", self.values["range"], f'{reach.value}"')
         if FLAME in rules and letters(self.values["range"]) != "template":

@@ -1,8 +1,11 @@
-"""Reads TOML as people type it, into plain tables with keys in lower case."""
+"""Reads TOML as people type it, into plain tables with keys in lower case, and writes it."""
 
 import re
 import tomllib
 from typing import Any
+
+import msgspec
+import tomli_w
 
 from engine.content.limits import DEEPEST, KILOBYTE, LARGEST_TOML
 from engine.content.text import quoted
@@ -104,3 +107,19 @@ def _lowered(value: Any, depth: int) -> Any:
             raise BadSetup(f"The key {quoted(key)} is spelled in two ways. Keep to one.")
         table[key] = item
     return table
+
+
+def write_toml(document: object) -> str:
+    return tomli_w.dumps({"format": FORMAT, **_whole(msgspec.to_builtins(document))})
+
+
+def _whole(value: Any) -> Any:
+    """People write 6, not 6.0, and TOML has no None."""
+    match value:
+        case dict():
+            return {key: _whole(item) for key, item in value.items() if item is not None}
+        case list() | tuple():
+            return [_whole(item) for item in value]
+        case float() if value.is_integer():
+            return int(value)
+    return value
