@@ -29,9 +29,9 @@ def import_(
 
     Example: warpost army import my-list.rosz -o my-list.toml
     """
-    from engine.content.exporting import army_toml
     from engine.content.importing import import_army
     from engine.content.reports import army_report, army_summary
+    from engine.content.toml_files import write_toml
 
     data, scenarios = read_file(file), [open_scenario(scenario)] if scenario else []
     try:
@@ -41,7 +41,7 @@ def import_(
     if output:
         if output.exists() and output.samefile(file):
             raise BadSetup(f"{output} is the file being read. Give -o another name.")
-        output.write_text(army_toml(army), encoding="utf-8")
+        output.write_text(write_toml(army), encoding="utf-8")
     if as_json:
         typer.echo(json.dumps(army_summary(army, scenarios) | {"warnings": warnings}))
         return

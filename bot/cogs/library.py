@@ -13,11 +13,12 @@ from bot.interactions.answering import answer, caller_of, member_of
 from bot.messages.text import cut, plain
 from bot.runtime.render_pool import Upload
 from bot.views.confirming import ask_to_delete
-from engine.content.exporting import army_toml, scenario_toml
 from engine.content.importing import import_army, import_scenario
 from engine.content.limits import LARGEST_UPLOAD
 from engine.content.reports import army_report, scenario_report, scenario_scene
+from engine.content.scenario_file import scenario_toml
 from engine.content.text import decode
+from engine.content.toml_files import write_toml
 from engine.core.army import Army
 from engine.core.scenario import Scenario
 from engine.core.words import tidy_story
@@ -105,7 +106,7 @@ class Library(AutocompleteCog):
         @deferred
         async def export(interaction: Interaction, name: str) -> None:
             value = await self._find(interaction, kind, name)
-            text = army_toml(value) if isinstance(value, Army) else scenario_toml(value)
+            text = write_toml(value) if isinstance(value, Army) else scenario_toml(value)
             upload = Upload(f"{library.key_of(value.name)}.toml", text.encode())
             await answer(
                 interaction, f"Edit it, then /{kind} import it with `replace`.", uploads=[upload]

@@ -7,8 +7,8 @@ import discord
 from msgspec.structs import replace
 
 from bot.demo.club import Club
-from engine.content.exporting import scenario_toml
 from engine.content.library import bundled_scenario
+from engine.content.scenario_file import scenario_toml
 from engine.core.dice import ScriptedDice
 from engine.service.match import Match
 from tests.engine.squads import melee, ranged

@@ -5,8 +5,8 @@ from msgspec.structs import replace
 
 from bot.cogs import library as cog
 from bot.demo.autoplay import play_out
-from engine.content.exporting import scenario_toml
 from engine.content.library import bundled_army, bundled_scenario, read_army, read_scenario
+from engine.content.scenario_file import scenario_toml
 from engine.service import limits
 from tests.bot.harness import pick, said
 

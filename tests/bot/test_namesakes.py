@@ -2,8 +2,8 @@
 
 import pytest
 
-from engine.content.exporting import scenario_toml
 from engine.content.library import bundled_scenario
+from engine.content.scenario_file import scenario_toml
 from engine.formats.records import read_record
 from engine.service import erasing
 from engine.store import outbox

@@ -56,7 +56,7 @@ import json
 
 from engine import referee, setup
 from engine.computer import choose
-from engine.content.exporting import scenario_toml
+from engine.content.scenario_file import scenario_toml
 from engine.content.importing import import_scenario
 from engine.content.library import choose_army
 from engine.content.reports import scenario_report

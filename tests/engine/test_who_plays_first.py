@@ -2,10 +2,10 @@
 
 import pytest
 
-from engine.content.exporting import scenario_toml
 from engine.content.importing import import_scenario
 from engine.content.library import bundled_scenario
 from engine.content.reports import scenario_report
+from engine.content.scenario_file import scenario_toml
 from engine.core.refusals import BadSetup
 from engine.core.scenario import TimedEvent
 from engine.setup import with_house

@@ -1,6 +1,5 @@
 import pytest
 
-from engine.content.exporting import army_toml
 from engine.content.importing import import_army, import_scenario
 from engine.content.library import (
     armies_for,
@@ -11,6 +10,7 @@ from engine.content.library import (
     choose_army,
 )
 from engine.content.reports import army_report
+from engine.content.toml_files import write_toml
 from tests.engine.content.samples import ARMY, SCENARIO, changed, refusal
 
 PIKES = b'format = 1\nname = "Pikes"\nrules = "skirmish"\nunit = [{ type = "pike" }]'
@@ -20,7 +20,7 @@ PIKES = b'format = 1\nname = "Pikes"\nrules = "skirmish"\nunit = [{ type = "pike
 def test_a_bundled_army_is_sound_and_reads_back_equal(name):
     army, warnings = import_army(bundled_file("armies", name))
     assert warnings == ()
-    assert import_army(army_toml(army).encode()).army == bundled_army(name)
+    assert import_army(write_toml(army).encode()).army == bundled_army(name)
 
 
 @pytest.mark.parametrize(

@@ -8,10 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import setup
-from engine.content.exporting import army_toml, scenario_toml
 from engine.content.importing import import_army, import_scenario
 from engine.content.library import choose_army
 from engine.content.reports import army_report, scenario_map, scenario_report, scenario_scene
+from engine.content.scenario_file import scenario_toml
+from engine.content.toml_files import write_toml
 from engine.core.dice import SeededDice
 from engine.core.refusals import BadSetup
 from tests.engine.content import rosters
@@ -91,7 +92,7 @@ def use_army(data):
         assert str(fault)  # noqa: PT017
         return
     assert all("\n" not in line for line in (*army_report(army), *warnings))
-    assert import_army(army_toml(army).encode()).army == army
+    assert import_army(write_toml(army).encode()).army == army
 
 
 def use_scenario(data):

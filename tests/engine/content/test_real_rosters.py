@@ -2,9 +2,9 @@
 
 import pytest
 
-from engine.content.exporting import army_toml
 from engine.content.importing import import_army
 from engine.content.library import bundled_scenario
+from engine.content.toml_files import write_toml
 from tests.engine.content.samples import CHECKOUT, played_out, refusal
 
 FOLDER = CHECKOUT.parent / "shared" / "rosters"
@@ -35,7 +35,7 @@ def test_a_roster_comes_across(pattern, points, models, scoring, transports, wal
         for trait in ("scoring", "transport", "walker", "character")
     ]
     assert having == [scoring, transports, walkers, characters]
-    assert import_army(army_toml(army).encode()).army == army
+    assert import_army(write_toml(army).encode()).army == army
 
 
 def test_a_character_starts_with_his_retinue_in_its_transport():

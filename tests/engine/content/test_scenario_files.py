@@ -1,6 +1,5 @@
 import pytest
 
-from engine.content.exporting import scenario_toml
 from engine.content.importing import import_scenario
 from engine.content.library import (
     bundled_file,
@@ -10,6 +9,7 @@ from engine.content.library import (
     read_scenario,
 )
 from engine.content.reports import scenario_map, scenario_report, scenario_scene
+from engine.content.scenario_file import scenario_toml
 from engine.core.sides import SIDES
 from tests.engine.content.samples import SCENARIO, changed, faults, played_out
 
