@@ -65,14 +65,11 @@ class ReachWatcher(Cog):
         if before.permissions != after.permissions:
             await self._changed(after.guild.id)
 
-    @Cog.listener()
-    async def on_guild_role_delete(self, role: discord.Role) -> None:
-        await self._changed(role.guild.id)
-
-    @Cog.listener()
-    async def on_member_update(self, _: discord.Member, member: discord.Member) -> None:
-        """Without the privileged intent, Discord tells only of the bot's own roles."""
-        await self._changed(member.guild.id)
+    @Cog.listener("on_guild_role_delete")
+    @Cog.listener("on_member_update")
+    async def on_roles_changed(self, changed: discord.Role | discord.Member, *_: object) -> None:
+        """Without the privileged intent, the only member that Discord tells of is the bot."""
+        await self._changed(changed.guild.id)
 
     @Cog.listener("on_guild_channel_update")
     @Cog.listener("on_guild_channel_delete")
