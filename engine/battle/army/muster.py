@@ -5,9 +5,7 @@ Each number is within its limits already: whatever read the army saw to that.
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
-from engine.battle.army.points import model_points
+from engine.battle.army.points import ranked_by_gear
 from engine.battle.attack_profile import attack_profile
 from engine.battle.status import BattleStatus
 from engine.core.army import ModelEntry, UnitEntry
@@ -40,18 +38,14 @@ def characteristics(kind: str) -> tuple[str, ...]:
 
 
 def profiles_of(entry: UnitEntry, traits: Sequence[Trait]) -> list[Profile]:
-    """One for each model, in order. The dearer a model, the better its gear."""
+    """One for each model, in order."""
     if entry.type is not None:
         raise BadSetup("has a “type”, which is for a skirmish. Give it [[unit.model]] tables.")
     counts = [model.count for model in entry.model]
     if not 1 <= sum(counts) <= LARGEST_UNIT:
         raise BadSetup(f"needs from 1 to {LARGEST_UNIT} models, and a count of 1 or more for each.")
     kinds = [_profile(model, entry.name, traits) for model in entry.model]
-    prices = [model_points(kind, traits) for kind in kinds]
-    ranked = [
-        replace(kind, gear=sorted(set(prices)).index(price))
-        for kind, price in zip(kinds, prices, strict=True)
-    ]
+    ranked = ranked_by_gear(kinds, traits)
     return [kind for kind, count in zip(ranked, counts, strict=True) for _ in range(count)]
 
 

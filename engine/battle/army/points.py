@@ -3,9 +3,18 @@
 import math
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from engine.battle.attack_profile import AttackProfile, blows_of, guns_of
 from engine.core.profiles import Profile
 from engine.core.special_rules import FEARLESS, TANK, Trait, unit_rules
+
+
+def ranked_by_gear(kinds: Sequence[Profile], traits: Sequence[Trait]) -> list[Profile]:
+    """The dearer a kind of model, the better its gear, and the later it falls."""
+    prices = [model_points(kind, traits) for kind in kinds]
+    ranks = sorted(set(prices))
+    return [replace(k, gear=ranks.index(price)) for k, price in zip(kinds, prices, strict=True)]
 
 
 def model_points(profile: Profile, traits: Sequence[Trait]) -> float:
