@@ -15,7 +15,7 @@ from engine.core.sides import Side, other
 from engine.service import follows, library, limits, starting
 from engine.service.durations import DAY
 from engine.service.preferences import read_clock, settings_of
-from engine.service.starting import Player
+from engine.service.starting import Offer, Player
 from engine.store import outbox, timers
 from engine.store.games import Game, Terms, games_of, unfinished
 from engine.store.tables import GameRow, Status
@@ -31,16 +31,6 @@ CLOSED: dict[Status, str] = {
 }
 
 
-class Offer(NamedTuple):
-    terms: Terms
-    lobby: int
-    parent: int
-    side: Side = "west"
-    army: Army | None = None
-    opponent: Player | None = None
-    opponent_army: Army | None = None
-
-
 def challenge(tx: Transaction, caller: Caller, offer: Offer) -> Game:
     """Post a challenge. The computer accepts at once."""
     tx.reject_repeat(caller)
@@ -48,18 +38,8 @@ def challenge(tx: Transaction, caller: Caller, offer: Offer) -> Game:
     if opponent and opponent.member == caller.member:
         raise Denied("You cannot challenge yourself.", "play the computer")
     _check_room(tx, caller, challenging=True)
-    ours, theirs = offer.side, other(offer.side)
-    row = starting.new_game(
-        tx,
-        caller.server,
-        offer.terms,
-        {ours: Player(caller.member, caller.name), theirs: opponent},
-        {ours: offer.army, theirs: offer.opponent_army},
-        ours,
-        lobby=offer.lobby,
-        parent=offer.parent,
-        origin=int(caller.cause) if caller.cause.isdecimal() else 0,
-    )
+    row = starting.new_game(tx, caller.server, Player(caller.member, caller.name), offer)
+    row.origin = int(caller.cause) if caller.cause.isdecimal() else 0
     if opponent and opponent.computer:
         return starting.begin(tx, row, caller.cause)
     timers.set_timer(tx, row, "lapse", tx.now + LAPSE)
@@ -118,7 +98,7 @@ def decline(tx: Transaction, caller: Caller, game: int) -> Game:
 def withdraw(tx: Transaction, caller: Caller, game: int | None) -> Game:
     """Decline without the button, which goes with a deleted challenge. One needs no number."""
     if game is None:
-        own = challenges_of(tx, caller.server, caller.member)
+        own = [each for each in _own_games(tx, caller) if each.status == "open"]
         if not own:
             raise Denied("You have no open challenge.", "resign")
         if own[1:]:
@@ -127,10 +107,10 @@ def withdraw(tx: Transaction, caller: Caller, game: int | None) -> Game:
     return decline(tx, caller, game)
 
 
-def challenges_of(tx: Transaction, server: int, member: int) -> list[Game]:
-    """The open ones that a member has made."""
-    found = (game for game in games_of(tx, server, member) if game.status == "open")
-    return [game for game in found if game.side_of(member) == game.challenger]
+def _own_games(tx: Transaction, caller: Caller) -> list[Game]:
+    """Their live games and their own challenges, but not those that others have made to them."""
+    found = games_of(tx, caller.server, caller.member)
+    return [g for g in found if g.status == "live" or g.side_of(caller.member) == g.challenger]
 
 
 def close(tx: Transaction, row: GameRow, status: Status) -> Game:
@@ -139,10 +119,6 @@ def close(tx: Transaction, row: GameRow, status: Status) -> Game:
     timers.clear(tx, row)
     outbox.show_challenge(tx, row)
     return Game.of(row)
-
-
-def lapse(tx: Transaction, game: int) -> None:
-    close(tx, tx.lock(game), "lapsed")
 
 
 def rematch(tx: Transaction, caller: Caller, game: int, lobby: int | None = None) -> Game:
@@ -188,12 +164,7 @@ def _if_it_fits(army: Army | None, terms: Terms, side: Side) -> Army | None:
 
 
 def _check_room(tx: Transaction, caller: Caller, *, challenging: bool) -> None:
-    """Challenges that others have made to a member are not held against that member."""
-    own = [
-        game
-        for game in games_of(tx, caller.server, caller.member)
-        if game.status == "live" or game.side_of(caller.member) == game.challenger
-    ]
+    own = _own_games(tx, caller)
     if len(own) >= limits.GAMES_OF_A_MEMBER:
         raise Denied(f"You have {len(own)} games and challenges, which is the most. Finish one.")
     if not challenging:

@@ -17,7 +17,7 @@ from engine.notation import STORY_VERBS
 from engine.service import challenges, votes
 from engine.service.match import Match
 from engine.store import outbox
-from engine.store.posts import Bulletin, Closing, Post, Prompt, Report, Whisper
+from engine.store.posts import Bulletin, Post, Prompt, Report, Whisper
 from engine.store.tables import (
     EntryRow,
     GameRow,
@@ -56,12 +56,10 @@ def erase(tx: Transaction, member: int) -> Erased:
         Eraser(member, names[game]).clean(tx, row)
     votes.forget(tx, member)
     tx.session.execute(delete(NameRow).filter_by(member=member))
-    owned = (
-        update(LibraryRow).filter_by(owner=member).values(owner=NOBODY).returning(LibraryRow.key)
-    )
+    owned = update(LibraryRow).filter_by(owner=member).values(owner=NOBODY)
     kept = delete(MemberRow).filter_by(id=member).returning(MemberRow.id)
-    files, defaults = tx.session.scalars(owned).all(), tx.session.scalars(kept).all()
-    return Erased(len(names), closed, len(files), bool(defaults))
+    files = tx.session.scalars(owned.returning(LibraryRow.key)).all()
+    return Erased(len(names), closed, len(files), tx.session.scalar(kept) is not None)
 
 
 def _unseat(tx: Transaction, row: GameRow, member: int) -> bool:
@@ -70,15 +68,14 @@ def _unseat(tx: Transaction, row: GameRow, member: int) -> bool:
     if seat is None:
         return False
     seat.member, seat.name, seat.notes, row.rated = None, ERASED, [], False
+    unfinished = row.status in ("open", "live")
     if row.status == "open":
         challenges.close(tx, row, "withdrawn")
     elif row.status == "live":
         match = Match(tx, row, f"erasure:{row.id}")
         match.give("moderators", [Finish("draw", "A player has left Warpost.")])
         match.save()
-    else:
-        return False
-    return True
+    return unfinished
 
 
 class Eraser:
@@ -133,9 +130,8 @@ class Eraser:
 
     def _post(self, post: Post, row: GameRow) -> Post | None:
         if isinstance(post, Whisper):
-            return (
-                None if post.member == self._member else replace(post, text=self._text(post.text))
-            )
+            text = self._text(post.text)
+            return None if post.member == self._member else replace(post, text=text)
         if isinstance(post, Report | Bulletin):
             names = tuple(
                 self._player(name, side, row) for name, side in zip(post.names, SIDES, strict=True)
@@ -143,16 +139,12 @@ class Eraser:
             post = replace(post, names=names, events=tuple(map(self._event, post.events)))
         if isinstance(post, Bulletin):
             return replace(post, summary=self._lines(post.summary))
-        if isinstance(post, Report):
-            return replace(
-                post,
-                closing=post.closing and self._without_them(post.closing),
-                prompt=post.prompt and self._prompt(post.prompt),
-            )
+        if isinstance(post, Report) and post.closing:
+            others = tuple(each for each in post.closing.members if each != self._member)
+            return replace(post, closing=replace(post.closing, members=others))
+        if isinstance(post, Report) and post.prompt:
+            return replace(post, prompt=self._prompt(post.prompt))
         return post
-
-    def _without_them(self, closing: Closing) -> Closing:
-        return replace(closing, members=tuple(m for m in closing.members if m != self._member))
 
     def _prompt(self, prompt: Prompt) -> Prompt:
         return replace(

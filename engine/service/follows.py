@@ -1,7 +1,7 @@
 """Lets channels follow games, and queues their bulletins."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Final
 
 from sqlalchemy import delete, func, select
 
@@ -13,6 +13,7 @@ from engine.store.tables import FollowMode, FollowRow, GameRow, PublicationRow, 
 from engine.store.transaction import Caller, Denied, Transaction
 
 ALL_GAMES = 0
+NEWS: Final = ("result", "turn")
 # Discord lets an announcement channel publish ten messages an hour. Two are kept for results.
 QUOTA = {"turn": 8, "result": 10}
 
@@ -40,7 +41,8 @@ def pass_on(tx: Transaction, game: GameRow, reports: Sequence[Report]) -> None:
     rows = tx.session.scalars(query.where(FollowRow.game.in_([ALL_GAMES, game.id])))
     for each in {row.channel: row for row in rows}.values():
         for report in reports:
-            news = _news(report)
+            kinds = {event.scene.kind for event in report.events}
+            news = next((kind for kind in NEWS if kind in kinds), None)
             if each.mode == "events" or news:
                 summary, losses = _last_turn(tx, game, report) if each.mode == "turns" else ([], "")
                 bulletin = Bulletin(
@@ -74,11 +76,6 @@ def may_publish(tx: Transaction, publication: Publication) -> bool:
         PublicationRow(message=publication.message, channel=publication.channel, time=tx.now)
     )
     return True
-
-
-def _news(report: Report) -> Literal["turn", "result"] | None:
-    kinds = {event.scene.kind for event in report.events}
-    return "result" if "result" in kinds else "turn" if "turn" in kinds else None
 
 
 def _last_turn(tx: Transaction, game: GameRow, report: Report) -> tuple[list[str], str]:

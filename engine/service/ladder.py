@@ -18,13 +18,11 @@ from engine.store.transaction import Transaction
 START, SCALE = 1000, 40
 
 # A game counts once a unit has moved or attacked. Setting up and passing are not play.
-PLAY = dict.fromkeys(
-    rule.kind for rule in ORDER_RULES if issubclass(rule.kind, o.Travel | o.Assault)
-)
+PLAY = {rule.kind.verb for rule in ORDER_RULES if issubclass(rule.kind, o.Travel | o.Assault)}
 WAS_PLAYED = (
     select(EntryRow.number)
     .where(EntryRow.game == GameRow.id, EntryRow.is_order, ~EntryRow.undone)
-    .where(or_(*(EntryRow.text.startswith(f"{order.verb} ") for order in PLAY)))
+    .where(or_(*(EntryRow.text.startswith(f"{verb} ") for verb in sorted(PLAY))))
     .exists()
 )
 

@@ -38,8 +38,7 @@ class Match:
         self.steps: list[Step] = []
         self._events: list[Event] = []
         self._visitor: Side | None = None
-        self._turn = turn_key(self.state)
-        self._number = self.state.number
+        self._before = self.state
         self._was_cut_off = _is_cut_off(row)
         clocks.charge(row, self.state, tx.now)
 
@@ -129,10 +128,9 @@ class Match:
             row.seat(self._visitor).heard = state.number
         if told := [*events, *self._events]:
             # One who let a decision time out is waited for anew if their own turn then begins.
-            new_turn = turn_key(state) != self._turn and row.waiting_for != self._visitor
-            self._post(
-                told, opening, handed_over=new_turn or waited_for != row.waiting_for, ping=ping
-            )
+            new_turn = turn_key(state) != turn_key(self._before)
+            anew = waited_for != row.waiting_for or (new_turn and row.waiting_for != self._visitor)
+            self._post(told, opening, handed_over=anew, ping=ping)
         if row.waiting_for in SIDES and row.seat(row.waiting_for).computer and not row.paused:
             tx.computer_games.add(row.id)
         return Game.of(row)
@@ -201,7 +199,7 @@ class Match:
             reports[-1] = replace(reports[-1], prompt=prompt, ballot=self._open_ballot())
         for report in reports:
             outbox.queue(tx, row, report)
-        if opening or state.number != self._number:
+        if opening or state.number != self._before.number:
             follows.pass_on(tx, row, reports)
 
     def _open_ballot(self) -> Ballot | None:

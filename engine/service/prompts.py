@@ -100,18 +100,14 @@ def may_claim(game: GameRow, side: Side) -> bool:
 
 
 def closing(game: GameRow, state: State) -> Closing:
+    seats = map(game.seat, SIDES)
     return Closing(
-        members=_members(game),
+        members=tuple(seat.member for seat in seats if seat.member and not seat.computer),
         losses=tuple(_losses(state, side) for side in SIDES),
         luck=tuple(_luck(state, side) for side in SIDES if state.luck[side].dice),
         secret=game.secret,
         renewals=tuple(game.renewals),
     )
-
-
-def _members(game: GameRow) -> tuple[int, ...]:
-    seats = (game.seat(side) for side in SIDES)
-    return tuple(seat.member for seat in seats if seat.member and not seat.computer)
 
 
 def _losses(state: State, side: Side) -> str:

@@ -33,10 +33,10 @@ def _game_is_idle(tx: Transaction, game: int) -> None:
 
 
 # A handler is given the number of the timer's subject. The timer is gone unless it sets it again.
-HANDLERS: dict[str, Callable[[Transaction, int], None]] = {
+HANDLERS: dict[str, Callable[[Transaction, int], object]] = {
     "clock": _clock_is_due,
     "idle": _game_is_idle,
-    "lapse": challenges.lapse,
+    "lapse": lambda tx, game: challenges.close(tx, tx.lock(game), "lapsed"),
     "vote": votes.call_for_a_count,
 }
 

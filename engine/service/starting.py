@@ -1,6 +1,5 @@
 """Starts a game, and starts it again with a new dice secret after a restore."""
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -33,41 +32,36 @@ class Player(NamedTuple):
     computer: str | None = None  # its level
 
 
-def start_game(
-    tx: Transaction,
-    server: int,
-    terms: Terms,
-    players: Mapping[Side, Player],
-    armies: Mapping[Side, Army],
-    *,
-    channel: int,
-) -> Game:
-    """Start a game that nobody had to ask for or accept. A side with no army gets the usual one."""
-    if players["west"].member == players["east"].member:
-        raise Denied(f"{players['west'].name} cannot play both sides.")
-    row = new_game(tx, server, terms, players, armies, "west", lobby=channel, parent=channel)
+class Offer(NamedTuple):
+    """A game as one player puts it to another, or to anyone."""
+
+    terms: Terms
+    lobby: int
+    parent: int
+    side: Side = "west"
+    army: Army | None = None  # a side with none gets the usual one
+    opponent: Player | None = None
+    opponent_army: Army | None = None
+
+
+def start_game(tx: Transaction, server: int, player: Player, offer: Offer) -> Game:
+    """Start a game that nobody had to ask for or accept."""
+    if not offer.opponent or offer.opponent.member == player.member:
+        raise Denied(f"{player.name} cannot play both sides.")
+    row = new_game(tx, server, player, offer)
     row.challenged = False
     return begin(tx, row, f"start:{row.id}")
 
 
-def new_game(
-    tx: Transaction,
-    server: int,
-    terms: Terms,
-    players: Mapping[Side, Player | None],
-    armies: Mapping[Side, Army | None],
-    challenger: Side,
-    *,
-    lobby: int,
-    parent: int,
-    origin: int = 0,
-) -> GameRow:
+def new_game(tx: Transaction, server: int, player: Player, offer: Offer) -> GameRow:
     """Store a game that has not begun. Anyone may take a seat that has no player."""
     server_row(tx, server)
-    seats, scenario = [], terms.scenario
-    for side in (challenger, other(challenger)):
-        player, army = players[side], armies.get(side)
-        seats.append(seat := SeatRow(side=side, **(player._asdict() if player else {"name": ""})))
+    seats, terms, scenario = [], offer.terms, offer.terms.scenario
+    for side, seated, army in (
+        (offer.side, player, offer.army),
+        (other(offer.side), offer.opponent, offer.opponent_army),
+    ):
+        seats.append(seat := SeatRow(side=side, **(seated._asdict() if seated else {"name": ""})))
         if army or not scenario.units:
             equip(seat, terms, army or _default_army(scenario, side))
     row = GameRow(
@@ -76,13 +70,12 @@ def new_game(
         title=scenario.name,
         rules=scenario.rules,
         terms=saving.dump(terms),
-        challenger=challenger,
-        lobby=lobby,
-        parent=parent,
+        challenger=offer.side,
+        lobby=offer.lobby,
+        parent=offer.parent,
         secret=tx.new_secret(),
         rated=not any(seat.computer for seat in seats),
         created=tx.now,
-        origin=origin,
         touched=tx.now,
         seats=seats,
     )

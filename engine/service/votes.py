@@ -5,6 +5,7 @@ Its row, with the votes so far, is kept by `engine.store.ballots`.
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from statistics import multimode
 from typing import NamedTuple, get_args
 
 from sqlalchemy import select
@@ -42,9 +43,8 @@ class BallotReading(NamedTuple):
 
 def ruling_of(votes: Counter[Ruling]) -> Ruling:
     """A tie, or no votes, means a roll."""
-    most = max(votes.values(), default=0)
-    leaders = [ruling for ruling, number in votes.items() if number == most]
-    return leaders[0] if most and len(leaders) == 1 else "roll"
+    leaders = multimode(votes.elements())
+    return leaders[0] if len(leaders) == 1 else "roll"
 
 
 def posted(tx: Transaction, game: GameRow, post: int, message: int, lasts: int) -> None:
@@ -139,13 +139,6 @@ def _rule(match: Match, votes: Counter[Ruling]) -> None:
     match.save()
 
 
-def tally(reactors: Mapping[Ruling, Iterable[int]]) -> Counter[Ruling]:
-    """Count moderators' reactions. Someone with two of them is not counted."""
-    voters = {ruling: set(members) for ruling, members in reactors.items()}
-    reactions = Counter(member for members in voters.values() for member in members)
-    return Counter({r: sum(reactions[m] == 1 for m in members) for r, members in voters.items()})
-
-
 def follow_pause(tx: Transaction, game: GameRow) -> None:
     """A vote's time stands while its game is paused or held up. Its ballot and its votes stay."""
     if ballot := tx.session.get(BallotRow, game.id):
@@ -178,14 +171,12 @@ def forget(tx: Transaction, member: int) -> None:
 
 
 def votes_in(poll: Poll) -> Counter[Ruling]:
-    """Count a poll. A moderator's reactions on a later paper replace those on an earlier one."""
-    counted: Reactors = {}
-    settled = set(poll.barred)
-    for paper in reversed(poll.papers):
-        for ruling, members in paper.reactors.items():
-            counted.setdefault(ruling, []).extend(set(members) - settled)
-        settled.update(*paper.reactors.values())
-    return tally(counted)
+    """Count each moderator's reaction on the last paper that has any. Two at once are no vote."""
+    cast: dict[int, set[Ruling]] = {}
+    for paper in poll.papers:
+        for member in set().union(*paper.reactors.values()) - set(poll.barred):
+            cast[member] = {each for each, voters in paper.reactors.items() if member in voters}
+    return Counter(rulings.pop() for rulings in cast.values() if len(rulings) == 1)
 
 
 def _read(poll: Poll, paper: Paper, reading: BallotReading) -> None:

@@ -3,7 +3,8 @@ from collections import Counter
 import discord
 import pytest
 
-from engine.service.votes import ruling_of, tally
+from engine.service.votes import ruling_of, votes_in
+from engine.store.ballots import Paper, Poll
 from tests.bot.harness import HOUR, MINUTE, said
 
 DEFENDER, ATTACKER, ROLL = "🛡️", "⚔️", "🎲"
@@ -74,6 +75,10 @@ async def test_someone_with_two_reactions_counts_once_they_remove_one(table, mod
     assert await table.waiting() == "moderators ruling"
     await mods[0].unreact(ballot, ROLL)
     assert await attackers_left(table) == 5
+
+
+def tally(reactors):
+    return votes_in(Poll([Paper(1, 1, reactors)]))
 
 
 def test_a_tie_or_no_votes_means_a_roll():

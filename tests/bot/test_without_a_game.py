@@ -10,7 +10,7 @@ from bot.interactions.answering import answer
 from bot.views.actions import Action
 from engine.content.library import bundled_scenario
 from engine.service import endings, scheduler, starting
-from engine.service.starting import Player
+from engine.service.starting import Offer, Player
 from engine.store import bookkeeping, checkup, outbox, timers
 from engine.store.games import Terms
 from engine.store.posts import Announcement
@@ -51,9 +51,9 @@ async def resign(table):
 
 
 def start(tx, table, west, east):
-    players = {"west": Player(west.id, "West"), "east": Player(east.id, "East")}
     terms = Terms(scenario=bundled_scenario("skirmish"), clock=2 * HOUR)
-    return starting.start_game(tx, table.guild.id, terms, players, {}, channel=table.channel.id)
+    offer = Offer(terms, table.channel.id, table.channel.id, opponent=Player(east.id, "East"))
+    return starting.start_game(tx, table.guild.id, Player(west.id, "West"), offer)
 
 
 async def test_a_timer_posts_once_and_its_button_works_where_there_is_no_game(table, raffle):
