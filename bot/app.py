@@ -28,13 +28,11 @@ from bot.cogs.sweep import Heartbeat, Sweep, system_time
 from bot.cogs.taps import Taps
 from bot.cogs.votes import Votes
 from bot.delivery.dispatcher import Dispatcher
-from bot.delivery.sending import Sender
 from bot.interactions.services import Services
-from bot.runtime.computer import give_computer_order
 from bot.runtime.config import Config
 from bot.runtime.database import Clock, Database
 from bot.runtime.render_pool import RenderPool
-from bot.runtime.workers import KeyedWorkers
+from bot.runtime.workers import KeyedWorkers, give_computer_order
 from engine.service import starting
 from engine.store.transaction import Transaction
 
@@ -82,8 +80,10 @@ class Warpost(commands.AutoShardedBot):
         )
         self.votes = Votes(self, database, config.shards)
         reach = ReachWatcher(self, database, config)
-        counts, sender = self.votes.counts, Sender(self, database, render_pool)
-        self.deliveries = Dispatcher(sender, reach.inspections, counts, config.sweep_seconds).lanes
+        counts = self.votes.counts
+        self.deliveries = Dispatcher(
+            self, database, render_pool, reach.inspections, counts, config.sweep_seconds
+        ).lanes
         self.computer = KeyedWorkers[int](
             "The computer in game", partial(give_computer_order, database)
         )

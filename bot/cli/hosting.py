@@ -1,14 +1,25 @@
 """The host's commands: `run`, `doctor`, `health`, `backup`, `restore` and `erase`."""
 
+import asyncio
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from engine.core.prose import count
 from engine.core.refusals import BadSetup
 
+if TYPE_CHECKING:
+    from bot.runtime.config import Config
+
 LARGEST_ID = 2**63 - 1
+
+
+def _config() -> "Config":
+    """The settings. Imports here wait until they are needed, so that other commands start fast."""
+    from bot.runtime.config import Config
+
+    return Config.from_environment()
 
 
 def run() -> None:
@@ -16,12 +27,9 @@ def run() -> None:
 
     Example: DISCORD_TOKEN=… warpost run
     """
-    import asyncio
-
     from bot.hosting.process import serve
-    from bot.runtime.config import Config
 
-    asyncio.run(serve(Config.from_environment()))
+    asyncio.run(serve(_config()))
 
 
 def doctor(
@@ -36,24 +44,18 @@ def doctor(
 
     Example: warpost doctor --online
     """
-    import asyncio
-
     from bot.hosting.doctor import examine
-    from bot.runtime.config import Config
-    from bot.runtime.database import open_existing
-    from engine.store.checkup import discard_set_aside
+    from bot.runtime.database import write_existing
+    from engine.store.outbox import discard_set_aside
 
-    async def faults(config: Config) -> int:
-        if discard:
-            async with open_existing(config.database) as database:
-                typer.echo(f"Deleted {count(await database.write(discard_set_aside), 'post')}.")
-        found = 0
-        async for subject, text, fault in examine(config, online=online):
-            typer.echo(f"{'FAULT' if fault else 'ok':6}{subject + ':':10}{text}")
-            found += fault
-        return found
-
-    raise typer.Exit(1 if asyncio.run(faults(Config.from_environment())) else 0)
+    config = _config()
+    if discard:
+        deleted = asyncio.run(write_existing(config.database, discard_set_aside))
+        typer.echo(f"Deleted {count(deleted, 'post')}.")
+    findings = asyncio.run(examine(config, online=online))
+    for subject, text, fault in findings:
+        typer.echo(f"{'FAULT' if fault else 'ok':6}{subject + ':':10}{text}")
+    raise typer.Exit(1 if any(each.fault for each in findings) else 0)
 
 
 def health() -> None:
@@ -61,20 +63,9 @@ def health() -> None:
 
     Example: warpost health || systemctl restart warpost
     """
-    import asyncio
+    from bot.hosting.doctor import check_health
 
-    from bot.hosting.doctor import Finding, check_health
-    from bot.runtime.config import Config
-    from bot.runtime.database import open_existing
-
-    async def taken(config: Config) -> Finding:
-        try:
-            async with open_existing(config.database) as database:
-                return await check_health(config, database)
-        except BadSetup as fault:
-            return Finding("Database", str(fault), fault=True)
-
-    finding = asyncio.run(taken(Config.from_environment()))
+    finding = asyncio.run(check_health(_config()))
     typer.echo(f"{'Unhealthy' if finding.fault else 'Healthy'}. {finding.text}")
     raise typer.Exit(1 if finding.fault else 0)
 
@@ -87,12 +78,9 @@ def backup(
 
     Example: warpost backup monday.sqlite3
     """
-    import asyncio
-
     from bot.hosting.backups import back_up
-    from bot.runtime.config import Config
 
-    games = asyncio.run(back_up(Config.from_environment().database, file, force=force))
+    games = asyncio.run(back_up(_config().database, file, force=force))
     typer.echo(f"Wrote {count(games, 'game')} to {file}. Keep it private: it has their secrets.")
 
 
@@ -104,12 +92,9 @@ def restore(
 
     Example: DATABASE_URL=postgres://warpost@localhost/warpost warpost restore monday.sqlite3
     """
-    import asyncio
-
     from bot.hosting import backups
-    from bot.runtime.config import Config
 
-    games = asyncio.run(backups.restore(Config.from_environment().database, file, force=force))
+    games = asyncio.run(backups.restore(_config().database, file, force=force))
     typer.echo(f"Restored {count(games, 'game')} from {file}.")
 
 
@@ -121,33 +106,25 @@ def erase(
 
     Example: warpost erase 80351110224678912
     """
-    import asyncio
-
-    from bot.hosting.scrubbing import scrub
-    from bot.runtime.config import Config
-    from bot.runtime.database import open_existing
+    from bot.hosting.backups import scrub
+    from bot.runtime.database import write_existing
     from engine.service import erasing
     from engine.store.connecting import database_url, sqlite_file
 
     if not (member_id.isdecimal() and len(member_id) < 20 and 0 < int(member_id) <= LARGEST_ID):
         raise BadSetup(f"“{member_id}” is not a user id. In Discord, Copy User ID gives one.")
-
-    async def erased(config: Config) -> erasing.Erased:
-        async with open_existing(config.database) as database:
-            return await database.write(erasing.erase, int(member_id))
-
-    config = Config.from_environment()
+    address, member = _config().database, int(member_id)
     if not yes:
         _confirm(f"Erase member {member_id}, and close their games? It cannot be undone.")
-    games, closed, files, _ = found = asyncio.run(erased(config))
-    if file := sqlite_file(database_url(config.database)):
+    found = asyncio.run(write_existing(address, lambda tx: erasing.erase(tx, member)))
+    if file := sqlite_file(database_url(address)):
         scrub(file)
     if not any(found):
         typer.echo(f"Nothing is stored about member {member_id}.")
         raise typer.Exit(1)
     typer.echo(
-        f"Erased member {member_id} from {count(games, 'game')} ({closed} now closed) "
-        f"and {count(files, 'file')}."
+        f"Erased member {member_id} from {count(found.games, 'game')} ({found.closed} now closed) "
+        f"and {count(found.files, 'file')}."
     )
 
 

@@ -7,15 +7,7 @@ import discord
 
 from bot.access import permissions
 from bot.access.reach import can_post_in
-from bot.delivery.sending import (
-    CLOSED_THREAD,
-    Message,
-    Obstacle,
-    Sender,
-    pinging,
-    send_once,
-    uploads_for,
-)
+from bot.delivery.sending import CLOSED_THREAD, Delivery, Message, Obstacle, pinging
 from bot.messages.listings import challenge_footer, challenge_text, link
 from bot.messages.reports import bulletin_wording, footer
 from bot.messages.text import MESSAGE_LIMIT, cut, plain, refuses_content
@@ -26,7 +18,6 @@ from engine.core.sides import other
 from engine.service import follows
 from engine.store import games, outbox
 from engine.store.games import Game
-from engine.store.outbox import OutboxItem
 from engine.store.posts import Announcement, Bulletin, Publication, Whisper
 
 ALREADY_PUBLISHED = 40033
@@ -36,24 +27,24 @@ NO_DIRECT_MESSAGES = (50007, 50278)
 log = logging.getLogger(__name__)
 
 
-async def send_challenge(sender: Sender, guild: discord.Guild, item: OutboxItem) -> int | None:
-    game = item.game
-    channel = sender.client.get_partial_messageable(game.lobby, guild_id=guild.id)
+async def send_challenge(delivery: Delivery) -> int | None:
+    game, guild = delivery.item.game, delivery.guild
     # A game that is new or has moved comes by here. `note_public_channels` does the rest.
     source = guild.get_channel(game.parent)
     if source and (public := permissions.is_public(source)) != game.was_public:
-        await sender.database.write(games.note_channel, guild.id, source.id, was_public=public)
+        await delivery.database.write(games.note_channel, guild.id, source.id, was_public=public)
     text, view = challenge_text(game), challenge_controls(game)
     if game.status in ("live", "over") and not permissions.lobby_may_know(guild, game):
         text, view = f"{OUT_OF_SIGHT}\n{challenge_footer(game)}", None
     with suppress(discord.NotFound):  # a deleted challenge stays deleted; /game withdraw ends it
         if game.challenge_message:
-            await _update(channel.get_partial_message(game.challenge_message), text, view)
+            posted = delivery.channel(game.lobby).get_partial_message(game.challenge_message)
+            await _update(posted, text, view)
         else:
             invited = game.seats[other(game.challenger)].member
             pings = pinging([invited] if invited and game.status == "open" else [])
             message = Message(text, challenge_footer(game), view, pings=pings)
-            return (await send_once(channel, item, message, guild.me.id)).id
+            return (await delivery.send_once(game.lobby, message)).id
     return None
 
 
@@ -68,31 +59,26 @@ async def _update(
             raise
 
 
-async def alert(sender: Sender, guild: discord.Guild, item: OutboxItem) -> None:
+async def alert(delivery: Delivery) -> None:
     """Say why a game is held up: where its challenge was, and to any who cannot read it there."""
-    game = item.game
+    game, guild = delivery.item.game, delivery.guild
     if not game.stuck or game.status != "live":
         return
     players = [seat.member for seat in game.seats.values() if seat.member and not seat.computer]
     text = f"⚠️ **Game {game.id} is held up, and its clocks stand.** {plain(game.stuck, game.names)}"
-    if await _alert_in_lobby(sender, guild, item, text, players):
+    if await can_post_in(guild, game.lobby) and await _alert_in_lobby(delivery, text, players):
         players = [member for member in players if not await _reads_lobby(guild, game, member)]
     for place, member in enumerate(players):
-        await _direct(sender, game, member, text, f"{item.nonce}{place}")
+        await _direct(delivery, member, text, str(place))
 
 
-async def _alert_in_lobby(
-    sender: Sender, guild: discord.Guild, item: OutboxItem, text: str, players: list[int]
-) -> bool:
-    game = item.game
-    if not await can_post_in(guild, game.lobby):
-        return False
+async def _alert_in_lobby(delivery: Delivery, text: str, players: list[int]) -> bool:
+    item = delivery.item
     # The nonce makes the footer this alert's own, so that one in doubt can be looked for.
     mentions, last = " ".join(f"<@{each}>" for each in players), f"-# Alert {item.nonce[:6]}"
     message = Message(f"{mentions} {text}\n{last}", last, pings=pinging(players))
-    lobby = sender.client.get_partial_messageable(game.lobby, guild_id=guild.id)
     try:
-        sent = await send_once(lobby, item, message, guild.me.id)
+        sent = await delivery.send_once(item.game.lobby, message)
     except discord.HTTPException as error:
         if error.status >= 500 or error.status == 429:
             raise
@@ -109,14 +95,12 @@ async def _reads_lobby(guild: discord.Guild, game: Game, member: int) -> bool:
     return lobby is not None and lobby.permissions_for(reader).view_channel
 
 
-async def send_bulletin(
-    sender: Sender, guild: discord.Guild, item: OutboxItem, bulletin: Bulletin
-) -> int | None:
+async def send_bulletin(delivery: Delivery, bulletin: Bulletin) -> int | None:
     """Post to a follower, if its readers may still see the game."""
-    game = item.game
+    game, guild = delivery.item.game, delivery.guild
     channel, source = guild.get_channel(bulletin.channel), guild.get_channel(game.parent)
     if not isinstance(channel, discord.TextChannel):
-        await sender.database.write(follows.unfollow, bulletin.channel)
+        await delivery.database.write(follows.unfollow, bulletin.channel)
         return None
     if source is None or not permissions.may_mirror(source, channel):
         return None
@@ -125,56 +109,52 @@ async def send_bulletin(
     if lack := permissions.lacking(channel, permissions.TO_POST):
         raise Obstacle(lack)
     wording = bulletin_wording(game, bulletin)
-    uploads = await uploads_for(sender.render_pool, item, bulletin, wording)
+    uploads = await delivery.uploads(bulletin, wording)
     message = Message(wording.text, footer(game, bulletin), uploads=uploads)
-    sent = await send_once(channel, item, message, guild.me.id)
+    sent = await delivery.send_once(channel.id, message)
     if bulletin.news and channel.is_news():
         publication = Publication(channel=channel.id, message=sent.id, news=bulletin.news)
-        await sender.database.write(outbox.queue, game, publication)
+        await delivery.database.write(outbox.queue, game, publication)
     return sent.id
 
 
-async def announce(
-    sender: Sender, guild: discord.Guild, item: OutboxItem, post: Announcement
-) -> None:
+async def announce(delivery: Delivery, post: Announcement) -> None:
     """Send a post of no game. Its footer is its own, so that one in doubt can be looked for."""
-    last = f"-# Notice {item.nonce[:6]}"
+    last = f"-# Notice {delivery.item.nonce[:6]}"
     text = f"{cut(plain(post.text), MESSAGE_LIMIT - len(last) - 1)}\n{last}"
     view = layout([Action(name).button(NO_GAME, label, arg) for name, label, arg in post.buttons])
-    channel = sender.client.get_partial_messageable(post.channel, guild_id=guild.id)
     with suppress(discord.NotFound):  # the channel has been deleted
-        await send_once(channel, item, Message(text, last, view), guild.me.id)
+        await delivery.send_once(post.channel, Message(text, last, view))
 
 
-async def publish(
-    sender: Sender, guild: discord.Guild, game: Game, publication: Publication
-) -> None:
+async def publish(delivery: Delivery, publication: Publication) -> None:
     """Publish an announcement. With the quota spent, a summary is dropped and a result waits."""
-    source = guild.get_channel(game.parent)
+    game = delivery.item.game
+    source = delivery.guild.get_channel(game.parent)
     if not (permissions.is_public(source) if source else game.was_public):
         return
-    if not await sender.database.write(follows.may_publish, publication):
+    if not await delivery.database.write(follows.may_publish, publication):
         if publication.news == "result":
             raise Obstacle("The channel has published all that Discord allows in an hour.")
         return
-    channel = sender.client.get_partial_messageable(publication.channel, guild_id=guild.id)
+    bulletin = delivery.channel(publication.channel).get_partial_message(publication.message)
     try:
-        await channel.get_partial_message(publication.message).publish()
+        await bulletin.publish()
     except discord.HTTPException as error:
         if error.code != ALREADY_PUBLISHED and error.status != 404:
             raise
 
 
-async def whisper(sender: Sender, item: OutboxItem, post: Whisper) -> None:
+async def whisper(delivery: Delivery, post: Whisper) -> None:
     """Tell a player that their queue stopped. The same words also wait in their next answer."""
-    text = f"Your queue stopped. {plain(post.text)}"
-    await _direct(sender, item.game, post.member, text, item.nonce)
+    await _direct(delivery, post.member, f"Your queue stopped. {plain(post.text)}")
 
 
-async def _direct(sender: Sender, game: Game, member: int, text: str, nonce: str) -> None:
+async def _direct(delivery: Delivery, member: int, text: str, suffix: str = "") -> None:
+    game, nonce = delivery.item.game, delivery.item.nonce + suffix
     where = f"-# Game {game.id} · {link(game)}"
     try:
-        channel = await sender.client.create_dm(discord.Object(member))
+        channel = await delivery.client.create_dm(discord.Object(member))
         await channel.send(f"{cut(text, MESSAGE_LIMIT - len(where) - 1)}\n{where}", nonce=nonce)
     except discord.HTTPException as error:
         if error.status not in (403, 404) and error.code not in NO_DIRECT_MESSAGES:

@@ -8,11 +8,10 @@ from typing import Final
 import discord
 
 from bot.access import permissions
-from bot.delivery.sending import CLOSED_THREAD, Message, Obstacle, Sender, send_once
+from bot.delivery.sending import CLOSED_THREAD, Delivery, Message, Obstacle
 from bot.messages.text import AUTOMOD, INVALID, cut, plain
 from engine.service import threads
 from engine.store.games import Game
-from engine.store.outbox import OutboxItem
 
 HAS_A_THREAD, NEEDS_A_TAG = 160004, 40067
 REFUSED_NAME = (AUTOMOD, 200001, 20031, INVALID)  # by AutoMod, or in a Discovery server
@@ -20,8 +19,8 @@ NOT_OURS = 50013  # only a thread's creator may rename it, and the host may have
 A_WEEK: Final = 10080  # in minutes: the longest that Discord keeps an idle thread listed
 
 
-async def open_thread(sender: Sender, guild: discord.Guild, game: Game, item: OutboxItem) -> int:
-    parent = guild.get_channel(game.parent)
+async def open_thread(delivery: Delivery, game: Game) -> int:
+    parent = delivery.guild.get_channel(game.parent)
     if not isinstance(parent, discord.TextChannel | discord.ForumChannel):
         raise Obstacle(permissions.GONE)
     if lack := permissions.lacking(parent, permissions.TO_HOST_A_GAME):
@@ -29,28 +28,28 @@ async def open_thread(sender: Sender, guild: discord.Guild, game: Game, item: Ou
 
     async def make(title: str) -> int:
         if isinstance(parent, discord.ForumChannel):
-            return await _in_a_forum(parent, game, item, title)
-        return await _on_a_message(parent, game, item, title)
+            return await _in_a_forum(delivery, parent, game, title)
+        return await _on_a_message(delivery, parent, game, title)
 
     with _naming_refusals(parent):
         thread = await _titled(game, make)
-    await _add_players(sender, game, thread)
-    await sender.database.write(threads.thread_opened, game.id, thread)
+    await _add_players(delivery, game, thread)
+    await delivery.database.write(threads.thread_opened, game.id, thread)
     return thread
 
 
-async def rename_thread(sender: Sender, game: Game) -> None:
+async def rename_thread(delivery: Delivery, game: Game) -> None:
     """Name a thread for its present players. One that is gone needs no name."""
     if not (thread := game.thread) or game.status != "live":
         return
 
     async def rename(title: str) -> int:
         name = _name(replace(game, threads=game.threads - 1), title)  # as when it was opened
-        await sender.client.http.edit_channel(thread, name=name, archived=False)
+        await delivery.client.http.edit_channel(thread, name=name, archived=False)
         return thread
 
     try:
-        await _add_players(sender, game, await _titled(game, rename))
+        await _add_players(delivery, game, await _titled(game, rename))
     except discord.HTTPException as error:
         if error.code in CLOSED_THREAD:
             raise Obstacle("A locked thread cannot be renamed.") from None
@@ -69,11 +68,11 @@ async def _titled(game: Game, use: Callable[[str], Awaitable[int]]) -> int:
         return await use("Warpost")
 
 
-async def _add_players(sender: Sender, game: Game, thread: int) -> None:
+async def _add_players(delivery: Delivery, game: Game, thread: int) -> None:
     for seat in game.seats.values():
         if seat.member and not seat.computer:
             with suppress(discord.HTTPException):  # they may have left; a ping adds them anyway
-                await sender.client.http.add_user_to_thread(thread, seat.member)
+                await delivery.client.http.add_user_to_thread(thread, seat.member)
 
 
 @contextmanager
@@ -105,7 +104,7 @@ def _name(game: Game, title: str) -> str:
 
 
 async def _on_a_message(
-    parent: discord.TextChannel, game: Game, item: OutboxItem, title: str
+    delivery: Delivery, parent: discord.TextChannel, game: Game, title: str
 ) -> int:
     """Open the thread on a message. That can have only one, so a repeat is harmless."""
 
@@ -125,21 +124,20 @@ async def _on_a_message(
         with suppress(discord.NotFound):
             return await start(game.challenge_message)
     footer = f"-# The thread of {_tag(game).lower()}"
-    anchor, once = (
-        Message(f"{plain(title)}\n{footer}", footer),
-        f"{item.nonce}{game.threads % 10}",
-    )
-    sent = await send_once(parent, item._replace(nonce=once), anchor, parent.guild.me.id)
+    anchor = Message(f"{plain(title)}\n{footer}", footer)
+    sent = await delivery.send_once(parent.id, anchor, str(game.threads % 10))
     return await start(sent.id)
 
 
-async def _in_a_forum(forum: discord.ForumChannel, game: Game, item: OutboxItem, title: str) -> int:
+async def _in_a_forum(
+    delivery: Delivery, forum: discord.ForumChannel, game: Game, title: str
+) -> int:
     """Open the thread as a forum post. One that is in doubt is known by its name.
 
     At a first try, one of that name is another database's: numbers begin again after a restore.
     """
     ours = (forum.guild.me.id, forum.id)
-    for thread in [] if item.in_doubt_for is None else await forum.guild.active_threads():
+    for thread in [] if delivery.item.in_doubt_for is None else await forum.guild.active_threads():
         its_name = thread.name.startswith(f"{_tag(game)}:")
         if (thread.owner_id, thread.parent_id) == ours and its_name and thread.id >= game.origin:
             return thread.id

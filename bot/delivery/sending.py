@@ -36,15 +36,6 @@ class Obstacle(Exception):
 
 
 @dataclass(frozen=True)
-class Sender:
-    """The services that sending a post takes."""
-
-    client: discord.Client
-    database: Database
-    render_pool: RenderPool
-
-
-@dataclass(frozen=True)
 class Message:
     text: str
     footer: str
@@ -82,61 +73,69 @@ def pinging(members: list[int], role: int | None = None) -> discord.AllowedMenti
     )
 
 
-async def uploads_for(
-    render_pool: RenderPool, item: OutboxItem, post: Report | Bulletin, wording: Wording
-) -> tuple[Upload, ...]:
-    uploads = []
-    for event in post.events:
-        if event.pictured:
+@dataclass(frozen=True)
+class Delivery:
+    """One post on its way to its server, with the services that sending it takes."""
+
+    client: discord.Client
+    database: Database
+    render_pool: RenderPool
+    guild: discord.Guild
+    item: OutboxItem
+
+    def channel(self, number: int) -> discord.PartialMessageable:
+        return self.client.get_partial_messageable(number, guild_id=self.guild.id)
+
+    async def uploads(self, post: Report | Bulletin, wording: Wording) -> tuple[Upload, ...]:
+        uploads = []
+        for scene in (event.scene for event in post.events if event.pictured):
             try:
-                uploads.append(await render_pool.draw(event.scene, post.names))
+                uploads.append(await self.render_pool.draw(scene, post.names))
             except Exception:
-                log.exception(
-                    "Game %d: post %d goes without its picture", item.game.id, post.number
-                )
-    if wording.overflow:
-        uploads.append(Upload(IN_FULL, wording.overflow.encode()))
-    return tuple(uploads)
+                log.exception("%s: post %d goes without its picture", self.item.topic, post.number)
+        if wording.overflow:
+            uploads.append(Upload(IN_FULL, wording.overflow.encode()))
+        return tuple(uploads)
 
+    async def send_once(self, channel: int, message: Message, suffix: str = "") -> discord.Message:
+        """Send a message, unless its nonce or a search of the channel shows that it was sent.
 
-async def send_once(
-    channel: discord.abc.Messageable, item: OutboxItem, message: Message, author: int
-) -> discord.Message:
-    """Send a message, unless its nonce or a search of the channel shows that it was sent."""
-    lapsed = item.in_doubt_for is not None and item.in_doubt_for > NONCE_LASTS
-    if lapsed and (earlier := await _sent_before(channel, item, message, author)):
-        return earlier
-    forms, refusals = [message], set()
-    while True:
-        try:
-            for letter, page in zip(ascii_uppercase, forms[:-1], strict=False):
-                await _send(channel, page, item.nonce[:24] + letter)
-            return await _send(channel, forms[-1], item.nonce)
-        except discord.HTTPException as error:
-            if not refuses_content(error) or error.code in refusals:
-                raise
-            refusals.add(error.code)
-            log.warning("%s: a post is cut down, after: %s", item.topic, error)
-            forms = _plainer(forms[-1], error.code)
+        The suffix tells the nonces apart of a post that takes several messages.
+        """
+        item, nonce, place = self.item, self.item.nonce + suffix, self.channel(channel)
+        lapsed = item.in_doubt_for is not None and item.in_doubt_for > NONCE_LASTS
+        if lapsed and (earlier := await self._sent_before(place, message)):
+            return earlier
+        forms, refusals = [message], set()
+        while True:
+            try:
+                for letter, page in zip(ascii_uppercase, forms[:-1], strict=False):
+                    await _send(place, page, item.nonce + letter)
+                return await _send(place, forms[-1], nonce)
+            except discord.HTTPException as error:
+                if not refuses_content(error) or error.code in refusals:
+                    raise
+                refusals.add(error.code)
+                log.warning("%s: a post is cut down, after: %s", item.topic, error)
+                forms = _plainer(forms[-1], error.code)
 
+    async def _sent_before(
+        self, channel: discord.abc.Messageable, message: Message
+    ) -> discord.Message | None:
+        """Find what an earlier try of this post left in the channel.
 
-async def _sent_before(
-    channel: discord.abc.Messageable, item: OutboxItem, message: Message, author: int
-) -> discord.Message | None:
-    """Find what an earlier try of this post left in the channel.
-
-    A database that was put back by hand repeats its footers. A lane sends nothing past a post in
-    doubt, so one that the game's other posts have followed is the same only if it reads the same.
-    """
-    series, followed = message.footer.rstrip(digits), False
-    async for earlier in channel.history(limit=SEARCHED):
-        # An older one is of another game of this number, from before a restore.
-        if earlier.author.id != author or (item.about and earlier.id < item.about.origin):
-            continue
-        if earlier.content.endswith(message.footer):
-            return None if followed and earlier.content != message.text.strip() else earlier
-        followed |= earlier.content.rstrip(digits).endswith(series)
-    return None
+        A database that was put back by hand repeats its footers. A lane sends nothing past a post
+        in doubt, so one that the game's other posts have followed must also read the same.
+        """
+        series, followed, game = message.footer.rstrip(digits), False, self.item.about
+        async for earlier in channel.history(limit=SEARCHED):
+            # An older one is of another game of this number, from before a restore.
+            if earlier.author.id != self.guild.me.id or (game and earlier.id < game.origin):
+                continue
+            if earlier.content.endswith(message.footer):
+                return None if followed and earlier.content != message.text.strip() else earlier
+            followed |= earlier.content.rstrip(digits).endswith(series)
+        return None
 
 
 def _plainer(message: Message, refusal: int) -> list[Message]:

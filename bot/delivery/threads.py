@@ -6,48 +6,37 @@ import discord
 
 from bot.access import permissions, reach
 from bot.delivery.create_thread import open_thread
-from bot.delivery.sending import (
-    CLOSED_THREAD,
-    Message,
-    Obstacle,
-    Sender,
-    pinging,
-    send_once,
-    uploads_for,
-)
+from bot.delivery.sending import CLOSED_THREAD, Delivery, Message, Obstacle, pinging
 from bot.messages.reports import VOTES, footer, report_wording
 from bot.views.posts import report_controls
 from engine.service import threads
 from engine.store import games
 from engine.store.games import Game
-from engine.store.outbox import OutboxItem
 from engine.store.posts import Report
 
 UNKNOWN_CHANNEL = 10003
 
 
-async def send_report(
-    sender: Sender, guild: discord.Guild, item: OutboxItem, report: Report
-) -> int:
-    game = item.game
+async def send_report(delivery: Delivery, report: Report) -> int:
+    game = delivery.item.game
     needed = permissions.TO_HOLD_A_VOTE if report.ballot else permissions.IN_A_THREAD
-    if lack := permissions.lacking(guild.get_channel(game.parent), needed):
+    if lack := permissions.lacking(delivery.guild.get_channel(game.parent), needed):
         raise Obstacle(lack)
-    wording = report_wording(game, report, await _open_ballot(sender, game, report))
+    wording = report_wording(game, report, await _open_ballot(delivery, game, report))
     message = Message(
         wording.text,
         footer(game, report),
         report_controls(game, report),
-        await uploads_for(sender.render_pool, item, report, wording),
+        await delivery.uploads(report, wording),
         _pings(report),
     )
     try:
-        sent = await _send(sender, guild, game, item, message)
+        sent = await _send(delivery, game, message)
     except discord.NotFound as error:
         if error.code != UNKNOWN_CHANNEL:
             raise
-        game = await sender.database.write(threads.thread_lost, game.id, game.thread)
-        sent = await _send(sender, guild, game, item, message)
+        game = await delivery.database.write(threads.thread_lost, game.id, game.thread)
+        sent = await _send(delivery, game, message)
     if report.ballot:
         with suppress(discord.NotFound):  # deleted already; the count will post it again
             for emoji in VOTES.values():
@@ -55,25 +44,22 @@ async def send_report(
     return sent.id
 
 
-async def _send(
-    sender: Sender, guild: discord.Guild, game: Game, item: OutboxItem, message: Message
-) -> discord.Message:
+async def _send(delivery: Delivery, game: Game, message: Message) -> discord.Message:
     """Post in the thread, opening it if need be. A message reopens an archived one by itself."""
-    thread = game.thread or await open_thread(sender, guild, game, item)
-    channel = sender.client.get_partial_messageable(thread, guild_id=guild.id)
+    thread = game.thread or await open_thread(delivery, game)
     try:
-        return await send_once(channel, item, message, guild.me.id)
+        return await delivery.send_once(thread, message)
     except discord.HTTPException as error:
         if error.code in CLOSED_THREAD:
             raise Obstacle(reach.LOCKED) from None
         raise
 
 
-async def _open_ballot(sender: Sender, game: Game, report: Report) -> int | None:
+async def _open_ballot(delivery: Delivery, game: Game, report: Report) -> int | None:
     """The ballot that this post would push out of sight. Only now is its message known."""
     if report.ballot or not report.prompt or report.prompt.who != "moderators":
         return None
-    return (await sender.database.read(games.ballot_messages, [game.id])).get(game.id)
+    return (await delivery.database.read(games.ballot_messages, [game.id])).get(game.id)
 
 
 def _pings(report: Report) -> discord.AllowedMentions:

@@ -1,6 +1,10 @@
-"""Writes and restores backups. Each is one SQLite file, whichever kind the database is."""
+"""Writes and restores backups, and scrubs what was erased out of SQLite's files.
+
+A backup is one SQLite file, whichever kind the database is.
+"""
 
 import sqlite3
+import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -14,11 +18,12 @@ from bot.runtime.database import snapshot
 from bot.runtime.locks import claimed
 from engine.core.refusals import BadSetup
 from engine.store import backup
-from engine.store.checkup import check_sound
 from engine.store.connecting import DRIVERS, create_file, database_url, described, sqlite_file
 from engine.store.transaction import Shards
 
 Fill = Callable[[Connection, Connection], int]
+
+PATIENCE = 60  # seconds for which scrubbing waits for a transaction of the bot's, or for a backup
 
 
 async def back_up(address: str, file: Path, *, force: bool) -> int:
@@ -26,7 +31,7 @@ async def back_up(address: str, file: Path, *, force: bool) -> int:
     _check_apart(url, file)
     _check_free(file, force=force)
     async with snapshot(url) as source:
-        await source.run_sync(check_sound)
+        await source.run_sync(backup.check_sound)
         with _draft_of(file) as draft:
             games = await _fill(_url_of(draft), backup.copy, source)
             with closing(sqlite3.connect(draft)) as connection:  # so a read-only disk can hold it
@@ -38,7 +43,7 @@ async def restore(address: str, file: Path, *, force: bool) -> int:
     url = database_url(address)
     _check_apart(url, file)
     async with snapshot(_url_of(file)) as source:
-        await source.run_sync(check_sound)
+        await source.run_sync(backup.check_sound)
         async with claimed(url, Shards()):
             if not force and await _is_in_use(url):
                 raise BadSetup(f"{described(url)} is not empty. Add --force to replace all of it.")
@@ -88,3 +93,33 @@ def _check_apart(url: URL, file: Path) -> None:
 
 def _url_of(file: Path) -> URL:
     return URL.create(DRIVERS["sqlite"], database=str(file))
+
+
+def scrub(file: Path) -> None:
+    """Write the file afresh and empty its log, which holds earlier versions of its pages.
+
+    `secure_delete` is not enough for the file: a row that moves to another page may leave a copy.
+    """
+    try:
+        with closing(sqlite3.connect(file, timeout=PATIENCE, isolation_level=None)) as connection:
+            connection.execute("PRAGMA secure_delete = ON")
+            connection.execute("VACUUM")
+            cause = "" if _empty_log(connection) else "another program keeps reading it"
+    except sqlite3.Error as error:
+        cause = str(error)
+    if cause:
+        raise BadSetup(
+            f"The member is erased from the database, but {file} may still hold traces: {cause}. "
+            "Run the same command again to remove them."
+        )
+
+
+def _empty_log(connection: sqlite3.Connection) -> bool:
+    """Truncate the log in short tries, since the bot cannot write while one waits for a reader."""
+    connection.execute("PRAGMA busy_timeout = 500")
+    for _ in range(PATIENCE):
+        busy, *_ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+        if not busy:
+            return True
+        time.sleep(0.5)
+    return False

@@ -12,9 +12,9 @@ from bot.runtime.database import Database, DatabaseNotReady, open_existing
 from engine.core.prose import count
 from engine.core.refusals import BadSetup
 from engine.service.durations import in_words
-from engine.store import bookkeeping, checkup
-from engine.store.checkup import HeldUp
+from engine.store import backup, bookkeeping, outbox
 from engine.store.connecting import database_url, described, sqlite_file
+from engine.store.outbox import HeldUp
 
 LITTLE_ROOM = 50_000_000  # bytes
 MISSED_SWEEPS = 3
@@ -27,25 +27,26 @@ class Finding(NamedTuple):
     fault: bool = False
 
 
-async def examine(config: Config, *, online: bool) -> AsyncIterator[Finding]:
-    yield await _token(config, online=online)
-    own = ", ".join(map(str, config.shards.own))
-    yield Finding("Shards", f"{own} of {config.shards.total}.")
+async def examine(config: Config, *, online: bool) -> list[Finding]:
+    shards = f"{', '.join(map(str, config.shards.own))} of {config.shards.total}."
+    findings = [await _token(config, online=online), Finding("Shards", shards)]
     try:
         if file := sqlite_file(database_url(config.database)):
-            yield _disk(file.absolute())
+            findings.append(_disk(file.absolute()))
         async with open_existing(config.database) as database:
-            async for finding in _contents(config, database):
-                yield finding
-    except DatabaseNotReady as state:
-        yield Finding("Database", str(state))
-    except BadSetup as fault:
-        yield Finding("Database", str(fault), fault=True)
+            findings += [each async for each in _contents(config, database)]
+    except BadSetup as error:
+        findings.append(Finding("Database", str(error), not isinstance(error, DatabaseNotReady)))
+    return findings
 
 
-async def check_health(config: Config, database: Database) -> Finding:
+async def check_health(config: Config) -> Finding:
     """Judge health by the last sweep, which needs both Discord and the database."""
-    since = await database.read(bookkeeping.since_last_sweep, config.shards)
+    try:
+        async with open_existing(config.database) as database:
+            since = await database.read(bookkeeping.since_last_sweep, config.shards)
+    except BadSetup as fault:
+        return Finding("Database", str(fault), fault=True)
     if since is None:
         return Finding("Bot", "It has never connected with these shards.", fault=True)
     if since > MISSED_SWEEPS * config.sweep_seconds + SLACK:
@@ -75,16 +76,14 @@ def _disk(file: Path) -> Finding:
 
 
 async def _contents(config: Config, database: Database) -> AsyncIterator[Finding]:
-    await database.read(lambda tx: checkup.check_sound(tx.session.connection()))
-    await database.write(checkup.check_writable)
-    games = await database.read(checkup.games_by_status)
+    await database.read(lambda tx: backup.check_sound(tx.session.connection()))
+    await database.write(bookkeeping.check_writable)
+    games = await database.read(bookkeeping.games_by_status)
     live, over, waiting = (games.get(status, 0) for status in ("live", "over", "open"))
     held = f"{count(live, 'live game')}, {over} finished, {count(waiting, 'open challenge')}"
     yield Finding("Database", f"{described(database.url)} has {held}.")
-    yield (await check_health(config, database))._replace(
-        fault=False
-    )  # it may be stopped on purpose
-    stuck, aside = await database.read(checkup.stuck), await database.read(checkup.set_aside)
+    yield (await check_health(config))._replace(fault=False)  # it may be stopped on purpose
+    stuck, aside = await database.read(outbox.stuck), await database.read(outbox.all_set_aside)
     for each in stuck:
         waited = f"{count(each.posts, 'post')} stuck for {in_words(each.waited)}"
         yield _about(each, waited, "The bot has not tried to send them.")

@@ -38,8 +38,8 @@ async def serve(config: Config) -> None:
     with suppress(NotImplementedError):  # Windows, where Ctrl+C still unwinds the `with` below
         for number in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
-    async with claimed(url, config.shards) as claim, create_bot(config) as bot:
-        tasks = [asyncio.create_task(each) for each in (_run(bot), claim.keep(), stop.wait())]
+    async with claimed(url, config.shards) as keep_claim, create_bot(config) as bot:
+        tasks = [asyncio.ensure_future(each) for each in (_run(bot), keep_claim(), stop.wait())]
         ended, others = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         for task in others:
             task.cancel()

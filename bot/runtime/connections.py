@@ -4,30 +4,19 @@ import asyncio
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import Protocol, TypeVar
+from typing import TypeVar
 
-from sqlalchemy import URL, NullPool, create_engine
+from sqlalchemy import URL, NullPool, create_engine, event
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncEngine, AsyncSession, create_async_engine
 from sqlalchemy.orm import Session
 
 from engine.core.refusals import BadSetup
-from engine.store.connecting import described, prepare, sqlite_file
+from engine.store.connecting import connect_to_postgres, described, prepare_sqlite, sqlite_file
 
 Result = TypeVar("Result")
 
 READING_THREADS = 3
-
-
-class TransactionRunner(Protocol):
-    async def run(self, work: Callable[[Session], Result]) -> Result:
-        """One transaction, which is rolled back unless the work commits it."""
-
-    async def close(self) -> None: ...
-
-
-def runner_for(url: URL, *, writes: bool) -> TransactionRunner:
-    return (SqliteRunner if sqlite_file(url) else PostgresRunner)(url, writes=writes)
 
 
 class SqliteRunner:
@@ -38,7 +27,7 @@ class SqliteRunner:
 
     def __init__(self, url: URL, *, writes: bool) -> None:
         self._engine = create_engine(url.set(drivername="sqlite"), hide_parameters=True)
-        prepare(self._engine, writes=writes)
+        prepare_sqlite(self._engine, writes=writes)
         self._threads = ThreadPoolExecutor(1 if writes else READING_THREADS, "database")
 
     async def run(self, work: Callable[[Session], Result]) -> Result:
@@ -78,7 +67,10 @@ def open_engine(
         engine = create_async_engine(url, hide_parameters=True, **options)
     except ModuleNotFoundError:
         raise BadSetup('PostgreSQL needs the extra “postgres”: pip install ".[postgres]"') from None
-    prepare(engine.sync_engine, writes=writes, foreign_keys=foreign_keys)
+    if sqlite_file(url):
+        prepare_sqlite(engine.sync_engine, writes=writes, foreign_keys=foreign_keys)
+    else:
+        event.listen(engine.sync_engine, "do_connect", connect_to_postgres)
     return engine
 
 

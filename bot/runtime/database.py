@@ -13,18 +13,17 @@ from sqlalchemy.orm import Session
 from sqlalchemy.orm.exc import StaleDataError
 from tenacity import AsyncRetrying, retry_if_exception, stop_after_attempt
 
-from bot.runtime.connections import explaining, migrating_engine, open_engine, runner_for
+from bot.runtime.connections import (
+    PostgresRunner,
+    SqliteRunner,
+    explaining,
+    migrating_engine,
+    open_engine,
+)
 from engine.core.refusals import BadSetup
 from engine.service import endings
-from engine.store.connecting import (
-    create_file,
-    database_url,
-    described,
-    latest_revision,
-    migrate,
-    revision_of,
-    sqlite_file,
-)
+from engine.store import connecting
+from engine.store.connecting import database_url, described, revision_of, sqlite_file
 from engine.store.downtime import Uptime
 from engine.store.transaction import Transaction
 
@@ -53,15 +52,15 @@ class Database:
         self.url = database_url(address)
         self._clock, self._committed, self._new_secret = clock, committed, new_secret
         self._uptime = uptime
-        self._writer = runner_for(self.url, writes=True)
-        self._reader = runner_for(self.url, writes=False)
+        runner = SqliteRunner if sqlite_file(self.url) else PostgresRunner
+        self._writer, self._reader = runner(self.url, writes=True), runner(self.url, writes=False)
 
     async def open(self) -> None:
         """Create the database, or bring it up to date."""
         with explaining(self.url):
-            create_file(self.url)
+            connecting.create_file(self.url)
             async with migrating_engine(self.url).begin() as connection:
-                await connection.run_sync(migrate)
+                await connection.run_sync(connecting.migrate)
 
     async def close(self) -> None:
         await self._reader.close()
@@ -127,7 +126,7 @@ async def snapshot(url: URL) -> AsyncIterator[AsyncConnection]:
 @asynccontextmanager
 async def open_existing(address: str) -> AsyncIterator[Database]:
     async with snapshot(url := database_url(address)) as connection:
-        if await connection.run_sync(revision_of) != latest_revision():
+        if await connection.run_sync(revision_of) != connecting.latest_revision():
             raise DatabaseNotReady(
                 f"{described(url)} is from an older Warpost. `warpost run` upgrades it."
             )
@@ -137,3 +136,8 @@ async def open_existing(address: str) -> AsyncIterator[Database]:
             yield database
     finally:
         await database.close()
+
+
+async def write_existing(address: str, work: Callable[[Transaction], Result]) -> Result:
+    async with open_existing(address) as database:
+        return await database.write(work)

@@ -2,10 +2,10 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AbstractContextManager, AsyncExitStack, asynccontextmanager
 from pathlib import Path
-from typing import NoReturn, Protocol
+from typing import NoReturn
 
 from filelock import FileLock, Timeout
 from sqlalchemy import URL, NullPool, func, select, text
@@ -36,51 +36,32 @@ class AlreadyRunning(BadSetup):
     """Another process has the database, or some of the shards."""
 
 
-class Claim(Protocol):
-    async def take(self) -> None: ...
-
-    async def keep(self) -> NoReturn:
-        """Hold on to it, and raise AlreadyRunning if it has gone to another."""
-
-    async def release(self) -> None: ...
-
-
 @asynccontextmanager
-async def claimed(url: URL, shards: Shards) -> AsyncIterator[Claim]:
-    """Lock the database or its shards. The lock ends with the process, so none is left behind."""
-    file = sqlite_file(url)
-    claim = FileClaim(file) if file else ShardClaim(url, shards)
-    try:
+async def claimed(url: URL, shards: Shards) -> AsyncIterator[Callable[[], Awaitable[object]]]:
+    """Lock the database or its shards. The lock ends with the process, so none is left behind.
+
+    Gives a function that holds on to the lock, and raises AlreadyRunning if it goes to another.
+    """
+    async with AsyncExitStack() as held:
         with explaining(url):
-            create_file(url)
-            try:
-                await claim.take()
-            except AlreadyRunning:
-                await asyncio.sleep(PATIENCE)
-                await claim.take()
-        yield claim
-    finally:
-        await claim.release()
+            if file := sqlite_file(url):
+                create_file(url)
+                held.enter_context(_lock_file(file))
+            else:
+                held.push_async_callback((claim := ShardClaim(url, shards)).release)
+                try:
+                    await claim.take()
+                except AlreadyRunning:
+                    await asyncio.sleep(PATIENCE)
+                    await claim.take()
+        yield asyncio.Event().wait if file else claim.keep
 
 
-class FileClaim:
-    def __init__(self, file: Path) -> None:
-        self._file, self._lock = file, FileLock(f"{file.resolve()}.lock", blocking=False)
-
-    async def take(self) -> None:
-        try:
-            self._lock.acquire()
-        except Timeout:
-            raise AlreadyRunning(
-                f"Another Warpost is running on {self._file}. Stop it first."
-            ) from None
-
-    async def keep(self) -> NoReturn:
-        while True:
-            await asyncio.Future()
-
-    async def release(self) -> None:
-        self._lock.release()
+def _lock_file(file: Path) -> AbstractContextManager[object]:
+    try:
+        return FileLock(f"{file.resolve()}.lock").acquire(PATIENCE)
+    except Timeout:
+        raise AlreadyRunning(f"Another Warpost is running on {file}. Stop it first.") from None
 
 
 class ShardClaim:

@@ -1,9 +1,17 @@
-"""Short-lived background tasks, at most one for each key."""
+"""Short-lived background tasks, at most one for each key, and the one that plays the computer."""
 
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Hashable, Iterable
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, cast
+
+from sqlalchemy.exc import SQLAlchemyError
+
+from bot.runtime.database import Database
+from engine.computer import Level, choose
+from engine.runner import default_order
+from engine.service import play
+from engine.store import games
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -54,3 +62,19 @@ class KeyedWorkers(Generic[Key]):
             self._failed.add(key)
         finally:
             del self._running[key]
+
+
+async def give_computer_order(database: Database, number: int) -> None:
+    """Give the computer's next order. Its commit wakes this again while the game waits for it."""
+    game = await database.read(games.game, number)
+    if game.waiting_for is None or game.waiting_for == "moderators" or game.paused:
+        return
+    if level := game.seats[game.waiting_for].computer:
+        try:
+            order = await asyncio.to_thread(choose, game.state, cast(Level, level))
+            await database.write(play.play_computer, number, game.state, order)
+        except SQLAlchemyError:
+            raise
+        except Exception:  # it has no clock, so nothing else would ever move the game on
+            log.exception("Game %d: the computer failed, so it takes the default", number)
+            await database.write(play.play_computer, number, game.state, default_order(game.state))

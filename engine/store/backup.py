@@ -1,7 +1,8 @@
-"""Copies every table from one database to another, of either kind."""
+"""Copies every table from one database to another, of either kind, and checks the source."""
 
 from sqlalchemy import Connection, MetaData, Table, func, inspect, select, text, update
 
+from engine.core.refusals import BadSetup
 from engine.store.connecting import migrate, revision_of
 from engine.store.tables import Base, GameRow, LibraryRow, MemberRow, PostRow, ServerRow
 
@@ -53,3 +54,13 @@ def _number_on(target: Connection, table: Table) -> None:
     if target.dialect.name == "postgresql" and (column := table.autoincrement_column) is not None:
         sequence = func.pg_get_serial_sequence(table.name, column.name)
         target.execute(select(func.setval(sequence, func.max(column))))
+
+
+def check_sound(connection: Connection) -> None:
+    """SQLite's own check of its file. PostgreSQL looks after itself."""
+    if connection.dialect.name == "sqlite":
+        verdict = str(connection.scalar(text("PRAGMA quick_check(1)")))
+        if verdict != "ok":
+            raise BadSetup(
+                f"{connection.engine.url.database} is damaged: {verdict.splitlines()[-1]}"
+            )

@@ -1,11 +1,11 @@
-"""Notes which servers the process is in, and when it last served and swept them."""
+"""Notes which servers the process is in and when it last served them, and tells the host."""
 
 from collections.abc import Collection
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, false, func, select, update
 
 from engine.store import downtime
-from engine.store.tables import CauseRow, ServerRow, SettingRow
+from engine.store.tables import CauseRow, GameRow, ServerRow, SettingRow, Status
 from engine.store.transaction import Shards, Transaction
 
 CAUSES_ARE_KEPT = 86400  # seconds; Discord repeats no interaction so late
@@ -49,3 +49,12 @@ def since_last_sweep(tx: Transaction, shards: Shards) -> float | None:
     """Seconds, for the shard that has waited longest; none if one has never been swept."""
     swept = [recall(tx, f"swept:{shard}") for shard in shards.own]
     return tx.now - min(map(float, filter(None, swept))) if all(swept) else None
+
+
+def games_by_status(tx: Transaction) -> dict[Status, int]:
+    query = select(GameRow.status, func.count()).group_by(GameRow.status)
+    return dict(tx.session.execute(query).all())
+
+
+def check_writable(tx: Transaction) -> None:
+    tx.session.execute(update(SettingRow).where(false()).values(value=""))

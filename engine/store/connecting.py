@@ -20,7 +20,7 @@ DRIVERS = {
     "postgresql": "postgresql+asyncpg",
 }
 CONNECT_SECONDS = 10
-OLDEST_SQLITE = (3, 35)  # the first with RETURNING
+MIGRATION_LOCK = 0x57_41_52_50
 
 
 def database_url(address: str) -> URL:
@@ -35,12 +35,10 @@ def database_url(address: str) -> URL:
     if url.get_backend_name() == "sqlite" and url.database in (None, "", ":memory:"):
         raise BadSetup("DATABASE_URL names no file, so every game would be lost at a restart.")
     if file := sqlite_file(url):
-        if sqlite3.sqlite_version_info < OLDEST_SQLITE:
-            has, needs = (
-                ".".join(map(str, each)) for each in (sqlite3.sqlite_version_info, OLDEST_SQLITE)
-            )
+        if sqlite3.sqlite_version_info < (3, 35):  # the first with RETURNING
+            has = ".".join(map(str, sqlite3.sqlite_version_info))
             raise BadSetup(
-                f"Warpost needs SQLite {needs} or newer, and this Python has {has}. "
+                f"Warpost needs SQLite 3.35 or newer, and this Python has {has}. "
                 "Use a newer Python, or PostgreSQL."
             )
         return url.set(database=str(file.expanduser()))
@@ -65,14 +63,7 @@ def create_file(url: URL) -> None:
         file.touch(0o600)
 
 
-def prepare(engine: Engine, *, writes: bool, foreign_keys: bool = True) -> None:
-    if engine.dialect.name == "sqlite":
-        _prepare_sqlite(engine, writes=writes, foreign_keys=foreign_keys)
-    else:
-        event.listen(engine, "do_connect", _connect_to_postgres)
-
-
-def _prepare_sqlite(engine: Engine, *, writes: bool, foreign_keys: bool) -> None:
+def prepare_sqlite(engine: Engine, *, writes: bool, foreign_keys: bool = True) -> None:
     """Make SQLite durable, and let its writers wait their turn.
 
     A transaction that begins by reading cannot wait for the write lock later: it fails as
@@ -96,15 +87,12 @@ def _prepare_sqlite(engine: Engine, *, writes: bool, foreign_keys: bool) -> None
         connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
 
 
-def _connect_to_postgres(dialect: Dialect, _: object, args: Any, options: dict[str, Any]) -> Any:
+def connect_to_postgres(dialect: Dialect, _: object, args: Any, options: dict[str, Any]) -> Any:
     """asyncpg fails to connect in many ways, of which some would pass for trouble with Discord."""
     try:
         return dialect.connect(*args, **options | {"timeout": CONNECT_SECONDS})
     except Exception as error:
         raise dialect.loaded_dbapi.OperationalError(str(error) or "no answer came") from None
-
-
-MIGRATION_LOCK = 0x57_41_52_50
 
 
 def alembic_config(connection: Connection | None = None) -> Config:

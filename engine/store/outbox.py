@@ -26,6 +26,7 @@ from engine.store.tables import GameRow, PostRow, ServerRow
 from engine.store.transaction import Shards, Transaction
 
 LONGEST_WAIT = 3600  # seconds between tries
+OVERDUE = 600  # seconds; a post that has waited so long is not merely on its way
 FIRST_OF_A_LANE = (
     select(PostRow)
     .where(PostRow.lane == bindparam("lane"), ~PostRow.set_aside)
@@ -97,15 +98,9 @@ def announce(tx: Transaction, server: int, post: Announcement) -> None:
 
 def _add(tx: Transaction, server: int, game: int | None, post: Post) -> None:
     lane = lane_of(game, post)
+    nonce, body = secrets.token_hex(12), saving.dump(post)
     tx.session.add(
-        PostRow(
-            server=server,
-            game=game,
-            lane=lane,
-            nonce=secrets.token_hex(12),
-            body=saving.dump(post),
-            created=tx.now,
-        )
+        PostRow(server=server, game=game, lane=lane, nonce=nonce, body=body, created=tx.now)
     )
     tx.lanes.add(lane)
 
@@ -185,3 +180,47 @@ def lanes_due(tx: Transaction, shards: Shards, server: int | None = None) -> lis
         .where(shards.hold(PostRow.server), ~ServerRow.removed)
     )
     return list(tx.session.scalars(query.where(PostRow.server == server) if server else query))
+
+
+class HeldUp(NamedTuple):
+    """A lane whose posts are overdue, or a post that has been set aside."""
+
+    game: int | None
+    server: int
+    lane: str
+    posts: int
+    waited: float
+    trouble: str | None
+
+
+def stuck(tx: Transaction) -> list[HeldUp]:
+    """The posts of a server that has removed the bot are resting, not stuck."""
+    lanes = (
+        select(func.min(PostRow.id).label("first"), func.count().label("posts"))
+        .where(~PostRow.set_aside)
+        .group_by(PostRow.lane)
+        .subquery()
+    )
+    query = (
+        select(PostRow, lanes.c.posts)
+        .join(lanes, lanes.c.first == PostRow.id)
+        .join(ServerRow, ServerRow.id == PostRow.server)
+        .outerjoin(GameRow, GameRow.id == PostRow.game)
+        .where(
+            ~ServerRow.removed, (PostRow.created < tx.now - OVERDUE) | GameRow.stuck.is_not(None)
+        )
+    )
+    return [_held(tx, row, posts) for row, posts in tx.session.execute(query.order_by(PostRow.id))]
+
+
+def all_set_aside(tx: Transaction) -> list[HeldUp]:
+    rows = tx.session.scalars(select(PostRow).where(PostRow.set_aside).order_by(PostRow.id))
+    return [_held(tx, row, 1) for row in rows]
+
+
+def discard_set_aside(tx: Transaction) -> int:
+    return tx.session.connection().execute(delete(PostRow).where(PostRow.set_aside)).rowcount
+
+
+def _held(tx: Transaction, row: PostRow, posts: int) -> HeldUp:
+    return HeldUp(row.game, row.server, row.lane, posts, tx.now - row.created, row.trouble)

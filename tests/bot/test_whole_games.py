@@ -97,7 +97,7 @@ async def test_a_record_outside_its_thread_is_asked_for_by_number(table):
 async def test_a_computer_whose_order_is_refused_takes_the_default(
     table, logged_errors, monkeypatch
 ):
-    monkeypatch.setattr("bot.runtime.computer.choose", lambda *_: Leave(99))
+    monkeypatch.setattr("bot.runtime.workers.choose", lambda *_: Leave(99))
     opponent = type(table.mara.user)(table.env, table.env.backend.bot_user)
     await table.start(opponent=opponent, side="east")
     assert await table.waiting() == "east deploy"

@@ -11,7 +11,7 @@ from bot.views.actions import Action
 from engine.content.library import bundled_scenario
 from engine.service import endings, scheduler, starting
 from engine.service.starting import Offer, Player
-from engine.store import bookkeeping, checkup, outbox, timers
+from engine.store import bookkeeping, outbox, timers
 from engine.store.games import Terms
 from engine.store.posts import Announcement
 from engine.store.transaction import Denied, NoSuchGame
@@ -85,7 +85,7 @@ async def test_a_post_that_is_held_up_is_shown_to_the_host_and_goes_out_later(ta
     await table.take_from_bot("send_messages")
     await table.wait(HOUR)
     await table.wait(HOUR)
-    (held,) = await table.bot.database.read(checkup.stuck)
+    (held,) = await table.bot.database.read(outbox.stuck)
     assert (held.game, held.server, raffles(table)) == (None, table.guild.id, [])
     table.grant_bot(INVITE)
     await table.wait(HOUR)

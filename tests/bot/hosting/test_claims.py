@@ -46,9 +46,9 @@ async def test_postgres_is_shared_by_those_who_agree_on_the_count(database, on_p
 
 
 async def test_a_claim_is_taken_again_after_its_connection_breaks(database, on_postgres):
-    async with claimed(database.url, Shards()) as claim, asyncio.timeout(60):
+    async with claimed(database.url, Shards()) as keep, asyncio.timeout(60):
         await database.write(break_connections)
-        keeping = asyncio.create_task(claim.keep())
+        keeping = asyncio.create_task(keep())
         while len(await database.read(lambda tx: tx.session.execute(text(HOLDERS)).all())) < 2:
             assert not keeping.done()
         assert not await is_free(database, Shards())
@@ -56,8 +56,8 @@ async def test_a_claim_is_taken_again_after_its_connection_breaks(database, on_p
 
 
 async def test_a_claim_that_went_to_another_meanwhile_is_given_up(database, on_postgres):
-    async with claimed(database.url, Shards()) as claim, asyncio.timeout(60):
+    async with claimed(database.url, Shards()) as keep, asyncio.timeout(60):
         await database.write(break_connections)
         async with claimed(database.url, Shards()):
             with pytest.raises(AlreadyRunning, match="shard 0"):
-                await claim.keep()
+                await keep()

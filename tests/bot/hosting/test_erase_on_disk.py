@@ -27,7 +27,7 @@ async def test_the_name_is_gone_from_the_disk_while_the_bot_runs(table, sqlite_f
 async def test_a_reader_that_keeps_the_log_is_reported_and_a_second_run_finishes(
     table, sqlite_file, warpost, monkeypatch
 ):
-    monkeypatch.setattr("bot.hosting.scrubbing.PATIENCE", 1)
+    monkeypatch.setattr("bot.hosting.backups.PATIENCE", 1)
     await table.start(CLASH)
     with closing(sqlite3.connect(sqlite_file)) as reader:
         reader.execute("BEGIN").execute("SELECT * FROM seats").fetchall()

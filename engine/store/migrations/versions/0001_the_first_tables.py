@@ -11,23 +11,17 @@ def upgrade() -> None:
     op.create_table(
         "causes",
         sa.Column("id", sa.Text(), nullable=False),
-        sa.Column("time", sa.Double(), nullable=False),
+        sa.Column("time", sa.Double(), nullable=False, index=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_causes")),
     )
-    with op.batch_alter_table("causes", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_causes_time"), ["time"], unique=False)
-
     op.create_table(
         "follows",
         sa.Column("channel", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("game", sa.BigInteger(), autoincrement=False, nullable=False),
-        sa.Column("server", sa.BigInteger(), nullable=False),
+        sa.Column("server", sa.BigInteger(), nullable=False, index=True),
         sa.Column("mode", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("channel", "game", name=op.f("pk_follows")),
     )
-    with op.batch_alter_table("follows", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_follows_server"), ["server"], unique=False)
-
     op.create_table(
         "members",
         sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
@@ -37,13 +31,10 @@ def upgrade() -> None:
     op.create_table(
         "publications",
         sa.Column("message", sa.BigInteger(), autoincrement=False, nullable=False),
-        sa.Column("channel", sa.BigInteger(), nullable=False),
+        sa.Column("channel", sa.BigInteger(), nullable=False, index=True),
         sa.Column("time", sa.Double(), nullable=False),
         sa.PrimaryKeyConstraint("message", name=op.f("pk_publications")),
     )
-    with op.batch_alter_table("publications", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_publications_channel"), ["channel"], unique=False)
-
     op.create_table(
         "servers",
         sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
@@ -79,7 +70,7 @@ def upgrade() -> None:
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("version", sa.BigInteger(), nullable=False),
         sa.Column("server", sa.BigInteger(), nullable=False),
-        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False, index=True),
         sa.Column("title", sa.Text(), nullable=False),
         sa.Column("rules", sa.Text(), nullable=False),
         sa.Column("terms", sa.LargeBinary(), nullable=False),
@@ -87,7 +78,7 @@ def upgrade() -> None:
         sa.Column("lobby", sa.BigInteger(), nullable=False),
         sa.Column("challenge_message", sa.BigInteger(), nullable=True),
         sa.Column("parent", sa.BigInteger(), nullable=False),
-        sa.Column("thread", sa.BigInteger(), nullable=True),
+        sa.Column("thread", sa.BigInteger(), nullable=True, index=True),
         sa.Column("threads", sa.BigInteger(), nullable=False),
         sa.Column("secret", sa.Text(), nullable=False),
         sa.Column("state", sa.LargeBinary(), nullable=True),
@@ -107,25 +98,16 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_games")),
         sqlite_autoincrement=True,
     )
-    with op.batch_alter_table("games", schema=None) as batch_op:
-        batch_op.create_index(
-            batch_op.f("ix_games_server_status"), ["server", "status"], unique=False
-        )
-        batch_op.create_index(batch_op.f("ix_games_status"), ["status"], unique=False)
-        batch_op.create_index(batch_op.f("ix_games_thread"), ["thread"], unique=False)
-
+    op.create_index("ix_games_server_status", "games", ["server", "status"])
     op.create_table(
         "ballots",
         sa.Column("game", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("post", sa.BigInteger(), nullable=False),
-        sa.Column("message", sa.BigInteger(), nullable=True),
+        sa.Column("message", sa.BigInteger(), nullable=True, index=True),
         sa.Column("deadline", sa.Double(), nullable=False),
         sa.ForeignKeyConstraint(["game"], ["games.id"], name=op.f("fk_ballots_game")),
         sa.PrimaryKeyConstraint("game", name=op.f("pk_ballots")),
     )
-    with op.batch_alter_table("ballots", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_ballots_message"), ["message"], unique=False)
-
     op.create_table(
         "entries",
         sa.Column("game", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
@@ -168,14 +150,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_posts")),
         sqlite_autoincrement=True,
     )
-    with op.batch_alter_table("posts", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_posts_lane_id"), ["lane", "id"], unique=False)
-
+    op.create_index("ix_posts_lane_id", "posts", ["lane", "id"])
     op.create_table(
         "seats",
         sa.Column("game", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("side", sa.Text(), nullable=False),
-        sa.Column("member", sa.BigInteger(), nullable=True),
+        sa.Column("member", sa.BigInteger(), nullable=True, index=True),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("computer", sa.Text(), nullable=True),
         sa.Column("army", sa.LargeBinary(), nullable=True),
@@ -192,9 +172,6 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["game"], ["games.id"], name=op.f("fk_seats_game")),
         sa.PrimaryKeyConstraint("game", "side", name=op.f("pk_seats")),
     )
-    with op.batch_alter_table("seats", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_seats_member"), ["member"], unique=False)
-
     op.create_table(
         "snapshots",
         sa.Column("game", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
@@ -210,9 +187,7 @@ def upgrade() -> None:
         sa.Column("game", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("server", sa.BigInteger(), nullable=False),
-        sa.Column("due", sa.Double(), nullable=False),
+        sa.Column("due", sa.Double(), nullable=False, index=True),
         sa.ForeignKeyConstraint(["game"], ["games.id"], name=op.f("fk_timers_game")),
         sa.PrimaryKeyConstraint("game", "kind", name=op.f("pk_timers")),
     )
-    with op.batch_alter_table("timers", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_timers_due"), ["due"], unique=False)
