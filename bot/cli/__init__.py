@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from bot.cli import content, demo, hosting, play, records, simulate
+from bot.cli import content, hosting, play, records, simulate
 from engine.core.dice import BadDice
 from engine.core.refusals import Refusal
 
@@ -20,7 +20,7 @@ app.command()(hosting.health)
 app.command()(hosting.backup)
 app.command()(hosting.restore)
 app.command()(hosting.erase)
-app.command()(demo.demo)
+app.command()(hosting.demo)
 app.command()(play.play)
 app.command()(records.verify)
 app.command()(records.replay)
