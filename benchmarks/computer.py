@@ -17,8 +17,8 @@ from engine.computer import choose
 from engine.content.library import bundled_scenario, choose_army
 from engine.core.dice import SeededDice
 from engine.core.sides import SIDES, Side
-from render.names import Names
 from render.picture import picture
+from render.words import Names
 
 MOST = 3  # times as long as the pictures take
 GAMES = (

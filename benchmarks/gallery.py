@@ -23,9 +23,8 @@ from engine.core.scene import Blow, Cone, Fallen, Kind, Scene, Spotlight, Trail
 from engine.core.sides import SIDES
 from engine.rulesets import rules_of
 from render.action import action
-from render.names import Names
 from render.picture import draw
-from render.words import alt_text
+from render.words import Names, alt_text
 
 DOCS = Path(__file__).parents[1] / "docs"
 NAMES = Names("Mara", "Tomás")

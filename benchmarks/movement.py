@@ -32,8 +32,8 @@ from engine.core.refusals import Illegal
 from engine.core.scene import Scene
 from engine.core.sides import SIDES, other
 from engine.core.state import State
-from render.names import Names
 from render.picture import draw, encode
+from render.words import Names
 
 MOVE, OPTIONS, ENCODE = "`apply` for a move", "`options`", "Encoding a picture"
 MOVES_A_PICTURE = 24

@@ -17,8 +17,8 @@ from rich.table import Table
 
 from benchmarks.played import ARMIES, BATTLE, brawl, game, scenes_of
 from engine.core.scene import Scene
-from render.names import Names
 from render.picture import draw, encode, picture
+from render.words import Names
 
 NAMES = Names("Mara", "Tomás")
 SKIRMISHES = ("skirmish", "big-armies")

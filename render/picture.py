@@ -7,7 +7,6 @@ from PIL import Image
 from engine.core.scene import Scene
 from engine.core.sides import SIDES
 from render.action import Circle, action, sunk
-from render.names import Names
 from render.paint.canvas import Box, Canvas
 from render.paint.lettering import drawable, shortened
 from render.panels.footer import caption, draw_unit_list, unit_list_height
@@ -16,6 +15,7 @@ from render.panels.tray import tray
 from render.table.camera import RULER, Camera, close_ups, whole
 from render.table.overview import overview
 from render.table.view import NAMED_FROM, draw_rulers, view
+from render.words import Names
 
 WIDTH = 1200
 # Discord shrinks a tall picture, so one grows past this height only to keep its models legible.

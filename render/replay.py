@@ -9,10 +9,9 @@ from statistics import fmean
 from PIL import Image
 
 from engine.core.scene import Event, Fallen, Kind, Scene
-from render.names import Names
 from render.paint.palette import NIGHT
 from render.picture import HEIGHT, WIDTH, draw, picture
-from render.words import alt_text, roll_in_words
+from render.words import Names, alt_text, roll_in_words
 
 HEADER_BYTES = 44
 FRAME_BYTES = 24  # besides the still

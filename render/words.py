@@ -2,16 +2,16 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 from engine.core.geometry import BEARINGS, Point, centre_of
 from engine.core.prose import count, inches, inches_over, listed, wounded
 from engine.core.scene import Die, Group, Roll, Scene
-from engine.core.sides import SIDES, other, player
+from engine.core.sides import SIDES, Side, alike, named, other, player
 from engine.core.table import SQUARE
 from render.action import action, involved
-from render.names import Names
 
 ASKED: dict[str, str] = {
     "deploy": "{} deploys",
@@ -31,6 +31,27 @@ ALT_TEXT_EVENT = 400
 ALT_TEXT_DICE = 420
 MOST_DICE_LISTED = 12
 NEAREST_ENEMIES = 3
+
+
+class Names(NamedTuple):
+    """The players' names, which the engine never knows: of any length, with any character."""
+
+    west: str = "West"
+    east: str = "East"
+
+    def of(self, side: Side) -> str:
+        return self.west if side == "west" else self.east
+
+    def fitted(self, shorten: Callable[[str], str]) -> "Names":
+        """Both names shortened. If they then read the same, each starts with its side."""
+        short = Names(*map(shorten, self))
+        if alike(*short):
+            return Names(shorten(f"West: {self.west}"), shorten(f"East: {self.east}"))
+        return short
+
+    def fill(self, sentence: str) -> str:
+        """A Scene's sentence, with the players named."""
+        return named(sentence, self.west, self.east)
 
 
 def turn_of(scene: Scene) -> str:

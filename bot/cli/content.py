@@ -7,8 +7,18 @@ from typing import Annotated
 import typer
 
 from bot.cli.game_setup import open_scenario, read_file, scenario_source, warn_of_encoding
+from engine.content.importing import import_army, import_scenario
+from engine.content.reports import (
+    army_report,
+    army_summary,
+    scenario_map,
+    scenario_report,
+    scenario_scene,
+)
 from engine.content.text import decode
+from engine.content.toml_files import write_toml
 from engine.core.refusals import BadSetup
+from render.words import Names
 
 army_app = typer.Typer(help="Read an army file or a roster.", no_args_is_help=True)
 
@@ -29,10 +39,6 @@ def import_(
 
     Example: warpost army import my-list.rosz -o my-list.toml
     """
-    from engine.content.importing import import_army
-    from engine.content.reports import army_report, army_summary
-    from engine.content.toml_files import write_toml
-
     data, scenarios = read_file(file), [open_scenario(scenario)] if scenario else []
     try:
         army, warnings = import_army(data, file.name, scenarios)
@@ -67,9 +73,6 @@ def check(
 
     Example: warpost scenario check my-bridge.toml --board my-bridge.png
     """
-    from engine.content.importing import import_scenario
-    from engine.content.reports import scenario_map, scenario_report, scenario_scene
-
     data = scenario_source(file)
     try:
         scenario = import_scenario(data)
@@ -82,7 +85,6 @@ def check(
         "\n".join([*scenario_report(scenario), "", *scenario_map(scenario), "", "No faults."])
     )
     if board:
-        from render.names import Names
         from render.picture import picture
 
         board.write_bytes(picture(scenario_scene(scenario), Names()))

@@ -20,8 +20,7 @@ from engine.core.scene import Event, Scene
 from engine.core.sides import SIDES, Speaker, named
 from engine.notation import parse
 from engine.runner import OrderRunner
-from render.names import Names
-from render.words import position_in_words, roll_in_words
+from render.words import Names, position_in_words, roll_in_words
 
 SPEAKER = re.compile(r"\s*(west|east|moderators)\s*:(.*)", re.IGNORECASE)
 

@@ -9,7 +9,7 @@ from engine.core.prose import count
 from engine.core.refusals import BadSetup
 from engine.core.sides import told_apart
 from engine.formats import records
-from render.names import Names
+from render.words import Names
 
 RecordArgument = Annotated[Path, typer.Argument(help="A file from /game record.")]
 UPLOAD_LIMIT = 10 * 1024 * 1024

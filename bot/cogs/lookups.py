@@ -19,8 +19,7 @@ from engine.core.onlooker import scene_of
 from engine.core.refusals import Unreadable
 from engine.core.words import Words
 from engine.notation import parse
-from render.names import Names
-from render.words import position_in_words
+from render.words import Names, position_in_words
 
 HELP = """\
 **Warpost referees wargames played by post.** Give orders when you have a minute.

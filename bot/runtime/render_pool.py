@@ -11,10 +11,9 @@ import msgspec
 from async_lru import alru_cache
 
 from engine.core.scene import Scene
-from render.names import Names
 from render.picture import picture
 from render.replay import animation
-from render.words import alt_text
+from render.words import Names, alt_text
 
 RECENT_PICTURES = 64
 # Drawing holds the interpreter's lock, so more threads would only keep interactions waiting.

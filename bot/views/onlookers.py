@@ -14,8 +14,7 @@ from engine.rulesets import decision_of, rules_of
 from engine.service.controls import Stale
 from engine.store import journal
 from engine.store.transaction import Denied
-from render.names import Names
-from render.words import status_in_words
+from render.words import Names, status_in_words
 
 
 async def show_board(ctx: GameContext, focus: str | None = None) -> None:

@@ -7,10 +7,10 @@ from engine.core.scene import Group, Scene
 from engine.core.sides import SIDES
 from render.art.effects import flag
 from render.art.livery import LIVERIES, LOOKS
-from render.names import Names
 from render.paint.canvas import Box, Canvas, Sprite
 from render.paint.lettering import SMALL, Plate, lettering, plate, shortened, width_of, wrapped
 from render.paint.palette import STEEL
+from render.words import Names
 
 SIZE = 38
 LINE = 50

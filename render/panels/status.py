@@ -4,11 +4,10 @@ from engine.core.scene import Scene
 from engine.core.sides import SIDES, Side
 from render.art.livery import LIVERIES
 from render.art.models import model
-from render.names import Names
 from render.paint.canvas import Box, Canvas
 from render.paint.lettering import SMALL, Plate, blank_plate, lettering, shortened, width_of
 from render.paint.palette import GOLD, MINT, SLATE, STEEL, VIOLET, WHITE
-from render.words import awaited
+from render.words import Names, awaited
 
 WIDE_HEIGHT = 168
 BANNER = 54

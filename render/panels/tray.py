@@ -11,11 +11,11 @@ from engine.core.prose import count
 from engine.core.scene import Die, Roll, Verdict
 from engine.core.sides import Side, other
 from render.art.livery import LIVERIES
-from render.names import Names
 from render.paint.canvas import Box, Canvas, Depiction, Sprite
 from render.paint.lettering import SMALL, lettering, shortened, width_of
 from render.paint.palette import NIGHT, PEWTER, RED, SLATE, STEEL, WHITE
 from render.paint.sketch import Sketch, rounded
+from render.words import Names
 
 DIE = 56  # at least 16 px when the picture is shown a third of its size
 

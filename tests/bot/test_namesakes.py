@@ -7,7 +7,7 @@ from engine.content.scenario_file import scenario_toml
 from engine.formats.records import read_record
 from engine.service import erasing
 from engine.store import outbox
-from render.names import Names
+from render.words import Names
 from tests.bot.harness import APART, said
 from tests.bot.test_hidden_games import play_out
 from tests.bot.test_library import army

@@ -9,9 +9,8 @@ from engine.core import orders as o
 from engine.core.onlooker import scene_of
 from engine.core.scene import Fallen
 from engine.rulesets import rules_of
-from render.names import Names
 from render.panels.tray import tray
-from render.words import position_in_words, roll_in_words
+from render.words import Names, position_in_words, roll_in_words
 from tests.engine.battle.forces import (
     CARBINE,
     LANCE,

@@ -6,8 +6,8 @@ from engine.core.geometry import Point, Rect
 from engine.core.scene import Die, Group, Piece, Roll, Scene
 from engine.core.sides import Waiting
 from engine.core.table import Blockade, Table
-from render.names import Names
 from render.picture import draw
+from render.words import Names
 
 NAMES = Names("Mara", "Tomás")
 FIELD = Table(width=36, depth=24, west_zone=Rect(0, 0, 8, 24), east_zone=Rect(28, 0, 36, 24))

@@ -1,7 +1,7 @@
 import pytest
 
-from render.names import Names
 from render.paint.lettering import SMALL, drawable, lettering, shortened, width_of
+from render.words import Names
 from tests.render.scenes import named, pixels, scene, shown, unit
 
 

@@ -1,10 +1,9 @@
 from engine.core.onlooker import scene_of
-from render.names import Names
 from render.paint.canvas import Canvas
 from render.paint.palette import STEEL
 from render.table.camera import Camera
 from render.table.terrain import draw_terrain
-from render.words import alt_text, position_in_words
+from render.words import Names, alt_text, position_in_words
 from tests.engine.battle.forces import battle, unit
 
 SCALE = 10

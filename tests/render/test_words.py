@@ -4,8 +4,7 @@ from msgspec.structs import replace
 from engine.core.geometry import Point
 from engine.core.scene import Aim, Die, Piece, Roll
 from engine.core.sides import Waiting
-from render.names import Names
-from render.words import alt_text, position_in_words, roll_in_words, status_in_words
+from render.words import Names, alt_text, position_in_words, roll_in_words, status_in_words
 from tests.render.scenes import BLOCKADE, NAMES, roll, scene, unit
 
 

@@ -13,8 +13,8 @@ from engine.core.geometry import Point
 from engine.formats.records import read_record, verify, write_record
 from engine.service import challenges
 from engine.store.journal import record_of
-from render.names import Names
 from render.picture import picture
+from render.words import Names
 from tests.bot.hosting.stock import MARA, TOMAS, Stock
 
 GAMES = Path(__file__).with_name("before_parapets") / "games.db"
