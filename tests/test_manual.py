@@ -11,12 +11,13 @@ import typer
 
 from bot.app import create_bot
 from bot.cli import app
+from bot.interactions import services
 from bot.runtime.config import Config
 from engine import notation
 from engine.content.limits import LARGEST_UPLOAD
 from engine.core import words
 from engine.runner import LONGEST_QUEUE
-from engine.service import limits
+from engine.service import challenges, follows, library
 from tests.engine.playing import new_game, play
 
 ROOT = Path(__file__).parents[1]
@@ -96,15 +97,15 @@ def test_every_command_of_the_terminal_has_an_example_and_is_in_the_manual():
 def test_the_limits_are_as_stated():
     table = PAGES[ROOT / "docs" / "playing.md"].partition("## Limits")[2]
     assert [int(number) for number in re.findall(r"\| (\d+) \|", table)] == [
-        limits.GAMES_OF_A_MEMBER,
-        limits.CHALLENGES_OF_A_MEMBER,
-        limits.GAMES_OF_A_SERVER,
-        limits.ORDERS_A_MINUTE,
+        challenges.GAMES_OF_A_MEMBER,
+        challenges.CHALLENGES_OF_A_MEMBER,
+        challenges.GAMES_OF_A_SERVER,
+        services.ORDERS_A_MINUTE,
         LONGEST_QUEUE,
         notation.LONGEST_TEXT,
         words.LONGEST_STORY,
-        limits.FILES_OF_A_MEMBER,
-        limits.FILES_OF_A_SERVER,
-        limits.FOLLOWS_OF_A_SERVER,
+        library.FILES_OF_A_MEMBER,
+        library.FILES_OF_A_SERVER,
+        follows.FOLLOWS_OF_A_SERVER,
         LARGEST_UPLOAD // 2**20,
     ]

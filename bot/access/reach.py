@@ -11,7 +11,7 @@ from bot.access import permissions
 from bot.runtime.database import Database
 from engine.core.sides import player
 from engine.service import threads
-from engine.service.durations import in_words
+from engine.service.clocks import in_words
 from engine.service.match import IDLE
 from engine.store import games
 from engine.store.games import Game

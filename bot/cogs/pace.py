@@ -13,7 +13,7 @@ from bot.views.standing import show_receipt, show_standing
 from engine.core.orders import SetStanding
 from engine.rulesets import STANDING_ORDERS, standing_in_force
 from engine.service import preferences
-from engine.service.durations import DAY, in_words
+from engine.service.clocks import DAY, in_words
 from engine.service.play import go_away
 from engine.store.transaction import Denied
 

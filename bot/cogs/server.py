@@ -12,7 +12,7 @@ from bot.interactions.answering import answer, member_of
 from bot.messages.listings import clock_words, house_words, ladder_lines
 from engine.core.scenario import read_house
 from engine.service import ladder, preferences
-from engine.service.durations import exactly
+from engine.service.clocks import exactly
 from engine.service.preferences import Settings
 from engine.store import games
 from engine.store.transaction import Denied

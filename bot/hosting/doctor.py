@@ -11,7 +11,7 @@ from bot.runtime.config import Config
 from bot.runtime.database import Database, DatabaseNotReady, open_existing
 from engine.core.prose import count
 from engine.core.refusals import BadSetup
-from engine.service.durations import in_words
+from engine.service.clocks import in_words
 from engine.store import backup, bookkeeping, outbox
 from engine.store.connecting import database_url, described, sqlite_file
 from engine.store.outbox import HeldUp

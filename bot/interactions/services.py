@@ -15,7 +15,7 @@ from bot.runtime.database import Database
 from bot.runtime.render_pool import RenderPool, Upload
 from bot.runtime.workers import KeyedWorkers
 from engine.core.sides import Side
-from engine.service import limits, play
+from engine.service import play
 from engine.service.controls import Control
 from engine.store import games
 from engine.store.games import Game
@@ -25,6 +25,7 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 GameWork: TypeAlias = Callable[Concatenate[Transaction, Caller, int, Arguments], Result]
 
+ORDERS_A_MINUTE = 300
 COUNTING = 10  # seconds to wait for a ballot to be read
 
 
@@ -39,8 +40,8 @@ class Throttle:
         if time.monotonic() - self._began >= 60:
             self._began, self._counts = time.monotonic(), Counter()
         self._counts[member] += 1
-        if self._counts[member] > limits.ORDERS_A_MINUTE:
-            raise Denied(f"That is over {limits.ORDERS_A_MINUTE} orders a minute. Wait a moment.")
+        if self._counts[member] > ORDERS_A_MINUTE:
+            raise Denied(f"That is over {ORDERS_A_MINUTE} orders a minute. Wait a moment.")
 
 
 class Services:

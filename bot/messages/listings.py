@@ -7,7 +7,7 @@ from bot.messages.text import cut, moment, plain
 from engine.core.scenario import House
 from engine.core.sides import SIDES, Side, look_of, other
 from engine.service.challenges import CLOSED, LAPSE
-from engine.service.durations import exactly
+from engine.service.clocks import exactly
 from engine.service.ladder import LadderRow
 from engine.store.games import Game
 

@@ -10,7 +10,7 @@ from bot.messages.listings import clock_words, house_words, link
 from bot.messages.text import MESSAGE_LIMIT, cut, joined, moment, plain, unescaped, verbatim
 from engine.core.scene import Event
 from engine.core.sides import named
-from engine.service.durations import exactly
+from engine.service.clocks import exactly
 from engine.skirmish.critical_miss import Rule, Ruling
 from engine.store.games import Game
 from engine.store.posts import Ballot, Bulletin, Closing, Opening, Prompt, Report

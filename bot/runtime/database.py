@@ -21,7 +21,7 @@ from bot.runtime.connections import (
     open_engine,
 )
 from engine.core.refusals import BadSetup
-from engine.service import endings
+from engine.service import scheduler
 from engine.store import connecting
 from engine.store.connecting import database_url, described, revision_of, sqlite_file
 from engine.store.downtime import Uptime
@@ -93,7 +93,7 @@ class Database:
         def transact(session: Session) -> tuple[Transaction, Result]:
             with session.begin():
                 result = work(tx := begin(session))
-                endings.hear_all(tx)
+                scheduler.hear_endings(tx)
                 return tx, result
 
         tx, result = await self._writer.run(transact)

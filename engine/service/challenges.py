@@ -12,8 +12,8 @@ from engine.core.prose import listed
 from engine.core.refusals import BadSetup
 from engine.core.scenario import Scenario, read_house
 from engine.core.sides import Side, other
-from engine.service import follows, library, limits, starting
-from engine.service.durations import DAY
+from engine.service import follows, library, starting
+from engine.service.clocks import DAY
 from engine.service.preferences import read_clock, settings_of
 from engine.service.starting import Offer, Player
 from engine.store import outbox, timers
@@ -22,6 +22,9 @@ from engine.store.tables import GameRow, Status
 from engine.store.transaction import Caller, Denied, Transaction
 
 LAPSE = 7 * DAY
+GAMES_OF_A_MEMBER = 25  # live games and open challenges, in one server
+CHALLENGES_OF_A_MEMBER = 10
+GAMES_OF_A_SERVER = 500
 CLOSED: dict[Status, str] = {
     "live": "has been accepted already",
     "over": "was accepted, and its game is over",
@@ -165,14 +168,14 @@ def _if_it_fits(army: Army | None, terms: Terms, side: Side) -> Army | None:
 
 def _check_room(tx: Transaction, caller: Caller, *, challenging: bool) -> None:
     own = _own_games(tx, caller)
-    if len(own) >= limits.GAMES_OF_A_MEMBER:
+    if len(own) >= GAMES_OF_A_MEMBER:
         raise Denied(f"You have {len(own)} games and challenges, which is the most. Finish one.")
     if not challenging:
         return
-    if (waiting := sum(game.status == "open" for game in own)) >= limits.CHALLENGES_OF_A_MEMBER:
+    if (waiting := sum(game.status == "open" for game in own)) >= CHALLENGES_OF_A_MEMBER:
         raise Denied(f"You have {waiting} open challenges, which is the most.", "withdraw")
     in_all = tx.session.scalar(unfinished(caller.server).with_only_columns(func.count())) or 0
-    if in_all >= limits.GAMES_OF_A_SERVER:
+    if in_all >= GAMES_OF_A_SERVER:
         raise Denied(f"This server has {in_all} games and challenges, which is the most.")
 
 

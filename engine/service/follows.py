@@ -5,14 +5,14 @@ from typing import Final
 
 from sqlalchemy import delete, func, select
 
-from engine.service import limits
-from engine.service.durations import HOUR
+from engine.service.clocks import HOUR
 from engine.store import journal, outbox
 from engine.store.posts import Bulletin, Publication, Report
 from engine.store.tables import FollowMode, FollowRow, GameRow, PublicationRow, SnapshotRow
 from engine.store.transaction import Caller, Denied, Transaction
 
 ALL_GAMES = 0
+FOLLOWS_OF_A_SERVER = 100
 NEWS: Final = ("result", "turn")
 # Discord lets an announcement channel publish ten messages an hour. Two are kept for results.
 QUOTA = {"turn": 8, "result": 10}
@@ -24,8 +24,8 @@ def follow(tx: Transaction, caller: Caller, channel: int, game: int, mode: Follo
     tx.reject_repeat(caller)
     tx.session.merge(FollowRow(channel=channel, game=game, server=caller.server, mode=mode))
     kept = tx.session.scalar(select(func.count()).where(FollowRow.server == caller.server))
-    if (kept or 0) > limits.FOLLOWS_OF_A_SERVER:
-        raise Denied(f"A server has at most {limits.FOLLOWS_OF_A_SERVER} follows.", "unfollow")
+    if (kept or 0) > FOLLOWS_OF_A_SERVER:
+        raise Denied(f"A server has at most {FOLLOWS_OF_A_SERVER} follows.", "unfollow")
 
 
 def unfollow(tx: Transaction, channel: int, game: int | None = None) -> int:

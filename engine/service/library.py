@@ -14,10 +14,11 @@ from engine.core.prose import count
 from engine.core.scenario import Scenario
 from engine.core.sides import Side
 from engine.formats import saving
-from engine.service import limits
 from engine.store.tables import FileKind, LibraryRow
 from engine.store.transaction import Caller, Denied, Remedy, Transaction
 
+FILES_OF_A_MEMBER = 50  # armies, and likewise scenarios, in one server
+FILES_OF_A_SERVER = 1000
 LONGEST_KEY = 48
 LONGEST_STEM = 40  # of a name that is given a number, so that the number reaches its key
 
@@ -67,10 +68,10 @@ def keep(
                 return Kept(taken, "there already")
         item = item._replace(key=key_of(value.name), name=value.name)
     if item.key not in kept:
-        if sum(each.owner == caller.member for each in kept.values()) >= limits.FILES_OF_A_MEMBER:
-            raise Denied(f"A member keeps at most {limits.FILES_OF_A_MEMBER}. Delete one first.")
-        if sum(each.owner is not None for each in kept.values()) >= limits.FILES_OF_A_SERVER:
-            raise Denied(f"A server keeps at most {limits.FILES_OF_A_SERVER}. Delete one first.")
+        if sum(each.owner == caller.member for each in kept.values()) >= FILES_OF_A_MEMBER:
+            raise Denied(f"A member keeps at most {FILES_OF_A_MEMBER}. Delete one first.")
+        if sum(each.owner is not None for each in kept.values()) >= FILES_OF_A_SERVER:
+            raise Denied(f"A server keeps at most {FILES_OF_A_SERVER}. Delete one first.")
     row = LibraryRow(server=caller.server, shelf=shelf, body=saving.dump(value), **item._asdict())
     tx.session.merge(row)
     return Kept(item, "added beside" if clashes else "replaced" if item.key in kept else "added")

@@ -14,7 +14,7 @@ from engine.core.state import State
 from engine.formats import saving
 from engine.runner import Note, OrderRunner, Step
 from engine.service import clocks, follows, prompts
-from engine.service.durations import DAY, HOUR
+from engine.service.clocks import DAY, HOUR
 from engine.service.preferences import settings_of
 from engine.skirmish.critical_miss import Rule
 from engine.store import ballots, journal, outbox, timers

@@ -13,8 +13,8 @@ from engine.core.standing import without_units
 from engine.core.state import State
 from engine.rulesets import rules_of
 from engine.service import clocks, prompts
+from engine.service.clocks import in_words
 from engine.service.controls import Control, Stale, check_control, check_owner, done_since, renewed
-from engine.service.durations import in_words
 from engine.service.match import Match
 from engine.store import ballots, journal, outbox
 from engine.store.games import Game, games_of

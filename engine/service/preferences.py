@@ -10,7 +10,7 @@ from engine.core.scenario import House, Scenario, settled
 from engine.core.state import Standing
 from engine.formats import saving
 from engine.rulesets import RULE_SETS, with_standing
-from engine.service.durations import DAY, HOUR, MINUTE, read_duration
+from engine.service.clocks import DAY, HOUR, MINUTE, read_duration
 from engine.store.bookkeeping import server_row
 from engine.store.tables import MemberRow, ServerRow
 from engine.store.transaction import Denied, Transaction

@@ -1,14 +1,17 @@
-"""Acts with no member's command: fires each timer by its kind, and finds the computer's turns."""
+"""Acts with no member's command: when a timer is due, a game ends or the computer is to play.
+
+Nothing in the service imports this, so it may call on any of it.
+"""
 
 from collections.abc import Callable
 
 from sqlalchemy import select
 
 from engine.core.orders import Finish
-from engine.service import challenges, clocks, votes
-from engine.service.durations import in_words
+from engine.service import challenges, clocks, follows, votes
+from engine.service.clocks import in_words
 from engine.service.match import IDLE, Match
-from engine.store import timers
+from engine.store import journal, outbox, timers
 from engine.store.tables import GameRow, SeatRow, ServerRow
 from engine.store.timers import Timer
 from engine.store.transaction import Shards, Transaction
@@ -44,6 +47,19 @@ HANDLERS: dict[str, Callable[[Transaction, int], object]] = {
 def fire_timer(tx: Transaction, timer: Timer) -> None:
     if timers.take(tx, timer):
         HANDLERS[timer.kind](tx, timer.subject)
+
+
+def hear_endings(tx: Transaction) -> None:
+    """The last thing that a transaction does before it commits."""
+    while tx.ended_games:
+        game_ended(tx, tx.lock(tx.ended_games.pop(0)))
+
+
+def game_ended(tx: Transaction, game: GameRow) -> None:
+    timers.clear(tx, game)
+    journal.forget_snapshots(tx, game)
+    follows.forget(tx, game)
+    outbox.show_challenge(tx, game)  # its post gives the result
 
 
 def computer_games(tx: Transaction, shards: Shards) -> list[int]:

@@ -13,7 +13,7 @@ from sqlalchemy import select
 from engine.core.prose import count
 from engine.core.sides import other, player
 from engine.formats import saving
-from engine.service.durations import MINUTE
+from engine.service.clocks import MINUTE
 from engine.service.match import Match
 from engine.service.preferences import settings_of
 from engine.skirmish.critical_miss import Rule, Ruling

@@ -3,7 +3,7 @@ import pytest
 
 from bot.access import permissions
 from engine.core.dice import commitment
-from engine.service import limits
+from engine.service import challenges
 from tests.bot.harness import DAY, HOUR, labels, pick, public, said
 
 
@@ -164,9 +164,9 @@ async def test_game_list_puts_those_that_wait_for_you_first(table):
 
 
 async def test_members_and_servers_have_room_for_only_so_many_games(table, monkeypatch):
-    monkeypatch.setattr(limits, "CHALLENGES_OF_A_MEMBER", 1)
-    monkeypatch.setattr(limits, "GAMES_OF_A_MEMBER", 2)
-    monkeypatch.setattr(limits, "GAMES_OF_A_SERVER", 3)
+    monkeypatch.setattr(challenges, "CHALLENGES_OF_A_MEMBER", 1)
+    monkeypatch.setattr(challenges, "GAMES_OF_A_MEMBER", 2)
+    monkeypatch.setattr(challenges, "GAMES_OF_A_SERVER", 3)
     await table.start()
     await table.challenge(by=table.sam)
     assert "1 open challenges" in said(await table.sam.slash(table.channel, "game new"))

@@ -7,7 +7,7 @@ from bot.cogs import library as cog
 from bot.demo.autoplay import play_out
 from engine.content.library import bundled_army, bundled_scenario, read_army, read_scenario
 from engine.content.scenario_file import scenario_toml
-from engine.service import limits
+from engine.service import library
 from tests.bot.harness import pick, said
 
 ROSTERS = Path(__file__).parents[3] / "shared" / "rosters"
@@ -104,7 +104,7 @@ async def test_files_that_cannot_be_used_are_refused_with_the_cause(table, monke
     assert "cavalry" in said(
         await table.mara.slash(table.channel, "army import", file=army(squad="cavlry"))
     )
-    monkeypatch.setattr(limits, "FILES_OF_A_MEMBER", 0)
+    monkeypatch.setattr(library, "FILES_OF_A_MEMBER", 0)
     assert "at most 0" in said(await table.mara.slash(table.channel, "army import", file=army()))
     monkeypatch.setattr(cog, "LARGEST_UPLOAD", 10)
     assert "which is the most" in said(

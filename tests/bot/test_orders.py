@@ -3,7 +3,7 @@ import io
 import pytest
 from PIL import Image
 
-from engine.service import limits
+from bot.interactions import services
 from tests.bot.harness import ALL_MISS, APART, CLASH, labels, pick, said
 from tests.engine.squads import melee, ranged
 
@@ -232,7 +232,7 @@ async def test_a_draw_is_offered_once_a_turn_and_accepted_with_a_tap(table):
 
 async def test_too_many_orders_a_minute_are_refused(table, monkeypatch):
     await table.start(APART)
-    monkeypatch.setattr(limits, "ORDERS_A_MINUTE", 0)
+    monkeypatch.setattr(services, "ORDERS_A_MINUTE", 0)
     async with table.unchanged():
         assert "orders a minute" in said(await table.order(table.mara, "move 1 east"))
 

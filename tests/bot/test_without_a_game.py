@@ -9,7 +9,7 @@ from bot.cogs.taps import OF_NO_GAME
 from bot.interactions.answering import answer
 from bot.views.actions import Action
 from engine.content.library import bundled_scenario
-from engine.service import endings, scheduler, starting
+from engine.service import scheduler, starting
 from engine.service.starting import Offer, Player
 from engine.store import bookkeeping, outbox, timers
 from engine.store.games import Terms
@@ -93,14 +93,14 @@ async def test_a_post_that_is_held_up_is_shown_to_the_host_and_goes_out_later(ta
 
 
 async def test_a_timer_starts_a_game_and_its_end_can_start_the_next(table, raffle, monkeypatch):
-    heard, usual = [], endings.game_ended
+    heard, usual = [], scheduler.game_ended
 
     def next_round(tx, game):
         usual(tx, game)
         heard.append((game.id, game.winner))
         start(tx, table, table.tomas, table.sam)
 
-    monkeypatch.setattr(endings, "game_ended", next_round)
+    monkeypatch.setattr(scheduler, "game_ended", next_round)
     monkeypatch.setitem(
         scheduler.HANDLERS, "raffle", lambda tx, _: start(tx, table, table.mara, table.tomas)
     )

@@ -1,7 +1,7 @@
 import pytest
 
 from engine.core.refusals import BadSetup
-from engine.service.durations import DAY, HOUR, MINUTE, exactly, in_words
+from engine.service.clocks import DAY, HOUR, MINUTE, exactly, in_words
 from engine.service.preferences import read_clock, read_vote
 
 

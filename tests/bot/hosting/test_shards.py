@@ -3,7 +3,7 @@
 import pytest
 
 from bot.runtime.database import Database
-from engine.service.durations import DAY
+from engine.service.clocks import DAY
 from engine.store import bookkeeping, outbox, timers
 from engine.store.transaction import Shards
 from tests.bot.hosting.stock import THEN, Stock
