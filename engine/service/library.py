@@ -64,7 +64,7 @@ def keep(
             value = replace(value, name=name)
             if not (taken := kept.get(key_of(name))):
                 break
-            if taken.owner == caller.member and _holds(tx, caller.server, shelf, taken, value):
+            if taken.owner == caller.member and _holds(tx, caller.server, shelf, value):
                 return Kept(taken, "there already")
         item = item._replace(key=key_of(value.name), name=value.name)
     if item.key not in kept:
@@ -85,10 +85,8 @@ def _numbered(name: str) -> Iterator[str]:
     yield from (f"{stem.rstrip()} {number}" for number in itertools.count(2))
 
 
-def _holds(
-    tx: Transaction, server: int, shelf: FileKind, item: Item, value: Army | Scenario
-) -> bool:
-    row = tx.session.get_one(LibraryRow, (server, shelf, item.key))
+def _holds(tx: Transaction, server: int, shelf: FileKind, value: Army | Scenario) -> bool:
+    row = tx.session.get_one(LibraryRow, (server, shelf, key_of(value.name)))
     return saving.load(row.body, type(value)) == saving.load(saving.dump(value), type(value))
 
 

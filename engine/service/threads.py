@@ -70,9 +70,7 @@ def set_stuck(
     If it is only that a player is `shut_out`, the game can still be closed as idle.
     """
     row = tx.lock(game)
-    if row.stuck == why:
-        return
-    if row.status != "live":
+    if row.stuck == why or row.status != "live":
         row.stuck = why
         return
     if unnoticed:
@@ -102,9 +100,8 @@ def thread_deleted(
     tx: Transaction, game: int, thread: int | None, why: str, *, unnoticed: bool
 ) -> None:
     """The next post opens another thread, which tells the players."""
-    row = tx.lock(game)
-    if row.thread == thread:
-        row.thread = None
+    if tx.lock(game).thread == thread:
+        thread_lost(tx, game, thread)
         set_stuck(tx, game, why, unnoticed=unnoticed, tell=False)
 
 
