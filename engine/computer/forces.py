@@ -8,7 +8,6 @@ from typing import Literal
 from engine import referee
 from engine.battle.bridge.shunt import Shunt
 from engine.battle.movement import Run
-from engine.battle.shooting.lines_of_fire import cover_of
 from engine.computer.matchup_odds import Dummy, Rank, RulesInPlay, ranges_of
 from engine.core import orders as o
 from engine.core.geometry import Point, centre_of, distance_to_segment
@@ -16,7 +15,7 @@ from engine.core.scene import Span
 from engine.core.sides import other
 from engine.core.special_rules import FLIES, TANK, words_of
 from engine.core.state import State
-from engine.core.table import Blockade
+from engine.core.table import Blockade, best_cover
 from engine.core.units import Model, Unit, middle
 from engine.movement.deploying import Role, role_of
 from engine.rulesets import rules_of
@@ -120,7 +119,8 @@ class Force:
 
     @cached_property
     def covered(self) -> bool:
-        return cover_of(self._state, self.unit) is not None
+        places = self._state.party_places(self.unit)
+        return best_cover(self._state.scenario.shelters, places) is not None
 
     @property
     def dummy(self) -> Dummy:

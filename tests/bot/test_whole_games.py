@@ -77,7 +77,7 @@ async def test_the_ladder_rates_each_rule_set_apart(table):
         for text in "deploy auto", "deploy auto", "move {} north":
             state = await table.state()
             member = table.mara if state.side == "west" else table.tomas
-            await table.order(member, text.format("1-4" if state.side == "west" else "11-14"))
+            await table.order(member, text.format(state.on_table(state.side)[-1].id))
         await table.order(getattr(table, loser), "resign")
     lines = said(await table.sam.slash(table.channel, "ladder")).splitlines()
     names = [line.split(" · ")[0].split()[-1].strip("*") for line in lines]

@@ -132,6 +132,13 @@ def likely_order(state):
     return str(choose(state, "recruit"))
 
 
+def differ(state, other):
+    """A state that is saved again may have new bytes and the same value."""
+    if state == other or not (state and other):
+        return state != other
+    return saving.load(state, State) != saving.load(other, State)
+
+
 def private_orders(blob):
     return spelled_out(saving.load(blob, State).private)
 

@@ -15,7 +15,7 @@ from simcord.backend.serializers import message_payload
 from sqlalchemy import NullPool, create_engine
 
 from tests.bot.harness import labels
-from tests.bot.upgrade.reading import army_name, private_orders, restore, rows, rows_of
+from tests.bot.upgrade.reading import army_name, differ, private_orders, restore, rows, rows_of
 
 FIRST_ID = 1_300_000_000_000_000_000
 GO_ON = ("Confirm", "End turn anyway")
@@ -169,7 +169,7 @@ def _changes(before, after):
     new = [entry for entry in after["entries"] if (entry["game"], entry["number"]) not in known]
     was = {game["id"]: game["status"] for game in before["games"]}
     states = {game["id"]: game["state"] for game in before["games"]}
-    changed = [game for game in after["games"] if game["state"] != states.get(game["id"])]
+    changed = [game for game in after["games"] if differ(game["state"], states.get(game["id"]))]
     seats = zip(before["seats"], after["seats"], strict=False)
     return {
         "armies": [army_name(now["army"]) for old, now in seats if now["army"] != old["army"]],

@@ -61,12 +61,12 @@ def test_a_character_that_outlives_its_unit_is_on_its_own_and_tests_for_its_loss
 
 def test_at_deployment_a_character_joins_any_unit_and_is_placed_with_it():
     game = new_game("cross-the-bridge")
-    assert "leave 11" in game.options
-    game = play(game, "leave 11", "deploy 13 R5", "join 11 13")
-    assert not game.state.units[13].on_table
+    assert "leave 21" in game.options
+    game = play(game, "leave 21", "deploy 23 R5", "join 21 23")
+    assert not game.state.units[23].on_table
     game = play(game, "deploy auto")
-    assert game.state.units[11].joined == 13
-    assert game.state.units[11].on_table
+    assert game.state.units[21].joined == 23
+    assert game.state.units[21].on_table
 
 
 def test_a_report_of_losses_says_when_those_left_include_a_character():

@@ -127,7 +127,7 @@ def test_a_unit_with_no_room_cannot_choose_to_get_out():
 
 def test_at_deployment_a_unit_embarks_from_anywhere_and_can_change_its_mind():
     game = new_game("cross-the-bridge")
-    assert game.state.units[15].inside == 16
-    game = play(game, "disembark 15", "deploy 13 U1", "deploy 16 P9", "embark 13 16", "deploy auto")
-    assert (game.state.units[13].inside, game.at(13)) == (16, None)
-    assert game.state.units[15].on_table
+    assert game.state.units[25].inside == 27
+    game = play(game, "disembark 25", "deploy 23 U1", "deploy 27 P9", "embark 23 27", "deploy auto")
+    assert (game.state.units[23].inside, game.at(23)) == (27, None)
+    assert game.state.units[25].on_table
