@@ -77,7 +77,7 @@ async def test_the_ladder_rates_each_rule_set_apart(table):
         for text in "deploy auto", "deploy auto", "move {} north":
             state = await table.state()
             member = table.mara if state.side == "west" else table.tomas
-            await table.order(member, text.format(state.on_table(state.side)[-1].id))
+            await table.order(member, text.format(state.living(state.side)[-1].id))
         await table.order(getattr(table, loser), "resign")
     lines = said(await table.sam.slash(table.channel, "ladder")).splitlines()
     names = [line.split(" · ")[0].split()[-1].strip("*") for line in lines]
