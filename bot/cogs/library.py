@@ -53,7 +53,7 @@ class Library(AutocompleteCog):
             return await (self.armies if kind == "army" else self.scenarios)(interaction, typed)
 
         def by_name(command: Any) -> Any:
-            command = app_commands.autocomplete(name=suggest)(command)
+            command = app_commands.autocomplete(name=suggest)(deferred(command))
             return app_commands.describe(name=f"The {kind}'s name")(command)
 
         @group.command(name="import", description=f"Add a file: {accepts}.")
@@ -97,13 +97,11 @@ class Library(AutocompleteCog):
 
         @group.command(description=f"Show one {kind} as it will play.")
         @by_name
-        @deferred
         async def show(interaction: Interaction, name: str) -> None:
             await self._show(interaction, await self._find(interaction, kind, name))
 
         @group.command(description=f"Get one {kind} as a file to edit.")
         @by_name
-        @deferred
         async def export(interaction: Interaction, name: str) -> None:
             value = await self._find(interaction, kind, name)
             text = write_toml(value) if isinstance(value, Army) else scenario_toml(value)
@@ -114,7 +112,6 @@ class Library(AutocompleteCog):
 
         @group.command(description=f"Delete your {kind}. Games keep their own copy.")
         @by_name
-        @deferred
         async def delete(interaction: Interaction, name: str) -> None:
             await ask_to_delete(self.services, interaction, kind, chosen(name))
 

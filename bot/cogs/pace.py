@@ -82,13 +82,10 @@ class Pace(CommandCog):
         self.services.throttle.admit(interaction.user.id)
         granted = await self.write(go_away, caller_of(interaction), days * DAY)
         running = "your 14 days are used up" if days else "your clock runs"
-        lines = (
+        lines = [
             f"Game {game.id}: {f'away for {in_words(leave)}' if leave else running}."
             for game, leave in granted
-        )
-        back = (
-            ["Giving an order ends it early in that game, and saves the rest."]
-            if any(leave for _, leave in granted)
-            else []
-        )
-        await answer(interaction, *lines, *back)
+        ]
+        if any(leave for _, leave in granted):
+            lines.append("Giving an order ends it early in that game, and saves the rest.")
+        await answer(interaction, *lines)
