@@ -107,9 +107,9 @@ def _cover_notes(before: Scene, after: Scene, units: Container[int]) -> Iterator
     were_covered = {group.id for group in before.groups if group.cover}
     for group in after.groups:
         if group.id in units and group.cover:
-            yield f"{group.id} {group.name} will be in cover: a {group.cover}+ save."
+            yield f"{group.title} will be in cover: a {group.cover}+ save."
         elif group.id in units and group.id in were_covered and group.pieces:
-            yield f"{group.id} {group.name} will leave its cover."
+            yield f"{group.title} will leave its cover."
 
 
 def options_of(state: State, unit: Unit) -> list[Option]:

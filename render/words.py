@@ -196,13 +196,11 @@ def _nearest_first(scene: Scene) -> list[Group]:
 def _brief(group: Group, scene: Scene, names: Names) -> str:
     strength = f", {group.left} left" if group.size > 1 else ""
     cover = ", in cover" if group.cover else ""
-    return (
-        f"{names.of(group.side)}'s {group.id} {group.name} {_place(group, scene)}{strength}{cover}"
-    )
+    return f"{names.of(group.side)}'s {group.title} {_place(group, scene)}{strength}{cover}"
 
 
 def _in_full(group: Group, scene: Scene) -> str:
-    facts = [f"{group.id} {group.name} {_place(group, scene)}"]
+    facts = [f"{group.title} {_place(group, scene)}"]
     if group.size > 1:
         facts.append(f"{group.left} of {group.size} left")
     if hurt := wounded(((p.wounds, p.full_wounds) for p in group.pieces), alone=group.size == 1):
@@ -228,7 +226,7 @@ def _nearest_enemies(group: Group, scene: Scene) -> str:
         return ""
     enemies = [enemy for enemy in scene.groups if enemy.side != group.side and enemy.pieces]
     here = _centre(group)
-    nearest = sorted((_gap(group, e), f"{e.id} {e.name}", _centre(e)) for e in enemies)
+    nearest = sorted((_gap(group, e), e.title, _centre(e)) for e in enemies)
     del nearest[NEAREST_ENEMIES:]
     if scene.blockade and scene.blockade.side != group.side:
         area = scene.blockade.area

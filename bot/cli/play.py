@@ -18,6 +18,7 @@ from engine.core.orders import Order
 from engine.core.refusals import BadSetup, OutOfTurn, Refusal
 from engine.core.scene import Event, Scene
 from engine.core.sides import SIDES, Speaker, named
+from engine.core.victory import score_of, victory_of
 from engine.notation import parse
 from engine.runner import OrderRunner
 from render.words import Names, position_in_words, roll_in_words
@@ -65,11 +66,14 @@ class Terminal:
     def summary(self) -> dict[str, Any]:
         """What `--json` prints."""
         state, waiting = self.state, self.state.waiting
+        score, victory = score_of(state), victory_of(state.scenario)
+        figures = {s: float(victory.score(state, s)) if state.turn else None for s in SIDES}
         return {
             "turn": max(state.turn, 1),
             "side": state.side,
             "waiting": waiting and {"for": waiting.who, "decision": waiting.decision},
             "winner": state.result and state.result.winner,
+            "score": {"leader": score.leader, **figures, "text": named(score.words)},
             "blockade": state.blockade is not None,
             "units": {
                 str(unit.id): {

@@ -4,7 +4,7 @@ from engine.core.scene import Group, Kind, Mark, Roll, Scene
 from engine.core.state import State
 from engine.core.table import Shelter, best_cover
 from engine.core.units import Unit
-from engine.core.victory import victory_of
+from engine.core.victory import score_of, victory_of
 
 
 def scene_of(
@@ -32,6 +32,7 @@ def scene_of(
         groups=tuple(
             _group(state, unit, victory.is_flagged(unit), shelters) for unit in state.living()
         ),
+        score=score_of(state),
         kind=kind,
         headline=headline,
         outcome=outcome,

@@ -22,6 +22,11 @@ def count(number: int, one: str, many: str = "") -> str:
     return f"{number} {one if number == 1 else many or one + 's'}"
 
 
+def unit_title(number: int, name: str) -> str:
+    """`Breachers #3`. A number that came first would read as a count."""
+    return f"{name} #{number}"
+
+
 def listed(items: Iterable[object], joint: str = "and") -> str:
     *most, last = [str(item) for item in items] or [""]
     return f"{', '.join(most)} {joint} {last}" if most else last

@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.core.geometry import Point
+from engine.core.prose import unit_title
 from engine.core.sides import Side, Waiting, Winner
 from engine.core.table import Blockade, Table
 
@@ -119,6 +120,10 @@ class Group(Struct, frozen=True, kw_only=True, omit_defaults=True):
     joined: int | None = None
     cover: int | None = None  # its cover save
 
+    @property
+    def title(self) -> str:
+        return unit_title(self.id, self.name)
+
 
 class BaseMark(Struct, frozen=True, tag=True, tag_field="mark", omit_defaults=True):
     """Something drawn over the table to show what just happened."""
@@ -200,6 +205,18 @@ class Spotlight(BaseMark, frozen=True, tag="Spotlight"):
 Mark = Trail | Blow | Aim | Fallen | Fumble | Flight | Burst | Cone | Reach | Spotlight
 
 
+class Score(Struct, frozen=True):
+    """How the game stands, by the measure that decides it."""
+
+    leader: Side | None  # who would win if it ended now
+    west: str  # a figure to stand beside the player's name: `3.5 units`, `12" to go`
+    east: str
+    words: str = ""  # all of it, in whole sentences
+
+    def figure(self, side: Side) -> str:
+        return self.west if side == "west" else self.east
+
+
 class Scene(Struct, frozen=True, kw_only=True, omit_defaults=True):
     title: str
     table: Table
@@ -213,12 +230,13 @@ class Scene(Struct, frozen=True, kw_only=True, omit_defaults=True):
     winner: Winner | None = None
     groups: tuple[Group, ...]
     kind: Kind = "board"
-    headline: str = ""  # who did what to whom: "1 Melee attacks 12 Ranged"
+    headline: str = ""  # who did what to whom: "Melee #1 attacks Ranged #12"
     outcome: str = ""  # what came of it, in a few words: "2 fall"
     rolls: tuple[Roll, ...] = ()
     marks: tuple[Mark, ...] = ()  # with none, the picture shows the whole table
     parapets: bool = False  # the bridges give cover
     asks: str = ""  # a pending decision in a few words, with `{}` for whoever must make it
+    score: Score | None = None  # none in those that the first release stored
 
     @property
     def in_brief(self) -> str:

@@ -7,6 +7,7 @@ from msgspec import Struct
 from engine.core.geometry import Point, centre_of
 from engine.core.parts import Status
 from engine.core.profiles import Profile, SquadType
+from engine.core.prose import unit_title
 from engine.core.scene import Piece
 from engine.core.sides import Side
 from engine.core.special_rules import Trait, UnitRule, unit_rules
@@ -65,7 +66,7 @@ class Unit(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def title(self) -> str:
-        return f"{self.id} {self.name}"
+        return unit_title(self.id, self.name)
 
     @property
     def on_table(self) -> bool:

@@ -7,8 +7,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import ClassVar, NamedTuple
 
+from msgspec.structs import replace
+
 from engine.core.geometry import Point
 from engine.core.scenario import Scenario, VictoryTerms
+from engine.core.scene import Score
 from engine.core.sides import SIDES, Side, other, player
 from engine.core.special_rules import SCORING
 from engine.core.state import Result, State
@@ -77,6 +80,12 @@ class Victory(VictoryTerms):
         """How well a side stands. More is better, and a lead of 1 is a clear one."""
         return strength(state, side)
 
+    def scoreboard(self, state: State, leader: Side | None) -> Score:
+        """The score as players see it, once they have deployed. Every Scene has it, so be quick."""
+        figures = {side: f"{float(self.score(state, side)):.3g}" for side in SIDES}
+        ahead, behind = figures[leader or "west"], figures[other(leader or "west")]
+        return Score(leader, figures["west"], figures["east"], lead(leader, f"{ahead} to {behind}"))
+
     def key_ground(self, state: State, side: Side) -> Sequence[KeyGround]:
         """Where the side should be: one place or more. The computer makes for these."""
         return [KeyGround(state.table.area.centre, 6, decisive=False)]
@@ -104,6 +113,21 @@ class Victory(VictoryTerms):
 def victory_of(scenario: Scenario) -> Victory:
     assert isinstance(scenario.victory, Victory)
     return scenario.victory
+
+
+def score_of(state: State) -> Score:
+    """The leader is whoever would win if the game ended now, or has won. In deployment, nobody."""
+    victory = victory_of(state.scenario)
+    if state.deploying and not state.result:
+        return Score(None, "", "")
+    result = state.result or victory.sudden_result(state) or victory.final_result(state)
+    score = victory.scoreboard(state, None if result.winner == "draw" else result.winner)
+    return replace(score, words="") if state.result else score
+
+
+def lead(leader: Side | None, how: str) -> str:
+    """`{west} leads: 3 units to 2.`"""
+    return f"{player(leader)} leads: {how}." if leader else f"The game is level: {how}."
 
 
 def game_end(state: State) -> str:

@@ -10,11 +10,12 @@ from msgspec import Struct
 from engine.core.geometry import Point, Rect
 from engine.core.prose import count, inches, inches_over, listed
 from engine.core.refusals import BadSetup
+from engine.core.scene import Score
 from engine.core.sides import Side, other, player
 from engine.core.special_rules import FLIES, SCORING
 from engine.core.state import Result, State
 from engine.core.turns import most_turns
-from engine.core.units import Unit
+from engine.core.units import Model, Unit
 from engine.core.victory import (
     Playtest,
     Stride,
@@ -68,6 +69,23 @@ class Crossing(Victory, Struct, frozen=True, tag="crossing", tag_field="kind"):
     def score(self, state: State, side: Side) -> Fraction:
         return Fraction(self.final_result(state).winner == side)
 
+    def scoreboard(self, state: State, leader: Side | None) -> Score:
+        scorers = [unit for unit in state.living(self.attacker) if scores(unit)]
+        across = [unit for unit in scorers if is_across(state, unit)]
+        nearest = _nearest(state, [unit for unit in scorers if unit not in across])
+        if across:
+            why = f"{listed(u.title for u in across)} {'are' if across[1:] else 'is'} in the goal"
+            figure = f"{len(across)} units in" if across[1:] else f"#{across[0].id} is in"
+        else:
+            why = "no scoring unit is in the goal"
+            figure = f"{inches_over(nearest[0])} to go" if nearest else "none can score"
+        words = f"{player(leader or self.defender)} leads, and would win if it ended now: {why}."
+        if nearest:
+            which = "next" if across else "nearest"
+            words += f" The {which}, {nearest[1].title}, has {inches_over(nearest[0])} to go."
+        west, east = (figure, "") if self.attacker == "west" else ("", figure)
+        return Score(leader, west, east, words)
+
     def warnings(self, state: State, stride_of: StrideOf | None = None) -> Iterator[str]:
         if state.side != self.attacker or not stride_of:
             return
@@ -99,11 +117,11 @@ def is_across(state: State, unit: Unit) -> bool:
     """Whether a base of the unit, or of the transport that carries it, is partly in the goal."""
     goal = state.table.zone(other(unit.side))
     models = (unit if unit.inside is None else state.units[unit.inside]).models
-    return any(goal.overlaps(model.at, model.radius) for model in models)
+    return any(goal.overlaps(model.at, model.radius) for model in models if model.place)
 
 
 def _lateness(state: State, unit: Unit, stride: Stride, turns_after: int) -> Iterator[str]:
-    to_go = _to_go(state, state.table.zone(other(unit.side)), stride)
+    to_go = _to_go(state, state.table.zone(other(unit.side)), stride.models, stride.flies)
     left = f"{count(turns_after, 'turn')} after this one" if turns_after else "only this turn"
     if to_go is None:
         yield f"{unit.title} has no way to the far zone."
@@ -119,10 +137,30 @@ def _lateness(state: State, unit: Unit, stride: Stride, turns_after: int) -> Ite
         )
 
 
-def _to_go(state: State, goal: Rect, stride: Stride) -> float | None:
+def _nearest(state: State, units: Sequence[Unit]) -> tuple[float, Unit] | None:
+    """The unit with the shortest way to the goal, and that way's length."""
+    crow_flights = []
+    for unit in units:
+        carrier, goal = state.units[unit.inside or unit.id], state.table.zone(other(unit.side))
+        if carrier.on_table:  # else it has just been wrecked, and the unit is yet to bail out
+            crow_flights.append(
+                (_to_go(state, goal, carrier.models, True) or 0, unit, carrier, goal)
+            )
+    best = None
+    for straight, unit, carrier, goal in sorted(crow_flights, key=lambda each: each[0]):
+        if best and best[0] <= straight:
+            break
+        flies = all(member.has(FLIES) for member in state.party(carrier))
+        way = _to_go(state, goal, carrier.models, flies)
+        if way is not None and (not best or way < best[0]):
+            best = (way, unit)
+    return best
+
+
+def _to_go(state: State, goal: Rect, models: Sequence[Model], flies: bool) -> float | None:
     """How far the foremost model has to go, supposing that the blockade will be gone."""
-    first = min(stride.models, key=lambda model: goal.distance(model.at) - model.radius)
-    if stride.flies:
+    first = min(models, key=lambda model: goal.distance(model.at) - model.radius)
+    if flies:
         return goal.distance(first.at) - first.radius
     return travel_distance(state, first.at, goal, first.radius, through_blockade=True)
 

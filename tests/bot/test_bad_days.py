@@ -172,7 +172,7 @@ async def test_a_post_that_went_through_unanswered_is_not_sent_again(table, dela
     await table.start(APART)
     table.strict.lose_answers = 1
     await table.order(table.mara, "move 1 east; end")
-    assert "1 Melee moves" in table.last.content
+    assert "Melee #1 moves" in table.last.content
     await table.restart(after=delay)
     assert "Tomás's turn" in table.last.content
     assert all_in_order(table.posts)

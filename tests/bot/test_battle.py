@@ -161,7 +161,7 @@ async def test_the_summary_keeps_an_earlier_event_with_the_same_headline_as_the_
     mob = troops(11, [(40 + 1.2 * n, 18) for n in range(4)])
     await battle(table, troops(1, [(30, 18)], weapons=(gun,)), mob, blockade=None)
     await table.order(table.mara, "shoot 1 11; end", dice="6 6 6  6 6 6  6 6  1 1  2 2")
-    summary, _, events = table.last.content.partition("**11 Troops flees**")
-    assert '- 11 Troops flees · 2"' in summary
+    summary, _, events = table.last.content.partition("**Troops #11 flees**")
+    assert '- Troops #11 flees · 2"' in summary
     assert '4" to' in events
     assert '4" to' not in summary

@@ -16,8 +16,8 @@ async def end_turn(table):
 @pytest.mark.parametrize(
     ("units", "warning"),
     [
-        ((melee(1, 14), melee(11, 19)), "1 Melee could still attack"),
-        ((ranged(1, 10), melee(11, 20)), "1 Ranged could move and then attack"),
+        ((melee(1, 14), melee(11, 19)), "Melee #1 could still attack"),
+        ((ranged(1, 10), melee(11, 20)), "Ranged #1 could move and then attack"),
     ],
 )
 async def test_a_squad_that_could_charge_or_walk_into_range_is_warned_of(table, units, warning):
@@ -50,4 +50,4 @@ async def test_a_unit_that_is_one_move_from_attacking_is_warned_of(table, ours, 
     await table.start((*ours, scoring, FOE), base="cross-the-bridge", changes=changes)
     if await table.waiting() == "east orders":
         await table.order(table.tomas, "end")
-    assert ("1 Unit could move and then attack" in await end_turn(table)) == warned
+    assert ("Unit #1 could move and then attack" in await end_turn(table)) == warned

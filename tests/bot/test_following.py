@@ -42,9 +42,9 @@ async def test_following_all_gives_one_picture_a_turn_with_a_summary_and_the_res
     await table.order(table.mara, "move 1 east; move 2 east; end")
     await table.order(table.tomas, "move 11 west; resign")
     _, turn, result = public(stands)
-    assert ["1 Melee moves" in turn.content, "2 Melee moves" in turn.content] == [True, True]
+    assert ["Melee #1 moves" in turn.content, "Melee #2 moves" in turn.content] == [True, True]
     assert table.here.mention in turn.content
-    assert "11 Ranged moves" in result.content
+    assert "Ranged #11 moves" in result.content
     assert "Melee moves" not in result.content
     assert "Mara wins" in result.content
 

@@ -11,7 +11,7 @@ async def test_a_spectator_can_see_the_board_whole_close_up_and_in_words(table):
     ]
     assert len({table.download(answer.response) for answer in asked}) == 3
     words = await table.sam.slash(table.here, "board", text=True)
-    assert "11 Ranged" in said(words)
+    assert "Ranged #11" in said(words)
     assert not words.response.attachments
     assert "no unit 9" in said(await table.sam.slash(table.here, "board", focus="9"))
     assert "off the table" in said(await table.sam.slash(table.here, "board", focus="Z9"))

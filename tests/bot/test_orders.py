@@ -29,10 +29,10 @@ async def test_deploying_by_command(table):
 async def test_a_move_is_posted_with_its_picture_and_alt_text_and_pings_nobody(table):
     await table.start(APART)
     answer = await table.mara.slash(table.here, "move", unit="1", to="east 3")
-    assert '1 Melee moves · 3"' in said(answer)
-    assert '**1 Melee moves** · 3"' in table.last.content
+    assert 'Melee #1 moves · 3"' in said(answer)
+    assert '**Melee #1 moves** · 3"' in table.last.content
     assert Image.open(io.BytesIO(table.download(table.last))).format == "PNG"
-    assert "1 Melee moves" in table.last.attachments[0].description
+    assert "Melee #1 moves" in table.last.attachments[0].description
     assert not table.pinged(table.last)
 
 
@@ -45,14 +45,14 @@ async def test_each_order_of_a_line_has_its_own_picture_and_only_the_last_has_co
     assert [table.pinged(post) for post in posts] == [set(), set(), {table.tomas.id}]
     assert [bool(post.components) for post in posts] == [False, False, True]
     summary = posts[-1].content.partition("Since you last acted:")[2]
-    assert "1 Melee moves" in summary
-    assert "2 Melee moves" in summary
+    assert "Melee #1 moves" in summary
+    assert "Melee #2 moves" in summary
 
 
 async def test_a_decision_follows_the_event_that_it_is_about(table):
     await table.start(CLASH)
     await table.order(table.mara, "move 2 east; attack 1 11")
-    assert table.last.content.startswith("Since you last acted:\n- 2 Melee moves")
+    assert table.last.content.startswith("Since you last acted:\n- Melee #2 moves")
     await table.order(table.tomas, "parry", dice="1 2 2 2 2 2")
     assert "- Disarm: those who rolled ones" in table.last.content
     await table.order(table.tomas, "resign")
@@ -155,7 +155,7 @@ async def test_a_missing_permission_refuses_the_order_by_name(table):
 async def test_end_warns_once_if_units_could_still_attack(table):
     await table.start(CLASH)
     async with table.unchanged():
-        assert "1 Melee could still attack" in said(await table.mara.slash(table.here, "end"))
+        assert "Melee #1 could still attack" in said(await table.mara.slash(table.here, "end"))
     await table.mara.slash(table.here, "end")
     for _ in range(2):
         warned = await table.tomas.click(table.last, label="End turn")

@@ -17,7 +17,7 @@ async def test_a_move_is_previewed_adjusted_and_confirmed_and_the_next_unit_foll
     assert panel.ephemeral
     async with table.unchanged():
         await pick(table.mara, panel, "Move", "Forward")
-        assert '1 Melee moves · 5"' in panel.content
+        assert 'Melee #1 moves · 5"' in panel.content
         whole_way = table.download(panel)
         await pick(table.mara, panel, "Distance", 'Distance: 2"')
         assert table.download(panel) != whole_way
@@ -26,7 +26,7 @@ async def test_a_move_is_previewed_adjusted_and_confirmed_and_the_next_unit_foll
     assert old.id < table.last.id < panel.id
     assert panel.ephemeral
     assert not old.components
-    assert "**2 Melee**" in panel.content
+    assert "**Melee #2**" in panel.content
     await table.mara.click(panel, label="Undo")
     assert (await table.state()).units[1].models[0].at == (5, 12)
 

@@ -123,13 +123,13 @@ async def test_posts_and_answers_go_out_in_words_where_uploads_are_limited(table
     table.strict.uploads_limited = True
     await table.start(APART)
     await table.order(table.mara, "move 1 east; end")
-    assert "1 Melee moves" in table.text
+    assert "Melee #1 moves" in table.text
     assert table.pinged(table.last) == {table.tomas.id}
     assert "Give orders" in labels(table.last)
     assert all_in_order(table.posts)
 
     board = said(await table.tomas.slash(table.here, "board"))
-    assert "11 Ranged" in board
+    assert "Ranged #11" in board
     assert "would not take the file" in board
     assert "would not take the file" in said(await table.tomas.slash(table.here, "game record"))
     assert (await table.tomas.click(table.last, label="Give orders")).response.components
@@ -142,7 +142,7 @@ async def test_a_post_too_long_for_a_message_is_whole_without_its_file(table, mo
     before = len(table.posts)
     await table.order(table.mara, "move 1 east")
     told, post = table.posts[before:]
-    assert "1 Melee moves" in told.content
+    assert "Melee #1 moves" in told.content
     assert "attached" not in post.content
     assert "Give orders" in labels(post)
 

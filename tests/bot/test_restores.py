@@ -267,7 +267,7 @@ async def test_a_post_in_doubt_is_not_taken_for_a_lost_one_of_its_number(table, 
     assert len(table.posts) == before
     table.env.backend.faults.clear()
     await table.wait(120)
-    assert table.text.count("1 Melee moves") == 1
+    assert table.text.count("Melee #1 moves") == 1
 
 
 async def test_no_footer_repeats_however_often_a_backup_is_restored(table, tmp_path):

@@ -32,7 +32,7 @@ def warpost(monkeypatch, capsys):
 def test_the_report_gives_wins_length_losses_rules_and_faults(warpost):
     status, out, err = warpost(*QUICK, "--west", "4 ranged")
     assert (status, err) == (0, "")
-    for words in ("2 games from seed 1", "95% interval", "turns", "4 Ranged", "critical miss"):
+    for words in ("2 games from seed 1", "95% interval", "turns", "Ranged #4", "critical miss"):
         assert words in out
     assert out.endswith("0 errors, 0 refused orders, 0 broken guarantees.\n")
 

@@ -116,5 +116,5 @@ def test_a_unit_for_which_no_room_can_be_made_is_lost_and_the_game_goes_on():
     runner = without(["west"], Game(replace(game.state, units=units | small)))
     assert runner.state.units[1].on_table
     assert not runner.state.units[2].models
-    assert "2 Guard has no room in the zone, and is lost." in runner.steps[0].events[0].details
+    assert "Guard #2 has no room in the zone, and is lost." in runner.steps[0].events[0].details
     assert runner.state.waiting != ("west", "deploy")

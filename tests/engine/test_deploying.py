@@ -96,7 +96,7 @@ def test_deploy_auto_leaves_what_has_been_placed():
 
 def test_end_finishes_only_once_all_are_placed():
     game = play(new_game(), *ONE_BY_ONE[:3])
-    assert refusal(game, "end").startswith("Still to deploy: 4 Tank.")
+    assert refusal(game, "end").startswith("Still to deploy: Tank #4.")
     assert "end" not in game.options
     game = play(game, ONE_BY_ONE[3])
     assert "end" in game.options

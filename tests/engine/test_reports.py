@@ -70,7 +70,7 @@ def with_wounds(game, number, *wounds):
 def test_an_attack_counts_those_whom_its_mishap_killed(stance, use, mishap, dice, left, outcome):
     game = after_a_miss(stance, use, mishap, dice)
     assert (game.alive(1), game.events[-1].scene.outcome) == (left, outcome)
-    assert f"1 Melee has {left} of 6 left." in game.events[-1].details
+    assert f"Melee #1 has {left} of 6 left." in game.events[-1].details
 
 
 @pytest.mark.parametrize(
@@ -101,14 +101,14 @@ def flags(game):
 def test_a_unit_that_flees_in_the_goal_is_named_and_has_no_flag():
     before, game = runners_flee()
     assert game.winner == "east"
-    assert game.state.result.reason == "1 Unit is in the zone but fleeing, so it does not score."
+    assert game.state.result.reason == "Unit #1 is in the zone but fleeing, so it does not score."
     assert (flags(before), flags(game)) == ([1, 9], [9])
 
 
 def test_a_scoring_character_in_a_unit_that_does_not_score_is_named_and_has_no_flag():
     escort = unit(1, (76, 18)), hero(2, (76, 19.2), joins=1, traits="scoring")
     game = play(open_battle(*escort, turn=7, house={"turns": 7}), "end", "end")
-    assert "2 Unit is in the zone but part of unit 1, so it does not score." in text(game)
+    assert "Unit #2 is in the zone but part of unit 1, so it does not score." in text(game)
     assert flags(game) == [9]
 
 
@@ -172,9 +172,9 @@ def test_the_wounded_are_counted_when_nobody_falls():
 @pytest.mark.parametrize(
     ("damage", "outcome", "detail"),
     [
-        ("5 5", "2 of 3 wrecked", "11 Unit loses 2 of its 3 vehicles."),
-        ("5 4", "1 of 3 wrecked", "11 Unit loses 1 of its 3 vehicles. Another is immobile."),
-        ("1 1", "shaken", "One of 11 Unit cannot shoot in its next turn."),
+        ("5 5", "2 of 3 wrecked", "Unit #11 loses 2 of its 3 vehicles."),
+        ("5 4", "1 of 3 wrecked", "Unit #11 loses 1 of its 3 vehicles. Another is immobile."),
+        ("1 1", "shaken", "One of Unit #11 cannot shoot in its next turn."),
     ],
 )
 def test_what_befalls_one_vehicle_is_not_said_of_its_squadron(damage, outcome, detail):

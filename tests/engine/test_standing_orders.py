@@ -75,7 +75,7 @@ def test_best_parries_if_level():
     for attack in ("attack 1 11", "attack 11 1"):
         game = play(game, attack, "parry", "suggest disarm", "accept", "end", dice="1")
     game = play(game, "east: standing defence best", "attack 1 11")
-    assert "11 Ranged chose to Parry." in game.events[-1].details
+    assert "Ranged #11 chose to Parry." in game.events[-1].details
 
 
 @pytest.mark.parametrize(("ones", "usual"), [(1, "disarm"), (2, "casualty"), (4, "disaster")])

@@ -28,7 +28,7 @@ def test_parapets_are_drawn_along_both_sides_only_when_they_give_cover():
 def test_the_words_say_who_is_in_cover():
     on, off = ("\n".join(position_in_words(scene(each), Names())) for each in ("on", "off"))
     assert "Parapets give cover" in on
-    assert "1 Unit at H5, in cover (4+)" in on
+    assert "Unit #1 at H5, in cover (4+)" in on
     assert on.count("in cover") == 1
     assert "cover" not in off
-    assert "1 Unit at H5, in cover" in alt_text(scene("on"), Names())
+    assert "Unit #1 at H5, in cover" in alt_text(scene("on"), Names())

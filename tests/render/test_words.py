@@ -53,15 +53,15 @@ def test_alt_text_gives_the_event_the_dice_and_then_the_nearest_units():
         unit(2, 30, 14),
         unit(3, 36, 18),
         unit(21, 42, 14, 4, name="Guard"),
-        headline="{west}'s 2 Rifles fire at 21 Guard",
+        headline="{west}'s Rifles #2 fire at Guard #21",
         outcome="2 fall",
         rolls=(roll([6, 2], 3),),
         marks=(Aim(2, 21),),
     )
     assert alt_text(shot, NAMES) == (
-        "Turn 2 of 7, Mara's turn. Mara's 2 Rifles fire at 21 Guard. 2 fall. To hit 3+: 6 | 2. "
-        "Mara's 2 Rifles at H4, 6 left. Tomás's 21 Guard at K4, 4 left. "
-        "Mara's 3 Rifles at J5, 6 left. Mara's 1 Rifles at A1, 6 left."
+        "Turn 2 of 7, Mara's turn. Mara's Rifles #2 fire at Guard #21. 2 fall. To hit 3+: 6 | 2. "
+        "Mara's Rifles #2 at H4, 6 left. Tomás's Guard #21 at K4, 4 left. "
+        "Mara's Rifles #3 at J5, 6 left. Mara's Rifles #1 at A1, 6 left."
     )
 
 
@@ -75,7 +75,7 @@ def test_alt_text_keeps_to_its_limit_and_says_what_it_left_out():
     text = alt_text(crowd, Names("M" * 500, "T" * 500))
     assert len(text) <= 1024
     assert "more rolls." in text
-    assert "7 Very Long Unit Name at D4" in text
+    assert "Very Long Unit Name #7 at D4" in text
     assert text.endswith("more units.")
 
 
@@ -103,10 +103,10 @@ def test_the_position_in_words_has_all_that_an_order_needs():
         "Bridge: D4–O6.",
         "Blockade at L4–L6, armour 13, has survived 2 hits.",
         "Mara, west, has 6 models in 2 units.",
-        '1 Ram at K4, facing east, stunned. Nearest enemies: 21 Ogre, 7" east; '
+        'Ram #1 at K4, facing east, stunned. Nearest enemies: Ogre #21, 7" east; '
         'the blockade, 4" east.',
-        "2 Rifles inside unit 1, 5 of 6 left, scoring.",
+        "Rifles #2 inside unit 1, 5 of 6 left, scoring.",
         "Tomás, east, has 7 models in 2 units.",
-        '21 Ogre at M4, 1 of 4 wounds. Nearest enemies: 1 Ram, 7" west.',
-        "22 Rifles not yet deployed, 6 of 6 left.",
+        'Ogre #21 at M4, 1 of 4 wounds. Nearest enemies: Ram #1, 7" west.',
+        "Rifles #22 not yet deployed, 6 of 6 left.",
     ]

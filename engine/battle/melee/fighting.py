@@ -120,18 +120,19 @@ def _headline(contacts: Contacts, side: Side) -> str:
     theirs = {target_for(foe): foe for party in ours for foe in contacts[party]}
     verb = "strike" if all(map(is_tank, theirs.values())) else "fight"
     if len(ours) + len(theirs) > 2:
-        enemies = listed("the blockade" if each == "blockade" else each for each in theirs)
+        enemies = listed("the blockade" if each == "blockade" else f"#{each}" for each in theirs)
         if len(ours) > 1:
-            return f"Units {listed(party.id for party in ours)} {verb} {enemies}"
+            return f"Units {listed(f'#{party.id}' for party in ours)} {verb} {enemies}"
         return f"{ours[0].title} {verb}s {enemies}"
     return f"{ours[0].title} {verb}s {title_of(*theirs.values())}"
 
 
 def _score(lost: dict[Side, int]) -> str:
     loser = max(SIDES, key=lost.__getitem__)
+    wounds = count(lost[loser], "wound")
     if lost["west"] == lost["east"]:
-        return f"level at {count(lost[loser], 'wound')} each"
-    return f"{player(other(loser))} wins, {lost[loser]} to {lost[other(loser)]}"
+        return f"level at {wounds} each"
+    return f"this fight goes to {player(other(loser))}, by {wounds} to {lost[other(loser)]}"
 
 
 def _tally(shunted: dict[Side, int]) -> list[str]:

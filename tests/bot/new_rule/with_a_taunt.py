@@ -37,7 +37,7 @@ async def test_the_panel_offers_it_and_the_clock_answers_it(table):
     await confirm(table.mara, panel)
     assert await table.waiting() == "east reaction"
     await table.wait(HOUR)
-    assert "12 Ranged: shrug" in table.text
+    assert "Ranged #12: shrug" in table.text
     assert await table.waiting() == "west orders"
 
 

@@ -26,8 +26,8 @@ def test_a_profile_in_words():
         '2 × Unit: WS 4 BS 4 S 4 T 4 W 1 I 4 A 1 Ld 8, save 3+, Move 6"; Rifle and Fist',
         'Rifle: rapid, 24", S 4, AP 5',
         "Fist: melee, S 8, fist",
-        "It is with 2 Unit.",
-        "It is locked in a fight with 11 Unit.",
+        "It is with Unit #2.",
+        "It is locked in a fight with Unit #11.",
     ]
 
 
@@ -36,7 +36,7 @@ def test_a_transport_in_words():
     assert RULES.describe(state, state.units[5]) == [
         "Tank, transport, carries 10",
         '1 × Unit: BS 3, armour 13 front, 11 side, 10 rear, Move 12"',
-        "It carries 3 Unit.",
+        "It carries Unit #3.",
     ]
 
 
@@ -50,12 +50,12 @@ def test_reach_shrinks_once_a_unit_has_moved():
 
 
 def warnings_about_1(game):
-    return [line for line in RULES.warnings(game.state) if line.startswith("1 Unit")]
+    return [line for line in RULES.warnings(game.state) if line.startswith("Unit #1")]
 
 
 def test_a_unit_that_could_still_do_harm_is_warned_of():
     game = battle(troopers(1, (30, 18), weapons=[LANCE]))
-    assert warnings_about_1(game) == ["1 Unit could still attack."]
+    assert warnings_about_1(game) == ["Unit #1 could still attack."]
     assert not warnings_about_1(play(game, "shoot 1 blockade", dice="1"))
     assert not warnings_about_1(battle(troopers(1, (42, 18), weapons=[RIFLE])))
 

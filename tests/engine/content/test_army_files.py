@@ -58,14 +58,14 @@ def test_a_squad_type_must_be_known_to_some_scenario():
     assert "Unit 1: There is no squad type “pike”" in refusal(import_army, PIKES)
     scenarios = [import_scenario(SCENARIO.encode())]
     army = import_army(PIKES, scenarios=scenarios).army
-    assert army_report(army, scenarios)[1] == "1 Pikes"
+    assert army_report(army, scenarios)[1] == "Pikes #1"
 
 
 def test_the_report_shows_the_army_as_it_will_play():
     lines = army_report(import_army(ARMY.encode()).army)
     assert lines[:2] == [
         "Tomás's Wardens: battle rules, 1 unit, 5 models, 75 points",
-        "1 Rifle squad",
+        "Rifle squad #1",
     ]
     assert any("WS 4" in line and "Rifle" in line for line in lines)
 

@@ -186,6 +186,6 @@ def test_the_options_are_the_legal_orders():
 
 def test_a_side_is_warned_of_attacks_that_it_has_not_made():
     game = play(two_fights(), "attack 1 11", "parry", dice=ALL_MISS)
-    assert rules_of(game.state).warnings(game.state) == ["2 Melee could still attack."]
+    assert rules_of(game.state).warnings(game.state) == ["Melee #2 could still attack."]
     game = play(game, "attack 2 12", "parry", dice=ALL_MISS)
     assert rules_of(game.state).warnings(game.state) == []

@@ -83,7 +83,7 @@ def test_they_regroup_even_while_locked_and_its_engaged_models_fight():
     game = play(split("west", troopers(2, (42, 18), a=0), move=1), "regroup", "charge 2 11")
     game = play(game, "end", dice="1  1 1")
     assert scenes(game, "fight")[0].rolls[1].label == "Blows of 11: to hit"
-    assert any(scene.headline == "11 Unit regroups" for scene in scenes(game, "move"))
+    assert any(scene.headline == "Unit #11 regroups" for scene in scenes(game, "move"))
 
 
 def escorted(aim):

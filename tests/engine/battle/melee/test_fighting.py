@@ -197,7 +197,7 @@ def test_units_still_in_the_fight_close_in():
 def test_a_hit_through_a_walkers_armour_counts_as_a_wound_but_a_walker_never_tests():
     game = battle(troopers(1, (20, 18), s=7, a=1, i=5), walker(11, (21.5, 18), a=0))
     game = play(game, "end", dice="4 6 1")
-    assert "West wins, 1 to 0" in text(game)
+    assert "this fight goes to West, by 1 wound to 0" in text(game)
     assert "nerve" not in game.kinds
 
 
@@ -219,7 +219,7 @@ def test_nobody_strikes_at_an_enemy_destroyed_at_a_higher_initiative():
 
 def test_the_enemy_with_the_best_initiative_pursues():
     game = play(losing(unit(2, (30, 19.2), a=0, i=6)), "end", dice=f"{KILLS}  6 6  1 4")
-    assert "2 Unit runs it down" in text(game)
+    assert "Unit #2 runs it down" in text(game)
 
 
 def test_losers_with_nobody_left_to_pursue_them_simply_flee():

@@ -231,21 +231,21 @@ def test_odds_and_previews_say_that_the_target_is_in_cover():
     game = covered(lancer(), unit(11, (38, 18)), unit(12, (64, 18)))
     inside, outside = (preview.preview(game.state, *parse(f"shoot 1 {n}")) for n in (11, 12))
     assert inside.scene.outcome.endswith("in cover")
-    assert "11 Unit is in cover: a 4+ save." in inside.odds.notes
+    assert "Unit #11 is in cover: a 4+ save." in inside.odds.notes
     assert "cover" not in str(outside.odds)
 
 
 def test_the_odds_of_flames_say_that_cover_is_ignored():
     burning = odds(covered(lancer(26, weapons=[FLAMER]), unit(11, (30, 18))), "shoot 1 11")
     assert "cover" not in burning.summary
-    assert "11 Unit is in cover: a 4+ save, which flames ignore." in burning.notes
+    assert "Unit #11 is in cover: a 4+ save, which flames ignore." in burning.notes
 
 
 @pytest.mark.parametrize(
     ("x", "way", "notes"),
     [
-        (10, "east", ["1 Unit will be in cover: a 4+ save."]),
-        (14, "west", ["1 Unit will leave its cover."]),
+        (10, "east", ["Unit #1 will be in cover: a 4+ save."]),
+        (14, "west", ["Unit #1 will leave its cover."]),
         (10, "west", []),
     ],
 )

@@ -127,7 +127,7 @@ def test_wrecking_the_blockade_is_not_told_as_a_share_of_a_unit():
 def test_a_tank_that_touches_a_fight_is_not_said_to_fight():
     game = rolling(unit(1, (27.9, 18)), unit(11, (26.7, 18)))
     fight = play(game, "end", dice="1 1").events[0].scene
-    assert fight.headline == "1 Unit fights 11 Unit"
+    assert fight.headline == "Unit #1 fights Unit #11"
 
 
 def test_shooting_gives_up_another_run_over():
