@@ -18,8 +18,10 @@ from sqlalchemy import (
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 from engine.core.sides import Side, Speaker, Winner
+from engine.league.season import LeagueFormat
 
 Status = Literal["open", "live", "over", "declined", "withdrawn", "lapsed"]
+LeagueStatus = Literal["open", "live", "over"]
 FollowMode = Literal["turns", "events"]
 FileKind = Literal["army", "scenario"]
 
@@ -100,6 +102,9 @@ class GameRow(Base):
     challenged: Mapped[bool] = mapped_column(default=True, server_default=true())  # by a member
     # The secrets that followed `secret`, each with the number of the first order that it serves.
     renewals: Mapped[list[tuple[int, str]]] = mapped_column(JSON, default=list, server_default="[]")
+    league: Mapped[int | None]  # the league that opened it
+    # Whether an organiser made the challenge, so that both players have to accept it.
+    arranged: Mapped[bool] = mapped_column(default=False, server_default=false())
 
     seats: Mapped[list["SeatRow"]] = relationship()
 
@@ -129,6 +134,7 @@ class SeatRow(Base):
     heard: Mapped[int] = mapped_column(default=0)  # the last entry that needs no summing up
     hints: Mapped[list[str]] = mapped_column(JSON, default=list)  # those still to be given
     notes: Mapped[list[str]] = mapped_column(JSON, default=list)  # private, and not yet read
+    accepted: Mapped[bool] = mapped_column(default=False, server_default=false())  # if arranged
 
 
 class NameRow(Base):
@@ -225,7 +231,8 @@ class FollowRow(Base):
     __tablename__ = "follows"
 
     channel: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
-    game: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)  # 0 is all of them
+    # 0 is all of them, and a league is its number below 0.
+    game: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
     server: Mapped[int] = mapped_column(index=True)
     mode: Mapped[FollowMode]
 
@@ -260,6 +267,59 @@ class LibraryRow(Base):
     rules: Mapped[str]
     owner: Mapped[int]
     body: Mapped[bytes] = mapped_column(deferred=True)
+    # Whether a moderator imported it. Games of any other member's scenario are not rated.
+    vouched: Mapped[bool] = mapped_column(default=False, server_default=false())
+
+
+class LeagueRow(Base):
+    __tablename__ = "leagues"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[int] = mapped_column(SERIAL, primary_key=True)
+    server: Mapped[int] = mapped_column(ForeignKey("servers.id"), index=True)
+    status: Mapped[LeagueStatus]
+    name: Mapped[str]
+    format: Mapped[LeagueFormat]
+    terms: Mapped[bytes]  # of each of its games
+    rounds: Mapped[int]  # until it starts, as many as were asked for, or 0
+    legs: Mapped[int]  # the games in a pairing
+    round_lasts: Mapped[int]  # seconds; 0 is no deadline
+    channel: Mapped[int]
+    was_public: Mapped[bool]  # see Audience
+    notice: Mapped[int | None]  # the message with which members join
+    created: Mapped[float]
+
+    entrants: Mapped[list["EntrantRow"]] = relationship(cascade="all, delete-orphan")
+    fixtures: Mapped[list["FixtureRow"]] = relationship(cascade="all, delete-orphan")
+
+
+class EntrantRow(Base):
+    """A place in a league. A replacement takes it over, with its army and its results."""
+
+    __tablename__ = "entrants"
+
+    id: Mapped[int] = mapped_column(SERIAL, primary_key=True)
+    league: Mapped[int] = mapped_column(ForeignKey("leagues.id"), index=True)
+    seed: Mapped[int]  # until the league starts, the order of joining
+    member: Mapped[int | None] = mapped_column(index=True)  # null once erased
+    name: Mapped[str]
+    army: Mapped[bytes | None]  # null is the scenario's own, on either side
+    dropped: Mapped[bool] = mapped_column(default=False)
+
+
+class FixtureRow(Base):
+    """See `engine.league.season.Fixture`. Its result is its game's, unless there is a ruling."""
+
+    __tablename__ = "fixtures"
+
+    league: Mapped[int] = mapped_column(ForeignKey("leagues.id"), primary_key=True)
+    round: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    board: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    leg: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    west: Mapped[int]
+    east: Mapped[int | None]
+    ruling: Mapped[Winner | None]  # a bye, a walkover or a correction
+    game: Mapped[int | None] = mapped_column(ForeignKey("games.id"))  # null until it is opened
 
 
 class SettingRow(Base):
