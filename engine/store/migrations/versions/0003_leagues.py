@@ -37,7 +37,7 @@ def upgrade() -> None:
     op.create_table(
         "entrants",
         sa.Column("id", SERIAL, nullable=False),
-        sa.Column("league", sa.BigInteger(), nullable=False),
+        sa.Column("league", SERIAL, nullable=False),
         sa.Column("seed", sa.BigInteger(), nullable=False),
         sa.Column("member", sa.BigInteger(), nullable=True),
         sa.Column("name", sa.Text(), nullable=False),
@@ -50,14 +50,14 @@ def upgrade() -> None:
     op.create_index("ix_entrants_member", "entrants", ["member"])
     op.create_table(
         "fixtures",
-        sa.Column("league", sa.BigInteger(), nullable=False),
+        sa.Column("league", SERIAL, nullable=False),
         sa.Column("round", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("board", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("leg", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("west", sa.BigInteger(), nullable=False),
         sa.Column("east", sa.BigInteger(), nullable=True),
         sa.Column("ruling", sa.Text(), nullable=True),
-        sa.Column("game", sa.BigInteger(), nullable=True),
+        sa.Column("game", SERIAL, nullable=True),
         sa.ForeignKeyConstraint(["league"], ["leagues.id"], name="fk_fixtures_league"),
         sa.ForeignKeyConstraint(["game"], ["games.id"], name="fk_fixtures_game"),
         sa.PrimaryKeyConstraint("league", "round", "board", "leg", name="pk_fixtures"),
