@@ -27,6 +27,7 @@ class Server(CommandCog):
         clock="The usual time for each turn, from 1h to 14d, or none",
         vote="How long a vote may take, such as 12h, or off to roll for every dispute",
         house="The usual house rules, such as: counter=misses",
+        quick="Make games quick: both players start with a standing order for every decision",
         reset="Put everything that you leave out back to its default",
     )
     @deferred
@@ -38,6 +39,7 @@ class Server(CommandCog):
         clock: str | None = None,
         vote: str | None = None,
         house: str | None = None,
+        quick: bool | None = None,
         reset: bool = False,
     ) -> None:
         """Show or change this server's settings. Warpost works without any."""
@@ -56,6 +58,7 @@ class Server(CommandCog):
             None if clock is None else preferences.read_clock(clock),
             None if vote is None else preferences.read_vote(vote),
             None if house is None else read_house(house),
+            quick,
         )
         settings = await self.write(preferences.set_up, member.guild.id, changes, reset)
         await answer(interaction, *_settings_lines(member.guild, settings))
@@ -92,5 +95,6 @@ def _settings_lines(guild: discord.Guild, settings: Settings) -> Iterator[str]:
     yield f"**Clock:** {clock_words(settings.clock_seconds)}"
     yield f"**Votes:** {f'up to {exactly(vote)}' if vote else 'off, so disputes are rolled for'}"
     yield f"**House rules:** {house_words(settings.house or {}) or 'the rules as written'}"
+    yield f"**Games are quick:** {'by default' if settings.quick else 'only on request'}"
     if role and not role.mentionable:
         yield "⚠️ Ballots cannot ping that role until its settings let anyone mention it."

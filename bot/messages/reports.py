@@ -14,7 +14,7 @@ from engine.service.clocks import exactly
 from engine.skirmish.critical_miss import Rule, Ruling
 from engine.store.games import Game
 from engine.store.posts import Ballot, Bulletin, Closing, Opening, Prompt, Report
-from render.words import roll_in_words
+from render.dice_lines import dice_lines
 
 VOTES: dict[Ruling, str] = {"defender": "🛡️", "attacker": "⚔️", "roll": "🎲"}
 SUMMARY_ROOM = 700
@@ -65,7 +65,7 @@ def event_lines(event: Event, names: Names) -> Iterator[str]:
     yield f"**{plain(scene.headline, names)}**{outcome}"
     if event.story:
         yield f"> {verbatim(event.story)}"
-    yield from (f"🎲 {plain(roll_in_words(roll), names)}" for roll in scene.rolls)
+    yield from (plain(line, names) for line in dice_lines(scene.rolls))
     yield from (plain(detail, names) for detail in event.details)
 
 

@@ -2,11 +2,20 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from engine.core.orders import Order, SetStanding
 from engine.core.state import Standing, State
 
 ASK = "ask"
+
+
+class Presumed(NamedTuple):
+    """What a game by post starts a player with, if they have set no defaults of their own."""
+
+    value: str
+    notice: str  # for the game's first post
+    opt_out: str  # the label of its button, which sets `ask`
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,6 +30,7 @@ class StandingOrder:
     quick: str  # what a quick game starts with
     out_of_time: str = ""  # if `quick` might not answer
     default: str = ASK
+    presumed: Presumed | None = None
     unit_of: Callable[[State], int] | None = None  # whose decision it is, if units may differ
 
     def answer_from(self, state: State, standing: Standing) -> Order | None:

@@ -185,7 +185,7 @@ class ChallengeRequest(NamedTuple):
     army: str = ""
     clock: str | None = None
     house: str = ""
-    quick: bool = False
+    quick: bool | None = None
 
 
 def offer_for(
@@ -204,7 +204,8 @@ def offer_for(
     army = (
         library.army_for(tx, server, request.army, scenario, request.side) if request.army else None
     )
-    terms = Terms(scenario=scenario, clock=clock, quick=request.quick)
+    quick = bool(settings.quick) if request.quick is None else request.quick
+    terms = Terms(scenario=scenario, clock=clock, quick=quick)
     return Offer(terms, lobby, parent, request.side, army, opponent)
 
 

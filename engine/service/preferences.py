@@ -24,6 +24,7 @@ class Settings(NamedTuple):
     clock: int | None = None
     vote: int | None = None
     house: House | None = None
+    quick: bool | None = None
 
     @property
     def clock_seconds(self) -> int:

@@ -13,7 +13,7 @@ from engine.core.prose import count, listed
 from engine.core.refusals import Illegal
 from engine.core.scene import Aim, Die, Fallen, Fumble, Mark, Roll
 from engine.core.sides import Side, other, player
-from engine.core.standing import StandingOrder
+from engine.core.standing import Presumed, StandingOrder
 from engine.core.state import State
 from engine.core.words import Verb, tidy_story
 from engine.skirmish import damage
@@ -291,6 +291,12 @@ RESPONSE = Decision(
         answer=_standing_response,
         quick="usual",
         out_of_time="all",
+        presumed=Presumed(
+            "usual",
+            notice="when your squad rolls a Critical Miss, the usual result or a milder one is "
+            "accepted for you",
+            opt_out="Ask me about mishaps",
+        ),
     ),
     hint="Moderators settle a dispute. Lose two, and you must accept from then on.",
 )

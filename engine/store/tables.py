@@ -58,6 +58,7 @@ class ServerRow(Base):
     house: Mapped[dict[str, str | int]] = mapped_column(JSON, default=dict)
     seen: Mapped[float]  # when the bot was last known to be serving it
     removed: Mapped[bool] = mapped_column(default=False)
+    quick: Mapped[bool | None]  # whether its games are, unless a challenge says
 
 
 class GameRow(Base):
