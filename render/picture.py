@@ -14,7 +14,8 @@ from render.panels.status import WIDE_HEIGHT, draw_status, draw_wide_status
 from render.panels.tray import tray
 from render.table.camera import RULER, Camera, close_ups, whole
 from render.table.overview import overview
-from render.table.view import NAMED_FROM, draw_rulers, view
+from render.table.units import NAMED_FROM
+from render.table.view import draw_rulers, view
 from render.words import Names
 
 WIDTH = 1200

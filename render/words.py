@@ -74,6 +74,11 @@ def status_in_words(scene: Scene, names: Names) -> str:
     return names.fill(f"{turn_of(scene)} · {awaited(scene)}")
 
 
+def score_in_words(scene: Scene) -> str:
+    """Who leads and by how much, while the game is being played. Players are still to be named."""
+    return scene.score.words if scene.score else ""
+
+
 def roll_in_words(roll: Roll) -> str:
     """One line from which each die can be checked: `Use 3+: 6 5 4 3 | 2 2 → 4 succeed`."""
     label = " ".join(filter(None, (roll.label, roll.needs)))
@@ -91,7 +96,12 @@ def roll_in_words(roll: Roll) -> str:
 def alt_text(scene: Scene, names: Names) -> str:
     """Whose turn it is, what happened, the dice, and then the units nearest to the action."""
     names = names.fitted(lambda name: _cut(name, 32))
-    opening = [f"{turn_of(scene)}, {awaited(scene)}", scene.headline, scene.outcome]
+    opening = [
+        f"{turn_of(scene)}, {awaited(scene)}",
+        scene.headline,
+        scene.outcome,
+        score_in_words(scene),
+    ]
     text = _cut(names.fill(_sentences(opening)), ALT_TEXT_EVENT)
     dice = [names.fill(roll_in_words(roll)) for roll in scene.rolls]
     text = _extended(text, dice, len(text) + ALT_TEXT_DICE, "roll")
@@ -104,6 +114,7 @@ def alt_text(scene: Scene, names: Names) -> str:
 def position_in_words(scene: Scene, names: Names) -> list[str]:
     """The whole position, a line at a time, with enough in it to play by."""
     lines = [f"{scene.title}. {status_in_words(scene, names)}."]
+    lines += filter(None, [names.fill(score_in_words(scene))])
     lines += [names.fill(_sentences([line])) for line in _terrain(scene)]
     for side in SIDES:
         groups = [group for group in scene.groups if group.side == side]
@@ -210,6 +221,8 @@ def _in_full(group: Group, scene: Scene) -> str:
     if group.joined is not None:
         facts.append(f"with unit {group.joined}")
     facts += [f"in cover ({group.cover}+)"] if group.cover else []
+    facts += ["flies"] * group.kit.flies
+    facts += [f"{strays} cut off"] if (strays := group.signs.count("stray")) else []
     facts += ["scoring"] * group.scoring + list(group.conditions)
     enemies = _nearest_enemies(group, scene)
     return _sentences([", ".join(facts), enemies and f"Nearest enemies: {enemies}"])

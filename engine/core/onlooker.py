@@ -1,6 +1,7 @@
 """The public face of a game. Every Scene is made here, and reads nothing private."""
 
-from engine.core.scene import Group, Kind, Mark, Roll, Scene
+from engine.core.scene import Group, Kind, Kit, Mark, Roll, Scene, Sign
+from engine.core.special_rules import FLIES
 from engine.core.state import State
 from engine.core.table import Shelter, best_cover
 from engine.core.units import Unit
@@ -55,5 +56,28 @@ def _group(state: State, unit: Unit, flagged: bool, shelters: list[Shelter]) -> 
         scoring=flagged,
         inside=unit.inside,
         joined=unit.joined,
+        kit=_kit(unit),
+        signs=_signs(state, unit),
         cover=best_cover(shelters, state.party_places(unit)) if shelters else None,
     )
+
+
+def _kit(unit: Unit) -> Kit:
+    profile = unit.models[0].profile
+    if not profile.armour:
+        return Kit(unit.has(FLIES))
+    guns = [(weapon.range, weapon.s) for weapon in profile.weapons if weapon.kind != "melee"]
+    best = sorted(guns, key=lambda gun: -gun[1])[:2]
+    return Kit(unit.has(FLIES), unit.capacity > 0, profile.armour[0], tuple(best))
+
+
+def _signs(state: State, unit: Unit) -> tuple[Sign, ...]:
+    """A unit's status speaks for the characters that have joined it."""
+    strays = state.pending.step.at_stake() if state.pending else ()
+    sign = state.units[unit.joined or unit.id].status.sign
+    signs: list[Sign] = [
+        "stray" if strays and model.key in strays else sign(model.number)
+        for model in unit.models
+        if model.place
+    ]
+    return tuple(signs) if any(signs) else ()

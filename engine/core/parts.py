@@ -6,11 +6,15 @@ its classes, so that a saved game can be read back.
 
 from typing import ClassVar
 
-from engine.core.scene import Figure
+from engine.core.scene import Figure, Sign
 
 
 class Part:
     __slots__ = ()
+
+    def at_stake(self) -> tuple[tuple[int, int], ...]:
+        """Of a pending decision's step: the keys of the models that the answer may kill."""
+        return ()
 
 
 class Ledger(Part):
@@ -29,6 +33,10 @@ class Status(Part):
     def conditions(self) -> tuple[str, ...]:
         """What an onlooker should know, a word or two each: `moved`, `fleeing`."""
         raise NotImplementedError
+
+    def sign(self, model: int) -> Sign:
+        """What a picture marks the model with that number as."""
+        return "fleeing" if self.is_fleeing() else ""
 
     def has_moved(self) -> bool:
         """In this turn."""

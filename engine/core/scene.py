@@ -104,6 +104,19 @@ class Piece(Struct, frozen=True, array_like=True):
     full_wounds: int = 1
 
 
+# What ails a model. A `stray` dies unless its split unit regroups.
+Sign = Literal["", "fleeing", "stumbled", "disarmed", "stray"]
+
+
+class Kit(Struct, frozen=True, omit_defaults=True):
+    """What sets a unit's models apart from others with the same figure."""
+
+    flies: bool = False
+    transport: bool = False
+    front: int = 0  # a vehicle's front armour
+    guns: tuple[tuple[float, int], ...] = ()  # the range and strength of its best two
+
+
 class Group(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A unit that is still in the game. Before deployment and in a transport it has no pieces."""
 
@@ -119,6 +132,8 @@ class Group(Struct, frozen=True, kw_only=True, omit_defaults=True):
     inside: int | None = None
     joined: int | None = None
     cover: int | None = None  # its cover save
+    kit: Kit = Kit()
+    signs: tuple[Sign, ...] = ()  # one for each piece, or none if all is well
 
     @property
     def title(self) -> str:
@@ -217,6 +232,16 @@ class Score(Struct, frozen=True):
         return self.west if side == "west" else self.east
 
 
+class Loss(Struct, frozen=True):
+    """The models that a unit lost between two Scenes."""
+
+    unit: int
+    side: Side
+    name: str
+    lost: int
+    left: int
+
+
 class Scene(Struct, frozen=True, kw_only=True, omit_defaults=True):
     title: str
     table: Table
@@ -237,6 +262,8 @@ class Scene(Struct, frozen=True, kw_only=True, omit_defaults=True):
     parapets: bool = False  # the bridges give cover
     asks: str = ""  # a pending decision in a few words, with `{}` for whoever must make it
     score: Score | None = None  # none in those that the first release stored
+    # Only where a turn is handed over. Its marks and losses are then those of the turn before.
+    losses: tuple[Loss, ...] | None = None
 
     @property
     def in_brief(self) -> str:

@@ -13,7 +13,7 @@ from engine.core.profiles import Profile, SquadType
 from engine.core.prose import count, inches, listed
 from engine.core.refusals import BadSetup, did_you_mean
 from engine.core.scenario import Scenario
-from engine.core.scene import Fallen
+from engine.core.scene import Fallen, Sign
 from engine.core.sides import Side
 from engine.core.special_rules import SCORING
 from engine.core.units import Model, Unit
@@ -50,6 +50,11 @@ class SquadStatus(Struct, Status, frozen=True, tag="SquadStatus", omit_defaults=
             f"{len(self.disarmed)} disarmed": bool(self.disarmed),
         }
         return tuple(word for word, holds in said.items() if holds)
+
+    def sign(self, model: int) -> Sign:
+        if model in self.disarmed:
+            return "disarmed"
+        return "stumbled" if self.stumbled or self.down else ""
 
     def has_moved(self) -> bool:
         return self.moved

@@ -3,9 +3,10 @@
 import random
 from functools import lru_cache
 
+from engine.core.scene import Sign
 from render.paint.canvas import Depiction, Sprite
 from render.paint.lettering import lettering
-from render.paint.palette import FLAME, GOLD, INK, PEWTER, RED, SLATE, WHITE, Colour
+from render.paint.palette import FLAME, GOLD, INK, PEWTER, RED, SLATE, VIOLET, WHITE, Colour
 from render.paint.sketch import Sketch, arc, mirrored, star
 
 RAGGED = (1, 0.5, 0.78, 0.46, 0.94, 0.55, 0.7, 0.42)
@@ -62,6 +63,27 @@ def badge(sign: str, colour: Colour, ink: Colour = INK) -> Sprite:
     )
     pin.indices.paste(words.indices, ((46 - words.width) // 2, 4), words.mask)
     return pin
+
+
+@lru_cache(maxsize=32)
+def sign(state: Sign, across: int) -> Sprite:
+    """What ails a model. Each has a shape of its own, since colour alone would not tell them."""
+    sketch = Sketch(across + 6, across + 6, across / 2, outline=4 / across)
+    match state:
+        case "fleeing":  # a white flag
+            sketch.line([(-0.6, 1), (-0.6, -0.9)], VIOLET, 0.2)
+            sketch.shape([(-0.5, -0.95), (1, -0.8), (0.65, -0.35), (1, 0.15), (-0.5, 0.1)], WHITE)
+        case "stumbled":  # an arrow to the ground
+            sketch.shape(mirrored([(0.35, -0.95), (0.35, -0.1), (0.95, -0.1), (0, 1)]), VIOLET)
+        case "disarmed":  # barred
+            sketch.disc((0, 0), 0.95, VIOLET)
+            sketch.disc((0, 0), 0.62, INK, edged=False)
+            sketch.line([(-0.5, 0.5), (0.5, -0.5)], VIOLET, 0.3, edged=False)
+        case "stray":  # a warning triangle
+            sketch.shape([(0, -1), (1.05, 0.85), (-1.05, 0.85)], RED)
+            sketch.line([(0, -0.35), (0, 0.2)], WHITE, 0.26, edged=False)
+            sketch.disc((0, 0.58), 0.14, WHITE, edged=False)
+    return sketch.sprite(Depiction("effect", f"sign {state}", across))
 
 
 @lru_cache(maxsize=4)

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 
-from engine.core.scene import Figure
+from engine.core.scene import Figure, Kit
 from render.art.livery import Livery
 from render.paint.palette import FLAME, GOLD, INK, PEWTER, RED, SLATE, STEEL, WHITE
 from render.paint.sketch import Sketch, arc, mirrored, star
+
+PLATED = 14  # the front armour from which a tank is drawn with a blade
 
 
 def _minifig(sketch: Sketch, livery: Livery, x: float) -> None:
@@ -130,7 +132,15 @@ ON_FOOT: dict[Figure, Callable[[Sketch, Livery], None]] = {
 }
 
 
-def _tank(sketch: Sketch, livery: Livery) -> None:
+def wings(sketch: Sketch, livery: Livery) -> None:
+    """They reach past the base, so that a flier's shape tells it however small it is drawn."""
+    feathers = [(0.3, -0.5), (1, -1.15), (1.62, -1.2), (1.36, -0.74), (1.56, -0.6), (1.24, -0.22)]
+    for side in (-1, 1):
+        wing = [*feathers, (1.36, -0.04), (0.5, 0.4)]
+        sketch.shape([(x * side, y) for x, y in wing], livery.rim)
+
+
+def _tank(sketch: Sketch, livery: Livery, kit: Kit) -> None:
     for y in (-0.62, 0.34):
         sketch.block((-0.78, y, 0.78, y + 0.28), SLATE, 0.09)
         for link in range(11):
@@ -143,25 +153,41 @@ def _tank(sketch: Sketch, livery: Livery) -> None:
         nose = [(0.6, -0.43), (0.82, -0.22), (0.82, 0.22), (0.6, 0.43)]
         sketch.shape([(-0.74, 0.43), (-0.74, -0.43), *nose], livery.shade)
         sketch.block((-0.69, -0.38, 0.56, 0.38), livery.base, edged=False)
+    if kit.front >= PLATED:
+        sketch.shape([(0.7, -0.66), (0.86, -0.6), (0.98, 0), (0.86, 0.6), (0.7, 0.66)], STEEL)
+    if kit.transport:  # an open bay in place of a turret
+        sketch.block((-0.6, -0.3, 0.34, 0.3), INK, 0.06)
+        for y, _ in zip((-0.14, 0.14), kit.guns, strict=False):
+            sketch.line([(0.5, y), (0.92, y)], PEWTER, 0.1)
+        return
     for x in (-0.61, -0.54, -0.47):
         sketch.line([(x, -0.2), (x, 0.2)], INK, 0.03, edged=False)
-    for y in (-0.24, 0.24):
-        sketch.disc((0.65, y), 0.04, GOLD)
-    sketch.block((0.1, -0.055, 0.98, 0.055), livery.rim)
-    sketch.block((0.88, -0.085, 1.04, 0.085), livery.shade, 0.02)
-    sketch.block((0.14, -0.12, 0.36, 0.12), livery.shade, 0.03)
+    guns = _guns(kit)
+    for y, (reach, strength) in zip((-0.13, 0.16) if guns[1:] else (0,), guns, strict=False):
+        bore, muzzle = 0.035 + 0.017 * min(max(strength - 5, 0), 5), _muzzle(reach)
+        sketch.block((0.1, y - bore, muzzle, y + bore), livery.rim)
+        sketch.block((muzzle - 0.14, y - bore - 0.03, muzzle, y + bore + 0.03), livery.shade, 0.02)
     rounding = 0.3 if livery.round else 0.04
     sketch.block((-0.36, -0.3, 0.24, 0.3), livery.rim, rounding)
     sketch.block((-0.32, -0.26, 0.2, 0.26), livery.base, rounding * 0.85, edged=False)
     sketch.block((-0.23, -0.15, -0.01, 0.07), livery.shade, rounding * 0.36)
 
 
-def _walker(sketch: Sketch, livery: Livery) -> None:
+def _guns(kit: Kit) -> tuple[tuple[float, int], ...]:
+    """A wreck, and a vehicle in a Scene of the first release, are drawn with an ordinary gun."""
+    return kit.guns if kit.front else ((48, 6),)
+
+
+def _muzzle(reach: float) -> float:
+    return 0.42 + 0.62 * min(max(reach - 12, 0) / 36, 1)
+
+
+def _walker(sketch: Sketch, livery: Livery, kit: Kit) -> None:
     for side in (-1, 1):
         sketch.line([(-0.1, 0.2 * side), (-0.58, 0.4 * side)], PEWTER, 0.2)
         sketch.block((-0.8, 0.4 * side - 0.14, -0.5, 0.4 * side + 0.14), SLATE, 0.05)
-    for y in (-0.64, -0.48):
-        sketch.line([(0.1, y), (0.98, y)], STEEL, 0.09)
+    for y, (reach, _) in zip((-0.64, -0.48), _guns(kit) * 2, strict=False):
+        sketch.line([(0.1, y), (_muzzle(reach), y)], STEEL, 0.09)
     sketch.line([(0.1, 0.56), (0.5, 0.56)], PEWTER, 0.18)
     for side in (-1, 1):
         claw = [(0.48, 0.56), (0.68, 0.56 + 0.19 * side), (0.92, 0.56 + 0.08 * side)]
@@ -174,4 +200,4 @@ def _walker(sketch: Sketch, livery: Livery) -> None:
         sketch.disc((-0.24, y), 0.07, SLATE)
 
 
-VEHICLES: dict[Figure, Callable[[Sketch, Livery], None]] = {"tank": _tank, "walker": _walker}
+VEHICLES: dict[Figure, Callable[[Sketch, Livery, Kit], None]] = {"tank": _tank, "walker": _walker}

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from engine.core.scene import Kind
+from engine.core.scene import Group, Kind
 from engine.core.sides import Side
 from render.paint import palette as p
 from render.paint.lettering import Plate
@@ -19,7 +19,7 @@ class Livery(NamedTuple):
     shade: p.Colour  # a darker base colour
     ground: p.Ramp
     plate: Plate
-    quiet_plate: Plate  # for a bystander
+    tints: tuple[p.Colour, ...]  # of its units
     round: bool
 
     def footprint(self, radius: float) -> list[tuple[float, float]]:
@@ -37,7 +37,7 @@ LIVERIES: dict[Side, Livery] = {
         shade=p.TAN,
         ground=p.WEST_GROUND,
         plate=Plate(p.IVORY, p.INK, None, 20),
-        quiet_plate=Plate(p.NIGHT, p.IVORY, p.TAN, 20),
+        tints=p.WARM,
         round=True,
     ),
     "east": Livery(
@@ -48,10 +48,27 @@ LIVERIES: dict[Side, Livery] = {
         shade=p.NAVY,
         ground=p.EAST_GROUND,
         plate=Plate(p.BLUE, p.WHITE, p.SKY, 4),
-        quiet_plate=Plate(p.NIGHT, p.SKY, p.BLUE, 4),
+        tints=p.COOL,
         round=False,
     ),
 }
+
+
+def tint_of(group: Group) -> p.Colour:
+    """It goes by the unit's number, so it never changes. A character has that of its host."""
+    tints = LIVERIES[group.side].tints
+    return tints[(group.joined or group.id) % len(tints)]
+
+
+def plate_of(group: Group, *, quiet: bool = False) -> Plate:
+    """A unit's label has its tint and its side's shape. A bystander's is quiet."""
+    red, green, blue = tint = tint_of(group)
+    rounding = LIVERIES[group.side].plate.rounding
+    if quiet:
+        return Plate(p.NIGHT, p.WHITE, tint, rounding)
+    light = 2 * red + 7 * green + blue > 1200
+    return Plate(tint, p.INK, None, rounding) if light else Plate(tint, p.WHITE, p.WHITE, rounding)
+
 
 MOVING, SHOOTING, FIGHTING, MISHAP = p.MINT, p.GOLD, p.FLAME, p.VIOLET
 

@@ -2,9 +2,9 @@
 
 from functools import lru_cache
 
-from engine.core.scene import Figure
+from engine.core.scene import Figure, Kit
 from engine.core.sides import Side
-from render.art.figures import ON_FOOT, VEHICLES
+from render.art.figures import ON_FOOT, VEHICLES, wings
 from render.art.livery import LIVERIES, Livery
 from render.paint.canvas import Depiction, Pixel, Sprite
 from render.paint.palette import GOLD, INK, RED, SLATE, WHITE, Colour, mix, wash
@@ -14,21 +14,29 @@ from render.paint.sketch import Sketch, arc
 SMALLEST_FIGURE = 19
 FACINGS = 24
 DIMMING = 0.36
+PLAIN = Kit()
+WINGSPAN = 1.7
 
 
-def model(figure: Figure, side: Side, across: int, facing: float, *, dim: bool = False) -> Sprite:
+def model(
+    figure: Figure, side: Side, across: int, facing: float, kit: Kit = PLAIN, *, dim: bool = False
+) -> Sprite:
     """A model on a base so many pixels across. A bystander is dim."""
     if figure in VEHICLES:
-        return _vehicle(figure, side, across, round(facing * FACINGS / 360) % FACINGS, dim)
+        return _vehicle(figure, side, across, round(facing * FACINGS / 360) % FACINGS, kit, dim)
     looks_west = facing % 360 > 180 if facing % 180 else side == "east"
-    return _on_foot(figure, side, across, looks_west, dim)
+    return _on_foot(figure, side, across, looks_west, kit.flies, dim)
 
 
 @lru_cache(maxsize=256)
-def _on_foot(figure: Figure, side: Side, across: int, looks_west: bool, dim: bool) -> Sprite:
+def _on_foot(
+    figure: Figure, side: Side, across: int, looks_west: bool, flies: bool, dim: bool
+) -> Sprite:
     if dim:
-        return _dimmed(_on_foot(figure, side, across, looks_west, False))
-    livery, sketch = LIVERIES[side], _sheet(across, 1.26)
+        return _dimmed(_on_foot(figure, side, across, looks_west, flies, False))
+    livery, sketch = LIVERIES[side], _sheet(across, WINGSPAN if flies else 1.26)
+    if flies:
+        wings(sketch, livery)
     _base(sketch, livery, across, GOLD if figure == "character" else livery.rim)
     if across >= SMALLEST_FIGURE:
         # A small figure leaves more of its base bare, since that is what tells its side.
@@ -38,27 +46,55 @@ def _on_foot(figure: Figure, side: Side, across: int, looks_west: bool, dim: boo
 
 
 @lru_cache(maxsize=96)
-def _vehicle(figure: Figure, side: Side, across: int, facing: int, dim: bool) -> Sprite:
+def _vehicle(figure: Figure, side: Side, across: int, facing: int, kit: Kit, dim: bool) -> Sprite:
     """Only one quarter of the facings are drawn, since turning a sprite is far quicker."""
     quarters, rest = divmod(facing, FACINGS // 4)
-    indices, mask, subject = _hull(figure, side, across, rest)
+    indices, mask, subject = _hull(figure, side, across, rest, kit)
     sprite = Sprite(indices.rotate(-90 * quarters), mask.rotate(-90 * quarters), subject)
     return _dimmed(sprite) if dim else sprite
 
 
 @lru_cache(maxsize=160)
-def _hull(figure: Figure, side: Side, across: int, facing: int) -> Sprite:
-    livery, sketch = LIVERIES[side], _sheet(across, 1.1 if figure == "tank" else 1.26)
-    if figure == "tank":
-        # Distances are measured to the base, so a hull that is not round shows it as a ring.
-        for dash in range(0, 360, 15):
-            sketch.pose(turn=dash)
-            sketch.line([(0.98, -0.05), (0.98, 0.05)], livery.trim, 4 / across, edged=False)
-    else:
+def _hull(figure: Figure, side: Side, across: int, facing: int, kit: Kit) -> Sprite:
+    margin = WINGSPAN if kit.flies else 1.1 if figure == "tank" else 1.26
+    livery, sketch = LIVERIES[side], _sheet(across, margin)
+    if kit.flies:
+        sketch.pose(turn=facing * 360 / FACINGS, size=0.8)
+        wings(sketch, livery)
+        sketch.pose()
+    if figure != "tank":
         _base(sketch, livery, across, livery.rim)
     sketch.pose(turn=facing * 360 / FACINGS - 90)
-    VEHICLES[figure](sketch, livery)
+    VEHICLES[figure](sketch, livery, kit)
     return sketch.sprite(Depiction("model", f"{side} {figure}", across))
+
+
+def outline_width(across: int) -> int:
+    return min(4 + across // 16, 7)
+
+
+@lru_cache(maxsize=192)
+def outline(figure: Figure, side: Side, across: int, tint: Colour) -> Sprite:
+    """A band of a unit's tint to go round a base. A tank's is the ring that shows its base."""
+    band, pixel = outline_width(across), 2 / across
+    sketch = _sheet(across, 1 + (band + 3) * pixel)
+    if figure == "tank":
+        for colour, width in ((INK, band + 3), (tint, band)):
+            sketch.line(arc((0, 0), 1, steps=40), colour, width * pixel, edged=False)
+    else:
+        for colour, width in ((INK, band + 1.5), (tint, band)):
+            sketch.shape(LIVERIES[side].footprint(1 + width * pixel), colour, edged=False)
+    return sketch.sprite(Depiction("effect", f"outline {tint}", across))
+
+
+@lru_cache(maxsize=32)
+def load(side: Side, across: int, tint: Colour) -> Sprite:
+    """The passengers in a transport's bay, in their own tint."""
+    sketch = _sheet(across, 0.6)
+    for place in arc((0, 0), 0.19, 45, 315, 3):
+        sketch.disc(place, 0.15, tint)
+        sketch.disc(place, 0.07, LIVERIES[side].base, edged=False)
+    return sketch.sprite(Depiction("effect", "load", across))
 
 
 @lru_cache(maxsize=64)
@@ -93,7 +129,7 @@ def fallen(figure: Figure, side: Side, across: int) -> Sprite:
     )
     if figure in VEHICLES:
         sketch.pose(turn=20)
-        VEHICLES[figure](sketch, dark)
+        VEHICLES[figure](sketch, dark, PLAIN)
         sketch.pose()
     else:
         _base(sketch, dark, across, dark.rim)

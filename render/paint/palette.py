@@ -32,6 +32,22 @@ FLAME: Colour = (255, 138, 36)
 RED: Colour = (228, 44, 56)
 VIOLET: Colour = (204, 164, 255)
 
+# The units' tints: warm for west and cool for east. All stay apart for the colour-blind.
+WARM: tuple[Colour, ...] = (
+    (150, 62, 34),
+    (255, 204, 40),
+    (236, 156, 180),
+    (226, 116, 20),
+    (252, 240, 200),
+)
+COOL: tuple[Colour, ...] = (
+    (84, 52, 226),
+    (150, 250, 246),
+    (176, 112, 244),
+    (40, 150, 160),
+    (160, 190, 255),
+)
+
 _colours: list[Colour] = []
 
 
@@ -62,7 +78,7 @@ def _ramp(steps: int, *stops: Colour) -> Ramp:
 STONE = _ramp(7, (20, 20, 24), (66, 67, 75), (128, 124, 124))
 MEADOW = _ramp(7, (14, 26, 18), (46, 76, 50), (98, 132, 88))
 WEST_GROUND = _ramp(7, (26, 22, 14), (78, 68, 48), (138, 122, 90))
-EAST_GROUND = _ramp(7, (12, 16, 28), (36, 50, 78), (80, 100, 138))
+EAST_GROUND = _ramp(7, (8, 10, 18), (28, 34, 52), (70, 82, 112))
 MAGMA = _ramp(5, (22, 8, 10), (74, 14, 14), (176, 36, 12), (250, 112, 20), (255, 216, 96))
 _GROUNDS = (STONE, MEADOW, WEST_GROUND, EAST_GROUND, MAGMA)
 
@@ -81,6 +97,7 @@ _ramp(5, (60, 36, 26), (140, 84, 48), FLAME)
 _ramp(6, (56, 24, 30), (124, 52, 58), RED)
 _ramp(4, (236, 88, 96), (250, 208, 208))
 _ramp(5, (44, 36, 60), (116, 96, 150), VIOLET)
+_colours.extend(WARM + COOL)
 
 PALETTE = bytes(channel for colour in _colours for channel in colour)
 _SWATCH = Image.new("P", (1, 1))
@@ -103,7 +120,7 @@ def index(colour: Colour) -> int:
     return _indices([colour])[0]
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=96)
 def blend(under: Colour, over: Colour, start: int = 0) -> bytes:
     """A table from coverage to colour: `under` up to `start`, and `over` at 255."""
     return _indices([mix(under, over, max(n - start, 0) / (255 - start)) for n in range(256)])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from engine.core.scene import Group, Scene
 from engine.core.sides import SIDES
 from render.art.effects import flag
-from render.art.livery import LIVERIES, LOOKS
+from render.art.livery import LOOKS, plate_of
 from render.paint.canvas import Box, Canvas, Sprite
 from render.paint.lettering import SMALL, Plate, lettering, plate, shortened, width_of, wrapped
 from render.paint.palette import STEEL
@@ -80,7 +80,7 @@ def _shape(scene: Scene) -> tuple[int, int]:
 
 
 def _entry(canvas: Canvas, group: Group, left: int, right: int, middle: float) -> None:
-    canvas.centre(plate(str(group.id), LIVERIES[group.side].plate), (left + 26, middle))
+    canvas.centre(plate(str(group.id), plate_of(group)), (left + 26, middle))
     if group.inside is not None:
         right = canvas.end(lettering(f"in {group.inside}", SMALL, STEEL), right, middle).left - 4
     elif group.size > 1:

@@ -5,12 +5,13 @@ from engine.core.sides import SIDES, Side
 from render.art.livery import LIVERIES
 from render.art.models import model
 from render.paint.canvas import Box, Canvas
-from render.paint.lettering import SMALL, Plate, blank_plate, lettering, shortened, width_of
+from render.paint.lettering import SMALL, Plate, blank_plate, lettering, plate, shortened, width_of
 from render.paint.palette import GOLD, MINT, SLATE, STEEL, VIOLET, WHITE
 from render.words import Names, awaited
 
 WIDE_HEIGHT = 168
 BANNER = 54
+LONGEST_FIGURE = 270
 
 
 def draw_status(canvas: Canvas, box: Box, scene: Scene, names: Names) -> None:
@@ -53,13 +54,24 @@ def _player(
     canvas: Canvas, left: int, right: int, middle: int, scene: Scene, names: Names, side: Side
 ) -> None:
     canvas.centre(model(scene.emblem, side, 37, 0), (left + 20, middle))
-    right = canvas.end(lettering(f"{scene.left(side)} left", SMALL, STEEL), right, middle).left - 12
+    right = _score(canvas, right, middle, scene, side)
     playing = side == scene.side and not scene.winner
     room = right - left - 50 - 40 * playing
     name = names.fitted(lambda whole: shortened(whole, 38, room)).of(side)
     end = canvas.start(lettering(name, 38, WHITE if playing else STEEL), left + 50, middle).right
     if playing:
         canvas.start(lettering("←", 38, MINT), end + 6, middle)
+
+
+def _score(canvas: Canvas, right: int, middle: int, scene: Scene, side: Side) -> int:
+    """Draw a side's score, and return the right end of the room that is left."""
+    score = scene.score
+    if figure := score.figure(side) if score else f"{scene.left(side)} left":
+        figure = shortened(figure, SMALL, LONGEST_FIGURE)
+        right = canvas.end(lettering(figure), right, middle).left - 10
+    if score and score.leader == side and not scene.winner:
+        right = canvas.end(plate("LEADS", Plate(GOLD)), right, middle).left - 8
+    return right
 
 
 def _banner(canvas: Canvas, box: Box, scene: Scene, names: Names) -> None:

@@ -7,7 +7,7 @@ from PIL import Image
 
 from engine.core.scene import Blow, Group, Piece, Reach, Scene, Trail
 from engine.core.sides import Side
-from render.art.livery import LIVERIES, MOVING, SHOOTING
+from render.art.livery import MOVING, SHOOTING, plate_of
 from render.art.models import model
 from render.paint.canvas import Box, Canvas, Depiction, Sprite, bounds
 from render.paint.lettering import PLATE_HEIGHT, plate
@@ -81,7 +81,7 @@ def _numbers(canvas: Canvas, units: Sequence[tuple[Group, Box]], frames: Sequenc
     for group, ground in units:
         if group.joined is not None:
             continue
-        number = plate(str(group.id), LIVERIES[group.side].plate)
+        number = plate(str(group.id), plate_of(group))
         box = Box.around(inside.nearest(ground.centre), number.width, number.height)
         if not any(map(box.overlaps, taken)):
             taken.append(canvas.put(number, box.left, box.top))

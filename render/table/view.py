@@ -11,22 +11,16 @@ from engine.core.scene import (
     Fallen,
     Flight,
     Fumble,
-    Group,
-    Piece,
     Reach,
     Scene,
     Spotlight,
     Trail,
 )
-from engine.core.sides import Side
 from engine.core.table import SQUARE, Table
 from render.action import involved
-from render.art.effects import wounds
-from render.art.livery import LIVERIES
-from render.art.models import halo, model
 from render.paint.canvas import Box, Canvas
-from render.paint.lettering import SMALL, Plate, lettering, plate, shortened
-from render.paint.palette import GOLD, INK, MINT, RED, SLATE, WHITE, Colour
+from render.paint.lettering import SMALL, Plate, lettering, plate
+from render.paint.palette import GOLD, INK, SLATE, WHITE
 from render.table.areas import draw_burst, draw_cone, draw_reaches, draw_spotlight
 from render.table.camera import RULER, Camera
 from render.table.combat import draw_aim, draw_blows, draw_fallen, draw_fumble
@@ -34,27 +28,23 @@ from render.table.labels import Label, draw_labels
 from render.table.movement import draw_flight, draw_trail
 from render.table.stage import Stage
 from render.table.terrain import draw_terrain
-
-# Below this many pixels to the inch a name is wider than a unit, and its number must do.
-NAMED_FROM = 20
-LONGEST_NAME = 250
-# When more units than this move at once, their glows would run together and hide the arrows.
-MOST_GLOWING = 3
+from render.table.units import draw_models, draw_outlines, label_of
 
 
 def view(scene: Scene, camera: Camera) -> Canvas:
     stage = Stage(scene, camera)
     draw_terrain(stage.canvas, camera, scene)
     _draw_marks(stage)
-    stage.under.lay(stage.canvas)
-    cast = {group.id for group in involved(scene)}
+    cast = set() if scene.losses is not None else {group.id for group in involved(scene)}
     # In a crowd the event must stand out, but a look at the board is for seeing everyone.
     eventful = cast and scene.kind != "board"
     bystanders = {group.id for group in scene.groups if eventful and group.id not in cast}
-    units = _draw_models(stage, cast, bystanders)
+    draw_outlines(stage, bystanders)
+    stage.under.lay(stage.canvas)
+    units = draw_models(stage, cast, bystanders)
     stage.over.lay(stage.canvas)
     labels = {
-        group.id: _label(stage, group, bases, group.id in bystanders) for group, bases in units
+        group.id: label_of(stage, group, bases, group.id in bystanders) for group, bases in units
     }
     leads = [labels.pop(unit) for unit in sorted(cast) if unit in labels]
     draw_labels(
@@ -84,70 +74,6 @@ def _draw_marks(stage: Stage) -> None:
             case Spotlight():
                 draw_spotlight(stage, mark)
     draw_fallen(stage, [mark for mark in marks if isinstance(mark, Fallen)])
-
-
-def _draw_models(
-    stage: Stage, cast: set[int], bystanders: set[int]
-) -> list[tuple[Group, list[Box]]]:
-    """Draw the models in view, and return each unit that can be seen, with its bases."""
-    camera, canvas, glows = stage.camera, stage.canvas, _glows(stage.scene)
-    standing = _in_view(stage)
-    for base, piece, group in standing:
-        if colour := glows.get(group.id) or glows.get(group.joined):
-            canvas.centre(halo(piece.figure, group.side, base.width, colour), base.centre)
-    bases: dict[int, list[Box]] = {group.id: [] for group in stage.scene.groups}
-    for base, piece, group in standing:
-        dim = group.id in bystanders
-        canvas.centre(
-            model(piece.figure, group.side, base.width, group.facing, dim=dim), base.centre
-        )
-        if piece.wounds < piece.full_wounds and camera.scale >= NAMED_FROM:
-            bar = wounds(piece.wounds, piece.full_wounds, base.width)
-            stage.effect(bar, (base.centre[0], base.bottom - 2))
-        (stage.ground.bar if group.id in cast else stage.ground.crowd)(base)
-        bases[group.id].append(base)
-    units = [(group, stage.seen(bases[group.id])) for group in stage.scene.groups]
-    return [(group, boxes) for group, boxes in units if boxes]
-
-
-def _in_view(stage: Stage) -> list[tuple[Box, Piece, Group]]:
-    """From north to south, so that a figure's head overlaps the base behind it."""
-    west, north, east, south = stage.camera.sees
-    standing = []
-    for group in stage.scene.groups:
-        for piece in group.pieces:
-            (x, y), reach = piece.at, piece.base * 0.6
-            if west - reach < x < east + reach and north - reach < y < south + reach:
-                standing.append((stage.base(piece), piece, group))
-    return sorted(standing, key=lambda entry: entry[1].at.y)
-
-
-def _glows(scene: Scene) -> dict[object, Colour]:
-    """Green under a unit that acts, and red under an enemy that it acts on."""
-    sides: dict[object, Side] = {group.id: group.side for group in scene.groups}
-    aims = [mark for mark in scene.marks if isinstance(mark, Aim)]
-    actors = {mark.unit for mark in scene.marks if isinstance(mark, Aim | Trail | Reach)}
-    if not aims and len(actors) > MOST_GLOWING:
-        return {}
-    glows: dict[object, Colour] = dict.fromkeys(actors, MINT)
-    for aim in aims:
-        if sides.get(aim.target) == sides.get(aim.unit):
-            glows[aim.target] = MINT
-        # Where both sides strike, it is the side whose turn it is that acts.
-        elif aim.target not in actors or sides.get(aim.target) != scene.side:
-            glows[aim.target] = RED
-    glows.pop(None, None)
-    return glows
-
-
-def _label(stage: Stage, group: Group, bases: list[Box], bystander: bool) -> Label:
-    livery = LIVERIES[group.side]
-    wordings = [str(group.id)]
-    if stage.camera.scale >= NAMED_FROM:
-        wordings.insert(0, shortened(f"{group.id} {group.name}", SMALL, LONGEST_NAME))
-    style = livery.quiet_plate if bystander else livery.plate
-    plates = [plate(words, style) for words in wordings]
-    return Label(plates, bases, style.rim if bystander else style.fill, needed=not bystander)
 
 
 def _signposts(stage: Stage) -> list[Label]:

@@ -1,5 +1,6 @@
 """Scenes made by hand, and questions to ask of their pictures."""
 
+import re
 from functools import lru_cache
 
 from engine.core.geometry import Point, Rect
@@ -57,6 +58,11 @@ def shown(of, role, names=NAMES):
 
 def named(of, role, names=NAMES):
     return [name for name, _ in shown(of, role, names)]
+
+
+def numbered(labels):
+    """The units that some labels are of."""
+    return {int(found[1]) for label in labels if (found := re.search(r"(?:^|#)(\d+)", label))}
 
 
 def pixels(of, names=NAMES):

@@ -9,9 +9,9 @@ from engine.core.scene import Aim, Fallen, Trail
 from render.action import involved
 from render.paint.canvas import Box
 from render.picture import draw
-from render.table.view import MOST_GLOWING
+from render.table.units import MOST_GLOWING
 from render.words import alt_text
-from tests.render.scenes import NAMES
+from tests.render.scenes import NAMES, numbered
 
 PHONE = 400
 
@@ -61,8 +61,8 @@ def test_no_label_covers_the_action(pictures):
 def test_each_unit_in_the_event_is_labelled_and_all_its_models_are_shown(pictures):
     for scene, _, shown in pictures:
         cast = [group for group in involved(scene) if group.pieces]
-        numbers = {label.name.split()[0] for label, _ in of_role(shown, "label")}
-        assert {str(group.id) for group in cast} <= numbers, scene.headline
+        numbers = numbered(label.name for label, _ in of_role(shown, "label"))
+        assert {group.id for group in cast} <= numbers, scene.headline
         if sum(isinstance(mark, Trail) for mark in scene.marks) <= MOST_GLOWING:
             halos = sum(subject.name == "halo" for subject, _ in shown)
             assert halos >= sum(len(group.pieces) for group in cast), scene.headline

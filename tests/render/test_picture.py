@@ -17,7 +17,7 @@ from engine.core.scene import Aim, Blow, Burst, Cone, Flight, Reach, Spotlight, 
 from engine.core.table import Table
 from render.paint.palette import PALETTE
 from render.picture import picture
-from tests.render.scenes import BLOCKADE, NAMES, named, roll, scene, unit
+from tests.render.scenes import BLOCKADE, NAMES, named, numbered, roll, scene, unit
 
 SHOT = scene(
     unit(1, 38, 14),
@@ -44,7 +44,7 @@ def python(code):
 
 def test_a_picture_says_whose_turn_it_is_and_what_happened():
     assert {"Turn 2", "Mara's turn", "Mara fires", "no harm"} <= set(named(SHOT, "text"))
-    assert {"FIRE", "1 Rifles", "21 Rifles"} <= set(named(SHOT, "label"))
+    assert {"FIRE", "Rifles #1", "Rifles #21"} <= set(named(SHOT, "label"))
 
 
 @pytest.mark.parametrize(("units", "listed", "rest"), [(20, 20, []), (23, 19, ["+4 more"])])
@@ -98,7 +98,7 @@ def test_a_table_of_any_shape_and_all_lava_fits_the_size_limit(width, depth, mar
     png = picture(far, NAMES)
     assert len(png) <= 250_000
     assert Image.open(BytesIO(png)).width == 1200
-    assert {"1", "21"} <= {label.split()[0] for label in named(far, "label")}
+    assert {1, 21} <= numbered(named(far, "label"))
 
 
 def test_marks_with_no_length_no_unit_or_off_the_table_are_harmless():

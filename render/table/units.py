@@ -1,0 +1,151 @@
+"""The units on the table: each one's tinted outline, its models, their signs and its label."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+
+from engine.core.geometry import Point
+from engine.core.prose import unit_title
+from engine.core.scene import Aim, Group, Piece, Reach, Scene, Trail
+from engine.core.sides import Side
+from render.art.effects import sign, wounds
+from render.art.livery import plate_of, tint_of
+from render.art.models import halo, load, model, outline, outline_width
+from render.paint.canvas import Box
+from render.paint.lettering import SMALL, plate, shortened
+from render.paint.palette import INK, MINT, RED, Colour, index, mix
+from render.table.labels import Label
+from render.table.stage import Stage
+
+# Below this many pixels to the inch a name is wider than a unit, and its number must do.
+NAMED_FROM = 20
+LONGEST_NAME = 220
+# When more units than this move at once, their glows would run together and hide the arrows.
+MOST_GLOWING = 3
+LONGEST_LINK = 4  # inches between bases; a longer one would cut across other units
+DIMMING = 0.3
+
+
+def draw_outlines(stage: Stage, bystanders: set[int]) -> None:
+    """A band of each unit's tint round its bases and between them, which makes it one shape."""
+    camera, canvas = stage.camera, stage.canvas
+    west, north, east, south = camera.sees.grown(LONGEST_LINK)
+    parties: dict[int, list[Group]] = {}
+    for group in stage.scene.groups:
+        if any(west < at.x < east and north < at.y < south for at in (p.at for p in group.pieces)):
+            parties.setdefault(group.joined or group.id, []).append(group)
+    for number, party in parties.items():
+        side, pieces = party[0].side, tuple(piece for group in party for piece in group.pieces)
+        tint = tint_of(party[0])
+        tint = mix(tint, INK, DIMMING) if number in bystanders else tint
+        links = [(camera.pixel(one), camera.pixel(another)) for one, another in _links(pieces)]
+        width = camera.span(0.3) + outline_width(camera.span(1))
+        for link in links:
+            canvas.pen.line(link, index(INK), width + 4)
+        for piece in pieces:
+            ring = outline(piece.figure, side, camera.span(piece.base), tint)
+            canvas.centre(ring, camera.pixel(piece.at))
+        for link in links:
+            canvas.pen.line(link, index(tint), width)
+
+
+@lru_cache(maxsize=128)
+def _links(pieces: tuple[Piece, ...]) -> list[tuple[Point, Point]]:
+    """The shortest lines that join all the models, by Prim's method."""
+    last, links = pieces[0], []
+    nearest = dict.fromkeys(pieces[1:], (math.inf, last.at))
+    while nearest:
+        for piece, best in nearest.items():
+            gap = math.dist(piece.at, last.at) - (piece.base + last.base) / 2
+            nearest[piece] = min(best, (gap, last.at))
+        last = min(nearest, key=nearest.__getitem__)
+        gap, start = nearest.pop(last)
+        links += [(start, last.at)] if gap <= LONGEST_LINK else []
+    return links
+
+
+def draw_models(
+    stage: Stage, cast: set[int], bystanders: set[int]
+) -> list[tuple[Group, list[Box]]]:
+    """Draw the models in view, and return each unit that can be seen, with its bases."""
+    scene, camera, canvas = stage.scene, stage.camera, stage.canvas
+    glows, standing = _glows(scene) if cast else {}, _in_view(stage)
+    for base, piece, group in standing:
+        if colour := glows.get(group.id) or glows.get(group.joined):
+            canvas.centre(halo(piece.figure, group.side, base.width, colour), base.centre)
+    bases: dict[int, list[Box]] = {group.id: [] for group in scene.groups}
+    for base, piece, group in standing:
+        dim = group.id in bystanders
+        sprite = model(piece.figure, group.side, base.width, group.facing, group.kit, dim=dim)
+        canvas.centre(sprite, base.centre)
+        if group.kit.transport:
+            for aboard in _passengers(scene, group):
+                canvas.centre(load(aboard.side, base.width, tint_of(aboard)), base.centre)
+        if piece.wounds < piece.full_wounds and camera.scale >= NAMED_FROM:
+            bar = wounds(piece.wounds, piece.full_wounds, base.width)
+            stage.effect(bar, (base.centre[0], base.bottom - 2))
+        (stage.ground.bar if group.id in cast else stage.ground.crowd)(base)
+        bases[group.id].append(base)
+    units = [(group, seen) for group in scene.groups if (seen := stage.seen(bases[group.id]))]
+    for group, _ in units:
+        for piece, state in zip(group.pieces, group.signs, strict=False):
+            if state:
+                base, size = stage.base(piece), min(max(camera.span(0.7), 20), 40)
+                stage.effect(sign(state, size), (base.right - size / 4, base.top + size / 4))
+    return units
+
+
+def label_of(stage: Stage, group: Group, bases: list[Box], bystander: bool) -> Label:
+    """Its name and number, its load and what ails it; or as much of that as there is room for."""
+    aboard = "".join(f"+{each.id}" for each in _passengers(stage.scene, group))
+    ailments = "".join(f" · {words}" for words in _ailments(group))
+    wordings = [f"{group.id}{aboard}{ailments}", f"{group.id}{aboard}", str(group.id)]
+    if stage.camera.scale >= NAMED_FROM:
+        title = unit_title(group.id, shortened(group.name, SMALL, LONGEST_NAME))
+        wordings.insert(0, f"{title}{aboard.replace('+', ' + #')}{ailments}")
+    plates = [plate(words, plate_of(group, quiet=bystander)) for words in dict.fromkeys(wordings)]
+    return Label(plates, bases, tint_of(group), needed=not bystander)
+
+
+def _ailments(group: Group) -> list[str]:
+    tally = Counter(filter(None, group.signs))
+    words = {"stray": "cut off"}
+    return [
+        f"{'' if times == len(group.pieces) else f'{times} '}{words.get(state, state)}"
+        for state, times in tally.items()
+    ]
+
+
+def _passengers(scene: Scene, transport: Group) -> Sequence[Group]:
+    return [g for g in scene.groups if g.inside == transport.id and g.joined is None]
+
+
+def _in_view(stage: Stage) -> list[tuple[Box, Piece, Group]]:
+    """From north to south, so that a figure's head overlaps the base behind it."""
+    west, north, east, south = stage.camera.sees
+    standing = []
+    for group in stage.scene.groups:
+        for piece in group.pieces:
+            (x, y), reach = piece.at, piece.base * 0.6
+            if west - reach < x < east + reach and north - reach < y < south + reach:
+                standing.append((stage.base(piece), piece, group))
+    return sorted(standing, key=lambda entry: entry[1].at.y)
+
+
+def _glows(scene: Scene) -> dict[object, Colour]:
+    """Green under a unit that acts, and red under an enemy that it acts on."""
+    sides: dict[object, Side] = {group.id: group.side for group in scene.groups}
+    aims = [mark for mark in scene.marks if isinstance(mark, Aim)]
+    actors = {mark.unit for mark in scene.marks if isinstance(mark, Aim | Trail | Reach)}
+    if not aims and len(actors) > MOST_GLOWING:
+        return {}
+    glows: dict[object, Colour] = dict.fromkeys(actors, MINT)
+    for aim in aims:
+        if sides.get(aim.target) == sides.get(aim.unit):
+            glows[aim.target] = MINT
+        # Where both sides strike, it is the side whose turn it is that acts.
+        elif aim.target not in actors or sides.get(aim.target) != scene.side:
+            glows[aim.target] = RED
+    glows.pop(None, None)
+    return glows
