@@ -15,6 +15,9 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
 
+import numpy as np
+from numpy.typing import NDArray
+
 from engine.core.geometry import Point, Rect
 from engine.movement.plan import Disc
 
@@ -25,6 +28,7 @@ NOISE = 1e-9  # of floating point, which must not drop a place that is on a box'
 QUARTERS = 4  # a disc's centre is taken to the nearest such part of the pitch
 WORD = 64  # the stride is a multiple of this, so that most lattices share their stamps
 HANDFUL = 12  # so few places are sooner sorted than searched ring by ring
+FAR = 60  # steps; a stamp that reaches farther costs more to make and keep than it saves
 
 
 class Lattice:
@@ -104,9 +108,26 @@ class Lattice:
         steps = 0
         while places:
             steps = _least_above(steps, left_within)
-            ring = left_within(steps)
+            ring = left_within(steps) if steps <= FAR else self._nearest_ring(places, point)
             yield from sorted(self.points(ring), key=away)
             places ^= ring
+
+    def _nearest_ring(self, places: Places, point: Point) -> Places:
+        """Those that are the fewest whole steps from a point. Only the nearest words are opened."""
+        column, row = self._cell(*point)
+        words = np.frombuffer(places.to_bytes(8 * -(-places.bit_length() // WORD), "little"), "<u8")
+
+        def steps_to(bits: NDArray[np.intp]) -> NDArray[np.float64]:
+            rows, columns = np.divmod(bits, self._stride)
+            return np.sqrt((rows - row) ** 2 + (columns - column) ** 2)
+
+        used = np.flatnonzero(words)
+        middles = steps_to(used * WORD + WORD // 2)
+        near = used[middles <= middles.min() + WORD + 1]
+        found = np.flatnonzero(np.unpackbits(words[near].view(np.uint8), bitorder="little"))
+        bits = near[found // WORD] * WORD + found % WORD
+        steps = np.ceil(steps_to(bits))
+        return sum(1 << bit for bit in bits[steps == steps.min()].tolist())
 
     def _cell(self, x: float, y: float) -> tuple[int, int]:
         """The column and the row that are nearest to a point. They may be outside the window."""
@@ -139,11 +160,13 @@ def _first_column(stride: int, rows: int) -> Places:
 
 
 def _least_above(low: int, finds: Callable[[int], Places]) -> int:
-    """The least number above `low` that finds any places, given that all larger ones do too."""
+    """The least number above `low` that finds any places, or else one that is past FAR."""
     leap = 4
-    while not finds(low + leap):
+    while low + leap <= FAR and not finds(low + leap):
         low, leap = low + leap, 2 * leap
-    return bisect_left(range(low + leap), True, lo=low + 1, key=lambda steps: finds(steps) != 0)
+    return bisect_left(
+        range(min(low + leap, FAR + 1)), True, lo=low + 1, key=lambda steps: finds(steps) != 0
+    )
 
 
 def reaching_into(window: Rect, discs: Iterable[Disc]) -> tuple[list[Disc], float]:

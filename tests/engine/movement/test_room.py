@@ -6,6 +6,7 @@ import random
 import pytest
 
 from engine.core.geometry import Point, Rect
+from engine.movement.lattice import Lattice
 from engine.movement.room import PITCH, Room
 
 TABLE = Rect(0, 0, 15, 10)
@@ -41,3 +42,12 @@ def test_a_place_that_is_left_is_free_again():
     assert math.dist(room.nearest(at, 0.5), at) >= 1
     room.leave((1, 1))
     assert room.nearest(at, 0.5) == at
+
+
+def test_places_far_across_a_large_table_come_nearest_first():
+    chance, lattice = random.Random(1), Lattice(Rect(0, 0, 104, 96), 0.1, 10)
+    cells = {(chance.randrange(1040), chance.randrange(960)) for _ in range(200)}
+    places = sum(lattice.place(x / 10, y / 10) for x, y in cells)
+    for aim in (Point(0, 0), Point(52, 48), Point(120, -5)):
+        away = [math.dist(aim, at) for at in lattice.nearest_first(places, aim)]
+        assert away == pytest.approx(sorted(math.dist(aim, (x / 10, y / 10)) for x, y in cells))
