@@ -55,7 +55,7 @@ def _standing(words: Words) -> o.Order:
 COMMON_VERBS = (
     Verb("deploy auto or deploy 3 B2", _deploy),
     travel_verb(o.Move),
-    Verb("attack 3 12", lambda words: o.Attack(words.unit(), words.target())),
+    Verb("attack 3 12", lambda words: o.Attack(words.unit(), words.target(), words.weapon)),
     Verb("charge 3 12", lambda words: o.Charge(words.unit(), words.target())),
     Verb("end", lambda _: o.End()),
     Verb("resign", lambda _: o.Resign()),

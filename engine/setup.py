@@ -16,10 +16,10 @@ from engine.core.refusals import BadSetup, Illegal
 from engine.core.ruleset import RuleSet
 from engine.core.scenario import House, PlacedUnit, Scenario
 from engine.core.sides import SIDES, Side
-from engine.core.special_rules import weapon_rules
 from engine.core.state import State
 from engine.core.units import Unit
 from engine.core.victory import victory_of
+from engine.core.weapon_rules import weapon_rules
 from engine.movement.deploying import plan_army
 from engine.referee import Applied
 from engine.rulesets import rules_named, settled_for
@@ -189,7 +189,9 @@ def size_faults(name: str, units: Sequence[Unit]) -> Iterator[str]:
     for unit in units:
         weapons = [weapon for model in unit.models for weapon in model.profile.weapons]
         templates = sum(
-            w.shots for w in weapons if any(r.effects.template for r in weapon_rules(w.traits))
+            w.shots
+            for w in weapons
+            if any(r.effects_with(n).template for r, n in weapon_rules(w.traits).items())
         )
         if sum(weapon.shots for weapon in weapons) > MOST_SHOTS or templates > MOST_TEMPLATES:
             yield (

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -89,7 +89,7 @@ def roll_in_words(roll: Roll) -> str:
     if roll.itemised:
         results = [f"{die.face} → {die.result}" for die in roll.dice]
         return f"{label}: {', '.join(_tallied(results))}"
-    line = f"{label}: {_dice(roll.dice) or 'no dice'}"
+    line = f"{label}: {_dice(roll.dice, roll.ruled) or 'no dice'}"
     return f"{line} → {roll.outcome}" if roll.outcome else line
 
 
@@ -124,29 +124,26 @@ def position_in_words(scene: Scene, names: Names) -> list[str]:
     return lines
 
 
-def _dice(dice: Sequence[Die]) -> str:
+def _dice(dice: Sequence[Die], ruled: bool = False) -> str:
     if any(die.against is not None for die in dice):
         return ", ".join(_tallied([_paired(die) for die in dice]))
-    if lost := [die.face for die in dice if die.verdict == "lost"]:
+    if lost := [str(die.face) for die in dice if die.verdict == "lost"]:
         kept = _dice([die for die in dice if die.verdict != "lost"])
-        return " | ".join(filter(None, (f"({_in_turn(lost)} lost)", kept)))
-    runs = [
-        [str(die.face) for die in run]
-        for _, run in groupby(dice, key=lambda die: die.verdict == "pass")
-    ]
+        return " | ".join(filter(None, (f"({' '.join(lost)} lost)", kept)))
+
+    def shown(die: Die) -> str:
+        return f"{die.face} ({die.result})" if ruled and die.result else str(die.face)
+
+    runs = [list(map(shown, run)) for _, run in groupby(dice, lambda die: die.verdict == "pass")]
     if len(dice) <= MOST_DICE_LISTED and len(runs) <= 2:
         return " | ".join(" ".join(run) for run in runs)
-    passed = [die.face for die in dice if die.verdict == "pass"]
-    failed = [die.face for die in dice if die.verdict != "pass"]
-    show = _by_face if len(dice) > MOST_DICE_LISTED else _in_turn
+    passed = [shown(die) for die in dice if die.verdict == "pass"]
+    failed = [shown(die) for die in dice if die.verdict != "pass"]
+    show = _by_face if len(dice) > MOST_DICE_LISTED else " ".join
     return " | ".join(show(faces) for faces in (passed, failed) if faces)
 
 
-def _in_turn(faces: Sequence[int]) -> str:
-    return " ".join(map(str, faces))
-
-
-def _by_face(faces: Sequence[int]) -> str:
+def _by_face(faces: Iterable[str]) -> str:
     return " ".join(f"{face}×{n}" for face, n in sorted(Counter(faces).items(), reverse=True))
 
 

@@ -1,32 +1,66 @@
 """A weapon with its special rules worked in: the one profile that dice, odds and prices read."""
 
+from collections import defaultdict
+from collections.abc import Container
 from functools import lru_cache
+from itertools import product
 from typing import Any, NamedTuple
 
 from msgspec.structs import asdict
 
 from engine.core.dice import chance_of
 from engine.core.geometry import within
+from engine.core.odds import Chances, binomial, gathered, mean
 from engine.core.profiles import MOST_STRENGTH, Profile, Weapon, WeaponKind
-from engine.core.special_rules import Effects, Step, WeaponRule, weapon_rules
+from engine.core.special_rules import ETERNAL
+from engine.core.weapon_rules import MASTER, NEVER, Effects, Step, WeaponTrait, weapon_rules
 
+FACES = range(1, 7)
 RAPID_RANGE = 12
 FLAME_LENGTH = 8
-AUTOMATIC, NEVER = 0, 7  # what a roll needs when no die is rolled for it
+AUTOMATIC = 0  # what a roll needs that passes with no die
+LANCED_ARMOUR = 12
 LAST = -1  # below every Initiative
 BARE_HANDS = Weapon(name="Blows", kind="melee")
 
 
 class Throw(NamedTuple):
-    """A die that needs a number, and whether it is rolled `again` if it fails."""
+    """A die that needs a number, and the word of any rule that rolls it `again` if it fails."""
 
     needs: int
-    again: bool = False
+    again: str = ""
+    only_one: bool = False  # of its bearer's failures is rolled again
 
     @property
     def chance(self) -> float:
+        """If it is its bearer's only throw."""
         once = chance_of(self.needs)
         return 1 - (1 - once) ** 2 if self.again else once
+
+    def chance_from(self, face: int) -> float:
+        """That it passes with at least this on the die that counts."""
+        failing = 1 - chance_of(self.needs) if self.again else 0
+        return chance_of(max(face, self.needs)) * (1 + failing)
+
+    def passes_among(self, times: int) -> Chances:
+        if self.only_one:
+            return self.faces_among(times, range(self.needs, NEVER))
+        return binomial(times, self.chance)
+
+    def mean_among(self, times: int) -> float:
+        return mean(self.passes_among(times)) if self.only_one else times * self.chance
+
+    def faces_among(self, times: int, faces: Container[int]) -> Chances:
+        """The chances of how many of one bearer's throws end on one of these faces."""
+        cases = {(0, bool(self.again)): 1.0}  # so many so far, and whether it may roll again
+        for _ in range(times):
+            before, cases = cases, defaultdict(float)
+            for ((found, may), chance), first in product(before.items(), FACES):
+                again = may and first < self.needs
+                for face in FACES if again else [first]:
+                    after = (found + (face in faces), may and not (again and self.only_one))
+                    cases[after] += chance / (36 if again else 6)
+        return gathered((found, chance) for (found, _), chance in cases.items())
 
 
 class AttackProfile(Effects, frozen=True, kw_only=True, cache_hash=True):
@@ -36,7 +70,9 @@ class AttackProfile(Effects, frozen=True, kw_only=True, cache_hash=True):
     s: int  # in its bearer's hands
     ap: int | None
     shots: int
-    rules: tuple[WeaponRule, ...]
+    least_range: float
+    group: str
+    traits: tuple[WeaponTrait, ...]
 
     def reach(self, *, moved: bool) -> float | None:
         """How far it fires this turn, if it can."""
@@ -54,27 +90,47 @@ class AttackProfile(Effects, frozen=True, kw_only=True, cache_hash=True):
         return LAST if self.strikes_last else bearer.i
 
     def throw(self, step: Step, needs: int) -> Throw:
-        return Throw(needs, again=step in self.rerolls)
+        if step in self.rerolls:
+            rules = weapon_rules(self.traits).items()
+            return Throw(needs, next(r.word for r, n in rules if step in r.effects_with(n).rerolls))
+        if step == "hit" and self.rerolls_one_miss:
+            return Throw(needs, MASTER.word, only_one=True)
+        return Throw(needs)
 
     def to_hit(self, ballistic_skill: int) -> Throw:
         return self.throw("hit", max(7 - ballistic_skill, 2))
 
-    def to_wound(self, toughness: int) -> Throw:
+    def by_strength(self, toughness: int) -> int:
+        """What it would need to wound with no special rule."""
         edge = self.s - toughness
-        return self.throw("wound", NEVER if edge <= -4 else min(max(4 - edge, 2), 6))
+        return NEVER if edge <= -4 else min(max(4 - edge, 2), 6)
+
+    def to_wound(self, toughness: int) -> Throw:
+        return self.throw("wound", min(self.by_strength(toughness), self.wounds_on, self.rends_on))
+
+    @property
+    def pierces_on(self) -> int:
+        """The roll to wound that allows no armour save. AP 2 is as good as the best of those."""
+        return min(self.rends_on, self.breaches_on)
 
     def cover_save(self, cover: int | None) -> int | None:
         return None if self.no_cover_save else cover
 
-    def to_save(self, target: Profile, cover: int | None = None) -> int:
+    def to_save(self, target: Profile, cover: int | None = None, *, pierces: bool = False) -> int:
         """The best of the armour save unless it is pierced, the invulnerable save, and cover."""
         armour = target.save or NEVER
-        if (self.ap or NEVER) <= armour or self.no_armour_save:
+        if (self.ap or NEVER) <= armour or self.no_armour_save or pierces:
             armour = NEVER
         return min(armour, target.invulnerable or NEVER, self.cover_save(cover) or NEVER)
 
+    def overwhelms(self, target: Profile) -> bool:
+        return self.instant or self.s >= 2 * target.t
+
     def kills_outright(self, target: Profile) -> bool:
-        return self.s >= 2 * target.t
+        return self.overwhelms(target) and not target.has(ETERNAL)
+
+    def meets(self, armour: int) -> int:
+        return min(armour, LANCED_ARMOUR) if self.lance else armour
 
     def dice_to_penetrate(self, *, close: bool) -> int:
         return max(self.penetration_dice, self.close_penetration_dice if close else 1)
@@ -83,11 +139,11 @@ class AttackProfile(Effects, frozen=True, kw_only=True, cache_hash=True):
 @lru_cache(maxsize=4096)
 def attack_profile(weapon: Weapon, strength: int = 0) -> AttackProfile:
     """Work a weapon's rules in. One for melee needs its bearer's Strength."""
-    rules = weapon_rules(weapon.traits)
     effects: dict[str, Any] = asdict(Effects())
-    for rule in rules:
-        for key, value in asdict(rule.effects).items():
-            combine = frozenset.union if isinstance(value, frozenset) else max
+    for rule, number in weapon_rules(weapon.traits).items():
+        for key, value in asdict(rule.effects_with(number)).items():
+            better = min if key.endswith("_on") else max
+            combine = frozenset.union if isinstance(value, frozenset) else better
             effects[key] = combine(effects[key], value)
     doubled = min(2 * strength, MOST_STRENGTH)
     return AttackProfile(
@@ -97,7 +153,9 @@ def attack_profile(weapon: Weapon, strength: int = 0) -> AttackProfile:
         s=doubled if effects["doubles_strength"] else weapon.s or strength,
         ap=weapon.ap,
         shots=weapon.shots,
-        rules=tuple(rules),
+        least_range=weapon.least_range,
+        group=weapon.group,
+        traits=weapon.traits,
         **effects,
     )
 
@@ -107,9 +165,15 @@ def guns_of(bearer: Profile) -> list[AttackProfile]:
 
 
 def blows_of(bearer: Profile) -> list[AttackProfile]:
-    """Its melee weapons, or its bare hands."""
-    carried = [weapon for weapon in bearer.weapons if weapon.kind == "melee"]
-    return [attack_profile(weapon, bearer.s) for weapon in carried or [BARE_HANDS]]
+    """Its melee weapons, and its bare hands if it has none but grenades."""
+    blows = [attack_profile(each, bearer.s) for each in bearer.weapons if each.kind == "melee"]
+    unarmed = all(blow.grenade for blow in blows)
+    return [attack_profile(BARE_HANDS, bearer.s)] * unarmed + blows
+
+
+def attacks_with(blow: AttackProfile, bearer: Profile) -> int:
+    """Before any for a charge. A pistol's `extra-attack` serves whatever is in the other hand."""
+    return bearer.a + max(each.extra_attacks for each in (blow, *guns_of(bearer)))
 
 
 def strongest(bearer: Profile) -> Weapon:

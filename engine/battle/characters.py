@@ -68,6 +68,9 @@ def join(play: Play, order: Join) -> None:
     character, host = check_join(field, order)
     deeds = _either(host.deeds, character.deeds)
     mark(play, host.id, deeds=deeds, losses=host.status.losses + character.status.losses)
+    for hindrance in ("pinned", "next_pinned"):  # joining is no way out of it
+        if getattr(character.status, hindrance):
+            mark(play, host.id, **{hindrance: True})
     play.change(character.id, joined=host.id, inside=host.unit.inside, status=BattleStatus())
     headline = f"{character.title} joins {host.title}"
     if character.unit.on_table and host.unit.on_table and _beside(field, character, host):
@@ -84,6 +87,7 @@ def join(play: Play, order: Join) -> None:
 def _either(unit: TurnActions, character: TurnActions) -> TurnActions:
     """Joining never lets a model do anything twice."""
     targets = {unit.shot_at, character.shot_at} - {None}
+    stormers = [each.storming for each in (unit, character) if each.ferried]
     return TurnActions(
         moved=unit.moved or character.moved,
         ran=unit.ran or character.ran,
@@ -93,6 +97,7 @@ def _either(unit: TurnActions, character: TurnActions) -> TurnActions:
         shunters=tuple(dict.fromkeys(unit.shunters + character.shunters)),
         disembarked=unit.disembarked or character.disembarked,
         ferried=unit.ferried or character.ferried,
+        storming=any(stormers) and all(stormers),
     )
 
 

@@ -17,6 +17,7 @@ from engine.core.play import Play
 from engine.core.prose import count, inches, inches_over
 from engine.core.refusals import Illegal
 from engine.core.scene import Aim, Mark
+from engine.core.special_rules import FLEET
 from engine.core.state import State
 from engine.core.units import Model
 from engine.movement.charging import ChargeAttempt, Chargers
@@ -30,11 +31,11 @@ def check_charger(field: Field, number: int, deed: str = "charge") -> Party:
     party = field.free(number, deed)
     if party.tank:
         raise Illegal(f"A tank cannot {deed}. Unit {number} can “runover” an enemy instead.")
-    check_mobile(party, deed)
+    check_mobile(party, deed, charging=True)
     check_regrouped(party, deed)
     if party.deeds.charged:
         raise Illegal(f"Unit {number} has charged this turn, and a unit charges or shunts once.")
-    if party.deeds.ran:
+    if party.deeds.ran and not all(model.profile.has(FLEET) for model in party.models):
         raise Illegal(f"Unit {number} ran this turn, so it cannot {deed}.")
     if party.deeds.braced:
         raise Illegal(

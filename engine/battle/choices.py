@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import islice
 
 from engine.battle import characters, movement
 from engine.battle.bridge.shunt import Shunt
@@ -13,6 +14,7 @@ from engine.battle.field import Field
 from engine.battle.movement import Advance, Run
 from engine.battle.party import Foe, Party, target_for
 from engine.battle.shooting import aiming
+from engine.battle.shooting.named_weapons import gun_names, handle_of
 from engine.battle.vehicles import transports
 from engine.battle.vehicles.driving import Road
 from engine.battle.vehicles.run_over import RunOver, check_tank, drive_into
@@ -49,20 +51,26 @@ def _travels(field: Field, party: Party) -> list[Option]:
 
 def attacks(field: Field, party: Party) -> Iterator[Option]:
     """Enemy by enemy, the blockade last."""
-    checks = _attack_checks(field, party)
-    for foe in field.enemies_of(party) if checks else ():
-        for kind, check in checks.items():
-            if allowed(check, foe):
-                target = target_for(foe)
-                label = label_at(field.state, target, field.gap(party, foe))
-                yield Option(kind(party.id, target), label)
+    volleys, checks = list(_volleys(field, party)), _attack_checks(field, party)
+    for foe in field.enemies_of(party) if volleys or checks else ():
+        target = target_for(foe)
+        shots = (w for w, armed in volleys if allowed(aiming.check_shot, field, party, armed, foe))
+        orders: list[o.Assault] = [o.Attack(party.id, target, w) for w in islice(shots, 1)]
+        orders += [kind(party.id, target) for kind, check in checks.items() if allowed(check, foe)]
+        for order in orders:
+            yield Option(order, label_at(field.state, target, field.gap(party, foe)))
+
+
+def _volleys(field: Field, party: Party) -> Iterator[tuple[str, list[aiming.Gunner]]]:
+    """Its usual fire, and then each gun of one use, which is offered where nothing else will do."""
+    for weapon in ("", *(handle_of(party, name) for name in gun_names(party, only_once=True))):
+        with suppress(Illegal):
+            yield weapon, aiming.check_shooter(field, party.id, weapon)[1]
 
 
 def _attack_checks(field: Field, party: Party) -> dict[type[o.Assault], Callable[[Foe], object]]:
-    """Each attack that the unit may make, with the check that the order puts its target to."""
+    """Each other attack that it may make, with the check that the order puts its target to."""
     checks: dict[type[o.Assault], Callable[[Foe], object]] = {}
-    with suppress(Illegal):
-        checks[o.Attack] = partial(aiming.check_shot, field, *aiming.check_shooter(field, party.id))
     with suppress(Illegal):
         checks[o.Charge] = partial(check_charge, field, check_charger(field, party.id))
         checks[Shunt] = partial(check_shunt, field, check_shunter(field, party.id))

@@ -16,6 +16,7 @@ from engine.core.options import allowed
 from engine.core.profiles import Profile, Weapon
 from engine.core.prose import inches, listed
 from engine.core.scene import Reach, Span
+from engine.core.special_rules import RELENTLESS
 from engine.core.state import State
 from engine.core.units import Unit
 
@@ -27,9 +28,9 @@ def describe(state: State, unit: Unit) -> list[str]:
     weapons: dict[str, None] = {}
     for profile, number in Counter(model.profile for model in unit.models).items():
         carried = listed(weapon.name for weapon in profile.weapons)
-        lines.append(
-            f"{number} × {profile.name}: {_numbers(profile)}{f'; {carried}' * bool(carried)}"
-        )
+        own = ", ".join(trait for trait in profile.traits if trait not in unit.traits)
+        facts = [_numbers(profile), own, carried]
+        lines.append(f"{number} × {profile.name}: {'; '.join(filter(None, facts))}")
         weapons |= dict.fromkeys(_weapon(weapon, profile) for weapon in profile.weapons)
     return [*lines, *weapons, *_situation(state, unit)]
 
@@ -53,9 +54,11 @@ def _weapon(weapon: Weapon, profile: Profile) -> str:
     else:
         shots = f" {weapon.shots}" if weapon.kind in ("assault", "heavy") else ""
         reach = inches(attack.reach(moved=False) or 0)
+        reach = f"{inches(weapon.least_range)} to {reach}" if weapon.least_range else reach
         facts = [f"{weapon.kind}{shots}", reach, f"S {weapon.s}"]
     facts += [f"AP {weapon.ap}"] if weapon.ap else []
-    return f"{weapon.name}: {', '.join([*facts, *(rule.word for rule in attack.rules)])}"
+    facts += [*dict.fromkeys(weapon.traits), *[f"a mode of {weapon.group}"] * bool(weapon.group)]
+    return f"{weapon.name}: {', '.join(facts)}"
 
 
 def _situation(state: State, unit: Unit) -> list[str]:
@@ -92,5 +95,9 @@ def reach(state: State, unit: Unit) -> list[Reach]:
 
 def _longest_range(party: Party) -> float:
     moved = party.deeds.moved and not party.tank
-    guns = (gun for model in party.models for gun in guns_of(model.profile))
-    return max((gun.reach(moved=moved) or 0 for gun in guns), default=0)
+    reaches = (
+        gun.reach(moved=moved and not model.profile.has(RELENTLESS))
+        for model in party.models
+        for gun in guns_of(model.profile)
+    )
+    return max(filter(None, reaches), default=0)

@@ -35,10 +35,10 @@ class Advance(Travel, frozen=True, tag="Advance"):
     verb = "advance"
 
 
-def check_mobile(party: Party, deed: str) -> None:
-    if party.halted:
-        raise Illegal(f"Unit {party.id} is {party.halted}, so it cannot {deed}.")
-    if party.deeds.ferried:
+def check_mobile(party: Party, deed: str, *, charging: bool = False) -> None:
+    if hindrance := party.halted or "pinned" * party.status.pinned:
+        raise Illegal(f"Unit {party.id} is {hindrance}, so it cannot {deed}.")
+    if party.deeds.ferried and not (charging and party.deeds.storming):
         raise Illegal(
             f"Unit {party.id} got out of a transport that had moved, so it cannot {deed} this turn."
         )

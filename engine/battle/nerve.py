@@ -6,13 +6,13 @@ from engine.battle.damage.armour import dice_totals
 from engine.battle.field import Field
 from engine.battle.losses import lose
 from engine.battle.movement import follow
-from engine.battle.party import KEEP_OFF, Party
-from engine.battle.status import mark
+from engine.battle.party import KEEP_OFF, Party, party_of
+from engine.battle.status import mark, status_of
 from engine.core.dice import plain
 from engine.core.play import Play
 from engine.core.prose import count, inches
 from engine.core.scene import Aim, Die, Roll, Verdict
-from engine.core.special_rules import FEARLESS
+from engine.core.special_rules import FEARLESS, STUBBORN
 from engine.movement.forced_moves import plan_flight
 
 
@@ -23,10 +23,13 @@ def never_tests(party: Party) -> bool:
 def roll_nerve(play: Play, party: Party, penalty: int = 0) -> Roll:
     """Two dice at most the best Ld, less any penalty. A double 1 always passes."""
     leadership = max(model.profile.ld for model in party.models)
+    less = f" − {penalty}" * (penalty > 0)
+    if penalty and party.unit.has(STUBBORN):
+        penalty, less = 0, f", {STUBBORN.word}"
     most, faces = max(leadership - penalty, 2), play.dice(2)
     verdict: Verdict = "pass" if sum(faces) <= most else "miss"
     return Roll(
-        f"Nerve (Ld {leadership}{f' − {penalty}' * (penalty > 0)})",
+        f"Nerve (Ld {leadership}{less})",
         party.side,
         tuple(Die(face, verdict) for face in faces),
         needs=f"{most} or less",
@@ -44,6 +47,35 @@ def tell_holds(play: Play, party: Party, nerve: Roll, why: str) -> None:
         details=[why],
         pictured=False,
     )
+
+
+def can_be_pinned(party: Party) -> bool:
+    return not (never_tests(party) or party.status.fleeing or party.status.next_pinned)
+
+
+def brave_pinning(play: Play, unit: int) -> None:
+    if not can_be_pinned(party := party_of(play.state, unit)):
+        return
+    nerve, why = roll_nerve(play, party), "It lost a wound to a pinning weapon."
+    if nerve.passes:
+        tell_holds(play, party, nerve, why)
+        return
+    mark(play, party.id, next_pinned=True)
+    play.tell(
+        "nerve",
+        f"{party.title} is pinned",
+        rolls=[nerve],
+        marks=[Aim(party.id)],
+        details=[why, "It cannot move, run or charge in its next turn."],
+        pictured=False,
+    )
+
+
+def pin_down(play: Play) -> None:
+    """The pinning that was waiting for this side's next turn now holds."""
+    for unit in play.state.living(play.state.side):
+        if status_of(unit).next_pinned:
+            mark(play, unit.id, pinned=True, next_pinned=False)
 
 
 def weigh_losses(play: Play) -> None:

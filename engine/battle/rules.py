@@ -58,6 +58,7 @@ class Battle(RuleSet):
 
     def begin_turn(self, play: Play) -> None:
         vehicles.take_up_turn(play)
+        nerve.pin_down(play)
         nerve.rally_or_flee(play)
         split.note_regrouped(play)
         split.regroup(play)
@@ -65,6 +66,7 @@ class Battle(RuleSet):
     def end_turn(self, play: Play) -> None:
         fighting.fight_all(play)
         nerve.weigh_losses(play)
+        fighting.note_who_fought(play)
         split.note_regrouped(play)
         for unit in play.state.living():
             if (rested := status_of(unit).rested()) != unit.status:
@@ -97,7 +99,7 @@ class Battle(RuleSet):
             raise Illegal(f"There are odds once unit {party.id} is on the table.")
         match order:
             case o.Attack():
-                return shooting_odds(field, party, foe)
+                return shooting_odds(field, party, foe, order.weapon)
             case o.Charge():
                 return charge_odds(field, party, foe)
             case Shunt():

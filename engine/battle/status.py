@@ -24,6 +24,7 @@ class Hull(Struct, frozen=True, omit_defaults=True):
     next_shock: int = STEADY
     immobile: bool = False
     weapons_lost: int = 0
+    hits: int = 0  # that have glanced or penetrated, counted only with the rule `hull`
 
     def conditions(self) -> list[str]:
         shock = max(self.shock, self.next_shock)
@@ -32,6 +33,7 @@ class Hull(Struct, frozen=True, omit_defaults=True):
             "stunned": shock == STUNNED,
             "immobile": self.immobile,
             f"{count(self.weapons_lost, 'weapon')} lost": self.weapons_lost > 0,
+            f"{count(self.hits, 'hit')} on its hull": self.hits > 0,
         }
         return [word for word, holds in words.items() if holds]
 
@@ -48,6 +50,7 @@ class TurnActions(Struct, frozen=True, omit_defaults=True):
     crushed: Target | None = None  # the run-over that has earned a tank another
     disembarked: bool = False
     ferried: bool = False  # the transport that it left had moved
+    storming: bool = False  # but was one from which it may charge all the same
 
 
 class Losses(Struct, frozen=True, omit_defaults=True):
@@ -68,6 +71,9 @@ class BattleStatus(Status, Struct, frozen=True, tag="BattleStatus", omit_default
     regrouping: bool = False
     drove: float = 0  # inches, in its side's latest turn
     hulls: dict[int, Hull] = field(default_factory=dict)  # by model number
+    pinned: bool = False  # in the turn that its side is taking
+    next_pinned: bool = False
+    fought: bool = False  # the last turn ended with it still in a fight; kept only for `hatred`
 
     def hull(self, model: int) -> Hull:
         return self.hulls.get(model, Hull())
@@ -75,13 +81,14 @@ class BattleStatus(Status, Struct, frozen=True, tag="BattleStatus", omit_default
     def rested(self) -> "BattleStatus":
         """As it is once the turn has ended."""
         hulls = {number: replace(hull, shock=STEADY) for number, hull in self.hulls.items()}
-        return replace(self, deeds=TurnActions(), losses=Losses(), hulls=hulls)
+        return replace(self, deeds=TurnActions(), losses=Losses(), hulls=hulls, pinned=False)
 
     def conditions(self) -> tuple[str, ...]:
         deeds = self.deeds
         words = {
             "fleeing": self.fleeing,
             "regrouping": self.regrouping,
+            "pinned": self.pinned or self.next_pinned,
             "moved": deeds.moved,
             "ran": deeds.ran,
             "shot": deeds.shot_at is not None,

@@ -70,17 +70,18 @@ def _approaches(field: Field, party: Party) -> Iterator[Field]:
 
 def _way_to(party: Party, foe: Foe) -> Spot | Toward:
     """A tank drives no farther than lets it fire."""
-    if not party.tank or party.move <= aiming.COMBAT_SPEED:
+    speed = aiming.firing_speed(party.models[0].profile)
+    if not party.tank or party.move <= speed:
         return Toward(target_for(foe))
     start = party.unit.centre
     bearing = start.bearing_to(discs_of(foe, party.models[0])[0].at)
-    return Spot(start.along(bearing, aiming.COMBAT_SPEED - 0.01).rounded())
+    return Spot(start.along(bearing, speed - 0.01).rounded())
 
 
 def _could_attack(field: Field, party: Party) -> bool:
     """An attack that can do no harm, such as rifles' on the blockade, is not worth a warning."""
     profiles = {model.profile for model in party.models}
-    guns = [weapon for each in profiles for weapon in guns_of(each)]
+    guns = [weapon for each in profiles for weapon in guns_of(each) if not weapon.fires_once]
     blades = [weapon for each in profiles for weapon in blows_of(each)]
     for option in attacks(field, party):
         order = option.order

@@ -6,6 +6,8 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from engine.battle.bridge.shunt import Shunt
+from engine.battle.party import party_of
+from engine.battle.shooting.named_weapons import gun_names, handle_of
 from engine.battle.vehicles.run_over import RunOver
 from engine.computer.estimates import ForceMatchup
 from engine.computer.forces import Force, Survey
@@ -15,11 +17,13 @@ from engine.core import orders as o
 from engine.core.geometry import Point
 from engine.core.measuring import CONTACT
 from engine.core.sight import sight
+from engine.referee import accepted
 from engine.rulesets import rules_of
 
 NEXT_TURN = 0.4  # what a chance to attack counts for, for each turn that it is away
 CAUGHT = 1 / 3  # the chance that an enemy who could tie a force down will do so
 TARGETS = 3
+LAST_SHOT = 0.7  # what a volley counts for if it uses up a gun that might do more later
 
 
 class RatedAttack(NamedTuple):
@@ -48,9 +52,22 @@ class Judgement:
 
     def _best_attack(self, force: Force) -> RatedAttack | None:
         """The best of the attacks that it may make now, if any does more good than harm."""
-        attacks = (RatedAttack(self._merit(force, order), order) for order in force.assaults)
+        orders = dict.fromkeys([*force.assaults, *self._with_guns_of_one_use(force)])
+        attacks = (RatedAttack(self._merit(force, order), order) for order in orders)
         worthwhile = (attack for attack in attacks if attack.merit > 0)
         return max(worthwhile, key=lambda each: each.merit, default=None)
+
+    def _with_guns_of_one_use(self, force: Force) -> Iterator[o.Attack]:
+        state = self.survey.state
+        if force.unit.squad or not force.may(o.Attack):
+            return
+        party = party_of(state, force.id)
+        for name in gun_names(party, only_once=True):
+            for order in (each for each in force.assaults if isinstance(each, o.Attack)):
+                if accepted(
+                    state, named := o.Attack(force.id, order.target, handle_of(party, name))
+                ):
+                    yield named
 
     def attack_from(self, force: Force, centre: Point, *, fast: bool) -> float:
         """What it could do this turn after moving there."""
@@ -127,6 +144,8 @@ class Judgement:
         matchup = self.matchup(force, foe := self.survey.foes[order.target])
         if isinstance(order, RunOver):
             return self._exactly(matchup, order)
+        if isinstance(order, o.Attack) and order.weapon:
+            return self._exactly(matchup, order) * (LAST_SHOT if self.survey.turns_left > 1 else 1)
         if isinstance(order, Shunt):
             return self._shunt(matchup)
         if isinstance(order, o.Charge) and isinstance(foe, Force) and foe.fleeing:

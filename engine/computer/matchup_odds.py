@@ -96,6 +96,7 @@ def ranges_of(rank: Rank) -> tuple[float, ...]:
     """The ranges at which its fire changes, the shortest first. Odds are asked once in each."""
     guns = [weapon for weapon in rank.profile.weapons if weapon.kind != "melee"]
     ranges = {gun.range or POINT_BLANK for gun in guns}
+    ranges |= {gun.least_range for gun in guns if gun.least_range}
     if rank.squad and rank.squad.range:
         ranges.add(rank.squad.range)
     if any(far > CLOSE_RANGE for far in ranges):

@@ -90,3 +90,8 @@ def printable(text: str, longest: int) -> str:
 
 def quoted(text: str) -> str:
     return f"“{printable(text, 60)}”"
+
+
+def letters(text: str) -> str:
+    """For comparing untidy names: `Rapid-fire` and `Rapid Fire` are both `rapidfire`."""
+    return re.sub(r"[\W_]+", "", text.lower())

@@ -21,6 +21,7 @@ from engine.content.limits import (
     USUAL_NUMBERS,
 )
 from engine.content.text import is_control, quoted, tidy
+from engine.content.traits import read_trait
 from engine.core.prose import listed
 from engine.core.refusals import BadSetup, did_you_mean
 
@@ -127,6 +128,8 @@ class _Validator(NamedTuple):
                 return self._row(value, shapes, place)
             case inspect.NamedTupleType(cls=made, fields=fields):
                 return made(*self._row(value, [field.type for field in fields], place))
+            case inspect.LiteralType() if place.key == "traits":
+                return self._trait(value, place)
             case inspect.LiteralType(values=words):
                 return self._word(value, [str(word) for word in words], place)
             case inspect.IntType() | inspect.FloatType():
@@ -195,6 +198,13 @@ class _Validator(NamedTuple):
             hint = did_you_mean(word[:LONGEST_NAME], words)
             self._refuse(place, f"This is {listed(words, 'or')}, not {_shown(value)}.{hint}")
         return word
+
+    def _trait(self, value: Any, place: Place) -> str:
+        owner = {"Weapon": "weapon", "ModelEntry": "model"}.get(place.owner, "unit")
+        try:
+            return read_trait(_plain(self._text(value, place._replace(key=""))), owner)
+        except BadSetup as fault:
+            self._refuse(place, str(fault))
 
     def _number(
         self, value: Any, shape: inspect.IntType | inspect.FloatType, place: Place

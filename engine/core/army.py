@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from engine.core.profiles import Weapon
-from engine.core.special_rules import Trait, UnitRule
+from engine.core.special_rules import ModelTrait, Trait, UnitRule, unit_rules
 
 
 class ModelEntry(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -25,6 +25,7 @@ class ModelEntry(Struct, frozen=True, kw_only=True, omit_defaults=True):
     move: float | None = None
     base: float | None = None
     weapons: tuple[Weapon, ...] = ()
+    traits: tuple[ModelTrait, ...] = ()
 
 
 class UnitEntry(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -40,7 +41,7 @@ class UnitEntry(Struct, frozen=True, kw_only=True, omit_defaults=True):
     model: tuple[ModelEntry, ...] = ()
 
     def has(self, rule: UnitRule) -> bool:
-        return rule.word in self.traits
+        return rule in unit_rules(self.traits)
 
 
 class Army(Struct, frozen=True, kw_only=True, omit_defaults=True):

@@ -58,3 +58,8 @@ def gathered(cases: Iterable[tuple[int, float]]) -> Chances:
         if chance:
             totals[number] += chance
     return tuple(totals[number] for number in range(max(totals, default=0) + 1))
+
+
+def added(one: Chances, another: Chances) -> Chances:
+    """Of the sum of two numbers that have nothing to do with each other."""
+    return gathered((m + n, p * q) for m, p in enumerate(one) for n, q in enumerate(another))

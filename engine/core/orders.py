@@ -146,6 +146,10 @@ class Assault(UnitOrder, frozen=True, tag="Assault"):
 
 class Attack(Assault, frozen=True, tag="Attack"):
     verb = "attack"
+    weapon: str = ""  # words from the name of one that is to be fired in place of the best
+
+    def __str__(self) -> str:
+        return f"attack {self.unit} {self.target}" + f" with {self.weapon}" * bool(self.weapon)
 
 
 class Charge(Assault, frozen=True, tag="Charge"):

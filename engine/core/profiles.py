@@ -5,7 +5,8 @@ from typing import Literal
 from msgspec import Struct
 
 from engine.core.scene import Figure
-from engine.core.special_rules import WeaponTrait
+from engine.core.special_rules import ModelTrait, UnitRule, unit_rules
+from engine.core.weapon_rules import WeaponTrait
 
 WeaponKind = Literal["assault", "pistol", "rapid", "heavy", "melee"]
 
@@ -25,6 +26,7 @@ LIMITS: dict[str, tuple[float, float]] = {
     "move": (0, 36),
     "base": (0.5, 8),
     "range": (0, 240),
+    "least_range": (0, 240),
     "ap": (1, 6),
     "shots": (1, 20),
 }
@@ -40,6 +42,8 @@ class Weapon(Struct, frozen=True, kw_only=True, omit_defaults=True):
     ap: int | None = None
     shots: int = 1
     traits: tuple[WeaponTrait, ...] = ()
+    least_range: float = 0
+    group: str = ""  # a model's weapons in one group are the modes of one gun
 
 
 class Profile(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -62,6 +66,19 @@ class Profile(Struct, frozen=True, kw_only=True, omit_defaults=True):
     armour: tuple[int, int, int] | None = None  # front, side and rear
     weapons: tuple[Weapon, ...] = ()
     gear: int = 0  # models with better gear are removed later
+    traits: tuple[ModelTrait, ...] = ()  # its own, and those of its unit that a model can have
+
+    def has(self, rule: UnitRule) -> bool:
+        return rule in unit_rules(self.traits)
+
+    def number_of(self, rule: UnitRule) -> int:
+        """The number that it has a rule with, or 0 if it lacks the rule."""
+        return unit_rules(self.traits).get(rule, 0)
+
+    @property
+    def weapon_count(self) -> int:
+        """A gun's modes count as one."""
+        return len({weapon.group or place for place, weapon in enumerate(self.weapons)})
 
 
 class SquadType(Struct, frozen=True, kw_only=True, omit_defaults=True):

@@ -79,6 +79,7 @@ class Roll(Struct, frozen=True, omit_defaults=True):
     outcome: str = ""  # "4 hit"
     # How many should pass on average. None leaves the roll out of the side's luck.
     expected: float | None = None
+    ruled: bool = False  # a die's result, if it has one, is the special rule that decided it
 
     @property
     def passes(self) -> int:
@@ -87,7 +88,7 @@ class Roll(Struct, frozen=True, omit_defaults=True):
     @property
     def itemised(self) -> bool:
         """Whether each of several dice has its own result, to be shown in place of the outcome."""
-        return len(self.dice) > 1 and all(die.result for die in self.dice)
+        return len(self.dice) > 1 and not self.ruled and all(die.result for die in self.dice)
 
     def again(self) -> "Roll":
         """The same dice shown a second time, so that they count toward luck only once."""

@@ -58,11 +58,11 @@ class Unit(Struct, frozen=True, kw_only=True, omit_defaults=True):
     inside: int | None = None  # the transport that carries it
 
     def has(self, rule: UnitRule) -> bool:
-        return rule.word in self.traits
+        return rule in unit_rules(self.traits)
 
     @property
     def rules(self) -> list[UnitRule]:
-        return unit_rules(self.traits)
+        return list(unit_rules(self.traits))
 
     @property
     def title(self) -> str:

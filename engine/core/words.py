@@ -18,6 +18,7 @@ NUMBER = r"-?(?:[0-9]{1,4}(?:\.[0-9]{0,6})?|\.[0-9]{1,6})"
 UNIT = r"[0-9]{1,3}"
 MOST_UNITS = 100
 LONGEST_STORY = 300
+LONGEST_WEAPON = 60
 FILLER = {"to", "at", "on", "in", "into", "by", "the", "with", "against", "unit", "units", "squad"}
 FILLER |= {"squads", "square", "formation", "turn", "inch", "inches", "for", "please", "a", "my"}
 SPELLINGS = {
@@ -51,12 +52,23 @@ REWRITES = [
 ]
 
 
+def _split_off_weapon(text: str) -> tuple[str, str]:
+    """A weapon's name is any words at all, so it is taken off before the rest are read."""
+    if re.match(r"\W*(?:queue\s+)?(?:please\s+)?(?:attack|shoot|fire)\b", text):
+        for joint in re.finditer(r"\s(?:with|using)\s+(?=\S)", text):
+            order, name = text[: joint.start()], text[joint.end() :]
+            if len(re.findall("[0-9]+|blockade", order)) > 1:
+                return order, " ".join(re.findall(r"[^\W_]+", name))[:LONGEST_WEAPON].strip() or "?"
+    return text, ""
+
+
 class Words:
     """After one of the verbs in `aimed` the target may come first, as in `attack 12 with 3`."""
 
     def __init__(self, text: str, story: str = "", aimed: Collection[str] = ()) -> None:
         plain = unicodedata.normalize("NFKC", text).lower().strip()
         plain = "".join(c for c in plain if unicodedata.category(c) != "Cf")
+        plain, self.weapon = _split_off_weapon(plain)
         for pattern, replacement in REWRITES:
             plain = pattern.sub(replacement, plain)
         if spelt := [*aimed, *(word for word, verb in SPELLINGS.items() if verb in aimed)]:

@@ -64,6 +64,8 @@ def check_charge(state: State, squad: Unit, enemy: Unit) -> None:
 
 
 def attack(play: Play, order: Attack) -> None:
+    if order.weapon:
+        raise Illegal(f"A squad has no choice of weapon. Say “attack {order.unit} {order.target}”.")
     squad, enemy = opponents(play.state, order)
     check_attack(play.state, squad, enemy)
     _declare(play, squad, enemy)

@@ -149,7 +149,7 @@ def _pooled(rolls: Sequence[Roll]) -> list[Roll]:
         key = (roll.label, roll.side, roll.needs, roll.bonus, roll.sides)
         if pool := pools.get(key):
             dice = sorted(pool.dice + roll.dice, key=lambda die: (die.verdict != "pass", -die.face))
-            pool = replace(pool, dice=tuple(dice))
+            pool = replace(pool, dice=tuple(dice), ruled=pool.ruled or roll.ruled)
             pools[key] = replace(
                 pool, outcome=f"{pool.passes} of {len(dice)}" if _judged(pool) else ""
             )
@@ -189,9 +189,10 @@ def _dice(one: Die, times: int, roll: Roll) -> list[tuple[Sprite, int]]:
     if one.against is not None:
         theirs = die(one.against, "miss" if one.verdict == "pass" else "pass", other(roll.side))
         sprites += [lettering("v", SMALL, STEEL), theirs]
-    if roll.itemised:
+    worded = roll.itemised or (roll.ruled and one.result)
+    if worded:
         sprites.append(lettering(f" {one.result}", SMALL))
     if times > 1:
         sprites.append(lettering(f"×{times}", SMALL, STEEL if one.verdict == "miss" else WHITE))
-    space = DIE // 3 if one.against is not None or roll.itemised else 6 + 4 * (times > 1)
+    space = DIE // 3 if one.against is not None or worded else 6 + 4 * (times > 1)
     return [(sprite, 2) for sprite in sprites[:-1]] + [(sprites[-1], space)]

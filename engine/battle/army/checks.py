@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from engine.battle.army.muster import muster
-from engine.battle.vehicles.transports import on_foot
+from engine.battle.vehicles.transports import on_foot, seats_for
 from engine.core.army import Army
 from engine.core.refusals import BadSetup
 from engine.core.scenario import Scenario
@@ -46,7 +46,7 @@ def check_company(units: Sequence[Unit]) -> None:
             raise BadSetup(f"{start}, which is not a transport of its army.")
         if not all(map(on_foot, riders)):
             raise BadSetup(f"{start}, but a transport carries no vehicles and no monsters.")
-        if (seats := sum(len(rider.models) for rider in riders)) > transport.capacity:
+        if (seats := sum(seats_for(rider.models) for rider in riders)) > transport.capacity:
             raise BadSetup(f"{start}, which carries {transport.capacity} models, not {seats}.")
         if transport.id in carried:
             raise BadSetup(f"{start}, which carries another unit already.")

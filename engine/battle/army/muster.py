@@ -3,8 +3,6 @@
 Each number is within its limits already: whatever read the army saw to that.
 """
 
-from collections.abc import Sequence
-
 from engine.battle.army.points import ranked_by_gear
 from engine.battle.attack_profile import attack_profile
 from engine.battle.status import BattleStatus
@@ -21,11 +19,11 @@ from engine.core.special_rules import (
     UNIT_RULES,
     WALKER,
     Trait,
+    traits_of,
     unit_rules,
-    weapon_rules,
-    words_of,
 )
 from engine.core.units import Model, Unit
+from engine.core.weapon_rules import EXTRA_ATTACK, weapon_rules
 
 ON_FOOT = ("ws", "bs", "s", "t", "w", "i", "a", "ld")
 VEHICLES = {"tank": ("bs",), "walker": ("ws", "bs", "s", "i", "a")}
@@ -37,7 +35,7 @@ def characteristics(kind: str) -> tuple[str, ...]:
     return VEHICLES.get(kind, ON_FOOT)
 
 
-def profiles_of(entry: UnitEntry, traits: Sequence[Trait]) -> list[Profile]:
+def profiles_of(entry: UnitEntry, traits: tuple[Trait, ...]) -> list[Profile]:
     """One for each model, in order."""
     if entry.type is not None:
         raise BadSetup("has a “type”, which is for a skirmish. Give it [[unit.model]] tables.")
@@ -49,7 +47,7 @@ def profiles_of(entry: UnitEntry, traits: Sequence[Trait]) -> list[Profile]:
     return [kind for kind, count in zip(ranked, counts, strict=True) for _ in range(count)]
 
 
-def _profile(model: ModelEntry, unit_name: str, traits: Sequence[Trait]) -> Profile:
+def _profile(model: ModelEntry, unit_name: str, traits: tuple[Trait, ...]) -> Profile:
     looks = [rule.figure for rule in UNIT_RULES.values() if rule.figure and rule.word in traits]
     figure: Figure = looks[-1] if looks else "trooper"
     if model.armour and figure not in VEHICLES:
@@ -59,6 +57,11 @@ def _profile(model: ModelEntry, unit_name: str, traits: Sequence[Trait]) -> Prof
         raise BadSetup(f"has a model with no {listed(missing, 'or')}.")
     for weapon in model.weapons:
         _check_weapon(weapon)
+    rules = unit_rules((*traits, *model.traits))
+    for rule in rules:
+        if rule.personal and rule.only == ("creatures" if model.armour else "vehicles"):
+            whom = "a model without armour" if model.armour else "a tank or a walker"
+            raise BadSetup(f"has a model with the trait “{rule.word}”, which is for {whom}.")
     numbers = {key: getattr(model, key) or 0 for key in ON_FOOT}
     return Profile(
         name=model.name or unit_name or figure.title(),
@@ -69,24 +72,31 @@ def _profile(model: ModelEntry, unit_name: str, traits: Sequence[Trait]) -> Prof
         invulnerable=model.invulnerable,
         armour=model.armour,
         weapons=model.weapons,
+        traits=traits_of({rule: number for rule, number in rules.items() if rule.personal}),
         **numbers | ({"w": 1} if model.armour else {}),
     )
 
 
 def _check_weapon(weapon: Weapon) -> None:
     what = f"a weapon, {weapon.name},"
-    rules = set(weapon_rules(weapon.traits))
+    rules = weapon_rules(weapon.traits)
     misfits = sorted(rule.word for rule in rules if not rule.fits(weapon.kind))
-    templates = sorted(rule.word for rule in rules if rule.effects.template)
+    templates = sorted(rule.word for rule, n in rules.items() if rule.effects_with(n).template)
     if weapon.kind == "melee":
         if misfits:
             raise BadSetup(f"has {what} of the kind melee, which cannot be {listed(misfits)}.")
     elif misfits:
         raise BadSetup(f"has {what} that is {misfits[0]}, so its kind must be melee.")
+    elif EXTRA_ATTACK in rules and weapon.kind != "pistol":
+        raise BadSetup(f"has {what} with {EXTRA_ATTACK.word}, so its kind must be melee or pistol.")
     elif len(templates) > 1:
         raise BadSetup(f"has {what} that cannot be both {listed(templates)}.")
     elif not (weapon.s and attack_profile(weapon).reach(moved=False)):
         raise BadSetup(f"has {what} that needs both a range and a Strength, “s”.")
+    if weapon.least_range and weapon.least_range >= (
+        attack_profile(weapon).reach(moved=False) or 0
+    ):
+        raise BadSetup(f"has {what} whose least_range must be less than its range.")
 
 
 def muster(entry: UnitEntry, number: int, side: Side) -> Unit:
@@ -110,12 +120,13 @@ def muster(entry: UnitEntry, number: int, side: Side) -> Unit:
 
 def _traits(entry: UnitEntry) -> tuple[Trait, ...]:
     """A transport is a tank unless it walks, and no vehicle scores."""
-    rules = unit_rules(entry.traits)
+    rules = dict(unit_rules(entry.traits))
     if entry.capacity:
-        rules.append(TRANSPORT)
+        rules[TRANSPORT] = 1
     if TANK in rules and WALKER in rules:
         raise BadSetup("cannot be both a tank and a walker.")
     if TRANSPORT in rules and WALKER not in rules:
-        rules.append(TANK)
-    vehicle = any(rule.vehicle for rule in rules)
-    return words_of(rule for rule in rules if not (vehicle and rule is SCORING))
+        rules[TANK] = 1
+    if any(rule.vehicle for rule in rules):
+        rules.pop(SCORING, None)
+    return traits_of(rules)

@@ -4,8 +4,8 @@ from itertools import product
 
 from msgspec import Struct
 
-from engine.battle.damage.armour import FACES
-from engine.battle.damage.hits import by_needs
+from engine.battle.attack_profile import FACES
+from engine.battle.damage.hits import Face, by_needs
 from engine.core.scene import Die, Flight, Roll, Verdict
 from engine.core.sides import Side, other
 from engine.core.state import State
@@ -53,7 +53,7 @@ class Account:
 
     def rolls(self, side: Side) -> list[Roll]:
         """The two rows of Strength dice line up, contest by contest."""
-        rolls = by_needs("To hit", side, self.to_hit, "hit")
+        rolls = by_needs("To hit", side, (Face(*each) for each in self.to_hit), "hit")
         matches: dict[tuple[int, int], list[Contest]] = {}
         for each in self.contests:
             matches.setdefault((each.charger_strength, each.opponent_strength), []).append(each)

@@ -149,7 +149,7 @@ def regroup(play: Play) -> None:
         ]
         main = main_group(unit, enemies)
         strays = [model for model in unit.models if model not in main]
-        gait = party.gait(0 if party.halted else party.move, KEEP_OFF)
+        gait = party.gait(0 if party.halted or party.status.pinned else party.move, KEEP_OFF)
         plan = plan_regroup(play.state, strays, main, gait)
         play.place(plan.ends)
         whole = together(play.state.units[unit.id].models)

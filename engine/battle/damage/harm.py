@@ -25,7 +25,7 @@ def victim_of(state: State, foe: Foe, attackers: Sequence[Model], *, shot: bool 
     if not isinstance(foe, Party):
         return BlockadeUnderAttack(foe)
     cover = cover_of(state, foe.unit) if shot else None
-    return (Vehicles if foe.vehicle else Troops)(state, foe, attackers, cover)
+    return (Vehicles if foe.vehicle else Troops)(state, foe, attackers, cover, shot=shot)
 
 
 class Harm:

@@ -9,13 +9,14 @@ from msgspec.structs import replace
 
 from engine.battle.attack_profile import strongest
 from engine.battle.damage.armour import WRECKING, Armoured, Damage, damage_for, quarter_toward
-from engine.battle.damage.hits import Hit, Quarter
+from engine.battle.damage.hits import Hit, Quarter, with_stealth
 from engine.battle.losses import Cause, alter, lose
 from engine.battle.party import Party
 from engine.battle.status import SHAKEN, STEADY, STUNNED, Hull, mark, status_of
 from engine.core.measuring import casualty_order
 from engine.core.play import Play
 from engine.core.prose import listed
+from engine.core.special_rules import HULL
 from engine.core.state import State
 from engine.core.units import Model
 
@@ -24,13 +25,22 @@ class Vehicles(Armoured):
     """A unit of tanks or walkers under attack. One takes all the damage until it is lost."""
 
     def __init__(
-        self, state: State, party: Party, attackers: Sequence[Model], cover: int | None
+        self,
+        state: State,
+        party: Party,
+        attackers: Sequence[Model],
+        cover: int | None,
+        *,
+        shot: bool = False,
     ) -> None:
         super().__init__(party.title, party.side, cover)
         self.party = party
         self.order = casualty_order(state, party.models, attackers)
         self.wrecks: list[tuple[Model, bool]] = []  # and whether each exploded
         self._weapons_lost: list[str] = []
+        self._worn_out = False  # the latest result was a wreck only by `hull`
+        if shot:
+            self.cover = with_stealth(cover, self.order[0].profile)
 
     @property
     def destroyed(self) -> bool:
@@ -44,6 +54,7 @@ class Vehicles(Armoured):
 
     def suffer(self, play: Play, total: int, cause: Cause) -> Damage:
         self.wounds_lost += not self.party.tank
+        self._worn_out = False
         if not self.order:
             wreck, exploded = self.wrecks.pop()
             damage = damage_for(total, immobile=True, armed=False)
@@ -53,6 +64,10 @@ class Vehicles(Armoured):
         hulls = status_of(play.state.units[model.unit]).hulls
         hull = hulls.get(model.number, Hull())
         damage = damage_for(total, immobile=hull.immobile, armed=bool(model.profile.weapons))
+        if bears := model.profile.number_of(HULL):
+            hull = replace(hull, hits=hull.hits + 1)
+            if hull.hits >= bears and damage not in WRECKING:
+                damage, self._worn_out = "wrecked", True
         match damage:
             case "wrecked" | "explodes":
                 self.wrecks.append((self.order.pop(0), damage == "explodes"))
@@ -70,10 +85,14 @@ class Vehicles(Armoured):
         mark(play, model.unit, hulls=hulls | {model.number: hull})
         return damage
 
+    def in_words(self, damage: Damage) -> str:
+        return f"{damage} ({HULL.word})" if self._worn_out else damage
+
     def _destroy_weapon(self, play: Play, model: Model) -> None:
         weapons = list(model.profile.weapons)
         weapons.remove(lost := strongest(model.profile))
-        self._weapons_lost.append(lost.name)
+        weapons = [each for each in weapons if not lost.group or each.group != lost.group]
+        self._weapons_lost.append(lost.group or lost.name)
         self.order[0] = replace(model, profile=replace(model.profile, weapons=tuple(weapons)))
         alter(play, self.order[0])
 

@@ -4,31 +4,53 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from engine.battle.attack_profile import NEVER, AttackProfile
-from engine.battle.damage.hits import Hit, by_needs, roll_to
+from engine.battle.attack_profile import AttackProfile
+from engine.battle.damage.hits import Face, Hit, Thrown, by_needs, rolls_of, throw_all, with_stealth
 from engine.battle.losses import Cause, alter, lose
 from engine.battle.party import Party, most_common
 from engine.core.dice import chance_of
 from engine.core.measuring import casualty_order
+from engine.core.odds import Chances, binomial, gathered, mean
 from engine.core.play import Play
+from engine.core.profiles import Profile
 from engine.core.prose import count, listed, wounded
 from engine.core.scene import Fallen, Roll
 from engine.core.sides import other
+from engine.core.special_rules import ETERNAL, FEEL_NO_PAIN, HEALER, STEALTH
 from engine.core.state import State
 from engine.core.units import Model
+from engine.core.weapon_rules import (
+    BREACHING,
+    BRUTAL,
+    IGNORES_COVER,
+    INSTANT,
+    NEVER,
+    POISON,
+    RENDING,
+    weapon_rules,
+)
 
 
 class Troops:
     """A unit without armour, under attack."""
 
     def __init__(
-        self, state: State, party: Party, attackers: Sequence[Model], cover: int | None
+        self,
+        state: State,
+        party: Party,
+        attackers: Sequence[Model],
+        cover: int | None,
+        *,
+        shot: bool = False,
     ) -> None:
         self.title, self.side, self.cover = party.title, party.side, cover
         self.order = casualty_order(state, party.models, attackers)
         self.toughness = most_common(model.profile.t for model in party.models)
         self.fallen: list[Fallen] = []
         self.wounds_lost = 0  # as a fight counts them
+        self.pinned = False  # it has lost a wound to a weapon that pins
+        self._shot = shot
+        self._healing = min(model.profile.number_of(HEALER) or NEVER for model in party.models)
         self._characters = party.members[1:]
         self._alone = len(party.members) == party.unit.size == 1
 
@@ -42,42 +64,125 @@ class Troops:
         to_wound = attack.to_wound(self.toughness)
         if to_wound.needs == NEVER:
             return []
-        wounds, rolls = roll_to(play, "wound", label, other(self.side), [to_wound] * len(hits))
-        saves: list[tuple[int, int]] = []
-        cover_saves: list[tuple[int, int]] = []
-        for _ in range(sum(wounds)):
+        thrown = throw_all(play, [(to_wound, len(hits))])
+        wounds = [each for each in thrown if each.passes]
+        wounds.sort(key=lambda wound: wound.face < attack.rends_on)
+        saves = self.save(play, label, attack, wounds, cause)
+        return [*rolls_of("wound", label, other(self.side), thrown), *saves]
+
+    def save(
+        self, play: Play, label: str, attack: AttackProfile, wounds: Sequence[Thrown], cause: Cause
+    ) -> list[Roll]:
+        """Take wounds one at a time, and note on each the special rule that decided it."""
+        rolled: dict[str, list[Face]] = {"saves": [], "cover saves": [], FEEL_NO_PAIN.word: []}
+        for wound in wounds:
             if not self.order:
                 break
-            profile = self.order[0].profile
-            save = attack.to_save(profile, self.cover)
-            if save != NEVER:
-                face = play.die()
-                (cover_saves if save < attack.to_save(profile) else saves).append((face, save))
-                if face >= save:
-                    continue
-            self._suffer(play, attack, cause)
+            first, pierces = self.order[0], wound.face >= attack.pierces_on
+            wound.word = self._decided_by(attack, wound.face, first.profile) or wound.word
+            for nth in range(attack.saves):
+                if not self.order or self.order[0].key != first.key:
+                    break
+                if not self._averts(play, attack, pierces, rolled):
+                    wound.word = self._felled_by(attack, nth) or wound.word
+                    self._suffer(play, attack, cause)
         return [
-            *rolls,
-            *by_needs(f"{label}: saves", self.side, saves, "saved"),
-            *by_needs(f"{label}: cover saves", self.side, cover_saves, "saved"),
+            roll
+            for title, faces in rolled.items()
+            for roll in by_needs(f"{label}: {title}", self.side, faces, "saved")
         ]
+
+    def _cover_of(self, profile: Profile) -> int | None:
+        return with_stealth(self.cover, profile) if self._shot else self.cover
+
+    def _to_shrug(self, attack: AttackProfile, profile: Profile) -> int:
+        if attack.kills_outright(profile):
+            return NEVER
+        return min(profile.number_of(FEEL_NO_PAIN) or NEVER, self._healing)
+
+    def _averts(
+        self, play: Play, attack: AttackProfile, pierces: bool, rolled: dict[str, list[Face]]
+    ) -> bool:
+        """Roll the next casualty's best save, and then to feel no pain."""
+        profile = self.order[0].profile
+        save = attack.to_save(profile, self._cover_of(profile), pierces=pierces)
+        if save != NEVER:
+            face = play.die()
+            by_stealth = save <= face < attack.to_save(profile, self.cover, pierces=pierces)
+            covered = save < attack.to_save(profile, pierces=pierces)
+            rolled["cover saves" if covered else "saves"].append(
+                Face(face, save, STEALTH.word * by_stealth)
+            )
+            if face >= save:
+                return True
+        if (shrug := self._to_shrug(attack, profile)) == NEVER:
+            return False
+        rolled[FEEL_NO_PAIN.word].append(Face(face := play.die(), shrug))
+        return face >= shrug
+
+    def _decided_by(self, attack: AttackProfile, face: int, profile: Profile) -> str:
+        """The rule that let this roll wound, or that took a save away."""
+        if not attack.traits:
+            return ""
+        cover = self._cover_of(profile)
+        save = attack.to_save(profile, cover, pierces=face >= attack.pierces_on)
+        stripped, too_low = (
+            save > attack.to_save(profile, cover),
+            face < attack.by_strength(self.toughness),
+        )
+        if face >= attack.rends_on and (stripped or too_low):
+            return RENDING.word
+        if stripped or too_low:
+            return (BREACHING if stripped else POISON).word
+        exposed = IGNORES_COVER in weapon_rules(attack.traits) and (cover or NEVER) < save
+        return IGNORES_COVER.word * exposed
+
+    def _felled_by(self, attack: AttackProfile, nth_save: int) -> str:
+        """The rule that changes what a failed save costs the next casualty."""
+        model = self.order[0]
+        if attack.overwhelms(model.profile) and model.wounds > 1:
+            if not attack.kills_outright(model.profile):
+                return ETERNAL.word
+            if attack.s < 2 * model.profile.t:
+                return INSTANT.word
+        return BRUTAL.word * (nth_save > 0)
 
     def _suffer(self, play: Play, attack: AttackProfile, cause: Cause) -> None:
         model = self.order[0]
         lost = model.wounds if attack.kills_outright(model.profile) else 1
         self.wounds_lost += lost
+        self.pinned |= attack.pins
         if lost == model.wounds:
             self.fallen += lose(play, [self.order.pop(0)], cause)
         else:
             self.order[0] = replace(model, wounds=model.wounds - lost)
             alter(play, self.order[0])
 
+    def wound_chances(self, attack: AttackProfile) -> tuple[float, float]:
+        """That a hit wounds in the ordinary way, and that it wounds through any armour save."""
+        to_wound = attack.to_wound(self.toughness)
+        piercing = to_wound.chance_from(attack.pierces_on)
+        return max(to_wound.chance - piercing, 0), piercing
+
+    def loss_chances(
+        self, attack: AttackProfile, profile: Profile, left: int, wounding: tuple[float, float]
+    ) -> Chances:
+        """How many of the wounds that a model has left a hit takes, given its `wound_chances`."""
+        cases = [(0, 1 - sum(wounding))]
+        each_costs = left if attack.kills_outright(profile) else 1
+        felt = 1 - chance_of(self._to_shrug(attack, profile))
+        for pierces, chance in zip((False, True), wounding, strict=True):
+            save = attack.to_save(profile, self._cover_of(profile), pierces=pierces)
+            failures = binomial(attack.saves, (1 - chance_of(save)) * felt) if chance else ()
+            cases += [(min(n * each_costs, left), chance * p) for n, p in enumerate(failures)]
+        return gathered(cases)
+
     def worth(self, attack: AttackProfile, hit: Hit) -> float:
         """The harm that such a hit does on average, for choosing the best weapon."""
         model = self.order[0]
-        unsaved = 1 - chance_of(attack.to_save(model.profile, self.cover))
-        lost = model.wounds if attack.kills_outright(model.profile) else 1
-        return attack.to_wound(self.toughness).chance * unsaved * lost
+        return mean(
+            self.loss_chances(attack, model.profile, model.wounds, self.wound_chances(attack))
+        )
 
     def outcome(self) -> str:
         if not self.order:

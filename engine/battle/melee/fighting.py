@@ -6,18 +6,20 @@ from itertools import compress
 from engine.battle.attack_profile import AttackProfile
 from engine.battle.charging import engaged_with
 from engine.battle.damage.harm import Harm
-from engine.battle.damage.hits import roll_to
+from engine.battle.damage.hits import rolls_of, throw_all
 from engine.battle.field import Field
 from engine.battle.losses import count_shunted
 from engine.battle.melee.rout import Locks, close_in, shake_losers
-from engine.battle.melee.strikes import Strike, strike_of, strikes_of
+from engine.battle.melee.strikes import Strike, strikes_of
 from engine.battle.party import Foe, Party, discs_of, is_tank, target_for, title_of
+from engine.battle.status import mark
 from engine.battle.vehicles.wrecks import clear_wrecks
 from engine.core.orders import Target
 from engine.core.play import Play
 from engine.core.prose import count, listed
 from engine.core.scene import Aim, Blow, Mark
 from engine.core.sides import SIDES, Side, other, player
+from engine.core.special_rules import HATRED
 
 Contacts = dict[Party, list[Foe]]
 
@@ -25,6 +27,17 @@ Contacts = dict[Party, list[Foe]]
 def fight_all(play: Play) -> None:
     for units in _fights(Field(play.state)):
         _fight(play, units)
+
+
+def note_who_fought(play: Play) -> None:
+    """Hatred is spent in a fight's first round, and comes back once its bearer is out of it."""
+    if not any(m.profile.has(HATRED) for unit in play.state.living() for m in unit.models):
+        return
+    field = Field(play.state)
+    for party in field.parties.values():
+        fought = bool(party.discs and field.touching(party))
+        if fought != party.status.fought:
+            mark(play, party.id, fought=fought)
 
 
 def _fights(field: Field) -> list[set[int]]:
@@ -73,8 +86,7 @@ def _fight(play: Play, units: set[int]) -> None:
     ]
     for initiative in sorted({strike.initiative for strike in strikes}, reverse=True):
         step = [
-            # A walker may have lost its weapon to a quicker blow.
-            strike._replace(attack=strike_of(now, strike.party, strike.foe, victim).attack)
+            strike.afresh(now, victim)
             for strike in strikes
             if strike.initiative == initiative
             and (now := play.state.model(strike.model.key))
@@ -108,10 +120,12 @@ def _strike_at_once(play: Play, harm: Harm, strikes: Sequence[Strike], contacts:
         batches.setdefault(key, []).append(strike)
     for (unit, target, attack), batch in batches.items():
         label = f"{attack.name} of {unit}" + f" on {target}" * (len(contacts[batch[0].party]) > 1)
-        blows = [strike for strike in batch for _ in range(strike.attacks)]
-        hits, rolls = roll_to(play, "hit", label, batch[0].party.side, [b.to_hit for b in blows])
-        harm.rolls += rolls
-        harm.hit(batch[0].foe, label, attack, [blow.hit for blow in compress(blows, hits)])
+        if words := dict.fromkeys(word for strike in batch for word in strike.words):
+            label += f" ({', '.join(words)})"
+        thrown = throw_all(play, ((strike.to_hit, strike.attacks) for strike in batch))
+        harm.rolls += rolls_of("hit", label, batch[0].party.side, thrown)
+        blows = (strike.hit for strike in batch for _ in range(strike.attacks))
+        harm.hit(batch[0].foe, label, attack, list(compress(blows, (t.passes for t in thrown))))
 
 
 def _headline(contacts: Contacts, side: Side) -> str:

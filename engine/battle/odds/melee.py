@@ -11,12 +11,20 @@ from engine.battle.damage.vehicles import Vehicles
 from engine.battle.damage.wounds import Troops
 from engine.battle.field import Field
 from engine.battle.melee.strikes import Strike, strikes_of
-from engine.battle.odds.chains import Spread, Toll, after_hits, deaths, mixed, untouched
+from engine.battle.odds.chains import (
+    Spread,
+    Toll,
+    after_hits,
+    after_volley,
+    deaths,
+    mixed,
+    untouched,
+)
 from engine.battle.odds.outlooks import arrived, objection, outlooks, percent, summary
 from engine.battle.party import Foe, Party, is_tank, title_of
 from engine.battle.vehicles import run_over
 from engine.battle.vehicles.driving import Road
-from engine.core.odds import Odds, Outlook, Tally, binomial, mean
+from engine.core.odds import Odds, Outlook, Tally, mean
 from engine.core.refusals import Illegal
 from engine.movement.charging import ChargeAttempt
 from engine.movement.plan import Plan
@@ -46,7 +54,7 @@ def charge_odds(field: Field, party: Party, foe: Foe) -> Odds:
 
     them = victim_of(field.state, foe, party.models)
     fighters = party.models if everyone else charging.engaged_with(field.state, party, foe)
-    ours = list(strikes_of(party, [(foe, fighters)], lambda _: them))
+    ours = list(strikes_of(party, [(foe, fighters)], lambda _: them, all_touch=everyone))
     us, theirs = victim_of(field.state, party, getattr(foe, "models", [])), []
     if isinstance(foe, Party):
         fighters = foe.models if everyone else charging.engaged_with(field.state, foe, party)
@@ -69,11 +77,10 @@ def _exchange(
         strikes, own, victim = (ours, us, them) if by_us else (theirs, them, us)
         gone = {m.key for m in own.order[:fallen]} if isinstance(own, Troops | Vehicles) else set()
         step = [s for s in strikes if s.initiative == initiative and s.model.key not in gone]
-        weapons = list(dict.fromkeys(strike.attack for strike in step))
         spread = {toll: 1.0}
-        for strike in sorted(step, key=lambda each: weapons.index(each.attack)):
-            hits = binomial(strike.attacks, strike.to_hit.chance)
-            spread = after_hits(spread, victim, strike.attack, strike.hit, hits)
+        for attack in dict.fromkeys(strike.attack for strike in step):
+            lots = [(strike.hit, strike.hit_chances) for strike in step if strike.attack == attack]
+            spread = after_volley(spread, victim, attack, lots)
         return spread
 
     joint = {(Toll(), Toll()): 1.0}

@@ -1,39 +1,43 @@
 """The chances of shooting. Blasts are exact too: they can drift only so many ways."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import reduce
 
 from msgspec.structs import replace
 
+from engine.battle.damage.armour import dice_totals
 from engine.battle.damage.harm import Victim, victim_of
 from engine.battle.field import Field
-from engine.battle.odds.chains import after_hits, untouched
-from engine.battle.odds.outlooks import objection, outlooks, summary
+from engine.battle.nerve import can_be_pinned
+from engine.battle.odds.chains import after_volley, after_wounds, deaths, untouched
+from engine.battle.odds.outlooks import objection, outlooks, percent, summary
 from engine.battle.party import Foe, Party, discs_of, title_of
 from engine.battle.shooting import aiming
-from engine.core.odds import Odds
+from engine.battle.shooting.firing import OVERHEATING, firers_of
+from engine.battle.shooting.named_weapons import gun_named
+from engine.core.odds import Chances, Odds, Outlook, Tally, added
 from engine.core.prose import count, listed
 from engine.core.refusals import Illegal
 
 
-def shooting_odds(field: Field, party: Party, foe: Foe) -> Odds:
+def shooting_odds(field: Field, party: Party, foe: Foe, weapon: str = "") -> Odds:
+    named = weapon and gun_named(party, weapon)
     victim = victim_of(field.state, foe, party.models, shot=True)
     refused = objection(
-        lambda: aiming.check_shot(field, *aiming.check_shooter(field, party.id), foe)
+        lambda: aiming.check_shot(field, *aiming.check_shooter(field, party.id, weapon), foe)
     )
     if refused:
-        shots = list(_as_if_in_range(field, party, foe, victim))
+        shots = list(_as_if_in_range(field, party, foe, victim, named))
         notes = [refused, "These odds suppose that every gun has range and a clear line."]
     else:
-        _, armed = aiming.check_shooter(field, party.id)
+        _, armed = aiming.check_shooter(field, party.id, weapon)
         shots, notes = list(aiming.shots_of(field, party, armed, foe, victim)), []
     if not shots:
         raise Illegal(f"Unit {party.id} has no weapon that it can fire.")
     spread, volleys = untouched(), aiming.by_weapon(shots)
     for attack, volley in volleys.items():
-        for shot in volley:
-            hits = shot.hit_chances(foe)
-            for _ in range(shot.times):
-                spread = after_hits(spread, victim, attack, shot.hit, hits)
+        lots = [(shot.hit, hits) for shot in volley for hits in shot.hit_chances(foe)]
+        spread = after_volley(spread, victim, attack, lots)
     fired = (f"{sum(s.times for s in volley)} × {w.name}" for w, volley in volleys.items())
     notes.append(f"It fires {listed(fired)}.")
     if friends := sum(aiming.friends_hit(field, shot) for shot in shots):
@@ -48,16 +52,37 @@ def shooting_odds(field: Field, party: Party, foe: Foe) -> Odds:
         but = f", which {listed(names)} ignore" if names else ""
         notes.append(f"{title_of(foe)} is in cover: a {victim.cover}+ save{but}.")
         in_short += " · in cover" * (len(ignoring) < len(volleys))
-    return Odds(title, in_short, outlooks(victim, spread), tuple(notes))
+    if isinstance(foe, Party) and can_be_pinned(foe) and any(gun.pins for gun in volleys):
+        fails = sum(dice_totals(2)[max(2, *(model.profile.ld for model in foe.models)) + 1 :])
+        notes.append(
+            f"If a pinning weapon harms it, the chance that it is pinned is {percent(fails)}."
+        )
+    results = outlooks(victim, spread)
+    hot = [volley for gun, volley in volleys.items() if gun.overheats and not gun.template]
+    if hot and not party.vehicle:
+        burnt = Outlook(Tally.LOSSES, reduce(added, (_burnt(field, volley) for volley in hot)))
+        results += (burnt,)
+        in_short += f" · {burnt.mean:.1f} lost to heat"
+    return Odds(title, in_short, results, tuple(notes))
 
 
-def _as_if_in_range(field: Field, party: Party, foe: Foe, victim: Victim) -> Iterator[aiming.Shot]:
+def _burnt(field: Field, volley: Sequence[aiming.Shot]) -> Chances:
+    """How many of those who fire a hot weapon it kills."""
+    firers = firers_of(field.state, [shot.model for shot in volley])
+    assert firers
+    ones = (s.attack.to_hit(s.model.profile.bs).faces_among(s.times, [1]) for s in volley)
+    return deaths(after_wounds(untouched(), firers, OVERHEATING, (1, 0), reduce(added, ones)))
+
+
+def _as_if_in_range(
+    field: Field, party: Party, foe: Foe, victim: Victim, named: str
+) -> Iterator[aiming.Shot]:
     """A gun that is out of range is taken to the end of its range, straight toward the target."""
-    for gunner in aiming.gunners(party, moved=False):
+    for gunner in aiming.gunners(party, moved=False, named=named):
         model = gunner.model
         nearest, shots = discs_of(foe, model)[0], []
         for attack, reach in gunner.guns:
             closer = max(nearest.gap(model) - reach + 0.01, 0)
             there = replace(model, place=model.at.along(model.at.bearing_to(nearest.at), closer))
             shots.append(aiming.aimed(field, there, attack, discs_of(foe, there)[:1], foe))
-        yield from aiming.chosen(field, shots, foe, victim, every=party.tank)
+        yield from aiming.chosen(field, gunner, shots, foe, victim)

@@ -1,18 +1,20 @@
 """Who may shoot at what, and the weapon that each model picks."""
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
 from msgspec import Struct
 
-from engine.battle.attack_profile import AttackProfile, guns_of
+from engine.battle.attack_profile import AUTOMATIC, AttackProfile, Throw, guns_of
 from engine.battle.damage.harm import Victim
 from engine.battle.damage.hits import Hit
 from engine.battle.field import Field
-from engine.battle.party import Disc, Foe, Party, name_of
+from engine.battle.party import Disc, Foe, Party, discs_of, name_of
 from engine.battle.shooting.lines_of_fire import in_view, why_no_line
+from engine.battle.shooting.named_weapons import gun_named, gun_names, handle_of
 from engine.battle.shooting.templates import (
     STAYS,
     Template,
@@ -24,13 +26,15 @@ from engine.battle.shooting.templates import (
 from engine.battle.status import STEADY
 from engine.core.geometry import Point, within
 from engine.core.measuring import together
-from engine.core.odds import Chances, mean
-from engine.core.profiles import Profile
+from engine.core.odds import Chances, added, gathered, mean
+from engine.core.profiles import MOST_WEAPONS, Profile
 from engine.core.prose import inches, inches_over, listed
 from engine.core.refusals import Illegal
 from engine.core.scene import Burst
 from engine.core.sight import OPEN, Barriers
-from engine.core.units import Model
+from engine.core.special_rules import FAST, GUNS, RELENTLESS
+from engine.core.units import Model, ModelKey
+from engine.core.weapon_rules import NEVER
 
 COMBAT_SPEED = 6  # a tank that drove farther fires nothing, and is hard to strike
 
@@ -39,6 +43,8 @@ class Gunner(Struct, frozen=True):
     model: Model
     guns: list[tuple[AttackProfile, float]]  # with the range that each has this turn
     reach: float
+    at_once: int  # how many of them it fires
+    named: AttackProfile | None  # its gun that the order names, even if it cannot fire that
 
 
 class Shot(NamedTuple):
@@ -52,31 +58,59 @@ class Shot(NamedTuple):
     hit: Hit
     sight: Barriers  # what stops its flame
 
-    def hit_chances(self, foe: Foe) -> Chances:
-        """Of each number of hits, each time that it fires."""
-        if isinstance(self.template, Burst):
-            return blast_hits(self.template, foe, self.model, self.attack.throw("hit", STAYS))
+    def hit_chances(self, foe: Foe) -> list[Chances]:
+        """Of each number of hits, for each lot of its shots that has no bearing on the others."""
+        if isinstance(blast := self.template, Burst):
+            stays = self.attack.throw("hit", STAYS)
+            if not stays.only_one:
+                return [blast_hits(blast, foe, self.model, stays)] * self.times
+            on, off = (blast_hits(blast, foe, self.model, Throw(n)) for n in (AUTOMATIC, NEVER))
+            cases = (
+                (hits, chance * share)
+                for n, chance in enumerate(stays.passes_among(self.times))
+                for hits, share in enumerate(reduce(added, [on] * n + [off] * (self.times - n)))
+            )
+            return [gathered(cases)]
         if self.template:
-            return (0,) * touched(self.template, foe, self.model, self.sight) + (1,)
-        hits = self.attack.to_hit(self.model.profile.bs).chance
-        return (1 - hits, hits)
+            return [(0,) * touched(self.template, foe, self.model, self.sight) + (1,)] * self.times
+        to_hit = self.attack.to_hit(self.model.profile.bs)
+        if to_hit.only_one:
+            return [to_hit.passes_among(self.times)]
+        return [(1 - to_hit.chance, to_hit.chance)] * self.times
 
 
-def gunners(party: Party, *, moved: bool) -> list[Gunner]:
-    """With no BS, a model fires only what needs no roll to hit."""
+def gunners(party: Party, *, moved: bool, named: str = "", drove: float = 0) -> list[Gunner]:
+    """Those who have something to fire, after moving or after a tank has driven so far."""
     found: list[Gunner] = []
     for profile, models in groupby(party.models, key=attrgetter("profile")):
-        if guns := _guns(profile, moved=moved and not party.tank):
+        at_once = guns_at_once(profile, drove) if party.tank else profile.number_of(GUNS) or 1
+        hindered = moved and not (party.tank or profile.has(RELENTLESS))
+        if at_once and (guns := _guns(profile, named, moved=hindered)):
             longest = max(reach for _, reach in guns)
-            found += [Gunner(model, guns, longest) for model in models]
+            asked = next((g for g in guns_of(profile) if g.name == named), None) if named else None
+            found += [Gunner(model, guns, longest, at_once, asked) for model in models]
     return found
 
 
-def _guns(profile: Profile, *, moved: bool) -> list[tuple[AttackProfile, float]]:
+def firing_speed(tank: Profile) -> float:
+    """The farthest that it can drive and still fire."""
+    return COMBAT_SPEED * (1 + tank.has(FAST))
+
+
+def guns_at_once(tank: Profile, drove: float) -> int:
+    if within(drove, firing_speed(tank) - COMBAT_SPEED):
+        return MOST_WEAPONS
+    return (tank.number_of(GUNS) or 1) * within(drove, firing_speed(tank))
+
+
+def _guns(profile: Profile, named: str, *, moved: bool) -> list[tuple[AttackProfile, float]]:
+    """With no BS, a model fires only what needs no roll to hit."""
     return [
         (attack, reach)
         for attack in guns_of(profile)
-        if (reach := attack.reach(moved=moved)) is not None and (profile.bs or attack.template)
+        if (reach := attack.reach(moved=moved)) is not None
+        and (profile.bs or attack.template)
+        and (not attack.fires_once or attack.name == named)
     ]
 
 
@@ -85,7 +119,7 @@ def check_regrouped(party: Party, deed: str) -> None:
         raise Illegal(f"Unit {party.id} is regrouping, and cannot {deed} until it is together.")
 
 
-def check_shooter(field: Field, number: int) -> tuple[Party, list[Gunner]]:
+def check_shooter(field: Field, number: int, weapon: str = "") -> tuple[Party, list[Gunner]]:
     party = field.free(number, "shoot")
     deeds = party.deeds
     if deeds.shot_at is not None:
@@ -95,21 +129,45 @@ def check_shooter(field: Field, number: int) -> tuple[Party, list[Gunner]]:
     if deeds.charged:
         raise Illegal(f"Unit {number} has charged, and shooting comes before the charge.")
     check_regrouped(party, "shoot")
-    if party.tank and not within(party.status.drove, COMBAT_SPEED):
+    drove = party.status.drove
+    speed = max(firing_speed(model.profile) for model in party.models) if party.tank else drove
+    if not within(drove, speed):
+        tank = "a tank" if speed == COMBAT_SPEED else "even a fast tank"
         raise Illegal(
-            f"Unit {number} drove {inches_over(party.status.drove)}, "
-            f'and a tank fires nothing after more than {COMBAT_SPEED}".'
+            f"Unit {number} drove {inches_over(drove)}, and {tank} fires nothing after more than "
+            f"{inches(speed)}."
         )
-    armed = gunners(party, moved=deeds.moved)
-    if not armed and gunners(party, moved=False):
-        raise Illegal(f"Unit {number} has moved, and heavy weapons fire only if it stands still.")
-    if not armed:
-        raise Illegal(f"Unit {number} has no weapon that it can fire.")
+    named = weapon and gun_named(party, weapon)
+    armed = gunners(party, moved=deeds.moved, named=named, drove=drove)
+    if not _asked_for(armed, named):
+        raise Illegal(_why_unarmed(party, named))
     shocked = [number for number, hull in party.status.hulls.items() if hull.shock != STEADY]
     steady = [each for each in armed if each.model.number not in shocked]
-    if not steady:
+    if not _asked_for(steady, named):
         raise Illegal(f"Unit {number} is shaken or stunned, and cannot shoot until its next turn.")
     return party, steady
+
+
+def _asked_for(armed: Sequence[Gunner], named: str) -> Sequence[Gunner]:
+    """If the order names a gun, only those who can fire it, as if they had no other."""
+    if not named:
+        return armed
+    return [
+        Gunner(gunner.model, guns, max(reach for _, reach in guns), 1, gunner.named)
+        for gunner in armed
+        if (guns := [(gun, reach) for gun, reach in gunner.guns if gun.name == named])
+    ]
+
+
+def _why_unarmed(party: Party, named: str) -> str:
+    if _asked_for(gunners(party, moved=False, named=named), named):
+        return f"Unit {party.id} has moved, and heavy weapons fire only if it stands still."
+    if not named and (kept := gun_names(party, only_once=True)):
+        return (
+            f"Unit {party.id} keeps its {kept[0]} until an order names it: "
+            f"add “with {handle_of(party, kept[0])}”."
+        )
+    return f"Unit {party.id} has no weapon that it can fire."
 
 
 def check_shot(field: Field, party: Party, armed: Sequence[Gunner], foe: Foe) -> None:
@@ -118,32 +176,68 @@ def check_shot(field: Field, party: Party, armed: Sequence[Gunner], foe: Foe) ->
             f"Unit {foe.id} is locked in a fight with {listed(e.title for e in enemies)}, "
             "and cannot be shot at."
         )
+    named = next((gunner.named.name for gunner in armed if gunner.named), "")
+    armed = _asked_for(armed, named)
     reach = max(map(attrgetter("reach"), armed))
     if not field.near(party, foe, reach):
         raise Illegal(
             f"Unit {party.id} is {inches_over(field.gap(party, foe))} from {name_of(foe)} and "
-            f"shoots {inches(reach)}{' after moving' * party.deeds.moved}."
+            f"shoots {inches(reach)}{f' with {named}' * bool(named)}"
+            f"{' after moving' * party.deeds.moved}."
         )
-    if why := why_no_line(field, ((gunner.model, gunner.reach) for gunner in armed), foe):
+    guns = ((each.model, gun, reach) for each in armed for gun, reach in each.guns)
+    direct: dict[ModelKey, tuple[Model, float]] = {}
+    too_near = 0.0
+    for model, gun, reach in guns:
+        if not (gun.needs_no_line or gun.least_range):
+            if model.key not in direct or reach > direct[model.key][1]:
+                direct[model.key] = (model, reach)
+        elif _in_range(field, model, gun, reach, foe):
+            return
+        elif not within(gun.least_range, discs_of(foe, model)[0].gap(model)):
+            too_near = gun.least_range
+    if too_near and not direct:
+        raise Illegal(
+            f"Unit {party.id} is too near to {name_of(foe)}: it shoots at nothing within "
+            f"{inches(too_near)}. Pick another target."
+        )
+    if why := why_no_line(field, direct.values(), foe):
         raise Illegal(
             f"No gun of unit {party.id} has both range and a clear line to {name_of(foe)}: "
             f"{why}. Pick another target."
         )
 
 
+def _in_range(
+    field: Field,
+    model: Model,
+    gun: AttackProfile,
+    reach: float,
+    foe: Foe,
+    seen: Sequence[Disc] | None = None,
+) -> list[Disc]:
+    """What a gun can aim at, nearest first. `seen` is what is in view, if that is known."""
+    if gun.needs_no_line:
+        seen = discs_of(foe, model)
+    elif seen is None:
+        seen = in_view(field, model, foe)
+    gaps = ((disc, max(disc.gap(model), 0)) for disc in seen)
+    return [disc for disc, gap in gaps if within(gun.least_range, gap) and within(gap, reach)]
+
+
 def shots_of(
     field: Field, party: Party, armed: Sequence[Gunner], foe: Foe, victim: Victim
 ) -> Iterator[Shot]:
-    """Each model's best weapon, or every weapon of a tank that stood still."""
+    """Each model's best weapons, as many as it fires."""
     for gunner in armed:
         model = gunner.model
         seen = in_view(field, model, foe)
         shots = [
             aimed(field, model, attack, in_range, foe, field.sight)
             for attack, reach in gunner.guns
-            if (in_range := [disc for disc in seen if within(disc.gap(model), reach)])
+            if (in_range := _in_range(field, model, attack, reach, foe, seen))
         ]
-        yield from chosen(field, shots, foe, victim, every=party.tank and not party.status.drove)
+        yield from chosen(field, gunner, shots, foe, victim)
 
 
 def aimed(
@@ -179,16 +273,27 @@ def friends_hit(field: Field, shot: Shot) -> int:
     return sum(bases for each, bases in under if each.side == side)
 
 
-def chosen(field: Field, shots: list[Shot], foe: Foe, victim: Victim, *, every: bool) -> list[Shot]:
-    """The best weapon spares friends, and then does the most harm on average."""
-    if every or len(shots) < 2:
+def chosen(field: Field, gunner: Gunner, shots: list[Shot], foe: Foe, victim: Victim) -> list[Shot]:
+    """The gun that is named, then the best: one that spares friends, and does most on average."""
+    named, room = gunner.named, gunner.at_once
+    if named and not any(shot.attack.name == named.name for shot in shots):
+        room -= 1  # it holds that gun all the same
+        shots = [shot for shot in shots if not named.group or shot.attack.group != named.group]
+    all_fire = len(shots) < 2 or room >= MOST_WEAPONS - 1
+    if room and all_fire and not any(shot.attack.group for shot in shots):
         return shots
 
-    def merit(shot: Shot) -> tuple[bool, float]:
-        hits = shot.times * mean(shot.hit_chances(foe))
-        return not friends_hit(field, shot), round(hits * victim.worth(shot.attack, shot.hit), 9)
+    def merit(shot: Shot) -> tuple[bool, bool, float]:
+        harm = sum(map(mean, shot.hit_chances(foe))) * victim.worth(shot.attack, shot.hit)
+        asked_for = named is not None and shot.attack.name == named.name
+        return asked_for, not friends_hit(field, shot), round(harm, 9)
 
-    return [max(shots, key=merit)]
+    merits = [merit(shot) for shot in shots]
+    picked: dict[str | int, int] = {}  # one for each gun, whatever its modes
+    for place in sorted(range(len(shots)), key=merits.__getitem__, reverse=True):
+        if len(picked) < room and (all_fire or not picked or any(merits[place][:2])):
+            picked.setdefault(shots[place].attack.group or place, place)
+    return [shots[place] for place in sorted(picked.values())]
 
 
 def by_weapon(shots: Sequence[Shot]) -> dict[AttackProfile, list[Shot]]:

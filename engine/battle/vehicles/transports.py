@@ -1,6 +1,6 @@
 """Getting into a transport, and out of it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
@@ -16,9 +16,9 @@ from engine.core.prose import count, inches_over
 from engine.core.refusals import Illegal
 from engine.core.scene import Aim, Trail
 from engine.core.sight import footing
-from engine.core.special_rules import TRANSPORT
+from engine.core.special_rules import ASSAULT_VEHICLE, BULKY, TRANSPORT
 from engine.core.state import State
-from engine.core.units import ModelKey, Unit, middle
+from engine.core.units import Model, ModelKey, Unit, middle
 from engine.core.words import Verb, Words
 from engine.movement.disembarking import plan_disembark
 from engine.movement.plan import Gait
@@ -47,13 +47,18 @@ def on_foot(unit: Unit) -> bool:
     return all(rule.on_foot for rule in unit.rules)
 
 
+def seats_for(models: Iterable[Model]) -> int:
+    return sum(model.profile.number_of(BULKY) or 1 for model in models)
+
+
 def check_room(transport: Unit, party: Party) -> None:
     if not all(map(on_foot, party.members)):
         raise Illegal("A transport carries models on foot only: no vehicles, and no monsters.")
-    if len(party.models) > transport.capacity:
+    if (seats := seats_for(party.models)) > transport.capacity:
         raise Illegal(
             f"Unit {transport.id} carries {count(transport.capacity, 'model')}, "
-            f"and unit {party.id} would need room for {len(party.models)}."
+            f"and unit {party.id} would need room for {seats}"
+            f"{', being bulky' * (seats > len(party.models))}."
         )
 
 
@@ -75,6 +80,8 @@ def check_embark(field: Field, order: Embark) -> tuple[Party, Party]:
         return party, transport
     if party.deeds.shot_at is not None or party.deeds.charged:
         raise Illegal(f"Unit {number} has attacked, so it cannot move. It can embark next turn.")
+    if party.status.pinned:
+        raise Illegal(f"Unit {number} is pinned, so it cannot embark.")
     if party.deeds.disembarked:
         raise Illegal(f"Unit {number} got out this turn. It can embark again next turn.")
     if not field.near(party, transport, BOARDING):
@@ -133,13 +140,14 @@ def disembark(play: Play, order: Disembark) -> None:
         play.tell("transport", headline, "it deploys on foot", pictured=False)
         return
     get_out(play, party, transport, places)
-    ferried = party_of(play.state, party.id).deeds.ferried
+    deeds = party_of(play.state, party.id).deeds
+    barred = "move or run, but it may charge" if deeds.storming else "move or charge this turn"
     play.tell(
         "transport",
         headline,
         f"at {play.state.table.square_at(play.state.units[party.id].centre)}",
         marks=[Aim(party.id), Aim(transport.id)],
-        details=["Its transport has moved, so it cannot move or charge this turn." * ferried],
+        details=[f"Its transport has moved, so it cannot {barred}." * deeds.ferried],
     )
 
 
@@ -149,6 +157,8 @@ def get_out(play: Play, party: Party, transport: Unit, places: Mapping[ModelKey,
         play.change(member.id, inside=None)
     ferried = transport.side == play.state.side and status_of(transport).drove > 0
     record(play, party.id, disembarked=True, ferried=ferried, moved=ferried or party.deeds.moved)
+    if ferried and transport.has(ASSAULT_VEHICLE):
+        record(play, party.id, storming=True)
 
 
 def _read_disembark(words: Words) -> Disembark:

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from engine.content.roster.grouping import ModelGroup
 from engine.content.roster.models import ModelRow
 from engine.content.roster.numbers import count_in
-from engine.content.roster.tree import Notes, Selection, is_model, is_weapon, letters
+from engine.content.roster.tree import Notes, Selection, is_model, is_weapon
 from engine.content.roster.weapons import Conversion, rules_played
+from engine.content.text import letters
 from engine.core.army import ModelEntry
 from engine.core.profiles import MOST_WEAPONS, Weapon
 from engine.core.prose import count, listed

@@ -5,7 +5,8 @@ from typing import Literal
 
 from engine.content.roster.models import ModelRow, words
 from engine.content.roster.numbers import amount
-from engine.content.roster.tree import Notes, Selection, is_creature, is_model, letters
+from engine.content.roster.tree import Notes, Selection, is_creature, is_model
+from engine.content.text import letters
 
 Sort = Literal["character", "squad", "walker", "tank"]
 

@@ -12,7 +12,7 @@ from engine.content.limits import (
     MOST_PROFILES,
     MOST_SELECTIONS,
 )
-from engine.content.text import printable, quoted
+from engine.content.text import letters, printable, quoted
 from engine.content.toml_files import TOO_DEEP
 from engine.core.prose import listed
 from engine.core.refusals import BadSetup
@@ -166,11 +166,6 @@ class _Reader:
             rules=_rules(table),
             children=self._under(table, depth),
         )
-
-
-def letters(text: str) -> str:
-    """For comparing untidy names: `Rapid-fire` and `Rapid Fire` are both `rapidfire`."""
-    return re.sub(r"[\W_]+", "", text.lower())
 
 
 def _check_count(what: str, there_are: int, most: int) -> None:

@@ -13,9 +13,9 @@ from engine.content.roster.grouping import ModelGroup, capacity_text
 from engine.content.roster.models import is_called_a_model
 from engine.content.roster.numbers import RosterNumber, bounded, capacity_in
 from engine.content.roster.stats import model_entry
-from engine.content.roster.tree import Notes, Selection, letters
+from engine.content.roster.tree import Notes, Selection
 from engine.content.roster.wargear import equip
-from engine.content.text import printable
+from engine.content.text import letters, printable
 from engine.core.army import UnitEntry
 from engine.core.profiles import LARGEST_UNIT, USUAL_CAPACITY
 from engine.core.refusals import BadSetup
@@ -136,7 +136,11 @@ def _rules(group: ModelGroup, top: Selection, soldiers: Sequence[Soldier]) -> It
             group.notes.say("It is Troops, but a vehicle never scores.")
     if group.sort != "squad":
         yield UNIT_RULES[group.sort]
-    for rule in (r for r in UNIT_RULES.values() if r.for_vehicles or not group.is_vehicle):
+    for rule in (
+        r
+        for r in UNIT_RULES.values()
+        if r.only != ("creatures" if group.is_vehicle else "vehicles")
+    ):
         having = [soldier for soldier in soldiers if rule in soldier.rules]
         if len(having) == len(soldiers):
             yield rule

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from engine.content.roster.arming import Soldier
 from engine.content.roster.stats import SWIFT_MOVE
-from engine.content.roster.tree import Notes, Selection, is_model, is_weapon, letters
+from engine.content.roster.tree import Notes, Selection, is_model, is_weapon
+from engine.content.text import letters
 from engine.core.special_rules import FLIES, UNIT_RULES
 
 SAVES = {
@@ -24,7 +25,7 @@ def equip(row: Selection, bearers: Sequence[Soldier], played: Set[str], notes: N
     creatures = [bearer for bearer in bearers if not bearer.group.is_vehicle]
     for rule in row.rules:
         name = letters(rule)
-        if spelled := [each for each in UNIT_RULES.values() if name in each.spellings]:
+        if spelled := [UNIT_RULES[name]] if name == "fearless" else []:
             for bearer in bearers:
                 bearer.rules.update(spelled)
         elif name not in played:

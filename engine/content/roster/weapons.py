@@ -15,10 +15,11 @@ from engine.content.roster.numbers import (
     range_in,
     weapon_strength,
 )
-from engine.content.roster.tree import Notes, RosterProfile, letters
-from engine.content.text import printable
+from engine.content.roster.tree import Notes, RosterProfile
+from engine.content.text import letters, printable
 from engine.core.profiles import Weapon, WeaponKind
-from engine.core.special_rules import (
+from engine.core.special_rules import words_of
+from engine.core.weapon_rules import (
     BLAST,
     FIST,
     FLAME,
@@ -27,7 +28,6 @@ from engine.core.special_rules import (
     WEAPON_RULES,
     WeaponRule,
     weapon_rules,
-    words_of,
 )
 
 KINDS: dict[str, WeaponKind] = {
@@ -128,13 +128,13 @@ class Conversion:
 
     def _spelled(self, kind: WeaponKind) -> list[WeaponRule]:
         """The special rules that the roster names, as it lists them. They then count as read."""
-        fitting = [rule for rule in WEAPON_RULES.values() if rule.fits(kind)]
+        fitting = [rule for rule in list(WEAPON_RULES.values())[:7] if rule.fits(kind)]
         found = [
             rule
             for rule in fitting
             for spelling in rule.spellings
-            if ("row" in rule.also_in and spelling in self.rules)
-            or ("name" in rule.also_in and spelling in letters(self.name))
+            if (rule.word != "melta" and spelling in self.rules)
+            or (rule.in_name and spelling in letters(self.name))
         ]
         found += [r for part in self.unread for r in fitting if letters(part) in r.spellings]
         self._read([spelling for rule in found for spelling in rule.spellings])
