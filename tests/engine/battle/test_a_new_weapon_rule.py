@@ -11,9 +11,11 @@ import pytest
 import engine
 
 ENTRY = """
-BARBED = WeaponRule(word="barbed", effects=Effects(rerolls=frozenset({"wound"})), price=1.5)
+BARBED = WeaponRule(
+    word="barbed", says="It digs in.", effects=Effects(rerolls=frozenset({"wound"})), price=1.5
+)
 
-WEAPON_RULES = {BARBED.word: BARBED} | """
+WEAPON_RULES = """
 
 TRIAL = """
 import json
@@ -49,7 +51,7 @@ print(json.dumps([trial("", "3 1"), trial('"barbed"', "3 1 4")]))
 
 def test_one_entry_gives_a_rule_to_army_files_dice_odds_prices_and_descriptions(tmp_path):
     source = Path(engine.__file__).parent
-    rules = shutil.copytree(source, tmp_path / "engine") / "core" / "special_rules.py"
+    rules = shutil.copytree(source, tmp_path / "engine") / "core" / "weapon_rules.py"
     rules.write_text(rules.read_text("utf-8").replace("\nWEAPON_RULES = ", ENTRY), "utf-8")
     first_the_copy = f"import sys; sys.path[:0] = {[str(tmp_path), str(source.parent)]}"
 
