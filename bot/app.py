@@ -31,7 +31,7 @@ from bot.delivery.dispatcher import Dispatcher
 from bot.interactions.services import Services
 from bot.runtime.config import Config
 from bot.runtime.database import Clock, Database
-from bot.runtime.render_pool import RenderPool
+from bot.runtime.pools import Pools
 from bot.runtime.workers import KeyedWorkers, give_computer_order
 from engine.service import starting
 from engine.store.transaction import Transaction
@@ -74,18 +74,19 @@ class Warpost(commands.AutoShardedBot):
             max_messages=None,
         )
         self.config = config
-        heartbeat, render_pool = Heartbeat(config.sweep_seconds), RenderPool()
+        self.pools = pools = Pools()
+        heartbeat = Heartbeat(config.sweep_seconds)
         self.database = database = Database(
-            config.database, clock, self._committed, new_secret, heartbeat.uptime
+            config.database, clock, self._committed, new_secret, heartbeat.uptime, pools.foreground
         )
         self.votes = Votes(self, database, config.shards)
         reach = ReachWatcher(self, database, config)
         counts = self.votes.counts
         self.deliveries = Dispatcher(
-            self, database, render_pool, reach.inspections, counts, config.sweep_seconds
+            self, database, pools, reach.inspections, counts, config.sweep_seconds
         ).lanes
         self.computer = KeyedWorkers[int](
-            "The computer in game", partial(give_computer_order, database)
+            "The computer in game", partial(give_computer_order, database, pools.background)
         )
         sweep = Sweep(
             self,
@@ -96,7 +97,7 @@ class Warpost(commands.AutoShardedBot):
             counts=counts,
             computer=self.computer,
         )
-        services = Services(database, render_pool, self.deliveries, counts)
+        services = Services(database, pools, self.deliveries, counts)
         self.parts = (*(cog(self.tree, services) for cog in COMMAND_COGS), self.votes, reach, sweep)
         self._workers = (self.computer, counts, reach.inspections, self.deliveries)
 
@@ -107,11 +108,16 @@ class Warpost(commands.AutoShardedBot):
             await self.add_cog(cog)
         await cast(CommandTree, self.tree).sync_if_changed(self.database)
 
+    async def connect(self, *, reconnect: bool = True) -> None:
+        await self.pools.start()
+        await super().connect(reconnect=reconnect)
+
     async def close(self) -> None:
         if not self.is_closed():
             for name in list(self.cogs):
                 await self.remove_cog(name)
             await asyncio.gather(*(each.stop(GRACE) for each in self._workers))
+        await self.pools.close()
         await super().close()
         await self.database.close()
 

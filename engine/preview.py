@@ -15,6 +15,7 @@ from engine.core.measuring import least_gap
 from engine.core.odds import Odds
 from engine.core.onlooker import scene_of
 from engine.core.options import Option, target_label
+from engine.core.prose import listed
 from engine.core.refusals import Illegal, Refusal, Unreadable
 from engine.core.scene import Aim, Scene, Spotlight, Trail
 from engine.core.sides import Side, other
@@ -22,6 +23,7 @@ from engine.core.state import State
 from engine.core.table import SQUARE, square_centre
 from engine.core.units import Unit
 from engine.core.words import Words
+from engine.offloading import offloaded
 from engine.rulesets import rules_of
 
 MIDDLING_DIE = 3
@@ -45,6 +47,7 @@ class _MiddlingDice:
         return MIDDLING_DIE
 
 
+@offloaded
 def prospect(state: State, side: Side) -> Prospect:
     """For the side whose turn it is, this looks past any decision to the end of its queue."""
     if state.result or side != state.side:
@@ -64,12 +67,14 @@ def prospect(state: State, side: Side) -> Prospect:
     return Prospect(ahead, [each for each in options if unknown.isdisjoint(o.units_of(each.order))])
 
 
+@offloaded
 def odds(state: State, order: o.Assault) -> Odds:
     """The chances of any unit's order, whoever's turn it is."""
     as_if = replace(state, side=state.unit(order.unit).side, pending=None)
     return rules_of(state).odds(as_if, order)
 
 
+@offloaded
 def preview(state: State, order: o.Order) -> Preview:
     """Where an order would leave things, or its odds. Raises what the order would raise."""
     after = referee.apply(state, state.side, order, _MiddlingDice())
@@ -112,6 +117,7 @@ def _cover_notes(before: Scene, after: Scene, units: Container[int]) -> Iterator
             yield f"{group.title} will leave its cover."
 
 
+@offloaded
 def options_of(state: State, unit: Unit) -> list[Option]:
     """What a unit could be ordered to do, were it its side's turn now."""
     if state.result or state.deploying:
@@ -182,3 +188,21 @@ def squares(state: State, unit: Unit) -> list[o.Spot]:
     origin = state.units[unit.inside or unit.id].centre
     reach = longest_move(state, unit) + 1.5 * SQUARE
     return [spot for spot in solid if math.dist(spot.point, origin) <= reach]
+
+
+@offloaded
+def end_warnings(state: State) -> list[str]:
+    """Reasons to think again before ending the turn."""
+    rules = rules_of(state)
+    movers = listed(rules.a_move_from_attacking(state))
+    return [*rules.warnings(state), *([f"{movers} could move and then attack."] if movers else [])]
+
+
+@offloaded
+def warnings(state: State) -> list[str]:
+    return list(rules_of(state).warnings(state))
+
+
+def defence_odds(state: State) -> Odds:
+    """Those of the attack that waits for its defence."""
+    return rules_of(state).odds(state, referee.options(state)[0].order)

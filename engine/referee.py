@@ -18,6 +18,7 @@ from engine.core.scene import Event
 from engine.core.sides import Side, Speaker, player
 from engine.core.state import Result, State
 from engine.core.victory import victory_of
+from engine.offloading import offloaded
 from engine.rulesets import decision_of, rules_of, with_standing
 from engine.timed_events import fire_events
 
@@ -63,6 +64,7 @@ def apply(state: State, speaker: Speaker, order: o.Order, dice: Dice) -> Applied
     return Applied.of(play)
 
 
+@offloaded
 def options(state: State) -> list[Option]:
     """What whoever the game waits for may do now, beside resigning and offering a draw."""
     if state.result:

@@ -9,12 +9,14 @@ from msgspec.structs import replace
 
 from engine import referee
 from engine.core import orders as o
-from engine.core.dice import Dice
+from engine.core.dice import CommittedDice, Dice
+from engine.core.options import Option
 from engine.core.prose import inches
 from engine.core.refusals import Gone, Illegal, OutOfTurn, Refusal
 from engine.core.scene import Event
 from engine.core.sides import SIDES, Side, Speaker
 from engine.core.state import Queued, State
+from engine.offloading import offloaded
 from engine.rulesets import decision_of
 
 LONGEST_QUEUE = 100
@@ -189,6 +191,43 @@ class OrderRunner:
         except Refusal:
             return False
         return True
+
+
+class GameDice(Struct, frozen=True):
+    """The dice of all the orders that have one cause."""
+
+    secret: str
+    cause: str
+
+    def __call__(self, number: int) -> Dice:
+        return CommittedDice(self.secret, number, self.cause)
+
+
+class Ran(NamedTuple):
+    state: State
+    steps: list[Step]
+    notes: list[Note]
+    options: list[Option] | None  # of that state, if the post will need them
+
+
+@offloaded
+def run_orders(
+    state: State,
+    speaker: Speaker,
+    orders: Sequence[o.Order],
+    dice: GameDice,
+    absent: Collection[Speaker],
+    hinted: Collection[Side],
+) -> Ran:
+    """Give a line of orders or, with none, take defaults. `hinted` sides have hints to come."""
+    runner = OrderRunner(state, dice, absent)
+    if orders:
+        runner.give(speaker, orders, dice.cause)
+    else:
+        runner.settle()
+    after = runner.state
+    needed = runner.steps and (after.pending or after.side in hinted)
+    return Ran(after, runner.steps, runner.notes, referee.options(after) if needed else None)
 
 
 def default_order(state: State) -> o.Order:

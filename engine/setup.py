@@ -21,6 +21,7 @@ from engine.core.units import Unit
 from engine.core.victory import victory_of
 from engine.core.weapon_rules import weapon_rules
 from engine.movement.deploying import plan_army
+from engine.offloading import offloaded
 from engine.referee import Applied
 from engine.rulesets import rules_named, settled_for
 
@@ -38,6 +39,7 @@ def with_house(scenario: Scenario, asked: House) -> Scenario:
     return replace(scenario, house=settled_for(scenario.rules, its_own | asked))
 
 
+@offloaded
 def check_army(scenario: Scenario, side: Side, army: Army) -> None:
     """Raise BadSetup if the side cannot take this army in this scenario."""
     set_up(lined_up(scenario, side, army), side, army.name)
@@ -84,6 +86,7 @@ def set_up(state: State, side: Side, name: str) -> State:
     return play.state
 
 
+@offloaded
 def position(scenario: Scenario) -> State:
     """The units that a scenario places, where it places them. Lists every fault, one a line."""
     rules, units, faults = rules_named(scenario.rules), [], []

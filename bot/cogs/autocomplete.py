@@ -22,6 +22,7 @@ Choices = list[Choice[str]]
 Offers = Iterable[tuple[object, str]]  # values with their names
 
 TIME_FOR_ODDS = 1  # in seconds, since Discord waits three and this cannot be deferred
+DISCORD_WAITS = 3  # seconds
 
 
 class AutocompleteCog(CommandCog):
@@ -65,8 +66,9 @@ class AutocompleteCog(CommandCog):
         """Suggest from the game that is meant here. `offer` also gets the unit chosen so far."""
         try:
             ctx, unit = await self.context(interaction), chosen(interaction.namespace.unit)
-            return await asyncio.to_thread(lambda: matching(typed, offer(ctx, unit)))
-        except Refusal:
+            async with asyncio.timeout(DISCORD_WAITS):
+                return await ctx.work_out(lambda: matching(typed, offer(ctx, unit)))
+        except (Refusal, TimeoutError):
             return []
 
 

@@ -1,7 +1,5 @@
 """`/game`: starting, finding, ending and keeping games."""
 
-import asyncio
-import gzip
 from contextlib import suppress
 from typing import Literal
 
@@ -14,13 +12,13 @@ from bot.cogs.autocomplete import AutocompleteCog, chosen
 from bot.cogs.base import deferred
 from bot.interactions.answering import answer, caller_of, member_of
 from bot.messages.listings import game_line
-from bot.runtime.render_pool import Upload
+from bot.runtime import jobs
+from bot.runtime.pools import Upload
 from bot.views.challenges import show_start
 from bot.views.confirming import ask_to_claim, ask_to_draw, ask_to_resign
 from bot.views.onlookers import show_replay, upload_limit
 from bot.views.standing import show_receipt
 from engine.computer import Level
-from engine.formats.records import write_record
 from engine.service import challenges, play, preferences, threads
 from engine.service.starting import Player
 from engine.store import games, journal
@@ -130,15 +128,15 @@ class Games(AutocompleteCog):
     @deferred
     async def record(self, interaction: Interaction, game: GameNumber | None = None) -> None:
         """The whole game as a file, with every die."""
-        found = await self.game_of(interaction, game)
-        record = await self.read(journal.record_of, found.id)
-        upload = Upload(f"game-{found.id}.json", await asyncio.to_thread(write_record, record))
-        if len(upload.data) > upload_limit(interaction):
-            upload = Upload(
-                f"{upload.name}.gz", await asyncio.to_thread(gzip.compress, upload.data)
-            )
-        check = "`warpost verify` checks its dice" if record.secret else "It has no secret yet"
-        await answer(interaction, f"Game {found.id}'s record. {check}.", uploads=[upload])
+        ctx = await self.context(interaction, game)
+        saved = await self.read(journal.saved_record, ctx.game.id)
+        upload = Upload(
+            *await ctx.in_background(jobs.record_file, saved, upload_limit(interaction))
+        )
+        check = (
+            "`warpost verify` checks its dice" if saved.record.secret else "It has no secret yet"
+        )
+        await answer(interaction, f"Game {ctx.game.id}'s record. {check}.", uploads=[upload])
 
     @game.command()
     @app_commands.describe(game=WHICH)

@@ -1,6 +1,5 @@
 """`/army` and `/scenario`: the files that a server keeps."""
 
-import asyncio
 from typing import Any
 
 import discord
@@ -11,13 +10,12 @@ from bot.cogs.autocomplete import AutocompleteCog, Choices, chosen
 from bot.cogs.base import deferred
 from bot.interactions.answering import answer, caller_of, member_of
 from bot.messages.text import cut, plain
-from bot.runtime.render_pool import Upload
+from bot.runtime import jobs
+from bot.runtime.pools import Upload
 from bot.views.confirming import ask_to_delete
-from engine.content.importing import import_army, import_scenario
 from engine.content.limits import LARGEST_UPLOAD
 from engine.content.reports import army_report, scenario_report, scenario_scene
 from engine.content.scenario_file import scenario_toml
-from engine.content.text import decode
 from engine.content.toml_files import write_toml
 from engine.core.army import Army
 from engine.core.scenario import Scenario
@@ -47,7 +45,6 @@ class Library(AutocompleteCog):
     def _commands_for(self, kind: FileKind, accepts: str) -> app_commands.Group:
         """The five commands of `/army`, or the same five of `/scenario`."""
         group = app_commands.Group(name=kind, description=f"Keep your own {kind} in this server.")
-        reading = asyncio.Lock()  # one file at a time, to bound the memory that uploads take
 
         async def suggest(interaction: Interaction, typed: str) -> Choices:
             return await (self.armies if kind == "army" else self.scenarios)(interaction, typed)
@@ -74,8 +71,9 @@ class Library(AutocompleteCog):
             if file.size > LARGEST_UPLOAD:
                 raise Denied(f"That file is over {LARGEST_UPLOAD // 2**20} MB, which is the most.")
             data, known = await file.read(), await self._own_scenarios(interaction)
-            async with reading:
-                value, warnings = await asyncio.to_thread(_read, kind, data, file.filename, known)
+            value, warnings = await self.services.pools.background.run(
+                member_of(interaction).guild.id, jobs.imported, kind, data, file.filename, known
+            )
             value = replace(value, name=tidy_story(name)) if name else value
             item, how = await self.write(
                 library.keep, caller_of(interaction), value, replacing=replacing
@@ -129,17 +127,12 @@ class Library(AutocompleteCog):
 
     async def _show(self, interaction: Interaction, value: Army | Scenario, *news: str) -> None:
         """Answer with a file's report. `news` is a line before it, and then warnings after."""
+        server, pools = member_of(interaction).guild.id, self.services.pools
         if isinstance(value, Army):
-            report, uploads = army_report(value, await self._own_scenarios(interaction)), []
+            known = await self._own_scenarios(interaction)
+            report, uploads = await pools.background.run(server, army_report, value, known), []
         else:
-            table = await self.services.render_pool.draw(scenario_scene(value), ("West", "East"))
-            report, uploads = scenario_report(value), [table]
+            report = await pools.background.run(server, scenario_report, value)
+            scene = await pools.background.run(server, scenario_scene, value)
+            uploads = [await pools.draw(server, scene, ("West", "East"))]
         await answer(interaction, *news[:1], *map(plain, report), *news[1:], uploads=uploads)
-
-
-def _read(
-    kind: FileKind, data: bytes, filename: str, known: list[Scenario]
-) -> tuple[Army | Scenario, tuple[str, ...]]:
-    if kind == "army":
-        return import_army(data, filename, known)
-    return import_scenario(data), decode(data).warnings

@@ -1,6 +1,5 @@
 """The commands that only look something up: `/board`, `/unit`, `/odds`, `/help` and `/rules`."""
 
-import asyncio
 from itertools import groupby
 from typing import Literal
 
@@ -68,11 +67,11 @@ class Lookups(AutocompleteCog):
     @deferred
     async def unit(self, interaction: Interaction, unit: str) -> None:
         """A unit's profile, its state, and what it can reach."""
-        game = await self.game_of(interaction)
+        game = (ctx := await self.context(interaction)).game
         if not (number := Words(chosen(unit)).maybe_unit()):
             raise Unreadable("Name a unit by its number on the board, such as 12.")
-        title, *rest = await asyncio.to_thread(
-            list, unit_lines(game.state, game.state.unit(number))
+        title, *rest = await ctx.work_out(
+            lambda: list(unit_lines(game.state, game.state.unit(number)))
         )
         lines = (plain(line, game.names) for line in rest)
         await answer(interaction, f"**{plain(title, game.names)}**", *lines)
@@ -101,7 +100,7 @@ class Lookups(AutocompleteCog):
             raise Unreadable("Give /odds a target as well as a unit.")
         order = parse(f"{action} {chosen(unit)} {chosen(target)}")[0]
         assert isinstance(order, o.Assault)
-        odds = await asyncio.to_thread(preview.odds, ctx.game.state, order)
+        odds = await ctx.in_background(preview.odds, ctx.game.state, order)
         await answer(interaction, *odds_lines(odds))
 
     @app_commands.command()

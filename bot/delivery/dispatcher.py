@@ -14,7 +14,7 @@ from bot.delivery.sending import Delivery, Obstacle
 from bot.delivery.threads import send_report
 from bot.messages.text import AUTOMOD
 from bot.runtime.database import Database
-from bot.runtime.render_pool import RenderPool
+from bot.runtime.pools import Pools
 from bot.runtime.workers import KeyedWorkers
 from engine.service import threads
 from engine.store import outbox, posts
@@ -32,7 +32,7 @@ log = logging.getLogger(__name__)
 class Dispatcher:
     client: discord.Client
     database: Database
-    render_pool: RenderPool
+    pools: Pools
     inspections: KeyedWorkers[int]
     counts: KeyedWorkers[int]
     sweep_seconds: int
@@ -59,7 +59,7 @@ class Dispatcher:
                     self.counts.wake([sent.game.id])  # votes may come before it is marked as sent
 
     async def _deliver(self, guild: discord.Guild, item: OutboxItem) -> int | None:
-        delivery = Delivery(self.client, self.database, self.render_pool, guild, item)
+        delivery = Delivery(self.client, self.database, self.pools, guild, item)
         match post := item.post:
             case posts.Report():
                 overdue = asyncio.create_task(self._stop_clocks_if_slow(item))

@@ -18,7 +18,7 @@ from bot.messages.text import (
     refuses_content,
 )
 from bot.runtime.database import Database
-from bot.runtime.render_pool import RenderPool, Upload
+from bot.runtime.pools import Pools, Upload
 from engine.store.outbox import OutboxItem
 from engine.store.posts import Bulletin, Report
 
@@ -79,7 +79,7 @@ class Delivery:
 
     client: discord.Client
     database: Database
-    render_pool: RenderPool
+    pools: Pools
     guild: discord.Guild
     item: OutboxItem
 
@@ -90,7 +90,7 @@ class Delivery:
         uploads = []
         for scene in (event.scene for event in post.events if event.pictured):
             try:
-                uploads.append(await self.render_pool.draw(scene, post.names))
+                uploads.append(await self.pools.draw(self.guild.id, scene, post.names))
             except Exception:
                 log.exception("%s: post %d goes without its picture", self.item.topic, post.number)
         if wording.overflow:

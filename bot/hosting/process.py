@@ -13,6 +13,7 @@ import discord
 
 from bot.access import permissions
 from bot.app import GRACE, Warpost, create_bot
+from bot.runtime import jobs
 from bot.runtime.config import Config
 from bot.runtime.locks import claimed
 from engine.core.refusals import BadSetup
@@ -22,7 +23,7 @@ INTERACTION_TOKEN = re.compile(r"(/(?:webhooks|interactions)/\d+/)[^/\s?'\"]+")
 DICE_SECRET = re.compile(r"\b[0-9a-f]{64}\b")
 # discord.py's names for the tasks in which it runs a command, and a click.
 ANSWERING = ("CommandTree-invoker", "discord.py: on_interaction")
-# Seconds for which a thread that draws may keep the event loop waiting, each time that it wakes.
+# Seconds for which the database's thread may keep the event loop waiting, each time that it wakes.
 SWITCH_INTERVAL = 0.001
 REJECTED = "Discord rejected DISCORD_TOKEN. Copy a new one from the bot's page."
 CLOSES = {4004: REJECTED, 4011: "Discord wants a higher SHARD_COUNT for so many servers."}
@@ -116,6 +117,7 @@ async def _run(bot: Warpost) -> None:
             await asyncio.sleep(wait)
         own, where = ", ".join(map(str, shards.own)), described(bot.database.url)
         log.info("Connecting as %s, shard %s of %d, on %s", bot.user, own, shards.total, where)
+        jobs.collect_less_often()
         await bot.connect()
 
 

@@ -20,7 +20,7 @@ from bot.messages.text import (
     unescaped,
     verbatim,
 )
-from bot.runtime.render_pool import Upload
+from bot.runtime.pools import Upload
 from engine.core.refusals import Refusal
 from engine.store.games import Game
 from engine.store.transaction import Caller, Denied, Repeated

@@ -1,10 +1,12 @@
 """What a command or a tap is handled with: the services, the interaction and its game."""
 
+import asyncio
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Concatenate, ParamSpec, TypeAlias, TypeVar
+from weakref import WeakValueDictionary
 
 from discord import Interaction, Member
 from discord.ui import View
@@ -12,8 +14,9 @@ from discord.ui import View
 from bot.access import permissions
 from bot.interactions.answering import answer, caller_of, member_of
 from bot.runtime.database import Database
-from bot.runtime.render_pool import RenderPool, Upload
+from bot.runtime.pools import Pools, Upload
 from bot.runtime.workers import KeyedWorkers
+from engine.core.scene import Scene
 from engine.core.sides import Side
 from engine.service import play
 from engine.service.controls import Control
@@ -48,12 +51,13 @@ class Services:
     def __init__(
         self,
         database: Database,
-        render_pool: RenderPool,
+        pools: Pools,
         deliveries: KeyedWorkers[str],
         counts: KeyedWorkers[int],
     ) -> None:
         self.read, self.write = database.read, database.write
-        self.render_pool, self.throttle = render_pool, Throttle()
+        self.pools, self.throttle = pools, Throttle()
+        self.turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()  # by game
         self.deliveries = deliveries  # by lane of the outbox
         self.counts = counts  # of the moderators' votes, by game
 
@@ -98,12 +102,30 @@ class GameContext:
     ) -> None:
         await answer(self.interaction, *lines, view=view, uploads=uploads)
 
+    async def draw(self, scene: Scene) -> Upload:
+        return await self.services.pools.draw(self.game.server, scene, self.game.names)
+
+    async def work_out(self, work: Callable[[], Result]) -> Result:
+        """Do what asks the rules something. It runs again after each offloaded call it makes."""
+        return await self.services.pools.foreground.complete(self.game.server, work)
+
+    async def in_background(
+        self,
+        function: Callable[Arguments, Result],
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> Result:
+        """Call a slow function of the engine or the renderer, in this server's turn."""
+        return await self.services.pools.background.run(self.game.server, function, *args, **kwargs)
+
     async def write(
         self, work: GameWork[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
     ) -> Result:
         """Do what the member asks in the game: one function of the service, in one transaction."""
         caller = caller_of(self.interaction)
-        return await self.services.write(work, caller, self.game.id, *args, **kwargs)
+        # In the order in which they came, so that the rules do not run on a stale position.
+        async with self.services.turns.setdefault(self.game.id, asyncio.Lock()):
+            return await self.services.write(work, caller, self.game.id, *args, **kwargs)
 
     async def act(
         self, work: GameWork[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs

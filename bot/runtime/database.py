@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from typing import Concatenate, ParamSpec, TypeVar
 
@@ -20,7 +20,9 @@ from bot.runtime.connections import (
     migrating_engine,
     open_engine,
 )
+from bot.runtime.process_pool import ProcessPool
 from engine.core.refusals import BadSetup
+from engine.offloading import Memo
 from engine.service import scheduler
 from engine.store import connecting
 from engine.store.connecting import database_url, described, revision_of, sqlite_file
@@ -48,10 +50,11 @@ class Database:
         committed: Callable[[Transaction], None] = lambda _: None,
         new_secret: Callable[[], str] = secrets.token_hex,
         uptime: Callable[[], Uptime | None] = lambda: None,
+        pool: ProcessPool | None = None,
     ) -> None:
         self.url = database_url(address)
         self._clock, self._committed, self._new_secret = clock, committed, new_secret
-        self._uptime = uptime
+        self._uptime, self._pool = uptime, pool or ProcessPool()
         runner = SqliteRunner if sqlite_file(self.url) else PostgresRunner
         self._writer, self._reader = runner(self.url, writes=True), runner(self.url, writes=False)
 
@@ -72,8 +75,15 @@ class Database:
         *args: Arguments.args,
         **kwargs: Arguments.kwargs,
     ) -> Result:
-        begin = self._beginning()
-        return await self._reader.run(lambda ours: work(begin(ours), *args, **kwargs))
+        memo = Memo()
+
+        def attempt() -> Awaitable[Result]:
+            begin = self._beginning(memo)
+            return self._reader.run(
+                lambda ours: memo.run(lambda: work(begin(ours), *args, **kwargs))
+            )
+
+        return await self._pool.supply(memo, attempt)
 
     async def write(
         self,
@@ -81,14 +91,23 @@ class Database:
         *args: Arguments.args,
         **kwargs: Arguments.kwargs,
     ) -> Result:
-        """Do all of the work or none of it. The loser of a race starts again, and sees who won."""
+        """Do all of the work or none of it. It may be tried several times, so it only stores.
+
+        A try that needs an offloaded function, such as the rules, is rolled back, and the next has
+        the result. The loser of a race starts again too, and sees who won.
+        """
+        memo = Memo()
+
+        def attempt() -> Awaitable[Result]:
+            return self._commit(lambda tx: work(tx, *args, **kwargs), memo)
+
         retrying = AsyncRetrying(
             retry=retry_if_exception(_lost_a_race), stop=stop_after_attempt(TRIES), reraise=True
         )
-        return await retrying(self._commit, lambda tx: work(tx, *args, **kwargs))
+        return await retrying(self._pool.supply, memo, attempt)
 
-    async def _commit(self, work: Callable[[Transaction], Result]) -> Result:
-        begin = self._beginning()
+    async def _commit(self, work: Callable[[Transaction], Result], memo: Memo) -> Result:
+        begin = self._beginning(memo)
 
         def transact(session: Session) -> tuple[Transaction, Result]:
             with session.begin():
@@ -96,14 +115,14 @@ class Database:
                 scheduler.hear_endings(tx)
                 return tx, result
 
-        tx, result = await self._writer.run(transact)
+        tx, result = await self._writer.run(lambda ours: memo.run(lambda: transact(ours)))
         self._committed(tx)
         return result
 
-    def _beginning(self) -> Callable[[Session], Transaction]:
+    def _beginning(self, memo: Memo) -> Callable[[Session], Transaction]:
         """A maker of Transactions. The clock is read first, so the service shows any outage."""
         now, uptime = self._clock(), self._uptime()
-        return lambda session: Transaction(session, now, self._new_secret, uptime)
+        return lambda session: Transaction(session, now, self._new_secret, uptime, memo)
 
 
 class DatabaseNotReady(BadSetup):

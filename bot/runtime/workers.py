@@ -8,6 +8,7 @@ from typing import Generic, TypeVar, cast
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot.runtime.database import Database
+from bot.runtime.process_pool import ProcessPool
 from engine.computer import Level, choose
 from engine.runner import default_order
 from engine.service import play
@@ -64,14 +65,14 @@ class KeyedWorkers(Generic[Key]):
             del self._running[key]
 
 
-async def give_computer_order(database: Database, number: int) -> None:
+async def give_computer_order(database: Database, pool: ProcessPool, number: int) -> None:
     """Give the computer's next order. Its commit wakes this again while the game waits for it."""
     game = await database.read(games.game, number)
     if game.waiting_for is None or game.waiting_for == "moderators" or game.paused:
         return
     if level := game.seats[game.waiting_for].computer:
         try:
-            order = await asyncio.to_thread(choose, game.state, cast(Level, level))
+            order = await pool.run(game.server, choose, game.state, cast(Level, level))
             await database.write(play.play_computer, number, game.state, order)
         except SQLAlchemyError:
             raise

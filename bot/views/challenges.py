@@ -1,6 +1,5 @@
 """Answering a challenge, and choosing what to bring to it."""
 
-import asyncio
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -70,7 +69,7 @@ async def pick_army(tap: Tap) -> None:
         for place, name in enumerate(challenges.squad_types(scenario))
     )
     kept = await tap.services.read(library.items, game.server, "army")
-    fitting = await asyncio.to_thread(lambda: list(_on_offer(kept, scenario, side, tap.member.id)))
+    fitting = await tap.work_out(lambda: list(_on_offer(kept, scenario, side, tap.member.id)))
     verb = "Take this" if side == game.challenger else "Accept with this"
     take = actions.TAKE_ARMY.button(control, verb, choice, ButtonStyle.success)
     prompt = f"Add a squad: {lacks} to go" if lacks > 0 else "Pick squads one by one"
@@ -86,7 +85,8 @@ async def pick_army(tap: Tap) -> None:
 
 
 async def inspect(tap: Tap) -> None:
-    await tap.answer(*map(plain, army_report(_their_army(tap), [tap.game.terms.scenario])))
+    report = await tap.work_out(lambda: army_report(_their_army(tap), [tap.game.terms.scenario]))
+    await tap.answer(*map(plain, report))
 
 
 async def take_army(tap: Tap) -> None:

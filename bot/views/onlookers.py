@@ -1,16 +1,16 @@
 """What anyone who can see a game may ask for."""
 
-import asyncio
-
 import discord
 from discord import Interaction
 
 from bot.interactions.services import GameContext, Tap
 from bot.messages.answers import odds_lines
 from bot.messages.text import plain
-from engine import preview, referee
+from bot.runtime import jobs
+from bot.runtime.pools import Upload
+from engine import preview
 from engine.core.onlooker import scene_of
-from engine.rulesets import decision_of, rules_of
+from engine.rulesets import decision_of
 from engine.service.controls import Stale
 from engine.store import journal
 from engine.store.transaction import Denied
@@ -20,7 +20,7 @@ from render.words import Names, status_in_words
 async def show_board(ctx: GameContext, focus: str | None = None) -> None:
     game = ctx.game
     scene = preview.close_up(game.state, focus) if focus else scene_of(game.state)
-    picture = await ctx.services.render_pool.draw(scene, game.names)
+    picture = await ctx.draw(scene)
     await ctx.answer(plain(status_in_words(scene, Names(*game.names))), uploads=[picture])
 
 
@@ -28,13 +28,15 @@ async def show_defence_odds(ctx: GameContext) -> None:
     state = ctx.game.state
     if not (state.pending and decision_of(state).shows_odds):
         raise Denied("No attack is waiting for its defence. Give /odds a unit and a target.")
-    await ctx.answer(*odds_lines(rules_of(state).odds(state, referee.options(state)[0].order)))
+    await ctx.answer(*odds_lines(await ctx.in_background(preview.defence_odds, state)))
 
 
 async def show_replay(ctx: GameContext) -> None:
-    record = await ctx.services.read(journal.record_of, ctx.game.id)
-    scenes, limit = await asyncio.to_thread(record.scenes), upload_limit(ctx.interaction)
-    replay = await ctx.services.render_pool.animate(scenes, ctx.game.names, limit)
+    saved = await ctx.services.read(journal.saved_record, ctx.game.id)
+    limit = upload_limit(ctx.interaction)
+    replay = Upload(
+        "replay.webp", *await ctx.in_background(jobs.replayed, saved, ctx.game.names, limit)
+    )
     await ctx.answer(f"Game {ctx.game.id}, from the start.", uploads=[replay])
 
 

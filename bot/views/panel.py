@@ -1,6 +1,5 @@
 """What each tap in the panel does. One that is refused says why, and leaves the panel usable."""
 
-import asyncio
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import replace
 
@@ -108,8 +107,8 @@ async def _show(
 ) -> None:
     game, side = tap.game, tap.side
     may_undo = await tap.services.read(play.may_undo, game, side)
-    scene, lines, rows = await asyncio.to_thread(lambda: screen(Panel(game, side, may_undo)))
-    picture = await tap.services.render_pool.draw(scene, game.names)
+    scene, lines, rows = await tap.work_out(lambda: screen(Panel(game, side, may_undo)))
+    picture = await tap.draw(scene)
     text = "\n".join([*(status_lines(game, side) if above is None else above), *lines])
     text, view = cut(text, MESSAGE_LIMIT), layout(*rows)
     await answer(tap.interaction, text, view=view, uploads=[picture], below=below)

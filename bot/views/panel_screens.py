@@ -197,5 +197,5 @@ class Panel:
     def _warnings(self) -> list[str]:
         if self.state.deploying or not self.menu.whole_turn:
             return []
-        warnings = rules_of(self.state).warnings(self.state)
+        warnings = preview.warnings(self.state)
         return [f"-# {plain(warning, self.game.names)}" for warning in warnings[:6]]

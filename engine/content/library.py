@@ -20,6 +20,7 @@ from engine.core.refusals import BadSetup, did_you_mean
 from engine.core.scenario import Scenario
 from engine.core.sides import Side
 from engine.core.state import State
+from engine.offloading import offloaded
 from engine.setup import check_army, unchecked_army
 
 BundleFolder = Literal["scenarios", "armies"]
@@ -84,6 +85,7 @@ def choose_army(choice: str | None, scenario: Scenario, side: Side) -> Army:
     return listed_squads(choice, scenario.rules, usual | scenario.squad_types.keys())
 
 
+@offloaded
 def armies_for(scenario: Scenario, side: Side) -> dict[str, Army]:
     """The armies that this side could take, its default first, by what `choose_army` calls them."""
     default = [scenario.armies[side]] if side in scenario.armies else []

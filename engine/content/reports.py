@@ -18,12 +18,14 @@ from engine.core.sides import SIDES, named
 from engine.core.state import State
 from engine.core.table import SQUARE, Table
 from engine.core.victory import victory_of
+from engine.offloading import offloaded
 from engine.rulesets import rules_of
 from engine.timed_events import events_in_words
 
 INDENT = "  "
 
 
+@offloaded
 def army_report(army: Army, scenarios: Iterable[Scenario] = ()) -> list[str]:
     """The army as it will play. `scenarios` are as for `import_army`."""
     state = muster_alone(army, scenarios)

@@ -60,6 +60,20 @@ class Record(Struct, frozen=True, kw_only=True):
         return [event.scene for event in self.events() if event.pictured]
 
 
+class SavedRecord(NamedTuple):
+    """A record whose events are still as they were stored. Reading them is the slow part."""
+
+    record: Record
+    events: list[bytes]  # of each entry
+
+    def load(self) -> Record:
+        entries = (
+            msgspec.structs.replace(entry, events=saving.load_events(events))
+            for entry, events in zip(self.record.entries, self.events, strict=True)
+        )
+        return msgspec.structs.replace(self.record, entries=tuple(entries))
+
+
 class Verdict(NamedTuple):
     dice: int  # how many were found true
     fault: str | None = None

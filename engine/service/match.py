@@ -6,13 +6,14 @@ from msgspec.structs import replace
 
 from engine import referee
 from engine.core import orders as o
-from engine.core.dice import CommittedDice, commitment
+from engine.core.dice import commitment
 from engine.core.onlooker import scene_of
 from engine.core.scene import Event
 from engine.core.sides import SIDES, Side, Speaker, named, player
 from engine.core.state import State
 from engine.formats import saving
-from engine.runner import Note, OrderRunner, Step
+from engine.offloading import remember
+from engine.runner import GameDice, Note, Step, run_orders
 from engine.service import clocks, follows, prompts
 from engine.service.clocks import DAY, HOUR
 from engine.service.preferences import settings_of
@@ -58,18 +59,17 @@ class Match:
             for order in orders:  # they are kept, and answer nothing until the game resumes
                 self.state = referee.apply(self.state, speaker, order, self._dice(0)).state
             return
-        runner = OrderRunner(self.state, self._dice, self._absent())
-        if orders:
-            runner.give(speaker, orders, self.cause)
-        else:
-            runner.settle()
-        journal.write_steps(self.tx, self.row, self.cause, runner.steps)
-        for step in runner.steps:
+        hinted = {seat.side for seat in self.row.seats if seat.hints}
+        ran = run_orders(self.state, speaker, orders, self._dice, self._absent(), hinted)
+        if ran.options is not None:
+            remember(ran.options, referee.options, ran.state)
+        journal.write_steps(self.tx, self.row, self.cause, ran.steps)
+        for step in ran.steps:
             self._follow(step)
-        for note in runner.notes:
+        for note in ran.notes:
             self._pass_on(note)
-        self.steps += runner.steps
-        self.state = runner.state
+        self.steps += ran.steps
+        self.state = ran.state
 
     def say(self, headline: str, *details: str, pictured: bool = False) -> Event:
         """Tell the thread something that is no event of the rules."""
@@ -135,9 +135,10 @@ class Match:
             tx.computer_games.add(row.id)
         return Game.of(row)
 
-    def _dice(self, number: int) -> CommittedDice:
+    @property
+    def _dice(self) -> GameDice:
         secret = self.row.renewals[-1][1] if self.row.renewals else self.row.secret
-        return CommittedDice(secret, number, self.cause)
+        return GameDice(secret, self.cause)
 
     def _absent(self) -> list[Speaker]:
         """Those who take their defaults. A game against the computer waits for no moderator."""

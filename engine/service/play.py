@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from engine import preview
 from engine.core import orders as o
-from engine.core.prose import count, listed
+from engine.core.prose import count
 from engine.core.scene import Event
 from engine.core.sides import Side, other, player
 from engine.core.standing import without_units
 from engine.core.state import State
-from engine.rulesets import rules_of
 from engine.service import clocks, prompts
 from engine.service.clocks import in_words
 from engine.service.controls import Control, Stale, check_control, check_owner, done_since, renewed
@@ -111,7 +111,7 @@ def end_turn(
         fresh = control is None or (control.side, control.moment) == (side, state.number)
         unwarned = control is not None or seat.warned_in != turn_key(state)
         may_end = state.waiting == (side, "orders") and not row.paused
-        if fresh and unwarned and may_end and (warnings := _warnings(state)):
+        if fresh and unwarned and may_end and (warnings := preview.end_warnings(state)):
             seat.warned_in = turn_key(state)
             tx.reject_repeat(caller)  # or a repeat of this very interaction would end the turn
             return Warned(current, side, tuple(warnings))
@@ -174,12 +174,6 @@ def play_computer(tx: Transaction, game: int, seen: State, order: o.Order) -> No
         if match.state.number == seen.number:
             match.give(seen.waiting.who, [order])
             match.save()
-
-
-def _warnings(state: State) -> list[str]:
-    rules = rules_of(state)
-    movers = listed(rules.a_move_from_attacking(state))
-    return [*rules.warnings(state), *([f"{movers} could move and then attack."] if movers else [])]
 
 
 def _check_not_queued(state: State, order: o.Order) -> None:

@@ -19,18 +19,20 @@ from engine.store.transaction import Transaction
 
 class Hint(NamedTuple):
     text: str  # none if it is about a button: the post then holds its key, and the bot has words
-    matters: Callable[[State, list[o.Order]], bool]
+    matters: Callable[[State], bool]
 
 
 def _at(decision: str, text: str = "") -> Hint:
-    return Hint(text, lambda state, _: bool(state.waiting and state.waiting.decision == decision))
+    return Hint(text, lambda state: bool(state.waiting and state.waiting.decision == decision))
 
 
 def _may(kind: type, text: str) -> Hint:
-    return Hint(text, lambda _, orders: any(isinstance(order, kind) for order in orders))
+    return Hint(
+        text, lambda state: any(isinstance(it.order, kind) for it in referee.options(state))
+    )
 
 
-def _must_cross(state: State, _: list[o.Order]) -> bool:
+def _must_cross(state: State) -> bool:
     return victory_of(state.scenario).goal_zone() == other(state.side) and not state.pending
 
 
@@ -53,9 +55,8 @@ HINTS = {
 def next_hint(seat: SeatRow, state: State) -> str:
     if not seat.hints:
         return ""
-    orders = [option.order for option in referee.options(state)]
     for key in seat.hints:
-        if key in HINTS and HINTS[key].matters(state, orders):
+        if key in HINTS and HINTS[key].matters(state):
             seat.hints = [each for each in seat.hints if each != key]
             return HINTS[key].text or key
     return ""

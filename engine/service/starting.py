@@ -64,6 +64,8 @@ def new_game(tx: Transaction, server: int, player: Player, offer: Offer) -> Game
         seats.append(seat := SeatRow(side=side, **(seated._asdict() if seated else {"name": ""})))
         if army or not scenario.units:
             equip(seat, terms, army or _default_army(scenario, side))
+    if scenario.units:  # before the game takes its number, which PostgreSQL never gives back
+        setup.position(setup.with_house(scenario, {}))
     row = GameRow(
         server=server,
         status="open",

@@ -21,6 +21,7 @@ def remember(tx: Transaction, key: str, value: str) -> None:
 
 
 def server_row(tx: Transaction, server: int) -> ServerRow:
+    tx.memo.server = server
     tx.give_back_downtime(server)  # or a timer that is set now would be moved on with the rest
     if not (row := tx.session.get(ServerRow, server)):
         tx.session.add(row := ServerRow(id=server, seen=tx.now, house={}))

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from sqlalchemy import delete, select, update
-from sqlalchemy.orm import undefer
 
 from engine.core.dice import commitment
 from engine.core.prose import listed
@@ -11,7 +10,7 @@ from engine.core.scene import Event, Scene
 from engine.core.sides import SIDES, Speaker, player
 from engine.core.state import State
 from engine.formats import saving
-from engine.formats.records import Entry, Record, Renewal
+from engine.formats.records import Entry, Record, Renewal, SavedRecord
 from engine.runner import Step
 from engine.store.games import Game
 from engine.store.tables import EntryRow, GameRow, SnapshotRow
@@ -157,10 +156,15 @@ def _snapshot(game: GameRow, moment: str, number: int, state: State) -> Snapshot
 
 
 def record_of(tx: Transaction, number: int) -> Record:
+    return saved_record(tx, number).load()
+
+
+def saved_record(tx: Transaction, number: int) -> SavedRecord:
     """Of a running game, this leaves out the secret and what caused each order."""
     row = tx.session.get_one(GameRow, number)
     game, over = Game.of(row), row.status == "over"
-    query = select(EntryRow).filter_by(game=number).options(undefer(EntryRow.events))
+    query = select(EntryRow.__table__).where(EntryRow.game == number).order_by(EntryRow.number)
+    rows = tx.session.execute(query).all()
     entries = (
         Entry(
             number=entry.number,
@@ -169,11 +173,10 @@ def record_of(tx: Transaction, number: int) -> Record:
             undone=entry.undone,
             cause=entry.cause if over else None,
             dice=tuple((4 if sides == 4 else 6, face) for sides, face in entry.dice),
-            events=saving.load_events(entry.events),
         )
-        for entry in tx.session.scalars(query.order_by(EntryRow.number))
+        for entry in rows
     )
-    return Record(
+    record = Record(
         game=number,
         scenario=game.title,
         house=game.state.scenario.house,
@@ -188,3 +191,4 @@ def record_of(tx: Transaction, number: int) -> Record:
             for first, secret in row.renewals
         ),
     )
+    return SavedRecord(record, [entry.events for entry in rows])

@@ -10,6 +10,7 @@ from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from engine.core.dice import commitment
 from engine.core.refusals import Refusal
+from engine.offloading import Memo
 from engine.store import downtime
 from engine.store.tables import CauseRow, GameRow
 
@@ -78,6 +79,7 @@ class Transaction:
     now: float
     new_secret: Callable[[], str] = secrets.token_hex
     uptime: downtime.Uptime | None = None  # none outside the bot, which alone keeps time
+    memo: Memo = field(default_factory=Memo)  # lasts through every try of the work
     ended_games: list[int] = field(default_factory=list)  # to be heard of before it commits
     # What has to be set going once the transaction has committed.
     lanes: set[str] = field(default_factory=set)
@@ -91,6 +93,7 @@ class Transaction:
             raise Repeated("That has been done already.")
         self.session.add(CauseRow(id=caller.cause, time=self.now))
         self._interactions.add(caller.cause)
+        self.memo.server = caller.server
 
     def unforeseeable(self, cause: str) -> str:
         """A cause to draw dice by, which even somebody who knows the secret cannot know ahead.
@@ -100,7 +103,9 @@ class Transaction:
         """
         if cause in self._interactions:
             return cause
-        return f"{cause}:{commitment(self.new_secret() + cause)[:32]}"
+        if cause not in self.memo.salts:
+            self.memo.salts[cause] = commitment(self.new_secret() + cause)[:32]
+        return f"{cause}:{self.memo.salts[cause]}"
 
     def lock(self, game: int, server: int | None = None) -> GameRow:
         """A game that nobody else can change until this transaction ends."""
@@ -108,6 +113,7 @@ class Transaction:
         self._locked[game] = row
         if row is None or server not in (None, row.server):
             raise NoSuchGame(game)
+        self.memo.server = row.server
         return row
 
     def give_back_downtime(self, server: int) -> None:

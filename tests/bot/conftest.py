@@ -76,9 +76,9 @@ def _watch_for_work_before_an_answer(env, slow, monkeypatch):
 
     beginning = Database._beginning  # of every read and write
 
-    def watched(database):
+    def watched(database, memo):
         if asyncio.current_task().get_name() in ANSWERING:  # not a listener of other events
             slow.extend(each for each in env.backend.interactions.values() if not each.responded)
-        return beginning(database)
+        return beginning(database, memo)
 
     monkeypatch.setattr(Database, "_beginning", watched)

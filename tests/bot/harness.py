@@ -10,7 +10,7 @@ from bot.demo.club import Club
 from engine.content.library import bundled_scenario
 from engine.content.scenario_file import scenario_toml
 from engine.core.dice import ScriptedDice
-from engine.service.match import Match
+from engine.runner import GameDice
 from tests.engine.squads import melee, ranged
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
@@ -96,7 +96,7 @@ class Table(Club):
     def roll(self, dice):
         """Put these dice in place of the game's own, to stage a position that needs them."""
         source = ScriptedDice.from_text(dice)
-        self._monkeypatch.setattr(Match, "_dice", lambda *_: source)
+        self._monkeypatch.setattr(GameDice, "__call__", lambda *_: source)
 
     async def order(self, member, text, dice=None):
         if dice is not None:

@@ -7,7 +7,7 @@ from sqlalchemy import select, text
 
 from bot.access import permissions
 from bot.demo.club import MEMBERS_MAY
-from bot.runtime import render_pool
+from bot.runtime import jobs
 from engine.store.tables import PostRow
 from tests.bot.harness import APART, CLASH, DAY, HOUR, MINUTE, labels, public, said
 
@@ -203,7 +203,7 @@ async def test_a_picture_that_cannot_be_drawn_does_not_lose_its_post(
     table, logged_errors, monkeypatch
 ):
     await table.start(APART)
-    monkeypatch.setattr(render_pool, "picture", lambda *_: 1 / 0)
+    monkeypatch.setattr(jobs, "picture", lambda *_: 1 / 0)
     await table.order(table.mara, "end")
     assert "Tomás's turn" in table.last.content
     assert "without its picture" in logged_errors.pop()

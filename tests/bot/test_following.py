@@ -1,7 +1,7 @@
 import discord
 import pytest
 
-from bot.runtime import render_pool
+from bot.runtime import jobs
 from tests.bot.harness import APART, HOUR, public, said
 
 HIDDEN = discord.PermissionOverwrite(view_channel=False)
@@ -18,8 +18,8 @@ async def channel(table, name, *only_for):
 async def test_a_second_channel_follows_every_event_and_each_picture_is_drawn_once(
     table, monkeypatch
 ):
-    drawn, picture = [], render_pool.picture
-    monkeypatch.setattr(render_pool, "picture", lambda *args: drawn.append(1) or picture(*args))
+    drawn, picture = [], jobs.picture
+    monkeypatch.setattr(jobs, "picture", lambda *args: drawn.append(1) or picture(*args))
     stands = await channel(table, "stands")
     await table.start(APART)
     await table.host.slash(stands, "follow", game="1", posts="events")

@@ -5,7 +5,7 @@ from discord.app_commands import CommandInvokeError
 from sqlalchemy.exc import DBAPIError, IntegrityError, OperationalError
 from sqlalchemy.orm.exc import StaleDataError
 
-from bot.runtime import render_pool
+from bot.runtime import jobs
 from bot.runtime.database import DEADLOCK, TRIES, Database
 from engine.store import bookkeeping
 from tests.bot.harness import APART, said
@@ -22,7 +22,7 @@ async def test_a_drawing_that_failed_is_tried_again(table, monkeypatch, logged_e
     await table.start(APART)
     table.expected_error = CommandInvokeError
     with monkeypatch.context() as patch:
-        patch.setattr(render_pool, "picture", lambda *_: 1 / 0)
+        patch.setattr(jobs, "picture", lambda *_: 1 / 0)
         assert "went wrong" in said(await table.mara.slash(table.here, "board", focus="1"))
     logged_errors.clear()
 

@@ -1,0 +1,185 @@
+"""Worker processes, at which servers take turns. Jobs are pure, so a lost one is repeated."""
+
+import asyncio
+import logging
+import os
+import pickle
+import sys
+from asyncio.subprocess import PIPE, Process
+from collections import Counter, deque
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import ParamSpec, TypeVar, cast
+
+from bot.runtime import jobs
+from engine.core.refusals import Refusal
+from engine.offloading import Call, Memo, NotComputed, Outcome
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+MOST_TRIES = 500  # of one piece of work; only arguments that never compare equal need so many
+HUNG = 10  # deadlines of real time, after which a worker that uses no processor is killed
+
+log = logging.getLogger(__name__)
+
+
+class Unfinished(Refusal):
+    """A job was stopped."""
+
+
+class WorkerFailed(Exception):
+    """A job raised an error, whose traceback is the message, or it killed its worker twice."""
+
+
+class Worker:
+    """One process, which is replaced whenever it ends."""
+
+    def __init__(self, seconds: float, niceness: int) -> None:
+        self._seconds, self._niceness = seconds, niceness
+        self._process: Process | None = None
+        self._closed = False
+
+    async def start(self) -> Process:
+        if not self._closed and (not self._process or self._process.returncode is not None):
+            self._process = await asyncio.create_subprocess_exec(
+                *(sys.executable, "-P", "-m", jobs.__name__),
+                *(str(self._seconds), str(self._niceness)),
+                stdin=PIPE,
+                stdout=PIPE,
+                limit=1 << 20,
+                env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            )
+        if self._closed or not self._process:
+            await self._kill()
+            raise Unfinished("Warpost is restarting, so nothing was done. Try again in a minute.")
+        return self._process
+
+    async def run(self, call: Call) -> Outcome:
+        question = pickle.dumps(call)
+        for _ in range(2):
+            process = await self.start()
+            try:
+                async with asyncio.timeout(HUNG * self._seconds + 10):
+                    answer: Outcome | str = pickle.loads(await _ask(process, question))
+            except TimeoutError:
+                await self._kill()
+            except (ConnectionError, asyncio.IncompleteReadError):
+                await process.wait()
+            else:
+                if isinstance(answer, str):
+                    raise WorkerFailed(answer)
+                return answer
+            await self.start()  # now, so that it is ready for whoever is next
+            if process.returncode == jobs.OVERDUE:
+                log.warning("A worker was stopped at its deadline, in %s", call.function.__name__)
+                raise Unfinished(
+                    f"That takes more than {self._seconds:g} seconds to work out, so it was "
+                    "stopped and nothing was done. Ask for less at a time."
+                )
+            log.warning("A worker died with status %s, and was replaced", process.returncode)
+        raise WorkerFailed(f"Two workers died in {call.function.__name__}.")
+
+    async def close(self) -> None:
+        self._closed = True
+        await self._kill()
+
+    async def _kill(self) -> None:
+        if self._process:
+            with suppress(ProcessLookupError):
+                self._process.kill()
+            await self._process.wait()
+
+
+async def _ask(process: Process, question: bytes) -> bytes:
+    assert process.stdin
+    assert process.stdout
+    process.stdin.write(question)
+    await process.stdin.drain()
+    (length,) = jobs.LENGTH.unpack(await process.stdout.readexactly(jobs.LENGTH.size))
+    return await process.stdout.readexactly(length)
+
+
+class ProcessPool:
+    """Gives a free worker to the server that holds fewest, and the last only to one with none.
+
+    So whatever one server asks for, another finds a worker waiting. Until the pool is started,
+    jobs run in threads and have no deadline: that serves the host's tools and a simulated Discord.
+    """
+
+    def __init__(self, size: int = 2, seconds: float = 30, niceness: int = 0) -> None:
+        self._workers = [Worker(seconds, niceness) for _ in range(size)]
+        self._idle = list(self._workers)  # the latest is used first, since its caches are warm
+        self._waiting: dict[int, deque[asyncio.Future[Worker]]] = {}  # in the order of their turns
+        self._held: Counter[int] = Counter()
+        self._started = False
+
+    async def start(self, *, lazily: bool = False) -> None:
+        if not self._started:
+            for worker in () if lazily else self._workers:
+                await worker.start()
+            self._started = True
+
+    async def close(self) -> None:
+        await asyncio.gather(*(worker.close() for worker in self._workers))
+
+    async def run(
+        self,
+        server: int,
+        function: Callable[Arguments, Result],
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> Result:
+        """Call a module's own function in the server's turn. Arguments and result must pickle."""
+        return cast(Result, (await self._outcome(server, Call(function, args, kwargs))).unwrap())
+
+    async def complete(self, server: int, work: Callable[[], Result]) -> Result:
+        """Do light work in a thread, and the offloaded functions that it calls in the workers."""
+        memo = Memo(server)
+        return await self.supply(memo, lambda: asyncio.to_thread(memo.run, work))
+
+    async def supply(self, memo: Memo, attempt: Callable[[], Awaitable[Result]]) -> Result:
+        """Repeat an attempt until its memo holds all that it needs."""
+        for _ in range(MOST_TRIES):
+            try:
+                return await attempt()
+            except NotComputed as missing:
+                call = missing.call
+            memo.outcomes.append((call, await self._outcome(memo.server, call)))
+        raise RuntimeError(f"{call.function.__name__} never has the same arguments twice")
+
+    async def _outcome(self, server: int, call: Call) -> Outcome:
+        """A job that is cancelled leaves the queue or, once it has begun, finishes unheard."""
+        turn: asyncio.Future[Worker] = asyncio.Future()
+        self._waiting.setdefault(server, deque()).append(turn)
+        self._hand_out()
+        try:
+            worker = await turn
+        except asyncio.CancelledError:
+            if not turn.cancelled():
+                self._give_back(server, turn.result())
+            raise
+        job = asyncio.create_task(
+            worker.run(call) if self._started else asyncio.to_thread(call.outcome)
+        )
+        job.add_done_callback(lambda _: self._give_back(server, worker))
+        return await asyncio.shield(job)
+
+    def _hand_out(self) -> None:
+        while self._idle and self._waiting:
+            server = min(self._waiting, key=self._held.__getitem__)
+            if self._held[server] and len(self._idle) == 1:
+                return
+            queue = self._waiting.pop(server)
+            if not (turn := queue.popleft()).cancelled():
+                self._held[server] += 1
+                turn.set_result(self._idle.pop())
+            if queue:
+                self._waiting[server] = queue
+
+    def _give_back(self, server: int, worker: Worker) -> None:
+        self._held -= Counter([server])
+        self._idle.append(worker)
+        if server in self._waiting:  # behind those who came during its turn
+            self._waiting[server] = self._waiting.pop(server)
+        self._hand_out()
