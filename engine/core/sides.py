@@ -1,6 +1,7 @@
 """The two sides, and who the game can wait for."""
 
 import unicodedata
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 Side = Literal["west", "east"]
@@ -43,6 +44,7 @@ def alike(one: str, another: str) -> bool:
     return bool(one and another) and look_of(one) == look_of(another)
 
 
+@lru_cache(64)  # every reading of a game asks
 def told_apart(west: str, east: str) -> tuple[str, str]:
     """Two players' names, each with its side if they read the same."""
     return (with_side(west, "west"), with_side(east, "east")) if alike(west, east) else (west, east)

@@ -4,8 +4,8 @@ import functools
 import json
 import operator
 import zlib
-from collections.abc import Callable
-from typing import Any, TypeVar
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar, cast
 
 import msgspec
 
@@ -22,7 +22,7 @@ UPGRADES: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {}
 FORMAT = max(UPGRADES, default=1)
 
 Value = TypeVar("Value")
-ANY_PART = functools.reduce(operator.or_, PARTS)
+ANY_PART: Any = functools.reduce(operator.or_, PARTS)
 
 
 class NewerFormat(Exception):
@@ -45,7 +45,7 @@ def load(saved: bytes, kind: type[Value]) -> Value:
     text: msgspec.Raw | bytes = envelope.value
     if envelope.format < FORMAT:
         text = msgspec.json.encode(upgraded(msgspec.json.decode(text), envelope.format))
-    return msgspec.json.decode(text, type=kind, dec_hook=_part)
+    return cast(Value, _decoder(cast(Hashable, kind)).decode(text))
 
 
 def upgraded(document: Any, written_in: int) -> Any:
@@ -64,9 +64,15 @@ def load_events(saved: bytes) -> tuple[Event, ...]:
     return load(saved, tuple[Event, ...])
 
 
+@functools.cache
+def _decoder(kind: Any) -> "msgspec.json.Decoder[Any]":
+    """Kept, since working out a union's decoder takes far longer than using it."""
+    return msgspec.json.Decoder(kind, dec_hook=_part)
+
+
 def _part(kind: type, fields: Any) -> Any:
     if kind is VictoryTerms:
-        return msgspec.convert(fields, AnyVictory)
+        return _decoder(AnyVictory).decode(msgspec.json.encode(fields))
     if not issubclass(kind, Part):
         raise NotImplementedError(kind)
-    return msgspec.convert(fields, ANY_PART, str_keys=True, dec_hook=_part)
+    return _decoder(ANY_PART).decode(msgspec.json.encode(fields))

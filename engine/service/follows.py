@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Final
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import bindparam, delete, func, select
 
 from engine.service.clocks import HOUR
 from engine.store import journal, outbox
@@ -16,6 +16,12 @@ FOLLOWS_OF_A_SERVER = 100
 NEWS: Final = ("result", "turn")
 # Discord lets an announcement channel publish ten messages an hour. Two are kept for results.
 QUOTA = {"turn": 8, "result": 10}
+FOLLOWERS = (
+    select(FollowRow.__table__)
+    .where(FollowRow.server == bindparam("server"))
+    .where((FollowRow.game == ALL_GAMES) | (FollowRow.game == bindparam("game")))
+    .order_by(FollowRow.game)
+)
 
 
 def follow(tx: Transaction, caller: Caller, channel: int, game: int, mode: FollowMode) -> None:
@@ -37,8 +43,7 @@ def unfollow(tx: Transaction, channel: int, game: int | None = None) -> int:
 
 def pass_on(tx: Transaction, game: GameRow, reports: Sequence[Report]) -> None:
     """Queue bulletins for the game's followers. A follow of this very game comes before `all`."""
-    query = select(FollowRow).filter_by(server=game.server).order_by(FollowRow.game)
-    rows = tx.session.scalars(query.where(FollowRow.game.in_([ALL_GAMES, game.id])))
+    rows = tx.run(FOLLOWERS, server=game.server, game=game.id)
     for each in {row.channel: row for row in rows}.values():
         for report in reports:
             kinds = {event.scene.kind for event in report.events}

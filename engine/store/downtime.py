@@ -12,7 +12,6 @@ from sqlalchemy.orm import Session
 
 from engine.store.tables import BallotRow, GameRow, SeatRow, ServerRow, TimerRow
 
-SEEN = select(ServerRow.seen).where(ServerRow.id == bindparam("server"))
 VOUCH = update(ServerRow).where(
     ServerRow.id == bindparam("server"), ServerRow.seen < bindparam("now")
 )
@@ -43,10 +42,6 @@ def give_back(session: Session, server: int, uptime: Uptime, now: float) -> None
         _postpone(session, row, now - row.seen, votes_too=server in uptime.cut_off)
         row.seen = now
         session.flush()
-
-
-def accounted_until(session: Session, server: int) -> float:
-    return session.connection().scalar(SEEN, {"server": server}) or 0
 
 
 def _postpone(session: Session, server: ServerRow, seconds: float, *, votes_too: bool) -> None:

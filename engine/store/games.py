@@ -4,12 +4,12 @@ import base64
 import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
+from functools import cached_property, lru_cache, partial
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 from sqlalchemy import Select, bindparam, select, update
-from sqlalchemy.orm import joinedload, selectinload
+from sqlalchemy.orm import selectinload
 
 from engine.core.army import Army
 from engine.core.scenario import Scenario
@@ -19,9 +19,11 @@ from engine.formats import saving
 from engine.store.tables import BallotRow, GameRow, SeatRow, Status
 from engine.store.transaction import Caller, Denied, NoSuchGame, Transaction
 
-WITH_SEATS = select(GameRow).options(joinedload(GameRow.seats))
-BY_NUMBER = WITH_SEATS.where(GameRow.id == bindparam("number"))
-BY_THREAD = WITH_SEATS.where(GameRow.thread == bindparam("thread"))
+# A plain row for each seat, with its game's columns. They cost far less than row objects.
+WITH_SEATS = select(GameRow.__table__, SeatRow.__table__).join(SeatRow.__table__)
+BY_NUMBER = WITH_SEATS.where(GameRow.__table__.c.id == bindparam("number"))
+BY_THREAD = WITH_SEATS.where(GameRow.__table__.c.thread == bindparam("thread"))
+COLUMNS = frozenset(GameRow.__table__.c.keys())
 
 
 class Terms(Struct, frozen=True, kw_only=True):
@@ -30,6 +32,11 @@ class Terms(Struct, frozen=True, kw_only=True):
     scenario: Scenario
     clock: int  # seconds for each side's turn; 0 is no clock
     quick: bool = False
+
+
+# One order reads its game several times. Both values are immutable, so they can be shared.
+_load_state = lru_cache(16)(saving.load_state)
+_load_terms = lru_cache(16)(partial(saving.load, kind=Terms))
 
 
 class Seat(NamedTuple):
@@ -78,8 +85,12 @@ class Game:
 
     @classmethod
     def of(cls, row: GameRow) -> "Game":
-        fields = {name: getattr(row, name) for name in cls.__annotations__ if hasattr(row, name)}
-        west, east = map(row.seat, SIDES)
+        return cls.from_rows(row, row.seats)
+
+    @classmethod
+    def from_rows(cls, row: Any, seats: Iterable[Any]) -> "Game":
+        fields = {name: getattr(row, name) for name in cls.__annotations__ if name in COLUMNS}
+        east, west = sorted(seats, key=lambda seat: seat.side)
         fields["seats"] = {
             seat.side: Seat(seat.member, name, seat.computer, seat.army, tuple(seat.notes))
             for seat, name in zip((west, east), told_apart(west.name, east.name), strict=True)
@@ -88,13 +99,13 @@ class Game:
 
     @cached_property
     def terms(self) -> Terms:
-        return saving.load(self.saved_terms, Terms)
+        return _load_terms(self.saved_terms)
 
     @cached_property
     def state(self) -> State:
         if self.saved_state is None:
             raise Denied(f"Game {self.id} has not begun: its challenge was not accepted.")
-        return saving.load_state(self.saved_state)
+        return _load_state(self.saved_state)
 
     @property
     def names(self) -> tuple[str, str]:
@@ -126,10 +137,10 @@ class Game:
 
 
 def game(tx: Transaction, number: int, server: int | None = None) -> Game:
-    row = tx.session.scalars(BY_NUMBER, {"number": number}).unique().first()
-    if row is None or server not in (None, row.server):
+    rows = tx.session.execute(BY_NUMBER, {"number": number}).all()
+    if not rows or server not in (None, rows[0].server):
         raise NoSuchGame(number)
-    return Game.of(row)
+    return Game.from_rows(rows[0], rows)
 
 
 def channels_noted(tx: Transaction, server: int) -> list[tuple[int, bool]]:
@@ -145,9 +156,9 @@ def note_channel(tx: Transaction, server: int, channel: int, *, was_public: bool
 
 def game_here(tx: Transaction, caller: Caller, channel: int) -> Game:
     """The game of this thread; anywhere else, the caller's game if only one can be meant."""
-    row = tx.session.scalars(BY_THREAD, {"thread": channel}).unique().first()
-    if row and row.server == caller.server:
-        return Game.of(row)
+    rows = tx.session.execute(BY_THREAD, {"thread": channel}).all()
+    if rows and rows[0].server == caller.server:
+        return Game.from_rows(rows[0], [each for each in rows if each.id == rows[0].id])
     live = [each for each in games_of(tx, caller.server, caller.member) if each.status == "live"]
     if len(live) == 1:
         return live[0]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import bindparam, delete, insert, select, update
 
 from engine.core.dice import commitment
 from engine.core.prose import listed
@@ -19,6 +19,15 @@ from engine.store.transaction import Transaction
 UNDOS_A_TURN = 3
 # These are said in passing, or said again by the event that follows them.
 NOT_WORTH_SUMMING_UP = {"start", "turn", "declare", "critical-miss", "suggestion", "dispute"}
+NEW_ENTRY, NEW_SNAPSHOT = insert(EntryRow), insert(SnapshotRow)
+FOR_UNDO = (SnapshotRow.game == bindparam("of_game"), SnapshotRow.moment == "before")
+NEWEST = select(SnapshotRow.number).where(*FOR_UNDO).order_by(SnapshotRow.number.desc())
+FORBID_UNDO = delete(SnapshotRow).where(*FOR_UNDO)
+MAKE_ROOM = FORBID_UNDO.where(SnapshotRow.number.not_in(NEWEST.limit(UNDOS_A_TURN - 1)))
+STANDING = (EntryRow.game == bindparam("game"), ~EntryRow.undone)
+UP_TO = select(EntryRow.summary).where(*STANDING, EntryRow.number <= bindparam("up_to"))
+SUMMARIES = UP_TO.where(EntryRow.number > bindparam("after")).order_by(EntryRow.number)
+LAST_EVENTS = UP_TO.with_only_columns(EntryRow.events).order_by(EntryRow.number.desc()).limit(1)
 
 
 def turn_key(state: State) -> str:
@@ -38,19 +47,18 @@ def write(
     is_order: bool = False,
 ) -> None:
     scenes = [event.scene for event in events if event.scene.kind not in NOT_WORTH_SUMMING_UP]
-    tx.session.add(
-        EntryRow(
-            game=game.id,
-            number=number,
-            speaker=speaker,
-            text=text,
-            is_order=is_order,
-            cause=cause,
-            time=tx.now,
-            dice=[list(die) for die in drawn],
-            summary=[scene.in_brief for scene in scenes],
-            events=saving.dump(tuple(events)),
-        )
+    tx.run(
+        NEW_ENTRY,
+        game=game.id,
+        number=number,
+        speaker=speaker,
+        text=text,
+        is_order=is_order,
+        cause=cause,
+        time=tx.now,
+        dice=[list(die) for die in drawn],
+        summary=[scene.in_brief for scene in scenes],
+        events=saving.dump(tuple(events)),
     )
 
 
@@ -75,7 +83,7 @@ def write_steps(tx: Transaction, game: GameRow, cause: str, steps: Sequence[Step
 
 def mark_turn(tx: Transaction, game: GameRow, state: State) -> None:
     """Keep the state in which a turn begins, for a moderator to rewind to."""
-    tx.session.add(_snapshot(game, "after", state.number, state))
+    _snapshot(tx, game, "after", state.number, state)
 
 
 def turn_starts(tx: Transaction, game: int) -> dict[str, SnapshotRow]:
@@ -102,7 +110,7 @@ def strike_out(tx: Transaction, game: GameRow, first: int) -> None:
 
 
 def forbid_undo(tx: Transaction, game: GameRow) -> None:
-    tx.session.execute(delete(SnapshotRow).filter_by(game=game.id, moment="before"))
+    tx.run(FORBID_UNDO, of_game=game.id)
 
 
 def forget_snapshots(tx: Transaction, game: GameRow) -> None:
@@ -111,9 +119,8 @@ def forget_snapshots(tx: Transaction, game: GameRow) -> None:
 
 def summary(tx: Transaction, game: GameRow, after: int, up_to: int) -> list[str]:
     """What happened after one entry and up to another, a line for each event."""
-    query = select(EntryRow.summary).filter_by(game=game.id, undone=False)
-    query = query.where(EntryRow.number > after, EntryRow.number <= up_to)
-    return [line for lines in tx.session.scalars(query.order_by(EntryRow.number)) for line in lines]
+    summaries = tx.run(SUMMARIES, game=game.id, after=after, up_to=up_to).scalars()
+    return [line for lines in summaries for line in lines]
 
 
 def losses(tx: Transaction, game: GameRow, after: int, up_to: int) -> str:
@@ -127,9 +134,7 @@ def losses(tx: Transaction, game: GameRow, after: int, up_to: int) -> str:
 
 def _scene_at(tx: Transaction, game: GameRow, number: int) -> Scene | None:
     """The position once the entry with that number was made."""
-    query = select(EntryRow.events).filter_by(game=game.id, undone=False)
-    query = query.order_by(EntryRow.number.desc()).limit(1)
-    saved = tx.session.scalar(query.where(EntryRow.number <= number))
+    saved = tx.run(LAST_EVENTS, game=game.id, up_to=number).scalar()
     events = saving.load_events(saved) if saved else ()
     return events[-1].scene if events else None
 
@@ -139,20 +144,15 @@ def _keep_for_undo(tx: Transaction, game: GameRow, steps: Sequence[Step]) -> Non
     for step in steps:
         final = step.drawn or step.by_default or step.order.irrevocable
         undoable = [] if final else [*undoable, step]
-    older = delete(SnapshotRow).filter_by(game=game.id, moment="before")
-    if len(undoable) == len(steps):  # the orders before these may still be undone after them
-        newest = select(SnapshotRow.number).filter_by(game=game.id, moment="before")
-        newest = newest.order_by(SnapshotRow.number.desc()).limit(UNDOS_A_TURN - 1)
-        older = older.where(SnapshotRow.number.not_in(newest))
-    tx.session.execute(older.execution_options(synchronize_session=False))
+    # If none of these is final, the orders before them may still be undone after them.
+    tx.run(MAKE_ROOM if len(undoable) == len(steps) else FORBID_UNDO, of_game=game.id)
     for step in undoable[-UNDOS_A_TURN:]:
-        tx.session.add(_snapshot(game, "before", step.after.number, step.before))
+        _snapshot(tx, game, "before", step.after.number, step.before)
 
 
-def _snapshot(game: GameRow, moment: str, number: int, state: State) -> SnapshotRow:
-    return SnapshotRow(
-        game=game.id, moment=moment, number=number, turn=turn_key(state), state=saving.dump(state)
-    )
+def _snapshot(tx: Transaction, game: GameRow, moment: str, number: int, state: State) -> None:
+    turn, saved = turn_key(state), saving.dump(state)
+    tx.run(NEW_SNAPSHOT, game=game.id, moment=moment, number=number, turn=turn, state=saved)
 
 
 def record_of(tx: Transaction, number: int) -> Record:

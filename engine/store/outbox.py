@@ -2,10 +2,10 @@
 
 import secrets
 import zlib
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 import msgspec
-from sqlalchemy import bindparam, delete, func, select, update
+from sqlalchemy import Row, bindparam, delete, func, insert, select, update
 
 from engine.formats import saving
 from engine.store import games
@@ -27,8 +27,10 @@ from engine.store.transaction import Shards, Transaction
 
 LONGEST_WAIT = 3600  # seconds between tries
 OVERDUE = 600  # seconds; a post that has waited so long is not merely on its way
+NEW_POST = insert(PostRow)
+CHANGE = update(PostRow).where(PostRow.id == bindparam("post"))
 FIRST_OF_A_LANE = (
-    select(PostRow)
+    select(PostRow.__table__)
     .where(PostRow.lane == bindparam("lane"), ~PostRow.set_aside)
     .order_by(PostRow.id)
     .limit(1)
@@ -99,13 +101,11 @@ def announce(tx: Transaction, server: int, post: Announcement) -> None:
 def _add(tx: Transaction, server: int, game: int | None, post: Post) -> None:
     lane = lane_of(game, post)
     nonce, body = secrets.token_hex(12), saving.dump(post)
-    tx.session.add(
-        PostRow(server=server, game=game, lane=lane, nonce=nonce, body=body, created=tx.now)
-    )
+    tx.run(NEW_POST, server=server, game=game, lane=lane, nonce=nonce, body=body, created=tx.now)
     tx.lanes.add(lane)
 
 
-def post_in(row: PostRow) -> Post:
+def post_in(row: PostRow | Row[Any]) -> Post:
     return saving.load(row.body, cast(type[Post], Post))
 
 
@@ -114,15 +114,15 @@ def take_next(tx: Transaction, lane: str) -> OutboxItem | None:
 
     The try is noted before it is made, so that after a crash it is known to be in doubt.
     """
-    row = tx.session.scalar(FIRST_OF_A_LANE, {"lane": lane})
+    row = tx.run(FIRST_OF_A_LANE, lane=lane).first()
     if row is None or row.retry_at > tx.now:
         return None
     doubt = None if row.first_tried is None else tx.now - row.first_tried
-    row.first_tried = row.first_tried or tx.now
+    tx.run(CHANGE, post=row.id, first_tried=row.first_tried or tx.now)
     try:
         post = post_in(row)
     except (zlib.error, msgspec.MsgspecError) as damage:
-        row.set_aside, row.trouble = True, f"It cannot be read: {damage}"
+        tx.run(CHANGE, post=row.id, set_aside=True, trouble=f"It cannot be read: {damage}")
         return take_next(tx, lane)
     game = games.game(tx, row.game) if row.game else None
     return OutboxItem(row.id, row.server, game, post, row.nonce, row.failures, doubt)
@@ -130,7 +130,7 @@ def take_next(tx: Transaction, lane: str) -> OutboxItem | None:
 
 def remove(tx: Transaction, item: OutboxItem) -> bool:
     """Forget a post that has been sent. Returns whether it had been in trouble."""
-    return tx.session.connection().scalar(REMOVE, {"id": item.id}) is not None
+    return tx.run(REMOVE, id=item.id).scalar() is not None
 
 
 def waiting(tx: Transaction, lane: str) -> int:
@@ -148,15 +148,14 @@ def note_trouble(tx: Transaction, item: OutboxItem, trouble: str) -> bool:
 def put_off(tx: Transaction, item: OutboxItem, trouble: str) -> float:
     """Try again later: after a second, then twice as long each time, up to an hour."""
     wait: float = min(2 ** min(item.failures, 20), LONGEST_WAIT)
-    changes = {"failures": item.failures + 1, "retry_at": tx.now + wait, "trouble": trouble}
-    tx.session.execute(update(PostRow).filter_by(id=item.id).values(changes))
+    failures, retry_at = item.failures + 1, tx.now + wait
+    tx.run(CHANGE, post=item.id, failures=failures, retry_at=retry_at, trouble=trouble)
     return wait
 
 
 def set_aside(tx: Transaction, item: OutboxItem, trouble: str) -> None:
     """Keep a post that can never be sent, for the host to look at, and go on to the next."""
-    changes = {"set_aside": True, "trouble": trouble}
-    tx.session.execute(update(PostRow).filter_by(id=item.id).values(changes))
+    tx.run(CHANGE, post=item.id, set_aside=True, trouble=trouble)
 
 
 def is_held_up(tx: Transaction, server: int) -> bool:

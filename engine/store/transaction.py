@@ -3,20 +3,29 @@
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, bindparam, select, true
-from sqlalchemy.orm import InstrumentedAttribute, Session
+from sqlalchemy import ColumnElement, CursorResult, Executable, bindparam, select, text, true
+from sqlalchemy.orm import InstrumentedAttribute, Session, joinedload
 
 from engine.core.dice import commitment
 from engine.core.refusals import Refusal
 from engine.offloading import Memo
 from engine.store import downtime
-from engine.store.tables import CauseRow, GameRow
+from engine.store.tables import GameRow, ServerRow
 
 # Statements that every order runs are built once: building one costs more than running it.
-LOCK = select(GameRow).where(GameRow.id == bindparam("game")).with_for_update()
-SERVER_OF = select(GameRow.server).where(GameRow.id == bindparam("game"))
+THE_GAME = GameRow.id == bindparam("game")
+SERVER_OF = select(GameRow.server).where(THE_GAME)
+LOCK = select(GameRow.id).where(THE_GAME).with_for_update()
+LOAD = (
+    select(GameRow, ServerRow, ServerRow.seen)
+    .join(ServerRow)
+    .options(joinedload(GameRow.seats))
+    .where(THE_GAME)
+    .with_for_update(of=GameRow)  # which also refuses a row that was read before it changed
+)
+NEW_CAUSE = text("INSERT INTO causes (id, time) VALUES (:id, :time) ON CONFLICT DO NOTHING")
 
 
 # What somebody who is refused can do instead. The bot has the words, which name its commands.
@@ -86,12 +95,16 @@ class Transaction:
     computer_games: set[int] = field(default_factory=set)
     votes_to_count: set[int] = field(default_factory=set)
     _interactions: set[str] = field(default_factory=set)
-    _locked: dict[int, GameRow | None] = field(default_factory=dict)
+    # The session forgets a row that nothing holds, and would read a game's server again.
+    _locked: dict[int, tuple[GameRow, ServerRow]] = field(default_factory=dict)
+
+    def run(self, statement: Executable, **parameters: object) -> CursorResult[Any]:
+        """Go straight to the tables, which is quicker. It sees no change to a row object."""
+        return self.session.connection().execute(statement, parameters)
 
     def reject_repeat(self, caller: Caller) -> None:
-        if self.session.get(CauseRow, caller.cause):
+        if not self.run(NEW_CAUSE, id=caller.cause, time=self.now).rowcount:
             raise Repeated("That has been done already.")
-        self.session.add(CauseRow(id=caller.cause, time=self.now))
         self._interactions.add(caller.cause)
         self.memo.server = caller.server
 
@@ -109,9 +122,8 @@ class Transaction:
 
     def lock(self, game: int, server: int | None = None) -> GameRow:
         """A game that nobody else can change until this transaction ends."""
-        row = self._locked.get(game) or self._lock_in_time(game)
-        self._locked[game] = row
-        if row is None or server not in (None, row.server):
+        row, _ = self._locked.get(game) or self._lock_in_time(game, server)
+        if server not in (None, row.server):
             raise NoSuchGame(game)
         self.memo.server = row.server
         return row
@@ -120,14 +132,16 @@ class Transaction:
         if self.uptime:
             downtime.give_back(self.session, server, self.uptime, self.now)
 
-    def _lock_in_time(self, game: int) -> GameRow | None:
+    def _lock_in_time(self, game: int, server: int | None) -> tuple[GameRow, ServerRow]:
         """Every change to a game comes this way, so none can charge anybody for an outage."""
-        if not self.uptime:
-            return self.session.scalar(LOCK, {"game": game})
-        if (server := self.session.scalar(SERVER_OF, {"game": game})) is None:
-            return None
-        self.give_back_downtime(server)  # first, since that locks the server and all its games
-        row = self.session.scalar(LOCK, {"game": game})
-        # This transaction may have begun before an outage that another has given back since.
-        self.now = max(self.now, downtime.accounted_until(self.session, server))
-        return row
+        if self.uptime and (server := server or self.run(SERVER_OF, game=game).scalar()):
+            self.give_back_downtime(server)  # first, since that locks the server and all its games
+        if self.session.get_bind().dialect.name != "sqlite":  # whose one writer holds everything
+            self.run(LOCK, game=game)  # a statement that waits reads other tables as they were
+        if not (found := self.session.execute(LOAD, {"game": game}).unique().first()):
+            raise NoSuchGame(game)
+        row, its_server, seen = found
+        if self.uptime:  # this may have begun before an outage that another has given back since
+            self.now = max(self.now, seen)
+        self._locked[game] = row, its_server
+        return row, its_server
