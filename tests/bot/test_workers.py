@@ -166,6 +166,7 @@ async def test_of_two_orders_refereed_in_one_position_the_later_is_refereed_agai
 async def test_a_timer_runs_the_rules_once_though_its_cause_is_random(table, rules, monkeypatch):
     await table.start(APART, clock="1h")
     monkeypatch.setattr(table.bot.database, "_new_secret", lambda: os.urandom(8).hex())
+    await table.wait(0)
     table.clock.now += HOUR
     rules.let(2)
     await table.bot.database.write(scheduler.fire_timer, Timer(1, "clock"))
