@@ -8,15 +8,17 @@ from engine.battle.army.muster import characteristics
 from engine.battle.attack_profile import attack_profile, guns_of
 from engine.battle.charging import CHARGE, check_charger
 from engine.battle.field import Field
-from engine.battle.movement import check_move
+from engine.battle.movement import BEST_RUN, check_move
 from engine.battle.party import Party, party_of
+from engine.battle.shooting.aiming import firing_speed, gunners
 from engine.battle.shooting.lines_of_fire import cover_of
-from engine.battle.vehicles.transports import passengers_of
+from engine.battle.vehicles.transports import BOARDING, passengers_of
+from engine.core.measuring import CONTACT
 from engine.core.options import allowed
 from engine.core.profiles import Profile, Weapon
 from engine.core.prose import inches, listed
 from engine.core.scene import Reach, Span
-from engine.core.special_rules import RELENTLESS
+from engine.core.special_rules import ASSAULT_VEHICLE, FLEET, RELENTLESS
 from engine.core.state import State
 from engine.core.units import Unit
 
@@ -101,3 +103,26 @@ def _longest_range(party: Party) -> float:
         for gun in guns_of(model.profile)
     )
     return max(filter(None, reaches), default=0)
+
+
+def threats(state: State, unit: Unit) -> dict[str, float]:
+    """A fight or a flight may be over by then, so neither counts. Passengers ride first."""
+    party = party_of(state, unit.id)
+    move = ride = 0 if party.halted else party.move
+    if unit.inside is not None:
+        carrier = party_of(state, unit.inside)
+        step_out = BOARDING + 2 * max(model.radius for model in party.models)
+        driven = 0 if carrier.halted else carrier.move
+        ride = step_out + max(move, driven)
+        move = ride if carrier.unit.has(ASSAULT_VEHICLE) else step_out + move
+    elif party.tank:
+        ride = min(move, max(firing_speed(model.profile) for model in party.models))
+    shots = [each.reach for each in gunners(party, moved=False)]
+    shots += [ride + each.reach for each in gunners(party, moved=True, drove=ride)]
+    found = {"shoot": max(shots)} if shots else {}
+    if party.halted:
+        return found
+    if party.tank:
+        return found | {"run over": move + CONTACT}
+    fleet = all(model.profile.has(FLEET) for model in party.models)
+    return found | {"charge": move + BEST_RUN * fleet + CHARGE + CONTACT}

@@ -11,7 +11,7 @@ from engine.battle.bridge.split import Split
 from engine.battle.damage import vehicles
 from engine.battle.field import Field
 from engine.battle.melee import fighting
-from engine.battle.movement import Run
+from engine.battle.movement import Run, check_travel
 from engine.battle.odds.melee import charge_odds, run_over_odds
 from engine.battle.odds.shooting import shooting_odds
 from engine.battle.odds.shunt import fling_odds, shunt_odds, split_odds
@@ -111,6 +111,12 @@ class Battle(RuleSet):
 
     def reach(self, state: State, unit: Unit) -> list[Reach]:
         return describing.reach(state, unit)
+
+    def threats(self, state: State, unit: Unit) -> dict[str, float]:
+        return describing.threats(state, unit)
+
+    def farthest(self, state: State, unit: Unit, order: o.Travel) -> float:
+        return check_travel(Field(state), unit.id, type(order)).inches or 0
 
     def warnings(self, state: State) -> list[str]:
         return warnings(state)

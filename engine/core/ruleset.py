@@ -10,7 +10,7 @@ from engine.core.army import Army, UnitEntry
 from engine.core.declarations import Decision, OrderRule, by_name, declared_in
 from engine.core.odds import Odds
 from engine.core.options import Option
-from engine.core.orders import Order, UnitOrder
+from engine.core.orders import Attack, Order, Travel, UnitOrder
 from engine.core.parts import Ledger, Part
 from engine.core.play import Play
 from engine.core.refusals import Illegal
@@ -27,6 +27,13 @@ class Vocabulary(NamedTuple):
     model: str
     unit: str
     attack: str
+
+
+class MovesLeft(NamedTuple):
+    """A limit on how many more units may move in this turn."""
+
+    units: int
+    words: str
 
 
 class RuleSet(ABC):
@@ -74,6 +81,17 @@ class RuleSet(ABC):
         """The orders that would each spare a unit its room in the deployment zone."""
         return []
 
+    def verb_of(self, order: Order) -> str:
+        """The rule book's word for an order, which is not always the one that is typed."""
+        return self.vocabulary.attack if isinstance(order, Attack) else order.spoken
+
+    def moves_left(self, state: State) -> MovesLeft | None:
+        return None
+
+    def farthest(self, state: State, unit: Unit, order: Travel) -> float:
+        """How far such an order could take a unit, with the best of dice."""
+        return max(model.profile.move for model in state.party_models(unit))
+
     @abstractmethod
     def no_such_order(self, order: Order) -> str:
         """The refusal of an order that only other rules have."""
@@ -114,6 +132,10 @@ class RuleSet(ABC):
     @abstractmethod
     def reach(self, state: State, unit: Unit) -> list[Reach]:
         """How far it moves and attacks."""
+
+    @abstractmethod
+    def threats(self, state: State, unit: Unit) -> dict[str, float]:
+        """Each way of attacking, with the widest gap that it could cover in its next turn."""
 
     @abstractmethod
     def warnings(self, state: State) -> list[str]:

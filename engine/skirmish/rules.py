@@ -8,14 +8,14 @@ from msgspec.structs import replace
 from engine.core import orders as o
 from engine.core.army import Army, UnitEntry
 from engine.core.geometry import within
-from engine.core.measuring import least_gap
+from engine.core.measuring import CONTACT, least_gap
 from engine.core.odds import Odds
 from engine.core.options import Option, allowed
 from engine.core.parts import Ledger
 from engine.core.play import Play
 from engine.core.prose import count, listed
 from engine.core.refusals import BadSetup, Illegal
-from engine.core.ruleset import RuleSet, Vocabulary
+from engine.core.ruleset import MovesLeft, RuleSet, Vocabulary
 from engine.core.scenario import HouseRule, Scenario
 from engine.core.scene import Reach, Span
 from engine.core.sides import Side, other
@@ -25,7 +25,13 @@ from engine.core.victory import victory_of
 from engine.skirmish import attack, movement, squads
 from engine.skirmish.attack import Defend
 from engine.skirmish.clash import clash_of, declared
-from engine.skirmish.ledger import HOUSE_RULES, SkirmishLedger, roll_for_big_armies
+from engine.skirmish.ledger import (
+    HOUSE_RULES,
+    SkirmishLedger,
+    ledger,
+    one_action_only,
+    roll_for_big_armies,
+)
 from engine.skirmish.odds import odds_of
 from engine.skirmish.squads import squad_type, status
 
@@ -105,6 +111,18 @@ class Skirmish(RuleSet):
         move = 0 if done.moved or done.attacked or done.down else squad_type(unit).move
         distances: dict[Span, float] = {"move": move, "range": squad_type(unit).range}
         return [Reach(unit.id, far, label) for label, far in distances.items() if far]
+
+    def threats(self, state: State, unit: Unit) -> dict[str, float]:
+        kind = squad_type(unit)
+        move = 0 if status(unit).down or one_action_only(state) else kind.move
+        return {"shoot": move + kind.range} if kind.range else {"charge": move + CONTACT}
+
+    def moves_left(self, state: State) -> MovesLeft | None:
+        turn = ledger(state)
+        if state.deploying or not turn.big_armies:
+            return None
+        left = turn.may_move - len(turn.moved)
+        return MovesLeft(left, f"Big Armies: {left} of {count(turn.may_move, 'move')} left.")
 
     def warnings(self, state: State) -> list[str]:
         titles = listed(state.units[number].title for number in self._attackers(state))

@@ -1,0 +1,80 @@
+"""What a player weighs up before an order: what a move leads to, and what rules one out."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from engine import referee
+from engine.core import orders as o
+from engine.core.dice import SeededDice
+from engine.core.geometry import within
+from engine.core.measuring import least_gap
+from engine.core.prose import listed
+from engine.core.refusals import Refusal
+from engine.core.sides import other
+from engine.core.state import State
+from engine.core.turns import most_turns
+from engine.core.units import Unit
+from engine.rulesets import rules_of
+
+MOST_NAMED = 3  # in a longer list, units go by their numbers alone
+
+
+def outlook(state: State, moved: Iterable[int]) -> Iterator[str]:
+    """What units that have just moved can attack, and who could reach them in the next turn."""
+    units = [unit for unit in state.on_table() if unit.id in moved and unit.joined is None]
+    if state.result or state.deploying or not units:
+        return
+    yield from _openings(state, units)
+    if (state.turn, state.side) != (most_turns(state.scenario.house), state.scenario.last):
+        yield _dangers(state, units)
+
+
+def why_it_cannot_move(state: State, unit: Unit) -> str:
+    """The referee's own refusal, for a unit that is offered no move."""
+    forward = o.Move((unit.id,), o.Heading(other(unit.side)))
+    try:
+        referee.apply(state, unit.side, forward, SeededDice(0))
+    except Refusal as refusal:
+        return str(refusal)
+    return ""
+
+
+def _openings(state: State, units: Sequence[Unit]) -> list[str]:
+    targets: dict[int, dict[str, list[o.Target]]] = {unit.id: defaultdict(list) for unit in units}
+    for order in (option.order for option in referee.options(state)):
+        if isinstance(order, o.Assault) and order.unit in targets:
+            targets[order.unit][rules_of(state).verb_of(order)].append(order.target)
+    lines = [
+        f"{unit.title if units[1:] else 'It'} can then "
+        + "; or ".join(f"{verb} {_named(state, each, 'or')}" for verb, each in own.items())
+        + "."
+        for unit in units
+        if (own := targets[unit.id])
+    ]
+    return lines or [f"{'They' if units[1:] else 'It'} can then attack nothing this turn."]
+
+
+def _dangers(state: State, units: Sequence[Unit]) -> str:
+    """By distance alone, so that it may warn in vain but never promises safety falsely."""
+    ours = [model for unit in units for model in state.party_models(unit)]
+    able: dict[str, list[o.Target]] = defaultdict(list)
+    for enemy in state.living(other(state.side)):
+        if enemy.joined is None:
+            gap = least_gap(ours, state.party_models(state.units[enemy.inside or enemy.id]))
+            for verb, reach in rules_of(state).threats(state, enemy).items():
+                if within(gap, reach):
+                    able[verb].append(enemy.id)
+    who = "them" if units[1:] else "it"
+    if not able:
+        return f"No enemy can reach {who} next turn."
+    ways = (f"{_named(state, enemies)} could {verb} {who}" for verb, enemies in able.items())
+    return f"Next turn, by distance, {'; '.join(ways)}."
+
+
+def _named(state: State, targets: Sequence[o.Target], joint: str = "and") -> str:
+    def name(target: o.Target) -> str:
+        if target == "blockade":
+            return "the blockade"
+        return state.units[target].title if len(targets) <= MOST_NAMED else f"#{target}"
+
+    return listed(map(name, targets), joint)
