@@ -9,7 +9,7 @@ from engine.core.sides import SIDES
 from render.action import Circle, action, sunk
 from render.paint.canvas import Box, Canvas
 from render.paint.lettering import drawable, shortened
-from render.panels.footer import caption, draw_unit_list, unit_list_height
+from render.panels.footer import caption, draw_unit_list, recap, unit_list_height
 from render.panels.status import WIDE_HEIGHT, draw_status, draw_wide_status
 from render.panels.tray import tray
 from render.table.camera import RULER, Camera, close_ups, whole
@@ -49,11 +49,12 @@ def encode(image: Image.Image) -> bytes:
 def draw(scene: Scene, names: Names) -> Canvas:
     names = Names(*(_presentable(names.of(side), side.title()) for side in SIDES))
     names = names.fitted(lambda name: shortened(name, 38, LONGEST_NAME))
-    words = caption(scene, names, WIDTH - 2 * MARGIN)
+    hands_over = scene.losses is not None
+    words = (recap if hands_over else caption)(scene, names, WIDTH - 2 * MARGIN)
     dice = tray(scene.rolls, names, WIDTH - 2 * MARGIN)
     foot = words.height + dice.height + 16
     scene = sunk(scene)
-    spots = action(scene)
+    spots = [] if hands_over else action(scene)
     canvas = _close_up(scene, names, spots, foot) if spots else _whole_table(scene, names, foot)
     top = canvas.box.bottom - foot + 8
     words.draw(canvas, MARGIN, top)

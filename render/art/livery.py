@@ -1,12 +1,17 @@
 """The colours that carry meaning: each side's livery, and each kind of event's look."""
 
+import math
+from functools import lru_cache
 from typing import NamedTuple
 
+from engine.core.geometry import Rect, box_of
 from engine.core.scene import Group, Kind
 from engine.core.sides import Side
 from render.paint import palette as p
 from render.paint.lettering import Plate
 from render.paint.sketch import rounded
+
+NEIGHBOURING = 5  # inches between two units
 
 
 class Livery(NamedTuple):
@@ -54,16 +59,42 @@ LIVERIES: dict[Side, Livery] = {
 }
 
 
-def tint_of(group: Group) -> p.Colour:
-    """It goes by the unit's number, so it never changes. A character has that of its host."""
-    tints = LIVERIES[group.side].tints
-    return tints[(group.joined or group.id) % len(tints)]
+@lru_cache(maxsize=8)
+def tints_of(groups: tuple[Group, ...]) -> dict[int, p.Colour]:
+    """Each unit's tint, by its number. A character has that of its host.
+
+    The number decides it, unless that would give two neighbours the same. The later of them then
+    takes the tint whose nearest wearer is farthest off.
+    """
+    hosts = [group for group in groups if group.joined is None]
+    tints = {group.id: usual_tint(group.id, group.side) for group in groups}
+    areas = {g.id: box_of((*m.at, m.base / 2) for m in g.pieces) for g in hosts if g.pieces}
+    for group in hosts:
+        if group.id not in areas:
+            continue
+        alike = (n for n in areas if n < group.id and tints[n] == tints[group.id])
+        if any(_gap(areas[group.id], areas[n]) < NEIGHBOURING for n in alike):
+            room = dict.fromkeys(LIVERIES[group.side].tints, math.inf)
+            for number, area in areas.items():
+                if number != group.id and (tint := tints[number]) in room:
+                    room[tint] = min(room[tint], _gap(areas[group.id], area))
+            tints[group.id] = max(room, key=room.__getitem__)
+    return {group.id: tints.get(group.joined or group.id, tints[group.id]) for group in groups}
 
 
-def plate_of(group: Group, *, quiet: bool = False) -> Plate:
+def usual_tint(unit: int, side: Side) -> p.Colour:
+    tints = LIVERIES[side].tints
+    return tints[unit % len(tints)]
+
+
+def _gap(one: Rect, another: Rect) -> float:
+    return one.distance(another.nearest(one.centre))
+
+
+def plate_of(tint: p.Colour, side: Side, *, quiet: bool = False) -> Plate:
     """A unit's label has its tint and its side's shape. A bystander's is quiet."""
-    red, green, blue = tint = tint_of(group)
-    rounding = LIVERIES[group.side].plate.rounding
+    red, green, blue = tint
+    rounding = LIVERIES[side].plate.rounding
     if quiet:
         return Plate(p.NIGHT, p.WHITE, tint, rounding)
     light = 2 * red + 7 * green + blue > 1200

@@ -69,6 +69,18 @@ def _hull(figure: Figure, side: Side, across: int, facing: int, kit: Kit) -> Spr
     return sketch.sprite(Depiction("model", f"{side} {figure}", across))
 
 
+@lru_cache(maxsize=48)
+def pip(side: Side, across: int, tint: Colour, flies: bool) -> Sprite:
+    """A model too small for a figure: its unit's tint, round a spot of its side's colour."""
+    livery, sketch = LIVERIES[side], _sheet(across, WINGSPAN if flies else 1.26)
+    if flies:
+        wings(sketch, livery)
+    sketch.shape(livery.footprint(1), tint, edged=False)
+    sketch.shape(livery.footprint(0.66), INK, edged=False)
+    sketch.shape(livery.footprint(0.46), livery.base, edged=False)
+    return sketch.sprite(Depiction("model", f"{side} pip", across))
+
+
 def outline_width(across: int) -> int:
     return min(4 + across // 16, 7)
 
@@ -109,7 +121,7 @@ def ghost(figure: Figure, side: Side, across: int) -> Sprite:
 @lru_cache(maxsize=48)
 def halo(figure: Figure, side: Side, across: int, colour: Colour) -> Sprite:
     """A glow to go under a model that has a part in the event."""
-    reach = 1 + 5 / across
+    reach = 1 + (7 + outline_width(across) * (1 if figure == "tank" else 2)) / across
     sketch = _sheet(across, reach + 8 / across)
     outline = _footprint(figure, side, reach)
     sketch.line([*outline, outline[0]], colour, 11 / across, edged=False)

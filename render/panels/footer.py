@@ -1,15 +1,27 @@
 """Under the table: the key to the units' numbers, and the caption that says what happened."""
 
 import math
+from itertools import accumulate
 from typing import NamedTuple
 
-from engine.core.scene import Group, Scene
-from engine.core.sides import SIDES
-from render.art.effects import flag
-from render.art.livery import LOOKS, plate_of
+from engine.core.prose import count
+from engine.core.scene import Blow, Fallen, Group, Scene, Trail
+from engine.core.sides import SIDES, Side, other
+from render.art.effects import flag, spark
+from render.art.livery import (
+    FIGHTING,
+    LOOKS,
+    MISHAP,
+    MOVING,
+    SHOOTING,
+    plate_of,
+    tints_of,
+    usual_tint,
+)
+from render.art.models import fallen
 from render.paint.canvas import Box, Canvas, Sprite
 from render.paint.lettering import SMALL, Plate, lettering, plate, shortened, width_of, wrapped
-from render.paint.palette import STEEL
+from render.paint.palette import STEEL, Colour
 from render.words import Names
 
 SIZE = 38
@@ -55,6 +67,46 @@ def caption(scene: Scene, names: Names, width: int) -> Caption:
     return Caption(lines)
 
 
+def recap(scene: Scene, names: Names, width: int) -> Caption:
+    """Where a turn is handed over: a key to the marks of the turn before, and what it cost."""
+    if not scene.marks and not scene.losses:
+        return caption(scene, names, width)
+    enemy = other(scene.side)
+    key = [lettering(f"{names.of(enemy)}'s last turn:", SMALL, STEEL)]
+    styles = {mark.style for mark in scene.marks if isinstance(mark, Blow | Trail)}
+    key += [lettering("→ moved", SMALL, MOVING)] if styles & {"walk", "track"} else []
+    key += [lettering("→ charged", SMALL, FIGHTING)] if "charge" in styles else []
+    key += [lettering("→ fled", SMALL, MISHAP)] if "flee" in styles else []
+    key += [lettering("--→ shot", SMALL, SHOOTING)] if "shot" in styles else []
+    key += [spark(30, FIGHTING), lettering("struck", SMALL, FIGHTING)] if "strike" in styles else []
+    if any(isinstance(mark, Fallen) for mark in scene.marks):
+        key += [fallen("trooper", scene.side, 26), lettering("fell", SMALL)]
+    if not scene.losses:
+        return Caption([_cut_to(key, width), [lettering("No models lost")]])
+    ours, theirs = (_losses(scene, names, side) for side in (scene.side, enemy))
+    both = [*ours, lettering("·", SMALL, STEEL), *theirs]
+    lines = [both] if _cut_to(both, width) == both else [ours, theirs]
+    return Caption([_cut_to(line, width) for line in (key, *lines)])
+
+
+def _losses(scene: Scene, names: Names, side: Side) -> list[Sprite]:
+    losses = [loss for loss in scene.losses or () if loss.side == side]
+    total = count(sum(loss.lost for loss in losses), "model") + ":" if losses else "none"
+    line, tints = [lettering(f"{names.of(side)} lost {total}")], tints_of(scene.groups)
+    for loss in losses:
+        style = plate_of(tints.get(loss.unit) or usual_tint(loss.unit, side), side)
+        line.append(plate(f"#{loss.unit} −{loss.lost}{'' if loss.left else ', destroyed'}", style))
+    return line
+
+
+def _cut_to(line: list[Sprite], width: int) -> list[Sprite]:
+    ends = list(accumulate(sprite.width + GAP for sprite in line))
+    if ends[-1] - GAP <= width:
+        return line
+    more = lettering("…")
+    return [*(s for s, end in zip(line, ends, strict=True) if end + more.width <= width), more]
+
+
 def unit_list_height(scene: Scene) -> int:
     return ROW * _shape(scene)[1]
 
@@ -62,6 +114,7 @@ def unit_list_height(scene: Scene) -> int:
 def draw_unit_list(canvas: Canvas, box: Box, scene: Scene) -> None:
     columns, rows = _shape(scene)
     places, width = columns * rows, (box.width + 24) // (2 * columns)
+    tints = tints_of(scene.groups)
     for half, side in enumerate(SIDES):
         groups = [group for group in scene.groups if group.side == side]
         for n, group in enumerate(groups[:places]):
@@ -70,7 +123,7 @@ def draw_unit_list(canvas: Canvas, box: Box, scene: Scene) -> None:
             if n == places - 1 and len(groups) > places:
                 canvas.start(lettering(f"+{len(groups) - n} more", SMALL, STEEL), left, middle)
             else:
-                _entry(canvas, group, left, left + width - 24, middle)
+                _entry(canvas, group, tints[group.id], left, left + width - 24, middle)
 
 
 def _shape(scene: Scene) -> tuple[int, int]:
@@ -79,8 +132,10 @@ def _shape(scene: Scene) -> tuple[int, int]:
     return columns, min(math.ceil(most / columns), MOST_ROWS)
 
 
-def _entry(canvas: Canvas, group: Group, left: int, right: int, middle: float) -> None:
-    canvas.centre(plate(str(group.id), plate_of(group)), (left + 26, middle))
+def _entry(
+    canvas: Canvas, group: Group, tint: Colour, left: int, right: int, middle: float
+) -> None:
+    canvas.centre(plate(str(group.id), plate_of(tint, group.side)), (left + 26, middle))
     if group.inside is not None:
         right = canvas.end(lettering(f"in {group.inside}", SMALL, STEEL), right, middle).left - 4
     elif group.size > 1:

@@ -41,7 +41,8 @@ def draw_aim(stage: Stage, aim: Aim) -> None:
 def draw_blows(stage: Stage, blows: Sequence[Blow]) -> None:
     for side in SIDES:
         own = [blow for blow in blows if blow.side == side]
-        for blow in own[:: math.ceil(len(own) / MOST_BLOWS) or 1]:
+        step = math.ceil(len(own) / MOST_BLOWS) if own and not stage.hands_over else 1
+        for blow in own[::step]:
             (_shot if blow.style == "shot" else _strike)(stage, blow)
 
 
@@ -52,7 +53,8 @@ def draw_fallen(stage: Stage, casualties: Sequence[Fallen]) -> None:
         for piece in pieces:
             sprite = fallen(piece.figure, side, camera.span(piece.base))
             stage.litter(sprite, camera.pixel(piece.at))
-        if seen := stage.seen([stage.base(piece) for piece in pieces]):
+        seen = stage.seen([stage.base(piece) for piece in pieces])
+        if seen and not stage.hands_over:  # where the losses are listed under the table
             style = Plate(RED, WHITE, WHITE, LIVERIES[side].plate.rounding)
             heap = [box for box in seen if math.dist(box.centre, seen[0].centre) < 4 * camera.scale]
             stage.labels.append(Label([plate(f"−{len(pieces)}", style)], heap, RED))
@@ -79,9 +81,9 @@ def _shot(stage: Stage, blow: Blow) -> None:
     scale = stage.camera.scale
     line = [stage.camera.pixel(blow.start), stage.camera.pixel(blow.end)]
     line = part(line, scale * 0.55, math.dist(*line) - scale * 0.55)
-    tracer = stage.under.strokes(SHOOTING)
+    tracer = (stage.over if stage.hands_over else stage.under).strokes(SHOOTING)
     shaft = tracer.head(line, 24)
-    if stage.scene.kind == "declare":
+    if stage.scene.kind == "declare" or stage.hands_over:
         tracer.dashes(shaft, 4, 8, 12)
     else:
         tracer.line(shaft, 5)
@@ -98,7 +100,7 @@ def _strike(stage: Stage, blow: Blow) -> None:
         thrust.line(thrust.head(part(line, 0, span - scale * 0.5), 20), 5)
         stage.keep_clear(line)
     elif stage.scene.kind != "declare":
-        stage.effect(spark(round(scale * 0.8), FIGHTING), along(line, span / 2))
+        stage.effect(spark(max(round(scale * 0.8), 24), FIGHTING), along(line, span / 2))
 
 
 def _intent(stage: Stage, actor: list[Box], target: list[Box]) -> None:

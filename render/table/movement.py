@@ -41,7 +41,8 @@ def draw_trail(stage: Stage, trail: Trail) -> None:
     if (scene.kind == "run" or trail.style == "charge") and length(path) > size * 1.6:
         arrow.head(part(path, 0, length(path) - size * 0.7), size)
     stage.keep_clear(path, round(size * 0.7))
-    if sum(isinstance(mark, Trail) for mark in scene.marks) <= MOST_MEASURED:
+    trails = sum(isinstance(mark, Trail) for mark in scene.marks)
+    if trails <= MOST_MEASURED and not stage.hands_over:
         middle = Box.around(along(path, length(path) / 2), size, size)
         stage.tag(inches(trail.inches), colour, [middle])
 

@@ -40,7 +40,7 @@ def overview(scene: Scene, camera: Camera, close_ups: Sequence[Camera]) -> Canva
     if reaches:
         draw_labels(canvas, stage.ground, stage.labels)
     else:
-        _numbers(canvas, units, frames)
+        _numbers(stage, units, frames)
     return canvas
 
 
@@ -75,13 +75,14 @@ def _arrows(stage: Stage) -> None:
     stage.over.lay(stage.canvas)
 
 
-def _numbers(canvas: Canvas, units: Sequence[tuple[Group, Box]], frames: Sequence[Box]) -> None:
+def _numbers(stage: Stage, units: Sequence[tuple[Group, Box]], frames: Sequence[Box]) -> None:
     """Number the units that the close-up leaves out, where the numbers do not collide."""
+    canvas = stage.canvas
     taken, inside = list(frames), canvas.box.grown(-PLATE_HEIGHT * 2 // 3)
     for group, ground in units:
         if group.joined is not None:
             continue
-        number = plate(str(group.id), plate_of(group))
+        number = plate(str(group.id), plate_of(stage.tints[group.id], group.side))
         box = Box.around(inside.nearest(ground.centre), number.width, number.height)
         if not any(map(box.overlaps, taken)):
             taken.append(canvas.put(number, box.left, box.top))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from engine.core.scene import Piece, Scene
+from render.art.livery import tints_of
 from render.paint.canvas import Box, Canvas, Pixel, Sprite
 from render.paint.lettering import Plate, plate
 from render.paint.palette import INK, Colour
@@ -31,13 +32,15 @@ class Layer:
 class Stage:
     """Marks are drawn in any order, and the stage puts each in its layer.
 
-    From the bottom up: the canvas, `under` with the litter, the models, `over` with the
-    effects, and the labels.
+    From the bottom up: the canvas, the units' outlines, `under` with the litter,
+    the models, `over` with the effects, and the labels.
     """
 
     def __init__(self, scene: Scene, camera: Camera) -> None:
         self.scene = scene
         self.camera = camera
+        self.hands_over = scene.losses is not None
+        self.tints = tints_of(scene.groups)
         self.canvas = Canvas(camera.width, camera.height)
         self.ground = LabelSpace(self.canvas.box)
         self.labels: list[Label] = []

@@ -10,11 +10,11 @@ from engine.core.prose import unit_title
 from engine.core.scene import Aim, Group, Piece, Reach, Scene, Trail
 from engine.core.sides import Side
 from render.art.effects import sign, wounds
-from render.art.livery import plate_of, tint_of
-from render.art.models import halo, load, model, outline, outline_width
+from render.art.livery import plate_of
+from render.art.models import SMALLEST_FIGURE, halo, load, model, outline, outline_width, pip
 from render.paint.canvas import Box
 from render.paint.lettering import SMALL, plate, shortened
-from render.paint.palette import INK, MINT, RED, Colour, index, mix
+from render.paint.palette import INK, MINT, RED, Colour, index
 from render.table.labels import Label
 from render.table.stage import Stage
 
@@ -24,10 +24,9 @@ LONGEST_NAME = 220
 # When more units than this move at once, their glows would run together and hide the arrows.
 MOST_GLOWING = 3
 LONGEST_LINK = 4  # inches between bases; a longer one would cut across other units
-DIMMING = 0.3
 
 
-def draw_outlines(stage: Stage, bystanders: set[int]) -> None:
+def _draw_outlines(stage: Stage) -> None:
     """A band of each unit's tint round its bases and between them, which makes it one shape."""
     camera, canvas = stage.camera, stage.canvas
     west, north, east, south = camera.sees.grown(LONGEST_LINK)
@@ -35,10 +34,9 @@ def draw_outlines(stage: Stage, bystanders: set[int]) -> None:
     for group in stage.scene.groups:
         if any(west < at.x < east and north < at.y < south for at in (p.at for p in group.pieces)):
             parties.setdefault(group.joined or group.id, []).append(group)
-    for number, party in parties.items():
+    for party in parties.values():
         side, pieces = party[0].side, tuple(piece for group in party for piece in group.pieces)
-        tint = tint_of(party[0])
-        tint = mix(tint, INK, DIMMING) if number in bystanders else tint
+        tint = stage.tints[party[0].id]
         links = [(camera.pixel(one), camera.pixel(another)) for one, another in _links(pieces)]
         width = camera.span(0.3) + outline_width(camera.span(1))
         for link in links:
@@ -70,18 +68,24 @@ def draw_models(
 ) -> list[tuple[Group, list[Box]]]:
     """Draw the models in view, and return each unit that can be seen, with its bases."""
     scene, camera, canvas = stage.scene, stage.camera, stage.canvas
-    glows, standing = _glows(scene) if cast else {}, _in_view(stage)
+    standing = _in_view(stage)
+    glows = _glows(scene) if cast else {}
     for base, piece, group in standing:
         if colour := glows.get(group.id) or glows.get(group.joined):
             canvas.centre(halo(piece.figure, group.side, base.width, colour), base.centre)
+    _draw_outlines(stage)
+    stage.under.lay(canvas)
     bases: dict[int, list[Box]] = {group.id: [] for group in scene.groups}
     for base, piece, group in standing:
-        dim = group.id in bystanders
-        sprite = model(piece.figure, group.side, base.width, group.facing, group.kit, dim=dim)
+        if base.width < SMALLEST_FIGURE:
+            sprite = pip(group.side, base.width, stage.tints[group.id], group.kit.flies)
+        else:
+            dim = group.id in bystanders
+            sprite = model(piece.figure, group.side, base.width, group.facing, group.kit, dim=dim)
         canvas.centre(sprite, base.centre)
         if group.kit.transport:
             for aboard in _passengers(scene, group):
-                canvas.centre(load(aboard.side, base.width, tint_of(aboard)), base.centre)
+                canvas.centre(load(aboard.side, base.width, stage.tints[aboard.id]), base.centre)
         if piece.wounds < piece.full_wounds and camera.scale >= NAMED_FROM:
             bar = wounds(piece.wounds, piece.full_wounds, base.width)
             stage.effect(bar, (base.centre[0], base.bottom - 2))
@@ -104,8 +108,9 @@ def label_of(stage: Stage, group: Group, bases: list[Box], bystander: bool) -> L
     if stage.camera.scale >= NAMED_FROM:
         title = unit_title(group.id, shortened(group.name, SMALL, LONGEST_NAME))
         wordings.insert(0, f"{title}{aboard.replace('+', ' + #')}{ailments}")
-    plates = [plate(words, plate_of(group, quiet=bystander)) for words in dict.fromkeys(wordings)]
-    return Label(plates, bases, tint_of(group), needed=not bystander)
+    style = plate_of(tint := stage.tints[group.id], group.side, quiet=bystander)
+    plates = [plate(words, style) for words in dict.fromkeys(wordings)]
+    return Label(plates, bases, tint, needed=not bystander)
 
 
 def _ailments(group: Group) -> list[str]:

@@ -28,19 +28,17 @@ from render.table.labels import Label, draw_labels
 from render.table.movement import draw_flight, draw_trail
 from render.table.stage import Stage
 from render.table.terrain import draw_terrain
-from render.table.units import draw_models, draw_outlines, label_of
+from render.table.units import draw_models, label_of
 
 
 def view(scene: Scene, camera: Camera) -> Canvas:
     stage = Stage(scene, camera)
     draw_terrain(stage.canvas, camera, scene)
     _draw_marks(stage)
-    cast = set() if scene.losses is not None else {group.id for group in involved(scene)}
+    cast = set() if stage.hands_over else {group.id for group in involved(scene)}
     # In a crowd the event must stand out, but a look at the board is for seeing everyone.
     eventful = cast and scene.kind != "board"
     bystanders = {group.id for group in scene.groups if eventful and group.id not in cast}
-    draw_outlines(stage, bystanders)
-    stage.under.lay(stage.canvas)
     units = draw_models(stage, cast, bystanders)
     stage.over.lay(stage.canvas)
     labels = {

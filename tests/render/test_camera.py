@@ -33,7 +33,7 @@ def test_a_long_shot_shows_both_of_its_ends_close_up():
     large = [s.name for s, box in drawn(shot).shown if s.size >= LEGIBLE and box.top > 300]
     assert large.count("west trooper") == large.count("east trooper") == 6
     labels = dict(shown(shot, "label"))
-    assert labels["Rifles #1"].right < 620 < labels["21 Guns"].left
+    assert labels["Rifles #1"].right < 620 < labels["Guns #21"].left
     assert {"B", "5", "S", "8"} <= set(named(shot, "text"))
 
 
