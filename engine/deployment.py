@@ -73,7 +73,7 @@ def _set_up_what_fits(play: Play, units: list[Unit]) -> list[str]:
         if not _set_up(play, [unit]):
             riders = [each for each in play.state.living() if each.inside == unit.id]
             for each in (*play.state.party(unit), *riders):
-                play.change(each.id, models=(), joined=None, inside=None)
+                play.remove(play.change(each.id, joined=None, inside=None).models)
                 lost.append(f"{each.title} has no room in the zone, and is lost.")
     return lost
 

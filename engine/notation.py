@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from engine.core import orders as o
 from engine.core.declarations import by_name
+from engine.core.effects import EFFECT_VERBS, RULING_VERBS
 from engine.core.orders import DOUBLE, FORMATIONS, SINGLE
 from engine.core.refusals import Unreadable, did_you_mean
 from engine.core.words import Verb, Words, tidy_story, travel_verb
@@ -19,19 +20,31 @@ STORY_VERBS = [
     for verb in rule.verbs
     if issubclass(rule.kind, o.Answer) and rule.kind.story_title
 ]
+RUNNING_ON = ("propose", "correct", "rule", "roll")  # their stories need quotation marks
 AIMED_VERBS = {rule.kind.verb for rule in ORDER_RULES if issubclass(rule.kind, o.Assault)}
 
-# Only a few answers take a story, so anywhere else a quotation mark can mean inches.
+# Only a few orders take a story, so anywhere else a quotation mark can mean inches.
 # A story ends at the first mark of its own kind that ends an order, or else with its line.
 SPACE = r"[^\S\r\n]"
 LINE_ENDS = r"(?=[\r\n]|\Z)"
 ORDER_ENDS = rf"(?:{SPACE}|\.)*(?=[;\r\n]|\Z)"
+# Effects and dice run on to a mark that opens a story, which one straight after a number may not.
+OPENING = rf"(?:(?<![0-9])(?:{DOUBLE}|{SINGLE})|(?:{DOUBLE}|{SINGLE})(?=[^\W0-9]))"
+RUNS_ON = rf"[^;\r\n]*?(?=(?:[:–—-][ ]?)?{OPENING}|[;\r\n]|\Z)"
+# “disarm” is also a named result, whose story needs no quotation marks and may begin with a number.
+EFFECTS_BEGIN = (
+    rf"(?:{'|'.join(verb for verb in EFFECT_VERBS if verb != 'disarm')})\b"
+    rf"|disarm(?=(?:{SPACE}|unit|squad|\#)+[0-9.]+(?:{SPACE}|,)*(?:and\b|{DOUBLE}|{SINGLE}|;|$))"
+)
 STORY = re.compile(
-    rf"""(?P<order>{SPACE}*/?(?:{"|".join(STORY_VERBS)}){SPACE}+\w+) (?:{SPACE}|[,:.!–—-])*
+    rf"""(?P<order>{SPACE}*/?
+           (?: (?:{"|".join(STORY_VERBS)}){SPACE}+ (?:(?:{EFFECTS_BEGIN}){RUNS_ON}|\w+)
+             | (?:queue{SPACE}+)? (?:{"|".join(RUNNING_ON)})\b {RUNS_ON} ))
+         (?:{SPACE}|[,:.!–—-])*
          (?: {DOUBLE} (?P<double>.*?) (?:{DOUBLE}{ORDER_ENDS}|{LINE_ENDS})
            | {SINGLE} (?P<single>.*?) (?:{SINGLE}{ORDER_ENDS}|{LINE_ENDS})
            | (?P<bare>[^;\r\n]*) )""",
-    re.IGNORECASE | re.VERBOSE,
+    re.IGNORECASE | re.VERBOSE | re.MULTILINE,
 )
 MORE_STORY = re.compile(rf".*?(?P<mark>{DOUBLE}){ORDER_ENDS}")
 ESCAPED = re.compile(rf"({DOUBLE}[ .]*\\*)\\;")
@@ -61,6 +74,7 @@ COMMON_VERBS = (
     Verb("resign", lambda _: o.Resign()),
     Verb("draw", lambda _: o.Draw()),
     Verb("standing defence best", _standing),
+    *RULING_VERBS,
 )
 # Every game reads the verbs of all, so that its rules can say why one does not belong.
 VERBS = by_name(
@@ -125,6 +139,10 @@ def _read(words: Words) -> Iterator[o.Order]:
         return
     if not (verb := words.maybe(VERBS)):
         hint = did_you_mean(words.next, [*VERBS, "shoot", "queue"])
+        if words.next in EFFECT_VERBS:
+            hint = (
+                " It is an effect, which follows “propose”, “suggest” or a moderator's “correct”."
+            )
         hint = hint or " Orders start with a word such as move, attack, charge or end."
         raise Unreadable(f"“{words.next[:30]}” is not an order.{hint}")
     words.example = VERBS[verb].example

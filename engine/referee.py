@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from engine import deployment
+from engine import deployment, rulings
 from engine.core import orders as o
 from engine.core import turns
 from engine.core.dice import BadDice, Dice, ScriptedDice, SeededDice
+from engine.core.effects import RulingOrder
 from engine.core.options import Option
 from engine.core.play import Play
 from engine.core.prose import listed
@@ -48,7 +49,7 @@ def apply(state: State, speaker: Speaker, order: o.Order, dice: Dice) -> Applied
     if isinstance(order, o.Private):
         _instruct(play, _a_player(speaker), order)
         return Applied.of(play)
-    play.update(number=state.number + 1)
+    play.update(number=state.number + 1, asides=state.asides + 1 if order.aside else 0)
     match order:
         case o.Resign():
             turns.resign(play, _a_player(speaker))
@@ -56,8 +57,11 @@ def apply(state: State, speaker: Speaker, order: o.Order, dice: Dice) -> Applied
             turns.draw(play, _a_player(speaker))
         case o.Finish() if speaker == "moderators":
             turns.finish(play, Result(order.winner, order.story))
+        case _ if isinstance(order, RulingOrder):
+            rulings.carry_out(play, speaker, order)
         case _:
             _check_speaker(state, speaker, order)
+            play.update(proposal=None)
             _carry_out(play, rules_of(state), order)
     if not play.state.result and (result := victory_of(state.scenario).sudden_result(play.state)):
         turns.finish(play, result)

@@ -1,7 +1,11 @@
 """The rule sets, by the name that scenario and army files give them, and all that they declare."""
 
+from typing import get_args
+
 from engine.battle import rules as battle
+from engine.battle.effects import BattleEffects
 from engine.core.declarations import Decision, by_name
+from engine.core.effects import RulingOrder
 from engine.core.orders import COMMON_ORDERS, SetStanding
 from engine.core.prose import listed
 from engine.core.refusals import BadSetup, did_you_mean
@@ -9,16 +13,19 @@ from engine.core.ruleset import RuleSet
 from engine.core.scenario import House, key_of, settled
 from engine.core.standing import ASK
 from engine.core.state import Standing, State
+from engine.effects import EffectRules
 from engine.skirmish import rules as skirmish
+from engine.skirmish.effects import SquadEffects
 
 RULE_SETS: dict[str, RuleSet] = {
     "skirmish": skirmish.RULES,
     "battle": battle.RULES,
 }
-
+EFFECT_RULES: dict[str, type[EffectRules]] = {"skirmish": SquadEffects, "battle": BattleEffects}
 
 ORDER_RULES = [rule for rules in RULE_SETS.values() for rule in rules.orders.values()]
-PARTS = [*COMMON_ORDERS, *(part for rules in RULE_SETS.values() for part in rules.parts)]
+PARTS = [*COMMON_ORDERS, *get_args(RulingOrder)]
+PARTS += [part for rules in RULE_SETS.values() for part in rules.parts]
 _STANDING = [each for rules in RULE_SETS.values() for each in rules.standing_orders]
 # A standing order is read before the game is known, so no two rule sets share a key.
 # Those that ask by default come first, since they are the ones that save a visit.
@@ -53,6 +60,10 @@ def settled_for(name: str, asked: House) -> House:
 
 def rules_of(state: State) -> RuleSet:
     return RULE_SETS[state.scenario.rules]
+
+
+def effect_rules(state: State) -> type[EffectRules]:
+    return EFFECT_RULES[state.scenario.rules]
 
 
 def decision_of(state: State) -> Decision:

@@ -10,11 +10,12 @@ from msgspec.structs import replace
 from engine import referee
 from engine.core import orders as o
 from engine.core.dice import CommittedDice, Dice
+from engine.core.effects import Agree
 from engine.core.options import Option
 from engine.core.prose import inches
 from engine.core.refusals import Gone, Illegal, OutOfTurn, Refusal
 from engine.core.scene import Event
-from engine.core.sides import SIDES, Side, Speaker
+from engine.core.sides import SIDES, Side, Speaker, other
 from engine.core.state import Queued, State
 from engine.offloading import offloaded
 from engine.rulesets import decision_of
@@ -34,6 +35,7 @@ class Step(Struct, frozen=True):
     events: tuple[Event, ...]
     drawn: tuple[tuple[int, int], ...]
     by_default: bool = False  # given for somebody who is absent
+    unasked: bool = False  # that, or given by a standing order
 
 
 class Note(NamedTuple):
@@ -49,15 +51,22 @@ class OrderRunner:
     """Gives orders to the referee until the game has to wait for somebody.
 
     The `absent` take their defaults at once: a side for the rest of this turn, since it is out
-    of time, and the moderators throughout, in a game that has none.
+    of time, and the moderators throughout, in a game that has none. The `agreeable` agree to every
+    proposal.
     """
 
-    def __init__(self, state: State, dice: DiceFor, absent: Collection[Speaker] = ()) -> None:
+    def __init__(
+        self,
+        state: State,
+        dice: DiceFor,
+        absent: Collection[Speaker] = (),
+        agreeable: Collection[Side] = (),
+    ) -> None:
         self.state = state
         self.steps: list[Step] = []
         self.notes: list[Note] = []
         self._dice = dice
-        self._absent = absent
+        self._absent, self._agreeable = absent, agreeable
         self._began = (state.turn, state.side)
 
     def give(self, speaker: Speaker, orders: Sequence[o.Order], source: str = "") -> None:
@@ -73,7 +82,10 @@ class OrderRunner:
     def settle(self) -> None:
         """Go on for as long as the game can without anybody's word."""
         while not self.state.result and (
-            self._run_next_queued() or self._answer_from_standing() or self._take_default()
+            self._agree()
+            or self._run_next_queued()
+            or self._answer_from_standing()
+            or self._take_default()
         ):
             pass
 
@@ -124,7 +136,7 @@ class OrderRunner:
         if not self.state.result:
             self._set_queue(side, (*self.state.private[side].queue, *line[at_once:]))
 
-    def _apply(self, speaker: Speaker, order: o.Order, *, by_default: bool = False) -> None:
+    def _apply(self, speaker: Speaker, order: o.Order) -> None:
         before = self.state
         try:
             self.state, events, drawn = referee.apply(
@@ -135,7 +147,7 @@ class OrderRunner:
                 raise type(reason)(f"{reason}{_advice(before, order)}") from None
             raise
         if self.state.number != before.number:
-            self.steps.append(Step(speaker, order, before, self.state, events, drawn, by_default))
+            self.steps.append(Step(speaker, order, before, self.state, events, drawn))
 
     def _attempt(self, side: Side, queued: Queued, rest: Sequence[Queued]) -> bool:
         """Give an order, or leave its owner a note. Returns whether the rest may follow it."""
@@ -155,6 +167,10 @@ class OrderRunner:
     def _set_queue(self, side: Side, queue: tuple[Queued, ...]) -> None:
         own = replace(self.state.private[side], queue=queue)
         self.state = replace(self.state, private=self.state.private | {side: own})
+
+    def _agree(self) -> bool:
+        side = other(self.state.proposal.side) if self.state.proposal else None
+        return side is not None and side in self._agreeable and self._speak_for(side, Agree())
 
     def _run_next_queued(self) -> bool:
         for side in SIDES:
@@ -187,9 +203,10 @@ class OrderRunner:
     def _speak_for(self, speaker: Speaker, order: o.Order, *, by_default: bool = False) -> bool:
         """If the order is refused the game just waits: that is no fault of the line before it."""
         try:
-            self._apply(speaker, order, by_default=by_default)
+            self._apply(speaker, order)
         except Refusal:
             return False
+        self.steps[-1] = replace(self.steps[-1], by_default=by_default, unasked=True)
         return True
 
 

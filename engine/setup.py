@@ -178,7 +178,8 @@ def _placed(scenario: Scenario, rules: RuleSet, placed: PlacedUnit) -> Unit:
     if not placed.at:
         return unit
     models = zip(unit.models, placed.at, strict=False)
-    return replace(unit, models=tuple(replace(m, place=at.rounded()) for m, at in models))
+    living = tuple(replace(model, place=at.rounded()) for model, at in models)
+    return replace(unit, models=living, former=unit.models[len(living) :][::-1])
 
 
 def size_faults(name: str, units: Sequence[Unit]) -> Iterator[str]:

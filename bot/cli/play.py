@@ -13,6 +13,7 @@ from bot.cli.game_setup import ArmyOption, HouseOption, ScenarioArgument, set_up
 from engine import referee, setup
 from engine.computer import Level, choose
 from engine.core.dice import Dice, ScriptedDice, SeededDice
+from engine.core.effects import MOST_SIDES
 from engine.core.onlooker import scene_of
 from engine.core.orders import Order
 from engine.core.refusals import BadSetup, OutOfTurn, Refusal
@@ -98,6 +99,9 @@ class Terminal:
         if line.lower() in ("help", "options"):
             for option in referee.options(self.state):
                 self._say(f"  {option.order!s:24} {option.label}  {option.note}".rstrip())
+            self._say(
+                "  At any moment: propose kill 3, east: agree, roll 2d6, moderators: correct stop 3"
+            )
         elif line.lower() == "board":
             for sentence in position_in_words(scene_of(self.state), Names()):
                 self._say(sentence)
@@ -122,8 +126,8 @@ class Terminal:
             self._give(waiting.who, [order])
 
     def _give(self, speaker: Speaker, orders: Sequence[Order], source: str = "") -> None:
-        before = self.state.waiting
-        runner = OrderRunner(self.state, lambda _: self._dice)
+        before, computers = self.state.waiting, [side for side in SIDES if side in self._computer]
+        runner = OrderRunner(self.state, lambda _: self._dice, agreeable=computers)
         runner.give(speaker, orders, source)
         self.state = runner.state
         self._show(event for step in runner.steps for event in step.events)
@@ -148,7 +152,7 @@ class Terminal:
                 self._say(f"  {line}")
             if event.pictured:
                 self._pictures += counted
-                self._draw(scene)
+                self._draw(event.shown)
 
     def _draw(self, scene: Scene) -> None:
         if self._board:
@@ -187,11 +191,13 @@ def play(
     if seed is not None and dice is not None:
         raise BadSetup("Give --seed or --dice, not both.")
     chosen, armies = set_up(scenario, west, east, house)
-    source: Dice = SeededDice(seed) if dice is None else ScriptedDice.from_text(dice)
+    source: Dice = SeededDice(seed) if dice is None else ScriptedDice.from_text(dice, MOST_SIDES)
     seats: dict[Speaker, Level] = {side: level for side in SIDES if computer in (side, "both")}
 
     start = setup.start(chosen, armies, source)
     terminal = Terminal(start, source, board, quiet=as_json, computer=seats)
     terminal.read(sys.stdin.buffer, prompt=sys.stdin.isatty())
+    if isinstance(source, ScriptedDice):  # only free dice can have a use for a higher face
+        ScriptedDice.from_text(" ".join(map(str, source.left)))
     if as_json:
         print(json.dumps(terminal.summary()))

@@ -67,7 +67,9 @@ def join(play: Play, order: Join) -> None:
     field = Field(play.state)
     character, host = check_join(field, order)
     deeds = _either(host.deeds, character.deeds)
-    mark(play, host.id, deeds=deeds, losses=host.status.losses + character.status.losses)
+    losses = host.status.losses + character.status.losses
+    next_turn = tuple(sorted({*host.status.next_turn, *character.status.next_turn}))
+    mark(play, host.id, deeds=deeds, losses=losses, next_turn=next_turn)
     for hindrance in ("pinned", "next_pinned"):  # joining is no way out of it
         if getattr(character.status, hindrance):
             mark(play, host.id, **{hindrance: True})
@@ -97,6 +99,7 @@ def _either(unit: TurnActions, character: TurnActions) -> TurnActions:
         shunters=tuple(dict.fromkeys(unit.shunters + character.shunters)),
         disembarked=unit.disembarked or character.disembarked,
         ferried=unit.ferried or character.ferried,
+        hindered=tuple(sorted({*unit.hindered, *character.hindered})),
         storming=any(stormers) and all(stormers),
     )
 

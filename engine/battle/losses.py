@@ -49,12 +49,6 @@ def part_ways(play: Play, character: int) -> None:
     play.change(character, joined=None, inside=unit.inside, status=status)
 
 
-def alter(play: Play, model: Model) -> None:
-    """Put a changed model in the place of its old self."""
-    models = play.state.units[model.unit].models
-    play.change(model.unit, models=tuple(model if m.key == model.key else m for m in models))
-
-
 def count_shunted(play: Play, parties: Sequence[Party]) -> dict[Side, int]:
     """Deaths by shunting count as wounds in the fight that follows, and then not as losses."""
     deaths = dict.fromkeys(SIDES, 0)

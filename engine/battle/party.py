@@ -59,7 +59,9 @@ class Party:
 
     @property
     def halted(self) -> str:
-        """The damage that keeps a vehicle from moving, if any."""
+        """What keeps it from moving, if anything: an effect, or a vehicle's damage."""
+        if "stopped" in self.deeds.hindered:
+            return "stopped"
         if not (hulls := self.status.hulls.values()):
             return ""
         if any(hull.immobile for hull in hulls):

@@ -15,7 +15,7 @@ from engine.battle.movement import Run, check_travel
 from engine.battle.odds.melee import charge_odds, run_over_odds
 from engine.battle.odds.shooting import shooting_odds
 from engine.battle.odds.shunt import fling_odds, shunt_odds, split_odds
-from engine.battle.status import BattleLedger, status_of
+from engine.battle.status import BattleLedger, status_of, take_up_hindrances
 from engine.battle.vehicles.run_over import RunOver
 from engine.battle.vehicles.transports import Embark
 from engine.battle.warnings import a_move_from_attacking, warnings
@@ -58,6 +58,7 @@ class Battle(RuleSet):
 
     def begin_turn(self, play: Play) -> None:
         vehicles.take_up_turn(play)
+        take_up_hindrances(play)
         nerve.pin_down(play)
         nerve.rally_or_flee(play)
         split.note_regrouped(play)

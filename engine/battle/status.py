@@ -3,7 +3,7 @@
 A unit's status speaks for the characters that have joined it; theirs is blank until they leave.
 """
 
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -15,6 +15,7 @@ from engine.core.prose import count
 from engine.core.units import ModelKey, Unit
 
 STEADY, SHAKEN, STUNNED = range(3)
+Hindrance = Literal["stopped", "disarmed"]  # by an effect: it cannot move, or cannot shoot
 
 
 class Hull(Struct, frozen=True, omit_defaults=True):
@@ -51,6 +52,7 @@ class TurnActions(Struct, frozen=True, omit_defaults=True):
     disembarked: bool = False
     ferried: bool = False  # the transport that it left had moved
     storming: bool = False  # but was one from which it may charge all the same
+    hindered: tuple[Hindrance, ...] = ()
 
 
 class Losses(Struct, frozen=True, omit_defaults=True):
@@ -74,6 +76,7 @@ class BattleStatus(Status, Struct, frozen=True, tag="BattleStatus", omit_default
     pinned: bool = False  # in the turn that its side is taking
     next_pinned: bool = False
     fought: bool = False  # the last turn ended with it still in a fight; kept only for `hatred`
+    next_turn: tuple[Hindrance, ...] = ()
 
     def hull(self, model: int) -> Hull:
         return self.hulls.get(model, Hull())
@@ -96,7 +99,8 @@ class BattleStatus(Status, Struct, frozen=True, tag="BattleStatus", omit_default
             "may run over again": deeds.crushed is not None,
         }
         damage = (word for hull in self.hulls.values() for word in hull.conditions())
-        return (*(word for word, holds in words.items() if holds), *dict.fromkeys(damage))
+        others = dict.fromkeys((*deeds.hindered, *self.next_turn, *damage))
+        return (*(word for word, holds in words.items() if holds), *others)
 
     def has_moved(self) -> bool:
         return self.deeds.moved
@@ -123,3 +127,11 @@ def mark(play: Play, unit: int, **changes: Any) -> None:
 
 def record(play: Play, unit: int, **deeds: Any) -> None:
     mark(play, unit, deeds=replace(status_of(play.state.units[unit]).deeds, **deeds))
+
+
+def take_up_hindrances(play: Play) -> None:
+    """The effects that were waiting for this side's next turn now hold."""
+    for unit in play.state.living(play.state.side):
+        if hindered := status_of(unit).next_turn:
+            record(play, unit.id, hindered=hindered)
+            mark(play, unit.id, next_turn=())

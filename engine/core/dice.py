@@ -25,10 +25,10 @@ class ScriptedDice:
         self.left = deque(faces)
 
     @classmethod
-    def from_text(cls, text: str) -> "ScriptedDice":
+    def from_text(cls, text: str, most: int = 6) -> "ScriptedDice":
         words = text.replace(",", " ").split()
         for word in words:
-            if word not in {"1", "2", "3", "4", "5", "6"}:
+            if word not in map(str, range(1, most + 1)):
                 raise BadDice(f"“{word}” is not a number that a die has.")
         return cls(map(int, words))
 
@@ -36,8 +36,18 @@ class ScriptedDice:
         if not self.left:
             raise BadDice("The dice ran out.")
         if not 1 <= self.left[0] <= sides:
-            raise BadDice(f"A d{sides} has no {self.left[0]}.")
+            raise BadDice(f"A d{sides} has no {self.left[0]}, and “{self.left[0]}” came next.")
         return self.left.popleft()
+
+
+class SameDice:
+    """For supposing what would happen."""
+
+    def __init__(self, face: int) -> None:
+        self._face = face
+
+    def roll(self, sides: int = 6) -> int:
+        return self._face
 
 
 class SeededDice:

@@ -38,6 +38,7 @@ class Order(Part):
     while_deploying: ClassVar[bool] = False  # it may be given before the first turn
     repeatable: ClassVar[bool] = False  # the very same order may be queued twice
     irrevocable: ClassVar[bool] = False  # it cannot be undone, even if it rolled no dice
+    aside: ClassVar[bool] = False  # it leaves the table, and so controls, clocks and undo, alone
 
     @property
     def spoken(self) -> str:
@@ -76,13 +77,13 @@ def _written(name: str, value: object) -> str:
     if value is None or value == "":
         return ""
     if name == "story":
-        return _quoted(str(value))
+        return quoted(str(value))
     if isinstance(value, tuple):
-        return ",".join(_written(name, each) for each in value)
+        return (" and " if name == "effects" else ",").join(_written("", each) for each in value)
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 
-def _quoted(story: str) -> str:
+def quoted(story: str) -> str:
     """A quotation mark before a `;` would end the story, so the other kind goes round it.
 
     Where it has both kinds, a backslash goes before the `;`.

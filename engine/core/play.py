@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from engine.core.dice import Dice, ScriptedDice
 from engine.core.geometry import Point
 from engine.core.onlooker import scene_of
-from engine.core.scene import Event, Fallen, Kind, Mark, Roll
+from engine.core.scene import Event, Fallen, Kind, Mark, Roll, Scene
 from engine.core.state import Luck, State
 from engine.core.units import Model, ModelKey, Unit
 
@@ -46,13 +46,21 @@ class Play:
                 unit, models=tuple(replace(m, place=places.get(m.key, m.place)) for m in models)
             )
 
+    def alter(self, model: Model) -> None:
+        """Put a changed model in the place of its old self."""
+        unit, was = self.state.units[model.unit], self.state.model(model.key)
+        former = unit.remembering(was) if was and was.profile != model.profile else unit.former
+        models = tuple(model if each is was else each for each in unit.models)
+        self.change(unit.id, models=models, former=former)
+
     def remove(self, casualties: Iterable[Model]) -> list[Fallen]:
         """Take casualties away, and return the marks that show where they stood."""
         marks = []
         for casualty in casualties:
             if model := self.state.model(casualty.key):
                 unit = self.state.units[model.unit]
-                self.change(unit.id, models=tuple(m for m in unit.models if m is not model))
+                left = tuple(m for m in unit.models if m is not model)
+                self.change(unit.id, models=left, former=unit.remembering(model))
                 marks += [Fallen(unit.side, model.piece)] if model.place else []
         return marks
 
@@ -67,6 +75,7 @@ class Play:
         details: Iterable[str] = (),
         story: str = "",
         pictured: bool = True,
+        previews: Iterable[Scene] = (),
     ) -> None:
         """Tell the table what has just happened, with the position as it is now."""
         shown = tuple(roll for roll in rolls if roll.dice)
@@ -74,7 +83,13 @@ class Play:
             self._count_luck(roll)
         scene = scene_of(self.state, kind, headline, outcome, shown, tuple(marks))
         self.events.append(
-            Event(scene=scene, details=tuple(filter(None, details)), story=story, pictured=pictured)
+            Event(
+                scene=scene,
+                details=tuple(filter(None, details)),
+                story=story,
+                pictured=pictured,
+                previews=tuple(previews),
+            )
         )
 
     def _count_luck(self, roll: Roll) -> None:

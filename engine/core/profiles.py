@@ -93,3 +93,7 @@ class SquadType(Struct, frozen=True, kw_only=True, omit_defaults=True):
     range: float = 0  # none means close combat
     base: float = 1
     figure: Figure = "melee"
+
+    @property
+    def profile(self) -> Profile:
+        return Profile(name=self.name, figure=self.figure, base=self.base, move=self.move)

@@ -48,6 +48,9 @@ Kind = Literal[
     "orbital-strike",
     "join",
     "transport",
+    "proposal",
+    "effect",  # what the players agreed on, or a moderator's correction
+    "roll",  # free dice
     "notice",  # anything else that is said to the table, such as the offer of a draw
     "result",
 ]
@@ -282,3 +285,10 @@ class Event(Struct, frozen=True, kw_only=True, omit_defaults=True):
     details: tuple[str, ...] = ()  # whole sentences, to follow the dice
     story: str = ""  # a player's own words
     pictured: bool = True
+    # What is only proposed, which its picture shows in place of the Scene: one result, or two.
+    previews: tuple[Scene, ...] = ()
+
+    @property
+    def shown(self) -> Scene:
+        """Its picture, where there is room for only one."""
+        return self.previews[0] if len(self.previews) == 1 else self.scene

@@ -2,6 +2,7 @@
 
 from msgspec import Struct, field
 
+from engine.core.effects import Proposal
 from engine.core.geometry import Point, Rect
 from engine.core.orders import Order
 from engine.core.parts import Ledger, Part
@@ -69,6 +70,13 @@ class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
     private: dict[Side, Instructions] = field(
         default_factory=lambda: dict.fromkeys(SIDES, Instructions())
     )
+    proposal: Proposal | None = None
+    asides: int = 0  # how many of the latest orders, such as free dice, left the table alone
+    rationed: dict[str, int] = field(default_factory=dict)  # as in {"2 west proposal": 1}
+
+    def is_at(self, moment: int) -> bool:
+        """Whether the game stands as it did after the order with that number."""
+        return self.number - self.asides <= moment <= self.number
 
     @property
     def table(self) -> Table:

@@ -16,7 +16,7 @@ from engine.core.victory import victory_of
 
 def finish(play: Play, result: Result) -> None:
     private = {side: replace(own, queue=()) for side, own in play.state.private.items()}
-    play.update(result=result, pending=None, draw_offer=None, private=private)
+    play.update(result=result, pending=None, draw_offer=None, proposal=None, private=private)
     headline = "A draw" if result.winner == "draw" else f"{player(result.winner)} wins"
     play.tell("result", headline, result.reason)
 

@@ -56,6 +56,7 @@ class Unit(Struct, frozen=True, kw_only=True, omit_defaults=True):
     capacity: int = 0
     joined: int | None = None  # the unit that this character is part of
     inside: int | None = None  # the transport that carries it
+    former: tuple[Model, ...] = ()  # as they began, those that have died or lost a weapon
 
     def has(self, rule: UnitRule) -> bool:
         return rule in unit_rules(self.traits)
@@ -67,6 +68,22 @@ class Unit(Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def title(self) -> str:
         return unit_title(self.id, self.name)
+
+    @property
+    def dead(self) -> list[Model]:
+        """The last to fall first. Those of whom a game has no note count as its plainest."""
+        living = {model.number for model in self.models}
+        noted = [model for model in reversed(self.former) if model.number not in living]
+        others = set(range(1, self.size + 1)) - living - {model.number for model in noted}
+        known = [model.profile for model in (*self.models, *self.former)]
+        plain = self.squad.profile if self.squad else min(known, key=lambda p: p.gear, default=None)
+        return noted + [Model(self.id, n, plain, plain.w) for n in sorted(others) if plain]
+
+    def remembering(self, model: Model) -> tuple[Model, ...]:
+        """Its `former` models, with this one last."""
+        was = next((each for each in self.former if each.number == model.number), None)
+        was = was or Model(model.unit, model.number, model.profile, model.profile.w)
+        return (*(each for each in self.former if each is not was), was)
 
     @property
     def on_table(self) -> bool:

@@ -47,7 +47,8 @@ REWRITES = [
         (r"(?<=[0-9])\s+-\s+(?=[0-9])", "-"),
         (r",(?![-0-9])|(?<![0-9]),", " "),
         (r"\b(north|south)[- ](east|west)\b", r"\1\2"),
-        (r"\b(run|counter)[- ](over|attack)\b", r"\1\2"),
+        (r"\b(run|counter|take)[- ](over|attack|back)\b", r"\1\2"),
+        (r"^ ?roll ([0-9]*) ?d ?([0-9]+) ?([-+]?) ?(?=(?<=[-+] )|(?<=[-+])|$)", r"roll \1d\2\3"),
     ]
 ]
 
@@ -76,6 +77,9 @@ class Words:
         self._left = deque(SPELLINGS.get(w, w) for w in plain.split() if w not in FILLER)
         self.story = story
         self.example = ""
+
+    def __len__(self) -> int:
+        return len(self._left)
 
     @property
     def next(self) -> str:
@@ -106,19 +110,19 @@ class Words:
     def one_of(self, choices: Collection[Word]) -> Word:
         return self.maybe(choices) or self.fail(listed(choices, "or"), choices)
 
-    def _matching(self, pattern: str) -> str | None:
+    def matching(self, pattern: str) -> str | None:
         return self._left.popleft() if re.fullmatch(pattern, self.next) else None
 
     def maybe_unit(self) -> int | None:
-        return int(word) if (word := self._matching(UNIT)) else None
+        return int(word) if (word := self.matching(UNIT)) else None
 
     def unit(self) -> int:
-        return int(self._matching(UNIT) or self.fail("a unit's number"))
+        return int(self.matching(UNIT) or self.fail("a unit's number"))
 
     def units(self) -> tuple[int, ...]:
         """One unit, or several, as in `1-4,6`."""
         span = rf"{UNIT}(?:-{UNIT})?"
-        word = self._matching(rf"{span}(?:,{span})*") or self.fail("a unit's number")
+        word = self.matching(rf"{span}(?:,{span})*") or self.fail("a unit's number")
         numbers: list[int] = []
         for part in word.split(","):
             ends = [int(end) for end in part.split("-")]
@@ -130,10 +134,10 @@ class Words:
     def target(self) -> Target:
         if self.maybe(["blockade"]):
             return "blockade"
-        return int(self._matching(UNIT) or self.fail("a target's number", ["blockade"]))
+        return int(self.matching(UNIT) or self.fail("a target's number", ["blockade"]))
 
     def maybe_inches(self) -> float | None:
-        if (word := self._matching(NUMBER)) is None:
+        if (word := self.matching(NUMBER)) is None:
             return None
         if (distance := round(float(word), 2)) <= 0:
             raise Unreadable(f'A distance is at least 0.01", not {word}.')
@@ -142,7 +146,7 @@ class Words:
     def maybe_spot(self) -> Spot | None:
         if point := square_centre(self.next):
             return Spot(point, self._left.popleft().upper())
-        if word := self._matching(f"{NUMBER},{NUMBER}"):
+        if word := self.matching(f"{NUMBER},{NUMBER}"):
             return Spot(Point(*map(float, word.split(","))).rounded())
         return None
 

@@ -4,12 +4,13 @@ import gzip
 import json
 import zlib
 from collections import Counter
-from typing import Literal, NamedTuple
+from typing import Annotated, NamedTuple
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from engine.core.dice import CommittedDice, commitment
+from engine.core.effects import MOST_SIDES
 from engine.core.refusals import BadSetup
 from engine.core.scenario import House
 from engine.core.scene import Die, Event, Scene
@@ -18,6 +19,7 @@ from engine.core.table import DEEPEST_TABLE, SQUARE, WIDEST_TABLE
 from engine.formats import saving
 
 LARGEST_NUMBER = 10_000  # far past any place, distance or count in a Scene
+Sides = Annotated[int, Meta(ge=2, le=MOST_SIDES)]
 
 
 class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -27,7 +29,7 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
     undone: bool = False
     # Orders that share a cause came from a queue or a standing order, so this waits for the end.
     cause: str | None = None
-    dice: tuple[tuple[Literal[4, 6], int], ...] = ()  # the sides and the face of each, as drawn
+    dice: tuple[tuple[Sides, int], ...] = ()  # the sides and the face of each, as drawn
     events: tuple[Event, ...] = ()
 
 
@@ -57,7 +59,7 @@ class Record(Struct, frozen=True, kw_only=True):
         return [event for entry in self.entries if not entry.undone for event in entry.events]
 
     def scenes(self) -> list[Scene]:
-        return [event.scene for event in self.events() if event.pictured]
+        return [event.shown for event in self.events() if event.pictured]
 
 
 class SavedRecord(NamedTuple):
@@ -101,8 +103,8 @@ def read_record(data: bytes) -> Record:
     except (msgspec.MsgspecError, UnicodeError, OSError, EOFError, zlib.error) as error:
         raise BadSetup(f"That is not a Warpost record: {error}.") from None
     for entry in record.entries:
-        for event in entry.events:
-            if fault := _absurdity(event.scene):
+        for scene in (each for event in entry.events for each in (event.scene, *event.previews)):
+            if fault := _absurdity(scene):
                 raise BadSetup(f"That record is damaged: order {entry.number} shows {fault}.")
     return record
 

@@ -5,9 +5,10 @@ from typing import Literal
 
 from msgspec import Struct
 
+from engine.core.effects import Effect
 from engine.core.geometry import within
 from engine.core.measuring import casualty_order, engaged, gap, in_contact, nearest
-from engine.core.orders import Answer, SetStanding
+from engine.core.orders import Answer, SetStanding, quoted
 from engine.core.parts import Part
 from engine.core.scene import Aim, Blow, Mark
 from engine.core.sight import sight
@@ -17,25 +18,43 @@ from engine.skirmish.ledger import one_action_only
 from engine.skirmish.squads import squad_type, status
 
 Stance = Literal["parry", "counter"]
-Mishap = Literal["nothing", "disarm", "stumble", "casualty", "spoil", "disaster", "abort"]
+Mishap = Literal["nothing", "disarm", "stumble", "casualty", "spoil", "disaster", "abort", "built"]
 
 
-class Suggest(Answer, frozen=True, tag="Suggest"):
+class Plea(Answer, frozen=True, tag="Plea"):
+    """A result that somebody puts forward for a Critical Miss."""
+
+    result: Mishap
+    story: str = ""
+    effects: tuple[Effect, ...] = ()  # of a result that is `built`
+
+    @property
+    def name(self) -> str:
+        return " and ".join(map(str, self.effects)) or self.result
+
+    def __str__(self) -> str:
+        return f"{self.verb} {self.name} {quoted(self.story) if self.story else ''}".rstrip()
+
+
+class Suggest(Plea, frozen=True, tag="Suggest"):
     verb = "suggest"
     usual_label = "{} (usual)"
     story_title = "Critical Miss"
-    result: Mishap
-    story: str = ""
 
     def as_standing(self) -> list[SetStanding]:
         return [SetStanding("suggest", "usual")]
 
 
-class Dispute(Answer, frozen=True, tag="Dispute"):
+class Dispute(Plea, frozen=True, tag="Dispute"):
     verb = "dispute"
     story_title = "Critical Miss"
-    result: Mishap
-    story: str = ""
+
+
+class AddResult(Plea, frozen=True, tag="AddResult"):
+    """Puts a moderator's own result on the ballot. Nobody can type it."""
+
+    verb = "add"
+    irrevocable = True
 
 
 class Clash(Struct, Part, frozen=True, tag="Clash", kw_only=True, omit_defaults=True):
@@ -52,6 +71,7 @@ class Clash(Struct, Part, frozen=True, tag="Clash", kw_only=True, omit_defaults=
     use: tuple[tuple[int, int], ...] = ()  # each minifig that rolled, and its die
     suggestion: Suggest | None = None
     dispute: Dispute | None = None
+    addition: AddResult | None = None
 
     @property
     def fumblers(self) -> list[int]:

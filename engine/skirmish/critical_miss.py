@@ -1,41 +1,62 @@
 """Settles a Critical Miss: its results, the suggestion, the answer, a dispute and WhatISayGoes."""
 
-from collections.abc import Iterator
-from typing import Literal, NamedTuple, get_args
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Literal, TypeVar, get_args
 
 from msgspec.structs import replace
 
 from engine.core.declarations import Decision, OrderRule
+from engine.core.effects import EFFECT_VERBS, Effect, read_effects
 from engine.core.options import Option
 from engine.core.orders import Answer, SetStanding
 from engine.core.play import Play
 from engine.core.prose import count, listed
 from engine.core.refusals import Illegal
-from engine.core.scene import Aim, Die, Fallen, Fumble, Mark, Roll
+from engine.core.scene import Aim, Die, Fallen, Roll
 from engine.core.sides import Side, other, player
 from engine.core.standing import Presumed, StandingOrder
 from engine.core.state import State
-from engine.core.words import Verb, tidy_story
+from engine.core.words import Verb, Words, tidy_story
 from engine.skirmish import damage
-from engine.skirmish.clash import Clash, Dispute, Mishap, Suggest, blows, clash_of, minifigs
+from engine.skirmish.clash import (
+    AddResult,
+    Clash,
+    Dispute,
+    Mishap,
+    Plea,
+    Suggest,
+    blows,
+    clash_of,
+)
+from engine.skirmish.effects import MISHAPS, MishapEffects, fumbles
 from engine.skirmish.ledger import ledger, update_ledger
-from engine.skirmish.squads import remove, set_status
+
+DISPUTES_TO_LOSE = 2
+
+Ruling = Literal["defender", "attacker", "roll", "own"]
+Pleaded = TypeVar("Pleaded", bound=Plea)
 
 
-class MishapRow(NamedTuple):
-    ones: int  # the fewest that put it on offer
-    effect: str
+class Accept(Answer, frozen=True, tag="Accept"):
+    verb = "accept"
+
+    def as_standing(self) -> list[SetStanding]:
+        return [SetStanding("accept", "usual")]
 
 
-MISHAPS: dict[Mishap, MishapRow] = {
-    "nothing": MishapRow(1, "only the story"),
-    "disarm": MishapRow(1, "those who rolled ones sit out the next attack or Counter-attack"),
-    "stumble": MishapRow(1, "the squad cannot move in its next turn"),
-    "casualty": MishapRow(2, "one minifig that rolled a one dies"),
-    "spoil": MishapRow(2, "the highest successful use roll is thrown away"),
-    "disaster": MishapRow(3, "all but one of the minifigs that rolled ones die"),
-    "abort": MishapRow(3, "the attack does no damage"),
-}
+class Rule(Answer, frozen=True, tag="Rule"):
+    """`own` is the result that a moderator has added, unless it comes with effects itself."""
+
+    verb = "rule"
+    irrevocable = True
+    ruling: Ruling
+    effects: tuple[Effect, ...] = ()
+    story: str = ""
+
+    def __str__(self) -> str:
+        own = str(AddResult("built", self.story, self.effects)).removeprefix(AddResult.verb)
+        return f"rule{own}" if self.effects else f"rule {self.ruling}"
 
 
 def on_offer(clash: Clash) -> list[Mishap]:
@@ -47,46 +68,27 @@ def usual_mishap(clash: Clash) -> Mishap:
     return "disarm" if ones == 1 else "casualty" if ones == 2 else "disaster"
 
 
-def check_on_offer(clash: Clash, mishap: Mishap) -> None:
-    if mishap not in on_offer(clash):
+def _checked(state: State, plea: Pleaded) -> Pleaded:
+    """Raise Illegal if the ones do not pay for a result, or it has been put forward already."""
+    clash = clash_of(state)
+    if plea.effects:
+        MishapEffects.check_all(state, plea.effects)
+    elif plea.result not in on_offer(clash):
         raise Illegal(
-            f"“{mishap}” takes {MISHAPS[mishap].ones} ones, and this attack rolled "
+            f"“{plea.result}” takes {MISHAPS[plea.result].ones} ones, and this attack rolled "
             f"{count(len(clash.fumblers), 'one')}. Choose {listed(on_offer(clash), 'or')}."
         )
+    if plea.name in (each.name for each in (clash.suggestion, clash.dispute) if each):
+        if clash.dispute:
+            raise Illegal(f"“{plea.name}” is on the ballot already. Choose it, or make up another.")
+        raise Illegal(f"“{plea.name}” is what was suggested. Accept it, or name another result.")
+    return replace(plea, story=tidy_story(plea.story))
 
 
-def _inflict(play: Play, clash: Clash, mishap: Mishap) -> list[Fallen]:
-    """What a result does to the squad. What `spoil` and `abort` do to the attack is in `damage`."""
-    fumblers = minifigs(play.state.units[clash.attacker], clash.fumblers)
-    match mishap:
-        case "disarm":
-            set_status(play, clash.attacker, disarmed=tuple(sorted(clash.fumblers)))
-        case "stumble":
-            set_status(play, clash.attacker, stumbled=True)
-        case "casualty":
-            return remove(play, fumblers[:1])
-        case "disaster":
-            return remove(play, fumblers[:-1])
-    return []
-
-
-DISPUTES_TO_LOSE = 2
-
-
-Ruling = Literal["defender", "attacker", "roll"]
-
-
-class Accept(Answer, frozen=True, tag="Accept"):
-    verb = "accept"
-
-    def as_standing(self) -> list[SetStanding]:
-        return [SetStanding("accept", "usual")]
-
-
-class Rule(Answer, frozen=True, tag="Rule"):
-    verb = "rule"
-    irrevocable = True
-    ruling: Ruling
+def _tried(state: State, plea: Plea) -> MishapEffects:
+    trial = MishapEffects.on_trial(state)
+    trial.inflict(plea.result, plea.effects)
+    return trial
 
 
 def ask_for_a_suggestion(play: Play, clash: Clash) -> None:
@@ -100,65 +102,91 @@ def ask_for_a_suggestion(play: Play, clash: Clash) -> None:
         f"{squad.title} attacks {enemy.title}",
         misses,
         rolls=[damage.use_roll(state, clash)],
-        marks=[*blows(state, clash), *_fumbles(state, clash)],
+        marks=[*blows(state, clash), *fumbles(state, clash)],
         details=[damage.defence_in_words(state, clash)],
     )
 
 
 def suggest(play: Play, order: Suggest) -> None:
-    state = play.state
-    clash = replace(clash_of(state), suggestion=replace(order, story=tidy_story(order.story)))
-    assert clash.suggestion
-    check_on_offer(clash, order.result)
-    attacker = state.side
-    question = f"{player(attacker)}: accept “{order.result}”, or dispute it?"
-    RESPONSE.ask(play, attacker, question, clash)
+    state, attacker = play.state, play.state.side
+    order = _checked(state, order)
+    clash = replace(clash_of(state), suggestion=order)
+    RESPONSE.ask(
+        play, attacker, f"{player(attacker)}: accept “{order.name}”, or dispute it?", clash
+    )
+    _put_forward(play, order, f"{player(other(attacker))} suggests {order.name}")
+    if order.result == "nothing":
+        _settle(play, order)
+    elif ledger(state).disputes_lost.count(attacker) >= DISPUTES_TO_LOSE:
+        _settle(play, order, f"{player(attacker)} has lost two disputes, and so accepts.")
+
+
+def _put_forward(play: Play, plea: Plea, headline: str) -> None:
+    """Everybody knows the named results. One that is built needs its picture."""
+    trial = _tried(play.state, plea)
+    previews = [trial.preview(headline)] if plea.effects else []
     play.tell(
         "suggestion",
-        f"{player(other(attacker))} suggests {order.result}",
-        MISHAPS[order.result].effect,
-        story=clash.suggestion.story,
-        pictured=False,
+        headline,
+        trial.meaning,
+        story=plea.story,
+        previews=previews,
+        pictured=bool(previews),
     )
-    if order.result == "nothing":
-        _settle(play, clash, order.result)
-    elif ledger(state).disputes_lost.count(attacker) >= DISPUTES_TO_LOSE:
-        reason = f"{player(attacker)} has lost two disputes, and so accepts."
-        _settle(play, clash, order.result, reason)
 
 
 def accept(play: Play, _: Accept) -> None:
-    clash = clash_of(play.state)
-    assert clash.suggestion
-    _settle(play, clash, clash.suggestion.result, f"{player(play.state.side)} accepts.")
+    suggestion = clash_of(play.state).suggestion
+    assert suggestion
+    _settle(play, suggestion, f"{player(play.state.side)} accepts.")
 
 
 def dispute(play: Play, order: Dispute) -> None:
     state = play.state
-    clash = replace(clash_of(state), dispute=replace(order, story=tidy_story(order.story)))
+    order = _checked(state, order)
+    clash = replace(clash_of(state), dispute=order)
     assert clash.suggestion
-    assert clash.dispute
-    check_on_offer(clash, order.result)
-    if order.result == clash.suggestion.result:
-        raise Illegal(f"“{order.result}” is what was suggested. Accept it, or name another result.")
-    squad = state.units[clash.attacker]
     ones = count(len(clash.fumblers), "one")
-    question = f"{squad.title} rolled {ones}. Which result fits better?"
+    question = f"{state.units[clash.attacker].title} rolled {ones}. Which result fits better?"
     RULING.ask(play, "moderators", question, clash)
+    pleas = {other(state.side): clash.suggestion, state.side: order}
     play.tell(
         "dispute",
         f"{player(state.side)} disputes it",
-        f"{order.result}, not {clash.suggestion.result}",
+        f"{order.name}, not {clash.suggestion.name}",
         rolls=[damage.use_roll(state, clash).again()],
-        marks=[Aim(clash.attacker, clash.defender), *_fumbles(state, clash)],
-        story=clash.dispute.story,
+        marks=[Aim(clash.attacker, clash.defender), *fumbles(state, clash)],
+        story=order.story,
+        previews=[
+            _tried(play.state, plea).preview(f"{player(side)}'s result")
+            for side, plea in pleas.items()
+        ],
     )
+
+
+def check_may_add(state: State) -> None:
+    if state.waiting != ("moderators", RULING.name):
+        raise Illegal("This game has no open ballot.")
+    if addition := clash_of(state).addition:
+        raise Illegal(f"A moderator has added “{addition.name}”, and a ballot takes only one.")
+
+
+def add_result(play: Play, order: AddResult) -> None:
+    check_may_add(state := play.state)
+    assert state.pending
+    order = _checked(state, order)
+    RULING.ask(play, "moderators", state.pending.question, replace(clash_of(state), addition=order))
+    _put_forward(play, order, f"A moderator adds {order.name}")
 
 
 def rule(play: Play, order: Rule) -> None:
     clash, attacker = clash_of(play.state), play.state.side
-    assert clash.suggestion
-    assert clash.dispute
+    if order.ruling == "own":
+        built = AddResult("built", order.story, order.effects)
+        if not (own := _checked(play.state, built) if order.effects else clash.addition):
+            raise Illegal(f"Say what your result is. For example: rule stop {clash.attacker}")
+        _settle(play, own, "The moderators choose a result of their own.", story=order.story)
+        return
     rolls: list[Roll] = []
     if order.ruling == "roll":
         winner, rolls = what_i_say_goes(play)
@@ -169,7 +197,8 @@ def rule(play: Play, order: Rule) -> None:
     if winner != attacker:
         update_ledger(play, disputes_lost=(*ledger(play.state).disputes_lost, attacker))
     upheld = clash.dispute if winner == attacker else clash.suggestion
-    _settle(play, clash, upheld.result, reason, rolls)
+    assert upheld
+    _settle(play, upheld, reason, rolls)
 
 
 def what_i_say_goes(play: Play) -> tuple[Side, list[Roll]]:
@@ -190,26 +219,23 @@ def what_i_say_goes(play: Play) -> tuple[Side, list[Roll]]:
 
 
 def _settle(
-    play: Play, clash: Clash, mishap: Mishap, reason: str = "", rolls: list[Roll] | None = None
+    play: Play, plea: Plea, reason: str = "", rolls: Sequence[Roll] = (), story: str = ""
 ) -> None:
-    squad = play.state.units[clash.attacker]
+    clash, effects = clash_of(play.state), MishapEffects(play)
     play.update(pending=None)
-    fallen = _inflict(play, clash, mishap)
+    effects.inflict(plea.result, plea.effects)
     if reason:
         play.tell(
             "mishap",
-            f"{squad.title}: {mishap}",
-            MISHAPS[mishap].effect,
-            rolls=rolls or [],
-            marks=[Aim(squad.id), *_fumbles(play.state, clash), *fallen],
-            details=[reason],
-            pictured=bool(fallen or rolls),
+            f"{play.state.units[clash.attacker].title}: {plea.name}",
+            effects.meaning,
+            rolls=rolls,
+            marks=dict.fromkeys(effects.marks),
+            details=[reason, *dict.fromkeys(effects.details)],
+            story=story,
+            pictured=bool(plea.effects or rolls) or Fallen in map(type, effects.marks),
         )
-    damage.resolve(play, clash, mishap)
-
-
-def _fumbles(state: State, clash: Clash) -> list[Mark]:
-    return [Fumble(minifig.at) for minifig in minifigs(state.units[clash.attacker], clash.fumblers)]
+    damage.resolve(play, clash, plea.result)
 
 
 def _suggestions(state: State) -> Iterator[Option]:
@@ -222,7 +248,7 @@ def _suggestions(state: State) -> Iterator[Option]:
 def _responses(state: State) -> Iterator[Option]:
     clash = clash_of(state)
     assert clash.suggestion
-    yield Option(Accept(), "Accept", MISHAPS[clash.suggestion.result].effect, usual=True)
+    yield Option(Accept(), "Accept", _tried(state, clash.suggestion).meaning, usual=True)
     for result in on_offer(clash):
         if result != clash.suggestion.result:
             label = result.title() + (" (usual)" if result == usual_mishap(clash) else "")
@@ -231,13 +257,15 @@ def _responses(state: State) -> Iterator[Option]:
 
 def _rulings(state: State) -> Iterator[Option]:
     clash = clash_of(state)
-    for ruling, side, plea in (
-        (Rule("defender"), other(state.side), clash.suggestion),
-        (Rule("attacker"), state.side, clash.dispute),
-    ):
-        assert plea
-        label, usual = f"{player(side)}: {plea.result}", plea.result == usual_mishap(clash)
-        yield Option(ruling, label, MISHAPS[plea.result].effect, usual, plea.story)
+    pleas: dict[Ruling, tuple[str, Plea | None]] = {
+        "defender": (player(other(state.side)), clash.suggestion),
+        "attacker": (player(state.side), clash.dispute),
+        "own": ("A moderator", clash.addition),
+    }
+    for ruling, (whose, plea) in pleas.items():
+        if plea:
+            label, usual = f"{whose}: {plea.name}", plea.result == usual_mishap(clash)
+            yield Option(Rule(ruling), label, _tried(state, plea).meaning, usual, plea.story)
     yield Option(Rule("roll"), "Roll for it", "WhatISayGoes: the higher die decides")
 
 
@@ -245,18 +273,32 @@ def _standing_response(state: State, value: str) -> Accept | None:
     clash = clash_of(state)
     assert clash.suggestion
     result, usual = clash.suggestion.result, usual_mishap(clash)
-    fair = result == usual or MISHAPS[result].ones < MISHAPS[usual].ones
+    fair = result == usual or (result in MISHAPS and MISHAPS[result].ones < MISHAPS[usual].ones)
     return Accept() if fair or value == "all" else None
 
 
-SUGGEST = Verb(
-    'suggest stumble "treads on a loose brick"',
-    lambda words: Suggest(words.one_of(MISHAPS), words.story),
-)
-DISPUTE = Verb(
-    'dispute nothing "it was a feint"', lambda words: Dispute(words.one_of(MISHAPS), words.story)
-)
-RULE = Verb("rule roll", lambda words: Rule(words.one_of(get_args(Ruling))))
+def _read_plea(kind: type[Plea], words: Words) -> Plea:
+    """`disarm` with no unit is the named result."""
+    if words.next in EFFECT_VERBS and (words.next != "disarm" or len(words) > 1):
+        return kind("built", words.story, read_effects(words))
+    named = words.maybe(MISHAPS) or words.fail(
+        f"{listed(MISHAPS, 'or')}, or effects", [*MISHAPS, *MishapEffects.verbs]
+    )
+    return kind(named, words.story)
+
+
+def _read_rule(words: Words) -> Rule:
+    if words.next in EFFECT_VERBS:
+        return Rule("own", read_effects(words), words.story)
+    return Rule(
+        words.maybe(get_args(Ruling))
+        or words.fail("defender, attacker, roll or effects", get_args(Ruling))
+    )
+
+
+SUGGEST = Verb('suggest stumble "treads on a loose brick"', partial(_read_plea, Suggest))
+DISPUTE = Verb('dispute nothing "it was a feint"', partial(_read_plea, Dispute))
+RULE = Verb("rule roll", _read_rule)
 
 SUGGESTION = Decision(
     name="suggestion",
@@ -304,7 +346,7 @@ RULING = Decision(
     name="ruling",
     waiting="to rule on a dispute",
     status="{} vote",
-    answers=(OrderRule(Rule, rule, [RULE]),),
+    answers=(OrderRule(Rule, rule, [RULE]), OrderRule(AddResult, add_result)),
     options=_rulings,
     default=Rule("roll"),
 )

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from engine.core.army import UnitEntry
 from engine.core.parts import Status
 from engine.core.play import Play
-from engine.core.profiles import Profile, SquadType
+from engine.core.profiles import SquadType
 from engine.core.prose import count, inches, listed
 from engine.core.refusals import BadSetup, did_you_mean
 from engine.core.scenario import Scenario
@@ -102,7 +102,7 @@ def muster(scenario: Scenario, entry: UnitEntry, number: int, side: Side) -> Uni
             "and no models, characters or transport."
         )
     squad = type_named(scenario, entry.type)
-    minifig = Profile(name=squad.name, figure=squad.figure, base=squad.base, move=squad.move)
+    minifig = squad.profile
     return Unit(
         id=number,
         side=side,

@@ -142,6 +142,9 @@ LOOKS: dict[Kind, Look] = {
     "orbital-strike": Look("FROM ORBIT", p.SKY),
     "join": Look("COMMAND", MOVING, "+"),
     "transport": Look("TRANSPORT", MOVING),
+    "proposal": Look("PROPOSAL", p.SKY, "?"),
+    "effect": Look("RULING", MISHAP, "!"),
+    "roll": Look("DICE", p.STEEL),
     "notice": Look("NOTICE", p.STEEL),
     "result": Look("RESULT", p.GOLD),
 }

@@ -1,28 +1,21 @@
 """Where a flung model comes down, and what lava does to it."""
 
-import math
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from engine.battle.losses import alter, lose
-from engine.battle.straight_lines import Slide, is_free, stopping_places
+from engine.battle.losses import lose
 from engine.core.dice import lined_up
-from engine.core.geometry import BEARINGS, Direction, Point, direction
+from engine.core.geometry import BEARINGS, Direction, Point
 from engine.core.orders import Phrase
 from engine.core.play import Play
 from engine.core.prose import count
 from engine.core.scene import Fallen, Roll
-from engine.core.special_rules import TANK
 from engine.core.state import State
 from engine.core.units import Model
 from engine.core.words import Words
 from engine.movement.ground import nearest_free_ground
-
-# Far enough over the edge for a base to overlap the lava once its place is rounded.
-DIP = 0.02
-# Models are set down a hair apart. One that could only take up that slack has no room to fly.
-SLACK = 0.05
+from engine.movement.straight_lines import Landing, flight
 
 
 class FlingAim(Phrase, frozen=True, tag="FlingAim"):
@@ -39,13 +32,6 @@ def read_aim(words: Words) -> FlingAim:
     if way := words.maybe(BEARINGS):
         return FlingAim(way, words.maybe_inches())
     words.fail("lava, none or a direction", ["lava", "none", *BEARINGS])
-
-
-class Landing(NamedTuple):
-    at: Point
-    way: Direction
-    in_lava: bool = False
-    stopped: bool = False  # short of the full distance
 
 
 def landing(state: State, model: Model, aim: FlingAim, inches: float) -> Landing | None:
@@ -67,28 +53,6 @@ def _sides(state: State, at: Point) -> tuple[Direction, Direction]:
     if bridge.x1 - bridge.x0 >= bridge.y1 - bridge.y0:
         return ("north", "south") if at.y <= bridge.centre.y else ("south", "north")
     return ("west", "east") if at.x <= bridge.centre.x else ("east", "west")
-
-
-def flight(state: State, model: Model, way: Direction, inches: float) -> Landing:
-    """A straight line over other models, to the first lava or the last free spot."""
-    slide = Slide(model, *direction(BEARINGS[way]))
-    end, units = slide.after(inches), state.on_table()
-    tanks = [each for unit in units if unit.has(TANK) for each in unit.models]
-    farthest = min(
-        inches,
-        slide.until_models(tanks),
-        slide.until_areas(state.barriers),
-        slide.until_edge(state.table.area),
-    )
-    if (brink := slide.until_areas(state.table.deadly)) < farthest:
-        return Landing(slide.after(brink + DIP), way, in_lava=True)
-    others = [each for unit in units for each in unit.models if each.key != model.key]
-    spots = map(slide.after, stopping_places(farthest, 0, slide.overlaps(others)))
-    at = next((spot for spot in spots if is_free(state, spot, model.radius, others)), model.at)
-    stopped = math.dist(at, end) > DIP
-    return Landing(
-        model.at if stopped and math.dist(at, model.at) < SLACK else at, way, stopped=stopped
-    )
 
 
 class Burn(NamedTuple):
@@ -117,7 +81,7 @@ def burn(play: Play, model: Model, at: Point) -> Burn:
         left = rolls[0].passes
         report = "It loses one wound, and saves for each that remains."
     if left and (ground := nearest_free_ground(play.state, model, at)):
-        alter(play, replace(model, wounds=left, place=ground))
+        play.alter(replace(model, wounds=left, place=ground))
         return Burn(f"climbs out with {count(left, 'wound')}", report, rolls, [])
     play.place({model.key: at})
     fallen = lose(play, [model], "shunt")

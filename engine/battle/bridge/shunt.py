@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.battle.bridge.contest import Account, Contest
-from engine.battle.bridge.fling import FlingAim, Landing, burn, landing, read_aim
+from engine.battle.bridge.fling import FlingAim, burn, landing, read_aim
 from engine.battle.bridge.shunt_charge import (
     check_shunt,
     check_shuntable,
@@ -35,6 +35,7 @@ from engine.core.standing import StandingOrder
 from engine.core.state import State
 from engine.core.units import Model, ModelKey
 from engine.core.words import Verb, Words
+from engine.movement.straight_lines import Landing
 
 
 class Shunt(Assault, frozen=True, tag="Shunt"):

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from engine.battle.attack_profile import strongest
 from engine.battle.damage.armour import WRECKING, Armoured, Damage, damage_for, quarter_toward
 from engine.battle.damage.hits import Hit, Quarter, with_stealth
-from engine.battle.losses import Cause, alter, lose
+from engine.battle.losses import Cause, lose
 from engine.battle.party import Party
 from engine.battle.status import SHAKEN, STEADY, STUNNED, Hull, mark, status_of
 from engine.core.measuring import casualty_order
@@ -94,7 +94,7 @@ class Vehicles(Armoured):
         weapons = [each for each in weapons if not lost.group or each.group != lost.group]
         self._weapons_lost.append(lost.group or lost.name)
         self.order[0] = replace(model, profile=replace(model.profile, weapons=tuple(weapons)))
-        alter(play, self.order[0])
+        play.alter(self.order[0])
 
     def outcome(self) -> str:
         if self.wrecks and len(self.party.models) > 1:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from engine.battle.attack_profile import AttackProfile
 from engine.battle.damage.hits import Face, Hit, Thrown, by_needs, rolls_of, throw_all, with_stealth
-from engine.battle.losses import Cause, alter, lose
+from engine.battle.losses import Cause, lose
 from engine.battle.party import Party, most_common
 from engine.core.dice import chance_of
 from engine.core.measuring import casualty_order
@@ -156,7 +156,7 @@ class Troops:
             self.fallen += lose(play, [self.order.pop(0)], cause)
         else:
             self.order[0] = replace(model, wounds=model.wounds - lost)
-            alter(play, self.order[0])
+            play.alter(self.order[0])
 
     def wound_chances(self, attack: AttackProfile) -> tuple[float, float]:
         """That a hit wounds in the ordinary way, and that it wounds through any armour save."""

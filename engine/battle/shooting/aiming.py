@@ -128,6 +128,8 @@ def check_shooter(field: Field, number: int, weapon: str = "") -> tuple[Party, l
         raise Illegal(f"Unit {number} ran this turn, and a unit either shoots or runs.")
     if deeds.charged:
         raise Illegal(f"Unit {number} has charged, and shooting comes before the charge.")
+    if "disarmed" in deeds.hindered:
+        raise Illegal(f"Unit {number} is disarmed, and cannot shoot until its next turn.")
     check_regrouped(party, "shoot")
     drove = party.status.drove
     speed = max(firing_speed(model.profile) for model in party.models) if party.tank else drove

@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from engine.battle.attack_profile import AttackProfile, attack_profile, guns_of
-from engine.battle.losses import alter
 from engine.battle.party import Party
 from engine.core.play import Play
 from engine.core.prose import listed
@@ -72,4 +71,4 @@ def use_up(play: Play, firer: Model, fired: AttackProfile) -> None:
     weapons.remove(next(weapon for weapon in weapons if attack_profile(weapon) == fired))
     if fired.group:
         weapons = [w for w in weapons if w.group != fired.group or not attack_profile(w).fires_once]
-    alter(play, replace(model, profile=replace(model.profile, weapons=tuple(weapons))))
+    play.alter(replace(model, profile=replace(model.profile, weapons=tuple(weapons))))

@@ -9,11 +9,11 @@ from msgspec.structs import replace
 
 from engine.battle.field import Field, touching
 from engine.battle.party import Foe, Party, discs_of, name_of
-from engine.battle.straight_lines import Slide, chord, is_free, stopping_places
 from engine.core.geometry import EPSILON, GRAZE, Point, entry_to_disc, within
 from engine.core.measuring import CONTACT, gap_to_area
 from engine.core.sight import names_of
 from engine.movement.plan import Plan
+from engine.movement.straight_lines import Slide, chord, is_free, stopping_places
 
 # Models that stand within so many degrees of each other are one line of approach.
 SAME_LINE = 5

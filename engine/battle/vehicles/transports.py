@@ -82,6 +82,8 @@ def check_embark(field: Field, order: Embark) -> tuple[Party, Party]:
         raise Illegal(f"Unit {number} has attacked, so it cannot move. It can embark next turn.")
     if party.status.pinned:
         raise Illegal(f"Unit {number} is pinned, so it cannot embark.")
+    if party.halted:
+        raise Illegal(f"Unit {number} is {party.halted}, so it cannot embark.")
     if party.deeds.disembarked:
         raise Illegal(f"Unit {number} got out this turn. It can embark again next turn.")
     if not field.near(party, transport, BOARDING):
@@ -125,6 +127,8 @@ def check_disembark(
     transport = field.state.units[party.unit.inside]
     if field.state.deploying:
         return party, transport, {}
+    if party.halted:
+        raise Illegal(f"Unit {number} is {party.halted}, so it cannot get out.")
     places = plan_disembark(
         field.state, party.models, transport.models[0], to, GETTING_OUT, must_fit=True
     )

@@ -12,14 +12,16 @@ from engine.battle.movement import Advance, Run
 from engine.battle.vehicles.run_over import RunOver
 from engine.battle.vehicles.transports import Disembark, Embark
 from engine.core import orders as o
+from engine.core.effects import Agree, Correct, Decline, Effect, Propose, RollDice, Takeback
 from engine.core.geometry import BEARINGS, Point
 from engine.core.refusals import Unreadable
 from engine.core.words import LONGEST_STORY, tidy_story
 from engine.notation import LONGEST_TEXT, VERBS, parse
 from engine.rulesets import STANDING_ORDERS
 from engine.skirmish.attack import Defend
-from engine.skirmish.clash import Dispute, Mishap, Suggest
+from engine.skirmish.clash import Dispute, Suggest
 from engine.skirmish.critical_miss import Accept, Rule
+from engine.skirmish.effects import MISHAPS
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 
@@ -56,6 +58,14 @@ WRITTEN = {
     "fling none": Fling(FlingAim("none")),
     "regroup": Split("regroup"),
     "fight": Split("fight"),
+    'propose revive 3 2 and put 3.1 F5 "why"': Propose(
+        (Effect("revive", 3, number=2), Effect("put", 3, 1, to=F5)), "why"
+    ),
+    "propose takeback": Takeback(),
+    "agree": Agree(),
+    "decline": Decline(),
+    "correct stop 3": Correct((Effect("stop", 3),)),
+    "roll 2d6+1": RollDice(2, 6, 1),
     "resign": o.Resign(),
     "draw": o.Draw(),
     "standing defence best 3": o.SetStanding("defence", "best", 3),
@@ -219,6 +229,9 @@ destinations = st.one_of(
     st.builds(o.Toward, targets),
 )
 stories = (st.text(max_size=20) | st.text("\"“”'’;. \nend", max_size=12)).map(tidy_story)
+shoves = st.tuples(
+    st.builds(Effect, st.just("shove"), units, to=st.builds(o.Heading, directions, hundredths))
+)
 orders = st.one_of(
     st.builds(
         o.Move,
@@ -227,7 +240,10 @@ orders = st.one_of(
         st.sampled_from([None, *get_args(o.Formation)]),
     ),
     st.builds(Shunt, units, targets, st.builds(FlingAim, directions, st.none() | hundredths)),
-    st.builds(Suggest, st.sampled_from(get_args(Mishap)), stories),
+    st.builds(Suggest, st.sampled_from(list(MISHAPS)), stories),
+    st.builds(Suggest, st.just("built"), stories, shoves),
+    st.builds(Propose, shoves, stories),
+    st.builds(RollDice, st.integers(1, 50), st.integers(2, 100), st.integers(-9, 9), stories),
     st.sampled_from(
         [
             o.SetStanding(key, value)

@@ -167,7 +167,8 @@ def _plain(value):
 
 def breaks(old, new):
     """The changes after which a value that was stored would fail to load, or load differently."""
-    gone = [f"no longer: {fact}" for fact in old - new if not fact.endswith(" is required")]
+    widened = {fact for fact in old - new if re.sub(r" is \d+$", " is int", fact) in new}
+    gone = [f"no longer: {f}" for f in old - new - widened if not f.endswith(" is required")]
     demanded = [
         f"older values lack it: {fact}"
         for fact in new - old

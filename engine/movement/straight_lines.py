@@ -1,11 +1,28 @@
-"""A base that slides along a line, and where it can stop. Flings and tanks go so."""
+"""A base that slides along a line, and where it can stop. Flings, shoves and tanks go so."""
 
 import math
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from engine.core.geometry import EPSILON, GRAZE, Point, Rect, entry_to_area, way_out
+from engine.core.geometry import (
+    BEARINGS,
+    EPSILON,
+    GRAZE,
+    Direction,
+    Point,
+    Rect,
+    direction,
+    entry_to_area,
+    way_out,
+)
+from engine.core.special_rules import TANK
 from engine.core.state import State
 from engine.core.units import Model
+
+# Far enough over the edge for a base to overlap the lava once its place is rounded.
+DIP = 0.02
+# Models are set down a hair apart. One that could only take up that slack has no room to fly.
+SLACK = 0.05
 
 Stretch = tuple[float, float]  # the inches along a line at which something begins, and ends
 
@@ -65,4 +82,37 @@ def is_free(state: State, at: Point, radius: float, others: Iterable[Model]) -> 
         all(math.dist(at, other.at) >= radius + other.radius - EPSILON for other in others)
         and state.table.area.holds(at, radius)
         and not any(area.overlaps(at, radius) for area in state.impassable)
+    )
+
+
+class Landing(NamedTuple):
+    at: Point
+    way: Direction
+    in_lava: bool = False
+    stopped: bool = False  # short of the full distance
+
+
+def flight(
+    state: State, model: Model, way: Direction, inches: float, *, short_of_lava: bool = False
+) -> Landing:
+    """A straight line over other models, to the first lava or the last free spot."""
+    slide = Slide(model, *direction(BEARINGS[way]))
+    end, units = slide.after(inches), state.on_table()
+    tanks = [each for unit in units if unit.has(TANK) for each in unit.models]
+    farthest = min(
+        inches,
+        slide.until_models(tanks),
+        slide.until_areas(state.barriers),
+        slide.until_edge(state.table.area),
+    )
+    if (brink := slide.until_areas(state.table.deadly)) < farthest:
+        if not short_of_lava:
+            return Landing(slide.after(brink + DIP), way, in_lava=True)
+        farthest = brink
+    others = [each for unit in units for each in unit.models if each.key != model.key]
+    spots = map(slide.after, stopping_places(farthest, 0, slide.overlaps(others)))
+    at = next((spot for spot in spots if is_free(state, spot, model.radius, others)), model.at)
+    stopped = math.dist(at, end) > DIP
+    return Landing(
+        model.at if stopped and math.dist(at, model.at) < SLACK else at, way, stopped=stopped
     )
