@@ -83,6 +83,9 @@ class Sweep(Cog):
         self.read, self.write = database.read, database.write
         self._heartbeat = heartbeat
         self._deliveries, self._counts, self._computer = deliveries, counts, computer
+        self._due: dict[int, list[timers.Timer]] = {}
+        # Apart, so that one server's slow defaults delay neither another's nor the heartbeat.
+        self._firing = KeyedWorkers("The timers of server", self._fire_timers)
         self._offline: set[int] = set()
         self._beating = asyncio.Lock()
         self._members: set[int] | None = None  # the servers that the database knows it to be in
@@ -90,6 +93,7 @@ class Sweep(Cog):
 
     async def cog_unload(self) -> None:
         self.sweep.cancel()
+        await self._firing.stop(grace=0)
 
     @tasks.loop(seconds=30)
     async def sweep(self) -> None:
@@ -141,7 +145,14 @@ class Sweep(Cog):
         shards = self._shards
         if not self._offline:
             await self.write(bookkeeping.note_uptime, shards)
-        for timer in await self.read(timers.due, shards):
+        self._due = await self.read(timers.due, shards)
+        self._firing.wake(self._due)
+        self._counts.retry()
+        self._deliveries.wake(await self.read(outbox.lanes_due, shards))
+        self._computer.wake(await self.read(scheduler.computer_games, shards))
+
+    async def _fire_timers(self, server: int) -> None:
+        for timer in self._due.pop(server, ()):
             try:
                 if timer.kind == "clock":
                     await inspect_reach(
@@ -150,9 +161,6 @@ class Sweep(Cog):
                 await self.write(scheduler.fire_timer, timer)
             except Exception:
                 log.exception("The %s timer of %d failed", timer.kind, timer.subject)
-        self._counts.retry()
-        self._deliveries.wake(await self.read(outbox.lanes_due, shards))
-        self._computer.wake(await self.read(scheduler.computer_games, shards))
 
     async def _catch_up(self) -> None:
         """Beat now, so that clocks need not wait for the next sweep to start again."""

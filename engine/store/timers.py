@@ -51,16 +51,16 @@ def clear(tx: Transaction, game: GameRow) -> None:
     tx.session.execute(own)
 
 
-def due(tx: Transaction, shards: Shards) -> list[Timer]:
-    """Find the timers to fire. Those of a server wait until its downtime has been given back."""
+def due(tx: Transaction, shards: Shards) -> dict[int, list[Timer]]:
+    """Find each server's timers to fire. They wait until its downtime has been given back."""
     query = (
         select(TimerRow.subject, TimerRow.kind, TimerRow.server)
         .join(ServerRow, ServerRow.id == TimerRow.server)
         .where(TimerRow.due <= tx.now, shards.hold(TimerRow.server), ~ServerRow.removed)
         .order_by(TimerRow.due)
     )
-    return [
-        Timer(subject, kind)
-        for subject, kind, server in tx.session.execute(query)
-        if not tx.uptime or server in tx.uptime.unbroken
-    ]
+    found: dict[int, list[Timer]] = {}
+    for subject, kind, server in tx.session.execute(query):
+        if not tx.uptime or server in tx.uptime.unbroken:
+            found.setdefault(server, []).append(Timer(subject, kind))
+    return found

@@ -13,7 +13,7 @@ from engine.notation import parse
 from engine.offloading import offloaded
 from engine.runner import OrderRunner
 from engine.service import moderation, play, scheduler
-from engine.store import journal
+from engine.store import journal, timers
 from engine.store.timers import Timer
 from engine.store.transaction import Caller, Denied
 from tests.bot.harness import APART, HOUR
@@ -166,8 +166,26 @@ async def test_of_two_orders_refereed_in_one_position_the_later_is_refereed_agai
 async def test_a_timer_runs_the_rules_once_though_its_cause_is_random(table, rules, monkeypatch):
     await table.start(APART, clock="1h")
     monkeypatch.setattr(table.bot.database, "_new_secret", lambda: os.urandom(8).hex())
-    await table.wait(0)
-    table.clock.now += HOUR
     rules.let(2)
-    await table.bot.database.write(scheduler.fire_timer, Timer(1, "clock"))
+    await table.wait(HOUR)
     assert (len(rules.entered), await table.waiting()) == (1, "east orders")
+
+
+async def test_a_slow_timer_holds_up_no_other_servers(table, monkeypatch):
+    slow, quick, fired = Timer(1, "idle"), Timer(2, "idle"), []
+    other_has_fired = asyncio.Event()
+    sweep = table.bot.get_cog("Sweep")
+    write = sweep.write
+
+    async def firing(work, *args):
+        if work is not scheduler.fire_timer:
+            return await write(work, *args)
+        if args == (slow,):
+            await other_has_fired.wait()
+        fired.extend(args)
+        other_has_fired.set()
+
+    monkeypatch.setattr(timers, "due", lambda *_: {10: [slow], 20: [quick]})
+    monkeypatch.setattr(sweep, "write", firing)
+    await table.wait(0)
+    assert fired == [quick, slow]

@@ -22,11 +22,11 @@ async def test_each_shard_has_only_its_own_posts_timers_and_downtime(database_ad
     now += 2 * DAY
     lanes = await database.read(outbox.lanes_due, shards)
     assert sorted(lanes) == [f"challenge:{ours}", f"thread:{ours}"]
-    assert await database.read(timers.due, shards) == [(ours, "clock")]
+    assert await database.read(timers.due, shards) == {started[ours].server: [(ours, "clock")]}
 
     await database.write(bookkeeping.note_service, [started[ours].server])
     assert not await database.read(timers.due, shards)
     await database.write(bookkeeping.note_membership, shards, [])
-    still_due = {timer.subject for timer in await database.read(timers.due, Shards())}
+    still_due = {timer.subject for (timer,) in (await database.read(timers.due, Shards())).values()}
     assert still_due == started.keys() - {ours}
     await database.close()
