@@ -1,10 +1,12 @@
 """A Scene as a picture: the status on top, then the table, then what happened and the dice."""
 
+from collections.abc import Sequence
 from io import BytesIO
 
+from msgspec.structs import replace
 from PIL import Image
 
-from engine.core.scene import Scene
+from engine.core.scene import Blow, Scene
 from engine.core.sides import SIDES
 from render.action import Circle, action, sunk
 from render.paint.canvas import Box, Canvas
@@ -12,7 +14,7 @@ from render.paint.lettering import drawable, shortened
 from render.panels.footer import caption, draw_unit_list, recap, unit_list_height
 from render.panels.status import WIDE_HEIGHT, draw_status, draw_wide_status
 from render.panels.tray import tray
-from render.table.camera import RULER, Camera, close_ups, whole
+from render.table.camera import RULER, Camera, close_ups, crowds, whole
 from render.table.overview import overview
 from render.table.units import NAMED_FROM
 from render.table.view import draw_rulers, view
@@ -26,6 +28,7 @@ OVERVIEW = (700, 280)
 TABLE_LEFT = 8 + RULER
 TABLE_WIDTH = WIDTH - TABLE_LEFT - 10
 CLOSE_UP_HEIGHTS = (480, 840)
+CROWD_HEIGHT = 450
 TALLEST_TABLE = 1000
 LONGEST_NAME = 300
 LARGEST_PNG = 250_000
@@ -77,26 +80,39 @@ def _close_up(scene: Scene, names: Names, spots: list[Circle], foot: int) -> Can
     canvas.inset(overview(scene, small, cameras), left, MARGIN + (OVERVIEW[1] - small.height) // 2)
     status = Box(MARGIN, MARGIN, min(left - 20, 760), MARGIN + OVERVIEW[1])
     draw_status(canvas, status, scene, names)
-    for camera, left in zip(cameras, (TABLE_LEFT, WIDTH - 10 - cameras[-1].width), strict=False):
-        _window(canvas, scene, camera, left, top)
+    _windows(canvas, scene, cameras, top)
     return canvas
 
 
 def _whole_table(scene: Scene, names: Names, foot: int) -> Canvas:
+    """Under a table too large for names goes a list of units, or at a hand-over its crowds."""
     top = MARGIN + WIDE_HEIGHT + RULER
     camera = whole(scene.table, TABLE_WIDTH, TALLEST_TABLE)
+    places = [piece.at for group in scene.groups for piece in group.pieces]
+    enlarged = scene.losses is not None and scene.turn and camera.scale < NAMED_FROM
+    closer = crowds(scene.table, places, TABLE_WIDTH, CROWD_HEIGHT) if enlarged else []
     unnamed = camera.scale < NAMED_FROM or not all(group.pieces for group in scene.groups)
-    key = unit_list_height(scene) + 12 if unnamed else 0
+    key = unit_list_height(scene) + 12 if unnamed and not closer else 0
     bottom = top + camera.height
-    canvas = Canvas(WIDTH, bottom + key + foot)
+    canvas = Canvas(WIDTH, bottom + (8 + RULER + CROWD_HEIGHT if closer else key) + foot)
     status = Box(MARGIN, MARGIN - 4, WIDTH - MARGIN, MARGIN + WIDE_HEIGHT - 12)
     draw_wide_status(canvas, status, scene, names)
-    _window(canvas, scene, camera, TABLE_LEFT + (TABLE_WIDTH - camera.width) // 2, top)
-    if unnamed:
+    _window(canvas, scene, camera, TABLE_LEFT + (TABLE_WIDTH - camera.width) // 2, top, closer)
+    # Lines of fire are long, so the whole table shows them better, and they would hide a crowd.
+    near = tuple(m for m in scene.marks if not (isinstance(m, Blow) and m.style == "shot"))
+    _windows(canvas, replace(scene, marks=near), closer, bottom + 8 + RULER)
+    if key:
         draw_unit_list(canvas, Box(MARGIN, bottom + 12, WIDTH - MARGIN, bottom + key), scene)
     return canvas
 
 
-def _window(canvas: Canvas, scene: Scene, camera: Camera, left: int, top: int) -> None:
-    canvas.inset(view(scene, camera), left, top)
+def _windows(canvas: Canvas, scene: Scene, cameras: Sequence[Camera], top: int) -> None:
+    for n, camera in enumerate(cameras):
+        _window(canvas, scene, camera, WIDTH - 10 - camera.width if n else TABLE_LEFT, top)
+
+
+def _window(
+    canvas: Canvas, scene: Scene, camera: Camera, left: int, top: int, closer: Sequence[Camera] = ()
+) -> None:
+    canvas.inset(view(scene, camera, closer), left, top)
     draw_rulers(canvas, camera, scene.table, left, top)

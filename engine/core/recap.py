@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from engine.core.prose import count, listed, unit_title
-from engine.core.scene import Aim, Blow, Cone, Fallen, Flight, Loss, Mark, Scene, Trail
+from engine.core.scene import Aim, Blow, Cone, Fallen, Loss, Mark, Scene, Trail
 from engine.core.sides import SIDES, Side, other, player
 
 MOST_LISTED = 6  # of a side's units; the losses of any others are told together
@@ -44,7 +44,7 @@ def recap(scenes: Sequence[Scene], now: Scene) -> Scene:
     The first of the scenes is the position before any of that.
     """
     enemy = other(now.side)
-    fallen = [m for scene in scenes[1:] for m in scene.marks if isinstance(m, Fallen | Flight)]
+    fallen = [m for scene in scenes[1:] for m in scene.marks if isinstance(m, Fallen)]
     marks = (*_moves(scenes[1:], enemy, now), *_attacks(scenes[1:], enemy), *fallen)
     return replace(now, marks=marks, losses=losses_between(scenes[0], now))
 

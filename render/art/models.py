@@ -76,8 +76,8 @@ def pip(side: Side, across: int, tint: Colour, flies: bool) -> Sprite:
     if flies:
         wings(sketch, livery)
     sketch.shape(livery.footprint(1), tint, edged=False)
-    sketch.shape(livery.footprint(0.66), INK, edged=False)
-    sketch.shape(livery.footprint(0.46), livery.base, edged=False)
+    sketch.shape(livery.footprint(0.36 + 2 / across), INK, edged=False)
+    sketch.shape(livery.footprint(0.36), livery.base, edged=False)
     return sketch.sprite(Depiction("model", f"{side} pip", across))
 
 

@@ -82,7 +82,7 @@ def recap(scene: Scene, names: Names, width: int) -> Caption:
     if any(isinstance(mark, Fallen) for mark in scene.marks):
         key += [fallen("trooper", scene.side, 26), lettering("fell", SMALL)]
     if not scene.losses:
-        return Caption([_cut_to(key, width), [lettering("No models lost")]])
+        return Caption([_cut_to([*key, lettering("· no models lost")], width)])
     ours, theirs = (_losses(scene, names, side) for side in (scene.side, enemy))
     both = [*ours, lettering("·", SMALL, STEEL), *theirs]
     lines = [both] if _cut_to(both, width) == both else [ours, theirs]

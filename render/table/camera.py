@@ -1,7 +1,9 @@
 """What part of the table a picture shows, and how large."""
 
 import math
+from bisect import bisect
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from engine.core.geometry import Point, Rect, box_of
@@ -79,6 +81,34 @@ def close_ups(
     far = next((scale for scale in FAR if scale <= most), None)
     scale = far or (math.floor(most) if most >= 1 else most)
     return [_aimed(table, area, scale, width, _tall_enough(area, scale, heights))]
+
+
+def crowds(table: Table, places: Sequence[Point], width: int, height: int) -> list[Camera]:
+    """One camera on as many models as it can hold, or two side by side if they hold many more."""
+    half = (width - RULER - 12) // 2
+    choices = []
+    for scale, widths, merit in (
+        (LEGIBLE, [width], 1.2),
+        (FAR[0], [width], 1.15),
+        (FAR[0], [half, half], 1),
+    ):
+        left, cameras = list(places), []
+        for each in widths:
+            if inside := _thickest(left, each / scale - 2, height / scale - 2):
+                area = box_of((*place, 0) for place in inside)
+                cameras.append(_aimed(table, area, scale, each, height))
+                left = [place for place in left if not cameras[-1].sees.holds(place)]
+        choices.append(((len(places) - len(left)) * merit, cameras))
+    return sorted(max(choices, key=lambda choice: choice[0])[1], key=lambda camera: camera.left)
+
+
+def _thickest(places: Sequence[Point], across: float, down: float) -> Sequence[Point]:
+    """The most places that lie within so many inches across, and of those, so many down."""
+    for axis, span in enumerate((across, down)):
+        row = sorted(places, key=itemgetter(axis))
+        ends = (bisect(row, place[axis] + span, key=itemgetter(axis)) for place in row)
+        places = max((row[start:end] for start, end in enumerate(ends)), key=len, default=[])
+    return places
 
 
 def _legible(table: Table, area: Rect, width: int, heights: tuple[int, int]) -> Camera | None:

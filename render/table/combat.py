@@ -100,7 +100,7 @@ def _strike(stage: Stage, blow: Blow) -> None:
         thrust.line(thrust.head(part(line, 0, span - scale * 0.5), 20), 5)
         stage.keep_clear(line)
     elif stage.scene.kind != "declare":
-        stage.effect(spark(max(round(scale * 0.8), 24), FIGHTING), along(line, span / 2))
+        stage.effect(spark(round(scale * 0.8), FIGHTING), along(line, span / 2))
 
 
 def _intent(stage: Stage, actor: list[Box], target: list[Box]) -> None:

@@ -5,14 +5,16 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
+from PIL import Image
+
 from engine.core.geometry import Point
 from engine.core.prose import unit_title
 from engine.core.scene import Aim, Group, Piece, Reach, Scene, Trail
 from engine.core.sides import Side
-from render.art.effects import sign, wounds
+from render.art.effects import flag, sign, wounds
 from render.art.livery import plate_of
 from render.art.models import SMALLEST_FIGURE, halo, load, model, outline, outline_width, pip
-from render.paint.canvas import Box
+from render.paint.canvas import Box, Sprite
 from render.paint.lettering import SMALL, plate, shortened
 from render.paint.palette import INK, MINT, RED, Colour, index
 from render.table.labels import Label
@@ -23,6 +25,7 @@ NAMED_FROM = 20
 LONGEST_NAME = 220
 # When more units than this move at once, their glows would run together and hide the arrows.
 MOST_GLOWING = 3
+SMALLEST_IN_A_CROWD = 36
 LONGEST_LINK = 4  # inches between bases; a longer one would cut across other units
 
 
@@ -75,9 +78,11 @@ def draw_models(
             canvas.centre(halo(piece.figure, group.side, base.width, colour), base.centre)
     _draw_outlines(stage)
     stage.under.lay(canvas)
+    # In the crowds of a hand-over it matters more whose a trooper is than what it looks like.
+    smallest = SMALLEST_IN_A_CROWD if stage.hands_over else SMALLEST_FIGURE
     bases: dict[int, list[Box]] = {group.id: [] for group in scene.groups}
     for base, piece, group in standing:
-        if base.width < SMALLEST_FIGURE:
+        if base.width < (smallest if piece.figure == "trooper" else SMALLEST_FIGURE):
             sprite = pip(group.side, base.width, stage.tints[group.id], group.kit.flies)
         else:
             dim = group.id in bystanders
@@ -110,7 +115,19 @@ def label_of(stage: Stage, group: Group, bases: list[Box], bystander: bool) -> L
         wordings.insert(0, f"{title}{aboard.replace('+', ' + #')}{ailments}")
     style = plate_of(tint := stage.tints[group.id], group.side, quiet=bystander)
     plates = [plate(words, style) for words in dict.fromkeys(wordings)]
+    if stage.hands_over and any(each.scoring for each in (group, *_passengers(stage.scene, group))):
+        plates = [_flagged(each) for each in plates]
     return Label(plates, bases, tint, needed=not bystander)
+
+
+def _flagged(label: Sprite) -> Sprite:
+    pennant = flag()
+    size = (label.width + pennant.width, label.height)
+    indices, mask = Image.new("L", size), Image.new("1", size)
+    for sprite, corner in ((label, (0, 0)), (pennant, (label.width, 4))):
+        indices.paste(sprite.indices, corner, sprite.mask)
+        mask.paste(255, corner, sprite.mask)
+    return Sprite(indices, mask, label.subject)
 
 
 def _ailments(group: Group) -> list[str]:

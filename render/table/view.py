@@ -1,7 +1,7 @@
 """The table through one camera, with its models, the event's marks, the labels and the rulers."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from engine.core.scene import (
     Aim,
@@ -31,7 +31,8 @@ from render.table.terrain import draw_terrain
 from render.table.units import draw_models, label_of
 
 
-def view(scene: Scene, camera: Camera) -> Canvas:
+def view(scene: Scene, camera: Camera, closer: Sequence[Camera] = ()) -> Canvas:
+    """What other cameras show more closely is framed, and left for them to label."""
     stage = Stage(scene, camera)
     draw_terrain(stage.canvas, camera, scene)
     _draw_marks(stage)
@@ -41,6 +42,14 @@ def view(scene: Scene, camera: Camera) -> Canvas:
     bystanders = {group.id for group in scene.groups if eventful and group.id not in cast}
     units = draw_models(stage, cast, bystanders)
     stage.over.lay(stage.canvas)
+    for each in closer:
+        frame = camera.box(each.sees).clipped(stage.canvas.box)
+        stage.canvas.frame(frame, WHITE, 3)
+        units = [
+            (group, bases)
+            for group, bases in units
+            if not all(each.sees.holds(piece.at) for piece in group.pieces)
+        ]
     labels = {
         group.id: label_of(stage, group, bases, group.id in bystanders) for group, bases in units
     }
