@@ -95,7 +95,7 @@ def rush(play: Play, party: Party, foe: Foe, plan: Plan, *, shunting: bool = Fal
         return
     fighters = len(engaged_with(play.state, party_of(play.state, party.id), foe))
     outcome = "to shunt" if shunting else f"{fighters} engaged"
-    play.tell("charge", headline, f"{inches(plan.inches)}, {outcome}", marks=marks)
+    play.tell("charge", headline, f"{inches(plan.inches)}{plan.hindrance}, {outcome}", marks=marks)
 
 
 CHARGING = OrderRule(Charge, charge)

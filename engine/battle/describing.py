@@ -11,16 +11,17 @@ from engine.battle.field import Field
 from engine.battle.movement import BEST_RUN, check_move
 from engine.battle.party import Party, party_of
 from engine.battle.shooting.aiming import firing_speed, gunners
-from engine.battle.shooting.lines_of_fire import cover_of
 from engine.battle.vehicles.transports import BOARDING, passengers_of
 from engine.core.measuring import CONTACT
 from engine.core.options import allowed
 from engine.core.profiles import Profile, Weapon
 from engine.core.prose import inches, listed
 from engine.core.scene import Reach, Span
+from engine.core.sight import cover_of
 from engine.core.special_rules import ASSAULT_VEHICLE, FLEET, RELENTLESS
 from engine.core.state import State
 from engine.core.units import Unit
+from engine.movement.difficult_ground import reach_from_here
 
 
 def describe(state: State, unit: Unit) -> list[str]:
@@ -88,10 +89,14 @@ def reach(state: State, unit: Unit) -> list[Reach]:
         Field(replace(state, side=unit.side, turn=max(state.turn, 1))),
         party_of(state, unit.id),
     )
-    move = party.move if allowed(check_move, field, party.id) else 0
+
+    def here(far: float) -> float:
+        return far if party.flies else reach_from_here(state, party.models, far)
+
+    move = here(party.move) if allowed(check_move, field, party.id) else 0
     distances: dict[Span, float] = {"move": move, "range": _longest_range(party)}
     if allowed(check_charger, field, party.id):
-        distances["charge"] = move + CHARGE
+        distances["charge"] = move + CHARGE if move else here(CHARGE)
     return [Reach(party.id, far, label) for label, far in distances.items() if far]
 
 

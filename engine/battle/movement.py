@@ -76,10 +76,10 @@ def check_run(field: Field, number: int) -> Party:
 def check_travel(field: Field, number: int, kind: type[Travel]) -> Gait:
     """The farthest that such an order could take the unit."""
     if kind is Run:
-        return check_run(field, number).gait(BEST_RUN, KEEP_OFF)
+        return check_run(field, number).gait(BEST_RUN, KEEP_OFF)._replace(run=BEST_RUN)
     party = check_move(field, number)
-    runs = kind is Advance and not party.tank
-    return party.gait(party.move + BEST_RUN * runs, KEEP_OFF)
+    run = BEST_RUN if kind is Advance and not party.tank else 0
+    return party.gait(party.move + run, KEEP_OFF)._replace(run=run)
 
 
 def travel(play: Play, order: Travel) -> None:
@@ -96,7 +96,7 @@ def travel(play: Play, order: Travel) -> None:
         assert best.inches is not None
         if unit.has(TANK) and isinstance(order.to, Heading) and order.to.inches:
             # How far it drives decides what it fires, so it takes no longer way than it was told.
-            return best._replace(inches=min(best.inches, order.to.inches))
+            return best._replace(most=order.to.inches)
         if unit.id not in runners:
             return best
         face = play.die()
@@ -104,7 +104,7 @@ def travel(play: Play, order: Travel) -> None:
         label = "Run" if len(units) == 1 else f"Unit {unit.id} runs"
         rolls.append(plain(label, unit.side, [face], outcome=f"up to {inches(allowance)}"))
         record(play, unit.id, ran=True)
-        return best._replace(inches=allowance)
+        return best._replace(inches=allowance, run=face)
 
     try:
         legs, stuck = march(play, order, units, gait)

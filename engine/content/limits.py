@@ -62,6 +62,7 @@ LONGEST: dict[str, int] = {
     "lava": 12,
     "walls": 12,
     "bridges": 12,
+    "terrain": 24,
     "event": 10,
     "squad": 12,
 }

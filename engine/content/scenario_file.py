@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Container
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
-from msgspec import Struct, field, to_builtins
+from msgspec import UNSET, Meta, Struct, UnsetType, field, to_builtins
 from msgspec.structs import asdict, replace
 
 from engine.content.army_file import is_squad_word
@@ -17,12 +17,12 @@ from engine.core.profiles import SquadType
 from engine.core.refusals import BadSetup
 from engine.core.scenario import House, PlacedUnit, Scenario, TimedEvent
 from engine.core.sides import Side
-from engine.core.table import Blockade, Table
+from engine.core.table import USUAL_TERRAIN, Blockade, Table, Terrain, TerrainKind
 from engine.rulesets import RULE_SETS, house_keys, settled_for
 from engine.timed_events import EventName
 from engine.victory import PLAIN_VICTORY, AnyVictory
 
-TERRAIN = ("lava", "walls", "bridges")
+FIXTURES = ("lava", "walls", "bridges")
 ESSENTIAL = {"rules", "table", "zones"}
 
 
@@ -38,6 +38,17 @@ class AreaEntry(Struct, frozen=True):
 class BlockadeEntry(AreaEntry, frozen=True):
     armour: int
     side: Side
+
+
+class TerrainEntry(AreaEntry, frozen=True):
+    kind: TerrainKind
+    cover: Annotated[int, Meta(ge=2, le=6)] | UnsetType | None = UNSET
+    difficult: bool | UnsetType = UNSET
+
+    @property
+    def piece(self) -> Terrain:
+        given = {key: value for key, value in _shared(self, Terrain).items() if value is not UNSET}
+        return replace(Terrain.usual(self.kind, self.rect), **given)
 
 
 class TableEntry(Struct, frozen=True):
@@ -70,6 +81,7 @@ class ScenarioFile(Struct, frozen=True, kw_only=True):
     rules: str
     table: TableEntry
     zones: ZonesEntry
+    terrain: tuple[TerrainEntry, ...] = ()
     victory: AnyVictory
     house: House = field(default_factory=dict)
     blockade: BlockadeEntry | bool = False
@@ -85,7 +97,8 @@ class ScenarioFile(Struct, frozen=True, kw_only=True):
 
     def scenario(self) -> Scenario:
         table, zones, blockade = asdict(self.table), self.zones, self.blockade
-        table |= {kind: tuple(area.rect for area in table[kind]) for kind in TERRAIN}
+        table |= {kind: tuple(area.rect for area in table[kind]) for kind in FIXTURES}
+        table["terrain"] = tuple(entry.piece for entry in self.terrain)
         converted: dict[str, Any] = {
             "table": Table(**table, west_zone=zones.west.rect, east_zone=zones.east.rect),
             "blockade": Blockade(area=blockade.rect, armour=blockade.armour, side=blockade.side)
@@ -178,9 +191,10 @@ def scenario_toml(scenario: Scenario) -> str:
     for ours, theirs in (("events", "event"), ("squad_types", "squad"), ("units", "unit")):
         document[theirs] = document.pop(ours, None)
     document["table"] = {"width": table.width, "depth": table.depth} | {
-        kind: [_area(area) for area in areas] for kind, areas in table.terrain.items() if areas
+        kind: [_area(area) for area in areas] for kind, areas in table.fixtures.items() if areas
     }
     document["zones"] = {"west": _area(table.west_zone), "east": _area(table.east_zone)}
+    document["terrain"] = [_terrain(piece) for piece in table.terrain] or None
     if blockade:
         its_own = {"armour": blockade.armour, "side": blockade.side}
         document["blockade"] = _area(blockade.area) | its_own
@@ -191,3 +205,10 @@ def scenario_toml(scenario: Scenario) -> str:
 
 def _area(area: Rect) -> dict[str, Any]:
     return {"x": [area.x0, area.x1], "y": [area.y0, area.y1]}
+
+
+def _terrain(piece: Terrain) -> dict[str, Any]:
+    cover, difficult = USUAL_TERRAIN[piece.kind]
+    entry = {"kind": piece.kind, **_area(piece.area)}
+    entry |= {} if piece.cover == cover else {"cover": piece.cover or "none"}
+    return entry | ({} if piece.difficult == difficult else {"difficult": piece.difficult})

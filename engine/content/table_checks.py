@@ -25,14 +25,24 @@ def sound_layout(scenario: Scenario, faults: Faults) -> Scenario:
         return not fault
 
     zones = [sound(f"zones, {side}", table.zone(side)) for side in SIDES]
-    terrain = {
+    fixtures = {
         kind: {n: area for n, area in enumerate(areas, 1) if sound(f"table, {kind} {n}", area)}
-        for kind, areas in table.terrain.items()
+        for kind, areas in table.fixtures.items()
     }
     if blockade and not sound("blockade", blockade.area):
         blockade = None
-    for number, bridge in terrain["bridges"].items():
-        if under := next((n for n, lava in terrain["lava"].items() if _meet(bridge, lava)), None):
+
+    def lava_under(area: Rect) -> int | None:
+        return next((n for n, lava in fixtures["lava"].items() if _meet(area, lava)), None)
+
+    terrain = {n: it for n, it in enumerate(table.terrain, 1) if sound(f"terrain {n}", it.area)}
+    for number, piece in terrain.items():
+        if under := lava_under(piece.area):
+            squares = table.squares_of(piece.area.cut_to(fixtures["lava"][under]))
+            fault = f"This {piece.kind} lies on lava {under} in {squares}. Move it to solid ground."
+            faults.add(f"terrain {number}", fault)
+    for number, bridge in fixtures["bridges"].items():
+        if under := lava_under(bridge):
             faults.add(
                 f"table, bridges {number}",
                 f"It lies on lava {under}, which would burn whoever steps there. "
@@ -44,8 +54,9 @@ def sound_layout(scenario: Scenario, faults: Faults) -> Scenario:
         faults.add("zones", "The two zones overlap. Each side needs ground of its own.")
     elif table.west_zone.centre.x > table.east_zone.centre.x:
         faults.add("zones", "West's zone lies east of east's. x runs from the west edge.")
-    kept = {kind: tuple(areas.values()) for kind, areas in terrain.items()}
-    return replace(scenario, table=replace(table, **kept), blockade=blockade)
+    kept = {kind: tuple(areas.values()) for kind, areas in fixtures.items()}
+    table = replace(table, **kept, terrain=tuple(terrain.values()))
+    return replace(scenario, table=table, blockade=blockade)
 
 
 def _fault(area: Rect, table: Table) -> str:

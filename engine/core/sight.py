@@ -1,7 +1,7 @@
 """What is in the way between two points. Every rule that reaches across a gap asks here.
 
 Walls and the blockade stop everything. Battle tanks also stop shots and flames, and lava also
-stops whoever gets into a transport or out of one.
+stops whoever gets into a transport or out of one. Other terrain stops nothing, but gives cover.
 """
 
 import math
@@ -14,6 +14,8 @@ from msgspec import Struct
 from engine.core.geometry import EPSILON, Point, Rect, distance_to_segment, within
 from engine.core.special_rules import TANK
 from engine.core.state import State
+from engine.core.table import best_cover
+from engine.core.units import Model, Unit
 
 SEAL = 1e-4  # half the width of a seam: more than a line may graze by, less than anyone measures
 
@@ -127,6 +129,18 @@ def sight(state: State) -> Barriers:
     """What stops a shot or a flame: the walls, the blockade and battle tanks."""
     tanks = (m for unit in state.on_table() if unit.has(TANK) for m in unit.models)
     return Barriers(state.barriers, [Tank(tank.at, tank.radius, tank.unit) for tank in tanks])
+
+
+def cover_of(state: State, unit: Unit, attackers: Sequence[Model] = ()) -> int | None:
+    """A unit's cover against these models or, with none, the cover that it has against anyone.
+
+    The characters that have joined it count among its models.
+    """
+    centres, nearest = state.party_places(unit), {}
+    if attackers and state.table.terrain:
+        for at in centres:
+            nearest[at] = min(attackers, key=lambda m: round(math.dist(m.at, at) - m.radius, 6)).at
+    return best_cover(state.scenario.shelters, centres, nearest)
 
 
 def names_of(state: State, blocker: Blocker) -> list[str]:

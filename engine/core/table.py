@@ -1,15 +1,15 @@
 """The table: its size, zones and squares, and what its terrain does.
 
 Only this module knows what each kind of terrain does. A rule asks the table its question: what
-blocks a move or a line, what is deadly, what covers, what is a bridge.
+blocks a move or a line, what is deadly, what covers, what slows, what is a bridge.
 """
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from string import ascii_uppercase
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -22,12 +22,45 @@ DEEPEST_TABLE = 24 * SQUARE
 SQUARE_NAME = re.compile(r"([A-Za-z])([0-9]{1,2})")
 PARAPETS_SAVE = 4
 
+TerrainKind = Literal["wood", "ruin", "crater", "barricade", "marsh"]
+# The cover that each kind gives, and whether it is difficult, unless a scenario says otherwise.
+USUAL_TERRAIN: dict[TerrainKind, tuple[int | None, bool]] = {
+    "wood": (5, True),
+    "ruin": (4, True),
+    "crater": (5, False),
+    "barricade": (4, False),
+    "marsh": (None, True),
+}
+
+
+class Terrain(Struct, frozen=True, omit_defaults=True):
+    """A piece that gives cover, or slows a move, and stops nothing."""
+
+    kind: TerrainKind
+    area: Rect
+    cover: int | None
+    difficult: bool
+    scattered: bool = False  # the house rule put it there, and not the scenario
+
+    @classmethod
+    def usual(cls, kind: TerrainKind, area: Rect, *, scattered: bool = False) -> "Terrain":
+        return cls(kind, area, *USUAL_TERRAIN[kind], scattered)
+
+    def effects(self, *, saves: bool) -> str:
+        """As in `5+ cover, difficult`. The number matters only in rules where cover `saves`."""
+        cover = [f"{self.cover}+ cover" if saves else "cover"] if self.cover else []
+        return ", ".join(cover + ["difficult"] * self.difficult) or "open ground"
+
 
 class Shelter(NamedTuple):
     """Ground that covers a model whose centre is on it."""
 
     area: Rect
     save: int
+    screens: bool = False  # it also covers a model that is behind it
+
+    def hides(self, at: Point, attacker: Point) -> bool:
+        return self.screens and self.area.crossed_by(attacker, at) and not self.area.holds(attacker)
 
 
 class Table(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -38,6 +71,7 @@ class Table(Struct, frozen=True, kw_only=True, omit_defaults=True):
     lava: tuple[Rect, ...] = ()
     walls: tuple[Rect, ...] = ()
     bridges: tuple[Rect, ...] = ()
+    terrain: tuple[Terrain, ...] = ()
 
     @property
     def area(self) -> Rect:
@@ -66,8 +100,8 @@ class Table(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return f"{first}–{last}"
 
     @property
-    def terrain(self) -> dict[str, tuple[Rect, ...]]:
-        """Every piece, under its key in a scenario file, for whatever lists them."""
+    def fixtures(self) -> dict[str, tuple[Rect, ...]]:
+        """What is built into the table, by its key in a scenario file."""
         return {"lava": self.lava, "walls": self.walls, "bridges": self.bridges}
 
     @property
@@ -85,9 +119,15 @@ class Table(Struct, frozen=True, kw_only=True, omit_defaults=True):
         """What burns a model that is flung into it."""
         return self.lava
 
+    @property
+    def difficult(self) -> list[Rect]:
+        """What slows a move."""
+        return [piece.area for piece in self.terrain if piece.difficult]
+
     def shelters(self, *, parapets: bool) -> list[Shelter]:
         """The ground that gives cover. A bridge does only if it has parapets."""
-        return [Shelter(bridge, PARAPETS_SAVE) for bridge in self.bridges if parapets]
+        pieces = [Shelter(each.area, each.cover, True) for each in self.terrain if each.cover]
+        return pieces + [Shelter(bridge, PARAPETS_SAVE) for bridge in self.bridges if parapets]
 
     def name_of(self, area: Rect) -> str | None:
         """What a refusal calls a piece of terrain that is in the way, if this is one."""
@@ -115,15 +155,25 @@ class Blockade(Struct, frozen=True, kw_only=True):
     hits: int = 0  # glancing and penetrating hits that it has survived
 
 
-def best_cover(shelters: Sequence[Shelter], centres: Sequence[Point]) -> int | None:
-    """The best save that covers at least half of a unit's models, if any does."""
+def best_cover(
+    shelters: Sequence[Shelter],
+    centres: Sequence[Point],
+    attackers: Mapping[Point, Point] | None = None,
+) -> int | None:
+    """The best save that covers at least half of a unit's models, if any does.
+
+    `attackers` gives the attacker that is nearest to each centre. Without it, only the ground that
+    the models stand on counts.
+    """
     exposed = centres
-    for area, save in sorted(shelters, key=attrgetter("save")):
+    for shelter in sorted(shelters, key=attrgetter("save")):
         # Plain comparisons, since every Scene asks this of every model.
-        x0, y0, x1, y1 = area.grown(EPSILON)
+        x0, y0, x1, y1 = shelter.area.grown(EPSILON)
         exposed = [at for at in exposed if not (x0 <= at[0] <= x1 and y0 <= at[1] <= y1)]
+        if attackers:
+            exposed = [at for at in exposed if not shelter.hides(at, attackers[at])]
         if centres and 2 * len(exposed) <= len(centres):
-            return save
+            return shelter.save
     return None
 
 

@@ -19,6 +19,7 @@ from engine.core.sight import walls
 from engine.core.state import State
 from engine.core.units import Model, ModelKey
 from engine.movement.contact import Approaches, ChargeTarget, Flood, Pair
+from engine.movement.difficult_ground import Going
 from engine.movement.ground import Ground
 from engine.movement.manoeuvre import ARMS_LENGTH, Manoeuvre, linchpins, link_up
 from engine.movement.plan import (
@@ -30,7 +31,6 @@ from engine.movement.plan import (
     Plan,
     movers_of,
     step,
-    within_allowance,
 )
 from engine.movement.room import Room
 from engine.movement.routing import way_to
@@ -60,8 +60,18 @@ class Chargers:
     """A unit that may charge. What it learns of the ground serves for each of its targets."""
 
     def __init__(self, state: State, models: Sequence[Model], gait: Gait) -> None:
+        self.going = Going(state, models, gait)
+        self._gait = gait = self.going.at_best
         self.state, self._models, self.flies = state, models, gait.flies
         self.movers = movers_of(models, gait)
+
+    @cached_property
+    def slowed(self) -> "Chargers":
+        return Chargers(self.state, self._models, self.going.slow)
+
+    @cached_property
+    def skirting(self) -> "Chargers":
+        return Chargers(self.going.skirting, self._models, self._gait)
 
     @cached_property
     def ground(self) -> Ground:
@@ -78,11 +88,9 @@ class Chargers:
         obstacles = self.ground.obstacles(min(radii), flies=self.flies)
         return Flood(obstacles, starts, max(allowances) + HAIR)
 
-    def first_contacts(
-        self, movers: Sequence[Mover], pairs: Sequence[Pair]
-    ) -> Iterator[FirstContact]:
+    def first_contacts(self, pairs: Sequence[Pair]) -> Iterator[FirstContact]:
         """At the nearest enemy first."""
-        move = Manoeuvre(self.ground, self.room, movers, self.flies)
+        move = Manoeuvre(self.ground, self.room, self.movers, self.flies)
         move.start_again()
         approaches = Approaches(move, lambda: self._flood)
         for leader, path in islice(approaches.nearest_first(pairs), LEADERS_TRIED):
@@ -100,25 +108,70 @@ class ChargeAttempt:
 
     def __init__(self, chargers: Chargers, target: Sequence[Model] | Rect) -> None:
         self._chargers, self._enemy = chargers, target
-        self._target = ChargeTarget(target, chargers.movers)
-        self._first = within_allowance(chargers.movers, self._search)
-        self.possible = bool(self._touching) or self._first is not None
+        self._search = _Search(chargers, target)
+        self.possible = self._search.possible
+        if self.possible and chargers.going.areas and not chargers.going.begins_slowed:
+            self.possible = self._plan is not None  # only the paths tell whether it is slowed
 
-    def _search(self, movers: Sequence[Mover]) -> FirstContact | None:
-        """Note who is in reach and who touches already. If nobody does, look for a leader."""
-        self._movers, self._pairs = movers, self._target.in_reach(movers)
-        self._touching = [
-            mover.key
-            for _, mover, (x, y, _) in takewhile(lambda p: within(p[0], CONTACT), self._pairs)
-            if walls(self._chargers.state).clear(mover.start, Point(x, y))
-        ]
-        self._contacts: Iterator[FirstContact] = iter(())
-        if self._pairs and not self._touching:
-            self._contacts = self._chargers.first_contacts(movers, self._pairs)
-        return next(self._contacts, None)
+    def plan(self) -> Plan:
+        """Raises Illegal unless the charge is possible."""
+        if not self._plan:
+            raise Illegal(self._why_not())
+        return self._plan
 
     @cached_property
-    def first_contact(self) -> FirstContact | None:
+    def _plan(self) -> Plan | None:
+        """At full pace if it may; or slowed; or round the difficult ground; or only the leader."""
+        chargers, going = self._chargers, self._chargers.going
+        plan = self._search.plan()
+        if not plan or going.entry(plan) is None:
+            return plan
+        if not plan.is_within(chargers.slowed.movers):
+            plan = _Search(chargers.slowed, self._enemy).plan()
+        if plan:
+            return plan._replace(slowed=True)
+        others = (_Search(chargers.skirting, self._enemy).plan(), self._search.least)
+        return next((each for each in others if each and going.entry(each) is None), None)
+
+    def _why_not(self) -> str:
+        chargers, target, enemy = self._chargers, self._search.target, self._enemy
+        slowed = self._search.possible or chargers.going.begins_slowed
+        movers = (chargers.slowed if slowed else chargers).movers
+        unit = f"Unit {movers[0].key[0]}"
+        name = "the blockade" if isinstance(enemy, Rect) else f"unit {enemy[0].unit}"
+        nearest = min(movers, key=lambda mover: target.gap(mover.start, mover.radius))
+        away = inches_over(target.gap(nearest.start, nearest.radius))
+        reach = inches(nearest.allowance)
+        through = " through difficult ground" * slowed
+        if not target.in_reach(movers):
+            return f"{unit} is {away} from {name} and charges {reach}{through}. Move closer first."
+        return (
+            f"{unit} has no way of {reach} or less{through} into contact with {name} that clears "
+            "terrain and other enemies, ends on free ground and keeps it together. Move closer or "
+            "round first."
+        )
+
+
+class _Search:
+    """A charge with a fixed allowance, as if no ground were difficult."""
+
+    def __init__(self, chargers: Chargers, enemy: Sequence[Model] | Rect) -> None:
+        self._chargers, self._enemy = chargers, enemy
+        self.target = ChargeTarget(enemy, chargers.movers)
+        pairs = self.target.in_reach(chargers.movers)
+        self._touching = [
+            mover.key
+            for _, mover, (x, y, _) in takewhile(lambda pair: within(pair[0], CONTACT), pairs)
+            if walls(chargers.state).clear(mover.start, Point(x, y))
+        ]
+        self._contacts = iter(
+            chargers.first_contacts(pairs) if pairs and not self._touching else ()
+        )
+        self._first = next(self._contacts, None)
+        self.possible = bool(self._touching or self._first)
+
+    @cached_property
+    def _leading(self) -> FirstContact | None:
         """If it can, the leader keeps clear of other enemies. The plan leaves the leader there."""
         if not self._first:
             return None
@@ -129,25 +182,23 @@ class ChargeAttempt:
     @cached_property
     def _shy(self) -> Room:
         """The free ground that is out of contact with every enemy but the target."""
-        but_touch = {self._enemy} if isinstance(self._enemy, Rect) else {*self._target.marks}
+        but_touch = {self._enemy} if isinstance(self._enemy, Rect) else {*self.target.marks}
         return self._chargers.ground.room(SHY, but_touch=but_touch)
 
-    def plan(self) -> Plan:
-        """Raises Illegal unless the charge is possible."""
-        chargers, target = self._chargers, self._target
-        if self._touching:
-            least: dict[ModelKey, Path] = {each.key: (each.start,) for each in self._movers}
-            front = {key: least[key] for key in self._touching}
-        elif first := self.first_contact:
-            least, front = first.paths, {first.leader.key: first.paths[first.leader.key]}
-        else:
-            raise Illegal(_why_not(self._movers, target, self._enemy, in_reach=bool(self._pairs)))
+    @property
+    def least(self) -> Plan:
+        """Of a charge that is possible: a leader in contact, and the unit together."""
+        if self._leading:
+            return Plan.along(self._leading.paths)
+        return Plan.along({mover.key: (mover.start,) for mover in self._chargers.movers})
 
-        def search(movers: Sequence[Mover]) -> Plan | None:
-            move = Manoeuvre(chargers.ground, self._shy, movers, chargers.flies)
-            return _pile_in(move, target, front)
-
-        return within_allowance(self._movers, search) or Plan.along(least)
+    def plan(self) -> Plan | None:
+        if not self.possible:
+            return None
+        chargers, least = self._chargers, self.least
+        front = [self._leading.leader.key] if self._leading else self._touching
+        move = Manoeuvre(chargers.ground, self._shy, chargers.movers, chargers.flies)
+        return _pile_in(move, self.target, {key: least.paths[key] for key in front}) or least
 
 
 def can_charge(
@@ -182,25 +233,6 @@ def _pile_in(move: Manoeuvre, target: ChargeTarget, front: Mapping[ModelKey, Pat
     if not plan and move.began_together and len(front) > 1:
         return attempt(linchpins(move.movers, front))
     return plan
-
-
-def _why_not(
-    movers: Sequence[Mover],
-    target: ChargeTarget,
-    enemy: Sequence[Model] | Rect,
-    *,
-    in_reach: bool,
-) -> str:
-    unit = f"Unit {movers[0].key[0]}"
-    name = "the blockade" if isinstance(enemy, Rect) else f"unit {enemy[0].unit}"
-    nearest = min(movers, key=lambda mover: target.gap(mover.start, mover.radius))
-    away, reach = target.gap(nearest.start, nearest.radius), inches(nearest.allowance)
-    if not in_reach:
-        return f"{unit} is {inches_over(away)} from {name} and charges {reach}. Move closer first."
-    return (
-        f"{unit} has no way of {reach} or less into contact with {name} that clears terrain and "
-        "other enemies, ends on free ground and keeps it together. Move closer or round first."
-    )
 
 
 def _wrap_round(move: Manoeuvre, target: ChargeTarget, front: Sequence[Mover]) -> bool:

@@ -50,12 +50,6 @@ def plan_disembark(
     return places
 
 
-def all_get_out(state: State, models: Sequence[Model], transport: Model, gait: Gait) -> bool:
-    """Whether `plan_disembark` finds room for all, which is sooner told the other way round."""
-    doorstep = _Doorstep(state, models, transport, gait)
-    return len(doorstep.anyhow() or doorstep.facing(None)) == len(models)
-
-
 class _Doorstep:
     """The ground round a transport, and two ways of setting its passengers down there."""
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from functools import partial
 from typing import Literal
 
 from engine.core.geometry import Direction, Point, within
@@ -12,6 +11,7 @@ from engine.core.sides import Side
 from engine.core.state import State
 from engine.core.units import Model, middle
 from engine.movement.course import route
+from engine.movement.difficult_ground import Going
 from engine.movement.ground import Ground, disc
 from engine.movement.manoeuvre import SHOULDER, Manoeuvre
 from engine.movement.moving import try_move
@@ -22,7 +22,6 @@ from engine.movement.plan import (
     first_part,
     length,
     movers_of,
-    within_allowance,
 )
 from engine.movement.routing import shortest_way
 
@@ -36,9 +35,10 @@ SLANTS: dict[Side, tuple[Direction, Direction]] = {
 def plan_flight(
     state: State, models: Sequence[Model], edge: Side, gait: Gait
 ) -> Plan | Literal["escaped", "trapped"]:
-    """A unit has escaped as soon as one of its bases can reach the edge."""
+    """A unit has escaped as soon as one of its bases can reach the edge. A flight is all a run."""
+    gait = gait._replace(run=max(map(gait.allowance, models)))
     ground = Ground.around(state, models, max(map(gait.allowance, models)))
-    if within_allowance(movers_of(models, gait), partial(_way_off, ground, edge, gait.flies)):
+    if any(_gets_off(ground, edge, gait.flies, mover) for mover in movers_of(models, gait)):
         return "escaped"
     plan = _away(state, models, edge, gait)
     if not plan and gait.flies:  # with nowhere to land ahead, it may yet find a way round
@@ -58,19 +58,13 @@ def _away(state: State, models: Sequence[Model], edge: Side, gait: Gait) -> Plan
     return None
 
 
-def _way_off(ground: Ground, edge: Side, flies: bool, movers: Sequence[Mover]) -> Plan | None:
-    """The path of the first model that can reach the edge."""
-    for key, start, radius, allowance in movers:
-        x = radius if edge == "west" else ground.state.table.width - radius
-        if within(abs(start.x - x), allowance):
-            obstacles = ground.obstacles(radius, flies=flies)
-            if path := shortest_way(obstacles, start, partial(_abreast, x), allowance):
-                return Plan.along({key: path})
-    return None
-
-
-def _abreast(x: float, here: Point) -> Point:
-    return Point(x, here.y)
+def _gets_off(ground: Ground, edge: Side, flies: bool, mover: Mover) -> bool:
+    _, start, radius, allowance = mover
+    x = radius if edge == "west" else ground.state.table.width - radius
+    if not within(abs(start.x - x), allowance):
+        return False
+    obstacles = ground.obstacles(radius, flies=flies)
+    return bool(shortest_way(obstacles, start, lambda here: Point(x, here.y), allowance))
 
 
 def plan_regroup(state: State, strays: Sequence[Model], main: Sequence[Model], gait: Gait) -> Plan:
@@ -80,7 +74,8 @@ def plan_regroup(state: State, strays: Sequence[Model], main: Sequence[Model], g
     strays = sorted(strays, key=lambda stray: gap(stray, nearest(stray, main)))
     ground = Ground.around(state, strays, max(map(gait.allowance, strays)) + gait.keep_off)
 
-    def rejoin(movers: Sequence[Mover]) -> Plan:
+    def rejoin(gait: Gait) -> Plan:
+        movers = movers_of(strays, gait)
         move = Manoeuvre(ground, ground.room(gait.keep_off), movers, gait.flies)
         for mover in movers:
             move.stand(mover)
@@ -98,6 +93,5 @@ def plan_regroup(state: State, strays: Sequence[Model], main: Sequence[Model], g
                 move.walk(mover, aim)
         return move.plan()
 
-    plan = within_allowance(movers_of(strays, gait), rejoin)
-    assert plan, "a stray can always stand"
-    return plan
+    going, plan = Going(state, strays, gait), rejoin(gait)
+    return plan if going.entry(plan) is None else rejoin(going.slow)._replace(slowed=True)

@@ -93,7 +93,7 @@ def tell_march(
         return f"{inches(leg.plan.inches)} to {square}"
 
     def report(leg: Leg) -> str:
-        return arrival(leg) + (", as far as it can" if leg.plan.short else "")
+        return arrival(leg) + (leg.plan.hindrance or ", as far as it can" * leg.plan.short)
 
     if len(legs) == 1:
         headline, outcome, lines = f"{legs[0].unit.title} {verb}s", report(legs[0]), []

@@ -6,12 +6,13 @@ from functools import partial
 from itertools import product
 
 from engine.core.geometry import BEARINGS, Point, within
-from engine.core.orders import Destination, Formation, Heading, Toward
+from engine.core.orders import Destination, Formation, Heading, Spot, Toward
 from engine.core.prose import inches
 from engine.core.refusals import Illegal
 from engine.core.state import State
 from engine.core.units import Model
 from engine.movement.course import Course, course_for, marks_of
+from engine.movement.difficult_ground import Going
 from engine.movement.ground import Ground, terrain
 from engine.movement.manoeuvre import SHOULDER, Manoeuvre
 from engine.movement.plan import (
@@ -23,7 +24,6 @@ from engine.movement.plan import (
     first_part,
     movers_of,
     step,
-    within_allowance,
 )
 from engine.movement.reshaping import GIVE, STILL, Shifts, flock, form_up, squeeze
 from engine.movement.room import PITCH
@@ -60,22 +60,42 @@ def try_move(
     evade: bool = False,
 ) -> Plan | None:
     """The plan for a move, or none if it gets nowhere."""
-    ground = Ground.around(state, models, max(map(gait.allowance, models)) + gait.keep_off)
-    search = partial(_find_move, ground, models, to, formation, gait, evade)
-    return within_allowance(movers_of(models, gait), search)
+    find = partial(_find_move, models, to, formation, evade)
+    going = Going(state, models, gait)
+    if going.begins_slowed:
+        return _as_slowed(find(state, going.slow))
+    plan = find(state, gait)
+    if not plan or (entry := going.entry(plan)) is None:
+        return plan
+    if plan.is_within(movers_of(models, going.slow)):
+        return _as_slowed(plan)
+    # Stopping at the edge, or going round, is no slower than open ground, and may get farther.
+    if isinstance(to, Spot) and not plan.short and not going.is_difficult(to.point):
+        round_it = find(going.skirting, gait)
+        if round_it and not round_it.short and going.entry(round_it) is None:
+            return round_it
+    if entry - HAIR > min(map(going.slow.allowance, models)):
+        at_the_edge = find(state, gait._replace(most=entry - HAIR))
+        if at_the_edge and going.entry(at_the_edge) is None:
+            return _as_slowed(at_the_edge)
+    return _as_slowed(find(state, going.slow))
+
+
+def _as_slowed(plan: Plan | None) -> Plan | None:
+    return plan and plan._replace(slowed=True)
 
 
 def _find_move(
-    ground: Ground,
     models: Sequence[Model],
     to: Destination,
     formation: Formation | None,
-    gait: Gait,
     evade: bool,
-    movers: Sequence[Mover],
+    state: State,
+    gait: Gait,
 ) -> Plan | None:
-    move = Manoeuvre(ground, ground.room(gait.keep_off), movers, gait.flies)
-    state, pace = ground.state, move.pace
+    ground = Ground.around(state, models, max(map(gait.allowance, models)) + gait.keep_off)
+    move = Manoeuvre(ground, ground.room(gait.keep_off), movers_of(models, gait), gait.flies)
+    pace = move.pace
     if len(models) == 1:
         formation = None
     if isinstance(to, Heading) and to.inches is None and not formation:
@@ -192,6 +212,7 @@ def can_move(state: State, models: Sequence[Model], gait: Gait) -> bool:
     There is if a model can stop somewhere else, and those too near the enemy can all get clear.
     `options` asks this of every unit, so it must be cheap.
     """
+    gait = Going(state, models, gait).at_best
     pace = min(map(gait.allowance, models))
     if pace <= 0:
         return False

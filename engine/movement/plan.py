@@ -1,8 +1,8 @@
 """Describes a move: how far each model may go, the paths that they take, and the plan."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Literal, NamedTuple, Protocol, TypeVar
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Literal, NamedTuple
 
 from engine.core.geometry import EPSILON, Point, centre_of
 from engine.core.scene import Trail
@@ -14,14 +14,28 @@ Disc = tuple[float, float, float]  # x, y and radius; a bare tuple, since inner 
 # A gap that looks like none, and that rounding to 0.01" cannot close.
 HAIR = 0.02
 
+SLOWED_BY = 2
+LEAST_MOVE = 1
+
 
 class Gait(NamedTuple):
     inches: float | None = None  # the allowance; with none, each model has its profile's Move
     keep_off: float = 0  # the move ends at least this far from every enemy
     flies: bool = False  # passes over anything, and lands on solid ground
+    run: float = 0  # the last so many of the inches are a run, which nothing slows
+    slowed: bool = False  # by difficult ground
+    most: float = math.inf  # it goes no farther than this, though it could
 
     def allowance(self, model: Model) -> float:
-        return model.profile.move if self.inches is None else self.inches
+        inches = model.profile.move if self.inches is None else self.inches
+        if self.slowed:
+            inches = slowed(inches - self.run) + self.run
+        return inches if inches < self.most else self.most
+
+
+def slowed(inches: float) -> float:
+    """What difficult ground leaves of a move."""
+    return min(max(inches - SLOWED_BY, LEAST_MOVE), inches)
 
 
 class Mover(NamedTuple):
@@ -37,38 +51,26 @@ def movers_of(models: Iterable[Model], gait: Gait) -> list[Mover]:
     return [Mover(model.key, model.at, model.radius, gait.allowance(model)) for model in models]
 
 
-class Routed(Protocol):
-    @property
-    def paths(self) -> Mapping[ModelKey, Path]: ...
-
-
-Found = TypeVar("Found", bound=Routed)
-
-
-def within_allowance(
-    movers: Sequence[Mover], search: Callable[[Sequence[Mover]], Found | None]
-) -> Found | None:
-    """Search for a unit's paths, and hold them to its allowance now that they are known.
-
-    Every move, charge and flight comes through here, and its search learns how far a model may go
-    only from the movers that it is handed. So this is where a route can change the allowance.
-    """
-    if found := search(movers):
-        for key, _, _, allowance in movers:
-            assert length(found.paths.get(key, ())) <= allowance + HAIR, f"{key} goes too far"
-    return found
-
-
 class Plan(NamedTuple):
     ends: dict[ModelKey, Point]  # of every model, moved or not
     paths: dict[ModelKey, Path]  # from start to end, as really travelled
     inches: float  # the farthest that any model travelled
     short: bool  # a named destination was not reached
+    slowed: bool = False  # difficult ground took from its allowance, or it stopped short of some
 
     @classmethod
     def along(cls, paths: Mapping[ModelKey, Path]) -> "Plan":
         ends = {key: path[-1] for key, path in paths.items()}
         return cls(ends, dict(paths), max(map(length, paths.values()), default=0), short=False)
+
+    @property
+    def hindrance(self) -> str:
+        """To follow the distance in a report."""
+        return ", slowed by terrain" if self.slowed else ""
+
+    def is_within(self, movers: Iterable[Mover]) -> bool:
+        """Whether every model's path is within its allowance."""
+        return all(length(self.paths[each.key]) <= each.allowance + EPSILON for each in movers)
 
     @property
     def centre(self) -> Point:

@@ -18,8 +18,9 @@ from engine.core.state import State
 from engine.core.units import Unit
 from engine.movement import marching
 from engine.movement.charging import can_charge, plan_charge
+from engine.movement.difficult_ground import Going
 from engine.movement.moving import can_move
-from engine.movement.plan import Gait
+from engine.movement.plan import Gait, slowed
 from engine.skirmish.ledger import check_moves_left, ledger, one_action_only, update_ledger
 from engine.skirmish.squads import set_status, squad_type, status
 
@@ -74,9 +75,12 @@ def check_may_close(state: State, squad: Unit, enemy: Unit) -> None:
         )
     if not can_charge(state, squad.models, enemy.models, Gait()):
         away = inches_over(least_gap(squad.models, enemy.models))
+        move = squad_type(squad).move
+        rough = Going(state, squad.models, Gait()).areas
+        less = f", or {inches(slowed(move))} through difficult ground" if rough else ""
         raise Illegal(
             f"Unit {squad.id} cannot reach unit {enemy.id}: it is {away} away and moves "
-            f"{inches(squad_type(squad).move)}, round anything in its way. "
+            f"{inches(move)}, round anything in its way{less}. "
             f"Try “move {squad.id} toward {enemy.id}”."
         )
 
@@ -88,7 +92,7 @@ def close_in(play: Play, squad: Unit, enemy: Unit) -> None:
     play.tell(
         "charge",
         f"{squad.title} charges {enemy.title}",
-        f"{inches(leg.plan.inches)} into contact",
+        f"{inches(leg.plan.inches)} into contact{leg.plan.hindrance}",
         marks=[replace(leg.trail, style="charge"), Aim(squad.id, enemy.id)],
     )
 

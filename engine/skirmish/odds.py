@@ -81,7 +81,7 @@ def _unparried(successes: int, attacks: int, least_use: int, bonus: int) -> Chan
     rolls show it. The use rolls that are lined up past the parry dice so far get through.
     """
     lines = {(0, 0, 0): 1.0}  # use rolls lined up, parry dice lined up, kills
-    for value in range(6 + bonus, least_use + bonus - 1, -1):
+    for value in range(6 + max(bonus, 0), least_use + bonus - 1, -1):
         with_parries: defaultdict[tuple[int, int, int], float] = defaultdict(float)
         for (uses, parries, kills), chance in lines.items():
             for more, p in enumerate(binomial(attacks - parries, 1 / value if value <= 6 else 0)):
@@ -89,7 +89,8 @@ def _unparried(successes: int, attacks: int, least_use: int, bonus: int) -> Chan
         lines = defaultdict(float)
         faces_left = value - bonus - least_use + 1
         for (uses, parries, kills), chance in with_parries.items():
-            for more, p in enumerate(binomial(successes - uses, 1 / faces_left)):
+            shows = 1 / faces_left if value - bonus <= 6 else 0
+            for more, p in enumerate(binomial(successes - uses, shows)):
                 if chance * p:
                     through = max(min(uses + more, attacks) - max(uses, parries), 0)
                     lines[uses + more, parries, kills + through] += chance * p

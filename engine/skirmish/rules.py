@@ -22,6 +22,7 @@ from engine.core.sides import Side, other
 from engine.core.state import State
 from engine.core.units import Unit
 from engine.core.victory import victory_of
+from engine.movement.difficult_ground import reach_from_here
 from engine.skirmish import attack, movement, squads
 from engine.skirmish.attack import Defend
 from engine.skirmish.clash import clash_of, declared
@@ -109,6 +110,7 @@ class Skirmish(RuleSet):
     def reach(self, state: State, unit: Unit) -> list[Reach]:
         done = status(unit)
         move = 0 if done.moved or done.attacked or done.down else squad_type(unit).move
+        move = reach_from_here(state, unit.models, move) if unit.on_table else move
         distances: dict[Span, float] = {"move": move, "range": squad_type(unit).range}
         return [Reach(unit.id, far, label) for label, far in distances.items() if far]
 

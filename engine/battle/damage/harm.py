@@ -9,10 +9,10 @@ from engine.battle.damage.vehicles import Vehicles
 from engine.battle.damage.wounds import Troops
 from engine.battle.losses import Cause
 from engine.battle.party import Foe, Party, target_for
-from engine.battle.shooting.lines_of_fire import cover_of
 from engine.core.orders import Target
 from engine.core.play import Play
 from engine.core.scene import Kind, Mark, Roll
+from engine.core.sight import cover_of
 from engine.core.state import State
 from engine.core.units import Model
 
@@ -24,7 +24,7 @@ def victim_of(state: State, foe: Foe, attackers: Sequence[Model], *, shot: bool 
     """Its casualty order is fixed from this moment, and so is its cover if it is `shot` at."""
     if not isinstance(foe, Party):
         return BlockadeUnderAttack(foe)
-    cover = cover_of(state, foe.unit) if shot else None
+    cover = cover_of(state, foe.unit, attackers) if shot else None
     return (Vehicles if foe.vehicle else Troops)(state, foe, attackers, cover, shot=shot)
 
 

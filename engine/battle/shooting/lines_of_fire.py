@@ -1,16 +1,14 @@
-"""What a gun can see, what hides its target, and the cover that the target stands in."""
+"""What a gun can see, and what hides its target."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from engine.battle.field import Field
 from engine.battle.party import Disc, Foe, Party, discs_of
 from engine.core.geometry import EPSILON, Point, within
 from engine.core.measuring import gap_to_area, in_the_way
 from engine.core.sight import Blocker
-from engine.core.state import State
-from engine.core.table import best_cover
-from engine.core.units import Model, Unit
+from engine.core.units import Model
 
 
 def in_view(field: Field, model: Model, foe: Foe) -> list[Disc]:
@@ -46,13 +44,3 @@ def _aiming_points(field: Field, model: Model, reach: float, foe: Foe) -> Iterab
     parts = field.sight.parts_facing(model.at, foe.area)
     points = (point for part in parts for point in (part.nearest(model.at), part.centre))
     return [Disc(at, 0) for at in points if not field.sight.clear(model.at, at)]
-
-
-def cover_at(state: State, centres: Sequence[Point]) -> int | None:
-    """The cover save that a unit would have if its models stood there."""
-    return best_cover(state.scenario.shelters, centres)
-
-
-def cover_of(state: State, unit: Unit) -> int | None:
-    """The cover save of a unit where it stands, counted with the characters that have joined it."""
-    return cover_at(state, state.party_places(unit))

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from bot.hosting.backups import restore
-from engine.battle.shooting.lines_of_fire import cover_at
 from engine.core.geometry import Point
+from engine.core.table import best_cover
 from engine.formats.records import read_record, verify, write_record
 from engine.service import challenges
 from engine.store.journal import record_of
@@ -32,7 +32,7 @@ async def test_it_is_played_out_as_it_began(number, database, database_address):
         await stock.order(number, MARA, "deploy auto")
 
     game = await stock.game(number)
-    assert cover_at(game.state, [Point(30, 18)]) is None
+    assert best_cover(game.state.scenario.shelters, [Point(30, 18)]) is None
     assert any({"scoring", "flies"} <= set(unit.traits) for unit in game.state.living("west"))
     halves = []
     while game.waiting_for:

@@ -6,10 +6,10 @@ from msgspec.structs import replace
 
 from engine import preview, referee
 from engine.battle.rules import RULES
-from engine.battle.shooting.lines_of_fire import cover_at, cover_of
 from engine.content.rulebook import topic
 from engine.core.dice import SeededDice
 from engine.core.geometry import Point, Rect
+from engine.core.sight import cover_of
 from engine.core.table import Shelter, best_cover
 from engine.notation import parse
 from tests.engine.battle.forces import (
@@ -87,7 +87,7 @@ def test_there_is_no_cover_without_parapets():
 def test_half_the_centres_must_be_on_the_bridge(xs, save):
     game = covered(unit(11, *((x, 18) for x in xs)))
     assert cover(game, 11) == save
-    assert cover_at(covered().state, [Point(x, 18) for x in xs]) == save
+    assert best_cover(covered().state.scenario.shelters, [Point(x, 18) for x in xs]) == save
 
 
 @pytest.mark.parametrize(("squad", "leader", "save"), [(61, 59.5, 4), (59.5, 61, 4)])
