@@ -6,27 +6,28 @@ takes none of the machine while the bot is being measured. Exits with 1 if a tar
 
 import argparse
 import asyncio
+import gc
+import random
 import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from functools import partial
 from itertools import count
 from pathlib import Path
-from statistics import quantiles
+from statistics import fmean, quantiles
 from typing import NamedTuple
-
-import psutil
 
 from benchmarks.measures import Measure, report
 from bot.runtime.database import Database
 from engine.computer import choose
-from engine.core.dice import CommittedDice
-from engine.runner import OrderRunner
+from engine.core.scene import Scene
+from engine.runner import GameDice, run_orders
 from engine.service import challenges, preferences, threads
 from engine.store.games import Game
 from engine.store.transaction import Caller, Transaction
-from tests.loopback.host import Host
+from render.picture import draw, encode
+from render.words import Names
+from tests.loopback.host import Host, new_database
 from tests.loopback.server import PATIENCE, Asked, Server
 from tests.loopback.standin import StandIn
 from tests.loopback.table import all_sent
@@ -36,6 +37,10 @@ SCENARIOS = ("skirmish", "cross-the-bridge", "big-armies", "brick-bridge")
 GAMES = 48
 WARMING_UP = 5  # seconds that are left out of the figures
 KEEPING_UP = 0.98
+ENCODINGS = 4  # the most processor time for an order and its post, in encodings of its picture
+SAMPLE = 150  # pictures that are encoded to learn what one costs
+MOST_MEGABYTES = 3 * 175  # the one process of version 0.1.0 took 175 under this load
+CAUSES = count(1 << 60)
 
 
 class Cue(NamedTuple):
@@ -44,6 +49,7 @@ class Cue(NamedTuple):
     member: int
     order: str
     cause: int
+    scenes: list[Scene]  # of the pictures that it leads to
 
 
 def seat(tx: Transaction, server: Server, scenario: str) -> Game:
@@ -63,18 +69,15 @@ def seat(tx: Transaction, server: Server, scenario: str) -> Game:
 
 def rehearse(games: list[Game], rate: float, seconds: float) -> Iterator[Cue]:
     """An order for each game in turn, timed so that pictures are due at this rate."""
-    states, causes, pictures = {game.id: game.state for game in games}, count(1 << 60), 0
+    states, pictures = {game.id: game.state for game in games}, 0
     while playing := [game for game in games if states[game.id].waiting]:
         for game in playing:
-            state, cause = states[game.id], next(causes)
+            state, cause = states[game.id], next(CAUSES)
             order, side = choose(state, "recruit"), state.waiting.who
-            yield Cue(pictures / rate, game, game.seats[side].member, str(order), cause)
-            sitting = OrderRunner(
-                state, partial(CommittedDice, SECRET, cause=str(cause)), ["moderators"]
-            )
-            sitting.give(side, [order])
-            states[game.id] = sitting.state
-            pictures += sum(event.pictured for step in sitting.steps for event in step.events)
+            ran = run_orders(state, side, [order], GameDice(SECRET, str(cause)), ["moderators"], ())
+            scenes = [event.scene for step in ran.steps for event in step.events if event.pictured]
+            yield Cue(pictures / rate, game, game.seats[side].member, str(order), cause, scenes)
+            states[game.id], pictures = ran.state, pictures + len(scenes)
             if pictures >= rate * seconds:
                 return
     raise SystemExit("The games end too soon for so many posts.")
@@ -95,68 +98,104 @@ class Usage(NamedTuple):
     """Seconds of processor time so far."""
 
     loop: float
-    bot: float
+    store: float
+    workers: float
     standin: float
 
     @classmethod
-    def of(cls, bot: psutil.Process) -> "Usage":
-        main = next(thread for thread in bot.threads() if thread.id == bot.pid)
-        whole = sum(sum(each.cpu_times()[:2]) for each in (bot, *bot.children(recursive=True)))
-        return cls(main.user_time + main.system_time, whole, time.process_time())
+    def of(cls, host: Host) -> "Usage":
+        bot, *workers = host.processes
+        loop = next(sum(thread[1:]) for thread in bot.threads() if thread.id == bot.pid)
+        theirs = sum(sum(each.cpu_times()[:2]) for each in workers) + sum(bot.cpu_times()[2:4])
+        return cls(loop, sum(bot.cpu_times()[:2]) - loop, theirs, time.process_time())
+
+
+def megabytes(host: Host) -> float:
+    """Resident in all its processes. What they share is counted in each."""
+    return sum(each.memory_info().rss for each in host.processes) / 1e6
+
+
+def encoding_cost(scenes: list[Scene]) -> float:
+    """The mean processor time to encode one of these pictures, once it is drawn."""
+    took = []
+    for scene in random.Random(0).sample(scenes, min(SAMPLE, len(scenes))):
+        image, began = draw(scene, Names("Mara", "Tomás")).image(), time.process_time()
+        encode(image)
+        took.append(time.process_time() - began)
+    return fmean(took)
 
 
 async def run(folder: Path, rate: float, seconds: float) -> list[Measure]:
     async with StandIn() as standin:
-        server, host = Server(standin), Host(standin, folder, SWEEP_SECONDS="30")
+        server = Server(standin)
+        host = Host(standin, folder, await new_database(folder), SWEEP_SECONDS="30")
         database = Database(host.database, time.time, new_secret=lambda: SECRET)
         await database.open()
         games = [await database.write(seat, server, SCENARIOS[n % 4]) for n in range(GAMES)]
         cues = list(rehearse(games, rate, WARMING_UP + seconds))
+        gc.freeze()  # or the stand-in would stall on the rehearsal's objects
         async with host, asyncio.timeout(120 + 5 * seconds):
             await host.serving(server)
             await all_sent(database)
-            bot, began = psutil.Process(host.process.pid), time.monotonic()
+            began = time.monotonic()
             parts = ([cue for cue in cues if cue.game is game] for game in games)
             playing = [asyncio.create_task(perform(server, part, began)) for part in parts]
             await asyncio.sleep(WARMING_UP)
-            start, before = time.monotonic(), Usage.of(bot)
+            start, before = time.monotonic(), Usage.of(host)
             await asyncio.sleep(seconds)
-            end, after = time.monotonic(), Usage.of(bot)
+            end, after, memory = time.monotonic(), Usage.of(host), megabytes(host)
             await asyncio.sleep(PATIENCE)
             for part in playing:
                 part.cancel()
         await database.close()
     asked = [each for each in standin.asked.values() if start <= each.sent <= end]
-    posts = sum(start <= arrived <= end for arrived in standin.pictures)
-    used = Usage(*(later - earlier for later, earlier in zip(after, before, strict=True)))
-    return list(measures(rate, posts, end - start, asked, used))
+    posts = sum(start <= arrived <= end for arrived, _ in standin.pictures)
+    used = Usage(*((later - earlier) / posts for later, earlier in zip(after, before, strict=True)))
+    encoding = encoding_cost([each for cue in cues if cue.at >= WARMING_UP for each in cue.scenes])
+    return [
+        delivered(posts / (end - start), rate),
+        *processor_time(used, encoding),
+        acknowledged(asked),
+        memory_used(memory),
+    ]
 
 
-def measures(
-    rate: float, posts: int, seconds: float, asked: list[Asked], used: Usage
-) -> Iterator[Measure]:
-    share = posts / seconds / rate
-    yield Measure(
-        f"Pictured posts delivered, of {rate:g} a second offered",
-        f"{share:.0%} ({posts / seconds:.1f} a second)",
+def delivered(reached: float, offered: float) -> Measure:
+    return Measure(
+        f"Pictured posts delivered, of {offered:g} a second offered",
+        f"{reached / offered:.0%} ({reached:.1f} a second)",
         f"at least {KEEPING_UP:.0%}",
-        share >= KEEPING_UP,
+        reached / offered >= KEEPING_UP,
     )
+
+
+def processor_time(used: Usage, encoding: float) -> Iterator[Measure]:
+    whole = used.loop + used.store + used.workers
+    yield Measure(
+        "Processor time for an order and its post, against encoding its picture",
+        f"{whole / encoding:.1f} times ({whole * 1000:.1f} ms, {encoding * 1000:.1f} ms)",
+        f"at most {ENCODINGS} times",
+        whole <= ENCODINGS * encoding,
+    )
+    names = ("in the event loop", "in the database's threads", "in the workers")
+    for name, busy in zip((*names, "beside that, in the stand-in"), used, strict=True):
+        yield Measure(f"  {name}", f"{busy * 1000:.1f} ms")
+
+
+def acknowledged(asked: list[Asked]) -> Measure:
     waits = [each.acknowledged_in or PATIENCE for each in asked]
     prompt, cuts = sum(wait < PATIENCE / 10 for wait in waits) / len(waits), quantiles(waits, n=100)
-    yield Measure(
+    return Measure(
         f"Of {len(waits):,} interactions, those acknowledged in a tenth of {PATIENCE} s",
         f"{prompt:.1%} (median {cuts[49] * 1000:.0f} ms, 99th percentile {cuts[98] * 1000:.0f} ms)",
         "at least 99%",
         prompt >= 0.99,
     )
-    for name, busy in (
-        ("the bot's event loop, which talks to Discord", used.loop),
-        ("its other threads: the rules, the store and drawing", used.bot - used.loop),
-        ("the stand-in", used.standin),
-    ):
-        figure = f"{busy / seconds:.2f} cores, {busy / posts * 1000:.1f} ms a post"
-        yield Measure(f"Processor time of {name}", figure)
+
+
+def memory_used(used: float) -> Measure:
+    target = f"at most {MOST_MEGABYTES} MB"
+    return Measure("Memory of all processes", f"{used:.0f} MB", target, used <= MOST_MEGABYTES)
 
 
 def main() -> int:

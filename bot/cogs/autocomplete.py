@@ -22,7 +22,7 @@ Choices = list[Choice[str]]
 Offers = Iterable[tuple[object, str]]  # values with their names
 
 TIME_FOR_ODDS = 1  # in seconds, since Discord waits three and this cannot be deferred
-DISCORD_WAITS = 3  # seconds
+PATIENCE = 2  # seconds, of the three that Discord waits
 
 
 class AutocompleteCog(CommandCog):
@@ -66,7 +66,7 @@ class AutocompleteCog(CommandCog):
         """Suggest from the game that is meant here. `offer` also gets the unit chosen so far."""
         try:
             ctx, unit = await self.context(interaction), chosen(interaction.namespace.unit)
-            async with asyncio.timeout(DISCORD_WAITS):
+            async with asyncio.timeout(PATIENCE):
                 return await ctx.work_out(lambda: matching(typed, offer(ctx, unit)))
         except (Refusal, TimeoutError):
             return []

@@ -126,4 +126,6 @@ async def _finish_answering(bot: Warpost) -> None:
     if not bot.is_closed():
         await asyncio.gather(*(shard.disconnect() for shard in bot.shards.values()))
     if answering := [task for task in asyncio.all_tasks() if task.get_name() in ANSWERING]:
-        await asyncio.wait(answering, timeout=GRACE)
+        await asyncio.wait(answering, timeout=GRACE - 1)
+        await bot.pools.background.close()  # so that those who wait for it are told to ask again
+        await asyncio.wait(answering, timeout=1)

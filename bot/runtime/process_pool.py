@@ -24,8 +24,12 @@ HUNG = 10  # deadlines of real time, after which a worker that uses no processor
 log = logging.getLogger(__name__)
 
 
-class Unfinished(Refusal):
-    """A job was stopped."""
+class Overdue(Refusal):
+    """A job was stopped at its deadline."""
+
+
+class Stopping(Refusal):
+    """The pool has been closed."""
 
 
 class WorkerFailed(Exception):
@@ -52,7 +56,7 @@ class Worker:
             )
         if self._closed or not self._process:
             await self._kill()
-            raise Unfinished("Warpost is restarting, so nothing was done. Try again in a minute.")
+            raise Stopping("Warpost is restarting, so nothing was done. Try again in a minute.")
         return self._process
 
     async def run(self, call: Call) -> Outcome:
@@ -73,7 +77,7 @@ class Worker:
             await self.start()  # now, so that it is ready for whoever is next
             if process.returncode == jobs.OVERDUE:
                 log.warning("A worker was stopped at its deadline, in %s", call.function.__name__)
-                raise Unfinished(
+                raise Overdue(
                     f"That takes more than {self._seconds:g} seconds to work out, so it was "
                     "stopped and nothing was done. Ask for less at a time."
                 )
@@ -163,6 +167,7 @@ class ProcessPool:
             worker.run(call) if self._started else asyncio.to_thread(call.outcome)
         )
         job.add_done_callback(lambda _: self._give_back(server, worker))
+        job.add_done_callback(lambda _: job.cancelled() or job.exception())  # it may go unheard
         return await asyncio.shield(job)
 
     def _hand_out(self) -> None:

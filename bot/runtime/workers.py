@@ -8,7 +8,7 @@ from typing import Generic, TypeVar, cast
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot.runtime.database import Database
-from bot.runtime.process_pool import ProcessPool
+from bot.runtime.process_pool import ProcessPool, Stopping
 from engine.computer import Level, choose
 from engine.runner import default_order
 from engine.service import play
@@ -74,6 +74,8 @@ async def give_computer_order(database: Database, pool: ProcessPool, number: int
         try:
             order = await pool.run(game.server, choose, game.state, cast(Level, level))
             await database.write(play.play_computer, number, game.state, order)
+        except Stopping:  # the first sweep after the restart finds the game
+            return
         except SQLAlchemyError:
             raise
         except Exception:  # it has no clock, so nothing else would ever move the game on

@@ -1,34 +1,23 @@
 import asyncio
 import logging
-import os
 
 import pytest
 import simcord
 from simcord.http import router
-from sqlalchemy import text
 
 from bot.app import create_bot
 from bot.demo.club import HandClock
 from bot.hosting.process import ANSWERING
 from bot.runtime.config import Config
-from bot.runtime.connections import open_engine
 from bot.runtime.database import Database
-from engine.store.connecting import database_url
 from tests.bot.harness import Table
 from tests.bot.strict import Strict, intent_needed
+from tests.loopback.host import new_database
 
 
 @pytest.fixture
 async def database_address(tmp_path):
-    """A new SQLite file or, for `make test-postgres`, an emptied database on its server."""
-    if not (address := os.environ.get("WARPOST_TEST_DATABASE_URL")):
-        return f"sqlite:///{tmp_path / 'warpost.sqlite3'}"
-    engine = open_engine(database_url(address), writes=True)
-    async with engine.begin() as connection:
-        await connection.execute(text("DROP SCHEMA public CASCADE"))
-        await connection.execute(text("CREATE SCHEMA public"))
-    await engine.dispose()
-    return address
+    return await new_database(tmp_path)
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import threading
 import psutil
 import pytest
 
-from bot.runtime.process_pool import ProcessPool, Unfinished, WorkerFailed
+from bot.runtime.process_pool import Overdue, ProcessPool, Stopping, WorkerFailed
 from engine.core.refusals import Unreadable
 from engine.notation import parse
 from engine.offloading import offloaded
@@ -96,7 +96,7 @@ async def test_a_worker_gives_back_results_refusals_and_errors_and_stays_light(p
 
 async def test_the_deadline_ends_the_process_and_another_takes_its_place(pool):
     first = await pool.run(1, os.getpid)
-    with pytest.raises(Unfinished, match=r"more than 0\.5 seconds"):
+    with pytest.raises(Overdue, match=r"more than 0\.5 seconds"):
         await pool.run(1, exec, FOR_EVER)
     assert not psutil.pid_exists(first)
     assert await pool.run(1, os.getpid) != first
@@ -122,7 +122,7 @@ async def test_closing_stops_what_runs_and_refuses_what_waits(pool):
     await asyncio.sleep(0.05)
     await pool.close()
     for job in jobs:
-        with pytest.raises(Unfinished, match="restarting"):
+        with pytest.raises(Stopping, match="restarting"):
             await job
     assert not psutil.pid_exists(worker)
 

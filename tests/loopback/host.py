@@ -6,10 +6,27 @@ import signal
 import sys
 from pathlib import Path
 
+import psutil
+from sqlalchemy import text
+
+from bot.runtime.connections import open_engine
+from engine.store.connecting import database_url
 from tests.loopback.server import until
 
 WARPOST = Path(sys.executable).with_name("warpost")
 INHERITED = ("PATH", "PYTHONPATH", "LANG", "LC_ALL", "TMPDIR")
+
+
+async def new_database(folder):
+    """A new SQLite file or, under `tests/with-postgres`, an emptied database on its server."""
+    if not (address := os.environ.get("WARPOST_TEST_DATABASE_URL")):
+        return f"sqlite:///{folder / 'warpost.sqlite3'}"
+    engine = open_engine(database_url(address), writes=True)
+    async with engine.begin() as connection:
+        await connection.execute(text("DROP SCHEMA public CASCADE"))
+        await connection.execute(text("CREATE SCHEMA public"))
+    await engine.dispose()
+    return address
 
 
 class Host:
@@ -43,6 +60,12 @@ class Host:
     @property
     def running(self):
         return self.process is not None and self.process.returncode is None
+
+    @property
+    def processes(self):
+        """The bot's own, and then its workers."""
+        bot = psutil.Process(self.process.pid)
+        return [bot, *bot.children()]
 
     async def start(self):
         with self.log_file.open("ab") as log:

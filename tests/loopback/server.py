@@ -32,8 +32,9 @@ class Asked:
     def hear(self, body):
         if self.acknowledged_in is None:
             self.acknowledged_in = time.monotonic() - self.sent
-        if content := (body.get("data") or body).get("content"):
-            self.answer = content
+        data = body.get("data") or body
+        if data.get("content") or "choices" in data:
+            self.answer = data.get("content") or " ".join(c["value"] for c in data["choices"])
             self._answered.set()
 
     async def answered(self, within=60):
@@ -76,6 +77,17 @@ class Server:
 
     def slash(self, member, channel, name, cause=None, **options):
         """`cause` is the interaction's id, for one whose dice must be known beforehand."""
+        data = self._command(name, options)
+        return self._interact(InteractionType.APPLICATION_COMMAND, member, channel, data, cause)
+
+    def autocomplete(self, member, channel, name, **options):
+        """The last option is the one that is being typed."""
+        data = self._command(name, options)
+        data["options"][-1]["focused"] = True
+        kind = InteractionType.APPLICATION_COMMAND_AUTOCOMPLETE
+        return self._interact(kind, member, channel, data)
+
+    def _command(self, name, options):
         root, *path = name.split()
         command = self.backend.find_command(root, self.id)
         leaf, nesting = walk_to_subcommand(command, path)
@@ -93,7 +105,7 @@ class Server:
         data = {"id": command["id"], "name": root, "type": 1}
         data["options"] = nest_options(command, nesting, given)
         data["resolved"] = {"users": users, "members": members}
-        return self._interact(InteractionType.APPLICATION_COMMAND, member, channel, data, cause)
+        return data
 
     def click(self, member, message, custom_id):
         data = {"custom_id": custom_id, "component_type": 2}

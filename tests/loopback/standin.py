@@ -50,7 +50,7 @@ class StandIn:
         self.buckets = False  # whether new threads are rationed, which no soak could wait for
         self._new_threads = {}  # for each channel, when its window began and how many it has had
         self.asked = {}  # by the interaction's token
-        self.pictures = []  # when each pictured post arrived
+        self.pictures = []  # when each pictured post arrived, and in which channel
 
     async def __aenter__(self):
         app = web.Application(client_max_size=25 << 20)
@@ -125,7 +125,7 @@ class StandIn:
             return {"url": self.gateway.url, "shards": 1, "session_start_limit": limit}
         answer = self.strict(self.backend, method, path, json=body, params=params, files=files)
         if path.startswith("/channels/") and any(f.filename.endswith(".png") for f in files):
-            self.pictures.append(time.monotonic())
+            self.pictures.append((time.monotonic(), int(path.split("/")[2])))
         return answer
 
 

@@ -1,0 +1,168 @@
+"""One member keeps the real process busy in nine ways, while another server plays on.
+
+For each way the bot starts afresh. The other server's orders are timed to their last picture: at
+rest, and then during the trouble, which is still going on when the bot is sent SIGTERM. Run it
+under `tests/with-postgres` for PostgreSQL. Exits with 1 if a target is missed.
+"""
+
+import argparse
+import asyncio
+import gc
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from statistics import median, quantiles
+from typing import NamedTuple
+
+from benchmarks import load
+from benchmarks.measures import Measure, report
+from benchmarks.troubles import TROUBLES, Nuisance
+from bot.app import GRACE
+from bot.runtime.database import Database
+from tests.loopback.host import Host, new_database
+from tests.loopback.server import Asked, Server, until
+from tests.loopback.standin import StandIn
+from tests.loopback.table import all_sent
+
+TIMES = 3  # as long as at rest
+PAUSE = 0.03  # seconds between the other server's orders
+STOPS_WITHIN = 2 * GRACE + 1
+
+
+class Trial(NamedTuple):
+    at_rest: list[float]
+    troubled: list[float]
+    replays: list[float]  # the other server's, at rest and troubled, where the trouble is a replay
+    asked: list[Asked]
+    nuisance: list[Asked]
+    megabytes: float
+    stopped_in: float
+    status: int
+
+
+async def timed(server: Server, cues: list[load.Cue]) -> list[float]:
+    """Seconds from each order to the last of its pictures."""
+    took, pictures = [], server.standin.pictures
+
+    def last_picture(cue: load.Cue, seen: int) -> float | None:
+        arrived = [at for at, channel in pictures[seen:] if channel == cue.game.thread]
+        return arrived[-1] if len(arrived) >= len(cue.scenes) else None
+
+    for cue in cues:
+        seen, thread = len(pictures), cue.game.thread
+        asked = server.slash(cue.member, thread, "orders", cue.cause, text=cue.order)
+        await asked.answered()
+        if not asked.confirmed:
+            raise SystemExit(f"“{cue.order}” was answered with {asked.answer}")
+        if cue.scenes:
+            took.append(await until(partial(last_picture, cue, seen)) - asked.sent)
+        await asyncio.sleep(PAUSE)
+    return took
+
+
+async def replay_time(server: Server, cue: load.Cue) -> float:
+    asked = server.slash(cue.member, cue.game.thread, "game replay")
+    await asked.answered(within=120)
+    if not asked.confirmed:
+        raise SystemExit(f"A replay was answered with {asked.answer}")
+    return time.monotonic() - asked.sent
+
+
+async def trial(folder: Path, name: str, pictures: int) -> Trial:
+    async with StandIn() as standin:
+        host = Host(standin, folder, await new_database(folder), SWEEP_SECONDS="30")
+        database = Database(host.database, time.time, new_secret=lambda: load.SECRET)
+        await database.open()
+        quiet, nuisance = Server(standin), Nuisance(Server(standin), database)
+        warming, resting, troubled = [
+            list(
+                load.rehearse(
+                    [await database.write(load.seat, quiet, each) for each in load.SCENARIOS],
+                    1,
+                    pictures,
+                )
+            )
+            for _ in range(3)
+        ]
+        trouble = await TROUBLES[name](nuisance)
+        replayed = [resting[0]] * (name == "replay")
+        gc.freeze()
+        async with host, asyncio.timeout(600):
+            await host.serving(quiet)
+            await host.serving(nuisance.server)
+            await all_sent(database)
+            await timed(quiet, warming)
+            replays = [await replay_time(quiet, cue) for cue in replayed * 2][1:]
+            at_rest, began = await timed(quiet, resting), time.monotonic()
+            troubling = asyncio.create_task(nuisance.keep_up(trouble))
+            during = await timed(quiet, troubled)
+            replays += [await replay_time(quiet, cue) for cue in replayed]
+            if troubling.done():
+                troubling.result()
+            memory, ended = load.megabytes(host), time.monotonic()
+            status = await host.stop()
+            stopped_in = time.monotonic() - ended
+            troubling.cancel()
+        await database.close()
+    if "ERROR" in host.log:
+        raise SystemExit(host.log[-3000:])
+    asked = [each for each in standin.asked.values() if began <= each.sent <= ended - 0.3]
+    theirs = [each for each in nuisance.asked if each.sent <= ended]
+    return Trial(at_rest, during, replays, asked, theirs, memory, stopped_in, status)
+
+
+def slowing(name: str, found: Trial) -> Iterator[Measure]:
+    ratios, figures = [], []
+    for what, of in (("median", median), ("9th decile", lambda took: quantiles(took, n=10)[-1])):
+        rest, troubled = of(found.at_rest), of(found.troubled)
+        ratios.append(troubled / rest)
+        figures.append(
+            f"{what} {ratios[-1]:.1f} times ({troubled * 1000:.0f} ms, {rest * 1000:.0f})"
+        )
+    refused = sum(bool(each.answer) and not each.confirmed for each in found.nuisance)
+    yield Measure(
+        f"Order to post, beside “{name}”: {len(found.nuisance)} requests, {refused} refused",
+        "\n".join([*figures, f"slowest {max(found.troubled) * 1000:.0f} ms"]),
+        f"at most {TIMES} times",
+        max(ratios) <= TIMES,
+    )
+    if found.replays:
+        rest, troubled = found.replays
+        figure = f"{troubled / rest:.1f} times ({troubled:.1f} s, {rest:.1f})"
+        yield Measure(
+            "  its own replay", figure, f"at most {TIMES} times", troubled <= TIMES * rest
+        )
+
+
+def measures(trials: dict[str, Trial]) -> Iterator[Measure]:
+    for name, found in trials.items():
+        yield from slowing(name, found)
+    yield load.acknowledged([asked for each in trials.values() for asked in each.asked])
+    yield load.memory_used(max(each.megabytes for each in trials.values()))
+    slowest = max(each.stopped_in for each in trials.values())
+    statuses = sorted({each.status for each in trials.values()})
+    yield Measure(
+        "The slowest stop on SIGTERM",
+        f"{slowest:.1f} s, with exit statuses {statuses}",
+        f"at most {STOPS_WITHIN} s, with 0",
+        slowest <= STOPS_WITHIN and statuses == [0],
+    )
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=list(TROUBLES), default=list(TROUBLES))
+    parser.add_argument("--pictures", type=int, default=40, help="at rest, and again in trouble")
+    options, trials = parser.parse_args(), {}
+    for name in options.only:
+        print(f"Trying “{name}”", flush=True)
+        with tempfile.TemporaryDirectory() as folder:
+            trials[name] = asyncio.run(trial(Path(folder), name, options.pictures))
+    return report(list(measures(trials)))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
