@@ -14,6 +14,7 @@ from engine.core.sides import other
 from engine.core.state import State
 from engine.core.turns import most_turns
 from engine.core.units import Unit
+from engine.offloading import offloaded
 from engine.rulesets import rules_of
 
 MOST_NAMED = 3  # in a longer list, units go by their numbers alone
@@ -29,14 +30,19 @@ def outlook(state: State, moved: Iterable[int]) -> Iterator[str]:
         yield _dangers(state, units)
 
 
-def why_it_cannot_move(state: State, unit: Unit) -> str:
-    """The referee's own refusal, for a unit that is offered no move."""
-    forward = o.Move((unit.id,), o.Heading(other(unit.side)))
-    try:
-        referee.apply(state, unit.side, forward, SeededDice(0))
-    except Refusal as refusal:
-        return str(refusal)
-    return ""
+@offloaded
+def held_back(state: State, movers: Sequence[int]) -> dict[int, str]:
+    """Why each of the side's other units cannot move, in the words of the referee's refusal."""
+    reasons = {}
+    for unit in state.living(state.side):
+        if unit.id not in movers and unit.joined is None:
+            forward = o.Move((unit.id,), o.Heading(other(unit.side)))
+            try:
+                referee.apply(state, unit.side, forward, SeededDice(0))
+                reasons[unit.id] = f"Unit {unit.id} has a queued order that waits on dice."
+            except Refusal as refusal:
+                reasons[unit.id] = str(refusal)
+    return reasons
 
 
 def _openings(state: State, units: Sequence[Unit]) -> list[str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from engine import referee
+from engine import planning, referee
 from engine.core import orders as o
 from engine.core.dice import BadDice, ScriptedDice
 from engine.core.geometry import BEARINGS, Direction
@@ -100,6 +100,7 @@ def preview(state: State, order: o.Order) -> Preview:
         return Preview(scene, (), chances)
     notes = [detail for event in pictured for detail in event.details]
     notes += _cover_notes(scene_of(state), scene_of(after.state), o.units_of(order))
+    notes += planning.outlook(replace(after.state, pending=None), o.units_of(order))
     if after.drawn:
         notes.append(f"This supposes a {MIDDLING_DIE} on each die.")
     trails = [m for event in pictured for m in event.scene.marks if isinstance(m, Trail)]
@@ -159,10 +160,6 @@ class Way(NamedTuple):
     label: str
 
 
-def longest_move(state: State, unit: Unit) -> float:
-    return max(model.profile.move for model in state.party_models(unit))
-
-
 def ways(state: State, unit: Unit) -> Iterator[Way]:
     """Forward, then toward each enemy from the nearest, then the other directions."""
     forward: Direction = other(unit.side)
@@ -175,19 +172,22 @@ def ways(state: State, unit: Unit) -> Iterator[Way]:
     yield from (Way(o.Heading(each), each.capitalize()) for each in BEARINGS if each != forward)
 
 
-def squares(state: State, unit: Unit) -> list[o.Spot]:
-    """The squares of solid ground in a unit's zone, if it is deploying, else around it."""
+def squares(state: State, *units: Unit) -> list[o.Spot]:
+    """The squares of solid ground in the units' zone, if they are deploying, else around them."""
     table = state.table
     barred = state.impassable
     names = (f"{column}{row}" for column in table.columns for row in table.rows)
     spots = [o.Spot(point, name) for name in names if (point := square_centre(name))]
-    area = table.zone(unit.side) if state.deploying else table.area
+    area = table.zone(units[0].side) if state.deploying else table.area
     solid = [s for s in spots if area.holds(s.point) and not any(b.holds(s.point) for b in barred)]
     if state.deploying:
         return solid
-    origin = state.units[unit.inside or unit.id].centre
-    reach = longest_move(state, unit) + 1.5 * SQUARE
-    return [spot for spot in solid if math.dist(spot.point, origin) <= reach]
+    around = {
+        (state.units[unit.inside or unit.id].centre, model.profile.move + 1.5 * SQUARE)
+        for unit in units
+        for model in state.party_models(unit)
+    }
+    return [s for s in solid if any(math.dist(s.point, at) <= far for at, far in around)]
 
 
 @offloaded

@@ -13,6 +13,7 @@ from engine.core.scene import Aim, Blow, Mark, Scene, Spotlight
 from engine.core.sight import Barriers, sight, walls
 from engine.core.state import State
 from engine.core.words import Words
+from engine.offloading import offloaded
 
 Base = tuple[Point, float]  # a centre and a radius
 
@@ -28,6 +29,7 @@ class Measurement(NamedTuple):
     line: str
 
 
+@offloaded
 def measure(state: State, start: str, finish: str) -> Measurement:
     """Each end is typed: a unit's number, a square, a point or the blockade."""
     ends = _read(state, start), _read(state, finish)

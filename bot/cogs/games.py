@@ -53,7 +53,7 @@ class Games(AutocompleteCog):
         army: str | None = None,
         clock: str | None = None,
         house: str = "",
-        quick: bool = False,
+        quick: bool | None = None,
         level: Level = "recruit",
     ) -> None:
         """Challenge somebody, anybody or the computer."""

@@ -1,4 +1,4 @@
-"""The commands that only look something up: `/board`, `/unit`, `/odds`, `/help` and `/rules`."""
+"""The commands that only look something up, such as `/board`, `/odds`, `/measure` and `/help`."""
 
 from itertools import groupby
 from typing import Literal
@@ -11,7 +11,7 @@ from bot.interactions.answering import answer
 from bot.messages.answers import odds_lines, unit_lines
 from bot.messages.text import plain
 from bot.views.onlookers import show_board, show_defence_odds
-from engine import preview
+from engine import preview, tape_measure
 from engine.content import rulebook
 from engine.core import orders as o
 from engine.core.onlooker import scene_of
@@ -20,6 +20,8 @@ from engine.core.words import Words
 from engine.notation import parse
 from render.words import Names, position_in_words
 
+AN_END = "A unit's number, a square (F5), a point (20,14) or the blockade"
+
 HELP = """\
 **Warpost referees wargames played by post.** Give orders when you have a minute.
 
@@ -27,7 +29,8 @@ HELP = """\
 takes one visit.
 **Play.** In the game's thread, tap **Give orders** on the newest post. Or use `/move`, \
 `/attack`, `/charge` and `/end`. Or type a whole turn: `/orders text: move 1 F5; attack 2 12; end`
-**Look.** `/board`, `/unit`, `/odds` and `/rules`. `/game list` shows which games wait for you.
+**Look.** `/board`, `/unit`, `/odds`, `/measure` and `/rules`. \
+`/game list` shows which games wait for you.
 **Save time.** `/standing` answers decisions for you. `/undo` takes an order back. `/away` \
 pauses your clocks.
 **Watch.** `/game list all` finds games, and `/follow` brings them to a channel.
@@ -102,6 +105,20 @@ class Lookups(AutocompleteCog):
         assert isinstance(order, o.Assault)
         odds = await ctx.in_background(preview.odds, ctx.game.state, order)
         await answer(interaction, *odds_lines(odds))
+
+    @app_commands.command()
+    @app_commands.rename(start="from", finish="to")
+    @app_commands.describe(start=AN_END, finish=AN_END)
+    @app_commands.autocomplete(start=AutocompleteCog.all_units, finish=AutocompleteCog.all_units)
+    @deferred
+    async def measure(self, interaction: Interaction, start: str, finish: str) -> None:
+        """The distance and the line between two units or places."""
+        ctx = await self.context(interaction)
+        scene, line = await ctx.work_out(
+            lambda: tape_measure.measure(ctx.game.state, chosen(start), chosen(finish))
+        )
+        title = f"**{plain(scene.headline)}** · {plain(scene.outcome)}"
+        await ctx.answer(title, plain(line), uploads=[await ctx.draw(scene)])
 
     @app_commands.command()
     @deferred

@@ -46,6 +46,7 @@ HANDLERS: dict[Action, Callable[[Tap], Awaitable[None]]] = {
     actions.REPLAY: onlookers.show_replay,
     actions.WATCH: onlookers.watch,
     actions.OPEN_PANEL: panel.open_panel,
+    actions.BACK_TO_PANEL: panel.open_panel,
     actions.UNIT: panel.show_unit,
     actions.SEVERAL: panel.choose_several,
     actions.SQUARE: panel.choose_square,
@@ -54,6 +55,7 @@ HANDLERS: dict[Action, Callable[[Tap], Awaitable[None]]] = {
     actions.UNDO: panel.undo,
     actions.STANDING: standing.show_standing,
     actions.SET_STANDING: standing.set_standing,
+    actions.OPT_OUT: standing.set_standing,
     actions.DROP_DEFENCE: standing.drop_defence,
 }
 OF_NO_GAME: dict[Action, Callable[[Services, Interaction, ControlId], Awaitable[None]]] = {

@@ -37,6 +37,8 @@ async def play_out(club: Club, thread: simcord.ChannelHandle, seen: Callable[[Ga
     """Play the game to its end. The first suggestion is disputed, so that there is a vote."""
     players = {"west": club.mara, "east": club.tomas}
     disputed = False
+    for player in players.values():
+        await player.slash(thread, "standing", accept="ask")
     while (game := await club.game()).waiting_for:
         seen(game)
         if game.waiting_for == "moderators":

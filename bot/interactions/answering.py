@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 import aiohttp
@@ -70,12 +71,14 @@ async def answer(
 ) -> None:
     """Answer in private. The work is done by now, so a failure to send is only logged.
 
-    With `below` it is a further message, at the foot of the channel.
+    With `below` it moves to the foot of the channel: it is sent anew, and the old one is deleted.
     """
 
     async def begin(text: str, files: list[discord.File]) -> None:
         if below:
             await interaction.followup.send(text, view=view or MISSING, files=files, ephemeral=True)
+            with suppress(*NETWORK_TROUBLE):  # as when the member has dismissed it
+                await interaction.delete_original_response()
         elif interaction.extras.get("deferred"):
             await interaction.edit_original_response(content=text, view=view, attachments=files)
         else:

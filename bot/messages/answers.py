@@ -21,6 +21,8 @@ from engine.store.transaction import Denied, GameOver, Remedy
 
 RECEIPT_EVENTS = 6
 WORTH_SHOWING = 0.0005
+GO_ON = " You need not wait: queue the rest of your turn now, and end it."
+TURN_GIVEN = " Your whole turn is given, and plays out as the answers come."
 YES_OR_NO = (Tally.WRECKED, Tally.DAMAGED)
 
 # The service states only a rule. Each of these takes the place of its last full stop.
@@ -88,9 +90,8 @@ def status_lines(game: Game, side: Side) -> Iterator[str]:
     elif game.paused:
         yield "A moderator has paused the game."
     elif state.waiting and state.waiting.who != side:
-        queued = [each.order for each in state.private[side].queue]
-        more = side == state.side and o.End() not in queued
-        offer = " You can queue the rest of your turn." if more else ""
+        given = o.End() in [each.order for each in state.private[side].queue]
+        offer = "" if side != state.side else TURN_GIVEN if given else GO_ON
         yield f"Waiting for {plain(referee.waiting_for(state), game.names)}.{offer}"
     elif state.pending:
         yield plain(state.pending.question, game.names)
@@ -109,11 +110,6 @@ def odds_lines(odds: Odds) -> Iterator[str]:
         yield f"These figures are sampled, from {odds.samples:,} trials."
 
 
-def verb_of(state: State, order: o.Order) -> str:
-    """The rule book's word for an order, which is not always the one that is typed."""
-    return rules_of(state).vocabulary.attack if isinstance(order, o.Attack) else order.spoken
-
-
 def unit_lines(state: State, unit: Unit) -> Iterator[str]:
     rules = rules_of(state)
     yield f"{unit_label(state, unit)} · {{{unit.side}}}'s"
@@ -124,7 +120,7 @@ def unit_lines(state: State, unit: Unit) -> Iterator[str]:
         yield f"Reach: {listed(f'{each.label} {inches(each.inches)}' for each in reach)}."
     aimed = (each for each in options_of(state, unit) if o.target_of(each.order) is not None)
     for target, options in groupby(aimed, lambda option: option.label):
-        yield f"It can {listed((verb_of(state, each.order) for each in options), 'or')} {target}."
+        yield f"It can {listed((rules.verb_of(each.order) for each in options), 'or')} {target}."
 
 
 def standing_label(order: o.SetStanding) -> str:

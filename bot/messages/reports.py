@@ -10,6 +10,7 @@ from bot.messages.listings import clock_words, house_words, link
 from bot.messages.text import MESSAGE_LIMIT, cut, joined, moment, plain, unescaped, verbatim
 from engine.core.scene import Event
 from engine.core.sides import named
+from engine.rulesets import rules_named
 from engine.service.clocks import exactly
 from engine.skirmish.critical_miss import Rule, Ruling
 from engine.store.games import Game
@@ -35,10 +36,10 @@ def footer(game: Game, post: Report | Bulletin) -> str:
 
 def report_wording(game: Game, report: Report, open_ballot: int | None = None) -> Wording:
     names = report.names
-    before = list(_opening(report.opening, names)) if report.opening else []
+    before = list(_opening(game, report.opening, names)) if report.opening else []
     after = list(_closing(report.closing, names)) if report.closing else []
     missed: list[str] = []
-    if prompt := report.prompt:
+    if (prompt := report.prompt) and not report.within_a_turn:
         missed = [] if prompt.paused else _missed(prompt, report.events, names)
         # The total comes after the post's own events, since it counts them too.
         after += ["", plain(prompt.losses, names)] if missed and prompt.losses else []
@@ -80,11 +81,13 @@ def _fitted(head: list[str], events: Sequence[Event], foot: list[str], names: Na
     return Wording(f"{text}\n{foot[-1]}", unescaped(whole))
 
 
-def _opening(opening: Opening, names: Names) -> Iterator[str]:
+def _opening(game: Game, opening: Opening, names: Names) -> Iterator[str]:
     west, east = map(plain, names)
     yield f"**West:** {west} · **East:** {east}"
     yield f"**House rules:** {house_words(opening.house)}"
     yield f"**Clock:** {clock_words(opening.clock)}"
+    for presumed in rules_named(game.terms.scenario.rules).presumed.values():
+        yield f"**To save visits,** {presumed.notice}, unless you have defaults of your own."
     yield f"**Dice commitment** (SHA-256 of a secret shown at the end): `{opening.commitment}`"
 
 

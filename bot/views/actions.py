@@ -77,9 +77,11 @@ ODDS = Action("odds")
 WATCH = Action("watch")
 REPLAY = Action("replay")
 REMATCH = Action("rematch")
+OPT_OUT = Action("ask")
 
 # In private answers
 ORDERS_TYPED = Action("typed")
+BACK_TO_PANEL = Action("panel", "in place")
 END_ANYWAY = Action("anyway", "in place")
 STANDING = Action("standing")
 SET_STANDING = Action("stand", "in place")

@@ -36,7 +36,7 @@ async def open_panel(tap: Tap) -> None:
 
 
 async def show_unit(tap: Tap) -> None:
-    await _show(tap, lambda panel: panel.main(Focus.read(tap.argument)))
+    await _show(tap, lambda panel: panel.unit(Focus.read(tap.argument)))
 
 
 async def choose_several(tap: Tap) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from engine import preview
+from bot.views.controls import MOST_CHOICES
 from engine.battle.movement import Advance, Run
 from engine.core import orders as o
 from engine.core.declarations import Adjustment
@@ -99,20 +99,23 @@ def _units_in(orders: Iterable[o.Order]) -> list[int]:
 
 def adjustments(state: State, order: o.Order) -> Iterator[Adjustment]:
     if isinstance(order, o.Travel) and isinstance(order.to, o.Heading):
-        yield _distance(state, order, order.to)
+        yield from _distances(state, order, order.to)
     if isinstance(order, Placing) and _has_a_shape(state, order):
         yield _formation(order)
     if rule := rules_of(state).orders.get(type(order)):
         yield from rule.adjustments(state, order)
 
 
-def _distance(state: State, order: o.Travel, heading: o.Heading) -> Adjustment:
-    most = math.ceil(preview.longest_move(state, state.units[order.units[0]]))
-    lengths = [(None, "all the way"), *((float(n), f'{n}"') for n in range(1, most))]
-    return Adjustment(
-        "Distance",
-        [(replace(order, to=replace(heading, inches=n)), label) for n, label in lengths],
-    )
+def _distances(state: State, order: o.Travel, heading: o.Heading) -> Iterator[Adjustment]:
+    """Every whole number of inches that one of the units can go, in as many selects as it takes."""
+    most = max(rules_of(state).farthest(state, state.units[n], order) for n in order.units)
+    lengths = [(None, "all the way"), *((float(n), f'{n}"') for n in range(1, math.ceil(most)))]
+    variants: list[tuple[o.Order, str]] = [
+        (replace(order, to=replace(heading, inches=n)), label) for n, label in lengths
+    ]
+    yield Adjustment("Distance", variants[:MOST_CHOICES])
+    if longer := variants[MOST_CHOICES:]:
+        yield Adjustment("Longer distance", longer)
 
 
 def _has_a_shape(state: State, order: Placing) -> bool:

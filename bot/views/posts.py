@@ -12,6 +12,7 @@ from bot.views.controls import Choice, anyone, control_at, layout
 from engine.core import orders as o
 from engine.core.options import Option
 from engine.core.sides import Side, named
+from engine.core.standing import ASK
 from engine.rulesets import rules_named
 from engine.service.challenges import revision
 from engine.service.controls import Control
@@ -42,11 +43,25 @@ def report_controls(game: Game, report: Report) -> discord.ui.View | None:
     if report.closing:
         rematch = actions.REMATCH.button(control, "Rematch", style=ButtonStyle.primary)
         return layout([rematch, actions.REPLAY.button(control, "Replay")])
-    watch: Row = [actions.WATCH.button(control, "Watch")] if report.opening else []
-    if not report.prompt or report.prompt.paused:
-        return layout(watch)
-    *selects, buttons = _prompt_rows(game, report.prompt, report.names)
-    return layout(*selects, buttons, [*_extras(game, report.prompt), *watch])
+    opening = _opening_row(game) if report.opening else []
+    if not (prompt := report.prompt) or prompt.paused:
+        return layout(opening)
+    *selects, buttons = _prompt_rows(game, prompt, report.names)
+    if report.within_a_turn:
+        return layout([*buttons[:1], *_extras(game, prompt)])
+    board = actions.BOARD.button(control, "Board") if prompt.member else None
+    return layout(*selects, buttons, [*_extras(game, prompt), board], opening)
+
+
+def _opening_row(game: Game) -> Row:
+    """Nobody's standing orders show in it: whoever taps sets their own."""
+    return [
+        actions.WATCH.button(anyone(game), "Watch"),
+        *(
+            actions.OPT_OUT.button(anyone(game), each.opt_out, str(o.SetStanding(key, ASK)))
+            for key, each in rules_named(game.terms.scenario.rules).presumed.items()
+        ),
+    ]
 
 
 def answer_rows(
@@ -98,5 +113,4 @@ def _extras(game: Game, prompt: Prompt) -> Row:
         queue if prompt.may_queue else None,
         prompt.may_draw and actions.ANSWER.button(of(prompt.may_draw), "Accept draw", "draw"),
         prompt.may_claim and actions.CLAIM.button(of(prompt.may_claim), "Claim the game"),
-        actions.BOARD.button(anyone(game), "Board") if prompt.member else None,
     ]

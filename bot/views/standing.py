@@ -22,7 +22,7 @@ async def show_receipt(
 ) -> None:
     game, side = receipt.game, receipt.side
     control = control_for(game, side)
-    orders = actions.OPEN_PANEL.button(control, "Give orders", style=ButtonStyle.primary)
+    orders = actions.BACK_TO_PANEL.button(control, "Give orders", style=ButtonStyle.primary)
     if isinstance(receipt, Warned):
         anyway = actions.END_ANYWAY.button(control, "End turn anyway", str(o.End()))
         lines = [f"⚠️ {plain(warning, game.names)}" for warning in receipt.warnings]

@@ -51,6 +51,7 @@ class RuleSet(ABC):
             (each.kind, each) for each in (*values, *answers) if isinstance(each, OrderRule)
         )
         self.standing_orders = [each.standing for each in self.decisions.values() if each.standing]
+        self.presumed = {each.key: each.presumed for each in self.standing_orders if each.presumed}
         classes = dict.fromkeys(each for each in values if isinstance(each, StructMeta))
         self.parts: list[type[Part]] = [
             each

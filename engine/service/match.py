@@ -187,9 +187,10 @@ class Match:
         tx, row, state = self.tx, self.row, self.state
         names = Game.of(row).names
         restoration = commitment(row.renewals[-1][1])[:6] if row.renewals else ""
+        groups = _one_picture_each(_less_declarations(events), state)
         reports = [
             Report(number=number, names=names, events=group, restoration=restoration)
-            for number, group in enumerate(_one_picture_each(events, state), row.posts + 1)
+            for number, group in enumerate(groups, row.posts + 1)
         ]
         row.posts += len(reports)
         reports[0] = replace(reports[0], opening=opening)
@@ -216,6 +217,16 @@ class Match:
 def _is_cut_off(row: GameRow) -> bool:
     """Held up by something other than a player's own access, which they could drop for ever."""
     return bool(row.stuck) and not row.shut_out
+
+
+def _less_declarations(events: Sequence[Event]) -> list[Event]:
+    """An attack that is answered at once is told once, by its result."""
+    told: list[Event] = []
+    for event in events:
+        if told and told[-1].scene.kind == "declare" and event.pictured:
+            event = replace(event, details=(*told.pop().details, *event.details))
+        told.append(event)
+    return told
 
 
 def _one_picture_each(events: Sequence[Event], state: State) -> list[tuple[Event, ...]]:

@@ -93,8 +93,10 @@ def _fits(rules: str, key: str, value: str | int) -> bool:
 
 
 def default_standing(tx: Transaction, member: int) -> Standing:
-    row = tx.session.get(MemberRow, member)
-    return saving.load(row.standing, Standing) if row else {}
+    """A member's own defaults or, until they set any, those that are presumed."""
+    if row := tx.session.get(MemberRow, member):
+        return saving.load(row.standing, Standing)
+    return {key: each.value for rules in RULE_SETS.values() for key, each in rules.presumed.items()}
 
 
 def set_default_standing(tx: Transaction, member: int, orders: Iterable[SetStanding]) -> Standing:

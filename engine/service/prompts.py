@@ -88,7 +88,7 @@ def prompt(
         answers=tuple(referee.options(state)) if state.pending else (),
         summary=tuple(summary),
         losses=losses,
-        hint=next_hint(person, state) if person else "",
+        hint=next_hint(person, state) if person and (ping or handed_over or state.pending) else "",
         paused=game.paused,
         may_queue=who != state.side and not game.seat(state.side).computer,
         may_claim=next((side for side in SIDES if may_claim(game, side)), None),

@@ -74,6 +74,14 @@ class Report(BasePost, frozen=True, kw_only=True, tag="Report"):
     closing: Closing | None = None
     restoration: str = ""  # names the restore that it follows, since post numbers then repeat
 
+    @property
+    def within_a_turn(self) -> bool:
+        """Whether it tells of an order from somebody who simply goes on to their next."""
+        prompt = self.prompt
+        if not prompt or prompt.ping or prompt.paused or prompt.answers or self.opening:
+            return False
+        return any(event.scene.kind != "notice" for event in self.events)
+
 
 class Bulletin(BasePost, frozen=True, kw_only=True, tag="Bulletin"):
     """A post in a channel that follows the game."""

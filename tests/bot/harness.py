@@ -103,9 +103,15 @@ class Table(Club):
             self.roll(dice)
         return await member.slash(self.here, "orders", text=text)
 
+    async def ask_about_mishaps(self):
+        """Both players turn off the acceptance of usual mishaps, with which a game starts."""
+        for member in (self.mara, self.tomas):
+            await member.slash(self.here, "standing", accept="ask")
+
     async def dispute(self, **options):
         """A game that waits on a ballot, which is returned."""
         await self.start(CLASH, **options)
+        await self.ask_about_mishaps()
         await self.order(self.mara, "attack 1 11")
         await self.order(self.tomas, "parry", dice="1 1 2 2 2 2  6 1")
         await self.order(self.tomas, 'suggest casualty "a friendly swing"')

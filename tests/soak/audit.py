@@ -92,7 +92,8 @@ def _check_thread(found, standin, row, record, posts):
     if len(once := dict(posts)) < row.posts:
         return  # already counted, and its events would only be counted again
     shown = [line for _, text in sorted(once.items()) for line in text.split("\n")]
-    told = [line for event in record.events() for line in event_lines(event, names)]
+    events = (event for event in record.events() if event.scene.kind != "declare")
+    told = [line for event in events for line in event_lines(event, names)]
     rest = iter(shown)
     if missing := next((line for line in told if line not in rest), None):
         found.lost.append(f"{where}: the thread does not tell “{missing}”")
