@@ -36,7 +36,9 @@ MOST_TEMPLATES = 60  # among those shots; each is measured against every base
 def with_house(scenario: Scenario, asked: House) -> Scenario:
     """The scenario with every house rule settled: as asked, else as it has it, else by default."""
     its_own = settled_for(scenario.rules, scenario.house)
-    return replace(scenario, house=settled_for(scenario.rules, its_own | asked))
+    house = settled_for(scenario.rules, its_own | asked)
+    points = int(house["points"]) if "points" in house else scenario.points
+    return replace(scenario, house=house, points=points)
 
 
 @offloaded

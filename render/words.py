@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from engine.core.geometry import BEARINGS, Point, centre_of
 from engine.core.prose import count, inches, inches_over, listed, wounded
-from engine.core.scene import Die, Group, Roll, Scene
+from engine.core.scene import Die, Group, Objective, Roll, Scene
 from engine.core.sides import SIDES, Side, alike, named, other, player
 from engine.core.table import SQUARE
 from render.action import action, involved
@@ -31,6 +31,7 @@ ALT_TEXT_EVENT = 400
 ALT_TEXT_DICE = 420
 MOST_DICE_LISTED = 12
 NEAREST_ENEMIES = 3
+PIECES_NAMED, PIECES_NEAR = 12, 4  # of terrain in alt text: on the whole table, and by an event
 
 
 class Names(NamedTuple):
@@ -108,6 +109,8 @@ def alt_text(scene: Scene, names: Names) -> str:
     units = [_brief(group, scene, names) for group in _nearest_first(scene)]
     if scene.blockade:
         units.insert(len(involved(scene)), _blockade(scene))
+    after = len(involved(scene))
+    units[after:after] = map(names.fill, filter(None, [_objectives(scene), _terrain_near(scene)]))
     return _extended(text, units, ALT_TEXT_LIMIT, "unit")
 
 
@@ -174,10 +177,36 @@ def _terrain(scene: Scene) -> Iterator[str]:
     for name, areas in (("Lava", table.lava), ("Bridge", table.bridges), ("Wall", table.walls)):
         if areas:
             yield f"{name}: {listed(map(table.squares_of, areas))}"
+    for piece in table.terrain:
+        x0, y0, x1, y1 = piece.area
+        place = f"{table.squares_of(piece.area)}, from {x0:g},{y0:g} to {x1:g},{y1:g}"
+        yield f"{piece.kind.title()} in {place}: {piece.effects(saves=scene.cover_saves)}"
+    if scene.objectives:
+        yield _objectives(scene)
     if scene.parapets and table.bridges:
         yield "Parapets give cover to a unit with at least half its models on a bridge"
     if scene.blockade:
         yield _blockade(scene)
+
+
+def _objectives(scene: Scene) -> str:
+    def standing(objective: Objective) -> str:
+        if objective.holder:
+            return f"held by {player(objective.holder)}"
+        return "contested" if objective.contested else "not held"
+
+    each = [f"{scene.table.square_at(it.at)} {standing(it)}" for it in scene.objectives]
+    return f"Objectives: {', '.join(each)}" if each else ""
+
+
+def _terrain_near(scene: Scene) -> str:
+    """The pieces nearest to the action or, in a view of the whole table, the first of them."""
+    table, spots = scene.table, [spot.at for spot in action(scene)] if scene.table.terrain else []
+    pieces = sorted(table.terrain, key=lambda p: p.area.distance(centre_of(spots)) if spots else 0)
+    shown = pieces[: PIECES_NEAR if spots else PIECES_NAMED]
+    each = [f"{piece.kind} at {table.square_at(piece.area.centre)}" for piece in shown]
+    each += [f"{more} more"] if (more := len(pieces) - len(shown)) else []
+    return f"Terrain: {listed(each)}" if each else ""
 
 
 def _blockade(scene: Scene) -> str:
@@ -217,7 +246,9 @@ def _in_full(group: Group, scene: Scene) -> str:
         facts.append(f"facing {_compass(group.facing)}")
     if group.joined is not None:
         facts.append(f"with unit {group.joined}")
-    facts += [f"in cover ({group.cover}+)"] if group.cover else []
+    under = (p.kind for p in scene.table.terrain for m in group.pieces if p.area.holds(m.at))
+    facts += [f"in a {kind}" for kind in dict.fromkeys(under)]
+    facts += ["in cover" + f" ({group.cover}+)" * scene.cover_saves] if group.cover else []
     facts += ["flies"] * group.kit.flies
     facts += [f"{strays} cut off"] if (strays := group.signs.count("stray")) else []
     facts += ["scoring"] * group.scoring + list(group.conditions)

@@ -2,6 +2,7 @@
 
 import json
 import re
+import secrets
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -22,6 +23,7 @@ from engine.core.sides import SIDES, Speaker, named
 from engine.core.victory import score_of, victory_of
 from engine.notation import parse
 from engine.runner import OrderRunner
+from engine.scattering import scattered
 from render.words import Names, position_in_words, roll_in_words
 
 SPEAKER = re.compile(r"\s*(west|east|moderators)\s*:(.*)", re.IGNORECASE)
@@ -194,7 +196,9 @@ def play(
     source: Dice = SeededDice(seed) if dice is None else ScriptedDice.from_text(dice, MOST_SIDES)
     seats: dict[Speaker, Level] = {side: level for side in SIDES if computer in (side, "both")}
 
-    start = setup.start(chosen, armies, source)
+    # Given dice are for a game that must come out the same again, so they fix the terrain too.
+    layout = secrets.token_hex() if seed is None and dice is None else str(seed or 0)
+    start = setup.start(scattered(chosen, layout), armies, source)
     terminal = Terminal(start, source, board, quiet=as_json, computer=seats)
     terminal.read(sys.stdin.buffer, prompt=sys.stdin.isatty())
     if isinstance(source, ScriptedDice):  # only free dice can have a use for a higher face

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 import msgspec
 import typer
+from msgspec.structs import replace
 
 from bot.cli.game_setup import ArmyOption, HouseOption, ScenarioArgument, set_up
 from engine.computer import Level
@@ -53,6 +54,7 @@ def simulate(
     trial = Simulation(chosen, armies, {"west": west_player, "east": east_player}, swap)
     # An army that does not fit and a file that cannot be written are found before the long wait.
     opening = scene_of(SimulatedGame(trial, seed, 0).state)
+    opening = replace(opening, table=chosen.table)  # scattered terrain differs in each game
     if heatmap:
         heatmap.open("ab").close()
     errors = Console(stderr=True)

@@ -27,7 +27,7 @@ from engine.core.parts import Ledger
 from engine.core.play import Play
 from engine.core.refusals import Illegal
 from engine.core.ruleset import RuleSet, Vocabulary
-from engine.core.scenario import HouseRule, Scenario
+from engine.core.scenario import TERRAIN, HouseRule, Scenario
 from engine.core.scene import Reach
 from engine.core.sides import Side
 from engine.core.special_rules import TANK
@@ -35,13 +35,35 @@ from engine.core.state import State
 from engine.core.turns import FIRST
 from engine.core.units import Unit
 
+POINTS = HouseRule(
+    "points",
+    None,
+    numbers=range(250, 3001),
+    about="The size of the battle; the default armies are cut down or filled up",
+    examples=(500, 750, 1000, 2000),
+)
+
 
 class Battle(RuleSet):
     house_rules: tuple[HouseRule, ...] = (
-        HouseRule("shunt", "total", ("total", "margin")),
-        HouseRule("turns", 7, ("random",), range(1, 51)),
+        HouseRule(
+            "shunt",
+            "total",
+            ("total", "margin"),
+            about="How far a shunt flings: by the winner's total, or by its margin",
+        ),
+        HouseRule(
+            "turns",
+            7,
+            ("random",),
+            range(1, 51),
+            "How long the game lasts; random is five to seven turns",
+            (5, 7, 10),
+        ),
         FIRST,
-        HouseRule("parapets", "off", ("on", "off")),
+        HouseRule("parapets", "off", ("on", "off"), about="Whether a bridge gives 4+ cover"),
+        TERRAIN,
+        POINTS,
     )
     vocabulary = Vocabulary(model="model", unit="unit", attack="shoot")
 

@@ -52,6 +52,7 @@ class TurnActions(Struct, frozen=True, omit_defaults=True):
     disembarked: bool = False
     ferried: bool = False  # the transport that it left had moved
     storming: bool = False  # but was one from which it may charge all the same
+    slowed: bool = False  # a tank met difficult ground in a run-over, and may go again
     hindered: tuple[Hindrance, ...] = ()
 
 

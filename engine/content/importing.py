@@ -30,6 +30,7 @@ from engine.core.turns import most_turns
 from engine.core.units import Unit
 from engine.core.victory import Playtest, victory_of
 from engine.rulesets import rules_of
+from engine.scattering import scattered
 from engine.setup import lined_up, size_faults
 from engine.victory import PLAIN_VICTORY
 
@@ -75,6 +76,8 @@ def _check_playable(draft: Draft, faults: Faults) -> None:
     last = most_turns(scenario.house)
     if scenario.turn > last and "house" not in left_out:
         faults.add("turn", f"Play starts in turn {scenario.turn}, but ends after turn {last}.")
+    with faults.at("house"):
+        scattered(scenario, "")
     states = _placed(scenario, faults) if scenario.units else _deployed(scenario, faults)
     if left_out & {"event", "house", "turn"}:
         return

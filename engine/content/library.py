@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from engine.content.army_file import listed_squads, read_army_or_roster
 from engine.content.limits import LONGEST_NAME
+from engine.content.resizing import resized
 from engine.content.scenario_file import Draft, draft_from, overlaid, without_outgrown_armies
 from engine.content.text import decode, is_roster, quoted
 from engine.content.toml_files import read_toml
@@ -21,7 +22,7 @@ from engine.core.scenario import Scenario
 from engine.core.sides import Side
 from engine.core.state import State
 from engine.offloading import offloaded
-from engine.setup import check_army, unchecked_army
+from engine.setup import check_army, unchecked_army, with_house
 
 BundleFolder = Literal["scenarios", "armies"]
 
@@ -66,7 +67,7 @@ def draft_scenario(data: bytes, faults: Faults) -> Draft:
     scenario, left_out = draft_from(_extended(document), faults)
     if base:
         scenario = without_outgrown_armies(scenario, bundled_scenario(base), own_armies)
-    return Draft(scenario, left_out)
+    return Draft(with_house(scenario, {}), left_out)
 
 
 def read_army(data: bytes) -> Army:
@@ -79,10 +80,16 @@ def choose_army(choice: str | None, scenario: Scenario, side: Side) -> Army:
     if choice is None:
         if side not in scenario.armies:
             raise BadSetup(f"{scenario.name} has no default army for {side}. Choose one.")
-        choice = scenario.armies[side]
+        return army_on_offer(scenario.armies[side], scenario, side)
     if _slug(choice) in bundled_names("armies") or not (usual := usual_squads(scenario.rules)):
         return bundled_army(choice)
     return listed_squads(choice, scenario.rules, usual | scenario.squad_types.keys())
+
+
+def army_on_offer(choice: str, scenario: Scenario, side: Side) -> Army:
+    """As `choose_army`, but cut down or filled up if the house rule `points` sets the size."""
+    army = choose_army(choice, scenario, side)
+    return resized(army, int(scenario.house["points"])) if "points" in scenario.house else army
 
 
 @offloaded
@@ -92,7 +99,7 @@ def armies_for(scenario: Scenario, side: Side) -> dict[str, Army]:
     fitting = {}
     for name in dict.fromkeys([*default, *bundled_names("armies")]):
         try:
-            army = choose_army(name, scenario, side)
+            army = army_on_offer(name, scenario, side)
             check_army(scenario, side, army)
         except BadSetup:
             continue

@@ -63,6 +63,7 @@ LONGEST: dict[str, int] = {
     "walls": 12,
     "bridges": 12,
     "terrain": 24,
+    "objectives": 9,
     "event": 10,
     "squad": 12,
 }

@@ -1,6 +1,6 @@
 """What an army or a scenario is, in lines of plain text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from msgspec import to_builtins
@@ -23,6 +23,7 @@ from engine.rulesets import rules_of
 from engine.timed_events import events_in_words
 
 INDENT = "  "
+TERRAIN_SIGNS = {"wood": "T", "ruin": "R", "crater": "o", "barricade": "+", "marsh": "m"}
 
 
 @offloaded
@@ -68,7 +69,13 @@ def scenario_report(scenario: Scenario) -> list[str]:
     lines += [
         f"Cover, {shelter.save}+ against shooting: {_area(table, shelter.area)}"
         for shelter in scenario.shelters
+        if not shelter.screens
     ]
+    for piece in table.terrain:
+        effects = piece.effects(saves=state.ledger.cover_saves)
+        lines.append(f"{piece.kind.title()}: {_area(table, piece.area)}; {effects}")
+    if scenario.house.get("terrain", "none") != "none":
+        lines.append("More terrain is scattered for each game.")
     if blockade := scenario.blockade:
         whose = f"{blockade.side}'s, armour {blockade.armour}"
         lines.append(f"Blockade: {_area(table, blockade.area)}; {whose}")
@@ -89,10 +96,18 @@ def scenario_scene(scenario: Scenario) -> Scene:
 def scenario_map(scenario: Scenario) -> list[str]:
     """The table for a terminal: four characters by two to a square, and a key."""
     table, blockade = scenario.table, scenario.blockade
-    layers = [
+    markers = victory_of(scenario).markers(_before_play(scenario))
+    last = table.area.grown(-0.1)  # so that one on the edge is in a character of the map
+    flags = [Rect(x, y, x + 0.01, y + 0.01) for x, y in (last.nearest(m.at) for m in markers)]
+    layers: list[tuple[str, str, Sequence[Rect]]] = [
+        ("*", "objective", flags),
         ("X", "blockade", [blockade.area] if blockade else []),
         ("#", "wall", table.walls),
         ("~", "lava", table.lava),
+        *(
+            (sign, kind, [piece.area for piece in table.terrain if piece.kind == kind])
+            for kind, sign in TERRAIN_SIGNS.items()
+        ),
         ("=", "bridge", table.bridges),
         ("w", "west's zone", [table.west_zone]),
         ("e", "east's zone", [table.east_zone]),

@@ -40,6 +40,8 @@ def scene_of(
         rolls=rolls,
         marks=marks,
         parapets=state.scenario.parapets,
+        objectives=victory.markers(state),
+        cover_saves=state.ledger.cover_saves,
     )
 
 

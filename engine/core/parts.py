@@ -23,6 +23,7 @@ class Ledger(Part):
     __slots__ = ()
 
     emblem: ClassVar[Figure] = "trooper"  # stands for each player in a picture
+    cover_saves: ClassVar[bool] = True  # cover is a save, so that its number matters
 
 
 class Status(Part):

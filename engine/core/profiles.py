@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from engine.core.scene import Figure
-from engine.core.special_rules import ModelTrait, UnitRule, unit_rules
+from engine.core.special_rules import SURE_FOOTED, ModelTrait, UnitRule, unit_rules
 from engine.core.weapon_rules import WeaponTrait
 
 WeaponKind = Literal["assault", "pistol", "rapid", "heavy", "melee"]
@@ -93,7 +93,11 @@ class SquadType(Struct, frozen=True, kw_only=True, omit_defaults=True):
     range: float = 0  # none means close combat
     base: float = 1
     figure: Figure = "melee"
+    sure_footed: bool = False
 
     @property
     def profile(self) -> Profile:
-        return Profile(name=self.name, figure=self.figure, base=self.base, move=self.move)
+        traits = (SURE_FOOTED.word,) * self.sure_footed
+        return Profile(
+            name=self.name, figure=self.figure, base=self.base, move=self.move, traits=traits
+        )

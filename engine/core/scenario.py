@@ -1,5 +1,6 @@
 """A scenario as a game keeps it, and the house rules that a rule set lets a table change."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from engine.core.sides import Side, other
 from engine.core.table import Blockade, Shelter, Table
 
 House = dict[str, str | int]
+THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")  # the comma of 1,000
 
 
 class VictoryTerms:
@@ -91,9 +93,11 @@ class Scenario(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 class HouseRule(NamedTuple):
     key: str
-    default: str | int
+    default: str | int | None  # with none, a game has the rule only if it is asked for
     words: tuple[str, ...] = ()
     numbers: range = range(0)
+    about: str = ""  # a few words, for whoever is choosing
+    examples: tuple[int, ...] = ()  # the numbers to offer them
 
     def read(self, value: str | int) -> str | int:
         text = str(value).strip().lower()
@@ -106,6 +110,14 @@ class HouseRule(NamedTuple):
         raise BadSetup(f"The house rule {self.key} is {choices}, not “{value}”.")
 
 
+TERRAIN = HouseRule(
+    "terrain",
+    "none",
+    ("none", "light", "heavy"),
+    about="How many woods, ruins, craters, barricades and marshes are scattered",
+)
+
+
 def key_of(written: str) -> str:
     return written.strip().lower().replace("-", "_")
 
@@ -113,7 +125,7 @@ def key_of(written: str) -> str:
 def settled(rules: Sequence[HouseRule], asked: Mapping[str, str | int]) -> House:
     """Every house rule with its value: the one asked for, else its default."""
     known = {rule.key: rule for rule in rules}
-    house = {rule.key: rule.default for rule in rules}
+    house = {rule.key: rule.default for rule in rules if rule.default is not None}
     for written, value in asked.items():
         key = key_of(written)
         if key not in known:
@@ -126,7 +138,7 @@ def settled(rules: Sequence[HouseRule], asked: Mapping[str, str | int]) -> House
 def read_house(text: str) -> House:
     """Read `counter=misses turns=6`, with or without commas and spaces around the signs."""
     house: House = {}
-    joined = "=".join(part.strip() for part in text.split("="))
+    joined = "=".join(part.strip() for part in THOUSANDS.sub("", text).split("="))
     for pair in joined.replace(",", " ").replace(";", " ").split():
         key, _, value = pair.partition("=")
         if not (key and value):

@@ -156,6 +156,7 @@ class Trail(BaseMark, frozen=True, tag="Trail"):
     path: tuple[Point, ...]
     inches: float
     style: Literal["walk", "charge", "flee", "track"] = "walk"
+    slowed: bool = False  # by difficult ground
 
 
 class Blow(BaseMark, frozen=True, tag="Blow"):
@@ -224,6 +225,15 @@ class Spotlight(BaseMark, frozen=True, tag="Spotlight"):
 Mark = Trail | Blow | Aim | Fallen | Fumble | Flight | Burst | Cone | Reach | Spotlight
 
 
+class Objective(Struct, frozen=True, omit_defaults=True):
+    """A point that is fought over, and who holds it now."""
+
+    at: Point
+    within: float  # how near to it a base must be
+    holder: Side | None = None
+    contested: bool = False  # both sides are that near
+
+
 class Score(Struct, frozen=True):
     """How the game stands, by the measure that decides it."""
 
@@ -268,6 +278,8 @@ class Scene(Struct, frozen=True, kw_only=True, omit_defaults=True):
     score: Score | None = None  # none in those that the first release stored
     # Only where a turn is handed over. Its marks and losses are then those of the turn before.
     losses: tuple[Loss, ...] | None = None
+    objectives: tuple[Objective, ...] = ()
+    cover_saves: bool = True  # otherwise the number of a cover means nothing in these rules
 
     @property
     def in_brief(self) -> str:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from engine.core.geometry import Point
 from engine.core.scenario import Scenario, VictoryTerms
-from engine.core.scene import Score
+from engine.core.scene import Objective, Score
 from engine.core.sides import SIDES, Side, other, player
 from engine.core.special_rules import SCORING
 from engine.core.state import Result, State
@@ -104,6 +104,10 @@ class Victory(VictoryTerms):
     def goal_zone(self) -> Side | None:
         """The side whose zone the other must reach, which a Scene marks."""
         return None
+
+    def markers(self, state: State) -> tuple[Objective, ...]:
+        """The points that a Scene marks, each with whoever holds it."""
+        return ()
 
     def is_flagged(self, unit: Unit) -> bool:
         """Whether a Scene shows the unit as one that can win the game."""

@@ -29,11 +29,11 @@ class Gait(NamedTuple):
     def allowance(self, model: Model) -> float:
         inches = model.profile.move if self.inches is None else self.inches
         if self.slowed:
-            inches = slowed(inches - self.run) + self.run
+            inches = slowed_to(inches - self.run) + self.run
         return inches if inches < self.most else self.most
 
 
-def slowed(inches: float) -> float:
+def slowed_to(inches: float) -> float:
     """What difficult ground leaves of a move."""
     return min(max(inches - SLOWED_BY, LEAST_MOVE), inches)
 
@@ -89,7 +89,8 @@ def trail(
     midmost = min(models, key=lambda model: math.dist(model.at, start))
     path = (start, *plan.paths[midmost.key][1:-1], end)
     began = tuple(model.piece for model in models)
-    return Trail(unit, began, tuple(point.rounded() for point in path), plan.inches, style)
+    rounded = tuple(point.rounded() for point in path)
+    return Trail(unit, began, rounded, plan.inches, style, plan.slowed)
 
 
 def length(path: Path) -> float:

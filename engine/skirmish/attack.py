@@ -96,7 +96,7 @@ def _declare(play: Play, squad: Unit, enemy: Unit, *, pictured: bool = True) -> 
         f"{squad.title} attacks {enemy.title}",
         f"{count(len(clash.attacking), 'minifig')} against {len(clash.defending)}",
         marks=blows(play.state, clash),
-        details=["The attackers stood still, and add 1 to their use dice." if clash.bonus else ""],
+        details=clash.modifiers,
         pictured=pictured,
     )
 

@@ -7,11 +7,19 @@ from msgspec import Struct
 
 from engine.core.effects import Effect
 from engine.core.geometry import within
-from engine.core.measuring import casualty_order, engaged, gap, in_contact, nearest
+from engine.core.measuring import (
+    CONTACT,
+    casualty_order,
+    engaged,
+    gap,
+    in_contact,
+    nearest,
+    reaches,
+)
 from engine.core.orders import Answer, SetStanding, quoted
 from engine.core.parts import Part
 from engine.core.scene import Aim, Blow, Mark
-from engine.core.sight import sight
+from engine.core.sight import cover_of, sight, walls
 from engine.core.state import State
 from engine.core.units import Model, Unit
 from engine.skirmish.ledger import one_action_only
@@ -72,6 +80,14 @@ class Clash(Struct, Part, frozen=True, tag="Clash", kw_only=True, omit_defaults=
     suggestion: Suggest | None = None
     dispute: Dispute | None = None
     addition: AddResult | None = None
+    covered: bool = False  # the defenders' cover has taken 1 from the bonus
+
+    @property
+    def modifiers(self) -> list[str]:
+        """What makes up the bonus, in sentences."""
+        stood = ["The attackers stood still, and add 1 to their use dice."]
+        cover = ["The defenders are in cover, which takes 1 from the use dice."]
+        return stood * (self.bonus + self.covered) + cover * self.covered
 
     @property
     def fumblers(self) -> list[int]:
@@ -87,6 +103,8 @@ def clash_of(state: State) -> Clash:
 
 def declared(state: State, squad: Unit, enemy: Unit) -> Clash:
     moved = status(squad).moved_last_turn if one_action_only(state) else status(squad).moved
+    ranged = bool(squad_type(squad).range)
+    covered = ranged and _in_cover(state, enemy, squad)
     return Clash(
         attacker=squad.id,
         defender=enemy.id,
@@ -94,8 +112,16 @@ def declared(state: State, squad: Unit, enemy: Unit) -> Clash:
         defending=_numbers(active(state, enemy, squad)),
         attackers_fall=_numbers(casualty_order(state, squad.models, enemy.models)),
         defenders_fall=_numbers(casualty_order(state, enemy.models, squad.models)),
-        bonus=1 if squad_type(squad).range and not moved else 0,
+        bonus=(ranged and not moved) - covered,
+        covered=covered,
     )
+
+
+def _in_cover(state: State, squad: Unit, attackers: Unit) -> bool:
+    """Cover is no help against a squad that it touches."""
+    if not cover_of(state, squad, attackers.models):
+        return False
+    return not reaches(walls(state), squad.models, attackers.models, CONTACT)
 
 
 def active(state: State, squad: Unit, enemy: Unit) -> list[Model]:

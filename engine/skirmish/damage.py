@@ -90,6 +90,7 @@ def resolve(play: Play, clash: Clash, mishap: Mishap | None = None) -> None:
         rolls=rolls,
         marks=[*marks, *fallen],
         details=[
+            *(clash.modifiers if clash.covered and not clash.defending else ()),
             defence_in_words(state, clash) if mishap is None else "",
             "" if clash.use else "Every attacker was disarmed. The squad is armed again now.",
             *(_losses(play.state, n) for n, fell in ((enemy.id, killed), (squad.id, lost)) if fell),

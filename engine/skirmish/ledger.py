@@ -10,22 +10,41 @@ from engine.core.parts import Ledger
 from engine.core.play import Play
 from engine.core.prose import count
 from engine.core.refusals import Illegal
-from engine.core.scenario import HouseRule
+from engine.core.scenario import TERRAIN, HouseRule
 from engine.core.sides import Side, player
 from engine.core.state import State
 from engine.core.turns import FIRST
 
 HOUSE_RULES = (
-    HouseRule("counter", "written", ("written", "misses", "damage")),
-    HouseRule("actions", "both", ("both", "either")),
-    HouseRule("big_armies", "auto", ("auto", "on", "off")),
-    HouseRule("turns", 10, numbers=range(1, 51)),
+    HouseRule(
+        "counter",
+        "written",
+        ("written", "misses", "damage"),
+        about="A Counter-attack kills anyone, only those who missed, or after a damage roll",
+    ),
+    HouseRule(
+        "actions",
+        "both",
+        ("both", "either"),
+        about="Whether a squad both moves and attacks in a turn",
+    ),
+    HouseRule(
+        "big_armies",
+        "auto",
+        ("auto", "on", "off"),
+        about="A d4 says how many squads move; auto is for more than four a side",
+    ),
+    HouseRule(
+        "turns", 10, numbers=range(1, 51), about="How long the game lasts", examples=(4, 6, 10)
+    ),
     FIRST,
+    TERRAIN,
 )
 
 
 class SkirmishLedger(Struct, Ledger, frozen=True, tag="SkirmishLedger", omit_defaults=True):
     emblem = "melee"
+    cover_saves = False
     big_armies: bool = False
     may_move: int = 0  # how many squads, by this turn's d4
     moved: tuple[int, ...] = ()  # those that have, even if they have died since

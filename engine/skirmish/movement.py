@@ -20,7 +20,7 @@ from engine.movement import marching
 from engine.movement.charging import can_charge, plan_charge
 from engine.movement.difficult_ground import Going
 from engine.movement.moving import can_move
-from engine.movement.plan import Gait, slowed
+from engine.movement.plan import Gait, slowed_to
 from engine.skirmish.ledger import check_moves_left, ledger, one_action_only, update_ledger
 from engine.skirmish.squads import set_status, squad_type, status
 
@@ -77,7 +77,7 @@ def check_may_close(state: State, squad: Unit, enemy: Unit) -> None:
         away = inches_over(least_gap(squad.models, enemy.models))
         move = squad_type(squad).move
         rough = Going(state, squad.models, Gait()).areas
-        less = f", or {inches(slowed(move))} through difficult ground" if rough else ""
+        less = f", or {inches(slowed_to(move))} through difficult ground" if rough else ""
         raise Illegal(
             f"Unit {squad.id} cannot reach unit {enemy.id}: it is {away} away and moves "
             f"{inches(move)}, round anything in its way{less}. "

@@ -106,9 +106,11 @@ def odds_of(state: State, clash: Clash, assumed: str = "") -> Odds:
         summary += f" if parried; kills {mean(countered):.1f}, loses {mean(lost):.1f} if countered"
         outlooks.append(Outlook(Tally.KILLS_IF_COUNTERED, countered))
         outlooks.append(Outlook(Tally.LOSSES_IF_COUNTERED, lost))
+    summary += " · in cover" * clash.covered
     fumble = 1 - (5 / 6) ** match.dice
     notes = [
         assumed,
+        *(clash.modifiers if clash.covered else ()),
         "" if clash.defending else "No defender is in reach, so it must Parry.",
         f"The chance of a Critical Miss is {fumble:.0%}. What it would cost is not counted.",
     ]

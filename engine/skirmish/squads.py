@@ -15,7 +15,7 @@ from engine.core.refusals import BadSetup, did_you_mean
 from engine.core.scenario import Scenario
 from engine.core.scene import Fallen, Sign
 from engine.core.sides import Side
-from engine.core.special_rules import SCORING
+from engine.core.special_rules import SCORING, SURE_FOOTED
 from engine.core.units import Model, Unit
 from engine.core.victory import victory_of
 
@@ -102,6 +102,8 @@ def muster(scenario: Scenario, entry: UnitEntry, number: int, side: Side) -> Uni
             "and no models, characters or transport."
         )
     squad = type_named(scenario, entry.type)
+    if scenario.units and entry.has(SURE_FOOTED):  # a scenario may say so, but not a player
+        squad = replace(squad, sure_footed=True)
     minifig = squad.profile
     return Unit(
         id=number,
@@ -124,4 +126,5 @@ def describe(squad: Unit) -> list[str]:
         f"{its.name} squad, {len(squad.models)} of {count(squad.size, 'minifig')}",
         f"Use {its.use} · {reach} · Damage {damage} · {move} · Armour {its.armour}",
         *(["Adds 1 to its use dice when it has stood still."] if its.range else []),
+        *(["Sure-footed: difficult ground does not slow it."] if its.sure_footed else []),
     ]

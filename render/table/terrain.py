@@ -1,21 +1,23 @@
-"""The ground: field, zones, bridges, lava, walls and the blockade."""
+"""The ground: field, zones, bridges, lava, walls, terrain, objectives and the blockade."""
 
 import math
 from collections.abc import Iterator
 from functools import lru_cache
 
+from msgspec.structs import replace
 from PIL import Image
 
 from engine.core.geometry import Point, Rect
 from engine.core.scene import Scene
 from engine.core.sides import SIDES, Side
-from engine.core.table import SQUARE, Table
+from engine.core.table import SQUARE, Table, Terrain
 from render.art.blockade import blockade
 from render.art.livery import LIVERIES
 from render.art.textures import Material, tile
 from render.paint.canvas import Box, Canvas
 from render.paint.palette import GOLD, INK, MAGMA, MEADOW, PEWTER, STEEL, STONE, Colour, Ramp, light
 from render.table.camera import Camera
+from render.table.scenery import OVERHANG, draw_objective, draw_piece
 
 KERB = 0.45  # inches
 PARAPET = 0.75
@@ -24,14 +26,36 @@ PATCH = 384  # pixels
 
 def draw_terrain(canvas: Canvas, camera: Camera, scene: Scene) -> None:
     seen = camera.box(scene.table.area).clipped(canvas.box).moved(camera.left, camera.top)
+    bare = replace(scene.table, terrain=())
+    pieces = [(camera.box(p.area.grown(OVERHANG)), p) for p in scene.table.terrain]
     for top in range(seen.top // PATCH * PATCH, seen.bottom, PATCH):
         for left in range(seen.left // PATCH * PATCH, seen.right, PATCH):
             square = Camera(camera.scale, PATCH, PATCH, left, top)
-            patch = _patch(scene.table, scene.goal, scene.parapets, square)
-            canvas.indices.paste(patch, (left - camera.left, top - camera.top))
+            box = Box(left, top, left + PATCH, top + PATCH).moved(-camera.left, -camera.top)
+            if here := tuple(piece for reach, piece in pieces if reach.overlaps(box)):
+                patch = _with_terrain(bare, scene.goal, scene.parapets, square, here)
+            else:
+                patch = _patch(bare, scene.goal, scene.parapets, square)
+            canvas.indices.paste(patch, box[:2])
+    for objective in scene.objectives:
+        draw_objective(canvas, camera, objective)
     if scene.blockade and not (box := camera.box(scene.blockade.area)).clipped(canvas.box).empty:
         _shadow(canvas, camera, box)
         canvas.put(blockade(box.width, box.height, scene.blockade.hits), box.left, box.top)
+
+
+@lru_cache(maxsize=40)
+def _with_terrain(
+    table: Table, goal: Side | None, parapets: bool, camera: Camera, pieces: tuple[Terrain, ...]
+) -> Image.Image:
+    """Kept apart from the bare ground, since scattered terrain is one game's own."""
+    canvas = Canvas(camera.width, camera.height)
+    canvas.indices.paste(_patch(table, goal, parapets, camera))
+    for piece in pieces:
+        draw_piece(canvas, camera, piece)
+    for wall in table.walls:  # what stops a move must never be hidden
+        _wall(canvas, camera, wall, shadow=False)
+    return canvas.indices
 
 
 @lru_cache(maxsize=112)
@@ -151,9 +175,10 @@ def _kerbs(canvas: Canvas, camera: Camera, bridge: Rect, table: Table) -> None:
             _stone(canvas, stone.grown(-3), 11)
 
 
-def _wall(canvas: Canvas, camera: Camera, wall: Rect) -> None:
+def _wall(canvas: Canvas, camera: Camera, wall: Rect, *, shadow: bool = True) -> None:
     box = camera.box(wall)
-    _shadow(canvas, camera, box)
+    if shadow:
+        _shadow(canvas, camera, box)
     canvas.fill(box, INK)
     course, brick = camera.span(0.5), camera.span(1)
     seen, inner = box.clipped(canvas.box), box.grown(-1)

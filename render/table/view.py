@@ -18,9 +18,10 @@ from engine.core.scene import (
 )
 from engine.core.table import SQUARE, Table
 from render.action import involved
+from render.art.livery import LIVERIES
 from render.paint.canvas import Box, Canvas
 from render.paint.lettering import SMALL, Plate, lettering, plate
-from render.paint.palette import GOLD, INK, SLATE, WHITE
+from render.paint.palette import GOLD, INK, RED, SLATE, WHITE
 from render.table.areas import draw_burst, draw_cone, draw_reaches, draw_spotlight
 from render.table.camera import RULER, Camera
 from render.table.combat import draw_aim, draw_blows, draw_fallen, draw_fumble
@@ -97,6 +98,12 @@ def _signposts(stage: Stage) -> list[Label]:
         if zone.width > 130 and zone.height > 130:
             foot = Box.around((zone.centre[0], zone.bottom - 56), 2, 2)
             signs.append(Label([plate("GOAL", style)], [foot], needed=False))
+    for objective in scene.objectives:
+        foot = stage.seen([stage.camera.circle(objective.at, 1)])
+        if foot and (objective.holder or objective.contested):
+            held = LIVERIES[objective.holder].plate if objective.holder else Plate(INK, WHITE, RED)
+            words = plate("HELD" if objective.holder else "CONTESTED", held)
+            signs.append(Label([words], foot, needed=False))
     return signs
 
 

@@ -148,5 +148,5 @@ def test_the_report_of_a_scenario_gives_all_three_rulings():
         "Cover, 4+ against shooting: x 12–60, y 12–24, D4–O6",
         "An orbital strike removes it when turn 3 has ended.",
         "East plays first in each turn.",
-        "House rules: shunt=total, turns=10, first=east, parapets=on",
+        "House rules: shunt=total, turns=10, first=east, parapets=on, terrain=none",
     } <= set(lines)

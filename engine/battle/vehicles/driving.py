@@ -12,7 +12,8 @@ from engine.battle.party import Foe, Party, discs_of, name_of
 from engine.core.geometry import EPSILON, GRAZE, Point, entry_to_disc, within
 from engine.core.measuring import CONTACT, gap_to_area
 from engine.core.sight import names_of
-from engine.movement.plan import Plan
+from engine.movement.difficult_ground import Going
+from engine.movement.plan import Plan, slowed_to
 from engine.movement.straight_lines import Slide, chord, is_free, stopping_places
 
 # Models that stand within so many degrees of each other are one line of approach.
@@ -27,8 +28,11 @@ Sighting = tuple[float, float, float, float, Foe]
 class Road:
     """All that a tank could meet with the rest of its Move. It serves for each of its targets."""
 
-    def __init__(self, field: Field, tank: Party) -> None:
-        self.tank, self.inches = tank, tank.move - tank.status.drove
+    def __init__(self, field: Field, tank: Party, *, slowed: bool = False) -> None:
+        self.going = Going(field.state, tank.models, tank.gait(tank.move))
+        self.slowed = slowed or tank.deeds.slowed or self.going.begins_slowed
+        move = slowed_to(tank.move) if self.slowed else tank.move
+        self.tank, self.inches = tank, max(move - tank.status.drove, 0)
         self._state = state = field.state
         reach = self.inches + CONTACT
         near = field.around(tank, reach)

@@ -29,7 +29,7 @@ from engine.core.refusals import Illegal
 from engine.core.scene import Aim, Burst, Mark
 from engine.core.units import Model
 from engine.core.words import Verb
-from engine.movement.plan import Plan
+from engine.movement.plan import Plan, slowed_to
 
 TRACKS = attack_profile(Weapon(name="Tracks", kind="melee", s=10, ap=2))
 LARGE_UNIT = 10
@@ -84,8 +84,11 @@ def drive_into(field: Field, road: Road, foe: Foe) -> Plan | None:
         return None
     if not field.near(tank, foe, left + CONTACT):
         trouble = f"is {inches_over(field.gap(tank, foe))} away, and it can drive {inches(left)}"
+        trouble += " through difficult ground" * road.slowed
     elif isinstance(drive := road.drive_at(foe), Plan):
-        return drive
+        if not road.slowed and road.going.entry(drive) is not None:
+            return drive_into(field, Road(field, tank, slowed=True), foe)
+        return drive._replace(slowed=road.slowed)
     else:
         trouble = f"cannot be reached in a straight line: {drive}"
     if tank.deeds.crushed == target_for(foe):
@@ -103,6 +106,7 @@ def run_over(play: Play, order: RunOver) -> None:
     if plan := drive_into(field, Road(field, tank), foe):
         marks.append(follow(play, tank, plan, "track"))
         log_inches(play, tank.id, plan.inches)
+        record(play, tank.id, slowed=plan.slowed)
         tank = party_of(play.state, tank.id)
     marks.append(Burst(discs_of(foe, _leader(tank, foe))[0].at, 1, "impact"))
 
@@ -117,7 +121,7 @@ def run_over(play: Play, order: RunOver) -> None:
         again = victim.destroyed
     if not again:
         record(play, tank.id, crushed=None)
-    left = inches(tank.move - tank.status.drove)
+    left = inches((slowed_to(tank.move) if tank.deeds.slowed else tank.move) - tank.status.drove)
     feat = "wrecked its target" if is_tank(foe) else "killed more than 75% of the unit"
     details = [f"It {feat}, so it may run over again, with {left} of its Move left."]
     headline = f"{tank.title} runs over {title_of(foe)}"

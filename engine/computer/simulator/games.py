@@ -18,6 +18,7 @@ from engine.core.sides import SIDES, Side, Speaker, other
 from engine.core.state import State
 from engine.referee import accepted
 from engine.runner import Step
+from engine.scattering import scattered
 
 Player = Literal[Level, "random"]
 
@@ -67,7 +68,8 @@ class SimulatedGame:
         self.players = {s: simulation.players[other(s) if swapped else s] for s in SIDES}
         self._dice = SeededDice(f"dice {seed} {number}")
         self._chance = random.Random(f"orders {seed} {number}")
-        self.state: State = setup.start(simulation.scenario, simulation.armies, self._dice).state
+        scenario = scattered(simulation.scenario, f"{seed} {number}")
+        self.state: State = setup.start(scenario, simulation.armies, self._dice).state
 
     def steps(self) -> Iterator[Step]:
         while waiting := self.state.waiting:

@@ -61,7 +61,7 @@ def test_brick_bridge_plays_to_its_end_with_its_own_squads():
     [
         ("[zones]", "wals = []\n[zones]", "table: Unknown key “wals”. Did you mean “walls”?"),
         ('attacker = "west"', 'atacker = "west"', "victory: Unknown key “atacker”. Did you mean"),
-        ('"crossing"', '"crosing"', "victory, kind: This is survivors or crossing"),
+        ('"crossing"', '"crosing"', "victory, kind: This is survivors, crossing or"),
         ("width = 32", "width = 105", "table, width: This should be a number from 12 to 104"),
         ("depth = 16", "depth = 97", "table, depth: This should be a number from 8 to 96"),
         ("depth = 16", "", "table: The key “depth” is missing."),

@@ -15,6 +15,7 @@ def test_the_defaults():
         "big_armies": "auto",
         "turns": 10,
         "first": "west",
+        "terrain": "none",
     }
 
 
@@ -98,6 +99,7 @@ def test_house_rules_are_read_as_people_type_them():
         "big_armies": "off",
         "turns": 6,
         "first": "west",
+        "terrain": "none",
     }
 
 
