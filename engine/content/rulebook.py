@@ -6,9 +6,13 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
+from engine.content.traits import spelled
 from engine.core.refusals import Unreadable, did_you_mean
+from engine.core.special_rules import UNIT_RULES, Rule, unit_rules
+from engine.core.units import Unit
+from engine.core.weapon_rules import WEAPON_RULES, weapon_rules
 
-PAGES = ("table", "skirmish", "battle", "cross-the-bridge")
+PAGES = ("table", "skirmish", "battle", "special-rules", "cross-the-bridge")
 
 # A topic defines a term in bold, or at the head of an item or a paragraph.
 DEFINED = re.compile(r"(?:\*\*|^(?:- |An? )?`)(\w[^*`\n]*)[*`]", re.MULTILINE)
@@ -55,6 +59,40 @@ def topics() -> list[Topic]:
     return found
 
 
+@cache
+def special_topics() -> dict[Rule, Topic]:
+    """One for each rule of the page of special rules: its sentence, and its rulings."""
+    sections = [each for each in topics() if each.key.startswith("special-rules:")]
+    lines = [line for section in sections for line in section.text.splitlines()]
+    found = {}
+    for rule in (*WEAPON_RULES.values(), *UNIT_RULES.values()):
+        if about := [line for line in lines if f"`{rule.word}`" in line]:
+            said = [rule.sentence(rule.usual), *(line for line in about if line.startswith("*"))]
+            if rule.numbers:
+                said[0] += f" An army may give it another number than {rule.usual}."
+            found[rule] = Topic(
+                f"trait: {rule.word}", rule.word, sections[0].page, "\n\n".join(said)
+            )
+    return found
+
+
+def rules_explained(unit: Unit) -> list[str]:
+    """A line for each special rule of a unit, its models and their weapons."""
+    profiles = dict.fromkeys(model.profile for model in unit.models)
+    held = [
+        unit_rules(unit.traits).items(),
+        *(unit_rules(profile.traits).items() for profile in profiles),
+        *(weapon_rules(w.traits).items() for profile in profiles for w in profile.weapons),
+    ]
+    lines = (
+        f"{rule.trait(number)}: {rule.sentence(number)}"
+        for rules in held
+        for rule, number in rules
+        if rule in special_topics()
+    )
+    return list(dict.fromkeys(lines))
+
+
 def topic(wanted: str) -> Topic:
     """By its key or title, or else the one that defines the word or dwells on it.
 
@@ -62,6 +100,11 @@ def topic(wanted: str) -> Topic:
     """
     key = " ".join(wanted.lower().split())
     words = _stems(OTHER_WORDS.get(key, key))
+    meant = (special_topics().get(rule) for rule, _, _ in spelled(key[:100].removeprefix("trait:")))
+    if (trait := next(filter(None, meant), None)) and all(
+        words != _stems(t.title) for t in topics()
+    ):
+        return trait
     tests: tuple[Callable[[Topic], bool], ...] = (
         lambda each: key in (each.key, each.title.lower()),
         lambda each: words == _stems(each.title),
@@ -77,7 +120,9 @@ def topic(wanted: str) -> Topic:
     best = max(topics(), key=lambda each: _stems(each.text).count(words))
     if words and _stems(best.text).count(words) >= DWELLS:
         return best
-    hint = did_you_mean(key, (each.title.lower() for each in topics()))
+    hint = did_you_mean(
+        key, (each.title.lower() for each in (*topics(), *special_topics().values()))
+    )
     raise Unreadable(f"No rule speaks of “{wanted[:40]}”.{hint or ' /rules lists the topics.'}")
 
 

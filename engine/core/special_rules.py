@@ -33,9 +33,8 @@ class Rule(Struct, frozen=True, kw_only=True, eq=False):
         """How much it does with that number, against its usual one."""
         return (7 - number) / (7 - self.usual) if self.numbers == ROLL else number / self.usual
 
-    def explained(self, number: int) -> str:
-        name = f"{self.word} {number}" if self.numbers else self.word
-        return f"`{name}`: {self.says.format(number)}"
+    def sentence(self, number: int) -> str:
+        return self.says.format(number)
 
 
 AnyRule = TypeVar("AnyRule", bound=Rule)

@@ -8,6 +8,7 @@ import pytest
 from engine.battle.rules import RULES as BATTLE
 from engine.content import rulebook
 from engine.core.scenario import read_house, settled
+from engine.core.special_rules import UNIT_RULES
 from engine.core.weapon_rules import WEAPON_RULES
 from engine.notation import VERBS, parse
 from engine.skirmish.critical_miss import MISHAPS
@@ -60,5 +61,20 @@ def test_every_house_rule_of_the_battle_is_shown_and_can_be_set():
     assert all(each.items() <= settled(BATTLE.house_rules, each).items() for each in shown)
 
 
-def test_every_weapon_trait_is_explained():
-    assert [trait for trait in list(WEAPON_RULES)[:7] if f"`{trait}`" not in TEXT] == []
+def test_every_trait_is_explained():
+    assert [word for word in WEAPON_RULES | UNIT_RULES if word not in TEXT] == []
+    for rule in rulebook.special_topics():
+        usual = f" ({rule.usual})" if rule.numbers else ""
+        assert f"- `{rule.word}`{usual}: {rule.sentence(rule.usual)}\n" in PAGES["special-rules"]
+        assert rulebook.topic(f"trait: {rule.word}").text.startswith(rule.sentence(rule.usual))
+
+
+@pytest.mark.parametrize(
+    ("wanted", "word"),
+    [("Rending", "rending"), ("feel no pain (4+)", "feel-no-pain"), ("Gets Hot", "hot")],
+)
+def test_a_special_rule_is_a_topic_of_its_own_by_any_spelling(wanted, word):
+    found = rulebook.topic(wanted)
+    assert found.title == word
+    assert "*Ruling.*" in found.text
+    assert len(found.text) < 700
