@@ -1,7 +1,7 @@
 """Looking ahead for a player: what they can order next, and what an order would do."""
 
 import math
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from engine.core import orders as o
 from engine.core.dice import BadDice, ScriptedDice
 from engine.core.geometry import BEARINGS, Direction
 from engine.core.measuring import least_gap
-from engine.core.odds import Odds
+from engine.core.odds import Budget, Odds
 from engine.core.onlooker import scene_of
 from engine.core.options import Option, target_label
 from engine.core.prose import listed
@@ -70,13 +70,17 @@ def prospect(state: State, side: Side) -> Prospect:
 @offloaded
 def odds(state: State, order: o.Assault) -> Odds:
     """The chances of any unit's order, whoever's turn it is."""
+    return _odds(state, order, None)
+
+
+def _odds(state: State, order: o.Assault, budget: Budget | None) -> Odds:
     as_if = replace(state, side=state.unit(order.unit).side, pending=None)
-    return rules_of(state).odds(as_if, order)
+    return rules_of(state).odds(as_if, order, budget)
 
 
 @offloaded
 def preview(state: State, order: o.Order) -> Preview:
-    """Where an order would leave things, or its odds. Raises what the order would raise."""
+    """Where an order would leave things, or its odds if they are cheap. Raises as it would."""
     after = referee.apply(state, state.side, order, _MiddlingDice())
     pictured = [event for event in after.events if event.pictured] or after.events
     if isinstance(order, o.Assault):
@@ -86,7 +90,7 @@ def preview(state: State, order: o.Order) -> Preview:
         base = first if approach else scene_of(state)
         chances = None
         with suppress(Illegal):
-            chances = odds(state, order)
+            chances = _odds(state, order, Budget())
         target = "the blockade" if order.target == "blockade" else state.unit(order.target).title
         scene = replace(
             base,
@@ -127,13 +131,15 @@ def options_of(state: State, unit: Unit) -> list[Option]:
     return [option for option in options if unit.id in o.units_of(option.order)]
 
 
-def with_odds(state: State, options: Iterable[Option]) -> Iterator[Option]:
-    """Each attack among the options, with its odds as its note."""
-    for option in options:
-        if isinstance(option.order, o.Assault):
-            with suppress(Illegal):
-                option = replace(option, note=odds(state, option.order).summary)
-        yield option
+@offloaded
+def with_odds(state: State, options: Sequence[Option]) -> list[Option]:
+    """With their odds as their notes: as many attacks as one budget pays for, shots first."""
+    budget, notes = Budget(), {}
+    attacks = (option.order for option in options if isinstance(option.order, o.Assault))
+    for order in sorted(attacks, key=lambda each: not isinstance(each, o.Attack)):
+        with suppress(Illegal):
+            notes[str(order)] = _odds(state, order, budget).summary
+    return [replace(each, note=notes.get(str(each.order), each.note)) for each in options]
 
 
 def close_up(state: State, focus: str) -> Scene:

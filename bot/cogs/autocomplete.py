@@ -1,7 +1,6 @@
 """Autocomplete: only legal choices, named for people."""
 
 import asyncio
-import time
 from collections.abc import Callable, Iterable
 
 from discord import Interaction
@@ -21,7 +20,6 @@ from engine.service import library
 Choices = list[Choice[str]]
 Offers = Iterable[tuple[object, str]]  # values with their names
 
-TIME_FOR_ODDS = 1  # in seconds, since Discord waits three and this cannot be deferred
 PATIENCE = 2  # seconds, of the three that Discord waits
 
 
@@ -108,10 +106,7 @@ def _targets(ctx: GameContext, unit: str) -> Offers:
     state, options = preview.prospect(ctx.game.state, ctx.side)
     fitting = [each for each in options if each.order.verb == command_name(ctx.interaction)]
     own = [each for each in fitting if unit in map(str, o.units_of(each.order))]
-    until = time.monotonic() + TIME_FOR_ODDS
-    for option in own if unit else fitting:
-        if unit and time.monotonic() < until:
-            (option,) = preview.with_odds(state, [option])
+    for option in preview.with_odds(state, own) if unit else fitting:
         yield o.target_of(option.order), " · ".join(filter(None, (option.label, option.note)))
 
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import product
 from typing import Any, NamedTuple
 
+import numpy as np
 from msgspec.structs import asdict
 
 from engine.core.dice import chance_of
@@ -43,9 +44,12 @@ class Throw(NamedTuple):
         return chance_of(max(face, self.needs)) * (1 + failing)
 
     def passes_among(self, times: int) -> Chances:
-        if self.only_one:
-            return self.faces_among(times, range(self.needs, NEVER))
-        return binomial(times, self.chance)
+        if not self.only_one:
+            return binomial(times, self.chance)
+        once = chance_of(self.needs)
+        *with_a_miss, all_pass = binomial(times, once)
+        again = np.convolve(with_a_miss or [0], (1 - once, once))[: times + 1].tolist()
+        return (*again[:-1], again[-1] + all_pass)
 
     def mean_among(self, times: int) -> float:
         return mean(self.passes_among(times)) if self.only_one else times * self.chance

@@ -13,6 +13,7 @@ from engine.battle.field import Field
 from engine.battle.melee import fighting
 from engine.battle.movement import Run, check_travel
 from engine.battle.odds.melee import charge_odds, run_over_odds
+from engine.battle.odds.outlooks import measuring_work
 from engine.battle.odds.shooting import shooting_odds
 from engine.battle.odds.shunt import fling_odds, shunt_odds, split_odds
 from engine.battle.status import BattleLedger, status_of, take_up_hindrances
@@ -21,7 +22,7 @@ from engine.battle.vehicles.transports import Embark
 from engine.battle.warnings import a_move_from_attacking, warnings
 from engine.core import orders as o
 from engine.core.army import Army, UnitEntry
-from engine.core.odds import Odds
+from engine.core.odds import Budget, Odds
 from engine.core.options import Option
 from engine.core.parts import Ledger
 from engine.core.play import Play
@@ -108,7 +109,7 @@ class Battle(RuleSet):
         barred = (Run, o.Charge, Shunt) if unit.has(TANK) else (RunOver,)
         return super().knows(unit, order) and not isinstance(order, barred)
 
-    def odds(self, state: State, order: o.Order) -> Odds:
+    def odds(self, state: State, order: o.Order, budget: Budget | None = None) -> Odds:
         decision = state.pending and state.pending.decision
         if isinstance(order, Fling) and decision == "fling":
             return fling_odds(state, order.aim)
@@ -120,14 +121,16 @@ class Battle(RuleSet):
         party, foe = field.own(order.unit), field.foe(order.target)
         if not party.unit.on_table:
             raise Illegal(f"There are odds once unit {party.id} is on the table.")
+        if budget:
+            budget.spend(measuring_work(party, foe, order))
         match order:
             case o.Attack():
-                return shooting_odds(field, party, foe, order.weapon)
+                return shooting_odds(field, party, foe, order.weapon, budget)
             case o.Charge():
-                return charge_odds(field, party, foe)
+                return charge_odds(field, party, foe, budget)
             case Shunt():
-                return shunt_odds(field, party, foe, order.aim or FlingAim())
-        return run_over_odds(field, party, foe)
+                return shunt_odds(field, party, foe, order.aim or FlingAim(), budget)
+        return run_over_odds(field, party, foe, budget)
 
     def describe(self, state: State, unit: Unit) -> list[str]:
         return describing.describe(state, unit)

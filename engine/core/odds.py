@@ -5,9 +5,13 @@ from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from math import comb
 
+import numpy as np
 from msgspec import Struct
 
+from engine.core.refusals import Illegal
+
 Chances = tuple[float, ...]  # of 0, 1, 2, …
+EXACT_WORK = 70_000  # see Budget; about ten pictures' worth
 
 
 class Tally(StrEnum):
@@ -43,6 +47,26 @@ class Odds(Struct, frozen=True):
     samples: int | None = None  # how many trials, where the figures are not exact
 
 
+class TooCostly(Illegal):
+    """The exact chances would take more work than is left in a budget."""
+
+
+class Budget:
+    """The work that exact odds may still take, in about microseconds.
+
+    It is reckoned from the size of the task and not by a clock, so every machine answers alike.
+    """
+
+    def __init__(self, work: float = EXACT_WORK) -> None:
+        self._left = work
+
+    def spend(self, work: float) -> None:
+        """Before the work is done."""
+        if work > self._left:
+            raise TooCostly("These odds take a moment to work out.")
+        self._left -= work
+
+
 def mean(chances: Sequence[float]) -> float:
     return sum(number * chance for number, chance in enumerate(chances))
 
@@ -62,4 +86,4 @@ def gathered(cases: Iterable[tuple[int, float]]) -> Chances:
 
 def added(one: Chances, another: Chances) -> Chances:
     """Of the sum of two numbers that have nothing to do with each other."""
-    return gathered((m + n, p * q) for m, p in enumerate(one) for n, q in enumerate(another))
+    return tuple(np.trim_zeros(np.convolve(one, another), "b").tolist())

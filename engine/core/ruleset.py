@@ -8,7 +8,7 @@ from msgspec import StructMeta
 
 from engine.core.army import Army, UnitEntry
 from engine.core.declarations import Decision, OrderRule, by_name, declared_in
-from engine.core.odds import Odds
+from engine.core.odds import Budget, Odds
 from engine.core.options import Option
 from engine.core.orders import Attack, Order, Travel, UnitOrder
 from engine.core.parts import Ledger, Part
@@ -120,10 +120,11 @@ class RuleSet(ABC):
         """What happens at `end`, before timed events. It asks for no decision."""
 
     @abstractmethod
-    def odds(self, state: State, order: Order) -> Odds:
+    def odds(self, state: State, order: Order, budget: Budget | None = None) -> Odds:
         """The chances of an order of `state.side`, or of an answer. Raises Illegal.
 
         A unit that has acted, or is out of reach, still gets odds, with a note on what is assumed.
+        Odds that are dear are sampled, unless there is a budget: then they raise TooCostly.
         """
 
     @abstractmethod

@@ -119,7 +119,7 @@ class Lattice:
 
         def steps_to(bits: NDArray[np.intp]) -> NDArray[np.float64]:
             rows, columns = np.divmod(bits, self._stride)
-            return np.sqrt((rows - row) ** 2 + (columns - column) ** 2)
+            return np.asarray(np.sqrt((rows - row) ** 2 + (columns - column) ** 2))
 
         used = np.flatnonzero(words)
         middles = steps_to(used * WORD + WORD // 2)

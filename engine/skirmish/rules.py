@@ -9,7 +9,7 @@ from engine.core import orders as o
 from engine.core.army import Army, UnitEntry
 from engine.core.geometry import within
 from engine.core.measuring import CONTACT, least_gap
-from engine.core.odds import Odds
+from engine.core.odds import Budget, Odds
 from engine.core.options import Option, allowed
 from engine.core.parts import Ledger
 from engine.core.play import Play
@@ -37,6 +37,7 @@ from engine.skirmish.odds import odds_of
 from engine.skirmish.squads import squad_type, status
 
 SMALL_ARMY = 4
+ODDS_WORK = 2000  # of a budget; squads are small, so their odds are always exact
 
 
 class Skirmish(RuleSet):
@@ -79,7 +80,9 @@ class Skirmish(RuleSet):
     def knows(self, unit: Unit, order: o.Order) -> bool:
         return super().knows(unit, order) and o.target_of(order) != "blockade"
 
-    def odds(self, state: State, order: o.Order) -> Odds:
+    def odds(self, state: State, order: o.Order, budget: Budget | None = None) -> Odds:
+        if budget:
+            budget.spend(ODDS_WORK)
         if isinstance(order, Defend) and state.pending:
             return odds_of(state, clash_of(state))
         if not isinstance(order, o.Attack | o.Charge):

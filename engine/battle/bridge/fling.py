@@ -42,8 +42,10 @@ def landing(state: State, model: Model, aim: FlingAim, inches: float) -> Landing
         return flight(
             state, model, aim.way, inches if aim.inches is None else min(inches, aim.inches)
         )
-    nearer, farther = (flight(state, model, way, inches) for way in _sides(state, model.at))
-    return farther if farther.in_lava and not nearer.in_lava else nearer
+    flights = (flight(state, model, way, inches) for way in _sides(state, model.at))
+    if (nearer := next(flights)).in_lava:
+        return nearer
+    return farther if (farther := next(flights)).in_lava else nearer
 
 
 def _sides(state: State, at: Point) -> tuple[Direction, Direction]:

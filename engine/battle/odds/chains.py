@@ -1,148 +1,192 @@
-"""How a target's condition changes, hit by hit, and with what chance."""
+"""The conditions that a target can be in, and where a hit leads from each, with what chance.
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+`exact` and `sampled` both follow these tables, so neither holds a rule.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, reduce
-from typing import NamedTuple
+from itertools import groupby
+from typing import NamedTuple, get_args
+
+import numpy as np
+from numpy.typing import NDArray
 
 from engine.battle.attack_profile import AttackProfile
-from engine.battle.damage.armour import damage_for
-from engine.battle.damage.blockade import blockade_damage
+from engine.battle.damage.armour import WRECKING, Armoured, Damage, damage_for
 from engine.battle.damage.harm import Victim
 from engine.battle.damage.hits import Hit
 from engine.battle.damage.vehicles import Vehicles
 from engine.battle.damage.wounds import Troops
-from engine.core.odds import Chances, added, binomial, gathered
+from engine.core.odds import Chances
 from engine.core.special_rules import HULL
 from engine.core.weapon_rules import NEVER
 
+Numbers = NDArray[np.intp]
+Shares = NDArray[np.float64]
+
+TOTALS = (2, 3, 4, 5)  # on the damage table. One that is lower or higher is as good as the nearest
+NEGLIGIBLE = 1e-15
+
+
+class Effect(NamedTuple):
+    """Of one hit: a row for each thing that it may do, the first being nothing."""
+
+    leads_to: Numbers  # a column for each condition
+    chances: Shares  # likewise, or one column for all
+
+
+class Lot(NamedTuple):
+    """Some hits of one weapon, from one model."""
+
+    attack: AttackProfile
+    hit: Hit
+    how_many: Chances
+    place: int = 0  # in a fight, that model's in its own unit's casualty order
+
+
+class Volley(NamedTuple):
+    """Hits that all have one effect, but for a share that `rends`, and is taken first."""
+
+    effect: Effect
+    lots: Sequence[Lot]
+    rends: tuple[Effect, float] | None = None
+
 
 class Toll(NamedTuple):
-    dead: int = 0  # the first so many of the casualty order
-    hurt: int = 0  # the wounds, or the weapons, that the next one has lost
-    halted: bool = False  # the next one has been made immobile
-    wounds: int = 0  # lost in all; for armour, 1 once any hit has got through
-    hits: int = 0  # that have got through to the next one, if it has the rule `hull`
+    dead: Chances
+    wounds: Chances  # for armour, 1 once any hit has got through
 
 
-Spread = dict[Toll, float]
+class _Conditions:
+    """They are numbered from 0, which is untouched, to the last, which is destroyed."""
+
+    dead: Numbers  # in each: the first so many of the casualty order
+    wounds: Numbers
+
+    def __len__(self) -> int:
+        return len(self.dead)
+
+    def toll(self, spread: Shares) -> Toll:
+        """From the chance of each condition."""
+        return Toll(chances_of(self.dead, spread), chances_of(self.wounds, spread))
 
 
-def untouched() -> Spread:
-    return {Toll(): 1}
+class WoundChain(_Conditions):
+    """A condition is the number of wounds that the unit has lost."""
+
+    def __init__(self, troops: Troops) -> None:
+        self._troops = troops
+        left = [model.wounds for model in troops.order]
+        self.dead = np.repeat(np.arange(len(left) + 1), [*left, 1])
+        self.wounds = np.arange(len(self.dead))
+        self._next_death = np.cumsum([*left, 0])[self.dead]
+        kinds = {(model.profile, model.wounds): None for model in troops.order}
+        self._kinds = list(kinds)
+        numbers = {kind: number for number, kind in enumerate(kinds)}
+        of_models = [numbers[model.profile, model.wounds] for model in troops.order]
+        self._kind = np.array([*of_models, 0])[self.dead]
+        self.effect = cache(self._effect)
+
+    def volleys(self, lots: Sequence[Lot]) -> Iterator[Volley]:
+        """Weapon by weapon. Where models differ, it matters which wounds are taken first."""
+        for attack, own in _by_weapon(lots):
+            ordinary, piercing = self._troops.wound_chances(attack)
+            if attack.rends_on == NEVER or len(self._kinds) == 1:
+                yield Volley(self.effect(attack, (ordinary, piercing)), own)
+                continue
+            rends = attack.to_wound(self._troops.toughness).chance_from(attack.rends_on)
+            otherwise = (ordinary / (1 - rends), max(piercing - rends, 0) / (1 - rends))
+            yield Volley(self.effect(attack, otherwise), own, (self.effect(attack, (0, 1)), rends))
+
+    def _effect(self, attack: AttackProfile, wounding: tuple[float, float]) -> Effect:
+        """Of a hit that wounds with these chances, as `Troops.wound_chances` gives them."""
+        losses = [self._troops.loss_chances(attack, *kind, wounding) for kind in self._kinds]
+        rows = [[(n, p) for n, p in enumerate(each) if p or not n] for each in losses]
+        most = max(map(len, rows))
+        table = np.array([row + [(0, 0)] * (most - len(row)) for row in rows], float).T
+        lost, chances = table[0].astype(np.intp).take(self._kind, 1), table[1]
+        if (chances == chances[:, :1]).all():
+            return Effect(np.minimum(self.wounds + lost, self._next_death), chances[:, :1])
+        return Effect(np.minimum(self.wounds + lost, self._next_death), chances.take(self._kind, 1))
 
 
-def mixed(parts: Iterable[tuple[float, Spread]]) -> Spread:
-    spread: Spread = defaultdict(float)
-    for weight, part in parts:
-        for toll, chance in part.items() if weight else ():
-            spread[toll] += weight * chance
-    return spread
+class DamageChain(_Conditions):
+    """A condition is the number of wrecks, and what the next vehicle has suffered."""
+
+    def __init__(self, armoured: Armoured) -> None:
+        self._armoured = armoured
+        hulls = [(0, True, 0)]  # the blockade
+        if isinstance(armoured, Vehicles):
+            hulls = []
+            for model in armoured.order:
+                hull, bears = (
+                    armoured.party.status.hull(model.number),
+                    model.profile.number_of(HULL),
+                )
+                left = bears and max(bears - hull.hits, 1)
+                hulls.append((model.profile.weapon_count, hull.immobile, left))
+        tables = [_damage_table(*hull) for hull in hulls] + [np.zeros((len(TOTALS), 1), np.intp)]
+        sizes = [table.shape[1] for table in tables]
+        self.dead = np.repeat(np.arange(len(sizes)), sizes)
+        self.wounds = np.minimum(np.arange(len(self.dead)), 1)
+        after = np.hstack(tables) + np.cumsum([0, *sizes])[self.dead]
+        self._leads_to = np.vstack([np.arange(len(self.dead)), after])
+
+    def volleys(self, lots: Sequence[Lot]) -> Iterator[Volley]:
+        for _, own in _by_weapon(lots):
+            for chances, alike in groupby(own, self._chances):
+                yield Volley(Effect(self._leads_to, np.array(chances)[:, None]), list(alike))
+
+    def _chances(self, lot: Lot) -> list[float]:
+        chances = dict.fromkeys(TOTALS, 0.0)
+        for total, chance in self._armoured.damage_chances(lot.attack, lot.hit).items():
+            chances[min(max(total, TOTALS[0]), TOTALS[-1])] += chance
+        return [max(1 - sum(chances.values()), 0), *chances.values()]
 
 
-def deaths(spread: Spread) -> Chances:
-    return gathered((toll.dead, chance) for toll, chance in spread.items())
+Chain = WoundChain | DamageChain
 
 
-def wounds(spread: Spread) -> Chances:
-    return gathered((toll.wounds, chance) for toll, chance in spread.items())
+def chain_of(victim: Victim) -> Chain:
+    return WoundChain(victim) if isinstance(victim, Troops) else DamageChain(victim)
 
 
-def after_volley(
-    spread: Spread, victim: Victim, attack: AttackProfile, lots: Sequence[tuple[Hit, Chances]]
-) -> Spread:
-    """All the hits of one weapon, each lot with the chances of how many there are."""
-    mixed_troops = isinstance(victim, Troops) and len({m.profile for m in victim.order}) > 1
-    if isinstance(victim, Troops) and mixed_troops and attack.rends_on != NEVER:
-        return _rending_first(spread, victim, attack, reduce(added, (n for _, n in lots)))
-    for hit, how_many in lots:
-        spread = after_hits(spread, victim, attack, hit, how_many)
-    return spread
+@cache
+def _damage_table(weapons: int, immobile: bool, bears: int) -> Numbers:
+    """Where each total leads from each of one vehicle's conditions. Past the last is a wreck.
+
+    It `bears` so many more hits, or with 0 any number; then only the first is counted.
+    """
+    hits, lost, halted = np.indices((bears or 2, weapons + 1, 2)).reshape(3, -1)
+    names = np.array(get_args(Damage))
+    rows = []
+    for total in TOTALS:
+        table = [
+            [get_args(Damage).index(damage_for(total, immobile=i, armed=a)) for a in (False, True)]
+            for i in (False, True)
+        ]
+        damage = names[np.array(table)[halted | immobile, (lost < weapons).astype(np.intp)]]
+        counted = hits + 1 if bears else 1
+        after = (counted * (weapons + 1) + lost + (damage == "weapon destroyed")) * 2
+        after += halted | (damage == "immobile")
+        rows.append(np.where(np.isin(damage, WRECKING), len(hits), np.minimum(after, len(hits))))
+    return np.array(rows)
 
 
-def after_hits(
-    spread: Spread, victim: Victim, attack: AttackProfile, hit: Hit, how_many: Chances
-) -> Spread:
-    if isinstance(victim, Troops):
-        return after_wounds(spread, victim, attack, victim.wound_chances(attack), how_many)
-    totals = victim.damage_chances(attack, hit)
-    return _repeated(spread, lambda toll: _after_damage(toll, victim, totals), how_many)
+def _by_weapon(lots: Iterable[Lot]) -> Iterable[tuple[AttackProfile, list[Lot]]]:
+    weapons: dict[AttackProfile, list[Lot]] = {}
+    for lot in lots:
+        weapons.setdefault(lot.attack, []).append(lot)
+    return weapons.items()
 
 
-def after_wounds(
-    spread: Spread,
-    victim: Troops,
-    attack: AttackProfile,
-    wounding: tuple[float, float],
-    how_many: Chances,
-) -> Spread:
-    """Hits that each wound with these chances, as `Troops.wound_chances` gives them."""
-
-    def after_one(toll: Toll) -> Spread:
-        if toll.dead == len(victim.order):
-            return {toll: 1}
-        model = victim.order[toll.dead]
-        left = model.wounds - toll.hurt
-        return {
-            Toll(
-                toll.dead + (lost == left),
-                (toll.hurt + lost) * (lost < left),
-                wounds=toll.wounds + lost,
-            ): chance
-            for lost, chance in enumerate(
-                victim.loss_chances(attack, model.profile, left, wounding)
-            )
-        }
-
-    return _repeated(spread, cache(after_one), how_many)
+def hits_in(lots: Iterable[Lot]) -> Shares:
+    """The chances of how many hits they come to."""
+    total = reduce(np.convolve, (lot.how_many for lot in lots), np.ones(1))
+    return total[: np.flatnonzero(total > NEGLIGIBLE)[-1] + 1]
 
 
-def _repeated(spread: Spread, step: Callable[[Toll], Spread], how_many: Chances) -> Spread:
-    parts = [(how_many[0], spread)]
-    for weight in how_many[1:]:
-        spread = mixed((chance, step(toll)) for toll, chance in spread.items())
-        parts.append((weight, spread))
-    return mixed(parts)
-
-
-def _rending_first(spread: Spread, victim: Troops, attack: AttackProfile, hits: Chances) -> Spread:
-    """Where models differ, it matters that the wounds which rend are taken before the others."""
-    rends = attack.to_wound(victim.toughness).chance_from(attack.rends_on)
-    ordinary, piercing = victim.wound_chances(attack)
-    otherwise = (ordinary / (1 - rends), max(piercing - rends, 0) / (1 - rends))
-    rent = [spread]  # after each number of rending wounds
-    for _ in hits[1:]:
-        rent.append(after_wounds(rent[-1], victim, attack, (0, 1), (0, 1)))
-    splits = [binomial(total, rends) for total in range(len(hits))]
-    result: Spread = {}
-    # The cases with most other hits go in first, and so pass through most steps.
-    for others in reversed(range(len(hits))):
-        cases = (
-            (hits[n + others] * splits[n + others][n], rent[n]) for n in range(len(hits) - others)
-        )
-        result = mixed([(1, after_wounds(result, victim, attack, otherwise, (0, 1))), *cases])
-    return result
-
-
-def _after_damage(toll: Toll, victim: Victim, totals: dict[int, float]) -> Spread:
-    if toll.dead == (len(victim.order) if isinstance(victim, Vehicles) else 1):
-        return {toll: 1}
-    results = ((chance, {_damaged(toll, victim, total): 1.0}) for total, chance in totals.items())
-    return mixed([(1 - sum(totals.values()), {toll: 1}), *results])
-
-
-def _damaged(toll: Toll, victim: Victim, total: int) -> Toll:
-    hits = 0
-    if isinstance(victim, Vehicles):
-        model = victim.order[toll.dead]
-        hull, armed = victim.party.status.hull(model.number), model.profile.weapon_count > toll.hurt
-        damage = damage_for(total, immobile=toll.halted or hull.immobile, armed=armed)
-        if bears := model.profile.number_of(HULL):
-            hits = toll.hits + 1
-            damage = "wrecked" if hull.hits + hits >= bears else damage
-    else:
-        damage = blockade_damage(total)
-    if damage in ("wrecked", "explodes"):
-        return Toll(toll.dead + 1, wounds=1)
-    hurt = toll.hurt + (damage == "weapon destroyed")
-    return Toll(toll.dead, hurt, toll.halted or damage == "immobile", wounds=1, hits=hits)
+def chances_of(numbers: Numbers, weights: Shares) -> Chances:
+    """Add up the chances of the cases that come to each number."""
+    totals = np.bincount(numbers, weights)
+    return tuple(totals[: np.flatnonzero(totals)[-1] + 1].tolist())

@@ -1,8 +1,7 @@
 """The chances of a charge's fight, between those two units alone, and of a run-over."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
 
 from engine.battle import charging
 from engine.battle.damage.armour import dice_totals
@@ -11,31 +10,36 @@ from engine.battle.damage.vehicles import Vehicles
 from engine.battle.damage.wounds import Troops
 from engine.battle.field import Field
 from engine.battle.melee.strikes import Strike, strikes_of
-from engine.battle.odds.chains import (
-    Spread,
-    Toll,
-    after_hits,
-    after_volley,
-    deaths,
-    mixed,
-    untouched,
+from engine.battle.odds import exact
+from engine.battle.odds.chains import Lot, chain_of
+from engine.battle.odds.exact import Blows
+from engine.battle.odds.outlooks import (
+    arrived,
+    exact_or_sampled,
+    objection,
+    outlooks,
+    percent,
+    roughly,
+    summary,
+    toll_of,
 )
-from engine.battle.odds.outlooks import arrived, objection, outlooks, percent, summary
+from engine.battle.odds.sampled import Trials
 from engine.battle.party import Foe, Party, is_tank, title_of
 from engine.battle.vehicles import run_over
 from engine.battle.vehicles.driving import Road
-from engine.core.odds import Odds, Outlook, Tally, mean
+from engine.core.odds import Budget, Odds, Outlook, Tally, mean
 from engine.core.refusals import Illegal
 from engine.movement.charging import ChargeAttempt
 from engine.movement.plan import Plan
 
 
-def charge_odds(field: Field, party: Party, foe: Foe) -> Odds:
+def charge_odds(field: Field, party: Party, foe: Foe, budget: Budget | None) -> Odds:
     if party.tank:
         raise Illegal(f"A tank cannot charge. Ask about “runover {party.id}” instead.")
     title = f"{party.title} charges {title_of(foe)}"
     notes = ["Other units, nerve and pursuit are left out."]
 
+    @cache
     def check() -> ChargeAttempt:
         return charging.check_charge(field, charging.check_charger(field, party.id), foe)
 
@@ -59,47 +63,37 @@ def charge_odds(field: Field, party: Party, foe: Foe) -> Odds:
     if isinstance(foe, Party):
         fighters = foe.models if everyone else charging.engaged_with(field.state, foe, party)
         theirs = list(strikes_of(foe, [(party, fighters)], lambda _: us))
-    dealt, taken = _exchange(ours, us, theirs, them)
-    if is_tank(foe):
-        return Odds(title, summary(them, dealt), outlooks(them, dealt), tuple(notes))
-    losses = Outlook(Tally.LOSSES, deaths(taken))
-    line = f"{mean(deaths(dealt)):.1f} kills and {losses.mean:.1f} losses on average"
-    return Odds(title, line, (*outlooks(them, dealt), losses), tuple(notes))
-
-
-def _exchange(
-    ours: Sequence[Strike], us: Victim, theirs: Sequence[Strike], them: Victim
-) -> tuple[Spread, Spread]:
-    """Step by step down the Initiative order, over the joint toll of both units."""
-
-    @cache
-    def struck(by_us: bool, initiative: int, fallen: int, toll: Toll) -> Spread:
-        strikes, own, victim = (ours, us, them) if by_us else (theirs, them, us)
-        gone = {m.key for m in own.order[:fallen]} if isinstance(own, Troops | Vehicles) else set()
-        step = [s for s in strikes if s.initiative == initiative and s.model.key not in gone]
-        spread = {toll: 1.0}
-        for attack in dict.fromkeys(strike.attack for strike in step):
-            lots = [(strike.hit, strike.hit_chances) for strike in step if strike.attack == attack]
-            spread = after_volley(spread, victim, attack, lots)
-        return spread
-
-    joint = {(Toll(), Toll()): 1.0}
-    for initiative in sorted({strike.initiative for strike in (*ours, *theirs)}, reverse=True):
-        before, joint = joint, defaultdict(float)
-        for (dealt, taken), chance in before.items():
-            for more, p in struck(True, initiative, taken.dead, dealt).items():
-                for worse, q in struck(False, initiative, dealt.dead, taken).items():
-                    joint[more, worse] += chance * p * q
-    return (
-        mixed((chance, {dealt: 1}) for (dealt, _), chance in joint.items()),
-        mixed((chance, {taken: 1}) for (_, taken), chance in joint.items()),
+    fight = (chain_of(them), chain_of(us), list(_steps(ours, us, theirs, them)))
+    (dealt, taken), samples = exact_or_sampled(
+        partial(exact.after_fight, *fight), lambda: Trials().after_fight(*fight), budget
     )
+    results, line = outlooks(them, dealt), summary(them, dealt)
+    if not is_tank(foe):
+        results += (Outlook(Tally.LOSSES, taken.dead),)
+        line = f"{mean(dealt.dead):.1f} kills and {mean(taken.dead):.1f} losses on average"
+    return Odds(title, roughly(line, samples), results, tuple(notes), samples)
 
 
-def run_over_odds(field: Field, tank: Party, foe: Foe) -> Odds:
+def _steps(
+    ours: Sequence[Strike], us: Victim, theirs: Sequence[Strike], them: Victim
+) -> Iterator[Blows]:
+    """Down the Initiative order."""
+
+    def lots(strikes: Sequence[Strike], own: Victim, initiative: int) -> list[Lot]:
+        order = own.order if isinstance(own, Troops | Vehicles) else []
+        places = {model.key: place for place, model in enumerate(order)}
+        step = (strike for strike in strikes if strike.initiative == initiative)
+        return [Lot(s.attack, s.hit, s.hit_chances, places[s.model.key]) for s in step]
+
+    for initiative in sorted({strike.initiative for strike in (*ours, *theirs)}, reverse=True):
+        yield Blows(lots(ours, us, initiative), lots(theirs, them, initiative))
+
+
+def run_over_odds(field: Field, tank: Party, foe: Foe, budget: Budget | None) -> Odds:
     if not tank.tank:
         raise Illegal(f"Only a tank runs over. Unit {tank.id} can “charge” or “shunt”.")
 
+    @cache
     def drive() -> Plan | None:
         return run_over.drive_into(field, Road(field, run_over.check_tank(field, tank.id)), foe)
 
@@ -109,9 +103,11 @@ def run_over_odds(field: Field, tank: Party, foe: Foe) -> Odds:
         tank = arrived(field.state, tank, plan).parties[tank.id]
     victim = victim_of(field.state, foe, tank.models)
     hits = dice_totals(run_over.dice_for_hits(foe))
-    spread = after_hits(untouched(), victim, run_over.TRACKS, run_over.hit_by(tank, foe), hits)
+    chain, lot = chain_of(victim), Lot(run_over.TRACKS, run_over.hit_by(tank, foe), hits)
+    toll, samples = toll_of(chain, list(chain.volleys([lot])), budget)
     had = len(foe.models) if isinstance(foe, Party) else 1
-    again = sum(p for dead, p in enumerate(deaths(spread)) if run_over.earns_another(dead, had))
+    again = sum(p for dead, p in enumerate(toll.dead) if run_over.earns_another(dead, had))
     notes.append(f"The chance of earning another run-over is {percent(again)}. It is not counted.")
     title = f"{tank.title} runs over {title_of(foe)}"
-    return Odds(title, summary(victim, spread), outlooks(victim, spread), tuple(notes))
+    line = roughly(summary(victim, toll), samples)
+    return Odds(title, line, outlooks(victim, toll), tuple(notes), samples)

@@ -1,20 +1,28 @@
 """What all odds share: why an order is refused, where it would lead, and its results in words."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TypeVar
 
+from engine.battle.attack_profile import guns_of
 from engine.battle.damage.blockade import BlockadeUnderAttack
 from engine.battle.damage.harm import Victim
 from engine.battle.damage.wounds import Troops
 from engine.battle.field import Field
-from engine.battle.odds.chains import Spread, deaths, wounds
-from engine.battle.party import Party
+from engine.battle.odds import exact
+from engine.battle.odds.chains import Chain, Toll, Volley
+from engine.battle.odds.sampled import TRIALS, Trials
+from engine.battle.party import Foe, Party
 from engine.battle.status import record
 from engine.core.dice import ScriptedDice
-from engine.core.odds import Outlook, Tally, mean
+from engine.core.odds import Budget, Outlook, Tally, TooCostly, mean
+from engine.core.orders import Assault, Attack
 from engine.core.play import Play
 from engine.core.refusals import Illegal
 from engine.core.state import State
 from engine.movement.plan import Plan
+
+Result = TypeVar("Result")
 
 
 def objection(check: Callable[[], object]) -> str:
@@ -24,6 +32,41 @@ def objection(check: Callable[[], object]) -> str:
     except Illegal as refusal:
         return f"Not allowed now. {refusal}"
     return ""
+
+
+def measuring_work(party: Party, foe: Foe, order: Assault) -> float:
+    """What it takes of a budget to aim every weapon, or to plan the way into contact."""
+    models, targets = len(party.models), len(foe.models) if isinstance(foe, Party) else 1
+    if not isinstance(order, Attack):
+        return models * (150 + 5 * targets)
+    guns = [gun for model in party.models for gun in guns_of(model.profile)]
+    return sum((400 + 20 * targets) if gun.template else (30 + 3 * targets) for gun in guns)
+
+
+def exact_or_sampled(
+    exactly: Callable[[Budget], Result], by_trials: Callable[[], Result], budget: Budget | None
+) -> tuple[Result, int | None]:
+    """With the number of trials, if there were any. A caller's own budget allows none."""
+    try:
+        return exactly(budget or Budget()), None
+    except TooCostly:
+        if budget:
+            raise
+    return by_trials(), TRIALS
+
+
+def toll_of(
+    chain: Chain, volleys: Sequence[Volley], budget: Budget | None
+) -> tuple[Toll, int | None]:
+    return exact_or_sampled(
+        partial(exact.after_volleys, chain, volleys),
+        lambda: Trials().after_volleys(chain, volleys),
+        budget,
+    )
+
+
+def roughly(summary: str, samples: int | None) -> str:
+    return f"about {summary}" if samples and summary[0].isdigit() else summary
 
 
 def percent(chance: float) -> str:
@@ -36,21 +79,19 @@ def percent(chance: float) -> str:
     )
 
 
-def outlooks(victim: Victim, spread: Spread) -> tuple[Outlook, ...]:
+def outlooks(victim: Victim, toll: Toll) -> tuple[Outlook, ...]:
     if not isinstance(victim, Troops):
         # Nothing short of a wreck harms the blockade.
-        damaged = Outlook(
-            Tally.DAMAGED, wounds(spread), moot=isinstance(victim, BlockadeUnderAttack)
-        )
-        return Outlook(Tally.WRECKED, deaths(spread)), damaged
-    kills = Outlook(Tally.KILLS, deaths(spread))
+        damaged = Outlook(Tally.DAMAGED, toll.wounds, moot=isinstance(victim, BlockadeUnderAttack))
+        return Outlook(Tally.WRECKED, toll.dead), damaged
+    kills = Outlook(Tally.KILLS, toll.dead)
     if all(model.wounds == 1 for model in victim.order):
         return (kills,)
-    return kills, Outlook(Tally.WOUNDS, wounds(spread))
+    return kills, Outlook(Tally.WOUNDS, toll.wounds)
 
 
-def summary(victim: Victim, spread: Spread) -> str:
-    any_dead, any_harm = 1 - deaths(spread)[0], 1 - wounds(spread)[0]
+def summary(victim: Victim, toll: Toll) -> str:
+    any_dead, any_harm = 1 - toll.dead[0], 1 - toll.wounds[0]
     if isinstance(victim, BlockadeUnderAttack):
         return f"{percent(any_dead)} to wreck" if any_dead > 1e-9 else "It cannot do any harm"
     if any_harm < 1e-9:
@@ -58,8 +99,8 @@ def summary(victim: Victim, spread: Spread) -> str:
     if not isinstance(victim, Troops):
         return f"{percent(any_dead)} to wreck, {percent(any_harm)} to damage"
     if len(victim.order) == 1 and victim.order[0].wounds > 1:
-        return f"{mean(wounds(spread)):.1f} wounds on average, {percent(any_dead)} to kill"
-    return f"{mean(deaths(spread)):.1f} kills on average, {percent(any_dead)} for one or more"
+        return f"{mean(toll.wounds):.1f} wounds on average, {percent(any_dead)} to kill"
+    return f"{mean(toll.dead):.1f} kills on average, {percent(any_dead)} for one or more"
 
 
 def arrived(state: State, party: Party, plan: Plan | None) -> Field:

@@ -1,4 +1,4 @@
-"""The chances of shooting. Blasts are exact too: they can drift only so many ways."""
+"""The chances of shooting. A blast can drift only so many ways, and all are counted."""
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
@@ -9,18 +9,18 @@ from engine.battle.damage.armour import dice_totals
 from engine.battle.damage.harm import Victim, victim_of
 from engine.battle.field import Field
 from engine.battle.nerve import can_be_pinned
-from engine.battle.odds.chains import after_volley, after_wounds, deaths, untouched
-from engine.battle.odds.outlooks import objection, outlooks, percent, summary
+from engine.battle.odds.chains import Lot, Volley, WoundChain, chain_of
+from engine.battle.odds.outlooks import objection, outlooks, percent, roughly, summary, toll_of
 from engine.battle.party import Foe, Party, discs_of, title_of
 from engine.battle.shooting import aiming
 from engine.battle.shooting.firing import OVERHEATING, firers_of
 from engine.battle.shooting.named_weapons import gun_named
-from engine.core.odds import Chances, Odds, Outlook, Tally, added
+from engine.core.odds import Budget, Chances, Odds, Outlook, Tally, added
 from engine.core.prose import count, listed
 from engine.core.refusals import Illegal
 
 
-def shooting_odds(field: Field, party: Party, foe: Foe, weapon: str = "") -> Odds:
+def shooting_odds(field: Field, party: Party, foe: Foe, weapon: str, budget: Budget | None) -> Odds:
     named = weapon and gun_named(party, weapon)
     victim = victim_of(field.state, foe, party.models, shot=True)
     refused = objection(
@@ -34,10 +34,9 @@ def shooting_odds(field: Field, party: Party, foe: Foe, weapon: str = "") -> Odd
         shots, notes = list(aiming.shots_of(field, party, armed, foe, victim)), []
     if not shots:
         raise Illegal(f"Unit {party.id} has no weapon that it can fire.")
-    spread, volleys = untouched(), aiming.by_weapon(shots)
-    for attack, volley in volleys.items():
-        lots = [(shot.hit, hits) for shot in volley for hits in shot.hit_chances(foe)]
-        spread = after_volley(spread, victim, attack, lots)
+    chain, volleys = chain_of(victim), aiming.by_weapon(shots)
+    lots = [Lot(shot.attack, shot.hit, hits) for shot in shots for hits in shot.hit_chances(foe)]
+    toll, samples = toll_of(chain, list(chain.volleys(lots)), budget)
     fired = (f"{sum(s.times for s in volley)} × {w.name}" for w, volley in volleys.items())
     notes.append(f"It fires {listed(fired)}.")
     if friends := sum(aiming.friends_hit(field, shot) for shot in shots):
@@ -45,7 +44,7 @@ def shooting_odds(field: Field, party: Party, foe: Foe, weapon: str = "") -> Odd
     if any(shot.template for shot in shots):
         notes.append("Blasts and flames may hit other units too. Only the target is counted.")
     title = f"{party.title} shoots {title_of(foe)}"
-    in_short = summary(victim, spread)
+    in_short = roughly(summary(victim, toll), samples)
     if victim.cover:
         ignoring = [gun for gun in volleys if gun.no_cover_save]
         names = dict.fromkeys("flames" if gun.flame else f"hits of {gun.name}" for gun in ignoring)
@@ -57,21 +56,25 @@ def shooting_odds(field: Field, party: Party, foe: Foe, weapon: str = "") -> Odd
         notes.append(
             f"If a pinning weapon harms it, the chance that it is pinned is {percent(fails)}."
         )
-    results = outlooks(victim, spread)
+    results = outlooks(victim, toll)
     hot = [volley for gun, volley in volleys.items() if gun.overheats and not gun.template]
     if hot and not party.vehicle:
         burnt = Outlook(Tally.LOSSES, reduce(added, (_burnt(field, volley) for volley in hot)))
         results += (burnt,)
         in_short += f" · {burnt.mean:.1f} lost to heat"
-    return Odds(title, in_short, results, tuple(notes))
+    return Odds(title, in_short, results, tuple(notes), samples)
 
 
 def _burnt(field: Field, volley: Sequence[aiming.Shot]) -> Chances:
     """How many of those who fire a hot weapon it kills."""
     firers = firers_of(field.state, [shot.model for shot in volley])
     assert firers
-    ones = (s.attack.to_hit(s.model.profile.bs).faces_among(s.times, [1]) for s in volley)
-    return deaths(after_wounds(untouched(), firers, OVERHEATING, (1, 0), reduce(added, ones)))
+    chain = WoundChain(firers)
+    ones = [
+        Lot(s.attack, s.hit, s.attack.to_hit(s.model.profile.bs).faces_among(s.times, (1,)))
+        for s in volley
+    ]
+    return toll_of(chain, [Volley(chain.effect(OVERHEATING, (1, 0)), ones)], None)[0].dead
 
 
 def _as_if_in_range(

@@ -1,9 +1,8 @@
 """The chances of a shunt and of its answers: exact, or sampled where the tries are too many."""
 
-import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -21,19 +20,21 @@ from engine.battle.bridge.shunt_charge import (
 from engine.battle.bridge.split import SplitChoice, pending_splits, strays_of
 from engine.battle.field import Field
 from engine.battle.melee.strikes import to_strike
-from engine.battle.odds.outlooks import arrived, objection, percent
+from engine.battle.odds.outlooks import arrived, exact_or_sampled, objection, percent, roughly
+from engine.battle.odds.sampled_shunt import Fall, SampledTries
 from engine.battle.party import Foe, Party
 from engine.core.dice import chance_of
+from engine.core.geometry import Point
 from engine.core.measuring import in_contact
-from engine.core.odds import Chances, Odds, Outlook, Tally, binomial, gathered
+from engine.core.odds import Budget, Chances, Odds, Outlook, Tally, binomial, gathered
 from engine.core.prose import count
 from engine.core.refusals import Illegal
 from engine.core.state import State
 from engine.core.units import Model
 from engine.movement.ground import nearest_free_ground
 
-MOST_STANDOFFS = 150
-SAMPLES = 1000
+# What it costs to follow a branch and to trace a fling. See Budget.
+BRANCH, FLING = 1.5, 100
 
 
 class Standoff(NamedTuple):
@@ -50,25 +51,34 @@ class Branch(NamedTuple):
     chance: float
 
 
-def fates(
-    state: State, model: Model, aim: FlingAim, inches: int
-) -> Iterator[tuple[Model | None, float]]:
-    """What becomes of a flung model: None is its death."""
+def fall(state: State, model: Model, aim: FlingAim, inches: int) -> tuple[Point | None, bool]:
+    """Where a flung model then stands, unless it must die, and whether it has been in the lava."""
     down = landing(state, model, aim, inches)
     if not down or not down.in_lava:
-        yield replace(model, place=down.at) if down else model, 1
-    elif doom(model) or not (ground := nearest_free_ground(state, model, down.at)):
-        yield None, 1
-    else:
-        saves = binomial(model.wounds - 1, chance_of(model.profile.save or 7))
-        for left, chance in enumerate(saves):
-            yield replace(model, wounds=left, place=ground) if left else None, chance
+        return down.at if down else model.at, False
+    return None if doom(model) else nearest_free_ground(state, model, down.at), True
+
+
+def fates(model: Model, at: Point | None, burnt: bool) -> Iterator[tuple[Model | None, float]]:
+    """What becomes of a model after its `fall`: None is its death."""
+    if not (at and burnt):
+        yield at and replace(model, place=at), 1
+        return
+    for left, chance in enumerate(binomial(model.wounds - 1, chance_of(model.profile.save or 7))):
+        yield replace(model, wounds=left, place=at) if left else None, chance
 
 
 class Tries:
     def __init__(
-        self, state: State, chargers: Sequence[Model], enemies: Sequence[Model], aim: FlingAim
+        self,
+        state: State,
+        chargers: Sequence[Model],
+        enemies: Sequence[Model],
+        aim: FlingAim,
+        fall: Fall,
+        budget: Budget,
     ) -> None:
+        self._fall, self._budget = fall, budget
         self._state, self._chargers, self._aim = state, chargers, aim
         # Each try is its charger's place in the list, and whether it is that charger's last.
         self._tries = [
@@ -80,18 +90,15 @@ class Tries:
         self._numbers = {self._standoffs[0]: 0}
         self._branches = cache(self._find_branches)
         self._duel = cache(self._find_duel)
-        self._fates = cache(lambda model, aim, far: list(fates(state, model, aim, far)))
         self._last_to_touch = cache(self._find_last_to_touch)
 
-    def kills_and_losses(self) -> tuple[Chances, Chances, int | None]:
-        """With the number of samples, if they are not exact."""
+    def kills_and_losses(self) -> tuple[Chances, Chances]:
         kills = losses = {(0, 0): 1.0}  # by standoff and by how many
         for each in self._tries:
-            if len({standoff for standoff, _ in kills}) > MOST_STANDOFFS:
-                return self._sampled()
+            self._budget.spend((len(kills) + len(losses)) * 6 * BRANCH)
             kills, losses = self._counted(kills, each, "kill"), self._counted(losses, each, "loss")
         killed, lost = (gathered((n, p) for (_, n), p in each.items()) for each in (kills, losses))
-        return killed, lost, None
+        return killed, lost
 
     def _counted(
         self, before: dict[tuple[int, int], float], attempt: tuple[int, bool], what: str
@@ -102,21 +109,11 @@ class Tries:
                 after[branch.then, number + getattr(branch, what)] += chance * branch.chance
         return after
 
-    def _sampled(self) -> tuple[Chances, Chances, int]:
-        luck, kills, losses = random.Random(0), [], []
-        for _ in range(SAMPLES):
-            path = [Branch(0, kill=False, loss=False, chance=1)]
-            for attempt in self._tries:
-                branches = self._branches(path[-1].then, *attempt)
-                path += luck.choices(branches, [branch.chance for branch in branches])
-            kills.append((sum(branch.kill for branch in path), 1 / SAMPLES))
-            losses.append((sum(branch.loss for branch in path), 1 / SAMPLES))
-        return gathered(kills), gathered(losses), SAMPLES
-
     def _find_branches(self, standoff: int, index: int, last: bool) -> list[Branch]:
         now, charger = self._standoffs[standoff], self._chargers[index]
         opponent = None if now.spent else opponent_of(self._state, charger, now.within_reach)
         results = self._duel(index, opponent) if opponent else {(False, False, None): 1.0}
+        self._budget.spend(len(results) * len(now.within_reach) * BRANCH)
         branches: dict[tuple[int, bool, bool], float] = defaultdict(float)
         for (moved, lost, theirs), chance in results.items():
             left = (theirs if each is opponent else each for each in now.within_reach)
@@ -141,11 +138,12 @@ class Tries:
             for contest in contests(charger.profile.s, opponent.profile.s)
             if contest.lead
         )
+        self._budget.spend(len(flings) * FLING)
         results: dict[tuple[bool, bool, Model | None], float] = defaultdict(float)
         results[False, False, opponent] = 1 - hits * flings.total() / 36
         for (won, far), ways in flings.items():
             loser, aim = (opponent, self._aim) if won else (charger, FlingAim())
-            for fate, chance in self._fates(loser, aim, far):
+            for fate, chance in fates(loser, *self._fall(loser, aim, far)):
                 result = (False, False, fate) if won else (fate != charger, not fate, opponent)
                 results[result] += hits * ways / 36 * chance
         return results
@@ -157,7 +155,7 @@ class Tries:
         return max(touching, default=-1)
 
 
-def shunt_odds(field: Field, party: Party, foe: Foe, aim: FlingAim) -> Odds:
+def shunt_odds(field: Field, party: Party, foe: Foe, aim: FlingAim, budget: Budget | None) -> Odds:
     if party.tank:
         raise Illegal(f"A tank cannot shunt. Ask about “runover {party.id}” instead.")
     target, state = check_shuntable(field.state, foe), field.state
@@ -168,21 +166,27 @@ def shunt_odds(field: Field, party: Party, foe: Foe, aim: FlingAim) -> Odds:
         "left out.",
     ]
 
-    if refused := objection(lambda: check_shunt(field, check_shunter(field, party.id), target)):
+    check = cache(lambda: check_shunt(field, check_shunter(field, party.id), target))
+    if refused := objection(check):
         notes[:0] = [refused, "These odds suppose one charger against each model on the bridge."]
         chargers = _paired_off(state, party, target)
     else:
-        field = arrived(state, party, check_shunt(field, party, target).plan())
+        field = arrived(state, party, check().plan())
         state, chargers = field.state, field.parties[party.id].models
     if target.status.fleeing:
         certain = Outlook(Tally.KILLS, (0,) * len(target.models) + (1,))
         return Odds(title, "A fleeing unit that is charged is lost", (certain,), tuple(notes[:-2]))
     chargers = [each for each in chargers if opponent_of(state, each, target.models)]
-    killed, lost, samples = Tries(state, chargers, target.models, aim).kills_and_losses()
+    falls = cache(partial(fall, state))
+    (killed, lost), samples = exact_or_sampled(
+        lambda left: Tries(state, chargers, target.models, aim, falls, left).kills_and_losses(),
+        lambda: SampledTries(state, target.models, aim, falls).kills_and_losses(chargers),
+        budget,
+    )
     kills, losses = Outlook(Tally.KILLS, killed), Outlook(Tally.LOSSES, lost)
     tries = count(sum(each.profile.a + 1 for each in chargers), "try", "tries")
     summary = f"{kills.mean:.1f} kills and {losses.mean:.1f} losses on average, from up to {tries}"
-    return Odds(title, summary, (kills, losses), tuple(notes), samples)
+    return Odds(title, roughly(summary, samples), (kills, losses), tuple(notes), samples)
 
 
 def _paired_off(state: State, party: Party, target: Party) -> list[Model]:
@@ -196,7 +200,8 @@ def _paired_off(state: State, party: Party, target: Party) -> list[Model]:
 
 def fling_odds(state: State, aim: FlingAim) -> Odds:
     step, loser = flung_charger(state)
-    kills = gathered((fate is None, p) for fate, p in fates(state, loser, aim, step.inches))
+    ends = fates(loser, *fall(state, loser, aim, step.inches))
+    kills = gathered((fate is None, chance) for fate, chance in ends)
     title = f"Flinging one of {state.units[loser.unit].title}: {aim}"
     return Odds(title, f"{percent(1 - kills[0])} to kill it", (Outlook(Tally.KILLS, kills),))
 

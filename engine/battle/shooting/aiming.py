@@ -1,12 +1,13 @@
 """Who may shoot at what, and the weapon that each model picks."""
 
 from collections.abc import Iterator, Sequence
-from functools import reduce
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
+import numpy as np
 from msgspec import Struct
+from numpy.polynomial.polynomial import polyadd
 
 from engine.battle.attack_profile import AUTOMATIC, AttackProfile, Throw, guns_of
 from engine.battle.damage.harm import Victim
@@ -19,14 +20,15 @@ from engine.battle.shooting.templates import (
     STAYS,
     Template,
     blast_hits,
-    caught,
     template_on,
     touched,
+    touched_by_each,
+    within_reach,
 )
 from engine.battle.status import STEADY
 from engine.core.geometry import Point, within
 from engine.core.measuring import together
-from engine.core.odds import Chances, added, gathered, mean
+from engine.core.odds import Chances, mean
 from engine.core.profiles import MOST_WEAPONS, Profile
 from engine.core.prose import inches, inches_over, listed
 from engine.core.refusals import Illegal
@@ -65,12 +67,11 @@ class Shot(NamedTuple):
             if not stays.only_one:
                 return [blast_hits(blast, foe, self.model, stays)] * self.times
             on, off = (blast_hits(blast, foe, self.model, Throw(n)) for n in (AUTOMATIC, NEVER))
-            cases = (
-                (hits, chance * share)
-                for n, chance in enumerate(stays.passes_among(self.times))
-                for hits, share in enumerate(reduce(added, [on] * n + [off] * (self.times - n)))
-            )
-            return [gathered(cases)]
+            total, on_target = np.zeros(1), np.ones(1)  # with 0, 1, 2, … blasts that stay
+            for chance in stays.passes_among(self.times):
+                total = polyadd(np.convolve(total, off), chance * on_target)
+                on_target = np.convolve(on_target, on)
+            return [tuple(total.tolist())]
         if self.template:
             return [(0,) * touched(self.template, foe, self.model, self.sight) + (1,)] * self.times
         to_hit = self.attack.to_hit(self.model.profile.bs)
@@ -253,26 +254,23 @@ def aimed(
     """A template goes where it touches the fewest friends, and then the most of its target."""
     gap = discs[0].gap(model)
     hit = Hit(model.at, close=within(gap, attack.range / 2))
-    shots = (
-        Shot(model, attack, attack.shots_at(gap), at, template_on(model, attack, at), hit, sight)
-        for at in (disc.at for disc in discs)
-    )
-    nearest = next(shots)
-    if not nearest.template:
-        return nearest
-    return min(
-        (nearest, *shots),
-        key=lambda shot: (
-            friends_hit(field, shot),
-            -touched(shot.template, foe, model, sight) if shot.template else 0,
-        ),
-    )
+    aim, template = discs[0].at, None
+    if attack.template:
+        ways = [(d.at, each) for d in discs if (each := template_on(model, attack, d.at))]
+        templates, side = [each for _, each in ways], field.state.units[model.unit].side
+        friends = [each for each in within_reach(field, templates) if each.side == side]
+        spared = touched_by_each(templates, friends, model, field.sight)
+        struck = touched_by_each(templates, [foe], model, sight)
+        aim, template = ways[min(range(len(ways)), key=lambda n: (spared[n], -struck[n]))]
+    return Shot(model, attack, attack.shots_at(gap), aim, template, hit, sight)
 
 
 def friends_hit(field: Field, shot: Shot) -> int:
     side = field.state.units[shot.model.unit].side
-    under = caught(field, shot.template, shot.model) if shot.template else ()
-    return sum(bases for each, bases in under if each.side == side)
+    if not shot.template:
+        return 0
+    friends = [each for each in within_reach(field, [shot.template]) if each.side == side]
+    return int(touched_by_each([shot.template], friends, shot.model, field.sight)[0])
 
 
 def chosen(field: Field, gunner: Gunner, shots: list[Shot], foe: Foe, victim: Victim) -> list[Shot]:

@@ -1,6 +1,8 @@
 """The odds against icepool, which shares no arithmetic with them, and the referee's own dice."""
 
+import math
 from collections import Counter
+from itertools import zip_longest
 
 import pytest
 from icepool import Die, d6, lowest
@@ -8,9 +10,10 @@ from icepool import map as each_case
 from msgspec.structs import replace
 
 from engine import referee
-from engine.battle.odds import shunt
+from engine.battle.odds import outlooks
 from engine.battle.rules import RULES
 from engine.core.dice import SeededDice
+from engine.core.odds import Budget
 from engine.core.orders import End
 from engine.core.refusals import Illegal
 from engine.notation import parse
@@ -25,6 +28,7 @@ from tests.engine.battle.forces import (
     RIFLE,
     SOLDIER,
     TROOPER,
+    WALKER,
     battle,
     block,
     hero,
@@ -190,12 +194,37 @@ def test_what_has_no_odds_is_refused(line):
         odds(battle(unit(1, (20, 18)), unit(11, (25, 18))), line)
 
 
-def test_a_shunt_with_too_many_ways_to_go_is_sampled_and_says_so(monkeypatch):
-    game = battle(troopers(1, *block(3, 27)), MIXED)
-    exact = odds(game, "shunt 1 11")
-    monkeypatch.setattr(shunt, "MOST_STANDOFFS", 1)
-    sampled = odds(game, "shunt 1 11")
-    assert (exact.samples, sampled.samples) == (None, 1000)
-    assert sampled == odds(game, "shunt 1 11")
+BRUTES = replace(TROOPER, count=3, w=3, a=2, i=2, save=4)
+CLAWS = replace(FIST, name="Claws", traits=("rending 5", "brutal", "master"))
+BLAST = replace(MORTAR, shots=2, traits=("blast", "rending", "master"))
+WALKERS = unit(11, *block(3, 31), of=WALKER, traits="walker hull", base=1, weapons=[LANCE])
+
+
+@pytest.mark.parametrize(
+    ("units", "line"),
+    [
+        ([troopers(1, *block(3, 27)), MIXED], "shunt 1 11"),
+        ([troopers(1, *block(4, 26), w=3), troopers(11, *block(5, 30), w=3)], "shunt 1 11"),
+        ([troopers(1, *block(4, 26), s=6), troopers(11, *block(5, 30))], "shunt 1 11 north 1"),
+        ([mixed(1, block(6, 26), [*BRAWLERS, BRUTES]), MIXED], "charge 1 11"),
+        ([troopers(1, *block(3, 27), weapons=[CLAWS]), MIXED], "charge 1 11"),
+        ([troopers(1, *block(3, 27), weapons=[FIST]), WALKERS], "charge 1 11"),
+        ([troopers(1, *block(3, 14), weapons=[BLAST]), MIXED], "shoot 1 11"),
+        ([troopers(1, *block(6, 14), weapons=[LANCE]), WALKERS], "shoot 1 11"),
+        ([tank(1, (24, 18)), MIXED], "runover 1 11"),
+    ],
+)
+def test_sampled_odds_say_about_and_are_within_a_point_of_the_exact(units, line, monkeypatch):
+    game = battle(*units)
+    monkeypatch.setattr(outlooks, "Budget", lambda: Budget(math.inf))
+    exact = odds(game, line)
+    monkeypatch.setattr(outlooks, "Budget", lambda: Budget(0))
+    sampled = odds(game, line)
+    assert (exact.samples, sampled.samples) == (None, 17_000)
+    assert sampled.summary.startswith("about ")
+    assert not exact.summary.startswith("about ")
+    assert sampled == odds(game, line)
     for ours, theirs in zip(sampled.outlooks, exact.outlooks, strict=True):
-        assert ours.mean == pytest.approx(theirs.mean, abs=0.1)
+        pairs = zip_longest(ours.chances, theirs.chances, fillvalue=0)
+        assert max(abs(one - another) for one, another in pairs) < 0.01
+        assert ours.mean == pytest.approx(theirs.mean, abs=0.05)
