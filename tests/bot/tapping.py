@@ -1,5 +1,7 @@
 """Gives any order by taps alone, or the nearest that the panel offers, and counts the taps."""
 
+import re
+
 from msgspec.structs import replace
 
 from engine.battle.bridge.shunt import Shunt
@@ -120,3 +122,32 @@ async def play_by_taps(table, level="recruit"):
 def _same(offered, wanted):
     """Alike, but for the order in which several units are listed."""
     return sorted(offered.replace(",", " ").split()) == sorted(wanted.replace(",", " ").split())
+
+
+async def follow_the_panel(table, member):
+    """One visit's orders: each unit that the panel puts forward attacks, or else closes in."""
+    label = next(each for each in labels(table.last) if each.endswith(" orders") or "(" in each)
+    panel, tried = (await member.click(table.last, label=label)).response, set()
+    while "End turn" in labels(panel):
+        unit = re.search(r"Orders for \*\*.* #(\d+)", panel.content)
+        assault = select(panel, "Attack") or select(panel, "Charge")
+        if unit and (unit[1], bool(assault)) not in tried and (assault or select(panel, "Move")):
+            tried.add((unit[1], bool(assault)))
+            await pick(
+                member, panel, *((assault.placeholder, "") if assault else ("Move", "Toward"))
+            )
+            if sure := next((a for a in labels(panel) if a in ("Confirm", "Add to queue")), None):
+                panel = await confirm(member, panel, sure)
+        elif waiting := _not_yet_ordered(panel, tried):
+            await pick(member, panel, "Another unit", waiting[0])
+        else:
+            panel = await confirm(member, panel, "End turn")
+            if "End turn anyway" in labels(panel):
+                await member.click(panel, label="End turn anyway")
+            break
+
+
+def _not_yet_ordered(panel, tried):
+    """A unit's note is a list of its verbs, or else a sentence on why it cannot move."""
+    able = (each for each in select(panel, "Another unit").options if each.description.islower())
+    return [each.label for each in able if (each.value, each.description != "move") not in tried]

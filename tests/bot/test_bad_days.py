@@ -157,6 +157,7 @@ async def test_an_answer_that_cannot_be_sent_loses_no_order(table):
 
 async def test_a_story_that_automod_stops_is_withheld_and_the_game_goes_on(table):
     await table.start(CLASH)
+    await table.ask_about_mishaps()
     await table.order(table.mara, "attack 1 11")
     await table.order(table.tomas, "parry", dice="1 2 2 2 2 2")
     table.strict.automod = "rude"
@@ -251,6 +252,7 @@ async def test_a_game_moves_only_from_a_broken_thread_and_to_where_both_can_see_
 
 async def test_a_ballot_that_is_posted_late_still_has_its_full_time(table):
     await table.start(CLASH)
+    await table.ask_about_mishaps()
     await table.order(table.mara, "attack 1 11")
     await table.order(table.tomas, "parry; suggest casualty", dice="1 1 2 2 2 2  6 1")
     await table.take_from_bot("add_reactions")

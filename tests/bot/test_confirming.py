@@ -17,6 +17,7 @@ async def moderated(table):
 
 async def story_box(table):
     await table.start(CLASH)
+    await table.ask_about_mishaps()
     await table.order(table.mara, "attack 1 11")
     await table.order(table.tomas, "parry", dice="1 2 2 2 2 2")
     return await table.tomas.click(table.last, label="Suggest with a story")

@@ -180,6 +180,7 @@ async def test_a_critical_miss_is_a_select_and_an_optional_story(table):
 
 async def test_a_restart_in_the_middle_of_an_attack_keeps_the_game_and_its_buttons(table):
     await table.start(CLASH)
+    await table.ask_about_mishaps()
     await table.order(table.mara, "attack 1 11; move 2 east 2")
     await table.restart()
     table.roll("1 6 2 2 2 2")

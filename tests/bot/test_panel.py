@@ -77,6 +77,7 @@ async def test_an_attack_shows_its_odds_before_it_is_confirmed(table):
 
 async def test_the_panel_asks_its_own_players_decision(table):
     await table.start(CLASH)
+    await table.ask_about_mishaps()
     await table.order(table.tomas, "standing defence parry; standing suggest usual")
     panel = await opened(table, table.mara)
     await pick(table.mara, panel, "Attack", "Attack 11")

@@ -52,6 +52,7 @@ async def test_undoing_an_attack_makes_its_buttons_stale_and_keeps_standing_orde
 
 async def test_the_defenders_undo_leaves_the_attackers_queue(table):
     await table.start(CLASH)
+    await table.ask_about_mishaps()
     await table.order(table.mara, "attack 1 11; move 2 east; end")
     await table.order(table.tomas, "parry; suggest stumble", dice="1 2 2 2 2 2")
     await undo(table, table.tomas)

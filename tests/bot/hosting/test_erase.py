@@ -101,6 +101,7 @@ async def test_the_opponent_is_told_and_can_still_look_back(table):
 
 async def test_a_story_that_names_them_loses_the_name(table):
     await table.start(CLASH)
+    await table.ask_about_mishaps()
     await table.order(table.mara, "attack 1 11")
     await table.order(table.tomas, "parry", dice="1 1 2 2 2 2  6 1")
     await table.order(table.tomas, 'suggest casualty "Mara trips over"')

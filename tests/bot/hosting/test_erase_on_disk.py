@@ -39,6 +39,7 @@ async def test_a_reader_that_keeps_the_log_is_reported_and_a_second_run_finishes
 async def test_a_story_that_waits_in_a_game_which_goes_on_loses_the_name(table):
     await table.host.slash(table.channel, "setup", moderator_role=table.moderators)
     await table.start(CLASH)
+    await table.ask_about_mishaps()
     await table.order(table.mara, "attack 1 11")
     await table.order(table.tomas, "parry", dice="1 1 2 2 2 2  6 1")
     await table.order(table.tomas, 'suggest casualty "Mara trips over"')
