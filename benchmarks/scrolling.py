@@ -53,7 +53,6 @@ async def posts_by_turn(page: Path | None) -> list[list[str]]:
                 turns += [] if before.deploying else [[post.content for post in posts[read:]]]
                 read = len(posts)
         if page:
-            page.mkdir(exist_ok=True)
             write_page(club, thread, page)
     return turns
 
@@ -61,8 +60,10 @@ async def posts_by_turn(page: Path | None) -> list[list[str]]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--page", type=Path, help="a folder for the thread as a web page")
+    if page := parser.parse_args().page:
+        page.mkdir(exist_ok=True)
     with patch.object(GameDice, "__call__", lambda _, number: SeededDice(f"order {number}")):
-        turns = asyncio.run(posts_by_turn(parser.parse_args().page))
+        turns = asyncio.run(posts_by_turn(page))
     sizes = [sum(map(len, posts)) for posts in turns]
     print("Characters in each turn:", *sizes)
     print(

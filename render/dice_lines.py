@@ -1,9 +1,13 @@
-"""An event's dice as lines that fit a phone, with every die in them.
+"""An event's dice as lines that fit a phone.
+
+A picture always has room for a few rolls, so beside one a weapon's are only tallied:
+
+    🎲 3 hit, 2 wound, 1 saved
+
+Otherwise every die is given, and a weapon is named once for all its steps:
 
     🎲 Long rifle · hit 3+: 6 5 3 | 2 1
     wound 5+: 4 2 2 ✗
-
-A weapon is named once for all its steps. The picture beside these lines has each step's tally.
 """
 
 import re
@@ -13,18 +17,41 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from engine.core.scene import Roll
+from render.panels.tray import MOST_ROWS
 from render.words import MOST_DICE_LISTED, roll_in_words
 
 WIDTH = 40  # characters of a message on a screen of 400 px
 
 # Words that a step can do without, once its weapon stands before it.
-UNSAID = re.compile(r"^to |(?<=\w) (armour|saves)$|, bearing$")
+UNSAID = re.compile(r"^to |(?<=\w) (armour|saves|damage)$|, bearing$")
+BETWEEN_ITEMS = re.compile(r"(?<=[,:]) ")
 BREAKS = re.compile(r"(?<=[,:]) | (?=[→|])")
 
 
-def dice_lines(rolls: Sequence[Roll]) -> Iterator[str]:
+def dice_lines(rolls: Sequence[Roll], *, pictured: bool = False) -> Iterator[str]:
+    in_the_picture = pictured and len(rolls) <= MOST_ROWS
+    if in_the_picture and all(": " in roll.label and not roll.ruled for roll in rolls):
+        return _tallies(rolls)
+    return _every_die(rolls)
+
+
+def _source(roll: Roll) -> str:
+    return roll.label.rpartition(": ")[0]
+
+
+def _tallies(rolls: Sequence[Roll]) -> Iterator[str]:
+    several = len(set(map(_source, rolls))) > 1
+    for source, steps in groupby(rolls, _source):
+        results = (
+            ", ".join(die.result for die in step.dice) if step.itemised else step.outcome
+            for step in steps
+        )
+        yield from _wrapped(f"🎲 {f'{source}: ' * several}{', '.join(filter(None, results))}")
+
+
+def _every_die(rolls: Sequence[Roll]) -> Iterator[str]:
     weapon = ""
-    for source, steps in groupby(rolls, key=lambda roll: roll.label.rpartition(": ")[0]):
+    for source, steps in groupby(rolls, _source):
         if not source:
             for roll in steps:
                 yield from _wrapped(f"🎲 {roll_in_words(roll)}")
@@ -48,7 +75,8 @@ def _step(roll: Roll) -> str:
 
 
 def _wrapped(line: str) -> Iterator[str]:
-    return _packed(BREAKS.split(line), " ")
+    items = line.count("→") > 1  # each die with its result, which stay together
+    return _packed((BETWEEN_ITEMS if items else BREAKS).split(line), " ")
 
 
 def _packed(parts: Iterable[str], joint: str) -> Iterator[str]:

@@ -29,11 +29,11 @@ def roll_nerve(play: Play, party: Party, penalty: int = 0) -> Roll:
     most, faces = max(leadership - penalty, 2), play.dice(2)
     verdict: Verdict = "pass" if sum(faces) <= most else "miss"
     return Roll(
-        f"Nerve (Ld {leadership}{less})",
+        f"Nerve (Ld {leadership}{less})" if less else "Nerve",
         party.side,
         tuple(Die(face, verdict) for face in faces),
         needs=f"{most} or less",
-        outcome=f"{sum(faces)}, {'passes' if verdict == 'pass' else 'fails'}",
+        outcome=str(sum(faces)),
         expected=2 * sum(dice_totals(2)[: most + 1]),
     )
 
@@ -88,7 +88,7 @@ def weigh_losses(play: Play) -> None:
         if 4 * lost < had or never_tests(party) or party.status.fleeing:
             continue
         besides = f", besides {losses.fight} in a fight" if losses.fight else ""
-        why = f"The unit lost {lost} of {had} models this turn{besides}."
+        why = f"It lost {lost} of {had}{besides}."
         nerve = roll_nerve(play, party)
         if nerve.passes:
             tell_holds(play, party, nerve, why)

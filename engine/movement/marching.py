@@ -88,20 +88,18 @@ def tell_march(
 ) -> None:
     """One event, and so one picture, however many units moved."""
 
-    def arrival(leg: Leg) -> str:
-        square = play.state.table.square_at(middle(play.state.units[leg.unit.id].models))
-        return f"{inches(leg.plan.inches)} to {square}"
-
-    def report(leg: Leg) -> str:
-        return arrival(leg) + (leg.plan.hindrance or ", as far as it can" * leg.plan.short)
+    def square(leg: Leg) -> str:
+        return play.state.table.square_at(middle(play.state.units[leg.unit.id].models))
 
     if len(legs) == 1:
-        headline, outcome, lines = f"{legs[0].unit.title} {verb}s", report(legs[0]), []
+        (leg,), lines = legs, []
+        headline, short = f"{leg.unit.title} {verb}s", ", as far as it can" * leg.plan.short
+        outcome = f"{inches(leg.plan.inches)} to {square(leg)}{short}"
     else:
         in_order = sorted(legs, key=lambda leg: leg.unit.id)
         headline = f"Units {listed(leg.unit.id for leg in in_order)} {verb}"
         outcome = f"up to {inches(max(leg.plan.inches for leg in legs))}"
-        lines = [f"{leg.unit.title}: {report(leg)}." for leg in in_order]
+        lines = [", ".join(f"#{leg.unit.id} to {square(leg)}" for leg in in_order) + "."]
     marks = [leg.trail for leg in legs]
     play.tell(kind, headline, outcome, rolls=rolls, marks=marks, details=[*lines, *details])
 

@@ -113,12 +113,12 @@ def test_a_flame_burns_nobody_behind_a_wall():
 
 def test_a_flame_burns_a_tank_and_nobody_behind_it():
     game = among([], gunner((66, 18), weapon=FLAMER), tank(11, (69, 18)), unit(12, (72, 18)))
-    assert "1 hit on Unit #11." in text(play(game, "shoot 1 11", dice="1"))
+    assert len(play(game, "shoot 1 11", dice="1").events[0].scene.rolls[0].dice) == 1
 
 
 def test_a_flame_does_not_reach_the_blockade_through_a_wall():
     game = among([(44, 16, 45, 20)], gunner((40, 18), weapon=FLAMER), unit(11, (42, 18)))
-    assert "1 hit on Unit #11." in text(play(game, "shoot 1 11", dice="1"))
+    assert len(play(game, "shoot 1 11", dice="1").events[0].scene.rolls[0].dice) == 1
 
 
 def test_any_part_of_the_blockade_that_is_in_view_can_be_shot():

@@ -159,14 +159,14 @@ def brutes(*wounds):
 
 def test_all_the_wounded_are_counted():
     game = play(brutes(1, 1, 1, 2), "shoot 1 11", dice="6 6")
-    assert "loses 1 model and has 3 left, two with 1 of 2 wounds." in text(game)
+    assert "is down to 3, two with 1 of 2 wounds." in text(game)
     board = " ".join(position_in_words(scene_of(game.state), Names()))
     assert "3 of 4 left, two with 1 of 2 wounds." in board
 
 
 def test_the_wounded_are_counted_when_nobody_falls():
     game = play(brutes(2, 2, 2, 3), "shoot 1 11", dice="6 6")
-    assert "that leaves one with 1 of 3 wounds and two with 2 of 3 wounds." in text(game)
+    assert "has one with 1 of 3 wounds and two with 2 of 3 wounds." in text(game)
 
 
 @pytest.mark.parametrize(

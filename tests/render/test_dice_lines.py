@@ -34,12 +34,25 @@ def test_a_blast_names_each_further_unit_and_a_heap_of_dice_keeps_its_tally():
     ]
 
 
+def test_a_few_rolls_that_the_picture_shows_are_only_tallied():
+    hit = lined_up("Rifle: to hit", "west", [6, 5, 1], 3, verb="hit")
+    wound = lined_up("Rifle: to wound", "west", [4, 2], 4, verb="wound")
+    pistol = lined_up("Pistol: to hit", "west", [1], 3, verb="hit")
+    assert list(dice_lines([hit, wound], pictured=True)) == ["🎲 2 hit, 1 wound"]
+    assert list(dice_lines([hit, wound, pistol], pictured=True)) == [
+        "🎲 Rifle: 2 hit, 1 wound",
+        "🎲 Pistol: 0 hit",
+    ]
+    too_many = [hit, wound, pistol, hit, wound]
+    assert list(dice_lines(too_many, pictured=True)) == list(dice_lines(too_many))
+
+
 def test_in_whole_games_every_line_fits_a_phone_and_no_die_is_left_out():
     steps = [*game("skirmish", 1).steps(), *brawl(2).steps()]
     rolled = [event.scene.rolls for step in steps for event in step.events if event.scene.rolls]
     assert len(rolled) > 20
     for rolls in rolled:
         lines = list(dice_lines(rolls))
-        assert max(map(len, lines)) <= WIDTH, lines
+        assert max(map(len, [*lines, *dice_lines(rolls, pictured=True)])) <= WIDTH, lines
         shown = set(re.findall(r"\d+", " ".join(lines)))
         assert {str(die.face) for roll in rolls for die in roll.dice} <= shown

@@ -199,13 +199,9 @@ class Troops:
         alone = len(self.order) == 1
         hurt = wounded(((model.wounds, model.profile.w) for model in self.order), alone=alone)
         if not self.fallen:
-            now = f"it has {hurt} left" if alone else f"that leaves {hurt}"
-            return f"{self.title} loses {count(self.wounds_lost, 'wound')}; {now}."
+            return f"{self.title} has {hurt}{' left' * alone}."
         hurt = f", {'with ' * alone}{hurt}" if hurt else ""
         left = {model.unit for model in self.order}
         characters = listed(each.title for each in self._characters if each.id in left)
         counting = f" (counting {characters})" if characters else ""
-        return (
-            f"{self.title} loses {count(len(self.fallen), 'model')} "
-            f"and has {len(self.order)} left{counting}{hurt}."
-        )
+        return f"{self.title} is down to {len(self.order)}{counting}{hurt}."

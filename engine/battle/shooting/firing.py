@@ -160,16 +160,21 @@ def _hit_all_touched(
     shots: Sequence[Shot],
     templates: Sequence[Template],
 ) -> str:
-    """Hit every base that the templates touch, the target's first, and say how many they were."""
+    """Hit every base that the templates touch, the target's first. Say what no dice will show."""
     hits: dict[Target, tuple[Foe, list[Hit]]] = {target_for(foe): (foe, [])}
     for shot, template in zip(shots, templates, strict=True):
         for each, bases in caught(field, template, shot.model):
             hits.setdefault(target_for(each), (each, []))[1].extend([shot.hit] * bases)
+    unrolled = []
     for each, taken in hits.values():
+        rolled = len(harm.rolls)
         label = attack.name if each is foe else f"{attack.name} on {name_of(each)}"
         harm.hit(each, label, attack, taken)
-    scores = [f"{count(len(n), 'hit')} on {title_of(each)}" for each, n in hits.values() if n]
-    return f"{attack.name}: {listed(scores) or 'no base is touched'}."
+        if taken and len(harm.rolls) == rolled:
+            unrolled.append(f"{count(len(taken), 'hit')} on {title_of(each)}")
+    if not any(taken for _, taken in hits.values()):
+        return f"{attack.name}: no base is touched."
+    return f"{attack.name}: {listed(unrolled)}." if unrolled else ""
 
 
 def _weapon_choices(state: State, order: Attack) -> Iterator[Adjustment]:

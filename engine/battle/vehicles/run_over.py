@@ -122,8 +122,8 @@ def run_over(play: Play, order: RunOver) -> None:
     if not again:
         record(play, tank.id, crushed=None)
     left = inches((slowed_to(tank.move) if tank.deeds.slowed else tank.move) - tank.status.drove)
-    feat = "wrecked its target" if is_tank(foe) else "killed more than 75% of the unit"
-    details = [f"It {feat}, so it may run over again, with {left} of its Move left."]
+    feat = "made a wreck" if is_tank(foe) else "killed over 75%"
+    details = [f"It {feat}, and may run over again within {left}."]
     headline = f"{tank.title} runs over {title_of(foe)}"
     harm.tell("run-over", headline, victim.outcome(), marks, last=details if again else [])
     clear_wrecks(play, harm)

@@ -107,7 +107,7 @@ def test_more_earns_another_and_this_can_repeat_within_the_rest_of_its_move():
     others = unit(12, (36, 18)), unit(13, (38.75, 18)), unit(14, (40, 18))
     game = play(rolling(unit(11, *block(5, 30)), *others), "runover 5 11", dice="4  2 2 2 2")
     assert "may run over again" in conditions(game, 5)
-    assert game.events[0].details[-1].startswith("It killed more than 75% of the unit, so it may")
+    assert game.events[0].details[-1].startswith("It killed over 75%, and may")
     game = play(game, "runover 5 11", "runover 5 12", "runover 5 13", dice="1 2  1 2  1 2")
     assert game.at(5) == (36, 18)
     assert 'it can drive 0"' in refusal(game, "runover 5 14")
@@ -121,7 +121,7 @@ def test_the_same_unit_can_be_run_over_again_wherever_its_survivors_stand():
 
 def test_wrecking_the_blockade_is_not_told_as_a_share_of_a_unit():
     game = play(rolling(at=(40, 18)), "runover 5 blockade", dice="1  6  5")
-    assert game.events[0].details[-1].startswith("It wrecked its target, so it may run over again")
+    assert game.events[0].details[-1].startswith("It made a wreck, and may run over again")
 
 
 def test_a_tank_that_touches_a_fight_is_not_said_to_fight():
