@@ -44,6 +44,7 @@ HANDLERS: dict[Action, Callable[[Tap], Awaitable[None]]] = {
     actions.BOARD: onlookers.show_board,
     actions.ODDS: onlookers.odds,
     actions.REPLAY: onlookers.show_replay,
+    actions.REPLAY_TURN: onlookers.replay_turn,
     actions.WATCH: onlookers.watch,
     actions.OPEN_PANEL: panel.open_panel,
     actions.BACK_TO_PANEL: panel.open_panel,

@@ -16,6 +16,7 @@ from engine.skirmish.critical_miss import Rule, Ruling
 from engine.store.games import Game
 from engine.store.posts import Ballot, Bulletin, Closing, Opening, Prompt, Report
 from render.dice_lines import dice_lines
+from render.words import score_in_words
 
 VOTES: dict[Ruling, str] = {"defender": "🛡️", "attacker": "⚔️", "roll": "🎲"}
 SUMMARY_ROOM = 700
@@ -42,7 +43,10 @@ def report_wording(game: Game, report: Report, open_ballot: int | None = None) -
     if (prompt := report.prompt) and not report.within_a_turn:
         missed = [] if prompt.paused else _missed(prompt, report.events, names)
         # The total comes after the post's own events, since it counts them too.
-        after += ["", plain(prompt.losses, names)] if missed and prompt.losses else []
+        after += (
+            [plain(prompt.losses, names)] if (missed or prompt.replay) and prompt.losses else []
+        )
+        after += [f"🏁 {plain(prompt.score, names)}"] if prompt.score and not report.ballot else []
         after += ["", *_prompt(prompt, report.ballot, names)]
     if open_ballot:
         after.append(f"⚖️ The ballot is still open, and its votes stand: {link(game, open_ballot)}")
@@ -57,7 +61,9 @@ def bulletin_wording(game: Game, bulletin: Bulletin) -> Wording:
     title = f"**{plain(game.title)}** · {plain(west)} v {plain(east)}{where}"
     summary = list(_summary(bulletin.summary, bulletin.names))
     summary += [plain(bulletin.losses, bulletin.names)] if bulletin.losses else []
-    return _fitted([title, *summary], bulletin.events, [footer(game, bulletin)], bulletin.names)
+    score = score_in_words(bulletin.events[-1].scene) if bulletin.news else ""
+    foot = [*([f"🏁 {plain(score, bulletin.names)}"] if score else []), footer(game, bulletin)]
+    return _fitted([title, *summary], bulletin.events, foot, bulletin.names)
 
 
 def event_lines(event: Event, names: Names) -> Iterator[str]:

@@ -14,13 +14,16 @@ import sys
 import threading
 import time
 import traceback
+from itertools import dropwhile
 
 from engine.content.importing import import_army, import_scenario
 from engine.content.text import decode
 from engine.core.army import Army
+from engine.core.prose import count
 from engine.core.scenario import Scenario
 from engine.core.scene import Scene
 from engine.formats.records import SavedRecord, write_record
+from engine.formats.saving import load_events
 from render.picture import picture
 from render.replay import animation
 from render.words import Names, alt_text
@@ -37,6 +40,19 @@ def drawn(scene: Scene, players: tuple[str, str]) -> tuple[bytes, str]:
 def replayed(saved: SavedRecord, players: tuple[str, str], limit: int) -> tuple[bytes, str]:
     scenes = saved.load().scenes()
     return animation(scenes, Names(*players), limit), f"The whole game in {len(scenes)} pictures."
+
+
+def replayed_turn(
+    saved: list[bytes], players: tuple[str, str], limit: int
+) -> tuple[bytes, str] | None:
+    """From where a turn begins in these entries. None if that has been taken back."""
+    events = (event for each in saved for event in load_events(each))
+    begun = dropwhile(lambda event: event.scene.kind != "turn", events)
+    if not (scenes := [event.shown for event in begun if event.pictured]):
+        return None
+    names, first = Names(*players), scenes[0]
+    title = f"{names.of(first.side)}'s turn {first.turn}, in {count(len(scenes), 'picture')}."
+    return animation(scenes, names, limit), title
 
 
 def record_file(saved: SavedRecord, limit: int) -> tuple[str, bytes]:

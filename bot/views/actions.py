@@ -76,6 +76,7 @@ BOARD = Action("board")
 ODDS = Action("odds")
 WATCH = Action("watch")
 REPLAY = Action("replay")
+REPLAY_TURN = Action("lastturn")
 REMATCH = Action("rematch")
 OPT_OUT = Action("ask")
 

@@ -14,14 +14,16 @@ from engine.rulesets import decision_of
 from engine.service.controls import Stale
 from engine.store import journal
 from engine.store.transaction import Denied
-from render.words import Names, status_in_words
+from render.words import Names, score_in_words, status_in_words
 
 
 async def show_board(ctx: GameContext, focus: str | None = None) -> None:
     game = ctx.game
     scene = preview.close_up(game.state, focus) if focus else scene_of(game.state)
     picture = await ctx.draw(scene)
-    await ctx.answer(plain(status_in_words(scene, Names(*game.names))), uploads=[picture])
+    names = Names(*game.names)
+    lines = filter(None, (status_in_words(scene, names), names.fill(score_in_words(scene))))
+    await ctx.answer(*map(plain, lines), uploads=[picture])
 
 
 async def show_defence_odds(ctx: GameContext) -> None:
@@ -38,6 +40,17 @@ async def show_replay(ctx: GameContext) -> None:
         "replay.webp", *await ctx.in_background(jobs.replayed, saved, ctx.game.names, limit)
     )
     await ctx.answer(f"Game {ctx.game.id}, from the start.", uploads=[replay])
+
+
+async def replay_turn(tap: Tap) -> None:
+    """The argument is the numbers of the turn's first and last entries."""
+    first, last = map(int, tap.argument.split())
+    saved = await tap.services.read(journal.saved_events, tap.game.id, first, last)
+    limit = upload_limit(tap.interaction)
+    if not (replay := await tap.in_background(jobs.replayed_turn, saved, tap.game.names, limit)):
+        raise Stale("That turn has been taken back. /game replay shows the game as it stands.")
+    data, title = replay
+    await tap.answer(plain(title), uploads=[Upload("replay.webp", data, title)])
 
 
 def upload_limit(interaction: Interaction) -> int:

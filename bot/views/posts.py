@@ -50,7 +50,10 @@ def report_controls(game: Game, report: Report) -> discord.ui.View | None:
     if report.within_a_turn:
         return layout([*buttons[:1], *_extras(game, prompt)])
     board = actions.BOARD.button(control, "Board") if prompt.member else None
-    return layout(*selects, buttons, [*_extras(game, prompt), board], opening)
+    entries = " ".join(map(str, prompt.replay or ()))
+    replay = actions.REPLAY_TURN.button(control, "Replay last turn", entries)
+    extras = [*_extras(game, prompt), board, replay if entries and prompt.member else None]
+    return layout(*selects, buttons, extras, opening)
 
 
 def _opening_row(game: Game) -> Row:

@@ -1,11 +1,12 @@
 """A turn summed up from its Scenes: what was lost, and one picture of all that was done."""
 
 from collections.abc import Iterator, Sequence
+from itertools import dropwhile
 
 from msgspec.structs import replace
 
 from engine.core.prose import count, listed, unit_title
-from engine.core.scene import Aim, Blow, Cone, Fallen, Loss, Mark, Scene, Trail
+from engine.core.scene import Aim, Blow, Cone, Event, Fallen, Loss, Mark, Scene, Trail
 from engine.core.sides import SIDES, Side, other, player
 
 MOST_LISTED = 6  # of a side's units; the losses of any others are told together
@@ -36,6 +37,13 @@ def _side_lost(side: Side, losses: Sequence[Loss]) -> str:
     if rest := own[MOST_LISTED:]:
         parts.append(f"{sum(each.lost for each in rest)} of {count(len(rest), 'other unit')}")
     return f"{player(side)} lost {count(sum(each.lost for each in own), 'model')}: {listed(parts)}."
+
+
+def from_the_turn_of(side: Side, events: Sequence[Event]) -> list[Event]:
+    """The events from where a turn of that side begins. None if no such turn does."""
+    return list(
+        dropwhile(lambda each: (each.scene.kind, each.scene.side) != ("turn", side), events)
+    )
 
 
 def recap(scenes: Sequence[Scene], now: Scene) -> Scene:

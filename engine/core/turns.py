@@ -10,8 +10,8 @@ from engine.core.refusals import Illegal
 from engine.core.ruleset import RuleSet
 from engine.core.scenario import House, HouseRule
 from engine.core.sides import SIDES, Side, other, player
-from engine.core.state import Result
-from engine.core.victory import victory_of
+from engine.core.state import Result, State
+from engine.core.victory import score_of, victory_of
 
 
 def finish(play: Play, result: Result) -> None:
@@ -54,9 +54,20 @@ def most_turns(house: House) -> int:
     return certain_turns(house) + len(ONE_MORE_TURN) * (house["turns"] == "random")
 
 
+def losing_warning(state: State) -> str:
+    """A warning for the side whose turn it is, if it is behind and may have no other turn."""
+    if state.deploying or state.turn < state.last_turn:
+        return ""
+    score = score_of(state)
+    if score.leader != other(state.side):
+        return ""
+    certain = "may be" if _may_go_on(state) else "is"
+    return f"This {certain} your last turn, and as the game stands you lose it. {score.words}"
+
+
 def begin_turn(play: Play, rules: RuleSet, turn: int, side: Side) -> None:
     play.update(turn=turn, side=side)
-    last = ", the last" if turn == play.state.last_turn and not _may_go_on(play) else ""
+    last = ", the last" if turn == play.state.last_turn and not _may_go_on(play.state) else ""
     play.tell("turn", f"{player(side)}'s turn", f"turn {turn}{last}")
     rules.begin_turn(play)
 
@@ -87,12 +98,12 @@ def end_turn(play: Play, rules: RuleSet, fire_events: Callable[[Play], None]) ->
         finish(play, victory_of(scenario).final_result(play.state))
 
 
-def _may_go_on(play: Play) -> bool:
-    return play.state.scenario.house["turns"] == "random" and play.state.turn in ONE_MORE_TURN
+def _may_go_on(state: State) -> bool:
+    return state.scenario.house["turns"] == "random" and state.turn in ONE_MORE_TURN
 
 
 def _goes_on(play: Play) -> bool:
-    if not _may_go_on(play):
+    if not _may_go_on(play.state):
         return False
     turn = play.state.turn
     roll = lined_up("Another turn", play.state.side, play.dice(1), ONE_MORE_TURN[turn]).again()

@@ -8,7 +8,7 @@ from sqlalchemy import bindparam, delete, func, select
 from engine.service.clocks import HOUR
 from engine.store import journal, outbox
 from engine.store.posts import Bulletin, Publication, Report
-from engine.store.tables import FollowMode, FollowRow, GameRow, PublicationRow, SnapshotRow
+from engine.store.tables import FollowMode, FollowRow, GameRow, PublicationRow
 from engine.store.transaction import Caller, Denied, Transaction
 
 ALL_GAMES = 0
@@ -85,10 +85,7 @@ def may_publish(tx: Transaction, publication: Publication) -> bool:
 
 def _last_turn(tx: Transaction, game: GameRow, report: Report) -> tuple[list[str], str]:
     """What happened in the turn that ended just before this report, and what each side lost."""
-    starts = select(SnapshotRow.turn, SnapshotRow.number).filter_by(game=game.id, moment="after")
-    began = {
-        row.turn: row.number for row in tx.session.execute(starts.order_by(SnapshotRow.number))
-    }
+    began = journal.turn_numbers(tx, game.id)
     scene = report.events[-1].scene
     if scene.winner:
         start, end = max(began.values(), default=0), 1 << 62

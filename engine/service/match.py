@@ -11,11 +11,13 @@ from engine.core.onlooker import scene_of
 from engine.core.scene import Event
 from engine.core.sides import SIDES, Side, Speaker, named, player
 from engine.core.state import State
+from engine.core.victory import score_of
 from engine.formats import saving
 from engine.offloading import remember
 from engine.runner import GameDice, Note, Step, run_orders
 from engine.service import clocks, follows, prompts
 from engine.service.clocks import DAY, HOUR
+from engine.service.handover import hand_over
 from engine.service.preferences import settings_of
 from engine.skirmish.critical_miss import Rule
 from engine.store import ballots, journal, outbox, timers
@@ -187,6 +189,12 @@ class Match:
         tx, row, state = self.tx, self.row, self.state
         names = Game.of(row).names
         restoration = commitment(row.renewals[-1][1])[:6] if row.renewals else ""
+        handover = None
+        if turn_key(state) != turn_key(self._before):
+            if handover := hand_over(tx, row, state, events):
+                events = handover.events
+            elif not any(event.pictured for event in events):  # one side has finished deploying
+                events = [*events[:-1], replace(events[-1], pictured=True)]
         groups = _one_picture_each(_less_declarations(events), state)
         reports = [
             Report(number=number, names=names, events=group, restoration=restoration)
@@ -198,6 +206,9 @@ class Match:
             reports[-1] = replace(reports[-1], closing=prompts.closing(row, state))
         else:
             prompt = prompts.prompt(tx, row, state, handed_over=handed_over, ping=ping)
+            if handover or handed_over:
+                prompt = replace(prompt, score=score_of(state).words)
+            prompt = handover.added_to(prompt) if handover else prompt
             reports[-1] = replace(reports[-1], prompt=prompt, ballot=self._open_ballot())
         for report in reports:
             outbox.queue(tx, row, report)
@@ -239,5 +250,8 @@ def _one_picture_each(events: Sequence[Event], state: State) -> list[tuple[Event
     if len(groups) > 1:
         trailing = groups.pop()
         last = groups[-1].pop()
-        groups[-1] += [replace(last, scene=replace(last.scene, waiting=state.waiting)), *trailing]
+        # The picture shows what is asked for now, and marks the models that hang on the answer.
+        units = trailing[-1].scene.groups if trailing and state.pending else last.scene.groups
+        scene = replace(last.scene, waiting=state.waiting, groups=units)
+        groups[-1] += [replace(last, scene=scene), *trailing]
     return [tuple(group) for group in groups]

@@ -12,6 +12,7 @@ from engine.core.scene import Event
 from engine.core.sides import Side, other, player
 from engine.core.standing import without_units
 from engine.core.state import State
+from engine.core.turns import losing_warning
 from engine.service import clocks, prompts
 from engine.service.clocks import in_words
 from engine.service.controls import Control, Stale, check_control, check_owner, done_since, renewed
@@ -100,19 +101,22 @@ def offer_draw(tx: Transaction, caller: Caller, game: int) -> Receipt | None:
 def end_turn(
     tx: Transaction, caller: Caller, game: int, control: Control | None = None
 ) -> Receipt | Warned:
-    """`end`, but for a warning if units could still attack.
+    """`end`, but for a warning if that could lose the game, or units could still attack.
 
-    The command warns once a turn. A control always does, so that a double tap ends nothing.
+    The command warns once a turn, and again if the side has since fallen behind. A control always
+    does, so that a double tap ends nothing.
     """
     row = tx.lock(game, caller.server)
     current = Game.of(row)
     if row.status == "live" and (side := current.side_of(caller.member)):
         state, seat = current.state, row.seat(side)
         fresh = control is None or (control.side, control.moment) == (side, state.number)
-        unwarned = control is not None or seat.warned_in != turn_key(state)
-        may_end = state.waiting == (side, "orders") and not row.paused
-        if fresh and unwarned and may_end and (warnings := preview.end_warnings(state)):
-            seat.warned_in = turn_key(state)
+        may_end = fresh and state.waiting == (side, "orders") and not row.paused
+        losing = [warning] if may_end and (warning := losing_warning(state)) else []
+        occasion = turn_key(state) + " losing" * len(losing)
+        unwarned = control is not None or seat.warned_in != occasion
+        if may_end and unwarned and (warnings := [*losing, *preview.end_warnings(state)]):
+            seat.warned_in = occasion
             tx.reject_repeat(caller)  # or a repeat of this very interaction would end the turn
             return Warned(current, side, tuple(warnings))
     return submit(tx, caller, game, [o.End()], control)

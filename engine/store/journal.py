@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from sqlalchemy import bindparam, delete, insert, select, update
 
 from engine.core.dice import commitment
-from engine.core.prose import listed
+from engine.core.recap import losses_between, losses_in_words
 from engine.core.scene import Event, Scene
-from engine.core.sides import SIDES, Speaker, player
+from engine.core.sides import Speaker
 from engine.core.state import State
 from engine.formats import saving
 from engine.formats.records import Entry, Record, Renewal, SavedRecord
@@ -27,6 +27,7 @@ MAKE_ROOM = FORBID_UNDO.where(SnapshotRow.number.not_in(NEWEST.limit(UNDOS_A_TUR
 STANDING = (EntryRow.game == bindparam("game"), ~EntryRow.undone)
 UP_TO = select(EntryRow.summary).where(*STANDING, EntryRow.number <= bindparam("up_to"))
 SUMMARIES = UP_TO.where(EntryRow.number > bindparam("after")).order_by(EntryRow.number)
+EVENTS = SUMMARIES.with_only_columns(EntryRow.events)
 LAST_EVENTS = UP_TO.with_only_columns(EntryRow.events).order_by(EntryRow.number.desc()).limit(1)
 
 
@@ -91,6 +92,12 @@ def turn_starts(tx: Transaction, game: int) -> dict[str, SnapshotRow]:
     return {row.turn: row for row in tx.session.scalars(query)}
 
 
+def turn_numbers(tx: Transaction, game: int) -> dict[str, int]:
+    """The number of the entry in which each turn began, by the turn's key, in order."""
+    starts = select(SnapshotRow.turn, SnapshotRow.number).filter_by(game=game, moment="after")
+    return {row.turn: row.number for row in tx.session.execute(starts.order_by(SnapshotRow.number))}
+
+
 def last_order(tx: Transaction, game: GameRow) -> tuple[EntryRow, State | None] | None:
     """The latest order that stands, with the state before it if it can be taken back."""
     standing = select(EntryRow).filter_by(game=game.id, is_order=True, undone=False)
@@ -124,12 +131,14 @@ def summary(tx: Transaction, game: GameRow, after: int, up_to: int) -> list[str]
 
 
 def losses(tx: Transaction, game: GameRow, after: int, up_to: int) -> str:
-    """What each side lost between the same two entries, as a sentence, if either lost anything."""
+    """What each unit lost between the same two entries, in words, if any lost a model."""
     was, now = (_scene_at(tx, game, number) for number in (after, up_to))
-    lost = {side: was.left(side) - now.left(side) for side in SIDES} if was and now else {}
-    if not any(lost.values()):
-        return ""
-    return f"In all, {listed(f'{player(side)} lost {lost[side]}' for side in SIDES)}."
+    return losses_in_words(losses_between(was, now)) if was and now else ""
+
+
+def saved_events(tx: Transaction, game: int, first: int, last: int) -> list[bytes]:
+    """The events of the entries that stand, from one number to another, as they were stored."""
+    return list(tx.run(EVENTS, game=game, after=first - 1, up_to=last).scalars())
 
 
 def _scene_at(tx: Transaction, game: GameRow, number: int) -> Scene | None:

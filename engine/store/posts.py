@@ -32,7 +32,9 @@ class Prompt(Struct, frozen=True, kw_only=True, omit_defaults=True):
     may_queue: bool = False
     may_claim: Side | None = None
     may_draw: Side | None = None
-    losses: str = ""  # of all that the summary covers
+    losses: str = ""  # of all that the summary covers, or of the turn that has just ended
+    score: str = ""
+    replay: tuple[int, int] | None = None  # the first and last entries of that turn
 
 
 class Ballot(Struct, frozen=True, kw_only=True):
@@ -80,7 +82,8 @@ class Report(BasePost, frozen=True, kw_only=True, tag="Report"):
         prompt = self.prompt
         if not prompt or prompt.ping or prompt.paused or prompt.answers or self.opening:
             return False
-        return any(event.scene.kind != "notice" for event in self.events)
+        kinds = {event.scene.kind for event in self.events}
+        return "turn" not in kinds and bool(kinds - {"notice"})
 
 
 class Bulletin(BasePost, frozen=True, kw_only=True, tag="Bulletin"):

@@ -79,10 +79,10 @@ class Crossing(Victory, Struct, frozen=True, tag="crossing", tag_field="kind"):
         else:
             why = "no scoring unit is in the goal"
             figure = f"{inches_over(nearest[0])} to go" if nearest else "none can score"
-        words = f"{player(leader or self.defender)} leads, and would win if it ended now: {why}."
+        words = f"{player(leader or self.defender)} leads, and wins if it ended now: {why}."
         if nearest:
-            which = "next" if across else "nearest"
-            words += f" The {which}, {nearest[1].title}, has {inches_over(nearest[0])} to go."
+            which = "Next" if across else "Nearest"
+            words += f" {which}: {nearest[1].title}, {inches_over(nearest[0])} to go."
         west, east = (figure, "") if self.attacker == "west" else ("", figure)
         return Score(leader, west, east, words)
 

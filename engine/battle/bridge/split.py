@@ -22,7 +22,7 @@ from engine.core.scene import Aim, Spotlight
 from engine.core.special_rules import CHARACTER
 from engine.core.standing import StandingOrder
 from engine.core.state import State
-from engine.core.units import Model, Unit
+from engine.core.units import Model, ModelKey, Unit
 from engine.core.words import Verb
 from engine.movement.forced_moves import plan_regroup
 from engine.movement.plan import trail
@@ -42,6 +42,10 @@ class Splits(Part, Struct, frozen=True, tag="Splits"):
 
     whole: tuple[int, ...]  # the units that were together before them, the target first
     units: tuple[int, ...]  # both units, and their characters
+    strays: tuple[ModelKey, ...] = ()  # of the unit whose owner must decide
+
+    def at_stake(self) -> tuple[ModelKey, ...]:
+        return self.strays
 
 
 def splits_to_watch(chargers: Party, target: Party) -> Splits:
@@ -84,7 +88,7 @@ def settle_splits(play: Play, splits: Splits) -> None:
     unit, strays = strays_of(play.state, splits)
     cut_off = count(len(strays), "model")
     question = f"{unit.title} is split, with {cut_off} cut off. Regroup, or fight on?"
-    SPLIT.ask(play, unit.side, question, splits)
+    SPLIT.ask(play, unit.side, question, replace(splits, strays=tuple(m.key for m in strays)))
     marks = [Spotlight(stray.at) for stray in strays]
     play.tell(
         "split",

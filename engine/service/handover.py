@@ -1,0 +1,58 @@
+"""Makes the post that hands over a turn, which alone should be enough to play from."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from engine.core.onlooker import scene_of
+from engine.core.recap import from_the_turn_of, losses_in_words, recap
+from engine.core.scene import Event
+from engine.core.sides import other
+from engine.core.state import State
+from engine.formats import saving
+from engine.store import journal
+from engine.store.posts import Prompt
+from engine.store.tables import GameRow
+from engine.store.transaction import Transaction
+
+
+class Handover(NamedTuple):
+    events: list[Event]  # to be posted, with the whole table as their last picture
+    losses: str = ""
+    replay: tuple[int, int] | None = None
+
+    def added_to(self, prompt: Prompt) -> Prompt:
+        """The picture takes the place of a list of what happened."""
+        return replace(prompt, summary=(), losses=self.losses, replay=self.replay)
+
+
+def hand_over(
+    tx: Transaction, game: GameRow, state: State, events: Sequence[Event]
+) -> Handover | None:
+    """None if no turn began with these events."""
+    begun = [n for n, event in enumerate(events) if event.scene.kind == "turn"]
+    if not begun or state.result:
+        return None
+    told = list(events)
+    # Units may flee or regroup as their turn begins. The whole table comes after those pictures.
+    last_picture = max(n for n, event in enumerate(told) if event.pictured)
+    turn = told.pop(begun[-1])
+    entries = (_first_missed(tx, game, state), state.number)
+    saved = journal.saved_events(tx, game.id, *entries)
+    since = [event for each in saved for event in saving.load_events(each)]
+    scenes = [event.scene for event in from_the_turn_of(other(state.side), since)]
+    now = scene_of(state, "turn", turn.scene.headline, turn.scene.outcome)
+    scene = recap(scenes or [now], now)
+    told.insert(last_picture, replace(turn, scene=scene))
+    if not scenes:
+        return Handover(told)
+    return Handover(told, losses_in_words(scene.losses or ()) or "No models were lost.", entries)
+
+
+def _first_missed(tx: Transaction, game: GameRow, state: State) -> int:
+    """The entry that ended the last turn in which this player acted, or else their last turn."""
+    began = journal.turn_numbers(tx, game.id)
+    turns, acted_in = list(began), game.seat(state.side).acted_in
+    after = turns.index(acted_in) + 1 if acted_in in turns[:-2] else max(len(turns) - 2, 0)
+    return began[turns[after]]
