@@ -61,7 +61,7 @@ def _openings(state: State, units: Sequence[Unit]) -> list[str]:
 
 
 def _dangers(state: State, units: Sequence[Unit]) -> str:
-    """By distance alone, so that it may warn in vain but never promises safety falsely."""
+    """By distance alone, so it may warn of an enemy whose way or line is blocked."""
     ours = [model for unit in units for model in state.party_models(unit)]
     able: dict[str, list[o.Target]] = defaultdict(list)
     for enemy in state.living(other(state.side)):

@@ -100,7 +100,7 @@ def test_a_minifig_has_no_line_along_a_seam():
 def test_a_flame_stops_at_the_blockade():
     game = among([], gunner((44.4, 18), weapon=FLAMER), unit(11, (49, 18)))
     game = play(game, "shoot 1 blockade", dice="1")
-    assert "1 hit on the blockade." in text(game)
+    assert [len(roll.dice) for roll in game.events[0].scene.rolls] == [1]
     assert 46 <= marks(game.events[0].scene, Cone)[0].end.x < 47
 
 
