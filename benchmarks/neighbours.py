@@ -114,9 +114,16 @@ async def trial(folder: Path, name: str, pictures: int) -> Trial:
     return Trial(at_rest, during, replays, asked, theirs, memory, stopped_in, status)
 
 
+def ninth_decile(took: list[float]) -> float:
+    return quantiles(took, n=10, method="inclusive")[-1]
+
+
 def slowing(name: str, found: Trial) -> Iterator[Measure]:
     ratios, figures = [], []
-    for what, of in (("median", median), ("9th decile", lambda took: quantiles(took, n=10)[-1])):
+    for what, of in (
+        ("median", median),
+        ("9th decile", ninth_decile),
+    ):
         rest, troubled = of(found.at_rest), of(found.troubled)
         ratios.append(troubled / rest)
         figures.append(

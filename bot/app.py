@@ -77,14 +77,15 @@ class Warpost(commands.AutoShardedBot):
         self.pools = pools = Pools()
         heartbeat = Heartbeat(config.sweep_seconds)
         self.database = database = Database(
-            config.database, clock, self._committed, new_secret, heartbeat.uptime, pools.foreground
+            config.database, clock, self._committing, new_secret, heartbeat.uptime, pools.foreground
         )
         self.votes = Votes(self, database, config.shards)
         reach = ReachWatcher(self, database, config)
         counts = self.votes.counts
-        self.deliveries = Dispatcher(
+        self._dispatcher = Dispatcher(
             self, database, pools, reach.inspections, counts, config.sweep_seconds
-        ).lanes
+        )
+        self.deliveries = self._dispatcher.lanes
         self.computer = KeyedWorkers[int](
             "The computer in game", partial(give_computer_order, database, pools.background)
         )
@@ -124,10 +125,15 @@ class Warpost(commands.AutoShardedBot):
     async def on_message(self, message: discord.Message) -> None:
         """There are no text commands. Message events are wanted only for deleted ballots."""
 
-    def _committed(self, tx: Transaction) -> None:
-        self.deliveries.wake(tx.lanes)
-        self.votes.counts.wake(tx.votes_to_count)
-        self.computer.wake(tx.computer_games)
+    def _committing(self, tx: Transaction) -> Callable[[], None]:
+        send = self._dispatcher.take_early(tx)
+
+        def committed() -> None:
+            send()
+            self.votes.counts.wake(tx.votes_to_count)
+            self.computer.wake(tx.computer_games)
+
+        return committed
 
     async def _renew_secrets(self) -> None:
         """Give each restored game a new dice secret. A damaged one must not stop the start."""

@@ -243,7 +243,8 @@ def run_orders(
     else:
         runner.settle()
     after = runner.state
-    needed = runner.steps and (after.pending or after.side in hinted)
+    hint_is_due = after.side in hinted and after.waiting != state.waiting and not after.deploying
+    needed = runner.steps and (after.pending or hint_is_due)
     return Ran(after, runner.steps, runner.notes, referee.options(after) if needed else None)
 
 

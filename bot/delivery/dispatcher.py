@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import aiohttp
@@ -19,6 +20,7 @@ from bot.runtime.workers import KeyedWorkers
 from engine.service import threads
 from engine.store import outbox, posts
 from engine.store.outbox import OutboxItem
+from engine.store.transaction import Transaction
 
 SILENCE = "Discord is not taking the game's posts just now. Warpost keeps trying."
 PATIENCE = 30  # seconds for which a game's post may be on its way before the clocks stand
@@ -39,9 +41,24 @@ class Dispatcher:
 
     def __post_init__(self) -> None:
         self.lanes = KeyedWorkers("Delivery to", self._empty_lane)
+        self._taken: dict[str, OutboxItem] = {}
+
+    def take_early(self, tx: Transaction) -> Callable[[], None]:
+        """Take the first post of each idle lane in the transaction that queued it, to save one.
+
+        Returns what sets the lanes going once that has committed.
+        """
+        idle = filter(self.lanes.is_idle, sorted(tx.lanes))
+        taken = {lane: item for lane in idle if (item := outbox.take_next(tx, lane))}
+
+        def send() -> None:
+            self._taken |= {lane: taken[lane] for lane in taken if self.lanes.is_idle(lane)}
+            self.lanes.wake(tx.lanes)
+
+        return send
 
     async def _empty_lane(self, lane: str) -> None:
-        item = await self.database.write(outbox.take_next, lane)
+        item = self._taken.pop(lane, None) or await self.database.write(outbox.take_next, lane)
         while item:
             guild = self.client.get_guild(item.server)
             if guild is None or guild.unavailable:

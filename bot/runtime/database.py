@@ -47,13 +47,14 @@ class Database:
         self,
         address: str,
         clock: Clock,
-        committed: Callable[[Transaction], None] = lambda _: None,
+        committing: Callable[[Transaction], Callable[[], None]] = lambda _: lambda: None,
         new_secret: Callable[[], str] = secrets.token_hex,
         uptime: Callable[[], Uptime | None] = lambda: None,
         pool: ProcessPool | None = None,
     ) -> None:
+        """`committing` ends each write, and returns what is to be called once it has committed."""
         self.url = database_url(address)
-        self._clock, self._committed, self._new_secret = clock, committed, new_secret
+        self._clock, self._committing, self._new_secret = clock, committing, new_secret
         self._uptime, self._pool = uptime, pool or ProcessPool()
         runner = SqliteRunner if sqlite_file(self.url) else PostgresRunner
         self._writer, self._reader = runner(self.url, writes=True), runner(self.url, writes=False)
@@ -109,14 +110,14 @@ class Database:
     async def _commit(self, work: Callable[[Transaction], Result], memo: Memo) -> Result:
         begin = self._beginning(memo)
 
-        def transact(session: Session) -> tuple[Transaction, Result]:
+        def transact(session: Session) -> tuple[Callable[[], None], Result]:
             with session.begin():
                 result = work(tx := begin(session))
                 scheduler.hear_endings(tx)
-                return tx, result
+                return self._committing(tx), result
 
-        tx, result = await self._writer.run(lambda ours: memo.run(lambda: transact(ours)))
-        self._committed(tx)
+        committed, result = await self._writer.run(lambda ours: memo.run(lambda: transact(ours)))
+        committed()
         return result
 
     def _beginning(self, memo: Memo) -> Callable[[Session], Transaction]:

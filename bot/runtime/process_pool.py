@@ -20,6 +20,7 @@ Result = TypeVar("Result")
 
 MOST_TRIES = 500  # of one piece of work; only arguments that never compare equal need so many
 HUNG = 10  # deadlines of real time, after which a worker that uses no processor is killed
+ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}  # or numpy would take every core for one job
 
 log = logging.getLogger(__name__)
 
@@ -42,18 +43,19 @@ class Worker:
     def __init__(self, seconds: float, niceness: int) -> None:
         self._seconds, self._niceness = seconds, niceness
         self._process: Process | None = None
-        self._closed = False
+        self._starting, self._closed = asyncio.Lock(), False
 
     async def start(self) -> Process:
-        if not self._closed and (not self._process or self._process.returncode is not None):
-            self._process = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-P", "-m", jobs.__name__),
-                *(str(self._seconds), str(self._niceness)),
-                stdin=PIPE,
-                stdout=PIPE,
-                limit=1 << 20,
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-            )
+        async with self._starting:
+            if not self._closed and (not self._process or self._process.returncode is not None):
+                self._process = await asyncio.create_subprocess_exec(
+                    *(sys.executable, "-P", "-m", jobs.__name__),
+                    *(str(self._seconds), str(self._niceness)),
+                    stdin=PIPE,
+                    stdout=PIPE,
+                    limit=1 << 20,
+                    env=os.environ | ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)},
+                )
         if self._closed or not self._process:
             await self._kill()
             raise Stopping("Warpost is restarting, so nothing was done. Try again in a minute.")
@@ -119,10 +121,10 @@ class ProcessPool:
         self._started = False
 
     async def start(self, *, lazily: bool = False) -> None:
-        if not self._started:
-            for worker in () if lazily else self._workers:
-                await worker.start()
-            self._started = True
+        """Use processes from now on. `lazily`, they wait for the first job."""
+        self._started = True
+        for worker in () if lazily else self._workers:
+            await worker.start()
 
     async def close(self) -> None:
         await asyncio.gather(*(worker.close() for worker in self._workers))
@@ -163,12 +165,17 @@ class ProcessPool:
             if not turn.cancelled():
                 self._give_back(server, turn.result())
             raise
-        job = asyncio.create_task(
-            worker.run(call) if self._started else asyncio.to_thread(call.outcome)
-        )
+        job = asyncio.create_task(self._do(worker, call))
         job.add_done_callback(lambda _: self._give_back(server, worker))
         job.add_done_callback(lambda _: job.cancelled() or job.exception())  # it may go unheard
         return await asyncio.shield(job)
+
+    async def _do(self, worker: Worker, call: Call) -> Outcome:
+        if not self._started:
+            return await asyncio.to_thread(call.outcome)
+        for spare in self._idle[-1:]:  # so that the next server need not wait for one to start
+            await spare.start()
+        return await worker.run(call)
 
     def _hand_out(self) -> None:
         while self._idle and self._waiting:

@@ -36,6 +36,9 @@ class KeyedWorkers(Generic[Key]):
             if key not in self._running:
                 self._running[key] = asyncio.create_task(self._work(key))
 
+    def is_idle(self, key: Key) -> bool:
+        return not self._stopped and key not in self._running
+
     async def done(self, key: Key, patience: float) -> None:
         """Wait for a key's task, if one is under way, but no longer than so many seconds."""
         if task := self._running.get(key):
