@@ -66,7 +66,7 @@ def unchecked_army(scenario: Scenario, side: Side, army: Army) -> State:
     rules, units, faults = rules_named(scenario.rules), [], []
     for number, entry in enumerate(army.unit, 1):
         try:
-            units.append(_unit(scenario, rules, entry, number, side))
+            units.append(_unit(_with_types_of(army, scenario), rules, entry, number, side))
         except BadSetup as fault:
             faults.append(_about(number, fault))
     _refuse(faults or list(_partner_faults(units)))
@@ -123,7 +123,8 @@ def start(scenario: Scenario, armies: Mapping[Side, Army], dice: Dice) -> Applie
             check_army(scenario, side, armies[side])
             offset = (len(units) + 9) // 10 * 10  # east's numbers start in a new ten
             entries = enumerate(armies[side].unit, offset + 1)
-            units += [_unit(scenario, rules, entry, n, side, offset) for n, entry in entries]
+            its_own = _with_types_of(armies[side], scenario)
+            units += [_unit(its_own, rules, entry, n, side, offset) for n, entry in entries]
         state = _first_state(scenario, rules, units)
     play = Play(state, dice)
     play.tell(
@@ -157,6 +158,11 @@ def _first_state(scenario: Scenario, rules: RuleSet, units: list[Unit]) -> State
         last_turn=max(turns.certain_turns(with_house(scenario, {}).house), scenario.turn),
         blockade=scenario.blockade,
     )
+
+
+def _with_types_of(army: Army, scenario: Scenario) -> Scenario:
+    """Only for mustering that army: the other may mean something else by the same word."""
+    return replace(scenario, squad_types=scenario.squad_types | army.squad)
 
 
 def _unit(

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from engine.battle import choices, describing, nerve
-from engine.battle.army import checks, muster
+from engine.battle.army import checks, muster, points
 from engine.battle.bridge import split
 from engine.battle.bridge.fling import FlingAim
 from engine.battle.bridge.shunt import Fling, Shunt
@@ -73,6 +73,10 @@ class Battle(RuleSet):
 
     def muster(self, scenario: Scenario, entry: UnitEntry, number: int, side: Side) -> Unit:
         return muster.muster(entry, number, side)
+
+    def price(self, unit: Unit) -> int:
+        models = (points.model_points(model.profile, unit.traits) for model in unit.models)
+        return round(sum(models)) + unit.capacity
 
     def new_ledger(self, scenario: Scenario, units: Iterable[Unit]) -> Ledger:
         # Units that a scenario places belong to no army, so only here are they seen together.

@@ -1,7 +1,7 @@
 """Reads an army from its TOML file, or from a list of squads such as `2 ranged, 2 tank`."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -44,6 +44,9 @@ def army_from(document: dict[str, Any]) -> Army:
             rules_named(values["rules"])
     if values.get("unit") == ():
         faults.add("unit", "An army needs at least one unit.")
+    check_squad_words(values.get("squad", {}), faults)
+    if values.get("squad") and any(entry.model for entry in values.get("unit", ())):
+        faults.add("squad", "Squad types are for a skirmish, whose units list no models.")
     sizes = [sum(model.count for model in entry.model) for entry in values.get("unit", ())]
     for number, size in enumerate(sizes, 1):
         if size > LARGEST_UNIT:
@@ -57,6 +60,13 @@ def army_from(document: dict[str, Any]) -> Army:
 SQUAD_WORD = r"[^\W\d][\w-]*"
 SQUADS_IN_A_LIST = re.compile(rf"(?:([0-9]{{1,4}})\s*(?:[x×]\s+|×)?)?({SQUAD_WORD})")
 EXAMPLE = "Write a list such as “2 ranged, 2 tank”."
+
+
+def check_squad_words(words: Iterable[str], faults: Faults) -> bool:
+    unfit = [word for word in words if not is_squad_word(word)]
+    for word in unfit:
+        faults.add(f"squad, {word}", "A type is one word, such as pikemen or siege-crew.")
+    return not unfit
 
 
 def is_squad_word(word: str) -> bool:

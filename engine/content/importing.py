@@ -42,9 +42,14 @@ def import_army(data: bytes, filename: str = "", scenarios: Iterable[Scenario] =
     ones whose own squad types the army may use.
     """
     army, warnings = read_army_or_roster(data, filename)
+    return Imported(army, (*(f"The army: {bar}" for bar in bars_to(army, scenarios)), *warnings))
+
+
+def bars_to(army: Army, scenarios: Iterable[Scenario] = ()) -> list[str]:
+    """What keeps an army out of the usual game. Raises BadSetup if no game could take it."""
     state = muster_alone(army, scenarios)
     if too_large := list(size_faults("It", state.living())):
-        return Imported(army, (*(f"The army: {fault}" for fault in too_large), *warnings))
+        return too_large
     scenario = state.scenario
     lined_up(replace(scenario, points=None, squads=None, victory=PLAIN_VICTORY), "west", army)
     barred: dict[str, None] = {}
@@ -52,8 +57,8 @@ def import_army(data: bytes, filename: str = "", scenarios: Iterable[Scenario] =
         try:  # the number of squads is the only limit that a player picks a scenario by
             lined_up(replace(scenario, squads=None), side, army)
         except BadSetup as refusal:
-            barred[f"The army: {refusal}"] = None
-    return Imported(army, (*barred, *warnings))
+            barred[str(refusal)] = None
+    return list(barred)
 
 
 def import_scenario(data: bytes) -> Scenario:

@@ -141,4 +141,9 @@ def muster_alone(army: Army, scenarios: Iterable[Scenario] = ()) -> State:
     types = {entry.type for entry in army.unit}
     # A scenario's own types may replace the usual ones, so take the plainest that will do.
     best = min(suitable, key=lambda s: (-len(types & s.squad_types.keys()), len(s.squad_types)))
-    return unchecked_army(best, "west", army)
+    return unchecked_army(allowing(army, best), "west", army)
+
+
+def allowing(army: Army, scenario: Scenario) -> Scenario:
+    """The scenario with the house rule that the army's home-made squads need, if it has any."""
+    return with_house(scenario, {"homemade": "on"}) if army.homemade else scenario

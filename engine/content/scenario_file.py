@@ -7,7 +7,7 @@ from typing import Annotated, Any, NamedTuple
 from msgspec import UNSET, Meta, Struct, UnsetType, field, to_builtins
 from msgspec.structs import asdict, replace
 
-from engine.content.army_file import is_squad_word
+from engine.content.army_file import check_squad_words
 from engine.content.table_checks import sound_layout
 from engine.content.toml_files import write_toml
 from engine.content.validation import Faults, validate
@@ -130,10 +130,8 @@ def draft_from(document: dict[str, Any], faults: Faults) -> Draft:
         left_out.add("rules")
     if values.get("blockade") is True:
         faults.add("blockade", "There is none to keep. Give a table with x, y, armour and side.")
-    for key in values.get("squad", {}):
-        if not is_squad_word(key):
-            faults.add(f"squad, {key}", "A type is one word, such as pikemen or siege-crew.")
-            left_out.add("squad")
+    if not check_squad_words(values.get("squad", {}), faults):
+        left_out.add("squad")
     if left_out & ESSENTIAL:
         faults.refuse_if_any()
     stand_ins: dict[str, Any] = {"name": "The scenario", "victory": PLAIN_VICTORY}

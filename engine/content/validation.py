@@ -11,6 +11,7 @@ from functools import cache
 from typing import Any, NamedTuple, NoReturn
 
 from msgspec import Struct, inspect
+from msgspec.structs import replace
 
 from engine.content.limits import (
     LONGEST,
@@ -83,6 +84,13 @@ def validate(
 ) -> tuple[dict[str, Any], set[str]]:
     """The usable values of a file's top level, and the keys that have none."""
     return _Validator(faults).fields(document, _type_info(shape), Place(""))
+
+
+def validate_given(document: dict[str, Any], shape: type[Struct], faults: Faults) -> dict[str, Any]:
+    """The usable values among some of a struct's keys. None is missed for being left out."""
+    whole = _type_info(shape)
+    given = replace(whole, fields=tuple(each for each in whole.fields if each.name in document))
+    return _Validator(faults).fields(document, given, Place(""))[0]
 
 
 class _Validator(NamedTuple):

@@ -1,8 +1,8 @@
 """An army list, as an army file gives it. A rule set musters its entries into units."""
 
-from msgspec import Struct
+from msgspec import Struct, field
 
-from engine.core.profiles import Weapon
+from engine.core.profiles import SquadType, Weapon
 from engine.core.special_rules import ModelTrait, Trait, UnitRule, unit_rules
 
 
@@ -50,6 +50,13 @@ class Army(Struct, frozen=True, kw_only=True, omit_defaults=True):
     about: str = ""
     extra_points: int = 0  # spent on something that is no unit, such as a roster's fortification
     unit: tuple[UnitEntry, ...]
+    squad: dict[str, SquadType] = field(default_factory=dict)  # home-made types, by their words
+
+    @property
+    def homemade(self) -> list[SquadType]:
+        """Those of its own types that it fields."""
+        fielded = {entry.type for entry in self.unit}
+        return [squad for word, squad in self.squad.items() if word in fielded]
 
     @property
     def points(self) -> int:

@@ -23,6 +23,9 @@ HOUSE_RULES = (
         about="A Counter-attack kills anyone, only those who missed, or after a damage roll",
     ),
     HouseRule(
+        "homemade", None, ("on", "off"), about="Whether armies may bring squad types of their own"
+    ),
+    HouseRule(
         "actions",
         "both",
         ("both", "either"),

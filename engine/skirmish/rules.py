@@ -48,6 +48,11 @@ class Skirmish(RuleSet):
         if scenario.squads is not None and len(army.unit) != scenario.squads:
             takes = count(scenario.squads, "squad")
             raise BadSetup(f"{scenario.name} takes {takes} a side, not {len(army.unit)}.")
+        if army.homemade and scenario.house.get("homemade") != "on":
+            raise BadSetup(
+                f"{army.name} has home-made squads, {listed(each.name for each in army.homemade)}. "
+                "A game allows them only with the house rule homemade=on."
+            )
 
     def muster(self, scenario: Scenario, entry: UnitEntry, number: int, side: Side) -> Unit:
         return squads.muster(scenario, entry, number, side)

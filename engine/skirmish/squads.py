@@ -92,6 +92,7 @@ def type_named(scenario: Scenario, written: str) -> SquadType:
     if found := types.get(name) or types.get(SPELLINGS.get(name, "")):
         return found
     hint = did_you_mean(name, types) or f" The types are {listed(types)}."
+    hint += " An army or a scenario can have its own, in a [squad.WORD] table."
     raise BadSetup(f"There is no squad type “{written}”.{hint}")
 
 
