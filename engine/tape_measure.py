@@ -18,7 +18,7 @@ from engine.offloading import offloaded
 Base = tuple[Point, float]  # a centre and a radius
 
 
-class End(NamedTuple):
+class Endpoint(NamedTuple):
     name: str
     bases: list[Base]
     unit: int | None = None
@@ -55,7 +55,7 @@ def measure(state: State, start: str, finish: str) -> Measurement:
 def _line_in_words(
     state: State,
     barriers: Barriers,
-    start: End,
+    start: Endpoint,
     lines: list[tuple[Point, Point]],
     clear: list[tuple[Point, Point]],
 ) -> str:
@@ -68,7 +68,7 @@ def _line_in_words(
     return f"The line is clear for {len(seeing)} of its {len(start.bases)}. For the rest, {why}."
 
 
-def _read(state: State, text: str) -> End | None:
+def _read(state: State, text: str) -> Endpoint | None:
     """None is the blockade, whose point to measure to depends on the other end."""
     words, end = Words(text), None
     words.example = "12, F5 or 20,14"
@@ -78,12 +78,12 @@ def _read(state: State, text: str) -> End | None:
         if not standing.on_table:
             raise Illegal(f"Unit {number} is not on the table.")
         name = f"{unit.title}, inside {standing.title}," if unit.inside else unit.title
-        end = End(name, [(m.at, m.radius) for m in state.party_models(standing)], standing.id)
+        end = Endpoint(name, [(m.at, m.radius) for m in state.party_models(standing)], standing.id)
     elif spot := words.maybe_spot():
         table = state.table
         if not table.area.holds(spot.point):
             raise Illegal(f"{spot} is off the table, which is {table.squares_of(table.area)}.")
-        end = End(str(spot), [(spot.point, 0)])
+        end = Endpoint(str(spot), [(spot.point, 0)])
     elif not words.maybe(["blockade"]):
         raise Unreadable(f"An end is a unit's number, a square or a point: {words.example}.")
     elif not state.blockade:
@@ -92,13 +92,13 @@ def _read(state: State, text: str) -> End | None:
     return end
 
 
-def _blockade_from(state: State, other_end: End | None) -> End:
+def _blockade_from(state: State, other_end: Endpoint | None) -> Endpoint:
     assert state.blockade
     assert other_end
     area, eyes = state.blockade.area, [at for at, _ in other_end.bases]
     seen = (walls(state).nearest_in_view(eye, area) for eye in eyes)
     points = dict.fromkeys([*map(area.nearest, eyes), *filter(None, seen)])
-    return End("the blockade", [(point, 0) for point in points])
+    return Endpoint("the blockade", [(point, 0) for point in points])
 
 
 def _gap(one: Base, another: Base) -> float:
