@@ -41,9 +41,8 @@ Moderators vote on disputes by reaction, and have `/referee`. Managers have `/se
 
 
 async def _topics(interaction: Interaction, typed: str) -> Choices:
-    return matching(
-        typed, ((each.key, f"{each.title} · {each.page}") for each in rulebook.topics())
-    )
+    topics = (*rulebook.topics(), *rulebook.special_topics().values())
+    return matching(typed, ((each.key, f"{each.title} · {each.page}") for each in topics))
 
 
 class Lookups(AutocompleteCog):

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from bot.messages.text import plain
 from engine import referee
+from engine.content.rulebook import rules_explained
 from engine.core import orders as o
 from engine.core.odds import Odds, Outlook, Tally
 from engine.core.options import unit_label
@@ -114,6 +115,7 @@ def unit_lines(state: State, unit: Unit) -> Iterator[str]:
     rules = rules_of(state)
     yield f"{unit_label(state, unit)} · {{{unit.side}}}'s"
     yield from rules.describe(state, unit)
+    yield from rules_explained(unit)
     if conditions := unit.status.conditions():
         yield f"Now: {listed(conditions)}."
     if unit.on_table and (reach := rules.reach(state, unit)):
