@@ -4,6 +4,7 @@ from collections import Counter
 from itertools import combinations
 
 from engine.league.season import Fixture, Pairing, Season, rounds_to_meet
+from engine.offloading import offloaded
 
 Pair = tuple[int, int | None]  # west and east; with no east, a bye
 
@@ -12,6 +13,7 @@ MOST_UNEVEN = 2  # how many more games a Swiss entrant should have on one side t
 PRIORITY = 10**8  # each fault of a Swiss pairing outweighs any sum of the lesser ones
 
 
+@offloaded
 def next_round(season: Season) -> list[Fixture]:
     pairs = {"round-robin": _round_robin, "swiss": _swiss, "knockout": _knockout}[season.format]
     number, fixtures = season.round + 1, []
@@ -55,7 +57,7 @@ def _knockout(season: Season) -> list[Pair]:
 
 def _swiss(season: Season) -> list[Pair]:
     """The matching with the least faults. The bye goes low in the table, and to nobody twice."""
-    import networkx  # slow to load, and most hosts never need it
+    import networkx  # slow to load, so only the worker that pairs a round does
 
     table = [row for row in season.table() if row.seed not in season.dropped]
     place = {row.seed: number for number, row in enumerate(table)} | {BYE: len(table)}

@@ -1,0 +1,186 @@
+"""Runs a league that has started: pairs its rounds, opens their games, and ends them.
+
+A game that ends only sets the league's timer. `advance` then does whatever the fixtures call for,
+with the league locked, so it can be run at any time and any number of times.
+"""
+
+from collections.abc import Iterable
+
+from sqlalchemy import func, select
+
+from engine.core.army import Army
+from engine.core.orders import Finish
+from engine.core.sides import SIDES, Side, Winner, other, player
+from engine.core.victory import score_of
+from engine.formats import saving
+from engine.league import pairing
+from engine.league.season import Fixture, Season
+from engine.service import follows, starting
+from engine.service.clocks import MINUTE, in_words
+from engine.service.match import Match
+from engine.service.starting import Offer, Player
+from engine.store import leagues, outbox, timers
+from engine.store.games import Terms
+from engine.store.posts import LeagueNews, LeagueNotice
+from engine.store.tables import EntrantRow, FixtureRow, GameRow, LeagueRow
+from engine.store.transaction import Transaction
+
+# A server's leagues open so many games in so many seconds. Discord is said to allow a channel five
+# messages in five seconds, and a server fifty new threads in five minutes.
+GAMES_AT_ONCE, BETWEEN_OPENINGS = 4, 30
+
+
+def hear_ending(tx: Transaction, game: GameRow) -> None:
+    if game.league:
+        timers.set_timer(tx, tx.session.get_one(LeagueRow, game.league), "league", tx.now)
+
+
+def timer_is_due(tx: Transaction, league: int) -> None:
+    server = tx.session.scalars(select(LeagueRow.server).filter_by(id=league)).one()
+    advance(tx, leagues.lock(tx, league, server))
+
+
+def adjudicate(tx: Transaction, game: int) -> None:
+    """The round's time is up, so the game goes to whoever leads."""
+    row = tx.lock(game)
+    leader = score_of(saving.load_state(row.state or b"")).leader
+    how = f"{player(leader)} was leading" if leader else "nobody was leading"
+    finish(tx, game, leader or "draw", f"The league's round reached its deadline, and {how}.")
+
+
+def finish(tx: Transaction, game: int | None, winner: Winner, story: str) -> None:
+    """End a game from outside, if it is being played. It is then unrated."""
+    if game and (row := tx.lock(game)).status == "live":
+        match, row.rated = Match(tx, row, f"league:{game}:{row.version}"), False
+        match.give("moderators", [Finish(winner, story)])
+        match.save()
+
+
+def advance(tx: Transaction, row: LeagueRow) -> None:
+    while row.status == "live":
+        _give_walkovers(tx, row)
+        season = leagues.season_of(tx, row)
+        if season.round and row.round_lasts and not leagues.deadline_of(tx, row):
+            for unopened in (each for each in season.undecided if not each.game):
+                fixture_row(tx, row, unopened).ruling = "draw"
+        else:
+            _replay_ties(tx, row, season)
+        if (season := leagues.season_of(tx, row)).undecided:
+            _open_games(tx, row, season)
+            return
+        if season.has_another_round:
+            add_fixtures(row, pairing.next_round(season))
+            timers.set_timer(tx, row, "round", tx.now + row.round_lasts if row.round_lasts else None)
+            announce(tx, row, LeagueNews(league=row.id, round=season.round + 1))
+        else:
+            close(tx, row)
+
+
+def close(tx: Transaction, row: LeagueRow) -> None:
+    """Any game that is still being played goes on by itself, and no longer counts."""
+    for fixture in leagues.season_of(tx, row).undecided:
+        row.fixtures.remove(fixture_row(tx, row, fixture))
+        if fixture.game:
+            (game := tx.lock(fixture.game)).league = None
+            timers.set_timer(tx, game, "adjudication", None)
+    row.status = "over"
+    timers.set_timer(tx, row, "round", None)
+    announce(tx, row, LeagueNews(league=row.id, final=True))
+    follows.forget_league(tx, row)
+    show_notice(tx, row)
+
+
+def call_off(tx: Transaction, row: LeagueRow, fixtures: Iterable[Fixture]) -> None:
+    for fixture in fixtures:
+        finish(tx, fixture.game, "draw", "It is called off, since a league result was corrected.")
+        row.fixtures.remove(fixture_row(tx, row, fixture))
+    tx.session.flush()  # others may take their places
+
+
+def add_fixtures(row: LeagueRow, fixtures: Iterable[Fixture]) -> None:
+    row.fixtures += [
+        FixtureRow(round=f.round, board=f.board, leg=f.leg, west=f.west, east=f.east, ruling=f.result)
+        for f in fixtures
+    ]
+
+
+def fixture_row(tx: Transaction, row: LeagueRow, fixture: Fixture) -> FixtureRow:
+    return tx.session.get_one(FixtureRow, (row.id, fixture.round, fixture.board, fixture.leg))
+
+
+def entrant(row: LeagueRow, seed: int | None) -> EntrantRow:
+    return next(each for each in row.entrants if each.seed == seed)
+
+
+def announce(tx: Transaction, row: LeagueRow, news: LeagueNews) -> None:
+    outbox.announce(tx, row.server, news, [row.channel, *follows.of_league(tx, row)])
+
+
+def remark(tx: Transaction, row: LeagueRow, text: str, *named: tuple[int | None, str]) -> None:
+    """Announce a sentence, in which `{0}` stands for the first member that is named, and so on."""
+    announce(tx, row, LeagueNews(league=row.id, text=text, named=named))
+
+
+def show_notice(tx: Transaction, row: LeagueRow) -> None:
+    """Each of these shows the league as it then is, so one behind the one under way is enough."""
+    notice = LeagueNotice(league=row.id)
+    if outbox.waiting(tx, outbox.lane_of(None, notice)) < 2:
+        outbox.announce(tx, row.server, notice, [row.channel])
+
+
+def _give_walkovers(tx: Transaction, row: LeagueRow) -> None:
+    season = leagues.season_of(tx, row)
+    for fixture in season.undecided:
+        gone = [s for s, seed in zip(SIDES, fixture.seeds, strict=True) if seed in season.dropped]
+        if gone:
+            winner: Winner = "draw" if gone[1:] else other(gone[0])
+            finish(tx, fixture.game, winner, f"{player(gone[0])} is out of the league.")
+            if not fixture.game:
+                fixture_row(tx, row, fixture).ruling = winner
+
+
+def _replay_ties(tx: Transaction, row: LeagueRow, season: Season) -> None:
+    for games in season.pairings(season.round):
+        if len(games) == season.legs and season.is_tied(games):
+            add_fixtures(row, [pairing.return_game(games)])
+            rivals = (entrant(row, seed) for seed in games[0].seeds)
+            told = "{0} and {1} are level, so they play one more game with the sides swapped."
+            remark(tx, row, told, *((each.member, each.name) for each in rivals))
+
+
+def _open_games(tx: Transaction, row: LeagueRow, season: Season) -> None:
+    if not (unopened := [each for each in season.undecided if not each.game]):
+        return
+    lately = select(func.count()).where(GameRow.server == row.server, GameRow.league.is_not(None))
+    opened = tx.session.scalar(lately.where(GameRow.created > tx.now - BETWEEN_OPENINGS)) or 0
+    due = unopened[: max(GAMES_AT_ONCE - opened, 0)]
+    offers = [_offer(row, fixture) for fixture in due]
+    for _, offer in offers:  # all before any game takes a number, which PostgreSQL never gives back
+        starting.check_offer(offer)
+    deadline = leagues.deadline_of(tx, row)
+    about = [f"A game of {row.name}, round {season.round}"]
+    if deadline:
+        left = in_words(max(deadline - tx.now, MINUTE))
+        about.append(f"In {left} it goes to whoever leads, if unfinished.")
+    for fixture, (west, offer) in zip(due, offers, strict=True):
+        game = starting.new_game(tx, row.server, west, offer)
+        game.league, game.was_public, game.challenged = row.id, row.was_public, False
+        starting.begin(tx, game, f"start:{game.id}", *about)
+        timers.set_timer(tx, game, "adjudication", deadline)
+        fixture_row(tx, row, fixture).game = game.id
+    if len(due) < len(unopened):
+        timers.set_timer(tx, row, "league", tx.now + BETWEEN_OPENINGS)
+
+
+def _offer(row: LeagueRow, fixture: Fixture) -> tuple[Player, Offer]:
+    """An army that an upgrade has made illegal gives way to the usual one, and stops nothing."""
+    terms = saving.load(row.terms, Terms)
+
+    def seated(side: Side, seed: int | None) -> tuple[Player, Army | None]:
+        each = entrant(row, seed)
+        assert each.member
+        own = starting.if_it_fits(saving.load(each.army, Army) if each.army else None, terms, side)
+        return Player(each.member, each.name), own
+
+    (west, army), east = seated("west", fixture.west), seated("east", fixture.east)
+    return west, Offer(terms, row.channel, row.channel, "west", army, *east)
