@@ -13,7 +13,11 @@ HEAD = 124  # the height of the title and the line of headings
 LINE = 58
 ROWS_DRAWN = 16
 COLUMN = 118  # of figures
-SLOT, GAP, ELBOW = 46, 12, 24  # in a bracket: a name's height, and the room between pairs and rounds
+SLOT, GAP, ELBOW = (
+    46,
+    12,
+    24,
+)  # in a bracket: a name's height, and the room between pairs and rounds
 ROUNDS_DRAWN = 4
 
 
@@ -43,13 +47,17 @@ def table_picture(title: str, headings: Sequence[str], lines: Sequence[Line]) ->
         top, ground = HEAD + place * LINE, NIGHT if place % 2 else SLATE
         middle, ink = top + LINE / 2, _ink(line)
         canvas.fill(Box(MARGIN, top, WIDTH - MARGIN, top + LINE), ground)
-        canvas.end(lettering("out" if line.out else str(place + 1), TYPE, STEEL, ground), 84, middle)
+        canvas.end(
+            lettering("out" if line.out else str(place + 1), TYPE, STEEL, ground), 84, middle
+        )
         canvas.start(_name(line, TYPE, rights[0] - COLUMN - 60, ground), 106, middle)
         for figure, right in zip(line.figures, rights, strict=True):
             colour = ink if right == rights[-1] else STEEL
             canvas.end(lettering(str(figure), TYPE, colour, ground), right, middle)
     if more:
-        canvas.start(lettering(f"and {more} more", colour=STEEL), 106, canvas.box.bottom - LINE + 16)
+        canvas.start(
+            lettering(f"and {more} more", colour=STEEL), 106, canvas.box.bottom - LINE + 16
+        )
     return encode(canvas.image())
 
 

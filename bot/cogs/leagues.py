@@ -14,14 +14,13 @@ from bot.interactions.answering import answer, caller_of, member_of
 from bot.messages.text import verbatim
 from bot.views import leagues as views
 from bot.views.challenges import seated
-from bot.views.moderating import check_organiser
 from bot.views.leagues import DONE, LeagueContext
+from bot.views.moderating import check_organiser
 from engine.core.prose import count
 from engine.core.refusals import Refusal
 from engine.core.words import tidy_story
 from engine.league.season import LeagueFormat
 from engine.service import challenges, leagues, library
-from engine.service.starting import Player
 from engine.store.leagues import League
 from engine.store.tables import LeagueStatus
 from engine.store.transaction import Denied

@@ -30,7 +30,9 @@ async def send_notice(delivery: Delivery, post: LeagueNotice) -> None:
     text, view = f"{notice_text(league)}\n{footer}", notice_controls(league)
     with suppress(discord.NotFound):  # a deleted notice stays deleted; /league join does its work
         if league.notice:
-            await update(delivery.channel(post.channel).get_partial_message(league.notice), text, view)
+            await update(
+                delivery.channel(post.channel).get_partial_message(league.notice), text, view
+            )
         else:
             sent = await delivery.send_once(post.channel, Message(text, footer, view))
             await delivery.database.write(leagues.notice_posted, league, sent.id)

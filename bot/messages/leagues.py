@@ -170,11 +170,15 @@ def _pairing(league: League, games: Pairing, *, told: bool = True) -> str:
     for game in games if told else ():
         if game.result in ("west", "east"):
             winner = _name(league, game.seeds[game.result == "east"])
-            notes.append(f"{winner} won game {game.game}" if game.game else f"walkover for {winner}")
+            notes.append(
+                f"{winner} won game {game.game}" if game.game else f"walkover for {winner}"
+            )
         elif game.game:
             notes.append(f"game {game.game} {'was drawn' if game.result else 'is on'}")
         else:
-            notes.append("not played" if game.result else "opening soon")
+            notes.append("not played" if game.result or league.status == "over" else "opening soon")
     if told and league.season.format == "knockout" and (won := _through(league, games)):
-        names = [f"**{_name(league, s)}**" if s == won else _name(league, s) for s in games[0].seeds]
+        names = [
+            f"**{_name(league, s)}**" if s == won else _name(league, s) for s in games[0].seeds
+        ]
     return f"- {' v '.join(names)}" + (f": {', '.join(notes)}" if notes else "")

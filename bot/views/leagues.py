@@ -22,10 +22,10 @@ from bot.views.moderating import check_organiser
 from engine.core.army import Army
 from engine.core.prose import listed
 from engine.core.sides import SIDES
-from engine.service import leagues, preferences
+from engine.service import leagues
 from engine.service.controls import Control
 from engine.store.leagues import League, NoSuchLeague, league_of
-from engine.store.transaction import Caller, Denied, Transaction
+from engine.store.transaction import Caller, Transaction
 from render.league import bracket_picture, table_picture
 
 Arguments = ParamSpec("Arguments")

@@ -1,7 +1,6 @@
 """Takes what members and organisers do in a league. `rounds` runs it once it has started."""
 
 import random
-from collections.abc import Callable
 from typing import NamedTuple
 
 from sqlalchemy import func, select
@@ -76,7 +75,9 @@ def create(tx: Transaction, caller: Caller, charter: Charter, seen: Seen) -> Lea
     unfinished = select(func.count()).where(LeagueRow.server == caller.server)
     going = tx.session.scalar(unfinished.where(LeagueRow.status != "over")) or 0
     if going >= LEAGUES_OF_A_SERVER:
-        raise Denied(f"This server has {count(going, 'league')}, which is the most.", "end a league")
+        raise Denied(
+            f"This server has {count(going, 'league')}, which is the most.", "end a league"
+        )
     row = LeagueRow(
         server=caller.server,
         status="open",
@@ -107,7 +108,9 @@ def join(tx: Transaction, caller: Caller, league: int, army: Army | None = None)
         if len(row.entrants) >= ENTRANTS_OF_A_LEAGUE:
             raise Denied(f"{row.name} has {len(row.entrants)} entrants, which is the most.")
         last = max((each.seed for each in row.entrants), default=0)
-        row.entrants.append(own := EntrantRow(seed=last + 1, member=caller.member, name=caller.name))
+        row.entrants.append(
+            own := EntrantRow(seed=last + 1, member=caller.member, name=caller.name)
+        )
         rounds.show_notice(tx, row)
     if army:
         for side in SIDES:
@@ -229,12 +232,18 @@ def _redraw(tx: Transaction, row: LeagueRow, before: Season, corrected: Fixture)
         rounds.call_off(tx, row, [] if after.is_tied(now) else replays)
     elif before.through(was) != after.through(now):
         later = [f for f in after.fixtures if (f.round, f.board) == (number + 1, board // 2)]
-        if row.status == "over" or after.round > number + 1 or any(f.result for f in later if f.game):
+        if (
+            row.status == "over"
+            or after.round > number + 1
+            or any(f.result for f in later if f.game)
+        ):
             raise Denied("Whoever went through has played on, so that result has to stand.")
         rounds.call_off(tx, row, later)
         redrawn = pairing.next_round(after.up_to(number))
         rounds.add_fixtures(row, (each for each in redrawn if each.board == board // 2))
-        rounds.remark(tx, row, "So {0} goes through.", _who(rounds.entrant(row, after.through(now))))
+        rounds.remark(
+            tx, row, "So {0} goes through.", _who(rounds.entrant(row, after.through(now)))
+        )
 
 
 def _take_out(

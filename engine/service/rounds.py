@@ -70,7 +70,9 @@ def advance(tx: Transaction, row: LeagueRow) -> None:
             return
         if season.has_another_round:
             add_fixtures(row, pairing.next_round(season))
-            timers.set_timer(tx, row, "round", tx.now + row.round_lasts if row.round_lasts else None)
+            timers.set_timer(
+                tx, row, "round", tx.now + row.round_lasts if row.round_lasts else None
+            )
             announce(tx, row, LeagueNews(league=row.id, round=season.round + 1))
         else:
             close(tx, row)
@@ -79,8 +81,8 @@ def advance(tx: Transaction, row: LeagueRow) -> None:
 def close(tx: Transaction, row: LeagueRow) -> None:
     """Any game that is still being played goes on by itself, and no longer counts."""
     for fixture in leagues.season_of(tx, row).undecided:
-        row.fixtures.remove(fixture_row(tx, row, fixture))
         if fixture.game:
+            fixture_row(tx, row, fixture).game = None
             (game := tx.lock(fixture.game)).league = None
             timers.set_timer(tx, game, "adjudication", None)
     row.status = "over"
@@ -99,7 +101,9 @@ def call_off(tx: Transaction, row: LeagueRow, fixtures: Iterable[Fixture]) -> No
 
 def add_fixtures(row: LeagueRow, fixtures: Iterable[Fixture]) -> None:
     row.fixtures += [
-        FixtureRow(round=f.round, board=f.board, leg=f.leg, west=f.west, east=f.east, ruling=f.result)
+        FixtureRow(
+            round=f.round, board=f.board, leg=f.leg, west=f.west, east=f.east, ruling=f.result
+        )
         for f in fixtures
     ]
 

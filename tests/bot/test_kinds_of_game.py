@@ -2,15 +2,19 @@
 
 from discord import app_commands
 
-from engine.content.exporting import scenario_toml
 from engine.content.library import bundled_scenario
+from engine.content.scenario_file import scenario_toml
 from tests.bot.harness import APART, controls, labels, pick, public, said
 
 
 async def play_out(table, **options):
     """Mara moves a unit, and Tomás resigns."""
     await table.start(**options)
-    for member, text in (("mara", "deploy auto"), ("tomas", "deploy auto"), ("mara", "move 1 north")):
+    for member, text in (
+        ("mara", "deploy auto"),
+        ("tomas", "deploy auto"),
+        ("mara", "move 1 north"),
+    ):
         await table.order(getattr(table, member), text)
     await table.order(table.tomas, "resign")
 
@@ -91,7 +95,9 @@ async def test_finished_games_are_listed_and_every_game_option_suggests_games(ta
     listed = said(await table.mara.slash(table.channel, "game list", finished=True))
     assert (listed.count("\n"), "Mara won <t:" in listed) == (0, True)
     assert "no finished" in said(await table.sam.slash(table.channel, "game list", finished=True))
-    assert listed == said(await table.sam.slash(table.channel, "game list", finished=True, all=True))
+    assert listed == said(
+        await table.sam.slash(table.channel, "game list", finished=True, all=True)
+    )
     assert [await suggested("game replay"), await suggested("game record", "1")] == [[2, 1], [1]]
     assert [await suggested("game withdraw"), await suggested("referee end")] == [[3], [2]]
     commands = [c for c in table.bot.tree.walk_commands() if isinstance(c, app_commands.Command)]

@@ -6,7 +6,6 @@ import pytest
 from bot.access.permissions import INVITE
 from bot.hosting.backups import back_up, restore
 from engine.service import erasing, leagues
-from engine.store import outbox
 from tests.bot.harness import HOUR, public, said
 from tests.bot.hosting import contents
 from tests.bot.hosting.test_erase import assert_forgotten
@@ -102,7 +101,10 @@ async def test_a_private_league_answers_outsiders_as_if_there_were_none(table, c
             told += await table.sam.autocomplete(table.channel, command, option, "")
         return [*told, *await table.sam.autocomplete(table.channel, "game replay", "game", "")]
 
-    mara, cup.channel = table.mara, await channel(table, "back", table.mara, table.tomas, table.host)
+    mara, cup.channel = (
+        table.mara,
+        await channel(table, "back", table.mara, table.tomas, table.host),
+    )
     before = await answers()
     await cup.start(entrants=2)
     refusal = said(await table.host.slash(table.channel, "follow", league="Spring Cup"))

@@ -150,7 +150,9 @@ async def test_a_round_for_64_opens_a_few_games_at_a_time(table, cup):
             leagues.join(tx, Caller(str(each.id), table.guild.id, each.id, each.name), 1)
 
     await table.bot.database.write(enter, list(map(table.join, names)))
-    assert "64 entrants, which is the most" in said(await table.mara.click(cup.notice, label="Join"))
+    assert "64 entrants, which is the most" in said(
+        await table.mara.click(cup.notice, label="Join")
+    )
     before = len(table.env.http_requests)
     await cup.organise("start")
     assert len(table.env.http_requests) - before < 50  # which Discord allows in a second
