@@ -19,6 +19,7 @@ from engine.core.prose import listed
 from engine.core.refusals import Illegal, Refusal, Unreadable
 from engine.core.scene import Aim, Scene, Spotlight, Trail
 from engine.core.sides import Side, other
+from engine.core.sight import cover_of
 from engine.core.state import State
 from engine.core.table import SQUARE, square_centre
 from engine.core.units import Unit
@@ -101,9 +102,12 @@ def preview(state: State, order: o.Order) -> Preview:
             waiting=state.waiting,
             asks=state.asks,
         )
-        return Preview(scene, (), chances)
+        slowed = any(mark.slowed for mark in first.marks if isinstance(mark, Trail))
+        if slowed:
+            scene = replace(scene, outcome=" · ".join(filter(None, (scene.outcome, "slowed"))))
+        return Preview(scene, ("It is slowed by difficult ground.",) * slowed, chances)
     notes = [detail for event in pictured for detail in event.details]
-    notes += _cover_notes(scene_of(state), scene_of(after.state), o.units_of(order))
+    notes += _cover_notes(state, after.state, o.units_of(order))
     notes += planning.outlook(replace(after.state, pending=None), o.units_of(order))
     if after.drawn:
         notes.append(f"This supposes a {MIDDLING_DIE} on each die.")
@@ -113,13 +117,20 @@ def preview(state: State, order: o.Order) -> Preview:
     return Preview(scene, tuple(notes))
 
 
-def _cover_notes(before: Scene, after: Scene, units: Container[int]) -> Iterator[str]:
-    were_covered = {group.id for group in before.groups if group.cover}
-    for group in after.groups:
-        if group.id in units and group.cover:
-            yield f"{group.title} will be in cover: a {group.cover}+ save."
-        elif group.id in units and group.id in were_covered and group.pieces:
-            yield f"{group.title} will leave its cover."
+def _cover_notes(before: State, after: State, units: Container[int]) -> Iterator[str]:
+    for unit in (unit for unit in after.on_table() if unit.id in units):
+        if cover := cover_of(after, unit):
+            yield (
+                f"{unit.title} will be in cover"
+                + f": a {cover}+ save" * after.ledger.cover_saves
+                + "."
+            )
+            continue
+        if cover_of(before, before.units[unit.id]):
+            yield f"{unit.title} will leave its cover."
+        enemies = (e for e in after.on_table(other(unit.side)) if e.joined is None)
+        if screened := [e.title for e in enemies if cover_of(after, unit, after.party_models(e))]:
+            yield f"{unit.title} will be in cover from {listed(screened)}, where they stand now."
 
 
 @offloaded

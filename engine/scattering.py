@@ -16,6 +16,7 @@ from engine.core.refusals import BadSetup
 from engine.core.scenario import Scenario
 from engine.core.table import Terrain, TerrainKind
 from engine.movement.ground import overlap
+from engine.offloading import offloaded
 
 # So many square inches of open ground get a pair of pieces, up to so many pairs.
 DENSITY = {"light": (240, 4), "heavy": (120, 8)}
@@ -34,6 +35,7 @@ TRIES = 120  # places, for each pair
 LAYOUTS = 6  # of which the first that holds every pair is taken, or else the fullest
 
 
+@offloaded
 def scattered(scenario: Scenario, seed: str) -> Scenario:
     """With the layout that follows from the seed, in place of any that was scattered before."""
     own = tuple(piece for piece in scenario.table.terrain if not piece.scattered)

@@ -10,7 +10,7 @@ from engine.core.onlooker import scene_of
 from engine.core.prose import inches_over
 from engine.core.refusals import Illegal, Unreadable
 from engine.core.scene import Aim, Blow, Mark, Scene, Spotlight
-from engine.core.sight import Barriers, sight, walls
+from engine.core.sight import Barriers, cover_of, sight, walls
 from engine.core.state import State
 from engine.core.words import Words
 from engine.offloading import offloaded
@@ -49,7 +49,12 @@ def measure(state: State, start: str, finish: str) -> Measurement:
     ]
     distance = inches_over(max(_gap(*pairs[0]), 0))
     scene = scene_of(state, "preview", f"{ours.name} to {theirs.name}", distance, (), tuple(marks))
-    return Measurement(scene, _line_in_words(state, barriers, ours, lines, clear))
+    words = _line_in_words(state, barriers, ours, lines, clear)
+    if clear and ours.unit and theirs.unit:
+        target, eyes = state.units[theirs.unit], state.party_models(state.units[ours.unit])
+        if cover := cover_of(state, target, eyes):
+            words += f" {target.title} is in cover" + f": {cover}+" * scene.cover_saves + "."
+    return Measurement(scene, words)
 
 
 def _line_in_words(

@@ -1,7 +1,8 @@
 """Autocomplete: only legal choices, named for people."""
 
 import asyncio
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from discord import Interaction
 from discord.app_commands import Choice
@@ -15,11 +16,13 @@ from engine.core import orders as o
 from engine.core.geometry import BEARINGS
 from engine.core.options import unit_label
 from engine.core.refusals import Refusal
-from engine.service import library
+from engine.core.scenario import THOUSANDS, HouseRule, key_of
+from engine.service import challenges, library
 
 Choices = list[Choice[str]]
 Offers = Iterable[tuple[object, str]]  # values with their names
 
+LONGEST_TYPED = 96  # so that a choice's name, which a phone may send, holds all its value
 PATIENCE = 2  # seconds, of the three that Discord waits
 
 
@@ -58,6 +61,21 @@ class AutocompleteCog(CommandCog):
             items = [item for item in items if item.rules in rules or not rules]
         return matching(typed, _named(items))
 
+    async def house_rules(self, interaction: Interaction, typed: str) -> Choices:
+        """One more house rule for the chosen scenario, after those that are written already."""
+        server, options = interaction.guild_id or 0, interaction.namespace
+        scenario = chosen(options.scenario) or "skirmish"
+        try:
+            rules = await self.read(
+                challenges.house_rules_for, server, scenario, chosen(options.army)
+            )
+        except Refusal:
+            return []
+        offers = _one_more(rules, chosen(typed))
+        return [Choice(name=cut(f"{v} · {about}", 100), value=v) for v, about in offers][
+            :MOST_CHOICES
+        ]
+
     async def _suggest(
         self, interaction: Interaction, typed: str, offer: Callable[[GameContext, str], Offers]
     ) -> Choices:
@@ -90,6 +108,22 @@ def command_name(interaction: Interaction) -> str:
 
 def _named(items: Iterable[library.Item]) -> Offers:
     return ((item.key, f"{item.name} · {item.about}") for item in items)
+
+
+def _one_more(rules: Sequence[HouseRule], typed: str) -> Iterator[tuple[str, str]]:
+    """The text with its last word finished or, if that is a whole rule, with another after it."""
+    words = re.sub(r"\s*=\s*", "=", THOUSANDS.sub("", typed)).replace(",", " ").lower().split()
+    key, _, value = (last := words.pop() if words else "").partition("=")
+    whole = next((rule for rule in rules if rule.key == key_of(key) and rule.takes(value)), None)
+    if whole:
+        words, last = [*words, last], ""
+    settled = {key_of(word.partition("=")[0]) for word in words}
+    offers = [(words, whole.about)] if whole else []
+    for rule in (rule for rule in rules if rule.key not in settled):
+        pairs = (f"{rule.key}={each}" for each in (*rule.examples, *rule.words))
+        offers += [([*words, pair], rule.about) for pair in pairs if key_of(last) in pair]
+    texts = ((" ".join(pairs), about) for pairs, about in offers)
+    return ((text, about) for text, about in texts if len(text) <= LONGEST_TYPED)
 
 
 def _able(ctx: GameContext, _: str) -> Offers:

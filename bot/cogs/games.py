@@ -38,11 +38,15 @@ class Games(AutocompleteCog):
         side="Your side. In Cross the Bridge, west attacks and east plays first.",
         army="Your army, or your squads, such as: 2 ranged, melee, cavalry",
         clock="Time for each turn, from 1h to 14d, or none",
-        house="House rules, such as: counter=misses turns=6",
+        house="House rules, such as: terrain=light turns=6",
         quick="Start both players on standing orders, so that a turn takes one visit",
         level="How well the computer plays",
     )
-    @app_commands.autocomplete(scenario=AutocompleteCog.scenarios, army=AutocompleteCog.armies)
+    @app_commands.autocomplete(
+        scenario=AutocompleteCog.scenarios,
+        army=AutocompleteCog.armies,
+        house=AutocompleteCog.house_rules,
+    )
     @deferred
     async def new(
         self,
@@ -66,7 +70,7 @@ class Games(AutocompleteCog):
                 "Warpost cannot post here: it may be a locked or private thread. Use a channel."
             )
         request = challenges.ChallengeRequest(
-            chosen(scenario), side, chosen(army), clock, house, quick
+            chosen(scenario), side, chosen(army), clock, chosen(house), quick
         )
         rival = _opponent(interaction, opponent, level, parent) if opponent else None
         offer = await self.read(challenges.offer_for, caller.server, request, lobby, parent, rival)

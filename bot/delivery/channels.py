@@ -4,6 +4,7 @@ import logging
 from contextlib import suppress
 
 import discord
+from discord.utils import MISSING
 
 from bot.access import permissions
 from bot.access.reach import can_post_in
@@ -11,9 +12,11 @@ from bot.delivery.sending import CLOSED_THREAD, Delivery, Message, Obstacle, pin
 from bot.messages.listings import challenge_footer, challenge_text, link
 from bot.messages.reports import bulletin_wording, footer
 from bot.messages.text import MESSAGE_LIMIT, cut, plain, refuses_content
+from bot.runtime.pools import Upload
 from bot.views.actions import Action
 from bot.views.controls import NO_GAME, layout
 from bot.views.posts import challenge_controls
+from engine.content.reports import scenario_scene
 from engine.core.sides import other
 from engine.service import follows
 from engine.store import games, outbox
@@ -34,26 +37,41 @@ async def send_challenge(delivery: Delivery) -> int | None:
     if source and (public := permissions.is_public(source)) != game.was_public:
         await delivery.database.write(games.note_channel, guild.id, source.id, was_public=public)
     text, view = challenge_text(game), challenge_controls(game)
-    if game.status in ("live", "over") and not permissions.lobby_may_know(guild, game):
+    hidden = game.status in ("live", "over") and not permissions.lobby_may_know(guild, game)
+    if hidden:
         text, view = f"{OUT_OF_SIGHT}\n{challenge_footer(game)}", None
     with suppress(discord.NotFound):  # a deleted challenge stays deleted; /game withdraw ends it
         if game.challenge_message:
             posted = delivery.channel(game.lobby).get_partial_message(game.challenge_message)
-            await _update(posted, text, view)
+            await _update(posted, text, view, hidden=hidden)
         else:
             invited = game.seats[other(game.challenger)].member
             pings = pinging([invited] if invited and game.status == "open" else [])
-            message = Message(text, challenge_footer(game), view, pings=pings)
+            table = () if hidden else await _table_of(delivery)
+            message = Message(text, challenge_footer(game), view, table, pings)
             return (await delivery.send_once(game.lobby, message)).id
     return None
 
 
+async def _table_of(delivery: Delivery) -> tuple[Upload, ...]:
+    """The table's picture. It names no player, since it stays when the words are changed."""
+    pools, server = delivery.pools, delivery.guild.id
+    try:
+        scene = await pools.background.run(
+            server, scenario_scene, delivery.item.game.terms.scenario
+        )
+        return (await pools.draw(server, scene, ("West", "East")),)
+    except Exception:
+        log.exception("%s: the challenge goes without its picture", delivery.item.topic)
+        return ()
+
+
 async def _update(
-    challenge: discord.PartialMessage, text: str, view: discord.ui.View | None
+    challenge: discord.PartialMessage, text: str, view: discord.ui.View | None, *, hidden: bool
 ) -> None:
     """Edit a challenge if it can be. If not, its buttons tell what has become of it."""
     try:
-        await challenge.edit(content=text, view=view)
+        await challenge.edit(content=text, view=view, attachments=[] if hidden else MISSING)
     except discord.HTTPException as error:
         if not (error.code in CLOSED_THREAD or error.status == 403 or refuses_content(error)):
             raise

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from bot.messages.text import cut, moment, plain
+from engine.content.resizing import size_suggested
 from engine.core.scenario import House
 from engine.core.sides import SIDES, Side, look_of, other
 from engine.service.challenges import CLOSED, LAPSE
@@ -37,6 +38,7 @@ def challenge_text(game: Game) -> str:
         f"to **{plain(game.title)}**.",
         cut(plain(terms.scenario.about), 500),
         *(_seat(game, side) for side in SIDES),
+        _size(game),
         f"{clock.capitalize()}{' · quick' if terms.quick else ''} · {house}",
         _outcome(game),
         challenge_footer(game),
@@ -91,6 +93,17 @@ def _seat(game: Game, side: Side) -> str:
         return f"**{side.capitalize()}:** {name}"
     points = f", {army.points:,} points" if army.points else ""
     return f"**{side.capitalize()}:** {name}, with {cut(plain(army.name), 200)}{points}"
+
+
+def _size(game: Game) -> str:
+    scenario = game.terms.scenario
+    size = size_suggested(scenario, game.seats[game.challenger].army)
+    if not size or game.status != "open":
+        return ""
+    return (
+        f"Whoever accepts may bring up to {scenario.points:,} points. A challenge with the house "
+        f"rule `points={size}` would hold both sides to this size."
+    )
 
 
 def _outcome(game: Game) -> str:

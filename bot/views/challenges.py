@@ -14,7 +14,7 @@ from bot.messages.text import cut, plain
 from bot.views import actions
 from bot.views.controls import Choice, layout
 from engine import setup
-from engine.content.library import choose_army
+from engine.content.library import army_on_offer
 from engine.content.reports import army_report
 from engine.core.army import Army, UnitEntry
 from engine.core.refusals import BadSetup
@@ -107,8 +107,13 @@ def _their_army(tap: Tap) -> Army:
 
 async def _chosen_army(tap: Tap) -> Army | None:
     scenario, choice = tap.game.terms.scenario, tap.argument
+    if not choice:
+        return None
     if not choice.startswith(SQUADS):
-        return await tap.services.read(library.army, tap.game.server, choice) if choice else None
+        side = challenges.side_for(tap.game, tap.member.id)
+        return await tap.services.read(
+            library.army_offered, tap.game.server, choice, scenario, side
+        )
     types = challenges.squad_types(scenario)
     picked = [types[ord(letter) - ord("a")] for letter in choice.removeprefix(SQUADS)]
     units = tuple(UnitEntry(type=name) for name in picked)
@@ -122,7 +127,7 @@ def _on_offer(
     for item in sorted(kept, key=lambda item: item.owner != member):
         with suppress(BadSetup):
             if item.owner is None:
-                setup.check_army(scenario, side, choose_army(item.key, scenario, side))
+                setup.check_army(scenario, side, army_on_offer(item.key, scenario, side))
             if item.rules == scenario.rules:
                 yield Choice(item.key, item.name, item.about)
 

@@ -1,23 +1,39 @@
 """Cuts an army down, or fills it up, to suit a battle of another size."""
 
+import math
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from itertools import combinations
 
 from msgspec.structs import replace
 
 from engine.core.army import Army, UnitEntry
+from engine.core.scenario import POINTS, Scenario
 from engine.core.special_rules import SCORING, TRANSPORT
+from engine.offloading import offloaded
+from engine.rulesets import house_keys
 
 Picks = tuple[int, ...]  # of the army's units, each by its number from 1
 
 # What counts against a choice, in points left unspent:
 OFF_BALANCE = 0.1  # each point by which its troops are more, or less, than their usual share
 EMPTY_TRANSPORT = 25
+FEWER_UNITS = 15  # each unit less, since a few costly ones make a dull game
+
+MUCH_SMALLER = 0.9  # of the limit
+SIZE_STEP = 50
 COPIES = ("", " II", " III", " IV", " V", " VI")
 
 
-@lru_cache(maxsize=256)
+def size_suggested(scenario: Scenario, army: Army | None) -> int | None:
+    """The `points` that suit an army much smaller than the limit, unless a size was chosen."""
+    open_to_it = POINTS.key in house_keys(scenario.rules) and POINTS.key not in scenario.house
+    if not (army and open_to_it and 0 < army.points < MUCH_SMALLER * (scenario.points or 0)):
+        return None
+    size = max(math.ceil(army.points / SIZE_STEP) * SIZE_STEP, POINTS.numbers[0])
+    return size if size in POINTS.numbers and size < (scenario.points or 0) else None
+
+
+@offloaded
 def resized(army: Army, points: int) -> Army:
     """Whole units that cost as nearly as may be the limit, and no more, in the army's own mix.
 
@@ -49,7 +65,7 @@ def _best(army: Army, points: int, *, must_score: bool) -> Picks:
             e.rides in picks for e in entries
         )
         demerits = points - cost + OFF_BALANCE * off_balance + EMPTY_TRANSPORT * empty
-        return must_score and troops.isdisjoint(picks), demerits
+        return must_score and troops.isdisjoint(picks), demerits - FEWER_UNITS * len(picks)
 
     choices = (picks for n in range(len(everyone) + 1) for picks in combinations(everyone, n))
     return min((picks for picks in choices if _cost(army, picks) <= points), key=flaws)

@@ -99,12 +99,13 @@ class HouseRule(NamedTuple):
     about: str = ""  # a few words, for whoever is choosing
     examples: tuple[int, ...] = ()  # the numbers to offer them
 
+    def takes(self, text: str) -> bool:
+        return text in self.words or text in map(str, self.numbers)
+
     def read(self, value: str | int) -> str | int:
         text = str(value).strip().lower()
-        if text in self.words:
-            return text
-        if text in map(str, self.numbers):
-            return int(text)
+        if self.takes(text):
+            return text if text in self.words else int(text)
         span = [f"a number from {self.numbers[0]} to {self.numbers[-1]}"] if self.numbers else []
         choices = listed([*span, *self.words], "or")
         raise BadSetup(f"The house rule {self.key} is {choices}, not “{value}”.")
@@ -115,6 +116,13 @@ TERRAIN = HouseRule(
     "none",
     ("none", "light", "heavy"),
     about="How many woods, ruins, craters, barricades and marshes are scattered",
+)
+POINTS = HouseRule(
+    "points",
+    None,
+    numbers=range(250, 3001),
+    about="The size of the battle; the default armies are cut down or filled up",
+    examples=(500, 750, 1000, 2000),
 )
 
 

@@ -94,12 +94,15 @@ def tell_march(
     if len(legs) == 1:
         (leg,), lines = legs, []
         headline, short = f"{leg.unit.title} {verb}s", ", as far as it can" * leg.plan.short
-        outcome = f"{inches(leg.plan.inches)} to {square(leg)}{short}"
+        outcome = f"{inches(leg.plan.inches)} to {square(leg)}{leg.plan.hindrance or short}"
     else:
         in_order = sorted(legs, key=lambda leg: leg.unit.id)
         headline = f"Units {listed(leg.unit.id for leg in in_order)} {verb}"
         outcome = f"up to {inches(max(leg.plan.inches for leg in legs))}"
-        lines = [", ".join(f"#{leg.unit.id} to {square(leg)}" for leg in in_order) + "."]
+        ends = (
+            f"#{leg.unit.id} to {square(leg)}{' (slowed)' * leg.plan.slowed}" for leg in in_order
+        )
+        lines = [", ".join(ends) + "."]
     marks = [leg.trail for leg in legs]
     play.tell(kind, headline, outcome, rolls=rolls, marks=marks, details=[*lines, *details])
 

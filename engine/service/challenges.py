@@ -1,17 +1,21 @@
 """Makes challenges from what members ask for, and accepts, declines or repeats them."""
 
 import zlib
+from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from sqlalchemy import func
 
 from engine import setup
 from engine.content.library import armies_for, choose_army
+from engine.content.resizing import size_suggested
 from engine.core.army import Army
 from engine.core.prose import listed
 from engine.core.refusals import BadSetup
-from engine.core.scenario import Scenario, read_house
+from engine.core.scenario import POINTS, HouseRule, Scenario, read_house
 from engine.core.sides import Side, other
+from engine.rulesets import rules_named
 from engine.service import follows, library, starting
 from engine.service.clocks import DAY
 from engine.service.preferences import read_clock, settings_of
@@ -64,7 +68,13 @@ def change_army(tx: Transaction, caller: Caller, game: int, army: Army) -> Game:
     row, side = _open(tx, caller, game)
     if side != row.challenger:
         raise Denied("Choose your army as you accept the challenge.")
-    starting.equip(row.seat(side), Game.of(row).terms, army)
+    terms, seats, theirs = (last := Game.of(row)).terms, last.seats, other(side)
+    starting.equip(row.seat(side), terms, army)
+    if size_suggested(terms.scenario, army) or size_suggested(terms.scenario, seats[side].army):
+        # The default follows the challenger's size, but an army from a last game is left alone.
+        default = partial(starting.default_army, terms.scenario, theirs)
+        if seats[theirs].army in (default(seats[side].army), default()):
+            starting.equip(row.seat(theirs), terms, default(army))
     outbox.show_challenge(tx, row)
     return Game.of(row)
 
@@ -206,7 +216,21 @@ def offer_for(
     )
     quick = bool(settings.quick) if request.quick is None else request.quick
     terms = Terms(scenario=scenario, clock=clock, quick=quick)
-    return Offer(terms, lobby, parent, request.side, army, opponent)
+    small = army and size_suggested(scenario, army)
+    theirs = starting.default_army(scenario, other(request.side), army) if small else None
+    return Offer(terms, lobby, parent, request.side, army, opponent, theirs)
+
+
+def house_rules_for(tx: Transaction, server: int, name: str, army: str) -> list[HouseRule]:
+    """Those of a scenario's rules. If the army is small for it, the size that suits comes first."""
+    scenario = library.scenario(tx, server, name)
+    rules = list(rules_named(scenario.rules).house_rules)
+    with suppress(BadSetup):
+        if army and (size := size_suggested(scenario, library.army(tx, server, army))):
+            rules.remove(POINTS)
+            sizes = dict.fromkeys((size, *POINTS.examples))
+            rules.insert(0, POINTS._replace(examples=tuple(sizes)))
+    return rules
 
 
 def squad_types(scenario: Scenario) -> list[str]:

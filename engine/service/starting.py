@@ -7,14 +7,16 @@ from sqlalchemy import select
 
 from engine import setup
 from engine.content.library import armies_for, choose_army
+from engine.content.resizing import resized, size_suggested
 from engine.core.army import Army
 from engine.core.dice import CommittedDice, commitment
 from engine.core.refusals import BadSetup
-from engine.core.scenario import Scenario
+from engine.core.scenario import POINTS, TERRAIN, Scenario
 from engine.core.sides import SIDES, Side, other
 from engine.core.state import Instructions, Standing
 from engine.formats import saving
 from engine.rulesets import ALWAYS_ASK, quickened
+from engine.scattering import scattered
 from engine.service.match import Match
 from engine.service.preferences import default_standing
 from engine.service.prompts import HINTS
@@ -63,9 +65,14 @@ def new_game(tx: Transaction, server: int, player: Player, offer: Offer) -> Game
     ):
         seats.append(seat := SeatRow(side=side, **(seated._asdict() if seated else {"name": ""})))
         if army or not scenario.units:
-            equip(seat, terms, army or _default_army(scenario, side))
+            equip(seat, terms, army or default_army(scenario, side))
     if scenario.units:  # before the game takes its number, which PostgreSQL never gives back
         setup.position(setup.with_house(scenario, {}))
+    if scenario.house.get(TERRAIN.key, TERRAIN.default) != TERRAIN.default:
+        # The layout has a seed of its own, so it tells nothing of the dice.
+        rival = offer.opponent and offer.opponent.member
+        seed = tx.unforeseeable(f"terrain:{player.member}:{rival}")
+        terms = replace(terms, scenario=scattered(scenario, seed))
     row = GameRow(
         server=server,
         status="open",
@@ -93,10 +100,16 @@ def equip(seat: SeatRow, terms: Terms, army: Army) -> None:
     seat.army = saving.dump(army)
 
 
-def _default_army(scenario: Scenario, side: Side) -> Army:
-    """The scenario's own choice or, if it makes none, the first bundled army that fits."""
+def default_army(scenario: Scenario, side: Side, against: Army | None = None) -> Army:
+    """The scenario's own choice or, if it makes none, the first bundled army that fits.
+
+    It is cut to match an army that is much smaller than the scenario allows.
+    """
     fitting = {} if side in scenario.armies else armies_for(scenario, side)
-    return next(iter(fitting.values()), None) or choose_army(None, scenario, side)
+    army = next(iter(fitting.values()), None) or choose_army(None, scenario, side)
+    if against and size_suggested(scenario, against) and army.points > against.points:
+        return resized(army, max(against.points, POINTS.numbers[0]))
+    return army
 
 
 def begin(tx: Transaction, row: GameRow, cause: str) -> Game:

@@ -14,8 +14,8 @@ VARIANTS = 3
 
 LEAVES = ((14, 26, 18), (37, 62, 41), (61, 92, 61), (91, 124, 83))  # from the shade to the light
 EARTH = ((26, 22, 14), (48, 42, 29), (78, 68, 48), (112, 99, 72), (138, 122, 90))
-ROCK = ((46, 47, 53), (84, 83, 89), (119, 116, 117))
-WATER, RIPPLE, REED = (39, 76, 65), (71, 142, 117), (140, 118, 44)
+ROCK = ((46, 47, 53), (101, 100, 103), (128, 124, 124))
+WATER, REED = (64, 104, 150), (140, 118, 44)
 
 
 @lru_cache(maxsize=256)
@@ -50,7 +50,7 @@ def _tree(sketch: Sketch, chance: random.Random) -> None:
 
 def _rubble(sketch: Sketch, chance: random.Random) -> None:
     for place in arc((0, 0), 0.5, turn := chance.uniform(0, 90), turn + 360, 3)[:-1]:
-        sketch.pose(turn=chance.uniform(0, 180), shift=place, size=chance.uniform(0.24, 0.36))
+        sketch.pose(turn=chance.uniform(0, 180), shift=place, size=chance.uniform(0.28, 0.38))
         sketch.block((-1.2, -0.8, 1.2, 0.8), INK)
         sketch.block((-1, -0.6, 1, 0.6), chance.choice(ROCK[1:]))
 
@@ -58,7 +58,7 @@ def _rubble(sketch: Sketch, chance: random.Random) -> None:
 def _pool(sketch: Sketch, chance: random.Random) -> None:
     lobes = [(chance.uniform(-0.4, 0.4), chance.uniform(-0.25, 0.25)) for _ in range(2)]
     lobes += [(-0.42, chance.uniform(-0.2, 0.2)), (0.42, chance.uniform(-0.2, 0.2))]
-    for radius, colour in ((0.54, LEAVES[0]), (0.47, mix(WATER, RIPPLE, 0.45))):
+    for radius, colour in ((0.56, EARTH[1]), (0.47, WATER)):
         for lobe in lobes:
             sketch.disc(lobe, radius, colour)
     for x, y in ((-0.3, -0.14), (0.25, 0.16)):

@@ -24,7 +24,7 @@ FLOORS: dict[TerrainKind, tuple[Colour, Colour]] = {
     "ruin": (ROCK[0], ROCK[1]),
     "crater": ((63, 55, 38), EARTH[3]),
     "barricade": (EARTH[1], EARTH[0]),
-    "marsh": ((26, 52, 46), (64, 124, 104)),
+    "marsh": ((71, 63, 33), (109, 93, 37)),
 }
 OVERHANG = 0.5  # inches; no prop reaches farther than this beyond its piece
 LARGEST_CRATER = 6
@@ -62,9 +62,9 @@ def _wood(canvas: Canvas, camera: Camera, area: Rect) -> None:
 
 
 def _marsh(canvas: Canvas, camera: Camera, area: Rect) -> None:
-    cells = list(_cells(camera, area, 1.7))
+    cells = list(_cells(camera, area, 2))
     for at, size, own in cells:
-        _put(canvas, camera, "pool", at.along(own % 2 * 180, size / 7), size, own)
+        _put(canvas, camera, "pool", at.along(own % 2 * 180, size / 7), size * 1.05, own)
     for at, size, own in cells:
         _put(canvas, camera, "reeds", at.along(own % 4 * 90 + 45, size / 3), size / 2, own)
 
@@ -142,7 +142,7 @@ def draw_objective(canvas: Canvas, camera: Camera, objective: Objective) -> None
 @lru_cache(maxsize=48)
 def _ring(across: int, colour: Colour, *, whole: bool) -> Sprite:
     indices, mask = Image.new("L", (across, across), index(INK)), Image.new("1", (across, across))
-    box, width = Box(0, 0, across - 1, across - 1), max(across // 36, 3)
+    box, width = Box(0, 0, across - 1, across - 1), max(across // 26, 3)
     for start, end in [(0, 360)] if whole else ((turn, turn + 20) for turn in range(5, 360, 30)):
         ImageDraw.Draw(mask).arc(box, start, end, 1, width + 2)
         ImageDraw.Draw(indices).arc(box.grown(-1), start, end, index(colour), width)

@@ -58,7 +58,9 @@ def test_every_house_rule_of_the_battle_is_shown_and_can_be_set():
         for example in re.findall(r"`(\w+=\w+)`", PAGES["battle"] + PAGES["cross-the-bridge"])
     ]
     assert {key for each in shown for key in each} == {rule.key for rule in BATTLE.house_rules}
-    assert all(each.items() <= settled(BATTLE.house_rules, each).items() for each in shown)
+    for each in shown:
+        house = settled(BATTLE.house_rules, each)
+        assert {key: str(house[key]) for key in each} == each
 
 
 def test_every_trait_is_explained():
