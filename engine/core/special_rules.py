@@ -123,7 +123,7 @@ RELENTLESS = UnitRule(
     spellings=("slowandpurposeful", "slowpurposeful"),
     unit_types=("bike", r"\bjet"),
 )
-GUNS = UnitRule(  # `battle.army.points` prices the guns themselves
+GUNS = UnitRule(  # `battle.army.gear` prices the guns themselves
     word="guns",
     says='It fires up to {} weapons at once; a tank does so after driving up to 6".',
     numbers=range(1, 17),
@@ -235,7 +235,7 @@ BULKY = UnitRule(
     spellings=("verybulky 3", "extremelybulky 5"),
     only="creatures",
 )
-HULL = UnitRule(  # `battle.army.points` takes the more off, the fewer hits it bears
+HULL = UnitRule(  # `battle.army.gear` takes the more off, the fewer hits it bears
     word="hull",
     says="It is wrecked by hit number {} to glance or penetrate it, if not before.",
     numbers=range(1, 31),

@@ -54,7 +54,7 @@ class Effects(Struct, frozen=True, kw_only=True):
 
 class WeaponRule(Rule, frozen=True, kw_only=True, eq=False):
     effects: Effects | Callable[[int], Effects]  # of its number, if it takes one
-    # Multiplies the weapon's price, with its usual number. `battle.army.points` itself prices a
+    # Multiplies the weapon's price, with its usual number. `battle.army.gear` itself prices a
     # gun's second roll to hit, more or fewer blows, striking last, and allowing no armour save.
     price: float
     only: Literal["guns", "melee"] | None = None

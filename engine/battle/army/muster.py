@@ -3,7 +3,7 @@
 Each number is within its limits already: whatever read the army saw to that.
 """
 
-from engine.battle.army.points import ranked_by_gear
+from engine.battle.army.gear import ranked_by_gear
 from engine.battle.attack_profile import attack_profile
 from engine.battle.status import BattleStatus
 from engine.core.army import ModelEntry, UnitEntry

@@ -1,87 +1,219 @@
-"""The price of a model, which ranks a unit's models by their gear and costs the bundled armies."""
+"""The formula's price of a unit: its models' list price, or what it is worth if that is more.
+
+A list price suits ordinary models, and can be gamed by extremes. So worth is measured, by the
+dice's own chances, against a few usual targets and weapons.
+"""
 
 import math
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+from statistics import fmean
 
 from msgspec.structs import replace
 
-from engine.battle.attack_profile import AttackProfile, Throw, attacks_with, blows_of, guns_of
-from engine.core.profiles import MOST_WEAPONS, Profile
-from engine.core.special_rules import FEARLESS, GUNS, HULL, TANK, Trait, unit_rules
-from engine.core.weapon_rules import weapon_rules
+from engine.battle.army.gear import model_points
+from engine.battle.attack_profile import (
+    AttackProfile,
+    attack_profile,
+    attacks_with,
+    blows_of,
+    guns_of,
+)
+from engine.battle.damage.blockade import BlockadeUnderAttack
+from engine.battle.damage.hits import Hit, with_stealth
+from engine.battle.damage.wounds import Troops
+from engine.battle.melee.strikes import to_strike
+from engine.battle.party import most_common
+from engine.core.dice import chance_of
+from engine.core.geometry import Point, Rect
+from engine.core.profiles import MOST_STRENGTH, MOST_WEAPONS, Profile, Weapon, WeaponKind
+from engine.core.special_rules import (
+    CHARACTER,
+    COUNTER_ATTACK,
+    FLIES,
+    FURIOUS,
+    GUNS,
+    HAMMER,
+    HATRED,
+    HEALER,
+    HULL,
+    RAGE,
+    SCORING,
+    TANK,
+)
+from engine.core.table import Blockade
+from engine.core.units import Model, Unit
+from engine.core.weapon_rules import MELTA, NEVER
+
+FOR_HARM, FOR_A_HIT_BORNE = 3, 1.8  # points; no unit of a bundled army is then under its worth
+LEAST = 25  # for any unit, since each takes up an enemy's whole attack
+COVERS = (None, 4)  # half of all shots are at a target in cover
+IN_A_FIGHT = 0.3  # the share of its turns in which a model that walks gets to strike
+ONE_USE = 0.2
+LEAST_RISK = 0.002  # from a hit, however little can harm the model
 
 
-def ranked_by_gear(kinds: Sequence[Profile], traits: Sequence[Trait]) -> list[Profile]:
-    """The dearer a kind of model, the better its gear, and the later it falls."""
-    prices = [model_points(kind, traits) for kind in kinds]
-    ranks = sorted(set(prices))
-    return [replace(k, gear=ranks.index(price)) for k, price in zip(kinds, prices, strict=True)]
+def _target(t: int, save: int, w: int = 1, invulnerable: int | None = None) -> Profile:
+    return Profile(
+        name="", figure="trooper", base=1, move=6, t=t, w=w, save=save, invulnerable=invulnerable
+    )
 
 
-SPARE = 1 / 4  # of its price, for a weapon that is seldom used
-BRITTLE = 0.5  # of its price, off a vehicle that one hit wrecks
+def _weapon(s: int, ap: int | None, *traits: str, kind: WeaponKind = "assault") -> AttackProfile:
+    return attack_profile(Weapon(name="", kind=kind, s=s, ap=ap, traits=traits))
 
 
-def model_points(profile: Profile, traits: Sequence[Trait]) -> float:
-    rules = unit_rules((*traits, *profile.traits))
-    firepower = _firepower(profile, MOST_WEAPONS if TANK in rules else rules.get(GUNS, 1))
-    for_rules = sum(rule.price * rule.potency(number) for rule, number in rules.items())
-    if HULL in rules:
-        for_rules -= BRITTLE / rules[HULL] ** 2
-    if TANK in rules and GUNS in rules:
-        for_rules += 0.05 * (min(rules[GUNS], profile.weapon_count) - 1)
-    if TANK in rules:
-        return (_body(profile) + firepower) * (1 + for_rules)
-    nerve = 3 if FEARLESS in rules or profile.armour else max(profile.ld - 5, 0) / 2
-    speed = 1 + (profile.move - 6) / 36 + for_rules
-    return (_body(profile) + _blows(profile) + firepower + nerve) * speed
+# With the points that each is worth. A number is a vehicle's armour.
+TARGETS: dict[Profile | int, float] = {
+    _target(3, 5): 9,
+    _target(4, 6): 9,
+    _target(4, 3): 17,
+    _target(5, 2, w=2, invulnerable=5): 45,
+    _target(6, 3, w=5): 150,
+    12: 100,
+}
+# With each one's share of the hits that a model takes.
+THREATS = {
+    _weapon(4, 5): 0.45,
+    _weapon(4, None, kind="melee"): 0.25,
+    _weapon(6, 4): 0.14,
+    _weapon(8, 2, kind="melee"): 0.07,
+    _weapon(9, 2): 0.06,
+    _weapon(8, 1, MELTA.word): 0.03,
+}
 
 
-def _firepower(profile: Profile, at_once: int) -> float:
-    """A gun comes cheap if it is past those fired at once, a lesser mode, or of one use."""
-    fired: dict[str | int, float] = {}
-    spare = 0.0
-    priced = sorted(((_gun(gun, profile), gun) for gun in guns_of(profile)), key=lambda g: -g[0])
-    for place, (price, gun) in enumerate(priced):
-        if gun.fires_once or gun.group in fired or len(fired) == at_once:
-            spare += price
+def unit_points(unit: Unit) -> int:
+    listed = sum(model_points(model.profile, unit.traits) for model in unit.models)
+    return round(max(listed, worth(unit))) + unit.capacity
+
+
+def worth(unit: Unit) -> float:
+    profiles = Counter(model.profile for model in unit.models)
+    toughness = most_common(model.profile.t for model in unit.models)
+    healing = min(profile.number_of(HEALER) or NEVER for profile in profiles)
+    points = sum(
+        number
+        * (FOR_HARM * harm(profile) + FOR_A_HIT_BORNE * hits_borne(profile, toughness, healing))
+        * (1 + _speed(unit, profile) / 2)
+        for profile, number in profiles.items()
+    )
+    speed = max(_speed(unit, profile) for profile in profiles)
+    if unit.has(CHARACTER):  # it heals whatever unit it joins
+        points += 150 * (1 / (1 - chance_of(healing)) - 1)
+    if unit.has(SCORING) or unit.capacity:  # speed wins a race, however weak the runner
+        points += 150 * speed**2
+    return max(points, LEAST)
+
+
+def _speed(unit: Unit, profile: Profile) -> float:
+    """0 at the usual pace, and 1 for 12" more."""
+    return max(profile.move - (12 if unit.has(TANK) else 6), 0) / 12 + unit.has(FLIES) / 2
+
+
+class _Dummy(Troops):
+    """One model on no table, in a unit of some Toughness and with some healer."""
+
+    def __init__(
+        self, profile: Profile, toughness: int, healing: int, cover: int | None, *, shot: bool
+    ) -> None:
+        self.order = [Model(0, 0, profile, profile.w)]
+        self.toughness, self.cover, self._healing, self._shot = toughness, cover, healing, shot
+
+
+def _share_lost(attack: AttackProfile, target: Profile, toughness: int, healing: int) -> float:
+    """How much of a model one hit takes, on average."""
+    shot, hit = attack.kind != "melee", Hit(Point(0, 0))
+    covers = COVERS if shot else [None]
+    dummies = (_Dummy(target, toughness, healing, cover, shot=shot) for cover in covers)
+    return fmean(dummy.worth(attack, hit) for dummy in dummies) / target.w
+
+
+def _share_wrecked(
+    attack: AttackProfile, armour: int, cover: int | None = None
+) -> tuple[float, float]:
+    """How much of a vehicle one hit takes by the damage table, and the chance that it gets in."""
+    hull = BlockadeUnderAttack(Blockade(area=Rect(0, 0, 0, 0), armour=armour, side="east"))
+    hull.cover = cover
+    hits = [hull.damage_chances(attack, Hit(Point(0, 0), close)) for close in (False, True)]
+    cases = [(total, chance / 2) for totals in hits for total, chance in totals.items()]
+    wrecks = sum(
+        chance * (1 if total >= 5 else 0.3 if total >= 3 else 0) for total, chance in cases
+    )
+    return wrecks, sum(chance for _, chance in cases)
+
+
+@lru_cache(maxsize=4096)
+def _harm_of_a_hit(attack: AttackProfile) -> tuple[float, ...]:
+    return tuple(
+        points * _share_wrecked(attack, target)[0]
+        if isinstance(target, int)
+        else points * _share_lost(attack, target, target.t, NEVER)
+        for target, points in TARGETS.items()
+    )
+
+
+@lru_cache(maxsize=4096)
+def harm(profile: Profile) -> float:
+    """The points that it destroys in a turn. It counts for most against what it is best at."""
+    tank = profile.figure == "tank"
+    at_once = MOST_WEAPONS if tank else profile.number_of(GUNS) or 1
+    guns = [(_harm_of_a_hit(gun), _gun_hits(gun, profile), gun) for gun in guns_of(profile)]
+    blows = [] if tank else list(_blows(profile))
+    harms = []
+    for n in range(len(TARGETS)):
+        modes: dict[str | int, float] = {}
+        for place, (each, hits, gun) in enumerate(guns):
+            modes[gun.group or place] = max(modes.get(gun.group or place, 0), each[n] * hits)
+        shots = sum(sorted(modes.values(), reverse=True)[:at_once])
+        harms.append(shots + max((each[n] * hits for each, hits in blows), default=0))
+    return math.sqrt(fmean(each**2 for each in harms))
+
+
+def _gun_hits(gun: AttackProfile, bearer: Profile) -> float:
+    """In an average turn, counting those in which it has nothing in range."""
+    shots = {"rapid": 1.4, "pistol": 1}.get(gun.kind, gun.shots)
+    if gun.template:
+        hits = shots * (3 if gun.flame else gun.blast**2 * (0.4 + bearer.bs / 15))
+    else:
+        throw = gun.to_hit(bearer.bs)
+        hits = shots * throw.mean_among(gun.shots) / gun.shots * bool(bearer.bs)
+    reach = (gun.reach(moved=False) or 0) + (0 if gun.kind == "heavy" else bearer.move)
+    in_range = min(reach + 6, 66) / 48 * (1.3 if gun.needs_no_line else 1)
+    return hits * in_range * (ONE_USE if gun.fires_once else 1)
+
+
+def _blows(bearer: Profile) -> Iterator[tuple[tuple[float, ...], float]]:
+    """For each melee weapon: the harm of a hit, and its hits in an average turn."""
+    bonus = ((bearer.number_of(RAGE) or 1) + bearer.has(COUNTER_ATTACK)) / 2 + bearer.has(
+        HAMMER
+    ) / 2
+    strength = min(bearer.s + (bearer.number_of(FURIOUS) + 1) // 2, MOST_STRENGTH)
+    once = chance_of(to_strike(bearer.ws, 4))
+    hits = once * (1 + (1 - once) * bearer.has(HATRED) / 2)
+    for blow in blows_of(replace(bearer, s=strength)):
+        attacks = ONE_USE if blow.grenade else attacks_with(blow, bearer) + bonus
+        in_time = 0.8 + min(max(blow.initiative(bearer), 0), 6) / 15
+        yield _harm_of_a_hit(blow), attacks * hits * in_time * IN_A_FIGHT * (bearer.move + 18) / 24
+
+
+@lru_cache(maxsize=4096)
+def hits_borne(profile: Profile, toughness: int, healing: int) -> float:
+    """How many of the usual hits it takes to destroy it, in a unit of this Toughness."""
+
+    def risk(attack: AttackProfile) -> float:
+        if not profile.armour:
+            return _share_lost(attack, profile, toughness, healing)
+        front, side, rear = profile.armour
+        if attack.kind == "melee":
+            cases = [_share_wrecked(attack, rear if profile.figure == "tank" else front)]
         else:
-            fired[gun.group or place] = price
-    return sum(fired.values()) + spare * SPARE
+            covers = (with_stealth(cover, profile) for cover in COVERS)
+            cases = [_share_wrecked(attack, a, c) for c in covers for a in (front, front, side)]
+        bears = profile.number_of(HULL) or math.inf
+        return fmean(max(wrecks, through / bears) for wrecks, through in cases)
 
-
-def _body(profile: Profile) -> float:
-    if profile.armour:
-        return max(sum(profile.armour) - 24, 0) ** 2 * 2 / 3
-    saves = 7 - (profile.save or 7) + 2 * (7 - (profile.invulnerable or 7))
-    return profile.w * profile.t * (profile.t + 2 * saves) / 6
-
-
-def _blows(profile: Profile) -> float:
-    def price(blow: AttackProfile) -> float:
-        skill = profile.ws + max(blow.initiative(profile), 0)
-        edge = 2 if blow.no_armour_save else 1 + _pierce(blow) / 5
-        attacks = SPARE if blow.grenade else attacks_with(blow, profile)
-        return attacks * blow.s * skill * edge * _for_rules(blow) / 12
-
-    blows = blows_of(profile)
-    best = max(price(blow) for blow in blows if not blow.grenade)
-    return best + max((price(blow) for blow in blows if blow.grenade), default=0)
-
-
-def _gun(gun: AttackProfile, profile: Profile) -> float:
-    shots = {"rapid": 1.5, "pistol": 1}.get(gun.kind, gun.shots)
-    to_hit = gun.to_hit(profile.bs)
-    hits = 1 if gun.flame else Throw(to_hit.needs, to_hit.again * (not to_hit.only_one)).chance
-    punch = gun.s * (gun.s + _pierce(gun)) * _for_rules(gun)
-    reach = min(gun.reach(moved=False) or 0, 48)
-    return shots * hits * punch * (reach + 24) / 240
-
-
-def _pierce(attack: AttackProfile) -> int:
-    return 7 - (attack.ap or 7)
-
-
-def _for_rules(attack: AttackProfile) -> float:
-    rules = weapon_rules(attack.traits).items()
-    return math.prod(1 + (rule.price - 1) * rule.potency(number) for rule, number in rules)
+    return 1 / max(
+        sum(risk(attack) * share for attack, share in THREATS.items()), LEAST_RISK / profile.w
+    )

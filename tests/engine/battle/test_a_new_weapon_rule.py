@@ -19,7 +19,7 @@ WEAPON_RULES = """
 
 TRIAL = """
 import json
-from engine.battle.army.points import model_points
+from engine.battle.army.gear import model_points
 from engine.battle.rules import RULES
 from engine.content.army_file import read_army_or_roster
 from engine.core.orders import Attack

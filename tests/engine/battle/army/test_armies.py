@@ -4,7 +4,7 @@ from typing import get_args
 import pytest
 
 from engine import setup
-from engine.battle.army.points import model_points
+from engine.battle.army.points import unit_points
 from engine.battle.rules import RULES
 from engine.content.library import bundled_army, bundled_scenario
 from engine.core.profiles import WeaponKind
@@ -19,11 +19,6 @@ MANUAL = Path(__file__).parents[4] / "docs" / "armies.md"
 
 def units_of(name):
     return [RULES.muster(BRIDGE, entry, 1, "west") for entry in bundled_army(name).unit]
-
-
-def unit_points(unit):
-    """As the manual gives it: its models, rounded, and a point for each that it can carry."""
-    return round(sum(model_points(m.profile, unit.traits) for m in unit.models)) + unit.capacity
 
 
 def weapons_of(name):

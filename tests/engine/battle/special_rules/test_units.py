@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.battle.army.points import model_points
+from engine.battle.army.gear import model_points
 from engine.content.rulebook import rules_explained
 from engine.core.refusals import BadSetup
 from engine.core.special_rules import UNIT_RULES
