@@ -75,8 +75,7 @@ class Battle(RuleSet):
         return muster.muster(entry, number, side)
 
     def price(self, unit: Unit) -> int:
-        models = (points.model_points(model.profile, unit.traits) for model in unit.models)
-        return round(sum(models)) + unit.capacity
+        return points.unit_points(unit)
 
     def new_ledger(self, scenario: Scenario, units: Iterable[Unit]) -> Ledger:
         # Units that a scenario places belong to no army, so only here are they seen together.

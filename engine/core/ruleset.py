@@ -108,9 +108,9 @@ class RuleSet(ABC):
         The caller sets its facing, and `joined` and `inside` from `joins` and `rides`.
         """
 
+    @abstractmethod
     def price(self, unit: Unit) -> int:
-        """What a unit at full strength costs by the formula, or 0 in rules that have none."""
-        return 0
+        """What a unit at full strength costs by the formula."""
 
     @abstractmethod
     def new_ledger(self, scenario: Scenario, units: Iterable[Unit]) -> Ledger: ...

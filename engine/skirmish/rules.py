@@ -34,6 +34,7 @@ from engine.skirmish.ledger import (
     roll_for_big_armies,
 )
 from engine.skirmish.odds import odds_of
+from engine.skirmish.points import squad_points
 from engine.skirmish.squads import squad_type, status
 
 SMALL_ARMY = 4
@@ -56,6 +57,9 @@ class Skirmish(RuleSet):
 
     def muster(self, scenario: Scenario, entry: UnitEntry, number: int, side: Side) -> Unit:
         return squads.muster(scenario, entry, number, side)
+
+    def price(self, unit: Unit) -> int:
+        return squad_points(squad_type(unit))
 
     def new_ledger(self, scenario: Scenario, units: Iterable[Unit]) -> Ledger:
         setting = scenario.house.get("big_armies", "auto")

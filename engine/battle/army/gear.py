@@ -1,6 +1,6 @@
 """A model's list price, which ranks a unit's models by their gear.
 
-It sets the order of casualties, so it does not change. A price that is unfair is mended in `points`.
+It sets the order of casualties, so it does not change. An unfair price is mended in `points`.
 """
 
 import math
