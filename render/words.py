@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from engine.core.geometry import BEARINGS, Point, centre_of
 from engine.core.prose import count, inches, inches_over, listed, wounded
-from engine.core.scene import Die, Group, Objective, Roll, Scene
+from engine.core.recap import losses_in_words
+from engine.core.scene import Die, Group, Objective, Roll, Scene, Trail
 from engine.core.sides import SIDES, Side, alike, named, other, player
 from engine.core.table import SQUARE
 from render.action import action, involved
@@ -29,6 +30,7 @@ ALT_TEXT_LIMIT = 1024
 # The event and its dice may take this much, which always leaves room to say where units stand.
 ALT_TEXT_EVENT = 400
 ALT_TEXT_DICE = 420
+ALT_TEXT_RECAP = 600
 MOST_DICE_LISTED = 12
 NEAREST_ENEMIES = 3
 PIECES_NAMED, PIECES_NEAR = 12, 4  # of terrain in alt text: on the whole table, and by an event
@@ -104,6 +106,7 @@ def alt_text(scene: Scene, names: Names) -> str:
         score_in_words(scene),
     ]
     text = _cut(names.fill(_sentences(opening)), ALT_TEXT_EVENT)
+    text = _extended(text, [names.fill(line) for line in _last_turn(scene)], ALT_TEXT_RECAP, "line")
     dice = [names.fill(roll_in_words(roll)) for roll in scene.rolls]
     text = _extended(text, dice, len(text) + ALT_TEXT_DICE, "roll")
     units = [_brief(group, scene, names) for group in _nearest_first(scene)]
@@ -161,6 +164,14 @@ def _paired(die: Die) -> str:
     return f"{die.face}{against}" + {"pass": " ✓", "plain": ""}.get(die.verdict, " ✗")
 
 
+def _last_turn(scene: Scene) -> Iterator[str]:
+    """What the picture of a hand-over shows of the turn before."""
+    if scene.losses is not None:
+        moved = {mark.unit for mark in scene.marks if isinstance(mark, Trail)}
+        movers = listed(group.title for group in scene.groups if group.id in moved)
+        yield from filter(None, (losses_in_words(scene.losses), movers and f"{movers} moved"))
+
+
 def _terrain(scene: Scene) -> Iterator[str]:
     table = scene.table
     yield (
@@ -197,6 +208,14 @@ def _objectives(scene: Scene) -> str:
 
     each = [f"{scene.table.square_at(it.at)} {standing(it)}" for it in scene.objectives]
     return f"Objectives: {', '.join(each)}" if each else ""
+
+
+def _last_turn(scene: Scene) -> Iterator[str]:
+    """What the picture of a hand-over shows of the turn before."""
+    if scene.losses is not None:
+        moved = {mark.unit for mark in scene.marks if isinstance(mark, Trail)}
+        movers = listed(group.title for group in scene.groups if group.id in moved)
+        yield from filter(None, (losses_in_words(scene.losses), movers and f"{movers} moved"))
 
 
 def _terrain_near(scene: Scene) -> str:

@@ -91,7 +91,7 @@ def outline(figure: Figure, side: Side, across: int, tint: Colour) -> Sprite:
     band, pixel = outline_width(across), 2 / across
     sketch = _sheet(across, 1 + (band + 3) * pixel)
     if figure == "tank":
-        for colour, width in ((INK, band + 3), (tint, band)):
+        for colour, width in ((INK, band + 3.0), (tint, band)):
             sketch.line(arc((0, 0), 1, steps=40), colour, width * pixel, edged=False)
     else:
         for colour, width in ((INK, band + 1.5), (tint, band)):

@@ -99,11 +99,11 @@ def _signposts(stage: Stage) -> list[Label]:
             foot = Box.around((zone.centre[0], zone.bottom - 56), 2, 2)
             signs.append(Label([plate("GOAL", style)], [foot], needed=False))
     for objective in scene.objectives:
-        foot = stage.seen([stage.camera.circle(objective.at, 1)])
-        if foot and (objective.holder or objective.contested):
+        marker = stage.seen([stage.camera.circle(objective.at, 1)])
+        if marker and (objective.holder or objective.contested):
             held = LIVERIES[objective.holder].plate if objective.holder else Plate(INK, WHITE, RED)
             words = plate("HELD" if objective.holder else "CONTESTED", held)
-            signs.append(Label([words], foot, needed=False))
+            signs.append(Label([words], marker, needed=False))
     return signs
 
 

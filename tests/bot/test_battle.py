@@ -156,12 +156,12 @@ async def test_a_battle_is_spoken_of_in_its_own_words(table):
     assert [each["value"] for each in aims] == ["lava"]
 
 
-async def test_the_summary_keeps_an_earlier_event_with_the_same_headline_as_the_post(table):
+async def test_the_whole_table_comes_after_a_unit_that_flees_as_its_turn_begins(table):
     gun = Weapon(name="Gun", kind="assault", range=24, s=10, ap=1, shots=3)
     mob = troops(11, [(40 + 1.2 * n, 18) for n in range(4)])
     await battle(table, troops(1, [(30, 18)], weapons=(gun,)), mob, blockade=None)
     await table.order(table.mara, "shoot 1 11; end", dice="6 6 6  6 6 6  6 6  1 1  2 2")
-    summary, _, events = table.last.content.partition("**Troops #11 flees**")
-    assert '- Troops #11 flees · 2"' in summary
-    assert '4" to' in events
-    assert '4" to' not in summary
+    flight, handover = table.posts[-2:]
+    assert '**Troops #11 flees** · 4" to' in flight.content
+    assert handover.content.startswith("**Tomás's turn**")
+    assert table.pinged(handover) == {table.tomas.id}

@@ -44,9 +44,7 @@ async def test_each_order_of_a_line_has_its_own_picture_and_only_the_last_has_co
     assert len({table.download(post) for post in posts}) == 3
     assert [table.pinged(post) for post in posts] == [set(), set(), {table.tomas.id}]
     assert [bool(post.components) for post in posts] == [False, False, True]
-    summary = posts[-1].content.partition("Since you last acted:")[2]
-    assert "Melee #1 moves" in summary
-    assert "Melee #2 moves" in summary
+    assert "Melee #1 and Melee #2 moved." in posts[-1].attachments[0].description
 
 
 async def test_a_decision_follows_the_event_that_it_is_about(table):

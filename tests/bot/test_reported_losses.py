@@ -27,6 +27,11 @@ def left(state):
     return {side: sum(len(each.models) for each in state.living(side)) for side in SIDES}
 
 
+def told_as_lost(post):
+    totals = (re.search(rf"{name} lost (\d+) model", post.content) for name in ("Mara", "Tomás"))
+    return [int(total[1]) if total else 0 for total in totals]
+
+
 async def test_the_answer_to_a_long_shunt_counts_every_death(table):
     await face_to_face(table)
     panel = (await table.mara.click(table.last, label="Give orders")).response
@@ -48,7 +53,8 @@ async def test_the_hand_over_and_a_followers_summary_count_every_death(table):
     await table.order(table.mara, "shunt 1 11", dice=WIN * 3 + LOSE * 2 + MISS * 10)
     await table.order(table.mara, "end", dice=MISS * 30)
     for post in (table.last, public(stands)[-1]):
-        assert "In all, Mara lost 2 and Tomás lost 3." in post.content
+        losses = "Mara lost 2 models: 2 of Unit #1. Tomás lost 3 models: 3 of Unit #11."
+        assert losses in post.content
 
 
 POSITIONS = {
@@ -69,11 +75,11 @@ async def test_in_a_random_game_every_total_is_the_difference_between_two_states
     chance, members = random.Random(1), {"west": table.mara, "east": table.tomas}
     table.roll(" ".join(chance.choices("123456", k=3000)))
     state, totals = await table.state(), {"answer": 0, "summary": 0}
-    seen = dict.fromkeys(SIDES, left(state))
+    seen, began = dict.fromkeys(SIDES, left(state)), left(state)
     for _ in range(22):
         if not state.waiting:
             break
-        side, before = state.waiting.who, left(state)
+        side, whose, before = state.waiting.who, state.side, left(state)
         offered = (option.order for option in referee.options(state))
         orders = [e for e in offered if isinstance(e, o.Assault | o.Answer) and e.verb != "dispute"]
         answer = said(await table.order(members[side], str(chance.choice(orders or [o.End()]))))
@@ -86,12 +92,14 @@ async def test_in_a_random_game_every_total_is_the_difference_between_two_states
         else:
             assert "In all" not in answer
         if state.waiting and (who := state.waiting.who) != side:
-            lost = [str(seen[who][each] - now[each]) for each in SIDES]
+            lost = [seen[who][each] - now[each] for each in SIDES]
             if "Since you last acted" in table.last.content:
-                total = re.search(r"Mara lost (\d+) and Tomás lost (\d+)", table.last.content)
-                assert (list(total.groups()) if total else ["0", "0"]) == lost
-                totals["summary"] += bool(total)
+                assert told_as_lost(table.last) == lost
             seen[who] = now
+        if state.waiting and state.side != whose:
+            assert told_as_lost(table.last) == [began[each] - now[each] for each in SIDES]
+            totals["summary"] += began != now
+            began = now
     assert all(totals.values()), totals
 
 
@@ -107,10 +115,8 @@ async def test_summaries_count_from_the_deployment_whoever_plays_first(table, fi
     seen, began = dict.fromkeys(SIDES, left(state)), left(state)
 
     def check(post, was):
-        total = re.search(r"Mara lost (-?\d+) and Tomás lost (-?\d+)", post.content)
-        lost = [str(was[each] - left(state)[each]) for each in SIDES]
-        assert (list(total.groups()) if total else ["0", "0"]) == lost
-        return bool(total)
+        assert told_as_lost(post) == [was[each] - left(state)[each] for each in SIDES]
+        return was != left(state)
 
     while state.waiting and not any(told):
         before, side = state, state.waiting.who
