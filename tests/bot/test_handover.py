@@ -23,6 +23,10 @@ def drawn(monkeypatch):
     return scenes
 
 
+def hand_overs(drawn, side):
+    return [scene for scene in drawn if scene.losses is not None and scene.side == side]
+
+
 def marks(scene, kind):
     return [mark for mark in scene.marks if isinstance(mark, kind)]
 
@@ -35,7 +39,7 @@ async def test_it_covers_the_whole_turn_though_the_defender_answered_last(table,
     await table.order(table.mara, "move 2 east; attack 1 11; end")
     await table.order(table.tomas, "parry", dice=TWO_FALL)
 
-    scene = drawn[-1]
+    scene = hand_overs(drawn, "east")[-1]
     assert [trail.unit for trail in marks(scene, Trail)] == [2]
     assert (len(marks(scene, Blow)), len(marks(scene, Fallen))) == (1, 2)
     for post in (table.last, public(stands)[-1]):
@@ -50,7 +54,7 @@ async def test_it_covers_the_whole_turn_though_the_defender_answered_last(table,
     assert Image.open(BytesIO(table.download(replay))).n_frames == 5
 
     await table.order(table.tomas, "move 12 west; end")
-    assert [trail.unit for trail in marks(drawn[-1], Trail)] == [12]
+    assert [trail.unit for trail in marks(hand_overs(drawn, "west")[-1], Trail)] == [12]
     assert "No models were lost." in table.last.content
 
 
@@ -62,8 +66,7 @@ async def test_one_who_missed_a_turn_sees_all_since_they_last_acted(table, drawn
     while await table.waiting() == "east orders":
         await table.wait((await table.game()).deadline - table.clock.now + 1)
     await table.order(table.mara, "move 1 west; end")
-    theirs = [scene for scene in drawn if scene.losses is not None and scene.side == "east"]
-    assert {trail.unit for trail in marks(theirs[-1], Trail)} == {1, 2}
+    assert {trail.unit for trail in marks(hand_overs(drawn, "east")[-1], Trail)} == {1, 2}
 
 
 async def test_ending_a_turn_that_loses_asks_first_but_a_typed_end_does_not(table):

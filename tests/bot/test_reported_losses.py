@@ -9,6 +9,7 @@ from engine import referee
 from engine.computer import choose
 from engine.core import orders as o
 from engine.core.sides import SIDES, other
+from engine.store import journal
 from tests.bot.harness import confirm, pick, public, said
 from tests.engine.battle.forces import CARBINE, block, troopers, unit
 from tests.engine.squads import melee
@@ -99,7 +100,10 @@ async def test_in_a_random_game_every_total_is_the_difference_between_two_states
         if state.waiting and state.side != whose:
             assert told_as_lost(table.last) == [began[each] - now[each] for each in SIDES]
             totals["summary"] += began != now
-            began = now
+            # What is lost as a turn begins is news to both players, so it is told to each.
+            saved = await table.bot.database.read(journal.saved_record, 1)
+            opened = [scene for scene in saved.load().scenes() if scene.kind == "turn"][-1]
+            began = {each: opened.left(each) for each in SIDES}
     assert all(totals.values()), totals
 
 
