@@ -34,7 +34,9 @@ def describe(state: State, unit: Unit) -> list[str]:
         own = ", ".join(trait for trait in profile.traits if trait not in unit.traits)
         facts = [_numbers(profile), own, carried]
         lines.append(f"{number} × {profile.name}: {'; '.join(filter(None, facts))}")
-        weapons |= dict.fromkeys(_weapon(weapon, profile) for weapon in profile.weapons)
+        weapons |= dict.fromkeys(
+            f"{weapon.name}: {weapon_facts(weapon, profile.s)}" for weapon in profile.weapons
+        )
     return [*lines, *weapons, *_situation(state, unit)]
 
 
@@ -50,8 +52,8 @@ def _numbers(profile: Profile) -> str:
     return ", ".join([*numbers, f"Move {inches(profile.move)}"])
 
 
-def _weapon(weapon: Weapon, profile: Profile) -> str:
-    attack = attack_profile(weapon, profile.s)
+def weapon_facts(weapon: Weapon, bearer_strength: int) -> str:
+    attack = attack_profile(weapon, bearer_strength)
     if weapon.kind == "melee":
         facts = ["melee", f"S {attack.s}"]
     else:
@@ -61,7 +63,7 @@ def _weapon(weapon: Weapon, profile: Profile) -> str:
         facts = [f"{weapon.kind}{shots}", reach, f"S {weapon.s}"]
     facts += [f"AP {weapon.ap}"] if weapon.ap else []
     facts += [*dict.fromkeys(weapon.traits), *[f"a mode of {weapon.group}"] * bool(weapon.group)]
-    return f"{weapon.name}: {', '.join(facts)}"
+    return ", ".join(facts)
 
 
 def _situation(state: State, unit: Unit) -> list[str]:

@@ -58,13 +58,13 @@ def _group(state: State, unit: Unit, flagged: bool, shelters: list[Shelter]) -> 
         scoring=flagged,
         inside=unit.inside,
         joined=unit.joined,
-        kit=_kit(unit),
+        kit=kit_of(unit),
         signs=_signs(state, unit),
         cover=best_cover(shelters, state.party_places(unit)) if shelters else None,
     )
 
 
-def _kit(unit: Unit) -> Kit:
+def kit_of(unit: Unit) -> Kit:
     profile = unit.models[0].profile
     if not profile.armour:
         return Kit(unit.has(FLIES))
