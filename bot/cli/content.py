@@ -49,7 +49,7 @@ def import_(
             raise BadSetup(f"{output} is the file being read. Give -o another name.")
         output.write_text(write_toml(army), encoding="utf-8")
     if as_json:
-        typer.echo(json.dumps(army_summary(army, scenarios) | {"warnings": warnings}))
+        typer.echo(json.dumps(army_summary(army, scenarios, warnings)))
         return
     lines = army_report(army, scenarios)
     if warnings:

@@ -1,6 +1,6 @@
 """The battle as the referee sees it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from engine.battle import choices, describing, nerve
 from engine.battle.army import checks, muster, points
@@ -27,8 +27,8 @@ from engine.core.options import Option
 from engine.core.parts import Ledger
 from engine.core.play import Play
 from engine.core.refusals import Illegal
-from engine.core.ruleset import RuleSet, Vocabulary
-from engine.core.scenario import TERRAIN, HouseRule, Scenario
+from engine.core.ruleset import FAR_DEARER, RuleSet, Vocabulary
+from engine.core.scenario import PRICES, TERRAIN, HouseRule, Scenario
 from engine.core.scene import Reach
 from engine.core.sides import Side
 from engine.core.special_rules import TANK
@@ -65,6 +65,7 @@ class Battle(RuleSet):
         HouseRule("parapets", "off", ("on", "off"), about="Whether a bridge gives 4+ cover"),
         TERRAIN,
         POINTS,
+        PRICES,
     )
     vocabulary = Vocabulary(model="model", unit="unit", attack="shoot")
 
@@ -76,6 +77,12 @@ class Battle(RuleSet):
 
     def price(self, unit: Unit) -> int:
         return points.unit_points(unit)
+
+    def price_warning(self, army: Army, prices: Sequence[int]) -> str:
+        if sum(prices) <= FAR_DEARER * army.points:
+            return ""
+        claim = f"{army.points:,} point" + "s" * (army.points != 1)
+        return f"It claims {claim}, but costs {sum(prices):,} by the formula."
 
     def new_ledger(self, scenario: Scenario, units: Iterable[Unit]) -> Ledger:
         # Units that a scenario places belong to no army, so only here are they seen together.

@@ -1,7 +1,7 @@
 """What an army or a scenario is, in lines of plain text."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import to_builtins
 from msgspec.structs import replace
@@ -26,6 +26,29 @@ INDENT = "  "
 TERRAIN_SIGNS = {"wood": "T", "ruin": "R", "crater": "o", "barricade": "+", "marsh": "m"}
 
 
+class Appraisal(NamedTuple):
+    """What an army costs by the formula."""
+
+    prices: list[int]  # of its units
+    warning: str  # if it claims far less
+
+    @property
+    def points(self) -> int:
+        return sum(self.prices)
+
+
+@offloaded
+def appraise(army: Army, scenarios: Iterable[Scenario] = ()) -> Appraisal:
+    """`scenarios` are as for `import_army`."""
+    return _appraised(army, muster_alone(army, scenarios))
+
+
+def _appraised(army: Army, mustered: State) -> Appraisal:
+    rules = rules_of(mustered)
+    prices = list(map(rules.price, mustered.living()))
+    return Appraisal(prices, rules.price_warning(army, prices))
+
+
 @offloaded
 def army_report(army: Army, scenarios: Iterable[Scenario] = ()) -> list[str]:
     """The army as it will play. `scenarios` are as for `import_army`."""
@@ -33,29 +56,45 @@ def army_report(army: Army, scenarios: Iterable[Scenario] = ()) -> list[str]:
     models = sum(unit.size for unit in state.living())
     facts = [f"{army.rules} rules", count(len(army.unit), "unit"), count(models, "model")]
     facts += [f"{army.points:,} points"] * bool(army.points)
+    price = _appraised(army, state)
+    facts += [f"{price.points:,} points by the formula"] * (price.points != army.points)
     return [
         f"{army.name}: {', '.join(facts)}",
+        *[f"⚠️ {price.warning}"] * bool(price.warning),
         *[army.about] * bool(army.about),
         *[f"{army.extra_points:,} of its points buy no unit."] * bool(army.extra_points),
         *_units(state),
     ]
 
 
-def army_summary(army: Army, scenarios: Iterable[Scenario] = ()) -> dict[str, Any]:
+def army_summary(
+    army: Army, scenarios: Iterable[Scenario] = (), warnings: Iterable[str] = ()
+) -> dict[str, Any]:
     """As `army_report`, in values for JSON."""
+    state = muster_alone(army, scenarios)
+    price = _appraised(army, state)
     units = [
         {
             "name": unit.name,
             "points": unit.points,
+            "formula_points": points,
             "models": unit.size,
             "traits": list(unit.traits if entry.model else ()),  # a squad's are its scenario's
             "joins": entry.joins,
             "rides": entry.rides,
             "profiles": to_builtins(entry.model),
         }
-        for entry, unit in zip(army.unit, muster_alone(army, scenarios).living(), strict=True)
+        for entry, unit, points in zip(army.unit, state.living(), price.prices, strict=True)
     ]
-    return {"name": army.name, "rules": army.rules, "points": army.points, "units": units}
+    return {
+        "name": army.name,
+        "rules": army.rules,
+        "points": army.points,
+        "formula_points": price.points,
+        "underpriced": bool(price.warning),
+        "units": units,
+        "warnings": list(filter(None, (price.warning, *warnings))),
+    }
 
 
 def scenario_report(scenario: Scenario) -> list[str]:

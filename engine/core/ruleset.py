@@ -1,7 +1,7 @@
 """What the referee asks of a rule set."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from msgspec import StructMeta
@@ -19,6 +19,9 @@ from engine.core.scene import Reach
 from engine.core.sides import Side
 from engine.core.state import State
 from engine.core.units import Unit
+
+# An army is flagged if its price is over so many times its claim. Real rosters reach 1.32.
+FAR_DEARER = 1.5
 
 
 class Vocabulary(NamedTuple):
@@ -111,6 +114,10 @@ class RuleSet(ABC):
     @abstractmethod
     def price(self, unit: Unit) -> int:
         """What a unit at full strength costs by the formula."""
+
+    @abstractmethod
+    def price_warning(self, army: Army, prices: Sequence[int]) -> str:
+        """A sentence, if the army claims far less than these prices of its units."""
 
     @abstractmethod
     def new_ledger(self, scenario: Scenario, units: Iterable[Unit]) -> Ledger: ...

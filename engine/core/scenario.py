@@ -72,6 +72,11 @@ class Scenario(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return self.house.get("parapets") == "on"
 
     @property
+    def formula_prices(self) -> bool:
+        """Whether an army is held to the formula's price, whatever it claims."""
+        return self.house.get("prices") == "formula"
+
+    @property
     def shelters(self) -> list[Shelter]:
         """All the ground that gives cover."""
         return self.table.shelters(parapets=self.parapets)
@@ -123,6 +128,13 @@ POINTS = HouseRule(
     numbers=range(250, 3001),
     about="The size of the battle; the default armies are cut down or filled up",
     examples=(500, 750, 1000, 2000),
+)
+
+PRICES = HouseRule(
+    "prices",
+    None,
+    ("formula", "claimed"),
+    about="Whether armies are held to the formula's price, or taken at their word",
 )
 
 

@@ -10,7 +10,7 @@ from engine.core.parts import Ledger
 from engine.core.play import Play
 from engine.core.prose import count
 from engine.core.refusals import Illegal
-from engine.core.scenario import TERRAIN, HouseRule
+from engine.core.scenario import PRICES, TERRAIN, HouseRule
 from engine.core.sides import Side, player
 from engine.core.state import State
 from engine.core.turns import FIRST
@@ -42,6 +42,7 @@ HOUSE_RULES = (
     ),
     FIRST,
     TERRAIN,
+    PRICES,
 )
 
 

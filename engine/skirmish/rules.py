@@ -1,7 +1,7 @@
 """The skirmish as the referee sees it."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -15,7 +15,7 @@ from engine.core.parts import Ledger
 from engine.core.play import Play
 from engine.core.prose import count, listed
 from engine.core.refusals import BadSetup, Illegal
-from engine.core.ruleset import MovesLeft, RuleSet, Vocabulary
+from engine.core.ruleset import FAR_DEARER, MovesLeft, RuleSet, Vocabulary
 from engine.core.scenario import HouseRule, Scenario
 from engine.core.scene import Reach, Span
 from engine.core.sides import Side, other
@@ -34,7 +34,7 @@ from engine.skirmish.ledger import (
     roll_for_big_armies,
 )
 from engine.skirmish.odds import odds_of
-from engine.skirmish.points import squad_points
+from engine.skirmish.points import USUAL_SQUAD, squad_points
 from engine.skirmish.squads import squad_type, status
 
 SMALL_ARMY = 4
@@ -49,10 +49,18 @@ class Skirmish(RuleSet):
         if scenario.squads is not None and len(army.unit) != scenario.squads:
             takes = count(scenario.squads, "squad")
             raise BadSetup(f"{scenario.name} takes {takes} a side, not {len(army.unit)}.")
-        if army.homemade and scenario.house.get("homemade") != "on":
+        own = squads.homemade(army)
+        if own and scenario.house.get("homemade") != "on":
+            names = listed(dict.fromkeys(each.name for each in own))
             raise BadSetup(
-                f"{army.name} has home-made squads, {listed(each.name for each in army.homemade)}. "
+                f"{army.name} has home-made squads, {names}. "
                 "A game allows them only with the house rule homemade=on."
+            )
+        cost, allowed_cost = sum(map(squad_points, own)), USUAL_SQUAD * len(own)
+        if scenario.formula_prices and cost > allowed_cost:
+            raise BadSetup(
+                f"The home-made squads of {army.name} cost {cost:,} points by the formula. The "
+                f"house rule prices=formula allows {USUAL_SQUAD} a squad: {allowed_cost:,} in all."
             )
 
     def muster(self, scenario: Scenario, entry: UnitEntry, number: int, side: Side) -> Unit:
@@ -60,6 +68,17 @@ class Skirmish(RuleSet):
 
     def price(self, unit: Unit) -> int:
         return squad_points(squad_type(unit))
+
+    def price_warning(self, army: Army, prices: Sequence[int]) -> str:
+        """A squad claims to be the equal of the sheet's, by taking the place of one."""
+        own = squads.homemade(army)
+        cost, usual = sum(map(squad_points, own)), USUAL_SQUAD * len(own)
+        if sum(prices) <= FAR_DEARER * (sum(prices) - cost + usual):
+            return ""
+        return (
+            f"Its home-made squads cost {cost:,} points by the formula, "
+            f"where as many of the sheet's cost about {usual:,}."
+        )
 
     def new_ledger(self, scenario: Scenario, units: Iterable[Unit]) -> Ledger:
         setting = scenario.house.get("big_armies", "auto")

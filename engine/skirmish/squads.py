@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.core.army import UnitEntry
+from engine.core.army import Army, UnitEntry
 from engine.core.parts import Status
 from engine.core.play import Play
 from engine.core.profiles import SquadType
@@ -94,6 +94,13 @@ def type_named(scenario: Scenario, written: str) -> SquadType:
     hint = did_you_mean(name, types) or f" The types are {listed(types)}."
     hint += " An army or a scenario can have its own, in a [squad.WORD] table."
     raise BadSetup(f"There is no squad type “{written}”.{hint}")
+
+
+def homemade(army: Army) -> list[SquadType]:
+    """The type of each squad that is of the army's own making, however its word is spelt."""
+    words = (entry.type or "" for entry in army.unit)
+    found = (army.squad.get(word) or army.squad.get(SPELLINGS.get(word, "")) for word in words)
+    return [squad for squad in found if squad]
 
 
 def muster(scenario: Scenario, entry: UnitEntry, number: int, side: Side) -> Unit:

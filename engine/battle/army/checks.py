@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from engine.battle.army.muster import muster
+from engine.battle.army.points import unit_points
 from engine.battle.vehicles.transports import on_foot, seats_for
 from engine.core.army import Army
 from engine.core.refusals import BadSetup
@@ -17,15 +18,17 @@ from engine.core.units import Unit
 def check_army(scenario: Scenario, side: Side, army: Army) -> None:
     if not army.unit:
         raise BadSetup(f"{army.name} has no units. Give it at least one [[unit]] table.")
-    if scenario.points is not None and army.points > scenario.points:
-        raise BadSetup(
-            f"{army.name} costs {army.points:,} points, and {scenario.name} allows "
-            f"{scenario.points:,}. Drop {army.points - scenario.points:,} points or more."
-        )
     units = [
         replace(muster(entry, number, side), joined=entry.joins, inside=entry.rides)
         for number, entry in enumerate(army.unit, 1)
     ]
+    cost = sum(map(unit_points, units)) if scenario.formula_prices else army.points
+    if scenario.points is not None and cost > scenario.points:
+        raise BadSetup(
+            f"{army.name} costs {cost:,} points{' by the formula' * scenario.formula_prices}, and "
+            f"{scenario.name} allows {scenario.points:,}. "
+            f"Drop {cost - scenario.points:,} points or more."
+        )
     check_company(units)
 
 

@@ -4,6 +4,7 @@ from typing import get_args
 import pytest
 
 from engine import setup
+from engine.battle.army.gear import model_points
 from engine.battle.army.points import unit_points
 from engine.battle.rules import RULES
 from engine.content.library import bundled_army, bundled_scenario
@@ -27,7 +28,8 @@ def weapons_of(name):
 
 def test_the_manuals_worked_examples():
     units = battle(troopers(1, (20, 18), weapons=[RIFLE]), tank(2, (30, 18))).state.units
-    assert (unit_points(units[1]), unit_points(units[2])) == (17, 67)
+    listed = [round(model_points(unit.models[0].profile, unit.traits)) for unit in units.values()]
+    assert listed[:2] == [17, 67]
 
 
 @pytest.mark.parametrize("name", ARMIES)
