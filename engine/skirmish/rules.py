@@ -73,7 +73,7 @@ class Skirmish(RuleSet):
         """A squad claims to be the equal of the sheet's, by taking the place of one."""
         own = squads.homemade(army)
         cost, usual = sum(map(squad_points, own)), USUAL_SQUAD * len(own)
-        if sum(prices) <= FAR_DEARER * (sum(prices) - cost + usual):
+        if cost <= FAR_DEARER * usual:
             return ""
         return (
             f"Its home-made squads cost {cost:,} points by the formula, "
