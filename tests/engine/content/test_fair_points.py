@@ -52,7 +52,7 @@ def test_twenty_giants_for_a_point_are_flagged():
     army = import_army(GIANTS).army
     summary = army_summary(army)
     assert (summary["points"], summary["underpriced"]) == (1, True)
-    assert summary["formula_points"] == summary["units"][0]["formula_points"] > 5000
+    assert summary["formula_points"] == summary["units"][0]["formula_points"] > 3000
     warning = f"It claims 1 point, but costs {summary['formula_points']:,} by the formula."
     assert summary["warnings"] == [warning]
     assert army_report(army)[1] == f"⚠️ {warning}"

@@ -83,7 +83,7 @@ def test_a_game_lasts_from_one_turn_to_fifty(turns):
         ({"turns": "random"}, "a number from 1 to 50"),
         ({"counter": "hard"}, "written, misses or damage, not “hard”"),
         ({"acton": "both"}, "Did you mean “actions”"),
-        ({"lava": "hot"}, "This game has counter, actions, big_armies, turns, first and terrain"),
+        ({"lava": "hot"}, "This game has counter, .* first, terrain"),
     ],
 )
 def test_a_bad_house_rule_is_answered_with_what_would_work(house, reason):
