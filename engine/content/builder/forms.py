@@ -107,24 +107,22 @@ def _one_by_one(army: Army, path: ArmyPath, changes: dict[str, Any], faults: lis
     """Of changes that do not all go together, make those that do. Each new rule is one."""
     held = part_at(army, path).traits
     traits = changes.pop("traits", held)
-    steps = [("traits", tuple(each for each in traits if each in held)), *changes.items()]
-    steps += [("rule", each) for each in traits if each not in held]
-    refused: dict[tuple[str, Any], BadSetup] = {}
-    for _ in range(2):  # a gun's kind, say, may have to wait for its range
-        steps, refused = list(refused) if refused else steps, {}
-        while steps:
-            key, value = step = steps.pop(0)
-            change = (
-                {"traits": (*part_at(army, path).traits, value)} if key == "rule" else {key: value}
-            )
-            try:
-                army = amend(army, path, **change)
-            except BadSetup as fault:
-                refused[step] = fault
-    for (key, value), why in refused.items():
-        faults.append(
-            f"{value if key == 'rule' else _label(key)}: With that, {_uncapitalised(why)}"
-        )
+    refused: dict[str, BadSetup] = {}
+
+    def attempt(label: str, **change: Any) -> Army:
+        refused.pop(label, None)
+        try:
+            return amend(army, path, **change)
+        except BadSetup as fault:
+            refused[label] = fault
+            return army
+
+    army = attempt(LABELS["traits"], traits=tuple(each for each in traits if each in held))
+    for key in [*changes] * 2:  # a gun's kind, say, has to wait for its range
+        army = attempt(_label(key), **{key: changes[key]})
+    for trait in (each for each in traits if each not in held):
+        army = attempt(trait, traits=(*part_at(army, path).traits, trait))
+    faults += [f"{label}: With that, {_uncapitalised(why)}" for label, why in refused.items()]
     return army
 
 
