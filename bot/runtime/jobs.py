@@ -3,18 +3,18 @@
 It loads the engine and the renderer, and neither discord.py nor SQLAlchemy.
 """
 
+import copyreg
 import gc
 import gzip
-import math
 import os
 import pickle
 import signal
 import struct
 import sys
-import threading
-import time
 import traceback
 from itertools import dropwhile
+
+import msgspec
 
 from engine.content.importing import import_army, import_scenario
 from engine.content.text import decode
@@ -22,18 +22,28 @@ from engine.core.army import Army
 from engine.core.prose import count
 from engine.core.scenario import Scenario
 from engine.core.scene import Scene
+from engine.core.state import State
 from engine.formats.records import SavedRecord, write_record
-from engine.formats.saving import load_events
+from engine.formats.saving import dump, load_events, recent_state
 from render.picture import picture
 from render.replay import animation
 from render.words import Names, alt_text
 
 LENGTH = struct.Struct("!Q")  # of the pickled answer that follows it
-OVERDUE = 75  # the exit status of a worker that has run out of time
+SCENES = msgspec.msgpack.Decoder(Scene)
 
 
-def drawn(scene: Scene, players: tuple[str, str]) -> tuple[bytes, str]:
-    names = Names(*players)
+def unpacked(packed: bytes) -> Scene:
+    return SCENES.decode(packed)
+
+
+# These two are most of what goes to a worker and back, and msgspec is several times quicker.
+copyreg.pickle(State, lambda state: (recent_state, (dump(state),)))
+copyreg.pickle(Scene, lambda scene: (unpacked, (msgspec.msgpack.encode(scene),)))
+
+
+def drawn(packed: bytes, players: tuple[str, str]) -> tuple[bytes, str]:
+    scene, names = unpacked(packed), Names(*players)
     return picture(scene, names), alt_text(scene, names)
 
 
@@ -74,38 +84,40 @@ def collect_less_often() -> None:
     gc.set_threshold(20_000)
 
 
-def serve(seconds: float, niceness: int) -> None:
-    """Answer pickled calls until the bot closes the pipe, or dies.
+def allow(seconds: float) -> None:
+    """Have the system end this process after so much more processor time, whatever it is doing.
 
-    The deadline is in processor time, so a busy or sleeping machine cuts no job short.
+    So a busy or sleeping machine cuts no job short. Windows has only the pool's own timeout.
     """
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+
+
+def ran_out_of_time(status: int | None) -> bool:
+    return sys.platform != "win32" and status == -signal.SIGPROF
+
+
+def serve(seconds: float, niceness: int) -> None:
+    """Answer pickled calls until the bot closes the pipe, or dies."""
     for number in (signal.SIGTERM, signal.SIGINT):  # the bot needs it while finishing its answers
         signal.signal(number, signal.SIG_IGN)
     if sys.platform != "win32":
         os.nice(niceness)
     calls, answers, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
-    deadline = math.inf
-
-    def watch() -> None:
-        while time.process_time() < deadline:
-            time.sleep(min(seconds / 4, 1))
-        os._exit(OVERDUE)
-
-    threading.Thread(target=watch, daemon=True).start()
     collect_less_often()
     while True:
         call = pickle.load(calls)
-        deadline = time.process_time() + seconds
+        allow(seconds)
         try:
             answer = pickle.dumps(call.outcome())
         except Exception:
             answer = pickle.dumps(traceback.format_exc())
-        deadline = math.inf
+        allow(0)  # no limit
         answers.write(LENGTH.pack(len(answer)) + answer)
         answers.flush()
 
 
-if __name__ == "__main__":
+def main() -> None:
     try:
         serve(float(sys.argv[1]), int(sys.argv[2]))
     except (BrokenPipeError, EOFError, pickle.UnpicklingError):  # the bot has gone

@@ -1,6 +1,5 @@
 """The bot's two pools of workers, and the pictures that they have lately drawn."""
 
-import hashlib
 import io
 from typing import NamedTuple
 
@@ -33,7 +32,7 @@ class Pools:
         # Odds, replays, records, imports and the computer, with what processor time is left over.
         self.background = ProcessPool(size=2, seconds=60, niceness=10)
         # A picture that goes to several channels is drawn only once.
-        self.draw = alru_cache(RECENT_PICTURES, key=_digest)(self._draw)
+        self._recent = alru_cache(RECENT_PICTURES)(self._draw)
 
     async def start(self) -> None:
         await self.foreground.start()
@@ -43,10 +42,8 @@ class Pools:
         await self.background.close()
         await self.foreground.close()
 
-    async def _draw(self, server: int, scene: Scene, players: tuple[str, str]) -> Upload:
-        return Upload("board.png", *await self.foreground.run(server, jobs.drawn, scene, players))
+    async def draw(self, server: int, scene: Scene, players: tuple[str, str]) -> Upload:
+        return await self._recent(server, msgspec.msgpack.encode(scene), players)
 
-
-def _digest(server: int, scene: Scene, players: tuple[str, str]) -> bytes:
-    """The cache's key, which is far smaller than the Scene."""
-    return hashlib.blake2b(msgspec.msgpack.encode((server, scene, players))).digest()
+    async def _draw(self, server: int, packed: bytes, players: tuple[str, str]) -> Upload:
+        return Upload("board.png", *await self.foreground.run(server, jobs.drawn, packed, players))

@@ -19,7 +19,7 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 MOST_TRIES = 500  # of one piece of work; only arguments that never compare equal need so many
-HUNG = 10  # deadlines of real time, after which a worker that uses no processor is killed
+HUNG = 10  # deadlines of real time, after which a worker is killed though it has time left
 ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}  # or numpy would take every core for one job
 
 log = logging.getLogger(__name__)
@@ -49,7 +49,7 @@ class Worker:
         async with self._starting:
             if not self._closed and (not self._process or self._process.returncode is not None):
                 self._process = await asyncio.create_subprocess_exec(
-                    *(sys.executable, "-P", "-m", jobs.__name__),
+                    *(sys.executable, "-P", "-c", f"from {jobs.__name__} import main; main()"),
                     *(str(self._seconds), str(self._niceness)),
                     stdin=PIPE,
                     stdout=PIPE,
@@ -77,7 +77,7 @@ class Worker:
                     raise WorkerFailed(answer)
                 return answer
             await self.start()  # now, so that it is ready for whoever is next
-            if process.returncode == jobs.OVERDUE:
+            if jobs.ran_out_of_time(process.returncode):
                 log.warning("A worker was stopped at its deadline, in %s", call.function.__name__)
                 raise Overdue(
                     f"That takes more than {self._seconds:g} seconds to work out, so it was "

@@ -1,7 +1,7 @@
 """Gaps, contact, engagement and the casualty order, as the rules have them."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from engine.core.geometry import Point, Rect, within
 from engine.core.prose import listed
@@ -31,6 +31,19 @@ def least_gap(ours: Iterable[Model], theirs: Iterable[Model]) -> float:
     )
 
 
+def pairs_within(
+    ours: Iterable[Model], theirs: Sequence[Model], inches: float
+) -> Iterator[tuple[Model, Model]]:
+    """Each two models that are within so many inches. Most units are too far apart to compare."""
+    if not theirs:
+        return
+    anchor = theirs[0].at
+    spread = max(math.dist(anchor, each.at) + each.radius for each in theirs)
+    for one in ours:
+        if math.dist(one.at, anchor) - one.radius - spread <= inches + CONTACT:
+            yield from ((one, each) for each in theirs if within(gap(one, each), inches))
+
+
 def nearest(model: Model, others: Iterable[Model]) -> Model:
     return min(others, key=lambda each: gap(model, each))
 
@@ -51,11 +64,7 @@ def reaches(
     barriers: Barriers, ours: Iterable[Model], theirs: Sequence[Model], inches: float
 ) -> bool:
     """Whether some two models are within so many inches, with nothing in the way."""
-    return any(
-        within(gap(one, another), inches) and barriers.clear(one.at, another.at)
-        for one in ours
-        for another in theirs
-    )
+    return any(barriers.clear(a.at, b.at) for a, b in pairs_within(ours, theirs, inches))
 
 
 def engaged(state: State, ours: Sequence[Model], theirs: Sequence[Model] | Rect) -> list[Model]:
@@ -63,7 +72,8 @@ def engaged(state: State, ours: Sequence[Model], theirs: Sequence[Model] | Rect)
     if isinstance(theirs, Rect):
         front = [model for model in ours if touches_area(state, model, theirs)]
     else:
-        front = [model for model in ours if any(in_contact(state, model, e) for e in theirs)]
+        touching = pairs_within(ours, theirs, CONTACT)
+        front = [*{a.key: a for a, b in touching if in_contact(state, a, b)}.values()]
     return [model for model in ours if any(within(gap(model, each), LINK) for each in front)]
 
 
@@ -78,7 +88,7 @@ def lines_within(
     ours: Iterable[Model], theirs: Sequence[Model], inches: float
 ) -> list[tuple[Point, Point]]:
     """The line between each two models that are within so many inches."""
-    return [(a.at, b.at) for a in ours for b in theirs if within(gap(a, b), inches)]
+    return [(a.at, b.at) for a, b in pairs_within(ours, theirs, inches)]
 
 
 def groups(models: Sequence[Model]) -> list[list[Model]]:

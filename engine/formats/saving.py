@@ -60,6 +60,12 @@ def load_state(saved: bytes) -> State:
     return load(saved, State)
 
 
+@functools.lru_cache(16)
+def recent_state(saved: bytes) -> State:
+    """One order needs its game's state several times, and a state is immutable."""
+    return load_state(saved)
+
+
 def load_events(saved: bytes) -> tuple[Event, ...]:
     return load(saved, tuple[Event, ...])
 

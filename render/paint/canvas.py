@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
-from render.paint.palette import NIGHT, PALETTE, Colour, index
+from render.paint.palette import NIGHT, PALETTE, Colour, index, looked_up
 
 Pixel = tuple[float, float]
 
@@ -135,7 +135,7 @@ class Canvas:
         """Pass part of the picture through a look-up table. A mask is the size of the box."""
         box = box if mask else box.clipped(self.box)
         if not box.empty:
-            self.indices.paste(self.indices.crop(box).point(table), box, mask)
+            self.indices.paste(looked_up(self.indices.crop(box), table), box, mask)
 
     def inset(self, other: "Canvas", left: int, top: int) -> None:
         self.indices.paste(other.indices, (left, top))

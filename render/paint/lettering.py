@@ -12,7 +12,7 @@ from typing import NamedTuple
 from PIL import Image, ImageDraw, ImageFont
 
 from render.paint.canvas import Depiction, Sprite
-from render.paint.palette import INK, NIGHT, WHITE, Colour, blend
+from render.paint.palette import INK, NIGHT, WHITE, Colour, blend, looked_up
 from render.paint.sketch import Sketch
 
 # 10 px when Discord shows the picture a third of its size. Nothing is written smaller.
@@ -105,9 +105,8 @@ def lettering(text: str, size: int = SMALL, colour: Colour = WHITE, on: Colour =
         glyph = _glyph(character, size)
         pen.bitmap((round(x) + glyph.left, baseline + glyph.top), glyph.coverage, 255)
         x += glyph.advance
-    return Sprite(
-        coverage.point(blend(on, colour)), coverage.point(INKED, "1"), Depiction("text", text, size)
-    )
+    indices, mask = looked_up(coverage, blend(on, colour)), looked_up(coverage, INKED, "1")
+    return Sprite(indices, mask, Depiction("text", text, size))
 
 
 class Plate(NamedTuple):
@@ -117,7 +116,7 @@ class Plate(NamedTuple):
     rounding: int = 7
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=384)
 def blank_plate(style: Plate, width: int, height: int) -> Sprite:
     sketch = Sketch(width, height)
     layers = (
@@ -129,7 +128,7 @@ def blank_plate(style: Plate, width: int, height: int) -> Sprite:
     return sketch.sprite(Depiction("plate"))
 
 
-@lru_cache(maxsize=192)
+@lru_cache(maxsize=512)
 def plate(text: str, style: Plate) -> Sprite:
     words = lettering(text, SMALL, style.ink, style.fill)
     # Widths go up in steps, so that many labels share a blank.

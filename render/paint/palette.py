@@ -110,6 +110,11 @@ def indexed(image: Image.Image) -> Image.Image:
     return Image.frombytes("L", image.size, nearest.tobytes())
 
 
+def looked_up(plane: Image.Image, table: bytes, mode: str = "L") -> Image.Image:
+    """As `Image.point`, which spends longer on checking its table than on a small plane."""
+    return plane._new(plane.im.point(table, mode))
+
+
 def _indices(colours: list[Colour]) -> bytes:
     strip = bytes(channel for colour in colours for channel in colour)
     return indexed(Image.frombytes("RGB", (len(colours), 1), strip)).tobytes().ljust(256, b"\0")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from PIL import Image, ImageDraw
 
 from render.paint.canvas import Depiction, Pixel, Sprite
-from render.paint.palette import INK, Colour, indexed
+from render.paint.palette import INK, Colour, indexed, looked_up
 
 # A sprite's edge fades to ink and is then cut hard, which looks smooth on any dark ground.
 COVERED = bytes(255 * (coverage > 72) for coverage in range(256))
@@ -78,7 +78,7 @@ class Sketch:
         self.shape(rounded(corners, rounding), colour, edged=False)
 
     def sprite(self, subject: Depiction) -> Sprite:
-        mask = self._cover.reduce(self._zoom).point(COVERED, "1")
+        mask = looked_up(self._cover.reduce(self._zoom), COVERED, "1")
         return Sprite(indexed(self._colour.reduce(self._zoom)), mask, subject)
 
     def _place(self, point: Pixel) -> Pixel:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from PIL import Image, ImageDraw
 
 from render.paint.canvas import Box, Canvas, Pixel, bounds
-from render.paint.palette import INK, Colour, blend
+from render.paint.palette import INK, Colour, blend, looked_up
 from render.paint.sketch import trace
 
 # One plane of coverage holds both: nothing below EDGE, ink at it, and the colour at 255.
@@ -76,8 +76,8 @@ class Strokes:
         for points in self._shapes:
             pen.polygon(zoomed(points), 255)
         coverage = plane.reduce(ZOOM)
-        colours = coverage.point(blend(INK, self.colour, EDGE))
-        canvas.indices.paste(colours, box, coverage.point(STROKED, "1"))
+        colours = looked_up(coverage, blend(INK, self.colour, EDGE))
+        canvas.indices.paste(colours, box, looked_up(coverage, STROKED, "1"))
 
 
 def length(points: Sequence[Pixel]) -> float:

@@ -19,6 +19,7 @@ from engine.store.transaction import Caller, Denied
 from tests.bot.harness import APART, HOUR
 
 FOR_EVER = "while True: pass"
+WITHOUT_A_BREAK = "sum(range(1 << 60))"  # no other thread or handler gets a turn
 
 
 class Gate:
@@ -94,10 +95,11 @@ async def test_a_worker_gives_back_results_refusals_and_errors_and_stays_light(p
     assert {"discord", "sqlalchemy"}.isdisjoint(loaded)
 
 
-async def test_the_deadline_ends_the_process_and_another_takes_its_place(pool):
+@pytest.mark.parametrize("job", [FOR_EVER, WITHOUT_A_BREAK])
+async def test_the_deadline_ends_the_process_and_another_takes_its_place(pool, job):
     first = await pool.run(1, os.getpid)
     with pytest.raises(Overdue, match=r"more than 0\.5 seconds"):
-        await pool.run(1, exec, FOR_EVER)
+        await pool.run(1, exec, job)
     assert not psutil.pid_exists(first)
     assert await pool.run(1, os.getpid) != first
 
