@@ -1,9 +1,11 @@
 """An army on parade: a card for each unit, with its models drawn up in ranks."""
 
 import math
+import textwrap
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from engine.core.prose import count, listed
 from engine.core.scene import Figure, Kit
 from render.art.effects import flag
 from render.art.livery import plate_of, usual_tint
@@ -18,6 +20,7 @@ HEAD = 76
 GAP = 12
 NAME_LINE, NOTE_LINE = 56, 40
 MOST_CARDS = 42
+LONGEST_WORDS = 1000
 INCH = 84  # pixels, where there is room
 
 
@@ -26,7 +29,7 @@ class Paraded(NamedTuple):
 
     name: str
     points: int
-    models: tuple[tuple[Figure, float], ...]  # each with its base
+    models: tuple[tuple[Figure, float], ...] = ()  # each with its base
     kit: Kit = Kit()
     scoring: bool = False
     note: str = ""  # "in #7"
@@ -34,6 +37,11 @@ class Paraded(NamedTuple):
 
 def parade_picture(name: str, total: str, units: Sequence[Paraded], chosen: int | None) -> bytes:
     return encode(draw_parade(name, total, units, chosen).image())
+
+
+def parade_in_words(name: str, units: Sequence[Paraded]) -> str:
+    told = listed(f"{unit.name} ({count(len(unit.models), 'model')})" for unit in units)
+    return textwrap.shorten(f"{name}: {told or 'no units yet'}.", LONGEST_WORDS, placeholder=" …")
 
 
 def draw_parade(name: str, total: str, units: Sequence[Paraded], chosen: int | None) -> Canvas:

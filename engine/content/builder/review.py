@@ -53,6 +53,10 @@ def review(army: Army, own: Iterable[Scenario] = (), path: ArmyPath = ()) -> Rev
     return Review(total, faults, units, prices, list(_details(army, scenario, path)), trial)
 
 
+def company_of(entry: UnitEntry) -> str:
+    return f"with #{entry.joins}" if entry.joins else f"in #{entry.rides}" if entry.rides else ""
+
+
 def scenario_for(army: Army, own: Iterable[Scenario]) -> Scenario:
     """The one that it seems to be meant for."""
     return min(scenarios_for(army, own), key=lambda each: _misfit(army, each))
