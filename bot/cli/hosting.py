@@ -126,6 +126,7 @@ def erase(
     typer.echo(
         f"Erased member {member_id} from {count(found.games, 'game')} ({found.closed} now closed) "
         f"and {count(found.files, 'file')}."
+        + (f" They are also out of {count(found.leagues, 'league')}." if found.leagues else "")
     )
 
 

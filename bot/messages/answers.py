@@ -49,6 +49,10 @@ REMEDIES: dict[Remedy, str] = {
     "give another name": ". Give another with the option “name”.",
     "list armies": ". /army list shows them.",
     "list scenarios": ". /scenario list shows them.",
+    "start a league": ". An organiser opens one with /league new.",
+    "end a league": ". /league end closes one.",
+    "end a game": ". /referee end gives it one.",
+    "replace an entrant": ". /league replace gives the place to somebody else.",
 }
 BUTTON_HINTS = {
     "deploy": "“Deploy for me” sets your units up sensibly, in one tap.",

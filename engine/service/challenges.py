@@ -46,8 +46,23 @@ def challenge(tx: Transaction, caller: Caller, offer: Offer) -> Game:
         raise Denied("You cannot challenge yourself.", "play the computer")
     _check_room(tx, caller, challenging=True)
     row = starting.new_game(tx, caller.server, Player(caller.member, caller.name), offer)
+    return _post(tx, caller, row)
+
+
+def arrange(tx: Transaction, organiser: Caller, player: Player, offer: Offer) -> Game:
+    """Put a game to two members. It begins once both have accepted."""
+    tx.reject_repeat(organiser)
+    if not offer.opponent or offer.opponent.member == player.member:
+        raise Denied(f"{player.name} cannot play both sides.")
+    _check_server_has_room(tx, organiser.server)
+    row = starting.new_game(tx, organiser.server, player, offer)
+    row.arranged = True
+    return _post(tx, organiser, row)
+
+
+def _post(tx: Transaction, caller: Caller, row: GameRow) -> Game:
     row.origin = int(caller.cause) if caller.cause.isdecimal() else 0
-    if opponent and opponent.computer:
+    if any(seat.computer for seat in row.seats):
         return starting.begin(tx, row, caller.cause)
     timers.set_timer(tx, row, "lapse", tx.now + LAPSE)
     outbox.show_challenge(tx, row)
@@ -60,16 +75,24 @@ def side_for(game: Game, member: int) -> Side:
         raise Denied(f"That challenge {CLOSED[game.status]}.")
     seat = game.seats[other(game.challenger)]
     if seat.member is not None and not game.side_of(member):
-        raise Denied(f"That challenge is for {seat.name}.", "make your own")
+        invited = listed(game.names) if game.arranged else seat.name
+        raise Denied(f"That challenge is for {invited}.", "make your own")
     return game.side_of(member) or other(game.challenger)
+
+
+def has_agreed(game: Game, side: Side) -> bool:
+    """Whether a side has made the challenge, or has accepted the game that was arranged."""
+    return game.seats[side].accepted if game.arranged else side == game.challenger
 
 
 def change_army(tx: Transaction, caller: Caller, game: int, army: Army) -> Game:
     row, side = _open(tx, caller, game)
-    if side != row.challenger:
+    if not has_agreed(Game.of(row), side):
         raise Denied("Choose your army as you accept the challenge.")
     terms, seats, theirs = (last := Game.of(row)).terms, last.seats, other(side)
     starting.equip(row.seat(side), terms, army)
+    if terms.sealed:  # nothing that the other player sees may change
+        return Game.of(row)
     if size_suggested(terms.scenario, army) or size_suggested(terms.scenario, seats[side].army):
         # The default follows the challenger's size, but an army from a last game is left alone.
         default = partial(starting.default_army, terms.scenario, theirs)
@@ -80,8 +103,8 @@ def change_army(tx: Transaction, caller: Caller, game: int, army: Army) -> Game:
 
 
 def revision(game: Game) -> int:
-    """A number that changes with the challenger's army."""
-    return zlib.crc32(game.seats[game.challenger].saved_army or b"")
+    """A number that changes with the challenger's army, unless that is sealed."""
+    return 0 if game.terms.sealed else zlib.crc32(game.seats[game.challenger].saved_army or b"")
 
 
 def accept(
@@ -89,8 +112,9 @@ def accept(
 ) -> Game:
     """`seen` is the revision that the caller was shown."""
     row, side = _open(tx, caller, game)
-    if side == row.challenger:
-        raise Denied("That is your own challenge.", "decline")
+    if has_agreed(Game.of(row), side):
+        own = "You have accepted already." if row.arranged else "That is your own challenge."
+        raise Denied(own, "decline")
     if seen not in (None, revision(Game.of(row))):
         raise Denied("The challenger has changed army since you looked. See the challenge again.")
     _check_room(tx, caller, challenging=False)
@@ -98,6 +122,10 @@ def accept(
     seat.member, seat.name, row.touched = caller.member, caller.name, tx.now
     if army:
         starting.equip(seat, Game.of(row).terms, army)
+    seat.accepted = True
+    if not has_agreed(Game.of(row), other(side)):
+        outbox.show_challenge(tx, row)
+        return Game.of(row)
     return starting.begin(tx, row, caller.cause)
 
 
@@ -105,7 +133,15 @@ def decline(tx: Transaction, caller: Caller, game: int) -> Game:
     row, side = _open(tx, caller, game)
     if row.seat(side).member is None:
         raise Denied("That challenge is open to anyone, so only its challenger can withdraw it.")
-    return close(tx, row, "withdrawn" if side == row.challenger else "declined")
+    return close(tx, row, "withdrawn" if has_agreed(Game.of(row), side) else "declined")
+
+
+def cancel_arranged(tx: Transaction, organiser: Caller, game: int) -> Game:
+    row = tx.lock(game, organiser.server)
+    tx.reject_repeat(organiser)
+    if row.status != "open":
+        raise Denied(f"That challenge {CLOSED[row.status]}.")
+    return close(tx, row, "withdrawn")
 
 
 def withdraw(tx: Transaction, caller: Caller, game: int | None) -> Game:
@@ -123,7 +159,7 @@ def withdraw(tx: Transaction, caller: Caller, game: int | None) -> Game:
 def _own_games(tx: Transaction, caller: Caller) -> list[Game]:
     """Their live games and their own challenges, but not those that others have made to them."""
     found = games_of(tx, caller.server, caller.member)
-    return [g for g in found if g.status == "live" or g.side_of(caller.member) == g.challenger]
+    return [g for g in found if g.status == "live" or has_agreed(g, g.seat_of(caller.member))]
 
 
 def close(tx: Transaction, row: GameRow, status: Status) -> Game:
@@ -152,9 +188,9 @@ def rematch(tx: Transaction, caller: Caller, game: int, lobby: int | None = None
         lobby or last.lobby,
         last.parent,
         side=other(side),
-        army=_if_it_fits(last.seats[side].army, last.terms, other(side)),
+        army=starting.if_it_fits(last.seats[side].army, last.terms, other(side)),
         opponent=Player(theirs.member, row.seat(other(side)).name, theirs.computer),
-        opponent_army=_if_it_fits(theirs.army, last.terms, side),
+        opponent_army=starting.if_it_fits(theirs.army, last.terms, side),
     )
     again = challenge(tx, caller, offer)
     row.rematch = again.id
@@ -167,15 +203,6 @@ def _open(tx: Transaction, caller: Caller, game: int) -> tuple[GameRow, Side]:
     return row, side_for(Game.of(row), caller.member)
 
 
-def _if_it_fits(army: Army | None, terms: Terms, side: Side) -> Army | None:
-    try:
-        if army:
-            setup.check_army(terms.scenario, side, army)
-    except BadSetup:
-        return None
-    return army
-
-
 def _check_room(tx: Transaction, caller: Caller, *, challenging: bool) -> None:
     own = _own_games(tx, caller)
     if len(own) >= GAMES_OF_A_MEMBER:
@@ -184,7 +211,11 @@ def _check_room(tx: Transaction, caller: Caller, *, challenging: bool) -> None:
         return
     if (waiting := sum(game.status == "open" for game in own)) >= CHALLENGES_OF_A_MEMBER:
         raise Denied(f"You have {waiting} open challenges, which is the most.", "withdraw")
-    in_all = tx.session.scalar(unfinished(caller.server).with_only_columns(func.count())) or 0
+    _check_server_has_room(tx, caller.server)
+
+
+def _check_server_has_room(tx: Transaction, server: int) -> None:
+    in_all = tx.session.scalar(unfinished(server).with_only_columns(func.count())) or 0
     if in_all >= GAMES_OF_A_SERVER:
         raise Denied(f"This server has {in_all} games and challenges, which is the most.")
 
@@ -196,6 +227,26 @@ class ChallengeRequest(NamedTuple):
     clock: str | None = None
     house: str = ""
     quick: bool | None = None
+    rated: bool | None = None
+    sealed: bool = False
+
+
+def terms_for(tx: Transaction, server: int, request: ChallengeRequest) -> Terms:
+    """What is asked for, with the server's settings for whatever is not."""
+    settings = settings_of(tx, server)
+    scenario = library.scenario(tx, server, request.scenario)
+    scenario = setup.with_house(scenario, settings.house_for(scenario))
+    scenario = setup.with_house(scenario, read_house(request.house))
+    may_be_rated = library.may_be_rated(tx, server, request.scenario)
+    if request.rated and not may_be_rated:
+        raise Denied(f"No moderator imported {scenario.name}, so its games cannot be rated.")
+    return Terms(
+        scenario=scenario,
+        clock=settings.clock_seconds if request.clock is None else read_clock(request.clock),
+        quick=bool(settings.quick) if request.quick is None else request.quick,
+        rated=may_be_rated and request.rated is not False,
+        sealed=request.sealed,
+    )
 
 
 def offer_for(
@@ -206,17 +257,11 @@ def offer_for(
     parent: int,
     opponent: Player | None,
 ) -> Offer:
-    settings = settings_of(tx, server)
-    scenario = library.scenario(tx, server, request.scenario)
-    scenario = setup.with_house(scenario, settings.house_for(scenario))
-    scenario = setup.with_house(scenario, read_house(request.house))
-    clock = settings.clock_seconds if request.clock is None else read_clock(request.clock)
+    scenario = (terms := terms_for(tx, server, request)).scenario
     army = (
         library.army_for(tx, server, request.army, scenario, request.side) if request.army else None
     )
-    quick = bool(settings.quick) if request.quick is None else request.quick
-    terms = Terms(scenario=scenario, clock=clock, quick=quick)
-    small = army and size_suggested(scenario, army)
+    small = army and not terms.sealed and size_suggested(scenario, army)
     theirs = starting.default_army(scenario, other(request.side), army) if small else None
     return Offer(terms, lobby, parent, request.side, army, opponent, theirs)
 

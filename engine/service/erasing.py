@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, func, select, update
 from sqlalchemy.orm import undefer
 
 from engine.core.orders import Finish
@@ -14,10 +14,10 @@ from engine.core.scene import Event
 from engine.core.sides import SIDES, Side, with_side
 from engine.formats import saving
 from engine.notation import STORY_VERBS
-from engine.service import challenges, votes
+from engine.service import challenges, leagues, votes
 from engine.service.match import Match
 from engine.store import outbox
-from engine.store.posts import Bulletin, Post, Prompt, Report, Whisper
+from engine.store.posts import Bulletin, LeagueNews, Post, Prompt, Report, Whisper
 from engine.store.tables import (
     EntryRow,
     GameRow,
@@ -41,6 +41,7 @@ class Erased(NamedTuple):
     closed: int  # of those
     files: int
     defaults: bool
+    leagues: int
 
 
 def erase(tx: Transaction, member: int) -> Erased:
@@ -49,33 +50,40 @@ def erase(tx: Transaction, member: int) -> Erased:
     for query in (seats, select(NameRow.game, NameRow.name).filter_by(member=member)):
         for game, name in tx.session.execute(query):
             names[game].add(name)
-    closed = 0
+    unfinished = select(func.count()).where(GameRow.status.in_(["open", "live"]))
+    closed = tx.session.scalar(unfinished.where(GameRow.id.in_(seats.with_only_columns(SeatRow.game))))
+    entered = leagues.forget(tx, member, ERASED)  # first, so that their opponents get walkovers
+    _clean_league_news(tx, member)
     for game in sorted(names):
         row = tx.lock(game)
-        closed += _unseat(tx, row, member)
+        _unseat(tx, row, member)
         Eraser(member, names[game]).clean(tx, row)
     votes.forget(tx, member)
     tx.session.execute(delete(NameRow).filter_by(member=member))
     owned = update(LibraryRow).filter_by(owner=member).values(owner=NOBODY)
     kept = delete(MemberRow).filter_by(id=member).returning(MemberRow.id)
     files = tx.session.scalars(owned.returning(LibraryRow.key)).all()
-    return Erased(len(names), closed, len(files), tx.session.scalar(kept) is not None)
+    return Erased(len(names), closed or 0, len(files), tx.session.scalar(kept) is not None, entered)
 
 
-def _unseat(tx: Transaction, row: GameRow, member: int) -> bool:
-    """Returns whether that closed the game."""
+def _clean_league_news(tx: Transaction, member: int) -> None:
+    for waiting in tx.session.scalars(select(PostRow).filter_by(game=None)).all():
+        if isinstance(post := outbox.post_in(waiting), LeagueNews):
+            named = tuple((None, ERASED) if who[0] == member else who for who in post.named)
+            waiting.body = saving.dump(replace(post, named=named))
+
+
+def _unseat(tx: Transaction, row: GameRow, member: int) -> None:
     seat = next((each for each in row.seats if each.member == member and not each.computer), None)
     if seat is None:
-        return False
+        return
     seat.member, seat.name, seat.notes, row.rated = None, ERASED, [], False
-    unfinished = row.status in ("open", "live")
     if row.status == "open":
         challenges.close(tx, row, "withdrawn")
     elif row.status == "live":
         match = Match(tx, row, f"erasure:{row.id}")
         match.give("moderators", [Finish("draw", "A player has left Warpost.")])
         match.save()
-    return unfinished
 
 
 class Eraser:

@@ -1,4 +1,4 @@
-"""Lets channels follow games, and queues their bulletins."""
+"""Lets channels follow games and leagues, and queues their bulletins."""
 
 from collections.abc import Sequence
 from typing import Final
@@ -6,9 +6,9 @@ from typing import Final
 from sqlalchemy import bindparam, delete, func, select
 
 from engine.service.clocks import HOUR
-from engine.store import journal, outbox
+from engine.store import journal, leagues, outbox
 from engine.store.posts import Bulletin, Publication, Report
-from engine.store.tables import FollowMode, FollowRow, GameRow, PublicationRow
+from engine.store.tables import FollowMode, FollowRow, GameRow, LeagueRow, PublicationRow
 from engine.store.transaction import Caller, Denied, Transaction
 
 ALL_GAMES = 0
@@ -27,6 +27,30 @@ FOLLOWERS = (
 def follow(tx: Transaction, caller: Caller, channel: int, game: int, mode: FollowMode) -> None:
     if game != ALL_GAMES and tx.lock(game, caller.server).status not in ("open", "live"):
         raise Denied(f"Game {game} is over.", "replay")
+    _add(tx, caller, channel, game, mode)
+
+
+def follow_league(tx: Transaction, caller: Caller, channel: int, league: int) -> None:
+    if (row := leagues.lock(tx, league, caller.server)).status == "over":
+        raise Denied(f"{row.name} is over.")
+    _add(tx, caller, channel, -league, "turns")
+
+
+def unfollow_league(tx: Transaction, channel: int, league: int) -> int:
+    return unfollow(tx, channel, -league)
+
+
+def of_league(tx: Transaction, league: LeagueRow) -> list[int]:
+    """The channels that follow it."""
+    own = select(FollowRow.channel).filter_by(server=league.server, game=-league.id)
+    return list(tx.session.scalars(own))
+
+
+def forget_league(tx: Transaction, league: LeagueRow) -> None:
+    tx.session.execute(delete(FollowRow).filter_by(server=league.server, game=-league.id))
+
+
+def _add(tx: Transaction, caller: Caller, channel: int, game: int, mode: FollowMode) -> None:
     tx.reject_repeat(caller)
     tx.session.merge(FollowRow(channel=channel, game=game, server=caller.server, mode=mode))
     kept = tx.session.scalar(select(func.count()).where(FollowRow.server == caller.server))

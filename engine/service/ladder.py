@@ -1,7 +1,6 @@
 """Works out a server's results and ratings afresh from its finished games."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
 from typing import NamedTuple
 
 from openskill.models import PlackettLuce, PlackettLuceRating
@@ -10,7 +9,7 @@ from sqlalchemy.orm import aliased
 
 from engine.core import orders as o
 from engine.rulesets import ORDER_RULES
-from engine.store.games import Audience
+from engine.store.games import Audience, GameHeading, Seen, headings
 from engine.store.tables import EntryRow, GameRow, SeatRow
 from engine.store.transaction import Transaction
 
@@ -36,8 +35,21 @@ class LadderRow(NamedTuple):
     lost: int
 
 
+class Career(NamedTuple):
+    """A member's finished games, the latest first, and their place on each ladder."""
+
+    member: int
+    games: list[GameHeading]
+    ladders: dict[str, list[LadderRow]]
+
+
+def career(tx: Transaction, server: int, member: int, seen: Seen) -> Career:
+    games = list(headings(tx, server, seen, ["over"], member))
+    return Career(member, games, ladders(tx, server, seen))
+
+
 def ladders(
-    tx: Transaction, server: int, seen: Callable[[Audience], bool] = lambda _: True
+    tx: Transaction, server: int, seen: Seen = lambda _: True
 ) -> dict[str, list[LadderRow]]:
     """For each rule set, its players from the best down, by the games that are `seen`."""
     west, east = aliased(SeatRow), aliased(SeatRow)

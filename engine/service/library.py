@@ -54,9 +54,17 @@ def items(tx: Transaction, server: int, shelf: FileKind) -> list[Item]:
 
 
 def keep(
-    tx: Transaction, caller: Caller, value: Army | Scenario, *, replacing: bool = False
+    tx: Transaction,
+    caller: Caller,
+    value: Army | Scenario,
+    *,
+    replacing: bool = False,
+    vouched: bool = False,
 ) -> Kept:
-    """Add one. If the caller has another of that name, it gets a number, unless `replacing`."""
+    """Add one. If the caller has another of that name, it gets a number, unless `replacing`.
+
+    One that a moderator imports is `vouched` for.
+    """
     tx.reject_repeat(caller)
     shelf: FileKind = "army" if isinstance(value, Army) else "scenario"
     item = _item(key_of(value.name), value)._replace(owner=caller.member)
@@ -71,6 +79,8 @@ def keep(
             if not (taken := kept.get(key_of(name))):
                 break
             if taken.owner == caller.member and _holds(tx, caller.server, shelf, value):
+                row = tx.session.get_one(LibraryRow, (caller.server, shelf, taken.key))
+                row.vouched |= vouched
                 return Kept(taken, "there already")
         item = item._replace(key=key_of(value.name), name=value.name)
     if item.key not in kept:
@@ -79,6 +89,7 @@ def keep(
         if sum(each.owner is not None for each in kept.values()) >= FILES_OF_A_SERVER:
             raise Denied(f"A server keeps at most {FILES_OF_A_SERVER}. Delete one first.")
     row = LibraryRow(server=caller.server, shelf=shelf, body=saving.dump(value), **item._asdict())
+    row.vouched = vouched
     tx.session.merge(row)
     return Kept(item, "added beside" if clashes else "replaced" if item.key in kept else "added")
 
@@ -120,6 +131,12 @@ def discardable(
 def scenario(tx: Transaction, server: int, name: str) -> Scenario:
     row = tx.session.get(LibraryRow, (server, "scenario", key_of(name)))
     return saving.load(row.body, Scenario) if row else bundled_scenario(name)
+
+
+def may_be_rated(tx: Transaction, server: int, name: str) -> bool:
+    """Any member could write a scenario that they cannot lose."""
+    row = tx.session.get(LibraryRow, (server, "scenario", key_of(name)))
+    return row is None or row.vouched
 
 
 def own_scenarios(tx: Transaction, server: int) -> list[Scenario]:

@@ -42,7 +42,7 @@ class Match:
         self._events: list[Event] = []
         self._visitor: Side | None = None
         self._before = self.state
-        self._was_cut_off = _is_cut_off(row)
+        self._was_cut_off = is_cut_off(row)
         clocks.charge(row, self.state, tx.now)
 
     @classmethod
@@ -157,7 +157,7 @@ class Match:
         if self._was_cut_off:
             row.touched = max(row.touched, self.tx.now)
         due = max(row.touched, *(seat.away_until for seat in row.seats)) + IDLE
-        timers.set_timer(self.tx, row, "idle", None if row.paused or _is_cut_off(row) else due)
+        timers.set_timer(self.tx, row, "idle", None if row.paused or is_cut_off(row) else due)
 
     def _follow(self, step: Step) -> None:
         """Tell a step's events, and count the turns that a player misses."""
@@ -225,7 +225,7 @@ class Match:
         return ballot if ballots.put_on_last_post(tx, row, lasts) else None
 
 
-def _is_cut_off(row: GameRow) -> bool:
+def is_cut_off(row: GameRow) -> bool:
     """Held up by something other than a player's own access, which they could drop for ever."""
     return bool(row.stuck) and not row.shut_out
 

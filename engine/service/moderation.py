@@ -52,12 +52,24 @@ def resume(tx: Transaction, moderator: Caller, game: int) -> Game:
 def replace_player(
     tx: Transaction, moderator: Caller, game: int, side: Side, newcomer: Player
 ) -> Game:
-    """The newcomer gets a fresh clock, and none of the last player's private orders."""
     match = _refereed(tx, moderator, game)
+    if match.row.league:
+        raise Denied("That seat goes with a place in a league.", "replace an entrant")
     if newcomer.member == moderator.member:
         raise Denied("A moderator cannot seat themselves. Ask another moderator.")
     if Game.of(match.row).side_of(newcomer.member):
         raise Denied(f"{newcomer.name} is in this game already.")
+    return _seat(match, moderator, side, newcomer)
+
+
+def reseat(tx: Transaction, organiser: Caller, game: int, side: Side, newcomer: Player) -> None:
+    """For a league, whose organiser may be the other player."""
+    _seat(_stepping_in(tx, organiser, tx.lock(game)), organiser, side, newcomer)
+
+
+def _seat(match: Match, moderator: Caller, side: Side, newcomer: Player) -> Game:
+    """The newcomer gets a fresh clock, and none of the last player's private orders."""
+    tx, game = match.tx, match.row.id
     seat = match.row.seat(side)
     leaving = Game.of(match.row).seats[side].name
     another = "another " * any(alike(each.name, newcomer.name) for each in match.row.seats)
@@ -137,9 +149,13 @@ def _refereed(tx: Transaction, moderator: Caller, game: int) -> Match:
     tx.reject_repeat(moderator)
     if Game.of(row).side_of(moderator.member):
         raise Denied("You cannot referee your own game. Ask another moderator.")
+    return _stepping_in(tx, moderator, row)
+
+
+def _stepping_in(tx: Transaction, moderator: Caller, row: GameRow) -> Match:
     row.touched = tx.now
     journal.forbid_undo(tx, row)
-    tx.session.merge(NameRow(member=moderator.member, game=game, name=moderator.name))
+    tx.session.merge(NameRow(member=moderator.member, game=row.id, name=moderator.name))
     return Match(tx, row, moderator.cause)
 
 

@@ -6,6 +6,7 @@ with the league locked, so it can be run at any time and any number of times.
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
 from sqlalchemy import func, select
 
 from engine.core.army import Army
@@ -16,8 +17,8 @@ from engine.formats import saving
 from engine.league import pairing
 from engine.league.season import Fixture, Season
 from engine.service import follows, starting
-from engine.service.clocks import MINUTE, in_words
-from engine.service.match import Match
+from engine.service.clocks import DAY, MINUTE, in_words
+from engine.service.match import Match, is_cut_off
 from engine.service.starting import Offer, Player
 from engine.store import leagues, outbox, timers
 from engine.store.games import Terms
@@ -40,12 +41,27 @@ def timer_is_due(tx: Transaction, league: int) -> None:
     advance(tx, leagues.lock(tx, league, server))
 
 
-def adjudicate(tx: Transaction, game: int) -> None:
-    """The round's time is up, so the game goes to whoever leads."""
+def after_roll_call(tx: Transaction, game: int) -> None:
+    """Each day, and at the deadline, the bot looks whether a game's players are in the server.
+
+    A game that is still on at the deadline goes to whoever leads. One that nobody could play just
+    then, being paused or cut off, gets another day.
+    """
     row = tx.lock(game)
+    league = tx.session.get_one(LeagueRow, row.league)
+    deadline = leagues.deadline_of(tx, league) or 0
+    if deadline > tx.now:
+        timers.set_timer(tx, row, "roll call", min(deadline, tx.now + DAY))
+    elif not league.round_lasts or row.paused or is_cut_off(row):
+        timers.set_timer(tx, row, "roll call", tx.now + DAY)
+    else:
+        _adjudicate(tx, row)
+
+
+def _adjudicate(tx: Transaction, row: GameRow) -> None:
     leader = score_of(saving.load_state(row.state or b"")).leader
     how = f"{player(leader)} was leading" if leader else "nobody was leading"
-    finish(tx, game, leader or "draw", f"The league's round reached its deadline, and {how}.")
+    finish(tx, row.id, leader or "draw", f"The league's round reached its deadline, and {how}.")
 
 
 def finish(tx: Transaction, game: int | None, winner: Winner, story: str) -> None:
@@ -84,7 +100,7 @@ def close(tx: Transaction, row: LeagueRow) -> None:
         if fixture.game:
             fixture_row(tx, row, fixture).game = None
             (game := tx.lock(fixture.game)).league = None
-            timers.set_timer(tx, game, "adjudication", None)
+            timers.set_timer(tx, game, "roll call", None)
     row.status = "over"
     timers.set_timer(tx, row, "round", None)
     announce(tx, row, LeagueNews(league=row.id, final=True))
@@ -117,7 +133,8 @@ def entrant(row: LeagueRow, seed: int | None) -> EntrantRow:
 
 
 def announce(tx: Transaction, row: LeagueRow, news: LeagueNews) -> None:
-    outbox.announce(tx, row.server, news, [row.channel, *follows.of_league(tx, row)])
+    for channel in dict.fromkeys([row.channel, *follows.of_league(tx, row)]):
+        outbox.announce(tx, row.server, replace(news, channel=channel))
 
 
 def remark(tx: Transaction, row: LeagueRow, text: str, *named: tuple[int | None, str]) -> None:
@@ -129,7 +146,7 @@ def show_notice(tx: Transaction, row: LeagueRow) -> None:
     """Each of these shows the league as it then is, so one behind the one under way is enough."""
     notice = LeagueNotice(league=row.id)
     if outbox.waiting(tx, outbox.lane_of(None, notice)) < 2:
-        outbox.announce(tx, row.server, notice, [row.channel])
+        outbox.announce(tx, row.server, notice)
 
 
 def _give_walkovers(tx: Transaction, row: LeagueRow) -> None:
@@ -170,7 +187,7 @@ def _open_games(tx: Transaction, row: LeagueRow, season: Season) -> None:
         game = starting.new_game(tx, row.server, west, offer)
         game.league, game.was_public, game.challenged = row.id, row.was_public, False
         starting.begin(tx, game, f"start:{game.id}", *about)
-        timers.set_timer(tx, game, "adjudication", deadline)
+        timers.set_timer(tx, game, "roll call", tx.now)
         fixture_row(tx, row, fixture).game = game.id
     if len(due) < len(unopened):
         timers.set_timer(tx, row, "league", tx.now + BETWEEN_OPENINGS)

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from sqlalchemy import select
 
 from engine.core.orders import Finish
-from engine.service import challenges, clocks, follows, votes
+from engine.service import challenges, clocks, follows, rounds, votes
 from engine.service.clocks import in_words
 from engine.service.match import IDLE, Match
 from engine.store import journal, outbox, timers
@@ -41,6 +41,9 @@ HANDLERS: dict[str, Callable[[Transaction, int], object]] = {
     "idle": _game_is_idle,
     "lapse": lambda tx, game: challenges.close(tx, tx.lock(game), "lapsed"),
     "vote": votes.call_for_a_count,
+    "league": rounds.timer_is_due,
+    "round": rounds.timer_is_due,
+    "roll call": rounds.after_roll_call,
 }
 
 
@@ -60,6 +63,7 @@ def game_ended(tx: Transaction, game: GameRow) -> None:
     journal.forget_snapshots(tx, game)
     follows.forget(tx, game)
     outbox.show_challenge(tx, game)  # its post gives the result
+    rounds.hear_ending(tx, game)
 
 
 def computer_games(tx: Transaction, shards: Shards) -> list[int]:

@@ -83,7 +83,7 @@ def new_game(tx: Transaction, server: int, player: Player, offer: Offer) -> Game
         lobby=offer.lobby,
         parent=offer.parent,
         secret=tx.new_secret(),
-        rated=not any(seat.computer for seat in seats),
+        rated=terms.rated and not any(seat.computer for seat in seats),
         created=tx.now,
         touched=tx.now,
         seats=seats,
@@ -93,11 +93,34 @@ def new_game(tx: Transaction, server: int, player: Player, offer: Offer) -> Game
     return row
 
 
+def check_offer(offer: Offer) -> None:
+    """Raise BadSetup unless a game could be started from it."""
+    scenario = offer.terms.scenario
+    if scenario.units:
+        setup.position(setup.with_house(scenario, {}))
+        return
+    for side, army in ((offer.side, offer.army), (other(offer.side), offer.opponent_army)):
+        check_takes(offer.terms, side, army or default_army(scenario, side))
+
+
 def equip(seat: SeatRow, terms: Terms, army: Army) -> None:
+    check_takes(terms, seat.side, army)
+    seat.army = saving.dump(army)
+
+
+def check_takes(terms: Terms, side: Side, army: Army) -> None:
     if terms.scenario.units:
         raise BadSetup(f"{terms.scenario.name} places its own units, so it takes no army.")
-    setup.check_army(terms.scenario, seat.side, army)
-    seat.army = saving.dump(army)
+    setup.check_army(terms.scenario, side, army)
+
+
+def if_it_fits(army: Army | None, terms: Terms, side: Side) -> Army | None:
+    try:
+        if army:
+            check_takes(terms, side, army)
+    except BadSetup:
+        return None
+    return army
 
 
 def default_army(scenario: Scenario, side: Side, against: Army | None = None) -> Army:
@@ -112,8 +135,11 @@ def default_army(scenario: Scenario, side: Side, against: Army | None = None) ->
     return army
 
 
-def begin(tx: Transaction, row: GameRow, cause: str) -> Game:
-    """Set out the table of a game whose seats are taken, and queue its first post."""
+def begin(tx: Transaction, row: GameRow, cause: str, *about: str) -> Game:
+    """Set out the table of a game whose seats are taken, and queue its first post.
+
+    `about` is a headline and details to add to that post.
+    """
     # The challenge may come from a backup, and have been played out once with the secret it had.
     row.secret = tx.new_secret()
     game = Game.of(row)
@@ -137,7 +163,10 @@ def begin(tx: Transaction, row: GameRow, cause: str) -> Game:
         clock=game.terms.clock,
         commitment=commitment(row.secret),
     )
-    return Match(tx, row, cause).save(opening=first_post, events=events)
+    match = Match(tx, row, cause)
+    if about:
+        match.say(*about)
+    return match.save(opening=first_post, events=events)
 
 
 def _standing(tx: Transaction, seat: SeatRow, terms: Terms) -> Standing:

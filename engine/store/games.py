@@ -2,21 +2,21 @@
 
 import base64
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple
 
 from msgspec import Struct
-from sqlalchemy import Select, bindparam, select, update
-from sqlalchemy.orm import selectinload
+from sqlalchemy import Select, bindparam, select, union, update
+from sqlalchemy.orm import aliased, selectinload
 
 from engine.core.army import Army
 from engine.core.scenario import Scenario
 from engine.core.sides import SIDES, Side, Speaker, Winner, told_apart
 from engine.core.state import State
 from engine.formats import saving
-from engine.store.tables import BallotRow, GameRow, SeatRow, Status
+from engine.store.tables import BallotRow, GameRow, LeagueRow, SeatRow, Status
 from engine.store.transaction import Caller, Denied, NoSuchGame, Transaction
 
 # A plain row for each seat, with its game's columns. They cost far less than row objects.
@@ -32,6 +32,8 @@ class Terms(Struct, frozen=True, kw_only=True):
     scenario: Scenario
     clock: int  # seconds for each side's turn; 0 is no clock
     quick: bool = False
+    rated: bool = True
+    sealed: bool = False  # neither army is shown until the game begins
 
 
 # One order reads its game several times. Both values are immutable, so they can be shared.
@@ -45,6 +47,7 @@ class Seat(NamedTuple):
     computer: str | None
     saved_army: bytes | None
     notes: tuple[str, ...]
+    accepted: bool  # an arranged game
 
     @property
     def army(self) -> Army | None:
@@ -57,6 +60,23 @@ class Audience(NamedTuple):
     players: tuple[int | None, ...]
     channel: int
     was_public: bool  # whether everyone could see that channel when it was last known
+
+
+Seen = Callable[[Audience], bool]  # whether one member may see something
+
+
+class GameHeading(NamedTuple):
+    """Enough of a game to list it. A server may have thousands, so it has no state."""
+
+    id: int
+    title: str
+    status: Status
+    names: tuple[str, str]
+    audience: Audience
+    winner: Winner | None
+    ended: float | None
+    thread: int | None
+    league: int | None
 
 
 @dataclass(frozen=True)
@@ -80,6 +100,8 @@ class Game:
     created: float
     origin: int
     was_public: bool
+    league: int | None
+    arranged: bool
     saved_terms: bytes
     saved_state: bytes | None
 
@@ -92,7 +114,9 @@ class Game:
         fields = {name: getattr(row, name) for name in cls.__annotations__ if name in COLUMNS}
         east, west = sorted(seats, key=lambda seat: seat.side)
         fields["seats"] = {
-            seat.side: Seat(seat.member, name, seat.computer, seat.army, tuple(seat.notes))
+            seat.side: Seat(
+                seat.member, name, seat.computer, seat.army, tuple(seat.notes), seat.accepted
+            )
             for seat, name in zip((west, east), told_apart(west.name, east.name), strict=True)
         }
         return cls(**fields, saved_terms=row.terms, saved_state=row.state)
@@ -144,14 +168,18 @@ def game(tx: Transaction, number: int, server: int | None = None) -> Game:
 
 
 def channels_noted(tx: Transaction, server: int) -> list[tuple[int, bool]]:
-    """The channels that hold games, each with whether it is noted as public."""
-    noted = select(GameRow.parent, GameRow.was_public).filter_by(server=server).distinct()
+    """The channels that hold games or leagues, each with whether it is noted as public."""
+    noted = union(
+        select(GameRow.parent, GameRow.was_public).filter_by(server=server),
+        select(LeagueRow.channel, LeagueRow.was_public).filter_by(server=server),
+    )
     return [(channel, public) for channel, public in tx.session.execute(noted)]
 
 
 def note_channel(tx: Transaction, server: int, channel: int, *, was_public: bool) -> None:
-    games = update(GameRow).filter_by(server=server, parent=channel, was_public=not was_public)
-    tx.session.execute(games.values(was_public=was_public))
+    for table, place in ((LeagueRow, LeagueRow.channel), (GameRow, GameRow.parent)):
+        stale = update(table).filter_by(server=server, was_public=not was_public)
+        tx.session.execute(stale.where(place == channel).values(was_public=was_public))
 
 
 def game_here(tx: Transaction, caller: Caller, channel: int) -> Game:
@@ -175,6 +203,31 @@ def games_of(tx: Transaction, server: int, member: int) -> list[Game]:
 
 def games_in(tx: Transaction, server: int) -> list[Game]:
     return _all(tx, unfinished(server))
+
+
+def headings(
+    tx: Transaction, server: int, seen: Seen, statuses: Iterable[Status], member: int | None = None
+) -> Iterator[GameHeading]:
+    """The games that are `seen`, all or one member's: the unfinished, then the latest to end."""
+    west, east = aliased(SeatRow), aliased(SeatRow)
+    query = (
+        select(GameRow.id, GameRow.title, GameRow.status, GameRow.parent, GameRow.was_public)
+        .add_columns(GameRow.winner, GameRow.ended, GameRow.thread, GameRow.league)
+        .add_columns(west.member, east.member, west.name, east.name)
+        .join(west, (west.game == GameRow.id) & (west.side == "west"))
+        .join(east, (east.game == GameRow.id) & (east.side == "east"))
+        .where(GameRow.server == server, GameRow.status.in_(list(statuses)))
+        .order_by(GameRow.ended.desc().nulls_first(), GameRow.id.desc())
+    )
+    if member:
+        query = query.where(GameRow.id.in_(select(SeatRow.game).filter_by(member=member)))
+    for row in tx.session.execute(query).all():
+        if seen(audience := Audience(tuple(row[-4:-2]), row.parent, row.was_public)):
+            names = told_apart(*row[-2:])
+            yield GameHeading(
+                row.id, row.title, row.status, names, audience,
+                row.winner, row.ended, row.thread, row.league,
+            )  # fmt: skip
 
 
 def ballot_messages(tx: Transaction, games: Iterable[int]) -> dict[int, int | None]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from sqlalchemy import select
+from sqlalchemy.orm import selectinload
 
 from engine.core.army import Army
 from engine.core.sides import look_of
@@ -34,7 +35,7 @@ class Entrant(NamedTuple):
         return saving.load(self.saved_army, Army) if self.saved_army else None
 
 
-class Heading(NamedTuple):
+class LeagueHeading(NamedTuple):
     """Enough of a league to list it."""
 
     id: int
@@ -92,10 +93,12 @@ def lock(tx: Transaction, number: int, server: int) -> LeagueRow:
     return row
 
 
-def headings(tx: Transaction, server: int, seen: Seen) -> list[Heading]:
+def headings(tx: Transaction, server: int, seen: Seen) -> list[LeagueHeading]:
     """The leagues that are `seen`, the latest first."""
-    rows = tx.session.scalars(select(LeagueRow).filter_by(server=server).order_by(-LeagueRow.id))
-    return [Heading(r.id, r.name, r.format, r.status) for r in rows.all() if seen(_audience(r))]
+    query = select(LeagueRow).filter_by(server=server).options(selectinload(LeagueRow.entrants))
+    rows = tx.session.scalars(query.order_by(LeagueRow.id.desc()))
+    shown = (row for row in rows.all() if seen(_audience(row)))
+    return [LeagueHeading(row.id, row.name, row.format, row.status) for row in shown]
 
 
 def season_of(tx: Transaction, row: LeagueRow) -> Season:

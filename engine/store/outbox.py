@@ -16,6 +16,9 @@ from engine.store.posts import (
     Announcement,
     Bulletin,
     Challenge,
+    LeagueNews,
+    LeagueNotice,
+    OfNoGame,
     Post,
     Publication,
     Renaming,
@@ -70,7 +73,9 @@ def lane_of(game: int | None, post: Post) -> str:
             return f"challenge:{game}"
         case Report():
             return thread_lane(game)
-        case Bulletin() | Announcement():
+        case LeagueNotice():
+            return f"league:{post.league}"
+        case Bulletin() | Announcement() | LeagueNews():
             return f"channel:{post.channel}"
         case Publication():
             return f"news:{post.channel}"
@@ -92,7 +97,7 @@ def show_challenge(tx: Transaction, game: GameRow) -> None:
         queue(tx, game, Challenge())
 
 
-def announce(tx: Transaction, server: int, post: Announcement) -> None:
+def announce(tx: Transaction, server: int, post: OfNoGame | Publication) -> None:
     """Queue a post that belongs to no game."""
     server_row(tx, server)  # or the sweep would not find it
     _add(tx, server, None, post)

@@ -131,4 +131,22 @@ class Announcement(BasePost, frozen=True, kw_only=True, tag="Announcement"):
     buttons: tuple[tuple[str, str, str], ...] = ()  # each an action's name, a label and an argument
 
 
-Post = Announcement | Challenge | Report | Bulletin | Publication | Whisper | Alert | Renaming
+class LeagueNotice(BasePost, frozen=True, kw_only=True, tag="LeagueNotice"):
+    """Post the notice by which members join a league, or bring it up to date."""
+
+    league: int
+
+
+class LeagueNews(BasePost, frozen=True, kw_only=True, tag="LeagueNews"):
+    """One of three things: a round's pairings, the league's result, or a sentence."""
+
+    league: int
+    channel: int = 0
+    round: int = 0
+    final: bool = False
+    text: str = ""  # in which `{0}` stands for the first who is named
+    named: tuple[tuple[int | None, str], ...] = ()  # kept apart, so that a name can be erased
+
+
+OfNoGame = Announcement | LeagueNotice | LeagueNews
+Post = OfNoGame | Challenge | Report | Bulletin | Publication | Whisper | Alert | Renaming

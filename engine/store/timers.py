@@ -7,7 +7,7 @@ from sqlalchemy import bindparam, delete, insert, select, update
 from engine.store.tables import GameRow, ServerRow, TimerRow
 from engine.store.transaction import Shards, Transaction
 
-KINDS_OF_A_GAME = ("clock", "vote", "lapse", "idle")
+KINDS_OF_A_GAME = ("clock", "vote", "lapse", "idle", "roll call")
 ONE = (TimerRow.subject == bindparam("of_subject"), TimerRow.kind == bindparam("of_kind"))
 MOVE = update(TimerRow).where(*ONE)
 

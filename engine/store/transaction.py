@@ -34,6 +34,7 @@ Remedy = Literal[
     "start a game", "start your own", "start another", "make your own", "play the computer",
     "decline", "withdraw", "resign", "resume", "clear the queue", "unfollow",
     "give a name", "give another name", "list armies", "list scenarios",
+    "start a league", "end a league", "end a game", "replace an entrant",
 ]  # fmt: skip
 
 
