@@ -1,11 +1,12 @@
 """What the bot needs in a channel, and who may see or moderate a game."""
 
 from collections.abc import Iterable
+from functools import partial
 
 import discord
 
 from engine.core.prose import listed
-from engine.store.games import Audience, Game
+from engine.store.games import Audience, Game, Seen
 from engine.store.transaction import Denied
 
 TO_POST = ("view_channel", "send_messages", "attach_files", "read_message_history")
@@ -86,6 +87,10 @@ def belongs_to(member: discord.Member, audience: Audience) -> bool:
         return True
     channel = member.guild.get_channel(audience.channel)
     return channel.permissions_for(member).view_channel if channel else audience.was_public
+
+
+def seen_by(member: discord.Member) -> Seen:
+    return partial(belongs_to, member)
 
 
 def lobby_may_know(guild: discord.Guild, game: Game) -> bool:

@@ -10,7 +10,7 @@ import discord
 from bot.access import permissions
 from bot.runtime.database import Database
 from engine.core.sides import player
-from engine.service import threads
+from engine.service import leagues, threads
 from engine.service.clocks import in_words
 from engine.service.match import IDLE
 from engine.store import games
@@ -25,6 +25,7 @@ WAYS_ON = (
     "A moderator can replace them or end the game, and /game thread may move it to a channel that "
     f"both can use. It is closed if nobody touches it for {in_words(IDLE)}."
 )
+UNKNOWN_MEMBER = 10007
 PATIENCE = 5  # seconds for Discord's answers, since the sweep may be waiting for them
 
 log = logging.getLogger(__name__)
@@ -58,6 +59,23 @@ async def inspect_reach(
         )
     elif not why and (game.stuck or not game.thread):
         await write(threads.within_reach, number)
+
+
+async def call_roll(client: discord.Client, database: Database, number: int) -> None:
+    """Drop from a game's league any player who has left the server. No event tells of that."""
+    game = await database.read(games.game, number)
+    guild = client.get_guild(game.server)
+    if not game.league or guild is None or guild.unavailable:
+        return
+    for member in (seat.member for seat in game.seats.values() if seat.member):
+        try:
+            async with asyncio.timeout(PATIENCE):
+                await guild.fetch_member(member)
+        except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
+            if isinstance(error, discord.NotFound) and error.code == UNKNOWN_MEMBER:
+                await database.write(leagues.member_gone, game.server, game.league, member)
+            else:
+                log.warning("Game %d: Discord did not say who is in the server: %r", number, error)
 
 
 async def hindrance(guild: discord.Guild, game: Game, *, afresh: bool) -> str | None:

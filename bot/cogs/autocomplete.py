@@ -3,11 +3,15 @@
 import asyncio
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any
 
-from discord import Interaction
+from discord import Interaction, app_commands
 from discord.app_commands import Choice
 
+from bot.access import permissions
 from bot.cogs.base import CommandCog
+from bot.interactions.answering import member_of
 from bot.interactions.services import GameContext
 from bot.messages.text import cut
 from bot.views.controls import MOST_CHOICES
@@ -18,9 +22,15 @@ from engine.core.options import unit_label
 from engine.core.refusals import Refusal
 from engine.core.scenario import THOUSANDS, HouseRule, key_of
 from engine.service import challenges, library
+from engine.store import games, leagues
+from engine.store.games import GameHeading
+from engine.store.tables import Status
+from engine.store.transaction import Transaction
 
 Choices = list[Choice[str]]
 Offers = Iterable[tuple[object, str]]  # values with their names
+
+GameNumber = app_commands.Range[int, 1, 2**40]
 
 LONGEST_TYPED = 96  # so that a choice's name, which a phone may send, holds all its value
 PATIENCE = 2  # seconds, of the three that Discord waits
@@ -76,6 +86,45 @@ class AutocompleteCog(CommandCog):
             :MOST_CHOICES
         ]
 
+    async def begun_games(self, interaction: Interaction, typed: str) -> list[Choice[int]]:
+        return await self._games(interaction, typed, "live", "over")
+
+    async def live_games(self, interaction: Interaction, typed: str) -> list[Choice[int]]:
+        return await self._games(interaction, typed, "live")
+
+    async def open_challenges(self, interaction: Interaction, typed: str) -> list[Choice[int]]:
+        return await self._games(interaction, typed, "open")
+
+    async def league_results(self, interaction: Interaction, typed: str) -> list[Choice[int]]:
+        return await self._games(interaction, typed, "over", in_a_league=True)
+
+    async def leagues(self, interaction: Interaction, typed: str) -> Choices:
+        member = member_of(interaction)
+        found = await self.read(leagues.headings, member.guild.id, permissions.seen_by(member))
+        state = {"open": "open to join", "live": "running", "over": "over"}
+        names = ((f"#{e.id}", f"{e.name} · {e.format} · {state[e.status]}") for e in found)
+        return matching(typed, names)
+
+    async def _games(
+        self, interaction: Interaction, typed: str, *statuses: Status, in_a_league: bool = False
+    ) -> list[Choice[int]]:
+        """Those that the member may see, by number, player or scenario. Their own come first."""
+        member, wanted = member_of(interaction), str(typed).strip().casefold()
+
+        def find(tx: Transaction) -> dict[int, str]:
+            found: dict[int, str] = {}
+            for whose in (member.id, None):
+                seen = games.headings(
+                    tx, member.guild.id, permissions.seen_by(member), statuses, whose
+                )
+                named = ((g.id, _game_label(g)) for g in seen if g.league or not in_a_league)
+                found |= islice((n for n in named if wanted in n[1].casefold()), MOST_CHOICES)
+            return found
+
+        found = await self.read(find)
+        best = sorted(found, key=lambda number: not str(number).startswith(wanted))[:MOST_CHOICES]
+        return [Choice(name=cut(found[number], 100), value=number) for number in best]
+
     async def _suggest(
         self, interaction: Interaction, typed: str, offer: Callable[[GameContext, str], Offers]
     ) -> Choices:
@@ -86,6 +135,17 @@ class AutocompleteCog(CommandCog):
                 return await ctx.work_out(lambda: matching(typed, offer(ctx, unit)))
         except (Refusal, TimeoutError):
             return []
+
+
+def which_game(
+    suggest: Callable[..., Any], about: str = "Its number, if you are not in its thread"
+) -> Callable[[Any], Any]:
+    """Describe a command's option `game`, and give it suggestions."""
+    describe, autocomplete = (
+        app_commands.describe(game=about),
+        app_commands.autocomplete(game=suggest),
+    )
+    return lambda command: describe(autocomplete(command))
 
 
 def chosen(text: str | None) -> str:
@@ -104,6 +164,11 @@ def matching(typed: str, offers: Offers) -> Choices:
 def command_name(interaction: Interaction) -> str:
     assert interaction.command
     return interaction.command.name
+
+
+def _game_label(game: GameHeading) -> str:
+    west, east = (name or "anyone" for name in game.names)
+    return f"{game.id} · {west} v {east} · {game.title}" + " · over" * (game.status == "over")
 
 
 def _named(items: Iterable[library.Item]) -> Offers:

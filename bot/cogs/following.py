@@ -6,39 +6,45 @@ import discord
 from discord import Interaction, app_commands
 
 from bot.access import permissions
-from bot.cogs.autocomplete import Choices, chosen, matching
-from bot.cogs.base import CommandCog, deferred
+from bot.cogs.autocomplete import AutocompleteCog, Choices, chosen, matching
+from bot.cogs.base import deferred
 from bot.interactions.answering import answer, caller_of, member_of
+from bot.messages.text import verbatim
 from engine.service import follows
-from engine.store import games
+from engine.store.leagues import League
 from engine.store.transaction import Denied
 
 WHICH = "A game's number, or all"
 
 
-class Following(CommandCog):
+class Following(AutocompleteCog):
     async def _live_games(self, interaction: Interaction, typed: str) -> Choices:
-        member = member_of(interaction)
-        found = await self.read(games.games_in, member.guild.id)
-        seen = (
-            game for game in found if game.status == "live" and permissions.can_see(member, game)
-        )
-        names = ((game.id, f"{game.id} · {' v '.join(game.names)} · {game.title}") for game in seen)
+        names = ((each.value, each.name) for each in await self.live_games(interaction, typed))
         return matching(typed, [("all", "all · Every game"), *names])
 
     @app_commands.command()
-    @app_commands.describe(game=WHICH, posts="One picture a turn with a summary, or every event")
-    @app_commands.autocomplete(game=_live_games)
+    @app_commands.describe(
+        game=WHICH,
+        posts="One picture a turn with a summary, or every event",
+        league="A league, for its rounds, results and table, in place of a game",
+    )
+    @app_commands.autocomplete(game=_live_games, league=AutocompleteCog.leagues)
     @deferred
     async def follow(
         self,
         interaction: Interaction,
         game: str = "all",
         posts: Literal["turns", "events"] = "turns",
+        league: str | None = None,
     ) -> None:
-        """Have this channel follow one game, or all of the server's."""
+        """Have this channel follow one game, all of the server's, or a league."""
         channel, number = _managed_channel(interaction), _number(game)
         permissions.require(channel, permissions.TO_POST)
+        if league:
+            await self._follow_league(
+                interaction, channel, await self._league(interaction, league, number)
+            )
+            return
         if number != follows.ALL_GAMES:
             found = await self.game_of(interaction, number)
             source = channel.guild.get_channel(found.parent)
@@ -50,16 +56,43 @@ class Following(CommandCog):
         await answer(interaction, f"This channel now follows {what}, with {often}.")
 
     @app_commands.command()
-    @app_commands.describe(game="A game's number. Leave it out to stop following anything.")
-    @app_commands.autocomplete(game=_live_games)
+    @app_commands.describe(
+        game="A game's number. Leave it out to stop following anything.",
+        league="A league, in place of a game",
+    )
+    @app_commands.autocomplete(game=_live_games, league=AutocompleteCog.leagues)
     @deferred
-    async def unfollow(self, interaction: Interaction, game: str = "all") -> None:
-        """Stop this channel from following games."""
+    async def unfollow(
+        self, interaction: Interaction, game: str = "all", league: str | None = None
+    ) -> None:
+        """Stop this channel from following games or leagues."""
         channel, number = _managed_channel(interaction), _number(game)
-        what = f"game {number}" if number else "any game"
-        if not await self.write(follows.unfollow, channel.id, number or None):
+        if league:
+            what = (found := await self._league(interaction, league, number)).name
+            stopped = await self.write(follows.unfollow_league, channel.id, found.id)
+        else:
+            what = f"game {number}" if number else "any game or league"
+            stopped = await self.write(follows.unfollow, channel.id, number or None)
+        if not stopped:
             raise Denied(f"This channel does not follow {what}.")
-        await answer(interaction, f"This channel no longer follows {what}.")
+        await answer(interaction, f"This channel no longer follows {verbatim(what)}.")
+
+    async def _league(self, interaction: Interaction, name: str, game: int) -> League:
+        if game != follows.ALL_GAMES:
+            raise Denied("Name a game or a league, and not both.")
+        return await self.services.league_of(interaction, chosen(name))
+
+    async def _follow_league(
+        self, interaction: Interaction, channel: discord.TextChannel, league: League
+    ) -> None:
+        source = channel.guild.get_channel(league.audience.channel)
+        if source == channel:
+            raise Denied(f"This is the channel of {league.name}, so it has all the news already.")
+        if source is None or not permissions.may_mirror(source, channel):
+            raise Denied(f"{league.name} is in a channel that some readers here cannot see.")
+        await self.write(follows.follow_league, caller_of(interaction), channel.id, league.id)
+        what = "its rounds, results and winner"
+        await answer(interaction, f"This channel now follows {verbatim(league.name)}: {what}.")
 
 
 def _managed_channel(interaction: Interaction) -> discord.TextChannel:

@@ -8,14 +8,15 @@ from discord import Interaction, app_commands
 
 from bot.access import permissions
 from bot.access.reach import can_post_in, hindrance, player_shut_out
-from bot.cogs.autocomplete import AutocompleteCog, chosen
+from bot.cogs.autocomplete import AutocompleteCog, GameNumber, chosen, which_game
 from bot.cogs.base import deferred
 from bot.interactions.answering import answer, caller_of, member_of
-from bot.messages.listings import game_line
+from bot.messages.listings import game_line, results_page
 from bot.runtime import jobs
 from bot.runtime.pools import Upload
-from bot.views.challenges import show_start
+from bot.views.challenges import seated, show_start
 from bot.views.confirming import ask_to_claim, ask_to_draw, ask_to_resign
+from bot.views.moderating import check_organiser
 from bot.views.onlookers import show_replay, upload_limit
 from bot.views.standing import show_receipt
 from engine.computer import Level
@@ -24,12 +25,27 @@ from engine.service.starting import Player
 from engine.store import games, journal
 from engine.store.transaction import Denied
 
-GameNumber = app_commands.Range[int, 1, 2**40]
-WHICH = "Its number, if you are not in its thread"
+TERMS = {
+    "clock": "Time for each turn, from 1h to 14d, or none",
+    "house": "House rules, such as: terrain=light turns=6",
+    "quick": "Start both players on standing orders, so that a turn takes one visit",
+    "rated": "False makes it a friendly, which does not count on the ladder",
+}
 
 
 class Games(AutocompleteCog):
     game = app_commands.Group(name="game", description="Start, find and end games.")
+
+    async def _places_for_a_game(self, interaction: Interaction) -> tuple[int, int]:
+        guild = member_of(interaction).guild
+        settings = await self.read(preferences.settings_of, guild.id)
+        lobby, parent = _places(interaction, settings.games_channel)
+        permissions.require(guild.get_channel(parent), permissions.TO_HOST_A_GAME)
+        if not await can_post_in(guild, lobby):
+            raise Denied(
+                "Warpost cannot post here: it may be a locked or private thread. Use a channel."
+            )
+        return lobby, parent
 
     @game.command()
     @app_commands.describe(
@@ -37,10 +53,9 @@ class Games(AutocompleteCog):
         opponent="Who to challenge: a member, or Warpost itself. Leave it out for anyone.",
         side="Your side. In Cross the Bridge, west attacks and east plays first.",
         army="Your army, or your squads, such as: 2 ranged, melee, cavalry",
-        clock="Time for each turn, from 1h to 14d, or none",
-        house="House rules, such as: terrain=light turns=6",
-        quick="Start both players on standing orders, so that a turn takes one visit",
         level="How well the computer plays",
+        sealed="Show neither army until both are chosen",
+        **TERMS,
     )
     @app_commands.autocomplete(
         scenario=AutocompleteCog.scenarios,
@@ -59,30 +74,75 @@ class Games(AutocompleteCog):
         house: str = "",
         quick: bool | None = None,
         level: Level = "recruit",
+        rated: bool | None = None,
+        sealed: bool = False,
     ) -> None:
         """Challenge somebody, anybody or the computer."""
         caller = caller_of(interaction)
-        settings = await self.read(preferences.settings_of, caller.server)
-        lobby, parent = _places(interaction, settings.games_channel)
-        permissions.check_can_start(member_of(interaction), parent)
-        if not await can_post_in(member_of(interaction).guild, lobby):
-            raise Denied(
-                "Warpost cannot post here: it may be a locked or private thread. Use a channel."
-            )
+        lobby, parent = await self._places_for_a_game(interaction)
+        permissions.check_can_play(member_of(interaction), parent)
         request = challenges.ChallengeRequest(
-            chosen(scenario), side, chosen(army), clock, chosen(house), quick
+            chosen(scenario), side, chosen(army), clock, chosen(house), quick, rated, sealed
         )
         rival = _opponent(interaction, opponent, level, parent) if opponent else None
         offer = await self.read(challenges.offer_for, caller.server, request, lobby, parent, rival)
         await show_start(interaction, await self.write(challenges.challenge, caller, offer))
 
+    @game.command()
+    @app_commands.describe(
+        west="Who plays west", east="Who plays east", scenario="What they play", **TERMS
+    )
+    @app_commands.autocomplete(
+        scenario=AutocompleteCog.scenarios, house=AutocompleteCog.house_rules
+    )
+    @deferred
+    async def arrange(
+        self,
+        interaction: Interaction,
+        west: discord.User,
+        east: discord.User,
+        scenario: str = "skirmish",
+        clock: str | None = None,
+        house: str = "",
+        quick: bool | None = None,
+        rated: bool | None = None,
+    ) -> None:
+        """For organisers: put a game to two members, who each choose an army and accept."""
+        caller = caller_of(interaction)
+        lobby, parent = await self._places_for_a_game(interaction)
+        await check_organiser(self.services, member_of(interaction), parent)
+        request = challenges.ChallengeRequest(
+            chosen(scenario), "west", "", clock, chosen(house), quick, rated, sealed=True
+        )
+        first, second = seated(west, parent), seated(east, parent)
+        offer = await self.read(challenges.offer_for, caller.server, request, lobby, parent, second)
+        made = await self.write(challenges.arrange, caller, first, offer)
+        await answer(interaction, f"Game {made.id} is arranged. It begins when both accept.")
+
     @game.command(name="list")
     @app_commands.rename(everyones="all")
-    @app_commands.describe(everyones="Every live game and open ballot that you can see")
+    @app_commands.describe(
+        everyones="Every game and open ballot that you can see",
+        finished="Games that are over, the latest first",
+        page="Which page of the finished games",
+    )
     @deferred
-    async def list_games(self, interaction: Interaction, everyones: bool = False) -> None:
+    async def list_games(
+        self,
+        interaction: Interaction,
+        everyones: bool = False,
+        finished: bool = False,
+        page: app_commands.Range[int, 1, 10**6] | None = None,
+    ) -> None:
         """Your games, those that wait for you first."""
         member = member_of(interaction)
+        if finished or page:
+            whose, seen = None if everyones else member.id, permissions.seen_by(member)
+            over = await self.read(
+                lambda tx: list(games.headings(tx, member.guild.id, seen, ["over"], whose))
+            )
+            await answer(interaction, *results_page(over, page or 1))
+            return
         if everyones:
             found = await self.read(games.games_in, member.guild.id)
             found = [game for game in found if permissions.can_see(member, game)]
@@ -94,13 +154,16 @@ class Games(AutocompleteCog):
         await answer(interaction, *lines or [f"{none} /game new starts one."])
 
     @game.command()
-    @app_commands.describe(game="Its number, if you have several")
+    @which_game(AutocompleteCog.open_challenges, "Its number, if you have several")
     @deferred
     async def withdraw(self, interaction: Interaction, game: GameNumber | None = None) -> None:
         """Take back a challenge that nobody has accepted."""
-        if game is not None:
-            await self.game_of(interaction, game)
-        closed = await self.write(challenges.withdraw, caller_of(interaction), game)
+        found = None if game is None else await self.game_of(interaction, game)
+        if found and found.arranged and not found.side_of(interaction.user.id):
+            await check_organiser(self.services, member_of(interaction), found.parent)
+            closed = await self.write(challenges.cancel_arranged, caller_of(interaction), found.id)
+        else:
+            closed = await self.write(challenges.withdraw, caller_of(interaction), game)
         await answer(
             interaction, f"Game {closed.id}'s challenge {challenges.CLOSED[closed.status]}."
         )
@@ -128,7 +191,7 @@ class Games(AutocompleteCog):
         await ask_to_claim(await self.context(interaction))
 
     @game.command()
-    @app_commands.describe(game=WHICH)
+    @which_game(AutocompleteCog.begun_games)
     @deferred
     async def record(self, interaction: Interaction, game: GameNumber | None = None) -> None:
         """The whole game as a file, with every die."""
@@ -143,14 +206,14 @@ class Games(AutocompleteCog):
         await answer(interaction, f"Game {ctx.game.id}'s record. {check}.", uploads=[upload])
 
     @game.command()
-    @app_commands.describe(game=WHICH)
+    @which_game(AutocompleteCog.begun_games)
     @deferred
     async def replay(self, interaction: Interaction, game: GameNumber | None = None) -> None:
         """The game so far as an animation."""
         await show_replay(await self.context(interaction, game))
 
     @game.command()
-    @app_commands.describe(game="Its number, if you are in several")
+    @which_game(AutocompleteCog.live_games, "Its number, if you are in several")
     @deferred
     async def thread(self, interaction: Interaction, game: GameNumber | None = None) -> None:
         """Go on in a new thread, when the game's own cannot be used."""
@@ -192,5 +255,4 @@ def _opponent(
         return Player(user.id, level.capitalize(), level)
     if user.bot or not isinstance(user, discord.Member):
         raise Denied(f"{user.display_name} cannot play. Choose a member, or Warpost itself.")
-    permissions.check_can_play(user, parent)
-    return Player(user.id, user.display_name)
+    return seated(user, parent)

@@ -1,15 +1,14 @@
 """`/league`: a season that runs itself."""
 
-from functools import partial
 from typing import Any, Literal
 
 import discord
 from discord import Interaction, app_commands
 
 from bot.access import permissions
-from bot.cogs.autocomplete import AutocompleteCog, Choices, chosen, matching
+from bot.cogs.autocomplete import AutocompleteCog, Choices, GameNumber, chosen, matching, which_game
 from bot.cogs.base import deferred
-from bot.cogs.games import WHICH, GameNumber
+from bot.cogs.games import TERMS
 from bot.interactions.answering import answer, caller_of, member_of
 from bot.messages.text import verbatim
 from bot.views import leagues as views
@@ -63,16 +62,15 @@ class Leagues(AutocompleteCog):
         name="What to call it",
         kind="Everybody meets everybody; like meets like for a few rounds; or losers go out",
         scenario="What to play",
-        clock="Time for each turn, from 1h to 14d, or none",
-        house="House rules, such as: counter=misses turns=6",
         rounds="How many rounds, if not the usual number. Not for a knockout.",
         deadline="Time for each round, such as 14d. An unfinished game then goes to whoever leads.",
         both_sides="Make each pairing two games with the sides swapped, for a lopsided scenario",
-        quick="Start all players on standing orders, so that a turn takes one visit",
-        rated="Whether its games count on the ladder",
+        **TERMS,
     )
     @app_commands.rename(kind="format")
-    @app_commands.autocomplete(scenario=AutocompleteCog.scenarios)
+    @app_commands.autocomplete(
+        scenario=AutocompleteCog.scenarios, house=AutocompleteCog.house_rules
+    )
     @deferred
     async def new(
         self,
@@ -96,7 +94,7 @@ class Leagues(AutocompleteCog):
         await check_organiser(self.services, member, channel.id)
         permissions.require(channel, permissions.TO_HOST_A_GAME)
         request = challenges.ChallengeRequest(
-            chosen(scenario), clock=clock, house=house, quick=quick, rated=rated
+            chosen(scenario), clock=clock, house=chosen(house), quick=quick, rated=rated
         )
         charter = leagues.Charter(
             tidy_story(name).replace(" · ", " - "),  # which `chosen` would cut at
@@ -108,8 +106,7 @@ class Leagues(AutocompleteCog):
             deadline,
             both_sides,
         )
-        seen = partial(permissions.belongs_to, member)
-        made = await self.write(leagues.create, caller, charter, seen)
+        made = await self.write(leagues.create, caller, charter, permissions.seen_by(member))
         told = f"**{verbatim(made.name)}** is open, and members join by its notice."
         await answer(interaction, f"{told} When all are in, use /league start.")
 
@@ -177,7 +174,8 @@ class Leagues(AutocompleteCog):
         await answer(interaction, DONE)
 
     @league.command()
-    @app_commands.describe(winner="The side that is to have won", game=WHICH)
+    @app_commands.describe(winner="The side that is to have won")
+    @which_game(AutocompleteCog.league_results)
     @deferred
     async def correct(
         self,

@@ -13,6 +13,7 @@ from bot.messages.text import cut, plain
 from bot.runtime import jobs
 from bot.runtime.pools import Upload
 from bot.views.confirming import ask_to_delete
+from bot.views.moderating import is_organiser
 from engine.content.limits import LARGEST_UPLOAD
 from engine.content.reports import army_report, scenario_report, scenario_scene
 from engine.content.scenario_file import scenario_toml
@@ -34,6 +35,7 @@ DONE = {
     "replaced": "✓ Replaced `{key}`, for /game new.",
     "there already": "✓ Kept as `{key}` already, for /game new.",
 }
+UNRATED = " Its games are unrated, since no moderator imported it."
 
 
 class Library(AutocompleteCog):
@@ -75,10 +77,13 @@ class Library(AutocompleteCog):
                 member_of(interaction).guild.id, jobs.imported, kind, data, file.filename, known
             )
             value = replace(value, name=tidy_story(name)) if name else value
+            here = interaction.channel_id or 0
+            vouched = await is_organiser(self.services, member_of(interaction), here)
             item, how = await self.write(
-                library.keep, caller_of(interaction), value, replacing=replacing
+                library.keep, caller_of(interaction), value, replacing=replacing, vouched=vouched
             )
             done, value = DONE[how].format(key=item.key, kind=kind), replace(value, name=item.name)
+            done += UNRATED if kind == "scenario" and not vouched else ""
             await self._show(interaction, value, done, *(f"⚠️ {plain(each)}" for each in warnings))
 
         @group.command(name="list", description=f"Every {kind} that can be played here.")

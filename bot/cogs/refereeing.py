@@ -6,9 +6,8 @@ import discord
 from discord import Interaction, app_commands
 
 from bot.access import permissions
-from bot.cogs.autocomplete import Choices, chosen, matching
-from bot.cogs.base import CommandCog, deferred
-from bot.cogs.games import WHICH, GameNumber
+from bot.cogs.autocomplete import AutocompleteCog, Choices, GameNumber, chosen, matching, which_game
+from bot.cogs.base import deferred
 from bot.interactions.services import GameContext
 from bot.views.moderating import DONE, ask_to_end, ask_to_rewind, check_moderator
 from engine.core.refusals import Refusal
@@ -19,7 +18,7 @@ from engine.service.starting import Player
 from engine.store.transaction import Denied
 
 
-class Refereeing(CommandCog):
+class Refereeing(AutocompleteCog):
     referee = app_commands.Group(name="referee", description="For moderators: step into a game.")
 
     async def _moderated(self, interaction: Interaction, game: int | None) -> GameContext:
@@ -38,7 +37,7 @@ class Refereeing(CommandCog):
         )
 
     @referee.command()
-    @app_commands.describe(game=WHICH)
+    @which_game(AutocompleteCog.live_games)
     @deferred
     async def pause(self, interaction: Interaction, game: GameNumber | None = None) -> None:
         """Stop a game and its clocks."""
@@ -47,7 +46,7 @@ class Refereeing(CommandCog):
         await ctx.answer(DONE)
 
     @referee.command()
-    @app_commands.describe(game=WHICH)
+    @which_game(AutocompleteCog.live_games)
     @deferred
     async def resume(self, interaction: Interaction, game: GameNumber | None = None) -> None:
         """Let a paused game go on."""
@@ -57,7 +56,8 @@ class Refereeing(CommandCog):
         await ctx.answer(DONE)
 
     @referee.command()
-    @app_commands.describe(side="Whose seat", player="Who takes it over", game=WHICH)
+    @app_commands.describe(side="Whose seat", player="Who takes it over")
+    @which_game(AutocompleteCog.live_games)
     @deferred
     async def replace(
         self,
@@ -76,7 +76,8 @@ class Refereeing(CommandCog):
         await ctx.answer(DONE)
 
     @referee.command()
-    @app_commands.describe(turn="Such as “3 east”. Leave it out for the present turn.", game=WHICH)
+    @app_commands.describe(turn="Such as “3 east”. Leave it out for the present turn.")
+    @which_game(AutocompleteCog.live_games)
     @app_commands.autocomplete(turn=_turns)
     @deferred
     async def rewind(
@@ -92,7 +93,8 @@ class Refereeing(CommandCog):
             await ctx.answer(DONE)
 
     @referee.command()
-    @app_commands.describe(winner="Who wins. A draw, unless you say.", reason="Why", game=WHICH)
+    @app_commands.describe(winner="Who wins. A draw, unless you say.", reason="Why")
+    @which_game(AutocompleteCog.live_games)
     @deferred
     async def end(
         self,

@@ -9,7 +9,7 @@ import discord
 from discord.ext import tasks
 from discord.ext.commands import Cog
 
-from bot.access.reach import inspect_reach
+from bot.access.reach import call_roll, inspect_reach
 from bot.runtime.database import Database
 from bot.runtime.workers import KeyedWorkers
 from engine.service import scheduler, votes
@@ -158,6 +158,8 @@ class Sweep(Cog):
                     await inspect_reach(
                         self._client, self._database, timer.subject, before_a_timer=True
                     )
+                elif timer.kind == "roll call":
+                    await call_roll(self._client, self._database, timer.subject)
                 await self.write(scheduler.fire_timer, timer)
             except Exception:
                 log.exception("The %s timer of %d failed", timer.kind, timer.subject)

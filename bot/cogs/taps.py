@@ -13,6 +13,7 @@ from bot.views import (
     challenges,
     confirming,
     decisions,
+    leagues,
     moderating,
     onlookers,
     panel,
@@ -20,6 +21,7 @@ from bot.views import (
 )
 from bot.views.actions import Action, ControlId, read_id
 from bot.views.controls import was_made_for
+from bot.views.leagues import of_a_league
 from engine.store.transaction import NoSuchGame
 
 HANDLERS: dict[Action, Callable[[Tap], Awaitable[None]]] = {
@@ -62,6 +64,15 @@ HANDLERS: dict[Action, Callable[[Tap], Awaitable[None]]] = {
 OF_NO_GAME: dict[Action, Callable[[Services, Interaction, ControlId], Awaitable[None]]] = {
     actions.DELETE: confirming.delete,
     actions.CANCEL: confirming.cancel,
+    actions.JOIN_LEAGUE: of_a_league(leagues.join),
+    actions.LEAVE_LEAGUE: of_a_league(leagues.ask_to_leave),
+    actions.LEAGUE_ARMIES: of_a_league(leagues.pick_army),
+    actions.PICK_LEAGUE_ARMY: of_a_league(leagues.pick_army),
+    actions.TAKE_LEAGUE_ARMY: of_a_league(leagues.take_army),
+    actions.LEAGUE_TABLE: of_a_league(leagues.show_table),
+    actions.QUIT_LEAGUE: of_a_league(leagues.leave),
+    actions.DROP_ENTRANT: of_a_league(leagues.drop),
+    actions.END_LEAGUE: of_a_league(leagues.end),
 }
 TAPS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 

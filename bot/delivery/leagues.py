@@ -26,15 +26,14 @@ log = logging.getLogger(__name__)
 
 async def send_notice(delivery: Delivery, post: LeagueNotice) -> None:
     league = await delivery.database.read(league_of, post.league, delivery.guild.id)
-    footer = f"-# League {league.id} · {league.mark}"
+    channel, footer = league.audience.channel, f"-# League {league.id} · {league.mark}"
     text, view = f"{notice_text(league)}\n{footer}", notice_controls(league)
     with suppress(discord.NotFound):  # a deleted notice stays deleted; /league join does its work
         if league.notice:
-            await update(
-                delivery.channel(post.channel).get_partial_message(league.notice), text, view
-            )
+            posted = delivery.channel(channel).get_partial_message(league.notice)
+            await update(posted, text, view)
         else:
-            sent = await delivery.send_once(post.channel, Message(text, footer, view))
+            sent = await delivery.send_once(channel, Message(text, footer, view))
             await delivery.database.write(leagues.notice_posted, league, sent.id)
 
 
@@ -63,7 +62,7 @@ async def send_news(delivery: Delivery, news: LeagueNews) -> None:
     sent = await delivery.send_once(channel.id, message)
     if channel != source and channel.is_news():
         publication = Publication(channel=channel.id, message=sent.id, news="result")
-        await delivery.database.write(outbox.announce, league.server, publication, [channel.id])
+        await delivery.database.write(outbox.announce, league.server, publication)
 
 
 async def _picture(delivery: Delivery, league: League, news: LeagueNews) -> tuple[Upload, ...]:

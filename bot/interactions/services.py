@@ -18,10 +18,12 @@ from bot.runtime.pools import Pools, Upload
 from bot.runtime.workers import KeyedWorkers
 from engine.core.scene import Scene
 from engine.core.sides import Side
-from engine.service import play
+from engine.service import leagues, play
 from engine.service.controls import Control
 from engine.store import games
 from engine.store.games import Game
+from engine.store.leagues import League
+from engine.store.tables import LeagueStatus
 from engine.store.transaction import Caller, Denied, NoSuchGame, Transaction
 
 Arguments = ParamSpec("Arguments")
@@ -78,6 +80,15 @@ class Services:
             raise NoSuchGame(game.id)
         interaction.extras["game"] = game
         return game
+
+    async def league_of(
+        self, interaction: Interaction, name: str, usual: LeagueStatus = "live"
+    ) -> League:
+        """As `game_of`. With no name, it is the one whose status is `usual`, or else the latest."""
+        member = member_of(interaction)
+        return await self.read(
+            leagues.find, member.guild.id, name, permissions.seen_by(member), usual
+        )
 
 
 @dataclass(frozen=True)

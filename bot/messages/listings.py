@@ -1,6 +1,6 @@
 """The words of a challenge and its terms, and of lists of games and ratings."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from bot.messages.text import cut, moment, plain
@@ -9,8 +9,8 @@ from engine.core.scenario import House
 from engine.core.sides import SIDES, Side, look_of, other
 from engine.service.challenges import CLOSED, LAPSE
 from engine.service.clocks import exactly
-from engine.service.ladder import LadderRow
-from engine.store.games import Game
+from engine.service.ladder import Career, LadderRow
+from engine.store.games import Game, GameHeading, Terms
 
 
 def clock_words(clock: int) -> str:
@@ -22,24 +22,41 @@ def house_words(house: House) -> str:
 
 
 ROWS_SHOWN = 20
+RECENT_GAMES = 5
 
 
 def challenge_footer(game: Game) -> str:
     return f"-# Game {game.id}"
 
 
+def terms_words(terms: Terms) -> str:
+    words = (
+        clock_words(terms.clock).capitalize(),
+        "quick" * terms.quick,
+        "unrated" * (not terms.rated),
+        house_words(terms.scenario.house),
+    )
+    return " · ".join(filter(None, words))
+
+
+def invited(game: Game) -> list[int]:
+    """The members whom an open challenge is put to."""
+    sides = SIDES if game.arranged else [other(game.challenger)]
+    members = (game.seats[side].member for side in sides)
+    return [member for member in members if member and game.status == "open"]
+
+
 def challenge_text(game: Game) -> str:
-    terms, invited = game.terms, game.seats[other(game.challenger)]
-    opponent = f"<@{invited.member}>" if invited.member else "anyone"
-    opponent = opponent if game.status == "open" or not invited.name else plain(invited.name)
-    clock, house = clock_words(terms.clock), house_words(terms.scenario.house)
+    terms, title = game.terms, f"**{plain(game.title)}**"
+    first, second = (_called(game, side) for side in (game.challenger, other(game.challenger)))
     lines = [
-        f"⚔️ **{plain(game.seats[game.challenger].name)}** challenges {opponent} "
-        f"to **{plain(game.title)}**.",
+        f"⚔️ An organiser has arranged a game of {title} between {first} and {second}."
+        if game.arranged
+        else f"⚔️ **{first}** challenges {second} to {title}.",
         cut(plain(terms.scenario.about), 500),
         *(_seat(game, side) for side in SIDES),
         _size(game),
-        f"{clock.capitalize()}{' · quick' if terms.quick else ''} · {house}",
+        terms_words(terms),
         _outcome(game),
         challenge_footer(game),
     ]
@@ -60,6 +77,44 @@ def game_line(game: Game, reader: int, ballots: Mapping[int, int | None]) -> str
     west, east = (plain(name or "anyone") for name in game.names)
     title = f"**{game.id}** · {plain(game.title)} · {west} v {east}"
     return f"{title} · {_standing(game, reader)} · {link(game, ballots.get(game.id))}"
+
+
+def result_line(game: GameHeading) -> str:
+    west, east = names = [plain(name) for name in game.names]
+    result = "drawn" if game.winner == "draw" else f"{names[game.winner == 'east']} won"
+    thread = f" · <#{game.thread}>" if game.thread else ""
+    when = moment(game.ended or 0)
+    return f"**{game.id}** · {plain(game.title)} · {west} v {east} · {result} {when}{thread}"
+
+
+def results_page(games: Sequence[GameHeading], page: int) -> Iterator[str]:
+    """A page past the last gives the last."""
+    pages = -(-len(games) // ROWS_SHOWN)
+    page = min(page, pages)
+    yield from map(result_line, games[(page - 1) * ROWS_SHOWN : page * ROWS_SHOWN])
+    if not games:
+        yield "There are no finished games to show."
+    elif pages > 1:
+        yield f"-# Page {page} of {pages}. The option `page` turns to another."
+
+
+def career_lines(name: str, career: Career) -> Iterator[str]:
+    def outcome(game: GameHeading) -> str:
+        own = SIDES[game.audience.players.index(career.member)]
+        return "drawn" if game.winner == "draw" else "won" if game.winner == own else "lost"
+
+    tally = Counter(map(outcome, career.games))
+    record = f"won {tally['won']}, drawn {tally['drawn']} and lost {tally['lost']}"
+    yield f"**{plain(name)}** has {record}."
+    ratings = [
+        f"{rules.capitalize()}: **{row.rating}**, place {place} of {len(rows)} · "
+        f"{row.won}–{row.drawn}–{row.lost} in rated games"
+        for rules, rows in career.ladders.items()
+        for place, row in enumerate(rows, 1)
+        if row.member == career.member
+    ]
+    yield from ratings or ["No rating yet. One comes with the first rated game."]
+    yield from map(result_line, career.games[:RECENT_GAMES])
 
 
 def ladder_lines(ladders: Mapping[str, Sequence[LadderRow]], reader: int) -> Iterator[str]:
@@ -86,11 +141,19 @@ def _ladder_names(names: Mapping[int, str]) -> dict[int, str]:
     }
 
 
+def _called(game: Game, side: Side) -> str:
+    seat = game.seats[side]
+    return f"<@{seat.member}>" if seat.member in invited(game) else plain(seat.name or "anyone")
+
+
 def _seat(game: Game, side: Side) -> str:
     seat = game.seats[side]
     name = plain(seat.name or "whoever accepts")
+    name += " (has accepted)" * (seat.accepted and game.status == "open")
     if not (army := seat.army):
         return f"**{side.capitalize()}:** {name}"
+    if game.terms.sealed and not game.saved_state:
+        return f"**{side.capitalize()}:** {name}, with a sealed army"
     points = f", {army.points:,} points" if army.points else ""
     return f"**{side.capitalize()}:** {name}, with {cut(plain(army.name), 200)}{points}"
 
@@ -98,7 +161,7 @@ def _seat(game: Game, side: Side) -> str:
 def _size(game: Game) -> str:
     scenario = game.terms.scenario
     size = size_suggested(scenario, game.seats[game.challenger].army)
-    if not size or game.status != "open":
+    if not size or game.status != "open" or game.terms.sealed:
         return ""
     return (
         f"Whoever accepts may bring up to {scenario.points:,} points. A challenge with the house "

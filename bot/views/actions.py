@@ -96,6 +96,17 @@ REFEREE_REWIND = Action("rewind", "in place")
 DELETE = Action("delete", "in place")
 CANCEL = Action("cancel", "in place")
 
+# On a league's posts, and in their answers. The league's number stands in place of a game's.
+JOIN_LEAGUE = Action("join")
+LEAVE_LEAGUE = Action("leave")
+LEAGUE_ARMIES = Action("bring")
+LEAGUE_TABLE = Action("table")
+PICK_LEAGUE_ARMY = Action("muster", "in place")
+TAKE_LEAGUE_ARMY = Action("enter", "in place")
+QUIT_LEAGUE = Action("quit", "in place")
+DROP_ENTRANT = Action("expel", "in place")
+END_LEAGUE = Action("disband", "in place")
+
 # In the panel
 UNIT = Action("unit", "in place")
 SEVERAL = Action("several", "in place")

@@ -10,7 +10,7 @@ from bot.views.actions import Action
 from bot.views.controls import Choice
 from bot.views.posts import Row
 from engine import setup
-from engine.content.library import choose_army
+from engine.content.library import army_on_offer
 from engine.core.army import Army, UnitEntry
 from engine.core.refusals import BadSetup
 from engine.core.scenario import Scenario
@@ -26,6 +26,7 @@ class ArmyChoice:
     services: Services
     server: int
     scenario: Scenario
+    sides: tuple[Side, ...]  # those that the army has to fit
     choice: str  # a kept or bundled army's key or, after `SQUADS`, a letter for each squad so far
 
     @property
@@ -38,18 +39,19 @@ class ArmyChoice:
         if not self.choice:
             return None
         if not self.choice.startswith(SQUADS):
-            return await self.services.read(library.army, self.server, self.choice)
+            where = (self.server, self.choice, self.scenario, self.sides[0])
+            return await self.services.read(library.army_offered, *where)
         types = await self._squad_types()
         picked = [types[ord(letter) - ord("a")] for letter in self.choice.removeprefix(SQUADS)]
         units = tuple(UnitEntry(type=name) for name in picked)
         return Army(name=", ".join(picked).capitalize(), rules=self.scenario.rules, unit=units)
 
-    async def selects(self, pick: Action, control: Control, member: int, *sides: Side) -> list[Row]:
-        """The member's own armies come first. A bundled one has to fit each of the sides."""
+    async def selects(self, pick: Action, control: Control, member: int) -> list[Row]:
+        """The member's own armies come first. A bundled one is offered only if it fits."""
         kept = await self.services.read(library.items, self.server, "army")
         kept.sort(key=lambda item: item.owner != member)
         fitting = await self.services.pools.foreground.complete(
-            self.server, lambda: list(self._on_offer(kept, sides))
+            self.server, lambda: list(self._on_offer(kept))
         )
         so_far = self.choice if self.lacking else SQUADS
         squads = (
@@ -65,12 +67,12 @@ class ArmyChoice:
             self.server, lambda: challenges.squad_types(self.scenario)
         )
 
-    def _on_offer(self, kept: list[library.Item], sides: tuple[Side, ...]) -> Iterator[Choice]:
+    def _on_offer(self, kept: list[library.Item]) -> Iterator[Choice]:
         scenario = self.scenario
         for item in (each for each in kept if each.rules == scenario.rules):
             with suppress(BadSetup):
-                for side in sides if item.owner is None else ():
-                    setup.check_army(scenario, side, choose_army(item.key, scenario, side))
+                for side in self.sides if item.owner is None else ():
+                    setup.check_army(scenario, side, army_on_offer(item.key, scenario, side))
                 yield Choice(item.key, item.name, item.about)
 
 

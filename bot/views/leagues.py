@@ -114,7 +114,7 @@ async def join(ctx: LeagueContext, army: Army | None = None) -> None:
 async def pick_army(ctx: LeagueContext) -> None:
     leagues.check_status(ctx.league, "open")
     choice, control = _choice(ctx), control_of(ctx.league)
-    selects = await choice.selects(actions.PICK_LEAGUE_ARMY, control, ctx.member.id, *SIDES)
+    selects = await choice.selects(actions.PICK_LEAGUE_ARMY, control, ctx.member.id)
     verb = "Take this" if ctx.league.seed_of(ctx.member.id) else "Join with this"
     take = actions.TAKE_LEAGUE_ARMY.button(control, verb, ctx.argument, ButtonStyle.success)
     await answer(
@@ -198,7 +198,8 @@ async def table_uploads(pools: Pools, league: League, after: int) -> tuple[Uploa
 
 
 def _choice(ctx: LeagueContext) -> ArmyChoice:
-    return ArmyChoice(ctx.services, ctx.league.server, ctx.league.terms.scenario, ctx.argument)
+    league = ctx.league
+    return ArmyChoice(ctx.services, league.server, league.terms.scenario, SIDES, ctx.argument)
 
 
 def _own_army(league: League, ctx: LeagueContext) -> Army | None:

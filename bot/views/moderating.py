@@ -1,7 +1,9 @@
 """Who may step into a game, and the steps that a moderator confirms first."""
 
+from discord import Member
+
 from bot.access import permissions
-from bot.interactions.services import GameContext, Tap
+from bot.interactions.services import GameContext, Services, Tap
 from bot.messages.text import plain, unescaped, verbatim
 from bot.views import actions
 from bot.views.confirming import FOR_GOOD, ask
@@ -26,6 +28,17 @@ async def check_moderator(ctx: GameContext) -> None:
         raise Denied("You cannot referee your own game. Ask another moderator.")
     if game.status == "over":
         raise GameOver
+
+
+async def is_organiser(services: Services, member: Member, channel: int) -> bool:
+    """Whether they are a moderator, or manage the server."""
+    role = (await services.read(preferences.settings_of, member.guild.id)).moderator_role
+    return member.guild_permissions.manage_guild or permissions.is_moderator(member, role, channel)
+
+
+async def check_organiser(services: Services, member: Member, channel: int) -> None:
+    if not await is_organiser(services, member, channel):
+        raise Denied("That is for moderators, and for those who manage the server.")
 
 
 async def ask_to_end(ctx: GameContext, winner: Winner, reason: str) -> None:

@@ -51,7 +51,9 @@ def erase(tx: Transaction, member: int) -> Erased:
         for game, name in tx.session.execute(query):
             names[game].add(name)
     unfinished = select(func.count()).where(GameRow.status.in_(["open", "live"]))
-    closed = tx.session.scalar(unfinished.where(GameRow.id.in_(seats.with_only_columns(SeatRow.game))))
+    closed = tx.session.scalar(
+        unfinished.where(GameRow.id.in_(seats.with_only_columns(SeatRow.game)))
+    )
     entered = leagues.forget(tx, member, ERASED)  # first, so that their opponents get walkovers
     _clean_league_news(tx, member)
     for game in sorted(names):
