@@ -17,6 +17,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from bot.cogs.base import CommandTree
 from bot.cogs.following import Following
 from bot.cogs.games import Games
+from bot.cogs.leagues import Leagues
 from bot.cogs.library import Library
 from bot.cogs.lookups import Lookups
 from bot.cogs.orders import Orders
@@ -38,7 +39,7 @@ from engine.store.transaction import Transaction
 
 __all__ = ["create_bot"]
 
-COMMAND_COGS = (Games, Orders, Lookups, Pace, Refereeing, Following, Library, Server, Taps)
+COMMAND_COGS = (Games, Orders, Lookups, Pace, Refereeing, Following, Leagues, Library, Server, Taps)
 GRACE = 4  # seconds for the answers, and then the posts, that are under way when it is stopped
 
 log = logging.getLogger(__name__)

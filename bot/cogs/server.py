@@ -1,7 +1,6 @@
-"""What belongs to a whole server: `/setup` and `/ladder`."""
+"""What belongs to a whole server: `/setup`, `/ladder` and `/player`."""
 
 from collections.abc import Iterator
-from functools import partial
 
 import discord
 from discord import Interaction, app_commands
@@ -9,7 +8,7 @@ from discord import Interaction, app_commands
 from bot.access import permissions
 from bot.cogs.base import CommandCog, deferred
 from bot.interactions.answering import answer, member_of
-from bot.messages.listings import clock_words, house_words, ladder_lines
+from bot.messages.listings import career_lines, clock_words, house_words, ladder_lines
 from engine.core.scenario import read_house
 from engine.service import ladder, preferences
 from engine.service.clocks import exactly
@@ -68,9 +67,18 @@ class Server(CommandCog):
     async def ladder(self, interaction: Interaction) -> None:
         """This server's results and ratings."""
         member = member_of(interaction)
-        seen = partial(permissions.belongs_to, member)
-        ladders = await self.read(ladder.ladders, member.guild.id, seen)
+        ladders = await self.read(ladder.ladders, member.guild.id, permissions.seen_by(member))
         await answer(interaction, *ladder_lines(ladders, member.id))
+
+    @app_commands.command()
+    @app_commands.describe(member="Whose. Your own, unless you name somebody.")
+    @deferred
+    async def player(self, interaction: Interaction, member: discord.User | None = None) -> None:
+        """A member's record, rating and recent games."""
+        reader = member_of(interaction)
+        whose, seen = member or reader, permissions.seen_by(reader)
+        career = await self.read(ladder.career, reader.guild.id, whose.id, seen)
+        await answer(interaction, *career_lines(whose.display_name, career))
 
     @CommandCog.listener("on_guild_available")
     async def note_public_channels(self, guild: discord.Guild) -> None:

@@ -9,7 +9,7 @@ from discord.utils import MISSING
 from bot.access import permissions
 from bot.access.reach import can_post_in
 from bot.delivery.sending import CLOSED_THREAD, Delivery, Message, Obstacle, pinging
-from bot.messages.listings import challenge_footer, challenge_text, link
+from bot.messages.listings import challenge_footer, challenge_text, invited, link
 from bot.messages.reports import bulletin_wording, footer
 from bot.messages.text import MESSAGE_LIMIT, cut, plain, refuses_content
 from bot.runtime.pools import Upload
@@ -17,7 +17,6 @@ from bot.views.actions import Action
 from bot.views.controls import NO_GAME, layout
 from bot.views.posts import challenge_controls
 from engine.content.reports import scenario_scene
-from engine.core.sides import other
 from engine.service import follows
 from engine.store import games, outbox
 from engine.store.games import Game
@@ -43,12 +42,10 @@ async def send_challenge(delivery: Delivery) -> int | None:
     with suppress(discord.NotFound):  # a deleted challenge stays deleted; /game withdraw ends it
         if game.challenge_message:
             posted = delivery.channel(game.lobby).get_partial_message(game.challenge_message)
-            await _update(posted, text, view, hidden=hidden)
+            await update(posted, text, view, hidden=hidden)
         else:
-            invited = game.seats[other(game.challenger)].member
-            pings = pinging([invited] if invited and game.status == "open" else [])
             table = () if hidden else await _table_of(delivery)
-            message = Message(text, challenge_footer(game), view, table, pings)
+            message = Message(text, challenge_footer(game), view, table, pinging(invited(game)))
             return (await delivery.send_once(game.lobby, message)).id
     return None
 
@@ -66,12 +63,12 @@ async def _table_of(delivery: Delivery) -> tuple[Upload, ...]:
         return ()
 
 
-async def _update(
-    challenge: discord.PartialMessage, text: str, view: discord.ui.View | None, *, hidden: bool
+async def update(
+    posted: discord.PartialMessage, text: str, view: discord.ui.View | None, *, hidden: bool = False
 ) -> None:
-    """Edit a challenge if it can be. If not, its buttons tell what has become of it."""
+    """Edit a challenge or a notice if it can be. If not, its buttons tell what has become of it."""
     try:
-        await challenge.edit(content=text, view=view, attachments=[] if hidden else MISSING)
+        await posted.edit(content=text, view=view, attachments=[] if hidden else MISSING)
     except discord.HTTPException as error:
         if not (error.code in CLOSED_THREAD or error.status == 403 or refuses_content(error)):
             raise
@@ -147,10 +144,10 @@ async def announce(delivery: Delivery, post: Announcement) -> None:
 
 async def publish(delivery: Delivery, publication: Publication) -> None:
     """Publish an announcement. With the quota spent, a summary is dropped and a result waits."""
-    game = delivery.item.game
-    source = delivery.guild.get_channel(game.parent)
-    if not (permissions.is_public(source) if source else game.was_public):
-        return
+    if game := delivery.item.about:
+        source = delivery.guild.get_channel(game.parent)
+        if not (permissions.is_public(source) if source else game.was_public):
+            return
     if not await delivery.database.write(follows.may_publish, publication):
         if publication.news == "result":
             raise Obstacle("The channel has published all that Discord allows in an hour.")

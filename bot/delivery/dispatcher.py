@@ -9,7 +9,7 @@ import aiohttp
 import discord
 from sqlalchemy.exc import SQLAlchemyError
 
-from bot.delivery import channels
+from bot.delivery import channels, leagues
 from bot.delivery.create_thread import rename_thread
 from bot.delivery.sending import Delivery, Obstacle
 from bot.delivery.threads import send_report
@@ -90,6 +90,10 @@ class Dispatcher:
                 return await channels.send_bulletin(delivery, post)
             case posts.Announcement():
                 await channels.announce(delivery, post)
+            case posts.LeagueNotice():
+                await leagues.send_notice(delivery, post)
+            case posts.LeagueNews():
+                await leagues.send_news(delivery, post)
             case posts.Publication():
                 await channels.publish(delivery, post)
             case posts.Whisper():

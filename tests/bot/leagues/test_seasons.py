@@ -118,11 +118,13 @@ async def test_a_claim_counts_and_a_member_at_their_limit_is_paired(table, cup, 
 
 @pytest.mark.parametrize("when", ["before the start", "in a game"])
 async def test_a_member_who_leaves_the_server_is_dropped(table, cup, when):
-    await cup.open(entrants=2)
+    await cup.open(entrants=2, clock="none", deadline="14d")
     if when == "in a game":
         await cup.organise("start")
+        await cup.go_on()
     table.guild.remove_member(table.tomas)
     await (table.wait(DAY) if when == "in a game" else cup.organise("start"))
+    await cup.go_on()
     assert "Tomás has left the server" in cup.text
     assert "Mara wins the league" in cup.text
 
