@@ -41,6 +41,16 @@ ENCODINGS = 4  # the most processor time for an order and its post, in encodings
 SAMPLE = 150  # pictures that are encoded to learn what one costs
 MOST_MEGABYTES = 3 * 175  # the one process of version 0.1.0 took 175 under this load
 CAUSES = count(1 << 60)
+# The bot with SQLite on PostgreSQL's runner. Its writers queue for one connection, as is best.
+THROUGH_AIOSQLITE = """
+from bot.cli import main
+from bot.runtime import database
+
+database.ThreadedRunner = lambda url, writes: database.AsyncRunner(
+    url, writes=writes, pool_size=1 if writes else 3, max_overflow=0
+)
+main()
+"""
 
 
 class Cue(NamedTuple):
@@ -125,10 +135,12 @@ def encoding_cost(scenes: list[Scene]) -> float:
     return fmean(took)
 
 
-async def run(folder: Path, rate: float, seconds: float) -> list[Measure]:
+async def run(folder: Path, rate: float, seconds: float, *, aiosqlite: bool) -> list[Measure]:
     async with StandIn() as standin:
         server = Server(standin)
         host = Host(standin, folder, await new_database(folder), SWEEP_SECONDS="30")
+        if aiosqlite:
+            host.program = [sys.executable, "-c", THROUGH_AIOSQLITE]
         database = Database(host.database, time.time, new_secret=lambda: SECRET)
         await database.open()
         games = [await database.write(seat, server, SCENARIOS[n % 4]) for n in range(GAMES)]
@@ -202,6 +214,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rate", type=float, default=50, help="pictured posts a second")
     parser.add_argument("--seconds", type=float, default=30)
+    parser.add_argument("--aiosqlite", action="store_true", help="to compare the drivers")
     with tempfile.TemporaryDirectory() as folder:
         return report(asyncio.run(run(Path(folder), **vars(parser.parse_args()))))
 

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from sqlalchemy import URL, NullPool, create_engine, event
 from sqlalchemy.exc import DBAPIError
@@ -19,10 +19,11 @@ Result = TypeVar("Result")
 READING_THREADS = 3
 
 
-class SqliteRunner:
+class ThreadedRunner:
     """Runs each SQLite transaction whole in a thread. Writes queue for a single one.
 
-    Through aiosqlite, each would go back to the event loop a hundred times with the lock held.
+    Through aiosqlite, each statement goes back to the event loop several times with the lock held.
+    `benchmarks.load --aiosqlite` measures what that costs.
     """
 
     def __init__(self, url: URL, *, writes: bool) -> None:
@@ -41,11 +42,11 @@ class SqliteRunner:
         await asyncio.get_running_loop().run_in_executor(self._threads, self._engine.dispose)
 
 
-class PostgresRunner:
+class AsyncRunner:
     """Runs PostgreSQL's transactions side by side, each waiting only for its own game."""
 
-    def __init__(self, url: URL, *, writes: bool) -> None:
-        self._engine = open_engine(url, writes=writes)
+    def __init__(self, url: URL, *, writes: bool, **options: Any) -> None:
+        self._engine = open_engine(url, writes=writes, **options)
 
     async def run(self, work: Callable[[Session], Result]) -> Result:
         async with AsyncSession(self._engine) as session:

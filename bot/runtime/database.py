@@ -4,6 +4,7 @@ import secrets
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from functools import partial
 from typing import Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import URL, NullPool
@@ -11,11 +12,10 @@ from sqlalchemy.exc import DBAPIError, IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection
 from sqlalchemy.orm import Session
 from sqlalchemy.orm.exc import StaleDataError
-from tenacity import AsyncRetrying, retry_if_exception, stop_after_attempt
 
 from bot.runtime.connections import (
-    PostgresRunner,
-    SqliteRunner,
+    AsyncRunner,
+    ThreadedRunner,
     explaining,
     migrating_engine,
     open_engine,
@@ -56,7 +56,7 @@ class Database:
         self.url = database_url(address)
         self._clock, self._committing, self._new_secret = clock, committing, new_secret
         self._uptime, self._pool = uptime, pool or ProcessPool()
-        runner = SqliteRunner if sqlite_file(self.url) else PostgresRunner
+        runner = ThreadedRunner if sqlite_file(self.url) else AsyncRunner
         self._writer, self._reader = runner(self.url, writes=True), runner(self.url, writes=False)
 
     async def open(self) -> None:
@@ -97,15 +97,18 @@ class Database:
         A try that needs an offloaded function, such as the rules, is rolled back, and the next has
         the result. The loser of a race starts again too, and sees who won.
         """
-        memo = Memo()
+        return await self.write_with(Memo(), lambda tx: work(tx, *args, **kwargs))
 
-        def attempt() -> Awaitable[Result]:
-            return self._commit(lambda tx: work(tx, *args, **kwargs), memo)
-
-        retrying = AsyncRetrying(
-            retry=retry_if_exception(_lost_a_race), stop=stop_after_attempt(TRIES), reraise=True
-        )
-        return await retrying(self._pool.supply, memo, attempt)
+    async def write_with(self, memo: Memo, work: Callable[[Transaction], Result]) -> Result:
+        """As `write`, for work whose offloaded calls have been foreseen, which saves a try."""
+        attempt = partial(self._commit, work, memo)
+        for _ in range(TRIES - 1):
+            try:
+                return await self._pool.supply(memo, attempt)
+            except (DBAPIError, StaleDataError) as error:
+                if not _lost_a_race(error):
+                    raise
+        return await self._pool.supply(memo, attempt)
 
     async def _commit(self, work: Callable[[Transaction], Result], memo: Memo) -> Result:
         begin = self._beginning(memo)

@@ -151,8 +151,11 @@ class ProcessPool:
                 return await attempt()
             except NotComputed as missing:
                 call = missing.call
-            memo.outcomes.append((call, await self._outcome(memo.server, call)))
+            await self.compute(memo, call)
         raise RuntimeError(f"{call.function.__name__} never has the same arguments twice")
+
+    async def compute(self, memo: Memo, call: Call) -> None:
+        memo.outcomes.append((call, await self._outcome(memo.server, call)))
 
     async def _outcome(self, server: int, call: Call) -> Outcome:
         """A job that is cancelled leaves the queue or, once it has begun, finishes unheard."""

@@ -34,7 +34,7 @@ class Host:
         folder.mkdir(parents=True, exist_ok=True)
         self.folder, self.log_file = folder, folder / "warpost.log"
         self.database = database or f"sqlite:///{folder / 'warpost.sqlite3'}"
-        self.process = None
+        self.process, self.program = None, [WARPOST]
         self._environment = {
             **{name: os.environ[name] for name in INHERITED if name in os.environ},
             "DATABASE_URL": self.database,
@@ -106,7 +106,7 @@ class Host:
 
     async def _spawn(self, arguments, output):
         return await asyncio.create_subprocess_exec(
-            WARPOST,
+            *self.program,
             *map(str, arguments),
             cwd=self.folder,
             env=self._environment,
