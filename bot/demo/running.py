@@ -1,6 +1,7 @@
 """The two ways of running the demo: to a page, or in a browser."""
 
 import hashlib
+import itertools
 import secrets
 import tempfile
 from collections.abc import AsyncIterator
@@ -18,10 +19,15 @@ from bot.demo.page import write_page
 from bot.runtime.config import Config
 from engine.core.sides import named
 from engine.service.votes import AFTER_THE_FIRST_VOTE
+from engine.store import games
 from engine.store.games import Game
+from engine.store.transaction import Caller, NoSuchGame
 
 PATIENCE = 120  # seconds for the bot to finish what one order sets going
 TICK = 5
+HOW_TO_PLAY = """\
+Play as Mara or Tomás, and vote as Inés. Ctrl+C stops it.
+If you start another game, “End preview session” under More leads on to its thread."""
 
 
 @asynccontextmanager
@@ -68,10 +74,15 @@ async def serve_demo(scenario: str, seed: int | None) -> None:
         thread = await open_game(club, scenario)
         hurry_votes(club)
         viewers = [club.mara, club.tomas, club.ines]
-        async with club.env.preview(thread, viewers=viewers, layout="channel") as preview:
-            print(f"Open {preview.url}", flush=True)
-            print("Play as Mara or Tomás, and vote as Inés. Ctrl+C stops it.", flush=True)
-            await preview.wait_closed()
+        for number in itertools.count(2):  # a preview shows one channel
+            async with club.env.preview(thread, viewers=viewers, layout="channel") as preview:
+                print(f"Open {preview.url}", flush=True)
+                print(HOW_TO_PLAY, flush=True)
+                await preview.wait_closed()
+            try:
+                thread = await club.thread(number)
+            except (NoSuchGame, simcord.BackendError):  # there is none, or it has not begun
+                return
 
 
 def hurry_votes(club: Club) -> None:
@@ -80,9 +91,11 @@ def hurry_votes(club: Club) -> None:
     No other time passes in the browser: simcord fails a click that comes while time is moved on.
     """
 
+    ines = Caller("", club.guild.id, club.ines.id, club.ines.name)
+
     async def on_raw_reaction_add(event: discord.RawReactionActionEvent) -> None:
         if event.user_id == club.ines.id:
-            game = await club.game()
+            game = await club.bot.database.read(games.game_here, ines, event.channel_id)
             await club.bot.votes.count(game.id)
             club.clock.now += AFTER_THE_FIRST_VOTE
             club.bot.votes.counts.wake([game.id])

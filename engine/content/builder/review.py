@@ -17,7 +17,7 @@ from engine.core.scenario import POINTS, House, Scenario
 from engine.core.sides import SIDES, Side, named
 from engine.core.state import State
 from engine.core.units import Unit
-from engine.rulesets import rules_of
+from engine.rulesets import rules_named, rules_of
 
 
 class Trial(NamedTuple):
@@ -44,6 +44,7 @@ def review(army: Army, own: Iterable[Scenario] = (), path: ArmyPath = ()) -> Rev
     units = [state and state.units[1] for state in states]
     prices = [rules_of(state).price(state.units[1]) if state else 0 for state in states]
     faults, trial = _tried(army, scenario) if units else ([], None)
+    faults += filter(None, [rules_named(army.rules).price_warning(army, prices)])
     if usual_squads(army.rules):
         size = f"{len(units)} of {scenario.squads}" if scenario.squads else len(units)
         total = f"{size} squads for {scenario.name}, worth {sum(prices):,} points"
