@@ -28,14 +28,18 @@ def choose(state: State, level: Level) -> o.Order:
 
     It follows from the public state alone, so a restart in the middle of a turn loses nothing.
     """
-    survey = Survey(state)
     if state.pending:
-        return _answer(survey)
+        return _answer(Survey(state))
     if state.deploying:
-        return _deployment(survey)
-    goal = goal_of(survey)
+        return _deployment(Survey(state))
+    return next(preferences(state, level))
+
+
+def preferences(state: State, level: Level) -> Iterator[o.Order]:
+    """All that it would do now in its own turn, the most pressing first, and last to end it."""
+    goal = goal_of(survey := Survey(state))
     orders = (veteran if level == "veteran" else recruit)(Judgement(survey, goal))
-    return next(chain(goal.clinchers(), _unloading(survey, goal), orders), o.End())
+    return chain(goal.clinchers(), _unloading(survey, goal), orders, [o.End()])
 
 
 def _answer(survey: Survey) -> o.Order:

@@ -39,14 +39,26 @@ class ForceMatchup:
         """If the force kept its shape, and had its centre there."""
         return self.gap + math.dist(centre, self.mark) - self._distance
 
-    def fire(self, gap: float, moved: float = 0) -> ExpectedLosses:
+    def cover(self, centre: Point | None = None, foe_at: Point | None = None) -> int | None:
+        """The foe's save against the force's fire, if their centres were there."""
+        if not isinstance(self.foe, Force):
+            return None
+        centre = centre or self.force.centre
+        front = centre.along(centre.bearing_to(foe_at or self.foe.centre), self.depth)
+        return self.foe.terrain.cover(front, foe_at)
+
+    def fire(self, gap: float, moved: float = 0, centre: Point | None = None) -> ExpectedLosses:
+        """At the foe where it stands, from where the force is or else from a centre."""
+        return self.fire_into(self.cover(centre), gap, moved)
+
+    def fire_into(self, cover: int | None, gap: float, moved: float = 0) -> ExpectedLosses:
         """A third of the force is taken to be in front, a third in the middle, a third behind."""
         rows = (gap, gap + self.depth, gap + 2 * self.depth)
-        key = (moved, *(bisect_left(self.force.ranges, away) for away in rows))
+        key = (moved, cover or 0, *(bisect_left(self.force.ranges, away) for away in rows))
         if key not in self._fire:
             harm = cost = 0.0
             for (rank, number), away in product(self.force.ranks, rows):
-                losses = self._volley(rank, away, moved)
+                losses = self._volley(rank, away, moved, cover)
                 harm += losses.harm * number / rank.models / len(rows)
                 cost += losses.cost * number / len(self.force.models) / len(rows)
             self._fire[key] = self._capped(harm, cost * self._defenders)
@@ -104,13 +116,12 @@ class ForceMatchup:
             return min(len(self.foe.models), ENGAGED) / self.foe.ranks[0][0].models
         return 0
 
-    def _volley(self, rank: Rank, gap: float, moved: float) -> ExpectedLosses:
+    def _volley(self, rank: Rank, gap: float, moved: float, cover: int | None) -> ExpectedLosses:
         band = next((edge for edge in ranges_of(rank) if gap <= edge), None)
         if band is None:
             return ExpectedLosses()
-        foe = self.foe
         losses = matchup_odds(
-            self._rules, o.Attack, rank, foe.dummy, band - CONTACT, moved, covered=foe.covered
+            self._rules, o.Attack, rank, self.foe.dummy, band - CONTACT, moved, cover=cover
         )
         return losses or ExpectedLosses()
 

@@ -9,13 +9,14 @@ from engine import referee
 from engine.battle.bridge.shunt import Shunt
 from engine.battle.movement import Run
 from engine.computer.matchup_odds import Dummy, Rank, RulesInPlay, ranges_of
+from engine.computer.terrain_sense import TerrainSense
 from engine.core import orders as o
 from engine.core.geometry import Point, centre_of, distance_to_segment
 from engine.core.scene import Span
 from engine.core.sides import other
 from engine.core.special_rules import FLIES, TANK, words_of
 from engine.core.state import State
-from engine.core.table import Blockade, best_cover
+from engine.core.table import Blockade
 from engine.core.units import Model, Unit, middle
 from engine.movement.deploying import Role, role_of
 from engine.rulesets import rules_of
@@ -118,9 +119,8 @@ class Force:
         return self._state.table.on_bridge(self.centre)
 
     @cached_property
-    def covered(self) -> bool:
-        places = self._state.party_places(self.unit)
-        return best_cover(self._state.scenario.shelters, places) is not None
+    def terrain(self) -> TerrainSense:
+        return TerrainSense(self._state, self.models, flies=self.flies)
 
     @property
     def dummy(self) -> Dummy:
@@ -140,7 +140,6 @@ class Barrier:
 
     id: Literal["blockade"] = "blockade"
     wounds = 1
-    covered = False
 
     def __init__(self, blockade: Blockade) -> None:
         self._area = blockade.area

@@ -23,12 +23,18 @@ from engine.rulesets import rules_of
 NEXT_TURN = 0.4  # what a chance to attack counts for, for each turn that it is away
 CAUGHT = 1 / 3  # the chance that an enemy who could tie a force down will do so
 TARGETS = 3
+HEED = 0.3  # the least that the losses which cover prevents count for
 LAST_SHOT = 0.7  # what a volley counts for if it uses up a gun that might do more later
 
 
 class RatedAttack(NamedTuple):
     merit: float
     order: o.Assault
+
+
+class Danger(NamedTuple):
+    exposed: float  # if terrain gave no cover
+    covered: float
 
 
 class Judgement:
@@ -78,9 +84,9 @@ class Judgement:
         for matchup in self.against_each_foe(force):
             gap = matchup.gap_from(centre)
             if gap <= force.reach["range"] and matchup in self._targets(force):
-                gain = self.gain(matchup, matchup.fire(gap, moved))
+                gain = self.gain(matchup, matchup.fire(gap, moved, centre))
                 best = gain if gain > best and self._sight.clear(centre, matchup.mark) else best
-            if gap <= lunge:
+            if gap <= lunge and gap <= force.terrain.stride(centre, matchup.mark, lunge):
                 best = max(best, self._brawl(matchup, matchup.fight))
                 best = max(best, self._shunt(matchup)) if matchup.shuntable else best
         return best
@@ -91,26 +97,41 @@ class Judgement:
         # A force in a hurry is not drawn aside by the hope of a fight.
         if self.survey.turns_left > 1 and not self.goal.hurries(force):
             merit += max((self._chance(each, centre) for each in self._targets(force)), default=0)
-        if caution := self.goal.caution(force):
-            merit -= caution * min(self.danger(force, centre), self.worth(force))
+        caution, heeds_cover = self.goal.caution(force), self.heeds_cover(force)
+        if caution or heeds_cover:
+            exposed, covered = self.danger(force, centre)
+            at_risk = min(exposed, self.worth(force))
+            merit -= caution * at_risk
+            if covered < exposed:
+                merit += max(caution, HEED * heeds_cover) * at_risk * (1 - covered / exposed)
         return merit
 
-    def danger(self, force: Force, centre: Point) -> float:
+    def heeds_cover(self, force: Force) -> bool:
+        """Even one that shuns no danger takes what cover there is, unless it is in a hurry."""
+        return bool(self.survey.state.table.terrain) and not self.goal.hurries(force)
+
+    def danger(self, force: Force, centre: Point) -> Danger:
         """What the enemy would gain by attacking it there, in its next turn."""
         if self.survey.turns_left == 1 and force.side == self.survey.state.scenario.last:
-            return 0
-        total = 0.0
+            return Danger(0, 0)
+        total = saved = 0.0
         for enemy in self.survey.theirs:
             gap, reach = self.matchup(force, enemy).gap_from(centre), enemy.reach
             if gap > max(reach["charge"], enemy.pace + reach["range"] + CONTACT):
                 continue
             theirs = self.matchup(enemy, force)
-            options = [theirs.fire(gap), theirs.fire(gap - enemy.pace, enemy.pace / 2)]
-            if gap <= (reach["charge"] or enemy.pace) + CONTACT:
-                options.append(theirs.fight)
+            stride = partial(enemy.terrain.stride, enemy.centre, centre)
+            blows = 0.0
+            if gap <= stride(reach["charge"] or enemy.pace) + CONTACT:
+                blows = max(self.gain(theirs, theirs.fight), 0)
                 total += CAUGHT * max(-self.goal.pinning(force, enemy), 0)
-            total += max(0, *(self.gain(theirs, losses) for losses in options))
-        return total
+            volleys = ((gap, 0), (gap - stride(enemy.pace), enemy.pace / 2))
+            usual, there = (
+                max(blows, *(self.gain(theirs, theirs.fire_into(cover, *v)) for v in volleys))
+                for cover in (force.terrain.parapets, theirs.cover(foe_at=centre))
+            )
+            total, saved = total + usual, saved + usual - there
+        return Danger(total, total - saved)
 
     def against_each_foe(self, force: Force) -> Iterator[ForceMatchup]:
         return (self.matchup(force, foe) for foe in self.survey.foes.values())
@@ -128,7 +149,7 @@ class Judgement:
         chances = [(self.gain(matchup, matchup.fight), max(gap - lunge - pace, 0))]
         if farthest := reach["range"]:
             range_ = min(gap, max(farthest - 2 * matchup.depth, farthest / 2))
-            chances.append((self.gain(matchup, matchup.fire(range_)), gap - range_))
+            chances.append((self.gain(matchup, matchup.fire(range_, 0, centre)), gap - range_))
         return max(max(gain, 0) * math.pow(NEXT_TURN, 1 + short / pace) for gain, short in chances)
 
     def _brawl(self, matchup: ForceMatchup, losses: ExpectedLosses) -> float:

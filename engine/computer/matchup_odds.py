@@ -23,7 +23,7 @@ from engine.core.scenario import Scenario
 from engine.core.sides import Side
 from engine.core.special_rules import Trait
 from engine.core.state import State
-from engine.core.table import Blockade, Table
+from engine.core.table import Blockade, Table, Terrain
 from engine.core.units import Model, Unit
 from engine.referee import accepted, rehearsed
 from engine.rulesets import rules_named, rules_of
@@ -42,7 +42,6 @@ OPEN_GROUND = Table(
     west_zone=Rect(0, 0, 1, DEPTH),
     east_zone=Rect(WIDTH - 1, 0, WIDTH, DEPTH),
 )
-COVER = replace(OPEN_GROUND, bridges=(OPEN_GROUND.area,))  # all of it behind parapets
 _NORTH, _SOUTH = FRONT.y - ROAD / 2, FRONT.y + ROAD / 2
 BRIDGE = replace(
     OPEN_GROUND,
@@ -113,10 +112,12 @@ def matchup_odds(
     gap: float,
     moved: float = 0,
     *,
-    covered: bool = False,
+    cover: int | None = None,
 ) -> ExpectedLosses | None:
     """The losses of an attack across a gap after moving so far, or None if it is not allowed."""
-    table = BRIDGE if verb is Shunt else COVER if covered else OPEN_GROUND
+    table = BRIDGE if verb is Shunt else OPEN_GROUND
+    if cover:
+        table = replace(table, terrain=(Terrain("crater", table.area, cover, difficult=False),))
     state = _face_to_face(rules, table, ours, theirs, gap, moved)
     if moved:
         if not (after := rehearsed(state, o.Move((1,), o.Heading("east", moved)))):

@@ -17,6 +17,7 @@ from engine.core.geometry import BEARINGS, Point, distance_to_segment
 from engine.core.orders import Destination, Heading, Move, Spot
 from engine.core.state import State
 from engine.core.units import middle
+from engine.movement.plan import first_part
 from engine.referee import accepted, rehearsed
 
 SHUFFLE = 1  # inches; a shorter move is not worth an order
@@ -26,6 +27,7 @@ March = o.Travel
 WORTH_A_POST = 0.01  # a move that gains less is not made
 NEAREST_FOES = 3  # how many of the nearest foes it thinks of closing with
 TOE_TO_TOE = 1.1  # inches
+CORNERING = 0.3  # inches of a move that are kept in hand for going round a corner
 FAN = (0, -12, 12, -25, 25, -45, 45)  # degrees
 
 
@@ -36,9 +38,11 @@ class PlannedMove(NamedTuple):
 
 
 def _straight(survey: Survey, force: Force, to: Destination, pace: float) -> PlannedMove | None:
-    """Worked out at a glance, if no terrain or enemy is in the way of the force's centre."""
+    """Worked out at a glance, if nothing stops the force's centre. After its move, it is a run."""
     start, radius = force.centre, force.models[0].radius
     bearing, far = _aim(start, to)
+    if force.may_move:
+        pace = force.terrain.stride(start, start.along(bearing, 1), pace)
     end = start.along(bearing, min(far, pace))
     if far < SHUFFLE or not survey.state.table.area.holds(end, radius + ELBOW_ROOM / 2):
         return None
@@ -162,6 +166,7 @@ def _onward(judgement: Judgement, force: Force) -> Iterator[PlannedMove]:
         yield course
     elif len(ways) > 1 or course.unfinished:
         yield from filter(None, [_tried(survey, force, ways[0])])
+    yield from _detours(survey, force, ways[0])
     if force.reach["range"] and force.tank:
         slowly = _shortened(force.centre, ways[0], force.pace / 2 - 0.05)
         yield from _open_courses(survey, force, [slowly])
@@ -173,17 +178,32 @@ def _onward(judgement: Judgement, force: Force) -> Iterator[PlannedMove]:
             yield course._replace(unfinished=False)
 
 
+def _detours(survey: Survey, force: Force, to: Destination) -> Iterator[PlannedMove]:
+    """Round difficult ground, where that is quicker: past its first corner, or turning there."""
+    start = force.centre
+    goal = to.point if isinstance(to, Spot) else survey.ahead.nearest(start)
+    if len(way := force.terrain.way(start, goal)) > 2:
+        past = _shortened(start, Spot(way[1]), force.speed + AVERAGE_RUN)
+        yield from _open_courses(survey, force, [past])
+        turning = Spot(first_part(way, force.pace - CORNERING)[-1].rounded())
+        if math.dist(start, way[1]) < force.pace and (course := _tried(survey, force, turning)):
+            yield course._replace(unfinished=False)
+
+
 def _asides(judgement: Judgement, force: Force) -> Iterator[PlannedMove]:
-    """Up to the nearest foes, to the range at which all its guns tell, and away from danger."""
+    """Up to the nearest foes, to where all its guns tell, into cover, and away from danger."""
     centre, pace = force.centre, force.pace
     places: list[o.Destination] = []
-    for matchup in sorted(judgement.against_each_foe(force), key=attrgetter("gap"))[:NEAREST_FOES]:
+    nearest = sorted(judgement.against_each_foe(force), key=attrgetter("gap"))[:NEAREST_FOES]
+    for matchup in nearest:
         firing_gap = min(force.reach["range"], CLOSE_RANGE) - 2 * matchup.depth - 0.5
         gaps = (TOE_TO_TOE, max(firing_gap, TOE_TO_TOE))
         for step in sorted({min(max(matchup.gap - gap, -pace), pace) for gap in gaps}):
             places.append(_shortened(centre, o.Spot(matchup.mark), step))
-    if judgement.goal.caution(force) and judgement.danger(force, centre):
+    if judgement.goal.caution(force) and judgement.danger(force, centre).exposed:
         places += map(o.Heading, BEARINGS)
+    if nearest and judgement.heeds_cover(force):
+        places += (Spot(place.rounded()) for place in force.terrain.shelters(nearest[0].mark))
     return _open_courses(judgement.survey, force, places)
 
 

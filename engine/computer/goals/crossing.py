@@ -32,7 +32,7 @@ class Race(Goal):
     def to_go(self, force: Force, start: Point) -> float:
         end = self.zone.nearest(start)
         if force.flies or self._is_open(start, end):
-            return math.dist(start, end)
+            return math.dist(start, end) + force.terrain.delay(start, end)
         far = travel_distance(self.state, start, self.zone, 0.01, through_blockade=True)
         return math.dist(start, end) if far is None else far
 

@@ -93,7 +93,8 @@ class DefaultGoal(Goal):
     def ground(self, force: Force, centre: Point) -> float:
         place = self._place_of(force)
         pull = DECISIVE_PULL * self._lateness if place.decisive else 0
-        return -(PULL + pull) * max(math.dist(centre, place.at) - place.within / 2, 0)
+        to_go = math.dist(centre, place.at) + force.terrain.delay(centre, place.at)
+        return -(PULL + pull) * max(to_go - place.within / 2, 0)
 
     def onward(self, force: Force) -> list[Destination]:
         place = self._place_of(force)
@@ -107,7 +108,7 @@ class DefaultGoal(Goal):
     def _sent(self) -> dict[int, KeyGround]:
         """One force for each place, by the shortest ways first, and scoring ones before others."""
         ways = sorted(
-            (not _may_score(force), math.dist(force.centre, place.at), force.unit.id, place)
+            (not may_score(force), math.dist(force.centre, place.at), force.unit.id, place)
             for force in self._survey.ours
             for place in self._places
         )
@@ -125,5 +126,5 @@ class DefaultGoal(Goal):
         return transport.stranded or min(gaps, default=math.inf) < UNLOADS_WITHIN
 
 
-def _may_score(force: Force) -> bool:
+def may_score(force: Force) -> bool:
     return any(map(scores, (force.unit, *force.passengers)))
