@@ -60,9 +60,7 @@ def test_its_estimate_of_a_volley_counts_cover_as_the_referee_does(piece):
 @pytest.mark.parametrize("north", [6.5, 13.5])
 def test_it_takes_cover_from_archers(north):
     archers = squad(11, "ranged", 23, 12), squad(12, "ranged", 23, 16), squad(13, "ranged", 23, 8)
-    game = among(
-        squad(1, "tank", 17, 12), *archers, pieces=[("crater", 14, north, 18, north + 4)]
-    )
+    game = among(squad(1, "tank", 17, 12), *archers, pieces=[("crater", 14, north, 18, north + 4)])
     after, _ = whole_turn(game)
     assert cover_of(after.state, after.state.units[1], after.state.units[11].models)
 
@@ -107,7 +105,10 @@ def test_the_blind_copy_does_not_give_a_charge_that_the_marsh_forbids():
 
 @pytest.mark.parametrize(
     ("scenario", "house"),
-    [("three-flags", {"turns": 3}), ("ruined-outpost", {"turns": 3, "terrain": "light", "points": 250})],
+    [
+        ("three-flags", {"turns": 3}),
+        ("ruined-outpost", {"turns": 3, "terrain": "light", "points": 250}),
+    ],
 )
 def test_a_whole_game_has_no_fault(scenario, house):
     summary = play_and_summarise(match(scenario, east="recruit", **house), 1, 0)
