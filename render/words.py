@@ -192,8 +192,9 @@ def _terrain(scene: Scene) -> Iterator[str]:
         x0, y0, x1, y1 = piece.area
         place = f"{table.squares_of(piece.area)}, from {x0:g},{y0:g} to {x1:g},{y1:g}"
         yield f"{piece.kind.title()} in {place}: {piece.effects(saves=scene.cover_saves)}"
-    if scene.objectives:
-        yield _objectives(scene)
+    for objective in scene.objectives:
+        at = objective.at
+        yield f"Objective in {table.square_at(at)}, at {at.x:g},{at.y:g}: {_standing(objective)}"
     if scene.parapets and table.bridges:
         yield "Parapets give cover to a unit with at least half its models on a bridge"
     if scene.blockade:
@@ -201,12 +202,7 @@ def _terrain(scene: Scene) -> Iterator[str]:
 
 
 def _objectives(scene: Scene) -> str:
-    def standing(objective: Objective) -> str:
-        if objective.holder:
-            return f"held by {player(objective.holder)}"
-        return "contested" if objective.contested else "not held"
-
-    each = [f"{scene.table.square_at(it.at)} {standing(it)}" for it in scene.objectives]
+    each = [f"{scene.table.square_at(it.at)} {_standing(it)}" for it in scene.objectives]
     return f"Objectives: {', '.join(each)}" if each else ""
 
 
@@ -216,6 +212,12 @@ def _last_turn(scene: Scene) -> Iterator[str]:
         moved = {mark.unit for mark in scene.marks if isinstance(mark, Trail)}
         movers = listed(group.title for group in scene.groups if group.id in moved)
         yield from filter(None, (losses_in_words(scene.losses), movers and f"{movers} moved"))
+
+
+def _standing(objective: Objective) -> str:
+    if objective.holder:
+        return f"held by {player(objective.holder)}"
+    return "contested" if objective.contested else "not held"
 
 
 def _terrain_near(scene: Scene) -> str:

@@ -10,7 +10,7 @@ from bot.views.actions import Action
 from bot.views.controls import Choice
 from bot.views.posts import Row
 from engine import setup
-from engine.content.library import army_on_offer
+from engine.content.library import choose_army
 from engine.core.army import Army, UnitEntry
 from engine.core.refusals import BadSetup
 from engine.core.scenario import Scenario
@@ -40,7 +40,7 @@ class ArmyChoice:
             return None
         if not self.choice.startswith(SQUADS):
             where = (self.server, self.choice, self.scenario, self.sides[0])
-            return await self.services.read(library.army_offered, *where)
+            return await self.services.read(library.army_for, *where)
         types = await self._squad_types()
         picked = [types[ord(letter) - ord("a")] for letter in self.choice.removeprefix(SQUADS)]
         units = tuple(UnitEntry(type=name) for name in picked)
@@ -72,7 +72,7 @@ class ArmyChoice:
         for item in (each for each in kept if each.rules == scenario.rules):
             with suppress(BadSetup):
                 for side in self.sides if item.owner is None else ():
-                    setup.check_army(scenario, side, army_on_offer(item.key, scenario, side))
+                    setup.check_army(scenario, side, choose_army(item.key, scenario, side))
                 yield Choice(item.key, item.name, item.about)
 
 

@@ -18,7 +18,7 @@ from engine.content.validation import Faults
 from engine.core.army import Army
 from engine.core.prose import listed
 from engine.core.refusals import BadSetup, did_you_mean
-from engine.core.scenario import Scenario
+from engine.core.scenario import POINTS, Scenario
 from engine.core.sides import Side
 from engine.core.state import State
 from engine.offloading import offloaded
@@ -76,20 +76,18 @@ def read_army(data: bytes) -> Army:
 
 
 def choose_army(choice: str | None, scenario: Scenario, side: Side) -> Army:
-    """The scenario's default, a bundled army, or a list of squads such as `2 ranged, 2 tank`."""
+    """The scenario's default, a bundled army, or a list of squads such as `2 ranged, 2 tank`.
+
+    A bundled army is cut down or filled up, if the house rule `points` sets the size.
+    """
     if choice is None:
         if side not in scenario.armies:
             raise BadSetup(f"{scenario.name} has no default army for {side}. Choose one.")
-        return army_on_offer(scenario.armies[side], scenario, side)
+        choice = scenario.armies[side]
     if _slug(choice) in bundled_names("armies") or not (usual := usual_squads(scenario.rules)):
-        return bundled_army(choice)
+        army, size = bundled_army(choice), scenario.house.get(POINTS.key)
+        return resized(army, int(size)) if size else army
     return listed_squads(choice, scenario.rules, usual | scenario.squad_types.keys())
-
-
-def army_on_offer(choice: str, scenario: Scenario, side: Side) -> Army:
-    """As `choose_army`, but cut down or filled up if the house rule `points` sets the size."""
-    army = choose_army(choice, scenario, side)
-    return resized(army, int(scenario.house["points"])) if "points" in scenario.house else army
 
 
 @offloaded
@@ -99,7 +97,7 @@ def armies_for(scenario: Scenario, side: Side) -> dict[str, Army]:
     fitting = {}
     for name in dict.fromkeys([*default, *bundled_names("armies")]):
         try:
-            army = army_on_offer(name, scenario, side)
+            army = choose_army(name, scenario, side)
             check_army(scenario, side, army)
         except BadSetup:
             continue

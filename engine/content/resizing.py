@@ -25,8 +25,8 @@ COPIES = ("", " II", " III", " IV", " V", " VI")
 
 
 def size_suggested(scenario: Scenario, army: Army | None) -> int | None:
-    """The `points` that suit an army much smaller than the limit, unless a size was chosen."""
-    open_to_it = POINTS.key in house_keys(scenario.rules) and POINTS.key not in scenario.house
+    """The `points` that suit an army much smaller than the limit."""
+    open_to_it = POINTS.key in house_keys(scenario.rules)
     if not (army and open_to_it and 0 < army.points < MUCH_SMALLER * (scenario.points or 0)):
         return None
     size = max(math.ceil(army.points / SIZE_STEP) * SIZE_STEP, POINTS.numbers[0])
@@ -53,7 +53,7 @@ def resized(army: Army, points: int) -> Army:
 
 
 def _best(army: Army, points: int, *, must_score: bool) -> Picks:
-    """Every choice is tried, which is quick for the dozen units of a bundled army."""
+    """Every choice is tried, so this is only for the dozen units of a bundled army."""
     everyone = range(1, len(army.unit) + 1)
     troops = {n for n in everyone if army.unit[n - 1].has(SCORING)}
     share = _cost(army, troops) / _cost(army, everyone)

@@ -15,7 +15,7 @@ from engine.core.army import UnitEntry
 from engine.core.geometry import Point, Rect
 from engine.core.profiles import SquadType
 from engine.core.refusals import BadSetup
-from engine.core.scenario import House, PlacedUnit, Scenario, TimedEvent
+from engine.core.scenario import POINTS, House, PlacedUnit, Scenario, TimedEvent
 from engine.core.sides import Side
 from engine.core.table import USUAL_TERRAIN, Blockade, Table, Terrain, TerrainKind
 from engine.rulesets import RULE_SETS, house_keys, settled_for
@@ -165,6 +165,10 @@ def overlaid(base: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
         # A file cannot remove a key, so house rules that its rule set lacks are not inherited.
         inherited = base.get("house", {}).items()
         merged["house"] = {key: value for key, value in inherited if key in house_keys(rules)}
+    if POINTS.key in own and POINTS.key in merged.get("house", {}):
+        # The base's house rule would overrule the file's own limit.
+        merged["house"] = merged["house"] | {POINTS.key: own[POINTS.key]}
+        own = {key: value for key, value in own.items() if key != POINTS.key}
     for key, value in own.items():
         if key == "blockade" and str(value).strip().lower() == "true" and key in base:
             continue
@@ -188,6 +192,8 @@ def scenario_toml(scenario: Scenario) -> str:
     table, blockade, document = scenario.table, scenario.blockade, to_builtins(scenario)
     for ours, theirs in (("events", "event"), ("squad_types", "squad"), ("units", "unit")):
         document[theirs] = document.pop(ours, None)
+    if POINTS.key in scenario.house:
+        document["points"] = None  # the house rule stands for it
     document["table"] = {"width": table.width, "depth": table.depth} | {
         kind: [_area(area) for area in areas] for kind, areas in table.fixtures.items() if areas
     }

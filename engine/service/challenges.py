@@ -13,7 +13,7 @@ from engine.content.resizing import size_suggested
 from engine.core.army import Army
 from engine.core.prose import listed
 from engine.core.refusals import BadSetup
-from engine.core.scenario import POINTS, HouseRule, Scenario, read_house
+from engine.core.scenario import POINTS, HouseRule, Scenario, key_of, read_house
 from engine.core.sides import Side, other
 from engine.rulesets import rules_named
 from engine.service import follows, library, starting
@@ -93,10 +93,11 @@ def change_army(tx: Transaction, caller: Caller, game: int, army: Army) -> Game:
     starting.equip(row.seat(side), terms, army)
     if terms.sealed:  # nothing that the other player sees may change
         return Game.of(row)
-    if size_suggested(terms.scenario, army) or size_suggested(terms.scenario, seats[side].army):
+    small = size_suggested(terms.scenario, army) or size_suggested(terms.scenario, seats[side].army)
+    if small and not has_agreed(last, theirs):
         # The default follows the challenger's size, but an army from a last game is left alone.
         default = partial(starting.default_army, terms.scenario, theirs)
-        if seats[theirs].army in (default(seats[side].army), default()):
+        if seats[theirs].army == default(seats[side].army):
             starting.equip(row.seat(theirs), terms, default(army))
     outbox.show_challenge(tx, row)
     return Game.of(row)
@@ -261,7 +262,8 @@ def offer_for(
     army = (
         library.army_for(tx, server, request.army, scenario, request.side) if request.army else None
     )
-    small = army and not terms.sealed and size_suggested(scenario, army)
+    as_asked = terms.sealed or POINTS.key in map(key_of, read_house(request.house))
+    small = not as_asked and size_suggested(scenario, army)
     theirs = starting.default_army(scenario, other(request.side), army) if small else None
     return Offer(terms, lobby, parent, request.side, army, opponent, theirs)
 

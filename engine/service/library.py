@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from sqlalchemy import select
 
 from engine.content.library import (
-    army_on_offer,
     bundled_army,
     bundled_names,
     bundled_scenario,
@@ -147,12 +146,6 @@ def own_scenarios(tx: Transaction, server: int) -> list[Scenario]:
 def army(tx: Transaction, server: int, name: str) -> Army:
     row = tx.session.get(LibraryRow, (server, "army", key_of(name)))
     return saving.load(row.body, Army) if row else bundled_army(name)
-
-
-def army_offered(tx: Transaction, server: int, name: str, chosen: Scenario, side: Side) -> Army:
-    """One that the server keeps, or a bundled one at the size of the game."""
-    row = tx.session.get(LibraryRow, (server, "army", key_of(name)))
-    return saving.load(row.body, Army) if row else army_on_offer(name, chosen, side)
 
 
 def army_for(tx: Transaction, server: int, choice: str, chosen: Scenario, side: Side) -> Army:

@@ -7,7 +7,7 @@ from sqlalchemy import select
 
 from engine import setup
 from engine.content.library import armies_for, choose_army
-from engine.content.resizing import resized, size_suggested
+from engine.content.resizing import size_suggested
 from engine.core.army import Army
 from engine.core.dice import CommittedDice, commitment
 from engine.core.refusals import BadSetup
@@ -131,7 +131,8 @@ def default_army(scenario: Scenario, side: Side, against: Army | None = None) ->
     fitting = {} if side in scenario.armies else armies_for(scenario, side)
     army = next(iter(fitting.values()), None) or choose_army(None, scenario, side)
     if against and size_suggested(scenario, against) and army.points > against.points:
-        return resized(army, max(against.points, POINTS.numbers[0]))
+        size = max(against.points, POINTS.numbers[0])
+        return default_army(setup.with_house(scenario, {POINTS.key: size}), side)
     return army
 
 

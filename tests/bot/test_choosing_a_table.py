@@ -76,6 +76,20 @@ async def test_a_small_army_is_told_its_size_and_meets_its_match(table):
     assert 0.9 * patrol.points < (await table.game()).seats["east"].army.points <= patrol.points
 
 
+async def test_a_size_that_is_asked_for_is_kept_whatever_the_army(table):
+    await keep_a_patrol(table)
+    await table.challenge(scenario=BATTLE, army="patrol", house="Points=1000")
+    assert (await table.game()).seats["east"].army.points > 900
+
+
+async def test_a_size_that_is_the_server_s_gives_way_to_a_small_army(table):
+    patrol = await keep_a_patrol(table)
+    await table.host.slash(table.channel, "setup", house="points=3000")
+    challenge = await table.challenge(scenario=BATTLE, army="patrol")
+    assert "up to 3,000 points" in challenge.content
+    assert (await table.game()).seats["east"].army.points <= patrol.points
+
+
 async def test_the_default_opponent_follows_a_change_of_army(table):
     await keep_a_patrol(table)
     challenge = await table.challenge(scenario=BATTLE)

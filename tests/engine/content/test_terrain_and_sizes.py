@@ -3,7 +3,7 @@
 import pytest
 
 from engine.content.importing import import_scenario
-from engine.content.library import armies_for, bundled_scenario, choose_army
+from engine.content.library import armies_for, bundled_army, bundled_scenario, choose_army
 from engine.content.reports import scenario_map, scenario_report
 from engine.content.scenario_file import scenario_toml
 from engine.core.refusals import BadSetup
@@ -95,8 +95,18 @@ def test_the_default_armies_suit_any_size(points):
         assert len({unit.name for unit in army.unit}) == len(army.unit)
 
 
-def test_an_army_that_is_named_is_held_to_the_size_and_not_cut():
+def test_a_bundled_army_is_cut_to_the_size_and_any_other_is_held_to_it():
     scenario = with_house(bundled_scenario("cross-the-bridge"), {"points": 500})
     assert len(armies_for(scenario, "west")) >= 4
+    check_army(scenario, "west", choose_army("cinder-horde", scenario, "west"))
     with pytest.raises(BadSetup, match="allows 500"):
-        check_army(scenario, "west", choose_army("cinder-horde", scenario, "west"))
+        check_army(scenario, "west", bundled_army("cinder-horde"))
+
+
+@pytest.mark.parametrize("text", ["points = 300", "points = 750", "house = { points = 750 }"])
+def test_a_file_s_own_limit_replaces_the_size_that_it_inherits(text):
+    scenario = read(text, "ruined-outpost")
+    assert str(scenario.points) in text
+    assert 0.85 * scenario.points < choose_army(None, scenario, "east").points <= scenario.points
+    assert scenario_toml(scenario).count("points =") == 1
+    assert import_scenario(scenario_toml(scenario).encode()) == scenario
