@@ -16,6 +16,11 @@ from engine.rulesets import rules_named
 from engine.setup import MOST_UNITS_A_SIDE
 
 ONLY_IN_SCENARIOS = {"extends", "table", "zones", "victory"}
+# `++ Harbour Watch [170Pts] ++`, or `Wardens (90 points)`
+TEXT_EXPORT = re.compile(
+    r"[\[(] ?[0-9][0-9,. /]{0,14}(pts?|points)[\]),]|created with (battlescribe|new ?recruit)",
+    re.IGNORECASE,
+)
 
 
 class Imported(NamedTuple):
@@ -27,6 +32,11 @@ def read_army_or_roster(data: bytes, filename: str = "") -> Imported:
     """An army in any form that people list one in, recognised by its content."""
     if not is_roster(data):
         text, warnings = decode(data)
+        if TEXT_EXPORT.search(text) and not re.search(r"(?i)format\W{0,3}=|\[\[unit", text):
+            raise BadSetup(
+                "This is a text export, which holds no profiles; attach the .rosz that "
+                "BattleScribe or New Recruit saves."
+            )
         return Imported(army_from(read_toml(text)), warnings)
     # Every start of the program reads TOML, and few need the parsers of ZIP and XML.
     from engine.content.roster.army import read_roster

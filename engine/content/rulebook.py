@@ -100,7 +100,8 @@ def topic(wanted: str) -> Topic:
     """
     key = " ".join(wanted.lower().split())
     words = _stems(OTHER_WORDS.get(key, key))
-    meant = (special_topics().get(rule) for rule, _, _ in spelled(key[:100].removeprefix("trait:")))
+    named = spelled(key[:100].removeprefix("trait:"), Rule)
+    meant = (special_topics().get(each.rule) for each in named)
     if (trait := next(filter(None, meant), None)) and all(
         words != _stems(t.title) for t in topics()
     ):

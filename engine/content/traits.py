@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from functools import lru_cache
+from typing import Generic, NamedTuple
 
 from engine.content.limits import LONGEST_NAME
 from engine.content.text import letters, quoted
 from engine.core.prose import listed
 from engine.core.refusals import BadSetup
-from engine.core.special_rules import UNIT_RULES, Rule
-from engine.core.weapon_rules import WEAPON_RULES
+from engine.core.special_rules import STEALTH, UNIT_RULES, AnyRule, Rule
+from engine.core.weapon_rules import NEVER, WEAPON_RULES
 
 MODEL_RULES = {word: rule for word, rule in UNIT_RULES.items() if rule.personal}
 HOMES: dict[str, Mapping[str, Rule]] = {
@@ -21,6 +22,7 @@ HOMES: dict[str, Mapping[str, Rule]] = {
 # `rending 5`, `Rending (5+)`, `rending5`
 NUMBERED = re.compile(r"(.*?)[\s(:=]*((?<![a-z])-\d+|\d[\d.,]*)?[\s+)]*")
 MISSPELT = 0.9  # how like a rule's name a roster's must be; `Hammer of Wraith` is
+ONLY_SOMETIMES = re.compile(r"\b(against|vs|only|if|when|while)\b")
 
 
 def _spellings() -> Iterator[tuple[str, Rule, int | None]]:
@@ -63,31 +65,41 @@ def _hint(name: str, owner: str) -> str:
     )
 
 
-@lru_cache(maxsize=4096)
-def spelled(name: str) -> tuple[tuple[Rule, int, bool], ...]:
-    """The rules that a roster means by a name, each with its number and whether that is exact.
+class Spelt(NamedTuple, Generic[AnyRule]):
+    rule: AnyRule
+    number: int
+    exact: bool  # or the name says more than a number that the rule takes, as `Hatred (Elves)` does
 
-    It is not where the brackets say more than a number that the rule takes, as in `Hatred (Orks)`.
-    """
+
+def spelled(name: str, kind: type[AnyRule]) -> list[Spelt[AnyRule]]:
+    """The rules of a kind that a roster means by a name."""
+    return [Spelt(r, n, exact) for r, n, exact in _spelled(name) if isinstance(r, kind)]
+
+
+@lru_cache(maxsize=4096)
+def _spelled(name: str) -> tuple[Spelt[Rule], ...]:
     stem, _, aside = name.lower().partition("(")
     if not aside and (found := NUMBERED.fullmatch(stem)):
         stem, aside = found[1], found[2] or ""
-    names = [each for each, _, _ in SPELLINGS]
+    # A slip keeps the first letters; `Unstubborn` is no slip.
+    start = letters(stem)[:2]
+    names = [each for each, _, _ in SPELLINGS if each[:2] == start]
     if letters(name) in names:
         stem, aside = name, ""
     close = get_close_matches(letters(stem), names, n=1, cutoff=MISSPELT)
-    # A slip keeps the first letters; `Unstubborn` is no slip.
-    if not close or close[0][:2] != letters(stem)[:2]:
+    if not close or ONLY_SOMETIMES.search(aside):
         return ()
     return tuple(_numbered(rule, n, aside) for each, rule, n in SPELLINGS if each == close[0])
 
 
-def _numbered(rule: Rule, fixed: int | None, aside: str) -> tuple[Rule, int, bool]:
+def _numbered(rule: Rule, fixed: int | None, aside: str) -> Spelt[Rule]:
     said = letters(aside)
-    if said in ("", "x", "melee", "ranged", "everything"):
-        return rule, fixed or rule.usual, True
-    digits = re.match(r"\W*(\d{1,3})", aside)
-    if not digits or fixed or not rule.numbers:
-        return rule, fixed or rule.usual, said == "1" and not rule.numbers
-    number = min(max(int(digits[1]), rule.numbers[0]), rule.numbers[-1])
-    return rule, number, said == str(number)
+    if said in ("", "melee", "ranged", "everything"):
+        return Spelt(rule, fixed or rule.usual, True)
+    digits = re.match(r"\W*(\d{1,3})(\+?)", aside)
+    if not digits or not rule.numbers:
+        return Spelt(rule, fixed or rule.usual, said == "1")
+    is_a_save = rule is STEALTH and digits[2]  # the one that it gives in the open
+    wanted = NEVER - int(digits[1]) if is_a_save else int(digits[1])
+    number = min(max(wanted, rule.numbers[0]), rule.numbers[-1])
+    return Spelt(rule, number, said == str(number) and not is_a_save)

@@ -137,7 +137,7 @@ FLEET = UnitRule(
     says="It can charge in a turn when it has run.",
     personal=True,
     price=0.08,
-    spellings=("fleetoffoot 1",),
+    spellings=("fleetoffoot",),
 )
 FURIOUS = UnitRule(
     word="furious",

@@ -1,17 +1,21 @@
 """A whole roster as an army."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain, count
+from string import ascii_uppercase
 
 from msgspec.structs import replace
 
 from engine.content.limits import LONGEST_NAME, MOST_MODELS, MOST_UNITS, NUMBERS
 from engine.content.roster.grouping import group_models
-from engine.content.roster.models import find_models
+from engine.content.roster.models import find_models, known_profiles, words
+from engine.content.roster.notes import Notes, warnings_of
 from engine.content.roster.parsing import parse
-from engine.content.roster.tree import Notes, Roster, Selection, check_edition, roster_from
+from engine.content.roster.tree import Roster, Selection, check_edition, roster_from
 from engine.content.roster.units import RosterUnit, units_of
-from engine.content.text import printable
+from engine.content.text import letters, printable
 from engine.core.army import Army, UnitEntry
 from engine.core.refusals import BadSetup
 from engine.core.special_rules import MONSTER
@@ -20,31 +24,43 @@ RULES = "battle"  # the rule set with the classic profile
 
 
 def read_roster(data: bytes, filename: str) -> tuple[Army, tuple[str, ...]]:
-    """The army, and a line for everything that was dropped or approximated."""
+    """The army, and lines that say what will play differently from the table."""
     document, encoding_warnings = parse(data)
     roster, notes = roster_from(document), Notes()
     check_edition(roster)
-    for rule in roster.rules:
-        notes.drop("rules", rule)
     units = _units(roster, notes)
+    for rule in roster.rules:  # among them may be a glossary of what its units have
+        if not any(unit.group.notes.keeps(rule) for unit in units):
+            notes.drop(rule)
     entries, extra = _priced(roster, units, notes)
+    names = list(_told_apart([entry.name for entry in entries]))
     stem = re.split(r"[/\\]", filename)[-1].rsplit(".", 1)[0]
     name = printable(roster.name or stem, LONGEST_NAME) or "Roster"
-    subjects = [("The army", notes)]
-    subjects += [(f"{n} {unit.entry.name}", unit.group.notes) for n, unit in enumerate(units, 1)]
-    # What changes the army most comes first, for a reader who stops early.
-    warnings = [f"{subject}: {line}" for subject, its in subjects for line in its.sentences()]
-    warnings += [f"{subject}: {line}" for subject, its in subjects for line in its.lists()]
-    army = Army(name=name, rules=RULES, extra_points=extra, unit=tuple(entries))
-    return army, (*encoding_warnings, *warnings)
+    named = tuple(replace(entry, name=own) for entry, own in zip(entries, names, strict=True))
+    noted = [(own, u.entry.name, u.group.notes) for own, u in zip(names, units, strict=True)]
+    army = Army(name=name, rules=RULES, extra_points=extra, unit=named)
+    return army, (*encoding_warnings, *warnings_of(notes, noted))
+
+
+def _told_apart(names: Sequence[str]) -> Iterator[str]:
+    """Units of one name are lettered: `Wardens A`, `Wardens B`."""
+    taken = Counter(map(str.casefold, names))
+    for name in names:
+        if taken[name.casefold()] == 1:
+            yield name
+            continue
+        marks = chain(ascii_uppercase, map(str, count(len(ascii_uppercase) + 1)))
+        lettered = (f"{printable(name, LONGEST_NAME - 4)} {mark}" for mark in marks)
+        yield (free := next(each for each in lettered if each.casefold() not in taken))
+        taken[free.casefold()] = 1
 
 
 def _units(roster: Roster, notes: Notes) -> list[RosterUnit]:
     units: list[RosterUnit] = []
-    models = 0
+    models, known = 0, known_profiles(roster)
     for top in roster.selections:
         lost = Notes()
-        found = find_models(top, lost)
+        found = find_models(top, known, lost)
         models += sum(each.number for each in found)
         if models > MOST_MODELS:
             raise BadSetup(f"The roster has more than {MOST_MODELS} models, the limit.")
@@ -52,7 +68,7 @@ def _units(roster: Roster, notes: Notes) -> list[RosterUnit]:
             _drop(top, notes)
             continue
         groups = group_models(found)
-        groups[0].notes = lost
+        groups[0].notes.include(lost)
         if len(units) + len(groups) > MOST_UNITS:
             raise BadSetup(f"The roster has more than {MOST_UNITS} units, the limit.")
         family = units_of(top, groups)
@@ -64,16 +80,17 @@ def _units(roster: Roster, notes: Notes) -> list[RosterUnit]:
 
 
 def _drop(top: Selection, notes: Notes) -> None:
+    """A row without models that costs nothing is a setting, but may bring rules for the army."""
     rows = list(top.walk())
-    points = sum(row.points for row in rows)
-    if points or top.kind in ("model", "unit"):
+    if points := sum(row.points for row in rows):
         notes.say(f"{top.name}, {points:g} points, has no profile for a model, and is dropped.")
-    for row in rows:
-        notes.drop("rows that are no models", row.name)
-        for rule in row.rules:
-            notes.drop("rules", rule)
-        for profile in row.profiles:
-            notes.drop("wargear", profile.name)
+        return
+    # The rule of a heading is its help text.
+    headings = {letters(name) for name in (top.role, *top.categories)}
+    for row in rows[letters(top.name) in headings :]:
+        for name in (*row.rules, *(profile.name for profile in row.profiles)):
+            if letters(name) not in headings and not words(name) <= words(f"the {row.name}"):
+                notes.drop(name)
 
 
 def _pair_up(family: Sequence[RosterUnit], first: int) -> None:
@@ -96,7 +113,7 @@ def _pair_up(family: Sequence[RosterUnit], first: int) -> None:
             continue
         riders = max(owners, key=lambda riders: around.index(riders[0].group.home))
         too_big = any(unit.entry.has(MONSTER) for unit in riders)
-        if too_big or sum(unit.group.size for unit in riders) > transport.entry.capacity:
+        if too_big or sum(unit.seats for unit in riders) > transport.entry.capacity:
             transport.group.notes.say(f"{riders[0].entry.name} does not fit, and starts on foot.")
         else:
             riders[0].entry = replace(riders[0].entry, rides=number)

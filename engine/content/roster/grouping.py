@@ -1,14 +1,17 @@
 """Models sorted into units. One row of a roster can hold a character, a retinue and a transport."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal
 
 from engine.content.roster.models import ModelRow, words
+from engine.content.roster.notes import Notes
 from engine.content.roster.numbers import amount
-from engine.content.roster.tree import Notes, Selection, is_creature, is_model
+from engine.content.roster.tree import Selection, is_creature, is_model
 from engine.content.text import letters
 
 Sort = Literal["character", "squad", "walker", "tank"]
+BAND = re.compile(r"\b(squad|squadron|mob|pack|team|brood|retinue|(body)?guard)s?\b")
 
 
 @dataclass(eq=False)
@@ -59,7 +62,8 @@ def _is_squad(selection: Selection, sizes: dict[Selection, int]) -> bool:
 
 def _groups_in(home: Selection, models: list[ModelRow]) -> list[ModelGroup]:
     creatures = [found for found in models if is_creature(found.profile)]
-    heroes = _characters(home, creatures)
+    apart = _serve_apart(home, creatures)
+    heroes = {each.selection for each in creatures} if apart else _characters(home, creatures)
     groups = [
         ModelGroup("character", home, [found._replace(number=1)])
         for found in creatures
@@ -72,8 +76,20 @@ def _groups_in(home: Selection, models: list[ModelRow]) -> list[ModelGroup]:
     # A vehicle that is the row itself leads, whatever it brings along.
     groups.sort(key=lambda group: group.found[0].selection is not home)
     for group in groups:
-        group.name = _name(group, leads=group is groups[0])
+        group.name = _name(group, leads=group is groups[0] and not apart)
+    if apart:
+        groups[0].notes.say(f"{home.name} is all characters, so each is a unit of its own.")
     return groups
+
+
+def _serve_apart(home: Selection, creatures: list[ModelRow]) -> bool:
+    """Several characters of one kind, such as medics, are bought together but are no squad."""
+    return (
+        sum(found.number for found in creatures) > 1
+        and all("character" in found.type for found in creatures)
+        and len({found.profile.name for found in creatures}) == 1
+        and not BAND.search(home.name.lower())
+    )
 
 
 def _characters(home: Selection, creatures: list[ModelRow]) -> set[Selection]:
@@ -82,23 +98,18 @@ def _characters(home: Selection, creatures: list[ModelRow]) -> set[Selection]:
         found.selection
         for found in creatures
         if "independent" in found.type
-        or (found.selection is not home and _independent(found.selection))
+        or (found.selection is not home and found.selection.is_independent)
     }
     if heroes or not creatures:
         return heroes
     shallowest = min(len(found.path) for found in creatures)
     leaders = [found for found in creatures if len(found.path) == shallowest]
-    if _independent(home):
+    if home.is_independent:
         lead = max(leaders, key=lambda found: len(words(found.profile.name) & words(home.name)))
         return {lead.selection}
     lead, alone = leaders[0], len(creatures) == 1
     commands = alone or (lead.selection is home and home.kind == "model")
     return {lead.selection} if commands and lead.number == 1 and "character" in lead.type else set()
-
-
-def _independent(selection: Selection) -> bool:
-    names = [*selection.categories, *selection.rules]
-    return "independentcharacter" in map(letters, names)
 
 
 def _vehicles(home: Selection, models: list[ModelRow]) -> list[ModelGroup]:
@@ -139,4 +150,4 @@ def _name(group: ModelGroup, *, leads: bool) -> str:
     row = group.home if leads else around[-1]
     if row is group.home and not leads and len(around) < len(group.found[0].path):
         return group.found[0].profile.name
-    return row.own_name or row.name
+    return row.own_name or re.sub(r"(?i)[\s,(]+compulsory\)?$", "", row.name)

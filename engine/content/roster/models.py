@@ -1,21 +1,26 @@
 """Finds which of a roster's rows are models, and which profile each has."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from engine.content.roster.notes import Notes
 from engine.content.roster.numbers import count_in
 from engine.content.roster.tree import (
-    Notes,
+    FACES,
+    Roster,
     RosterProfile,
     Selection,
     is_creature,
     is_model,
-    is_weapon,
 )
 
 MOST_LENDERS = 12  # the profiles among which a model without one looks for its own
 EQUIPPED = re.compile(r" (?:w/|with ).*", re.IGNORECASE)
+BUILDING = re.compile(r"fortification|building|terrain|battlefield debris")
+VEHICLE = re.compile(r"\b(vehicle|tank|transport|walker|flyer)s?\b")
+ORDINARY = {"ws": 3, "bs": 3, "s": 3, "t": 3, "w": 1, "i": 3, "a": 1, "ld": 7}
+LIGHTEST_ARMOUR = 10
 
 
 class ModelRow(NamedTuple):
@@ -35,14 +40,84 @@ class ModelRow(NamedTuple):
         return self.profile.values.get("type", "").lower()
 
 
-def find_models(top: Selection, notes: Notes) -> list[ModelRow]:
-    return _under((top,), [], [], notes)
+KnownProfiles = Mapping[frozenset[str], RosterProfile]
 
 
-def is_called_a_model(row: Selection) -> bool:
-    """By its type, which some catalogues also give to a weapon."""
-    weapons = (profile for profile in row.profiles if is_weapon(profile))
-    return row.kind == "model" and all(words(each.name) != words(row.name) for each in weapons)
+def known_profiles(roster: Roster) -> KnownProfiles:
+    """Every model's profile in the roster, by the words of its name and of its row's."""
+    rows = (row for top in roster.selections for row in top.walk())
+    return {
+        frozenset(words(name)): profile
+        for row in rows
+        for profile in filter(is_model, row.profiles)
+        for name in (profile.name, *[row.name] * (row.kind == "model"))
+    }
+
+
+def find_models(top: Selection, known: KnownProfiles, notes: Notes) -> list[ModelRow]:
+    found = _under((top,), [], [], notes)
+    taken = {row for each in found for row in each.path}
+    creatures = [each for each in found if is_creature(each.profile)]
+    troops = [each for each in creatures if not _is_hero(each)][:MOST_LENDERS]
+    lone_leader = len(creatures) == len(troops) == 1 and troops[0].number == 1
+    strays = _strays((top,), taken, lone_leader and _is_character(troops[0].profile))
+    return [*found, *(_with_a_stand_in(path, troops, known) for path in strays)]
+
+
+def _is_called_a_model(row: Selection) -> bool:
+    """By its type, which some catalogues also give to a weapon or to wargear."""
+    return row.kind == "model" and all(words(p.name) != words(row.name) for p in row.profiles)
+
+
+def _is_hero(found: ModelRow) -> bool:
+    """His profile would flatter a servant, where a sergeant's is near enough to his men's."""
+    apart = found.selection.is_independent or "independent" in found.type
+    top = found.path[0]
+    leads = top.is_independent or (found.selection is top and top.kind == "model")
+    return apart or (leads and _is_character(found.profile))
+
+
+def _strays(
+    path: tuple[Selection, ...], taken: set[Selection], lone_leader: bool
+) -> list[tuple[Selection, ...]]:
+    """The rows that are models, though no profile in their unit is theirs."""
+    row = path[-1]
+    if BUILDING.search(" ".join([row.role, *row.categories]).lower()):
+        return []
+    below = [s for child in row.children for s in _strays((*path, child), taken, lone_leader)]
+    if below or row in taken:
+        return below
+    in_a_unit = len(path) > 1 and (path[-2].kind == "unit" or path[-2] is path[0])
+    if _is_called_a_model(row):
+        paid = any(each.points for each in row.walk())
+        return [path] * (paid or (in_a_unit and path[-2].kind == "unit") or bool(row.children))
+    # A sergeant alone does not buy nine of anything but men.
+    men = lone_leader and in_a_unit and row.number > 2 and row.points > 0 and not row.profiles
+    return [path] * men
+
+
+def _with_a_stand_in(
+    path: tuple[Selection, ...], troops: list[ModelRow], known: KnownProfiles
+) -> ModelRow:
+    row = path[-1]
+    name = EQUIPPED.sub("", row.name)
+    lender = known.get(frozenset(words(name)))
+    is_vehicle = VEHICLE.search(" ".join([row.role, *row.categories]).lower())
+    if lender:
+        values = lender.values
+    elif is_vehicle:
+        values = {"bs": str(ORDINARY["bs"])} | dict.fromkeys(FACES, str(LIGHTEST_ARMOUR))
+    elif troops:
+        profiles = [each.profile for each in troops]
+        profiles = [each for each in profiles if not _is_character(each)] or profiles
+        lender = _likest(name, profiles) or profiles[0]
+        kind = re.sub(r"(?i)character", "", lender.values.get("type", ""))
+        values = lender.values | {"type": kind}
+    else:
+        values = {key: str(value) for key, value in ORDINARY.items()} | {"save": "-"}
+    taking = f"borrows that of {lender.name}" if lender else "is given an ordinary one"
+    remark = f"{row.name} has no profile, and {taking}."
+    return ModelRow(path, RosterProfile(name, "", values), row.number, remark)
 
 
 def _under(
@@ -63,7 +138,7 @@ def _under(
     if below or len(path) == 1:
         return below
     if profile := _borrowed(row, path[-2], squad, beside):
-        remark = f"{row.name} has no profile of its own, and takes that of {profile.name}."
+        remark = f"{row.name} has no profile, and borrows that of {profile.name}."
         return [ModelRow(path, profile, row.number, remark)]
     return []
 
@@ -84,7 +159,7 @@ def _with_profiles(
         chosen = _likest(selection.name, own) or own[0]
     for profile in spare:
         if not chosen or profile.name != chosen.name:
-            notes.drop("profiles that no model uses", profile.name)
+            notes.assume("Profiles that no model uses", profile.name)
     if not chosen:
         return []
     if len(spare) < len(own):
@@ -101,7 +176,7 @@ def _borrowed(
     row: Selection, parent: Selection, squad: list[RosterProfile], beside: list[RosterProfile]
 ) -> RosterProfile | None:
     profile = _likest(row.name, squad)
-    if not is_called_a_model(row):
+    if not _is_called_a_model(row):
         named_so = profile and words(profile.name) == words(row.name)
         return profile if named_so and parent.kind != "model" else None
     if profile:

@@ -10,6 +10,8 @@ DASHES = ("-", "–", "—", "n/a", "none")
 WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven")
 COUNTS = {"pair of": 2, "twelve": 12, "twenty": 20} | {w: n for n, w in enumerate(WORDS, 1)}
 COUNT_WORD = "|".join(COUNTS)
+BAND = re.compile(r"\D{0,6}(\d{1,3})\W{0,4}?(?:[-–—]|to)\W{0,3}\d{1,6}\W{0,2}")
+BEYOND = re.compile(r"(?:>|over|more than|beyond) ?(\d{1,3})\W{0,2}|(\d{1,3})[\"”″]? ?\+")
 TERM = re.compile(r"(\d{0,3})d(\d{1,3})|(\d{1,6})")
 
 
@@ -78,9 +80,18 @@ def range_in(text: str) -> RosterNumber | None:
     if re.search("infinite|unlimited|∞", text.lower()):
         return RosterNumber(int(NUMBERS["range"][1]))
     distances = [int(each) for each in re.findall(r"(?<![\d.])\d{1,6}", text)]
-    return (
-        bounded("range", RosterNumber(max(distances), len(distances) == 1)) if distances else None
-    )
+    if not distances:
+        return None
+    if BEYOND.fullmatch(text.lower()):
+        return RosterNumber(int(NUMBERS["range"][1]), exact=False)
+    exact = len(distances) == 1 or bool(BAND.fullmatch(text.lower()))
+    return bounded("range", RosterNumber(max(distances), exact))
+
+
+def least_range_in(text: str) -> int:
+    """12, of `12" - 60"` or `Over 12"`."""
+    found = BAND.fullmatch(text.lower()) or BEYOND.fullmatch(text.lower())
+    return int(next(filter(None, found.groups()))) if found else 0
 
 
 def count_in(name: str) -> int:

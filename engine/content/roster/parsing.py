@@ -34,6 +34,8 @@ def parse(data: bytes) -> tuple[dict[str, Any], tuple[str, ...]]:
     start = text.lstrip()
     if not start.startswith(("<", "{")):
         raise BadSetup("What it holds is not a roster. Send an army file as it is, not zipped.")
+    if re.search(r"(?i)<(!doctype )?html", start[:500]):
+        raise BadSetup("This is a web page, and not a roster; attach the .rosz that was saved.")
     # Counted before parsing, since it is the parser that would use the memory.
     if sum(map(text.count, "<=" if start.startswith("<") else "{[,")) > MOST_VALUES:
         raise BadSetup(f"It holds more than {MOST_VALUES:,} values, the limit.")

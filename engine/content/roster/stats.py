@@ -7,10 +7,13 @@ from typing import Any
 from engine.battle.army.muster import characteristics
 from engine.content.limits import LONGEST_NAME
 from engine.content.roster.grouping import Sort
+from engine.content.roster.models import LIGHTEST_ARMOUR, ORDINARY
+from engine.content.roster.notes import Notes, stem_of
 from engine.content.roster.numbers import RosterNumber, amount, bounded, is_dash, saves
-from engine.content.roster.tree import FACES, Notes, RosterProfile, is_creature
+from engine.content.roster.tree import FACES, RosterProfile, is_creature
 from engine.content.text import printable
 from engine.core.army import ModelEntry
+from engine.core.special_rules import HULL, UNIT_RULES, UnitRule
 
 LABELS = {
     "ws": "WS",
@@ -23,9 +26,8 @@ LABELS = {
     "ld": "Leadership",
     "save": "Save",
     "move": "Move",
+    "hp": "Hull Points",
 } | {face: f"{face} armour" for face in FACES}
-ORDINARY = {"ws": 3, "bs": 3, "s": 3, "t": 3, "w": 1, "i": 3, "a": 1, "ld": 7}
-LIGHTEST_ARMOUR = 10
 MOUNTED = re.compile(r"bike|cavalry")
 SWIFT = re.compile(r"bike|cavalry|beast|jump|flying")
 SWIFT_MOVE = 12.0
@@ -43,9 +45,27 @@ def model_entry(
         stats |= _saves(profile, notes)
     else:
         stats["armour"] = tuple(_stat(profile, face, mates, notes) for face in FACES)
-        if amount(profile.values.get("hp", "")):
-            notes.drop("rules", "Hull Points")
     return ModelEntry(name=printable(profile.name, LONGEST_NAME), **stats, **_pace(profile, notes))
+
+
+def rules_of_type(kind: str, *, vehicle: bool) -> set[UnitRule]:
+    """Those that go with a unit type, such as `jump infantry` or `fast, open-topped`."""
+    return {
+        rule
+        for rule in UNIT_RULES.values()
+        if rule.only != ("creatures" if vehicle else "vehicles")
+        and any(re.search(pattern, kind) for pattern in rule.unit_types)
+    }
+
+
+def hull_points(profile: RosterProfile, notes: Notes) -> int:
+    """0 if it has none."""
+    if not (reading := amount(profile.values.get("hp", ""))):
+        return 0
+    hull = min(reading.value, HULL.numbers[-1])
+    if not reading.exact or hull != reading.value:
+        notes.say(f"{_has(profile, 'hp')}, which plays as {hull}.")
+    return hull
 
 
 def _stat(profile: RosterProfile, key: str, mates: Sequence[RosterProfile], notes: Notes) -> int:
@@ -96,7 +116,7 @@ def _pace(profile: RosterProfile, notes: Notes) -> Mapping[str, Any]:
     if is_dash(written or "") or "immobile" in kind:
         return pace | {"move": 0.0}
     if is_creature(profile) and SWIFT.search(kind):
-        notes.say(f'{profile.name} is {profile.values["type"]}, so it moves {SWIFT_MOVE:g}".')
+        notes.say(f'As {stem_of(profile.values["type"])}, it moves {SWIFT_MOVE:g}".')
         return pace | {"move": SWIFT_MOVE}
     if written is not None:
         notes.say(f"{_has(profile, 'move')}, and moves as others of its kind do.")

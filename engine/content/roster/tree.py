@@ -37,6 +37,7 @@ SAME_AS = {
     "attacks": "a",
     "leadership": "ld",
     "transportcapacity": "capacity",
+    "hullpoints": "hp",
 }
 
 Table = dict[str, Any]
@@ -68,6 +69,10 @@ class Selection:
             yield (selection := waiting.pop())
             waiting += reversed(selection.children)
 
+    @property
+    def is_independent(self) -> bool:
+        return "independentcharacter" in map(letters, (*self.categories, *self.rules))
+
 
 @dataclass
 class Roster:
@@ -76,31 +81,6 @@ class Roster:
     points: float | None
     rules: list[str]
     selections: list[Selection] = field(default_factory=list)
-
-
-class Notes:
-    """What was dropped or approximated, of one unit or of the army. Nothing is said twice."""
-
-    def __init__(self) -> None:
-        self._said: dict[str, None] = {}
-        self._lists: dict[str, dict[str, str]] = {}
-
-    def say(self, sentence: str) -> None:
-        self._said[sentence] = None
-
-    def assume(self, heading: str, name: str) -> None:
-        """Names under one heading make one line."""
-        self._lists.setdefault(heading, {}).setdefault(name.lower(), name)
-
-    def drop(self, what: str, name: str) -> None:
-        self.assume(f"Dropped {what}", name)
-
-    def sentences(self) -> Iterator[str]:
-        yield from self._said
-
-    def lists(self) -> Iterator[str]:
-        for heading, names in self._lists.items():
-            yield f"{heading}: {'; '.join(names.values())}."  # the names hold commas of their own
 
 
 def roster_from(document: Table) -> Roster:
