@@ -9,13 +9,13 @@ import typer
 from bot.cli.game_setup import open_scenario, read_file, scenario_source, warn_of_encoding
 from engine.content.importing import import_army, import_scenario
 from engine.content.reports import (
-    army_report,
     army_summary,
+    import_report,
     scenario_map,
     scenario_report,
     scenario_scene,
 )
-from engine.content.text import decode
+from engine.content.text import decode, is_roster
 from engine.content.toml_files import write_toml
 from engine.core.refusals import BadSetup
 from render.words import Names
@@ -33,9 +33,10 @@ def import_(
     scenario: Annotated[
         str | None, typer.Option(help="A scenario whose own squad types the army uses.")
     ] = None,
+    full: Annotated[bool, typer.Option("--full", help="Show every profile of a roster.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print only one object.")] = False,
 ) -> None:
-    """Show an army as it will play, and name all that was dropped or approximated.
+    """Name all that will play differently from the table, and show the army.
 
     Example: warpost army import my-list.rosz -o my-list.toml
     """
@@ -51,9 +52,8 @@ def import_(
     if as_json:
         typer.echo(json.dumps(army_summary(army, scenarios, warnings)))
         return
-    lines = army_report(army, scenarios)
-    if warnings:
-        lines += ["", "Warnings", *warnings]
+    more = "Add --full to see every profile." if is_roster(data) and not full else ""
+    lines = import_report(army, warnings, scenarios, more)
     if output:
         lines += ["", f"Wrote {output}."]
     typer.echo("\n".join(lines))

@@ -15,7 +15,7 @@ from bot.runtime.pools import Upload
 from bot.views.confirming import ask_to_delete
 from bot.views.moderating import is_organiser
 from engine.content.limits import LARGEST_UPLOAD
-from engine.content.reports import army_report, scenario_report, scenario_scene
+from engine.content.reports import army_report, import_report, scenario_report, scenario_scene
 from engine.content.scenario_file import scenario_toml
 from engine.content.toml_files import write_toml
 from engine.core.army import Army
@@ -84,7 +84,14 @@ class Library(AutocompleteCog):
             )
             done, value = DONE[how].format(key=item.key, kind=kind), replace(value, name=item.name)
             done += UNRATED if kind == "scenario" and not vouched else ""
-            await self._show(interaction, value, done, *(f"⚠️ {plain(each)}" for each in warnings))
+            if isinstance(value, Army):
+                more = f"/army show name:{item.key} has every profile."
+                report = await self.services.pools.background.run(
+                    member_of(interaction).guild.id, import_report, value, warnings, known, more
+                )
+                await answer(interaction, done, *map(plain, report))
+            else:
+                await self._show(interaction, value, done, *(f"⚠️ {plain(w)}" for w in warnings))
 
         @group.command(name="list", description=f"Every {kind} that can be played here.")
         @deferred

@@ -23,6 +23,8 @@ from engine.rulesets import rules_of
 from engine.timed_events import events_in_words
 
 INDENT = "  "
+DIFFERENCES = "Warnings: what will play differently"
+ONE_MESSAGE = 1800  # characters, which leaves Discord room for a line of its own and for escapes
 TERRAIN_SIGNS = {"wood": "T", "ruin": "R", "crater": "o", "barricade": "+", "marsh": "m"}
 
 
@@ -53,6 +55,32 @@ def _appraised(army: Army, mustered: State) -> Appraisal:
 def army_report(army: Army, scenarios: Iterable[Scenario] = ()) -> list[str]:
     """The army as it will play. `scenarios` are as for `import_army`."""
     state = muster_alone(army, scenarios)
+    return [*_army_heading(army, state), *_units(state)]
+
+
+@offloaded
+def import_report(
+    army: Army, warnings: Sequence[str], scenarios: Iterable[Scenario] = (), more: str = ""
+) -> list[str]:
+    """What will play differently from the table, and then as much of the army as there is room for.
+
+    `more` tells the reader where to see the rest. Without it, nothing is left out.
+    """
+    state = muster_alone(army, scenarios)
+    lines = _army_heading(army, state)
+    if warnings:
+        lines += ["", DIFFERENCES, *(f"• {warning}" for warning in warnings), ""]
+    in_brief = [
+        f"{unit.title}: {', '.join([count(unit.size, 'model'), *unit.traits])}"
+        for unit in state.living()
+    ]
+    for units in (list(_units(state)), [*in_brief, more]):
+        if not more or len("\n".join([*lines, *units])) <= ONE_MESSAGE:
+            return [*lines, *units]
+    return [*lines, more]
+
+
+def _army_heading(army: Army, state: State) -> list[str]:
     models = sum(unit.size for unit in state.living())
     facts = [f"{army.rules} rules", count(len(army.unit), "unit"), count(models, "model")]
     facts += [f"{army.points:,} points"] * bool(army.points)
@@ -63,7 +91,6 @@ def army_report(army: Army, scenarios: Iterable[Scenario] = ()) -> list[str]:
         *[f"⚠️ {price.warning}"] * bool(price.warning),
         *[army.about] * bool(army.about),
         *[f"{army.extra_points:,} of its points buy no unit."] * bool(army.extra_points),
-        *_units(state),
     ]
 
 

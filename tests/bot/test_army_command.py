@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.engine.content.rosters import full_roster, roster, zipped
+from tests.engine.content.rosters import full_roster, models, roster, squad, zipped
 from tests.engine.content.running import warpost
 
 
@@ -13,12 +13,24 @@ def file(tmp_path):
     return path
 
 
-def test_the_report_shows_the_army_and_then_its_warnings(file):
+def test_the_report_leads_with_what_plays_differently(file):
     run = warpost("army", "import", file)
-    army, warnings = run.out.split("\nWarnings\n")
+    heading, warnings, army = run.out.split("\n\n")
     assert (run.status, run.err) == (0, "")
-    assert army.startswith("Harbour Watch: battle rules, 5 units, 17 models, 430 points")
+    assert heading.startswith("Harbour Watch: battle rules, 5 units, 17 models, 430 points")
     assert "Oath" in warnings
+    assert "9 × Warden: WS 4" in army
+
+
+@pytest.mark.parametrize(("squads", "listed"), [(15, True), (40, False)])
+def test_a_long_report_leaves_out_the_profiles_and_never_a_warning(file, squads, listed):
+    rows = [squad(models(5, "Warden"), rules=[f"Vow {'i' * n}"]) for n in range(squads)]
+    file.write_bytes(roster(*rows))
+    short, full = (warpost("army", "import", file, *more).out for more in ([], ["--full"]))
+    assert short.count("Dropped: Vow") == full.count("Dropped: Vow") == squads
+    assert (short.count("WS 4"), full.count("WS 4")) == (0, squads)
+    assert ("Wardens B #2: 5 models, scoring" in short) == listed
+    assert short.endswith("Add --full to see every profile.\n")
 
 
 def test_json_is_one_object(file):

@@ -132,6 +132,7 @@ async def test_two_real_rosters_are_uploaded_and_fight_to_the_end(table):
         file = (roster.name, roster.read_bytes())
         kept = await member.slash(table.channel, "army import", file=file, name=name)
         assert f"{points:,} points" in said(kept)
+        assert "has every profile" in kept.response.content  # it is all one message
     challenge = await table.challenge(scenario="cross-the-bridge", army="west", quick=True)
     picker = (await table.tomas.click(challenge, label="Choose army")).response
     await pick(table.tomas, picker, "Pick an army", "East")

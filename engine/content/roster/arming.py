@@ -8,13 +8,13 @@ from msgspec.structs import replace
 from engine.content.limits import LONGEST_NAME
 from engine.content.roster.notes import Notes, stem_of
 from engine.content.roster.sharing import Purchase
-from engine.content.roster.tree import RosterProfile, Selection, is_weapon
+from engine.content.roster.tree import Selection, is_weapon
 from engine.content.roster.weapons import Arm, Conversion, thrown_name, weapon_rules_named
 from engine.content.text import letters, printable
 from engine.core.weapon_rules import GRENADE, ONCE, WEAPON_RULES
 
 SEVERAL_THINGS = re.compile(r"\s(and|&|\+|with|w/)|,", re.IGNORECASE)
-AMMUNITION = re.compile(r"\b(missile|shell|round|ammo|ammunition)s?$")
+AMMUNITION = re.compile(r"\b(missile|shell|round)s?$")
 MODE = re.compile(r"\s[-–]\s|[(:]")
 
 
@@ -58,31 +58,25 @@ def _upgrades(row: Selection, notes: Notes) -> Iterator[str]:
 
 def _piece(arm: Arm, purchase: Purchase, among: int) -> str:
     """The name of the thing that a weapon is, or is a mode of."""
-    row, parent, name = purchase.row, purchase.parent, arm.weapon.name
-    if among > 1 and not (purchase.is_unit or SEVERAL_THINGS.search(row.name)):
+    row, name = purchase.row, arm.weapon.name
+    loaded = any(_ammunition(p.name) for child in row.children for p in child.profiles)
+    if not purchase.is_unit and (loaded or (among > 1 and not SEVERAL_THINGS.search(row.name))):
         return purchase.name
-    shells = AMMUNITION.search(stem_of(name).lower())
-    if shells and not arm.has(ONCE):
-        loads = parent and not purchase.is_unit and parent not in purchase.bearers[0].found.path
-        return (parent.own_name or parent.name) if parent and loads else f"{shells[1].title()}s"
-    if among > 1:
-        return MODE.split(name)[0].strip() or name
-    return purchase.name if any(map(_is_ammunition, _under(row))) else name
+    if (shells := _ammunition(name)) and not arm.has(ONCE):
+        return (gun.own_name or gun.name) if (gun := purchase.holder) else shells
+    return (MODE.split(name)[0].strip() or name) if among > 1 else name
 
 
-def _under(row: Selection) -> Iterator[RosterProfile]:
-    return (profile for child in row.children for profile in child.profiles if is_weapon(profile))
-
-
-def _is_ammunition(profile: RosterProfile) -> bool:
-    return bool(AMMUNITION.search(stem_of(profile.name).lower()))
+def _ammunition(name: str) -> str:
+    found = AMMUNITION.search(stem_of(name).lower())
+    return f"{found[1].title()}s" if found else ""
 
 
 def _renamed(arms: list[Arm], purchase: Purchase) -> list[Arm]:
     """With the player's own name, which may be on a row that only holds this one."""
-    parent = purchase.parent
-    wraps = parent and parent not in purchase.bearers[0].found.path and len(parent.children) == 1
-    own = purchase.row.own_name or (parent.own_name if parent and wraps else "")
+    holder = purchase.holder
+    wraps = holder and len(holder.children) == 1 and not holder.profiles
+    own = purchase.row.own_name or (holder.own_name if holder and wraps else "")
     if purchase.is_unit or not own:
         return arms
     names = [own] if len(arms) == 1 else [f"{own}: {arm.weapon.name}" for arm in arms]

@@ -82,14 +82,12 @@ def warnings_of(army: Notes, units: Sequence[tuple[str, str, Notes]]) -> list[st
 
 
 def _lines(subject: str, notes: Iterable[Note]) -> Iterator[str]:
-    """One of what is changed or guessed, and one of what is dropped."""
-    lists: dict[str, list[str]] = {"": [], DROPPED: []}
-    for heading, text in notes:
+    """One line or none: what is changed, what is guessed, and what is dropped."""
+    lists: dict[str, list[str]] = {"": []}
+    for heading, text in sorted(notes, key=lambda note: note.heading == DROPPED):
         lists.setdefault(heading, []).append(text)
-    changed, dropped = lists.pop(""), lists.pop(DROPPED)
+    said = lists.pop("")
     # Names hold commas of their own.
-    changed += [f"{heading}: {'; '.join(names)}." for heading, names in lists.items()]
-    if changed:
-        yield f"{subject}: {' '.join(changed)}"
-    if dropped:
-        yield f"{subject}: {DROPPED}: {'; '.join(dropped)}."
+    said += [f"{heading}: {'; '.join(names)}." for heading, names in lists.items()]
+    if said:
+        yield f"{subject}: {' '.join(said)}"

@@ -31,6 +31,11 @@ class Purchase(NamedTuple):
         return self.row.own_name or self.row.name
 
     @property
+    def holder(self) -> Selection | None:
+        """The row around it, unless that is a unit or a model."""
+        return None if self.parent in self.bearers[0].found.path else self.parent
+
+    @property
     def number(self) -> int:
         """The row's number is a total already, unless a name hides a count, as in `2x Lance`."""
         row, parent = self.row, self.parent

@@ -84,7 +84,7 @@ def _soldiers(group: ModelGroup) -> Iterator[Soldier]:
             group.notes.say(found.remark)
         entry = model_entry(found.profile, group.sort, mates, group.notes)
         entry = replace(entry, name=_own_name(found, group) or entry.name)
-        rules = {rule: 1 for rule in rules_of_type(found.type, vehicle=group.is_vehicle)}
+        rules = dict.fromkeys(rules_of_type(found.type, vehicle=group.is_vehicle), 1)
         if group.sort == "walker" or MONSTER in rules:
             rules |= {RELENTLESS: 1, GUNS: GUNS.usual}
         if group.is_vehicle and (hull := hull_points(found.profile, group.notes)):

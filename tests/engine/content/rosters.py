@@ -9,6 +9,7 @@ from engine.content.importing import import_army
 
 VERSIONS = ("1.15", "2.00", "2.01", "2.03", "json")
 FOOT = {"WS": 4, "BS": 4, "S": 4, "T": 4, "W": 1, "I": 4, "A": 1, "Ld": 8, "Save": "3+"}
+HERO = "Infantry (Character)"
 
 
 def profile(name, values):
@@ -27,12 +28,12 @@ def weapon(name, kind="Rapid Fire", reach='24"', strength=4, ap=5):
     return profile(name, {"Range": reach, "Strength": strength, "AP": ap, "Type": kind})
 
 
-def row(name, *inside, kind="upgrade", number=1, points=0, role="", rules=()):
+def row(name, *inside, kind="upgrade", number=1, points=0, role="", rules=(), own=""):
     """A selection. `inside` are its profiles and the selections under it."""
     profiles = [each for each in inside if "values" in each]
     children = [each for each in inside if "values" not in each]
     facts = {"name": name, "kind": kind, "number": number, "points": points, "role": role}
-    return facts | {"rules": rules, "profiles": profiles, "children": children}
+    return facts | {"rules": rules, "own": own, "profiles": profiles, "children": children}
 
 
 def models(number, name, *inside, points=0, **stats):
@@ -41,6 +42,10 @@ def models(number, name, *inside, points=0, **stats):
 
 def gear(name, *facts, number=1, points=0, **more):
     return row(name, weapon(name, *facts, **more), number=number, points=points)
+
+
+def item(name, text, **facts):
+    return row(name, profile(name, {"Description": text}), **facts)
 
 
 def squad(*inside, name="Wardens", role="Troops", **facts):
@@ -66,6 +71,18 @@ def roster(*rows, version="2.03", name="Harbour Watch"):
 
 def imported(*rows):
     return import_army(roster(*rows))
+
+
+def carried(unit):
+    return [(model.count, [weapon.name for weapon in model.weapons]) for model in unit.model]
+
+
+def sizes(army):
+    return [(unit.name, sum(model.count for model in unit.model)) for unit in army.unit]
+
+
+def said(warnings, *words):
+    return any(all(word in line for word in words) for line in warnings)
 
 
 def zipped(data, name="watch.ros", method=zipfile.ZIP_DEFLATED):
@@ -98,6 +115,8 @@ def _selection(parent, facts, version):
     element = SubElement(
         parent, "selection", name=facts["name"], type=facts["kind"], number=str(facts["number"])
     )
+    if facts["own"]:
+        element.set("customName", facts["own"])
     if version == "1.15":
         element.set("points", str(facts["points"]))
     else:

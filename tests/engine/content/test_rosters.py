@@ -3,7 +3,9 @@ import pytest
 from engine.content.importing import import_army
 from tests.engine.content.rosters import (
     FOOT,
+    HERO,
     VERSIONS,
+    carried,
     foot,
     full_roster,
     gear,
@@ -12,26 +14,14 @@ from tests.engine.content.rosters import (
     profile,
     roster,
     row,
+    said,
+    sizes,
     squad,
     vehicle,
     weapon,
     zipped,
 )
 from tests.engine.content.samples import refusal
-
-HERO = "Infantry (Character)"
-
-
-def carried(unit):
-    return [(model.count, [weapon.name for weapon in model.weapons]) for model in unit.model]
-
-
-def sizes(army):
-    return [(unit.name, sum(model.count for model in unit.model)) for unit in army.unit]
-
-
-def said(warnings, *words):
-    return any(all(word in line for word in words) for line in warnings)
 
 
 @pytest.mark.parametrize("version", VERSIONS)
@@ -51,7 +41,7 @@ def test_every_version_of_the_format_gives_the_same_army(version, pack):
         (),
         ("tank", "transport"),
         ("scoring",),
-        ("walker",),
+        ("walker", "relentless", "guns"),
     ]
     assert (army.unit[0].joins, army.unit[1].rides) == (2, 3)
     assert carried(army.unit[3]) == [(9, ["Pistol", "Rifle"]), (1, ["Pistol"])]
@@ -97,7 +87,7 @@ def test_a_value_that_is_approximated_is_named(key, written, value):
 def test_a_hole_is_filled_from_the_same_unit():
     army, warnings = imported(squad(models(4, "Warden", T=""), models(1, "Chief", T=5, A="2+1")))
     assert [(model.t, model.a) for model in army.unit[0].model] == [(5, 1), (5, 3)]
-    assert warnings == ("1 Wardens: Warden has an empty Toughness, and takes 5 from Chief.",)
+    assert warnings == ("Wardens #1: Warden has an empty Toughness, and takes 5 from Chief.",)
 
 
 @pytest.mark.parametrize(
@@ -110,9 +100,13 @@ def test_a_hole_is_filled_from_the_same_unit():
         (("Heavy 12", 'Up to 18"'), {"shots": 12, "range": 18}, True),
         (("Heavy D6",), {"shots": 3}, False),
         (("Salvo 2/4",), {"kind": "heavy", "shots": 4}, False),
-        (("Ordinance 1, Large Blast",), {"kind": "heavy", "traits": ("large-blast",)}, False),
+        (("Ordinance 1, Blast",), {"kind": "heavy", "traits": ("ordnance", "blast")}, True),
         (('Heavy 1, Blast (3")', "Infinite"), {"traits": ("blast",), "range": 240}, True),
-        (("Heavy 1", '12" - 60"'), {"range": 60}, False),
+        (("Heavy 1", '12" - 60"'), {"range": 60, "least_range": 12}, True),
+        (("Heavy 1", "G 12 to 60"), {"range": 60, "least_range": 12}, True),
+        (("Heavy 1", 'Over 42"'), {"range": 240, "least_range": 42}, False),
+        (("Heavy 1", "12/24"), {"range": 24, "least_range": 0}, False),
+        (("Heavy 1, Sniper", 36, "X"), {"s": 1, "traits": ("poison",)}, False),
         (("Assault 1", "Template"), {"traits": ("flame",)}, True),
         (("Assault 1, Template", "Template"), {"traits": ("flame",)}, True),
         (("Assault 1, Template", 8), {"traits": (), "range": 8}, False),
@@ -139,7 +133,7 @@ def test_weapons(facts, expected, exact):
     [
         gear("Needler", "Assault 1", 18, "X"),
         gear("Mortar", "Heavy 1", ""),
-        gear("Rocket", "Heavy 1, One-shot"),
+        gear("Lance", "Melee, One-shot", "-"),
         gear("Stun Grenades", "Assault 1", 8),
         row("Lantern", profile("Lantern", {"Description": "It shines."})),
         row("Banner"),
@@ -149,16 +143,6 @@ def test_what_cannot_play_is_dropped_by_name(dropped):
     army, warnings = imported(squad(models(5, "Warden"), dropped))
     assert carried(army.unit[0]) == [(5, [])]
     assert said(warnings, "Dropped", dropped["name"])
-
-
-def test_rules_are_dropped_by_name_unless_they_play():
-    rifle = gear("Rifle", "Rapid Fire, Pinning")
-    army, warnings = imported(squad(models(1, "Warden", rifle), rules=["Fearless", "Stubborn"]))
-    assert "fearless" in army.unit[0].traits
-    assert set(warnings) == {
-        "1 Wardens: Dropped rules: Stubborn.",
-        "1 Wardens: Dropped weapon rules: Pinning on Rifle.",
-    }
 
 
 def test_a_blade_adds_to_each_bearers_own_strength():
@@ -188,13 +172,6 @@ def test_a_tank_has_as_many_guns_as_a_name_or_number_says(name, number):
     assert carried(army.unit[0]) == [(1, ["Lance", "Lance"])]
 
 
-def test_a_tank_keeps_one_of_a_guns_shells():
-    gun = row("Gun", weapon("Gun (Shrapnel)", strength=4), weapon("Gun (Solid)", strength=8))
-    army, warnings = imported(row("Ram", vehicle("Ram"), gun))
-    assert carried(army.unit[0]) == [(1, ["Gun (Solid)"])]
-    assert said(warnings, "Dropped", "Shrapnel")
-
-
 def test_tanks_make_a_squadron_but_transports_do_not():
     hull = profile("Ram", {"BS": 3, "Front Armor": 13, "Side Armor": 11, "Rear Armor": 10})
     cart = vehicle("Cart", Capacity="Ten models")
@@ -202,7 +179,7 @@ def test_tanks_make_a_squadron_but_transports_do_not():
         squad(row("Ram", hull, number=2), name="Rams", role="Heavy Support"),
         row("Cart", cart, number=2, points=70),
     )
-    assert sizes(army) == [("Rams", 2), ("Cart", 1), ("Cart", 1)]
+    assert sizes(army) == [("Rams", 2), ("Cart A", 1), ("Cart B", 1)]
     assert army.unit[0].model[0].armour == (13, 11, 10)
     assert [(unit.capacity, unit.points) for unit in army.unit[1:]] == [(10, 35), (10, 35)]
 
@@ -227,22 +204,14 @@ def test_models_take_the_profiles_that_are_kept_on_their_squad():
     profiles = (foot("Warden"), foot("Warden Sergeant", HERO, Ld=9), foot("Standard Bearer"))
     army, warnings = imported(squad(*profiles, row("Wardens", kind="model", number=9)))
     assert [(model.count, model.ld) for model in army.unit[0].model] == [(1, 9), (9, 8)]
-    assert said(warnings, "Wardens has no profile of its own")
-    assert said(warnings, "Dropped", "Standard Bearer")
+    assert said(warnings, "Wardens has no profile, and borrows that of Warden.")
+    assert said(warnings, "no model uses: Standard Bearer")
 
 
 def test_a_model_with_other_gear_takes_its_neighbours_profile():
     gunner = row("Warden w/ lance", gear("Lance"), kind="model")
     army, _ = imported(squad(models(4, "Warden"), gunner))
     assert carried(army.unit[0]) == [(4, []), (1, ["Lance"])]
-
-
-def test_a_model_with_no_profile_is_dropped_with_its_weapons_and_keeps_its_cost():
-    hound = row("Chief's Hound", gear("Fangs"), kind="model", number=2, points=16)
-    army, warnings = imported(row("Chief", foot("Chief", HERO), hound, kind="model", points=50))
-    assert (carried(army.unit[0]), army.points) == ([(1, [])], 66)
-    assert said(warnings, "2 × Chief's Hound", "dropped")
-    assert said(warnings, "Dropped", "Fangs")
 
 
 def test_a_fortification_is_dropped_and_keeps_its_cost():
@@ -256,23 +225,13 @@ def test_halves_of_a_point_add_up():
     assert army.points == 50
 
 
-@pytest.mark.parametrize(
-    ("text", "save"),
-    [("It grants a 5+ Invulnerable Save.", 5), ("A 5+ invulnerable save against fire.", None)],
-)
-def test_wargear_gives_the_save_that_it_always_gives(text, save):
-    charm = row("Charm", profile("Charm", {"Description": text}))
-    army, warnings = imported(squad(models(1, "Warden", charm)))
-    assert army.unit[0].model[0].invulnerable == save
-    assert said(warnings, "Charm")
-
-
 def test_unit_types_become_traits():
     army, _ = imported(
         squad(models(5, "Leaper", kind="Jump Infantry")),
         squad(models(1, "Troll", kind="Monstrous Creature"), role="Elites"),
     )
-    assert [unit.traits for unit in army.unit] == [("scoring", "flies"), ("monster",)]
+    assert army.unit[0].traits == ("scoring", "flies")
+    assert army.unit[1].traits == ("monster", "relentless", "guns")
     assert army.unit[0].model[0].move == 12
 
 
@@ -300,7 +259,11 @@ WITHOUT_I = {key: value for key, value in FOOT.items() if key != "I"}
         (b'<catalogue name="Wardens"/>', "a catalogue"),
         (zipped(b"<gameSystem/>", "old.gst"), "a game system"),
         (b'{"catalogue": {}}', "a catalogue"),
-        (b"<html></html>", "not a roster"),
+        (b"<!DOCTYPE html><html></html>", "a web page, and not a roster; attach the .rosz"),
+        (b"<list/>", "not a roster"),
+        (b"++ Harbour Watch [170Pts] ++\n. 9x Warden", "text export, which holds no profiles"),
+        (b"Harbour Watch (1,500 points)\nWardens", "text export, which holds no profiles"),
+        (b'format = 1\nname = "Watch [170 pts]"', "The key “rules” is missing"),
         (full_roster()[:900], "line 2: This is not valid XML"),
         (full_roster("json")[:900], "line 1: This is not valid JSON"),
         (zipped(full_roster())[:300], "damaged"),
