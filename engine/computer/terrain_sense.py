@@ -11,13 +11,15 @@ from itertools import pairwise, product
 
 from engine.core.geometry import Point, Rect, box_of
 from engine.core.state import State
-from engine.core.table import best_cover
+from engine.core.table import Shelter, best_cover
 from engine.core.units import Model, middle
 from engine.movement.difficult_ground import can_be_slowed, inches_to
 from engine.movement.plan import HAIR, SLOWED_BY, Gait, Path, length, slowed_to
 
 MARGIN = 0.2  # inches that it keeps from the edge of a piece, to be surely in it or out of it
 SHELTERS_TRIED = 2  # the nearest
+MODELS_TRIED = 6  # of a larger force, for cover
+SECTOR = 5  # degrees; bearings within one are taken to meet the same ground
 
 
 class TerrainSense:
@@ -27,6 +29,7 @@ class TerrainSense:
         self._shelters = state.scenario.shelters
         self._difficult = state.table.difficult if can_be_slowed(models, Gait(flies=flies)) else []
         self._cover, self.way = cache(self._cover_at), cache(self._best_way)
+        self._entry = cache(self._inches_to_difficult)
 
     def cover(self, shooter: Point, centre: Point | None = None) -> int | None:
         """Its save against fire from a point. It makes no plans for parapets alone."""
@@ -55,10 +58,8 @@ class TerrainSense:
         """How far a straight move or charge of so many inches would take it."""
         if not self._difficult:
             return inches
-        end = start.along(start.bearing_to(toward), inches)
-        near = [area for area, block in self._blocks if block.crossed_by(start, end)]
-        paths = zip(self._places(start), self._places(end), strict=True) if near else ()
-        entry = min((inches_to(near, path) for path in paths), default=math.inf)
+        bearing = round(start.bearing_to(toward) / SECTOR) * SECTOR
+        entry = self._entry(start, bearing, inches)
         return min(max(entry - HAIR, slowed_to(inches)), inches)
 
     def delay(self, start: Point, goal: Point) -> float:
@@ -67,13 +68,17 @@ class TerrainSense:
             return 0
         return self._cost(self.way(start, goal)) - math.dist(start, goal)
 
+    def _inches_to_difficult(self, start: Point, bearing: float, most: float) -> float:
+        end = start.along(bearing, most)
+        near = [area for area, block in self._blocks if block.crossed_by(start, end)]
+        paths = zip(self._places(start), self._places(end), strict=True) if near else ()
+        return min((inches_to(near, path) for path in paths), default=math.inf)
+
     def _cover_at(self, shooter: Point, centre: Point) -> int | None:
-        near = [
-            shelter
-            for shelter in self._shelters
-            if shelter.area.grown(self._spread + MARGIN).crossed_by(shooter, centre)
-        ]
-        places = self._places(centre) if near else []
+        near = [shelter for shelter, block in self._screens if block.crossed_by(shooter, centre)]
+        if not near:
+            return None
+        places = self._places(centre)[:: math.ceil(len(self._models) / MODELS_TRIED)]
         return best_cover(near, places, dict.fromkeys(places, shooter))
 
     def _best_way(self, start: Point, goal: Point) -> Path:
@@ -114,6 +119,10 @@ class TerrainSense:
     @cached_property
     def _blocks(self) -> list[tuple[Rect, Rect]]:
         return [(area, self._touching(area)) for area in self._difficult]
+
+    @cached_property
+    def _screens(self) -> list[tuple[Shelter, Rect]]:
+        return [(each, each.area.grown(self._spread + MARGIN)) for each in self._shelters]
 
     def _touching(self, area: Rect) -> Rect:
         """Where its centre is while any of its models may be in an area."""
