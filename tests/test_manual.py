@@ -11,7 +11,7 @@ import typer
 
 from bot.app import create_bot
 from bot.cli import app
-from bot.interactions import services
+from bot.interactions import throttling
 from bot.runtime.config import Config
 from engine import notation
 from engine.content.limits import LARGEST_UPLOAD
@@ -99,8 +99,12 @@ def test_the_limits_are_as_stated():
     assert [int(number) for number in re.findall(r"\| (\d+) \|", table)] == [
         challenges.GAMES_OF_A_MEMBER,
         challenges.CHALLENGES_OF_A_MEMBER,
+        challenges.CHALLENGES_AN_HOUR,
         challenges.GAMES_OF_A_SERVER,
-        services.ORDERS_A_MINUTE,
+        throttling.ORDERS.most,
+        throttling.ODDS.most,
+        throttling.REPLAYS.most,
+        throttling.SETUPS.most,
         LONGEST_QUEUE,
         notation.LONGEST_TEXT,
         words.LONGEST_STORY,

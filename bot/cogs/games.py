@@ -11,6 +11,7 @@ from bot.access.reach import can_post_in, hindrance, player_shut_out
 from bot.cogs.autocomplete import AutocompleteCog, GameNumber, chosen, which_game
 from bot.cogs.base import deferred
 from bot.interactions.answering import answer, caller_of, member_of
+from bot.interactions.throttling import REPLAYS, SETUPS
 from bot.messages.listings import game_line, results_page
 from bot.runtime import jobs
 from bot.runtime.pools import Upload
@@ -38,6 +39,7 @@ class Games(AutocompleteCog):
 
     async def _places_for_a_game(self, interaction: Interaction) -> tuple[int, int]:
         guild = member_of(interaction).guild
+        self.services.throttle.admit(interaction.user.id, SETUPS)
         settings = await self.read(preferences.settings_of, guild.id)
         lobby, parent = _places(interaction, settings.games_channel)
         permissions.require(guild.get_channel(parent), permissions.TO_HOST_A_GAME)
@@ -196,6 +198,7 @@ class Games(AutocompleteCog):
     async def record(self, interaction: Interaction, game: GameNumber | None = None) -> None:
         """The whole game as a file, with every die."""
         ctx = await self.context(interaction, game)
+        ctx.limit(REPLAYS)
         saved = await self.read(journal.saved_record, ctx.game.id)
         upload = Upload(
             *await ctx.in_background(jobs.record_file, saved, upload_limit(interaction))

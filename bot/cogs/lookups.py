@@ -8,6 +8,7 @@ from discord import Interaction, app_commands
 from bot.cogs.autocomplete import AutocompleteCog, Choices, chosen, matching
 from bot.cogs.base import deferred
 from bot.interactions.answering import answer
+from bot.interactions.throttling import ODDS
 from bot.messages.answers import odds_lines, unit_lines
 from bot.messages.text import plain
 from bot.views.onlookers import show_board, show_defence_odds
@@ -102,6 +103,7 @@ class Lookups(AutocompleteCog):
             raise Unreadable("Give /odds a target as well as a unit.")
         order = parse(f"{action} {chosen(unit)} {chosen(target)}")[0]
         assert isinstance(order, o.Assault)
+        ctx.limit(ODDS)
         odds = await ctx.in_background(preview.odds, ctx.game.state, order)
         await answer(interaction, *odds_lines(odds))
 

@@ -35,7 +35,8 @@ async def send_challenge(delivery: Delivery) -> int | None:
     source = guild.get_channel(game.parent)
     if source and (public := permissions.is_public(source)) != game.was_public:
         await delivery.database.write(games.note_channel, guild.id, source.id, was_public=public)
-    text, view = challenge_text(game), challenge_controls(game)
+    text = await delivery.pools.foreground.complete(guild.id, lambda: challenge_text(game))
+    view = challenge_controls(game)
     hidden = game.status in ("live", "over") and not permissions.lobby_may_know(guild, game)
     if hidden:
         text, view = f"{OUT_OF_SIGHT}\n{challenge_footer(game)}", None

@@ -1,9 +1,7 @@
 """What a command or a tap is handled with: the services, the interaction and its game."""
 
 import asyncio
-import time
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Concatenate, ParamSpec, TypeAlias, TypeVar
 from weakref import WeakValueDictionary
@@ -13,9 +11,11 @@ from discord.ui import View
 
 from bot.access import permissions
 from bot.interactions.answering import answer, caller_of, member_of
+from bot.interactions.throttling import ORDERS, Rate, Throttle
 from bot.runtime.database import Database
 from bot.runtime.pools import Pools, Upload
 from bot.runtime.workers import KeyedWorkers
+from engine.core.orders import Order
 from engine.core.scene import Scene
 from engine.core.sides import Side
 from engine.service import leagues, play
@@ -30,23 +30,7 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 GameWork: TypeAlias = Callable[Concatenate[Transaction, Caller, int, Arguments], Result]
 
-ORDERS_A_MINUTE = 300
 COUNTING = 10  # seconds to wait for a ballot to be read
-
-
-class Throttle:
-    """Limits a member's orders in each minute of real time, and then forgets them all."""
-
-    def __init__(self) -> None:
-        self._began = time.monotonic()
-        self._counts: Counter[int] = Counter()
-
-    def admit(self, member: int) -> None:
-        if time.monotonic() - self._began >= 60:
-            self._began, self._counts = time.monotonic(), Counter()
-        self._counts[member] += 1
-        if self._counts[member] > ORDERS_A_MINUTE:
-            raise Denied(f"That is over {ORDERS_A_MINUTE} orders a minute. Wait a moment.")
 
 
 class Services:
@@ -141,9 +125,18 @@ class GameContext:
     async def act(
         self, work: GameWork[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
     ) -> Result:
-        """As `write`, for a player's orders."""
+        """As `write`, for one order of a player's."""
         self._admit()
         return await self.write(work, *args, **kwargs)
+
+    async def submit(
+        self, orders: Sequence[Order], control: Control | None = None, box: str | None = None
+    ) -> play.Receipt:
+        """Give a line of orders. `box` is the turn in which the box that held them was opened."""
+        self._admit(len(orders))
+        if control and box is not None:
+            return await self.write(play.submit_box, orders, control, box)
+        return await self.write(play.submit, orders, control)
 
     async def undo(self, control: Control | None = None) -> play.Receipt:
         self._admit()
@@ -152,9 +145,13 @@ class GameContext:
             await self.services.counts.done(self.game.id, COUNTING)
         return await self.write(play.undo, control)
 
-    def _admit(self) -> None:
+    def limit(self, rate: Rate, how_many: int = 1) -> None:
+        """Count the request, and refuse it if the member has made too many of its kind."""
+        self.services.throttle.admit(self.member.id, rate, how_many)
+
+    def _admit(self, orders: int = 1) -> None:
         """Refuse a member who is too fast, or whose order the thread could not be told of."""
-        self.services.throttle.admit(self.member.id)
+        self.limit(ORDERS, orders)
         if self.game.side_of(self.member.id):
             parent = self.member.guild.get_channel(self.game.parent)
             permissions.require(parent, permissions.IN_A_THREAD)

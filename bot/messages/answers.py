@@ -104,15 +104,16 @@ def status_lines(game: Game, side: Side) -> Iterator[str]:
 
 def odds_lines(odds: Odds) -> Iterator[str]:
     yield f"**{plain(odds.title)}**"
+    about, places = ("about ", 0) if odds.samples else ("", 1)
     for outlook in (each for each in odds.outlooks if not each.moot):
         if outlook.label in YES_OR_NO:
-            yield f"{outlook.label}: **{1 - outlook.chances[0]:.1%}**"
+            yield f"{outlook.label}: {about}**{1 - outlook.chances[0]:.{places}%}**"
         else:
-            yield f"{outlook.label}: **{outlook.mean:.2f}** on average"
-            yield f"-# {_spread(outlook)}"
+            yield f"{outlook.label}: {about}**{outlook.mean:.{places + 1}f}** on average"
+            yield f"-# {_spread(outlook, places)}"
     yield from (plain(note) for note in odds.notes)
     if odds.samples:
-        yield f"These figures are sampled, from {odds.samples:,} trials."
+        yield f"These figures are from {odds.samples:,} trials, so each chance is good to a point."
 
 
 def unit_lines(state: State, unit: Unit) -> Iterator[str]:
@@ -135,6 +136,6 @@ def standing_label(order: o.SetStanding) -> str:
     return f"{standing.title}{unit}: {standing.choices[order.value]}"
 
 
-def _spread(outlook: Outlook) -> str:
+def _spread(outlook: Outlook, places: int) -> str:
     likely = [(n, chance) for n, chance in enumerate(outlook.chances) if chance >= WORTH_SHOWING]
-    return " · ".join(f"{number}: {chance:.1%}" for number, chance in likely)
+    return " · ".join(f"{number}: {chance:.{places}%}" for number, chance in likely)

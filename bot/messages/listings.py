@@ -4,7 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from bot.messages.text import cut, moment, plain
+from engine.content.reports import Appraisal, appraise
 from engine.content.resizing import size_suggested
+from engine.core.army import Army
 from engine.core.scenario import House
 from engine.core.sides import SIDES, Side, look_of, other
 from engine.service.challenges import CLOSED, LAPSE
@@ -47,6 +49,7 @@ def invited(game: Game) -> list[int]:
 
 
 def challenge_text(game: Game) -> str:
+    """It prices the armies, which is offloaded."""
     terms, title = game.terms, f"**{plain(game.title)}**"
     first, second = (_called(game, side) for side in (game.challenger, other(game.challenger)))
     lines = [
@@ -152,10 +155,19 @@ def _seat(game: Game, side: Side) -> str:
     name += " (has accepted)" * (seat.accepted and game.status == "open")
     if not (army := seat.army):
         return f"**{side.capitalize()}:** {name}"
+    current = game.status in ("open", "live")
+    price = appraise(army, [game.terms.scenario]) if current else Appraisal([army.points], "")
     if game.terms.sealed and not game.saved_state:
-        return f"**{side.capitalize()}:** {name}, with a sealed army"
-    points = f", {army.points:,} points" if army.points else ""
-    return f"**{side.capitalize()}:** {name}, with {cut(plain(army.name), 200)}{points}"
+        flag = "\n⚠️ It costs far more by the formula than it claims." * bool(price.warning)
+        return f"**{side.capitalize()}:** {name}, with a sealed army{flag}"
+    return f"**{side.capitalize()}:** {name}, with {cut(plain(army.name), 200)}{_cost(army, price)}"
+
+
+def _cost(army: Army, price: Appraisal) -> str:
+    claim = f", {army.points:,} points" if army.points else ""
+    if price.warning:
+        return f"\n⚠️ {price.warning}"
+    return claim + f" ({price.points:,} by the formula)" * (army.points not in (0, price.points))
 
 
 def _size(game: Game) -> str:

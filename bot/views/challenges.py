@@ -7,6 +7,7 @@ from bot.access import permissions
 from bot.access.reach import can_post_in
 from bot.interactions.answering import answer
 from bot.interactions.services import Tap
+from bot.interactions.throttling import SETUPS
 from bot.messages.listings import link
 from bot.messages.text import plain
 from bot.views import actions
@@ -43,6 +44,7 @@ async def show_start(interaction: Interaction, game: Game) -> None:
 async def accept(tap: Tap, army: Army | None = None) -> None:
     challenges.side_for(tap.game, tap.member.id)
     permissions.check_can_start(tap.member, tap.game.parent)
+    tap.limit(SETUPS)
     game = await tap.write(challenges.accept, army, tap.control.moment)
     if game.status == "open":
         await tap.answer("You have accepted. The game begins when your opponent does too.")
@@ -58,6 +60,7 @@ async def decline(tap: Tap) -> None:
 async def rematch(tap: Tap) -> None:
     """Challenge again: where the last challenge was or, if that place is closed, here."""
     permissions.check_can_start(tap.member, tap.game.parent)
+    tap.limit(SETUPS)
     still_open = await can_post_in(tap.member.guild, tap.game.lobby)
     lobby = None if still_open else tap.interaction.channel_id
     await show_start(tap.interaction, await tap.write(challenges.rematch, lobby))
@@ -94,6 +97,7 @@ async def take_army(tap: Tap) -> None:
         await accept(tap, army)
         return
     if army:
+        tap.limit(SETUPS)
         await tap.write(challenges.change_army, army)
     shown = SEALED if tap.game.terms.sealed else "The challenge shows it."
     await tap.answer(f"That is what you bring. {shown}")

@@ -50,7 +50,7 @@ async def ask_to_draw(ctx: GameContext, control: Control | None = None) -> None:
 
 async def end_game(tap: Tap) -> None:
     control = await tap.services.read(renewed, tap.game, tap.control)
-    await show_receipt(tap, await tap.act(play.submit, parse(tap.argument), control))
+    await show_receipt(tap, await tap.submit(parse(tap.argument), control))
 
 
 async def ask_to_claim(ctx: GameContext) -> None:

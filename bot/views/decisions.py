@@ -30,7 +30,7 @@ async def give_answer(tap: Tap) -> None:
     if orders == [o.Draw()]:
         await ask_to_draw(tap, tap.control)
     else:
-        await show_receipt(tap, await tap.act(play.submit, orders, tap.control), orders[0])
+        await show_receipt(tap, await tap.submit(orders, tap.control), orders[0])
 
 
 async def ask_for_a_story(tap: Tap) -> None:
@@ -52,7 +52,7 @@ async def answer_with_a_story(tap: Tap) -> None:
     if isinstance(order, o.Answer) and order.story_title:
         order = replace(order, story=tidy_story(fields.get("story", "")))
     control = await tap.services.read(renewed, tap.game, tap.control)
-    await show_receipt(tap, await tap.act(play.submit, [order], control), order)
+    await show_receipt(tap, await tap.submit([order], control), order)
 
 
 async def open_the_box(ctx: GameContext) -> None:
@@ -80,12 +80,12 @@ async def give_typed(ctx: GameContext, text: str) -> None:
     _point_to_the_ballot(ctx, bool(A_RULING.match(text)))
     ctx.game.seat_of(ctx.member.id)
     orders = parse(text)
-    await show_receipt(ctx, await ctx.act(play.submit, orders), orders[-1])
+    await show_receipt(ctx, await ctx.submit(orders), orders[-1])
 
 
 async def give_from_the_box(tap: Tap) -> None:
     orders = parse(dict(filled_in(tap.interaction.data))["text"])
-    receipt = await tap.act(play.submit_box, orders, tap.control, tap.argument)
+    receipt = await tap.submit(orders, tap.control, tap.argument)
     await show_receipt(tap, receipt, orders[-1])
 
 

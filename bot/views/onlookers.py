@@ -4,6 +4,7 @@ import discord
 from discord import Interaction
 
 from bot.interactions.services import GameContext, Tap
+from bot.interactions.throttling import ODDS, REPLAYS
 from bot.messages.answers import odds_lines
 from bot.messages.text import plain
 from bot.runtime import jobs
@@ -30,10 +31,12 @@ async def show_defence_odds(ctx: GameContext) -> None:
     state = ctx.game.state
     if not (state.pending and decision_of(state).shows_odds):
         raise Denied("No attack is waiting for its defence. Give /odds a unit and a target.")
+    ctx.limit(ODDS)
     await ctx.answer(*odds_lines(await ctx.in_background(preview.defence_odds, state)))
 
 
 async def show_replay(ctx: GameContext) -> None:
+    ctx.limit(REPLAYS)
     saved = await ctx.services.read(journal.saved_record, ctx.game.id)
     limit = upload_limit(ctx.interaction)
     replay = Upload(
@@ -44,6 +47,7 @@ async def show_replay(ctx: GameContext) -> None:
 
 async def replay_turn(tap: Tap) -> None:
     """The argument is the numbers of the turn's first and last entries."""
+    tap.limit(REPLAYS)
     first, last = map(int, tap.argument.split())
     saved = await tap.services.read(journal.saved_events, tap.game.id, first, last)
     limit = upload_limit(tap.interaction)

@@ -52,7 +52,7 @@ def offer_to_stand(receipt: Receipt, order: o.Order | None) -> Row:
 
 async def show_standing(ctx: GameContext, orders: Sequence[o.Order] = ()) -> None:
     """Give these standing orders, if any, and show them all with whatever they set going."""
-    await _show(ctx, await ctx.act(play.submit, orders) if orders else Receipt(ctx.game, ctx.side))
+    await _show(ctx, await ctx.submit(orders) if orders else Receipt(ctx.game, ctx.side))
 
 
 async def set_standing(tap: Tap) -> None:

@@ -5,7 +5,17 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, CursorResult, Executable, bindparam, select, text, true
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    CursorResult,
+    Executable,
+    bindparam,
+    func,
+    select,
+    text,
+    true,
+)
 from sqlalchemy.orm import InstrumentedAttribute, Session, joinedload
 
 from engine.core.dice import commitment
@@ -25,6 +35,7 @@ LOAD = (
     .where(THE_GAME)
     .with_for_update(of=GameRow)  # which also refuses a row that was read before it changed
 )
+LOCK_LIMITS = select(func.pg_advisory_xact_lock(bindparam("server", type_=BigInteger)))
 NEW_CAUSE = text("INSERT INTO causes (id, time) VALUES (:id, :time) ON CONFLICT DO NOTHING")
 
 
@@ -128,6 +139,12 @@ class Transaction:
             raise NoSuchGame(game)
         self.memo.server = row.server
         return row
+
+    def lock_limits(self, server: int) -> None:
+        """Before counting something in a server against its limit, so that two cannot both pass."""
+        self.give_back_downtime(server)  # first, since it may wait for a game whose holder is here
+        if self.session.get_bind().dialect.name != "sqlite":
+            self.run(LOCK_LIMITS, server=server)
 
     def give_back_downtime(self, server: int) -> None:
         if self.uptime:

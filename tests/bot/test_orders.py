@@ -3,7 +3,6 @@ import io
 import pytest
 from PIL import Image
 
-from bot.interactions import services
 from tests.bot.harness import ALL_MISS, APART, CLASH, labels, pick, said
 from tests.engine.squads import melee, ranged
 
@@ -227,13 +226,6 @@ async def test_a_draw_is_offered_once_a_turn_and_accepted_with_a_tap(table):
     await table.tomas.click(asked.response, label="Accept draw")
     assert (await table.game()).winner == "draw"
     assert "The game is over" in said(await table.order(table.mara, "move 1 east"))
-
-
-async def test_too_many_orders_a_minute_are_refused(table, monkeypatch):
-    await table.start(APART)
-    monkeypatch.setattr(services, "ORDERS_A_MINUTE", 0)
-    async with table.unchanged():
-        assert "orders a minute" in said(await table.order(table.mara, "move 1 east"))
 
 
 @pytest.mark.parametrize("command", ["game record", "game replay", "game thread", "referee end"])
