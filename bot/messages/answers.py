@@ -21,7 +21,6 @@ from engine.store.games import Game
 from engine.store.transaction import Denied, GameOver, Remedy
 
 RECEIPT_EVENTS = 6
-WORTH_SHOWING = 0.0005
 GO_ON = " You need not wait: queue the rest of your turn now, and end it."
 TURN_GIVEN = " Your whole turn is given, and plays out as the answers come."
 YES_OR_NO = (Tally.WRECKED, Tally.DAMAGED)
@@ -137,5 +136,6 @@ def standing_label(order: o.SetStanding) -> str:
 
 
 def _spread(outlook: Outlook, places: int) -> str:
-    likely = [(n, chance) for n, chance in enumerate(outlook.chances) if chance >= WORTH_SHOWING]
+    least = 0.005 / 10**places  # any less would be shown as nothing
+    likely = [(n, chance) for n, chance in enumerate(outlook.chances) if chance >= least]
     return " · ".join(f"{number}: {chance:.{places}%}" for number, chance in likely)

@@ -23,7 +23,7 @@ def watch(monkeypatch):
 
 
 def use_up(table, rate, *, but):
-    table.bot.services.throttle.admit(table.mara.id, rate, rate.most - but)
+    table.bot.get_cog("Games").services.throttle.admit(table.mara.id, rate, rate.most - but)
 
 
 def caller(table, cause):
