@@ -5,10 +5,11 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from sqlalchemy import func
+from sqlalchemy import func, select
 
 from engine import setup
 from engine.content.library import armies_for, choose_army
+from engine.content.reports import appraise
 from engine.content.resizing import size_suggested
 from engine.core.army import Army
 from engine.core.prose import listed
@@ -17,17 +18,18 @@ from engine.core.scenario import POINTS, HouseRule, Scenario, key_of, read_house
 from engine.core.sides import Side, other
 from engine.rulesets import rules_named
 from engine.service import follows, library, starting
-from engine.service.clocks import DAY
+from engine.service.clocks import DAY, HOUR, MINUTE, in_words
 from engine.service.preferences import read_clock, settings_of
 from engine.service.starting import Offer, Player
 from engine.store import outbox, timers
 from engine.store.games import Game, Terms, games_of, unfinished
-from engine.store.tables import GameRow, Status
+from engine.store.tables import GameRow, SeatRow, Status
 from engine.store.transaction import Caller, Denied, Transaction
 
 LAPSE = 7 * DAY
 GAMES_OF_A_MEMBER = 25  # live games and open challenges, in one server
 CHALLENGES_OF_A_MEMBER = 10
+CHALLENGES_AN_HOUR = 30  # of a member in one server, whatever became of them
 GAMES_OF_A_SERVER = 500
 CLOSED: dict[Status, str] = {
     "live": "has been accepted already",
@@ -44,7 +46,9 @@ def challenge(tx: Transaction, caller: Caller, offer: Offer) -> Game:
     opponent = offer.opponent
     if opponent and opponent.member == caller.member:
         raise Denied("You cannot challenge yourself.", "play the computer")
-    _check_room(tx, caller, challenging=True)
+    _check_room(tx, caller, challenging=not (opponent and opponent.computer))
+    _check_server_has_room(tx, caller.server)
+    _check_pace(tx, caller)
     row = starting.new_game(tx, caller.server, Player(caller.member, caller.name), offer)
     return _post(tx, caller, row)
 
@@ -91,7 +95,10 @@ def change_army(tx: Transaction, caller: Caller, game: int, army: Army) -> Game:
         raise Denied("Choose your army as you accept the challenge.")
     terms, seats, theirs = (last := Game.of(row)).terms, last.seats, other(side)
     starting.equip(row.seat(side), terms, army)
-    if terms.sealed:  # nothing that the other player sees may change
+    if terms.sealed:  # nothing that the other player sees may change, but for the flag
+        armies = filter(None, (army, seats[side].army))
+        if len({bool(appraise(each, [terms.scenario]).warning) for each in armies}) > 1:
+            outbox.show_challenge(tx, row)
         return Game.of(row)
     small = size_suggested(terms.scenario, army) or size_suggested(terms.scenario, seats[side].army)
     if small and not has_agreed(last, theirs):
@@ -205,6 +212,7 @@ def _open(tx: Transaction, caller: Caller, game: int) -> tuple[GameRow, Side]:
 
 
 def _check_room(tx: Transaction, caller: Caller, *, challenging: bool) -> None:
+    tx.lock_limits(caller.server)
     own = _own_games(tx, caller)
     if len(own) >= GAMES_OF_A_MEMBER:
         raise Denied(f"You have {len(own)} games and challenges, which is the most. Finish one.")
@@ -212,10 +220,26 @@ def _check_room(tx: Transaction, caller: Caller, *, challenging: bool) -> None:
         return
     if (waiting := sum(game.status == "open" for game in own)) >= CHALLENGES_OF_A_MEMBER:
         raise Denied(f"You have {waiting} open challenges, which is the most.", "withdraw")
-    _check_server_has_room(tx, caller.server)
+
+
+def _check_pace(tx: Transaction, caller: Caller) -> None:
+    made = (
+        select(GameRow.created)
+        .join(SeatRow)
+        .where(SeatRow.member == caller.member, SeatRow.side == GameRow.challenger)
+        .where(GameRow.server == caller.server, GameRow.challenged, ~GameRow.arranged)
+        .where(GameRow.created > tx.now - HOUR)
+    )
+    if len(times := tx.session.scalars(made).all()) >= CHALLENGES_AN_HOUR:
+        wait = in_words(max(min(times) + HOUR - tx.now, MINUTE))
+        raise Denied(
+            f"You have made {len(times)} challenges in an hour, which is the most. "
+            f"Try again in {wait}."
+        )
 
 
 def _check_server_has_room(tx: Transaction, server: int) -> None:
+    tx.lock_limits(server)
     in_all = tx.session.scalar(unfinished(server).with_only_columns(func.count())) or 0
     if in_all >= GAMES_OF_A_SERVER:
         raise Denied(f"This server has {in_all} games and challenges, which is the most.")

@@ -68,6 +68,7 @@ def create(tx: Transaction, caller: Caller, charter: Charter, seen: Seen) -> Lea
     if not (lasts or charter.terms.clock):
         raise Denied("A league needs a clock or a deadline, or one absent player could stop it.")
     starting.check_offer(Offer(charter.terms, 0, 0))  # Join gives the usual armies
+    tx.lock_limits(caller.server)
     server_row(tx, caller.server)
     for each in leagues.headings(tx, caller.server, seen):
         if each.status != "over" and key_of(each.name) == key_of(charter.name):

@@ -69,6 +69,7 @@ def keep(
     item = _item(key_of(value.name), value)._replace(owner=caller.member)
     if not item.key:
         raise Denied("Give it a name with a letter or a digit in it.", "give a name")
+    tx.lock_limits(caller.server)
     kept = {each.key: each for each in items(tx, caller.server, shelf)}
     if item.key in kept and kept[item.key].owner != caller.member:
         raise Denied(f"The name “{value.name}” is taken.", "give another name")
