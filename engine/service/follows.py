@@ -52,6 +52,7 @@ def forget_league(tx: Transaction, league: LeagueRow) -> None:
 
 def _add(tx: Transaction, caller: Caller, channel: int, game: int, mode: FollowMode) -> None:
     tx.reject_repeat(caller)
+    tx.lock_limits(caller.server)
     tx.session.merge(FollowRow(channel=channel, game=game, server=caller.server, mode=mode))
     kept = tx.session.scalar(select(func.count()).where(FollowRow.server == caller.server))
     if (kept or 0) > FOLLOWS_OF_A_SERVER:
