@@ -118,6 +118,9 @@ async def test_open_challenges_bar_no_game_against_the_computer(table, monkeypat
     ["CHALLENGES_OF_A_MEMBER", "CHALLENGES_AN_HOUR", "GAMES_OF_A_MEMBER", "GAMES_OF_A_SERVER"],
 )
 async def test_challenges_at_once_do_not_pass_a_limit(table, monkeypatch, limit):
+    await table.challenge(by=table.sam)
+    await table.sam.slash(table.channel, "game withdraw")
+    await table.wait(MINUTE)  # until a heartbeat, every transaction would lock the server anyway
     monkeypatch.setattr(challenges, limit, 2)
     database, offer = table.bot.database, await a_challenge(table)
     tries = (database.write(challenges.challenge, caller(table, n), offer) for n in range(12))
