@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from bot.interactions import throttling
 from bot.interactions.throttling import ODDS, ORDERS, REPLAYS, SETUPS, Rate, Throttle
 from engine.content.library import bundled_army
+from engine.offloading import Memo
 from engine.service import challenges, library
 from engine.store import games
 from engine.store.transaction import Caller, Denied
@@ -122,6 +123,7 @@ async def test_challenges_at_once_do_not_pass_a_limit(table, monkeypatch, limit)
     await table.sam.slash(table.channel, "game withdraw")
     await table.wait(MINUTE)  # until a heartbeat, every transaction would lock the server anyway
     monkeypatch.setattr(challenges, limit, 2)
+    monkeypatch.setattr(Memo, "run", lambda _, work: work())  # workers would space them out
     database, offer = table.bot.database, await a_challenge(table)
     tries = (database.write(challenges.challenge, caller(table, n), offer) for n in range(12))
     ends = await asyncio.gather(*tries, return_exceptions=True)
