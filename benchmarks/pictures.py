@@ -16,6 +16,7 @@ from rich.progress import track
 from rich.table import Table
 
 from benchmarks.played import ARMIES, BATTLE, brawl, game, scenes_of
+from engine.core.scenario import TERRAIN
 from engine.core.scene import Scene
 from render.picture import draw, encode, picture
 from render.words import Names
@@ -48,12 +49,12 @@ def peak_megabytes() -> float:
     return peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
 
 
-def memory() -> Measure:
+def memory(terrain: str) -> Measure:
     """Battles between every pair of armies, and skirmishes, with new names in each."""
     drawn, early = 0, 0.0
     for number in track(range(GAMES), "Memory", console=Console(stderr=True), transient=True):
         names = Names(f"Player {number}", f"Игрок {number}")
-        for scene in _sampled(number):
+        for scene in _sampled(number, terrain):
             picture(scene, names)
             drawn += 1
             if drawn == EARLY:
@@ -67,17 +68,19 @@ def memory() -> Measure:
     )
 
 
-def _sampled(number: int) -> list[Scene]:
+def _sampled(number: int, terrain: str) -> list[Scene]:
     """Scenes of one game: a skirmish, a brawl on the bridge, or a battle's first turns."""
     if number % 4 == 0:
-        played = game(BATTLE, number, ARMIES[number // 4 % len(ARMIES)])
+        played = game(BATTLE, number, ARMIES[number // 4 % len(ARMIES)], terrain)
+    elif number % 4 == 1:
+        played = brawl(number, terrain)
     else:
-        played = brawl(number) if number % 4 == 1 else game(SKIRMISHES[number % 2], number)
+        played = game(SKIRMISHES[number % 2], number, terrain=terrain)
     scenes = list(islice(scenes_of(played), 2 * PICTURES_A_GAME))
     return [scenes[n * len(scenes) // PICTURES_A_GAME] for n in range(PICTURES_A_GAME)]
 
 
-def time_and_size() -> Iterator[Measure]:
+def time_and_size(scenario: str, terrain: str) -> Iterator[Measure]:
     # Imported late, so that they do not pad the memory that is measured first.
     import cairosvg
     import chess
@@ -86,11 +89,12 @@ def time_and_size() -> Iterator[Measure]:
     def chess_board(pixels: int) -> None:
         cairosvg.svg2png(chess.svg.board(chess.Board(), size=round(pixels**0.5)).encode())
 
-    for scene in scenes_of(game(BATTLE, GAMES)):  # a bot that has been up for a while
+    played = partial(game, scenario, terrain=terrain)
+    for scene in scenes_of(played(GAMES)):  # a bot that has been up for a while
         picture(scene, Names())
     chess_board(1000)
     ours, encoding, theirs, sizes = [], [], [], []
-    scenes = [scene for n in range(BATTLES) for scene in scenes_of(game(BATTLE, GAMES + 1 + n))]
+    scenes = [scene for n in range(BATTLES) for scene in scenes_of(played(GAMES + 1 + n))]
     for n, scene in enumerate(scenes):
         ours.append(cpu_ms(partial(picture, scene, NAMES)))
         image = draw(scene, NAMES).image()
@@ -123,8 +127,11 @@ def time_and_size() -> Iterator[Measure]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="leave out the long memory measure")
-    held = [] if parser.parse_args().quick else [memory()]
-    measures = [*time_and_size(), *held]
+    parser.add_argument("--terrain", choices=TERRAIN.words, default=TERRAIN.default)
+    parser.add_argument("--scenario", default=BATTLE, help="the one that is timed")
+    asked = parser.parse_args()
+    held = [] if asked.quick else [memory(asked.terrain)]
+    measures = [*time_and_size(asked.scenario, asked.terrain), *held]
     table = Table("Measure", "Figure", "Target", "", title=f"Python {platform.python_version()}")
     for measure in measures:
         table.add_row(*measure[:3], "met" if measure.met else "[red]MISSED")

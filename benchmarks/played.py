@@ -15,22 +15,26 @@ from engine.core.scene import Scene
 from engine.core.sides import SIDES, Side
 from engine.core.special_rules import SCORING
 from engine.rulesets import rules_named
+from engine.setup import with_house
 
 BATTLE = "cross-the-bridge"
 Armies = tuple[str | None, str | None]
 ARMIES = list(permutations(armies_for(bundled_scenario(BATTLE), "west"), 2))
 
 
-def game(name: str, seed: int, armies: Armies = (None, None)) -> SimulatedGame:
+def game(
+    name: str, seed: int, armies: Armies = (None, None), terrain: str = "none"
+) -> SimulatedGame:
     """A bundled scenario, played with random legal orders. The armies are west's and east's."""
-    scenario = bundled_scenario(name)
+    scenario = with_house(bundled_scenario(name), {"terrain": terrain})
     chosen = {side: choose_army(armies[n], scenario, side) for n, side in enumerate(SIDES)}
     return SimulatedGame(Simulation(scenario, chosen, dict.fromkeys(SIDES, "random")), seed, 0)
 
 
-def brawl(seed: int) -> SimulatedGame:
+def brawl(seed: int, terrain: str = "none") -> SimulatedGame:
     """A battle that begins in its fourth turn, with the armies face to face on the bridge."""
-    scenario, chance = bundled_scenario(BATTLE), random.Random(seed)
+    scenario = with_house(bundled_scenario(BATTLE), {"terrain": terrain})
+    chance = random.Random(seed)
     west, east = chance.choice(ARMIES)
     units = (*_ranks(scenario, west, "west", chance), *_ranks(scenario, east, "east", chance))
     staged = replace(scenario, units=units, blockade=None, events=(), turn=4)

@@ -125,6 +125,9 @@ def draft_from(document: dict[str, Any], faults: Faults) -> Draft:
             "It has units but no table. If it is an army, import it as one; "
             'if a scenario, give it a line such as extends = "skirmish".'
         )
+    if isinstance(document.get("terrain"), str):
+        faults.add("terrain", "This lists pieces. To scatter some, put this line under [house].")
+        document = document | {"terrain": []}
     values, left_out = validate(document, ScenarioFile, faults)
     if "rules" in values and not _settle_house(values, faults):
         left_out.add("rules")
