@@ -9,6 +9,7 @@ import typer
 
 from engine.core.prose import count
 from engine.core.refusals import BadSetup
+from engine.league.season import LeagueFormat
 
 if TYPE_CHECKING:
     from bot.runtime.config import Config
@@ -148,6 +149,9 @@ def demo(
     browser: Annotated[
         bool, typer.Option("--browser", help="Serve a page on which to click through the game.")
     ] = False,
+    league: Annotated[
+        LeagueFormat | None, typer.Option(help="Show a league of this format, not one game.")
+    ] = None,
 ) -> None:
     """Play a game through the bot on a simulated Discord, and write its thread as a page.
 
@@ -155,12 +159,15 @@ def demo(
     """
     if not find_spec("simcord"):
         raise BadSetup('The demo needs the extra “demo”: pip install ".[demo]"')
+    from bot.demo.league import serve_league, write_league
     from bot.demo.running import serve_demo, write_demo
     from bot.hosting.process import start_logging
 
     start_logging("WARNING")
     if browser:
-        asyncio.run(serve_demo(scenario, seed))
+        asyncio.run(serve_league(scenario, league, seed) if league else serve_demo(scenario, seed))
     else:
         out.mkdir(parents=True, exist_ok=True)
-        asyncio.run(write_demo(scenario, seed, out))
+        asyncio.run(
+            write_league(scenario, league, seed, out) if league else write_demo(scenario, seed, out)
+        )

@@ -84,7 +84,7 @@ class Table(Club):
             name = f"Position {self.games}"
             scenario = replace(bundled_scenario(base), name=name, units=units, **changes or {})
             file = ("position.toml", scenario_toml(scenario).encode())
-            kept = await self.mara.slash(self.channel, "scenario import", file=file)
+            kept = await self.host.slash(self.channel, "scenario import", file=file)
             assert "⚠️" not in said(kept), said(kept)
             options["scenario"] = name
         challenge = await self.challenge(channel=channel, **options)

@@ -17,6 +17,7 @@ SHOWN = 20
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.soak", description=__doc__)
     parser.add_argument("--games", type=int, default=Plan.games, help="at once")
+    parser.add_argument("--entrants", type=int, default=Plan.entrants, help="of the league")
     parser.add_argument("--kills", type=int, default=Plan.kills)
     parser.add_argument("--suspensions", type=int, default=Plan.suspensions)
     parser.add_argument("--seed", type=int, default=Plan.seed)

@@ -12,6 +12,7 @@ from bot.messages.text import plain
 from engine.formats.records import verify
 from engine.store.journal import record_of
 from engine.store.tables import EntryRow, GameRow, PostRow
+from tests.soak.league import audit_leagues
 
 FOOTER = re.compile(r"-# Game (\d+)(?: · post (\d+))?$")
 ROLL = re.compile(r"🎲 (?!\*\*)")  # a ballot's third choice is in bold
@@ -56,16 +57,20 @@ def audit(tx, standin, tables, followers=(), outages=()):
         _check_thread(found, standin, row, records[row.id], posted[row.thread][row.id])
         began = tx.session.scalar(select(func.min(EntryRow.time)).filter_by(game=row.id))
         _check_time(found, row, began, outages)
-        if not any(seat.computer for seat in row.seats) or posted[row.lobby][row.id]:
+        if (
+            not (row.league or any(seat.computer for seat in row.seats))
+            or posted[row.lobby][row.id]
+        ):
             challenges = [number for number, _ in posted[row.lobby][row.id]]
             found.expect_run(f"Game {row.id}'s challenge", challenges, [0])
         for channel in followers:
             if standin.backend.channels[channel].guild_id == row.server:
                 _check_follower(found, records[row.id], posted[channel][row.id])
     for table in tables:
-        _check_challenges(found, table, rows)
+        _check_challenges(found, table, [row for row in rows if not row.league])
         for given in table.given:
             _check_order(found, given, records[given.game])
+    audit_leagues(found, tx, standin)
     for post in tx.session.scalars(select(PostRow)):
         found.lost.append(f"Game {post.game}: a post was never sent ({post.trouble})")
     return found

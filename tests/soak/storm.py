@@ -15,6 +15,7 @@ from tests.loopback.standin import StandIn
 from tests.loopback.table import Table, all_sent
 from tests.loopback.weather import Weather
 from tests.soak.audit import audit
+from tests.soak.league import LeagueTable
 
 TABLES_OF_A_SERVER = 5
 LONGEST_LIFE = 3  # seconds from connecting to being killed
@@ -26,6 +27,7 @@ ASLEEP = (3.5, 5)  # seconds; with a sweep each second, the bot has missed a bea
 @dataclass(frozen=True)
 class Plan:
     games: int = 50
+    entrants: int = 5  # of a league beside those games; 0 for none
     kills: int = 200
     suspensions: int = 20
     seed: int = 1
@@ -82,6 +84,9 @@ class Storm:
                 self.followers[server.channel("news")] = server
             name = f"Table {self.plan.seed}-{number}"
             self.tables.append(Table(server, self.database, moderators, name, **terms))
+        if entrants := self.plan.entrants:
+            name = f"League {self.plan.seed}"
+            self.tables.append(LeagueTable(server, self.database, moderators, name, entrants))
 
     async def _play(self):
         """A table whose game ends starts another, so that every kill finds them all playing."""

@@ -7,18 +7,22 @@ from tests.soak.storm import Plan, Storm
 
 
 async def test_nothing_is_lost_through_kills_and_outages(tmp_path):
-    storm = Storm(Plan(games=3, kills=3, suspensions=1, turns=2, minutes=5), tmp_path)
+    storm = Storm(Plan(games=3, entrants=3, kills=3, suspensions=1, turns=2, minutes=5), tmp_path)
     found = await storm.run()
     assert not found.faults
     assert (storm.kills, storm.suspensions) == (3, 1)
     assert found.checked["games"] >= 3
+    assert found.checked["rounds"] >= 2
     assert found.checked["confirmed orders"]
     assert found.checked["seconds of outage in games"]
 
 
 async def test_it_fails_without_nonces(tmp_path):
     storm = Storm(
-        Plan(games=1, kills=0, suspensions=0, turns=1, failing=0, nonces=False, minutes=5), tmp_path
+        Plan(
+            games=1, entrants=0, kills=0, suspensions=0, turns=1, failing=0, nonces=False, minutes=5
+        ),
+        tmp_path,
     )
     storm.weather.foretell("503 after", "/channels/")
     found = await storm.run()
