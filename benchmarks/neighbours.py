@@ -1,4 +1,4 @@
-"""One member keeps the real process busy in nine ways, while another server plays on.
+"""One member keeps the real process busy in ten ways, while another server plays on.
 
 For each way the bot starts afresh. The other server's orders are timed to their last picture: at
 rest, and then during the trouble, which is still going on when the bot is sent SIGTERM. Run it
@@ -73,7 +73,8 @@ async def replay_time(server: Server, cue: load.Cue) -> float:
 
 async def trial(folder: Path, name: str, pictures: int) -> Trial:
     async with StandIn() as standin:
-        host = Host(standin, folder, await new_database(folder), SWEEP_SECONDS="30")
+        sweep = "1" if name == "league" else "30"  # a league's games open at a sweep
+        host = Host(standin, folder, await new_database(folder), SWEEP_SECONDS=sweep)
         database = Database(host.database, time.time, new_secret=lambda: load.SECRET)
         await database.open()
         quiet, nuisance = Server(standin), Nuisance(Server(standin), database)

@@ -1,4 +1,4 @@
-"""Nine ways in which one member can ask for a great deal of work, with the files in `heavy/`.
+"""Ten ways in which one member can ask for a great deal of work, with the files in `heavy/`.
 
 Each sets its games up in the database, and returns what the member then does again and again.
 """
@@ -12,7 +12,7 @@ from sqlalchemy import delete, insert, select
 from bot.runtime.database import Database
 from bot.runtime.jobs import imported
 from engine.notation import parse
-from engine.service import challenges, library, play, threads
+from engine.service import challenges, leagues, library, play, threads
 from engine.store import games
 from engine.store.games import Game
 from engine.store.tables import EntryRow, PostRow
@@ -166,7 +166,30 @@ async def replay(by: Nuisance) -> Trouble:
     return lambda: by.hear(*(by.slash("game replay", game) for _ in range(2)))
 
 
+async def league(by: Nuisance) -> Trouble:
+    """Starting as many Swiss leagues of 64 as a server may have, and then asking for tables."""
+
+    def open_league(tx: Transaction, name: str) -> None:
+        terms = challenges.terms_for(tx, server.id, challenges.ChallengeRequest())
+        charter = leagues.Charter(name, "swiss", terms, server.lobby, was_public=True)
+        number = leagues.create(tx, by.caller(organiser), charter, lambda _: True).id
+        for member in entrants:
+            leagues.join(tx, by.caller(member), number)
+
+    async def trouble() -> None:
+        name = names[len(by.asked) // 2 % len(names)]
+        for command in ("league start", "league table"):
+            await by.hear(server.slash(organiser, server.lobby, command, name=name))
+
+    server, names = by.server, [f"Cup {n}" for n in range(leagues.LEAGUES_OF_A_SERVER)]
+    organiser = server.member("Organiser", moderates=True)
+    entrants = [server.member(f"Entrant {n}") for n in range(leagues.ENTRANTS_OF_A_LEAGUE)]
+    for name in names:
+        await by.database.write(open_league, name)
+    return trouble
+
+
 TROUBLES = {
     each.__name__.replace("_", "-"): each
-    for each in (titans, brawl, blasts, big_bases, vast, lines, replay, pings, races)
+    for each in (titans, brawl, blasts, big_bases, vast, lines, replay, pings, races, league)
 }

@@ -11,13 +11,9 @@ from render.picture import MARGIN, WIDTH, encode
 TITLE, TYPE = 46, 38  # sizes of type
 HEAD = 124  # the height of the title and the line of headings
 LINE = 58
-ROWS_DRAWN = 16
-COLUMN = 118  # of figures
-SLOT, GAP, ELBOW = (
-    46,
-    12,
-    24,
-)  # in a bracket: a name's height, and the room between pairs and rounds
+COLUMN = 108  # of figures
+SLOT = 46  # a name's height in a bracket
+GAP, ELBOW = 12, 24  # the room there between pairs, and between rounds
 ROUNDS_DRAWN = 4
 
 
@@ -31,33 +27,32 @@ class Line(NamedTuple):
     ahead: bool = False
 
 
+BYE = Line("bye", 0, out=True)
+
+
 class Round(NamedTuple):
     name: str
-    slots: Sequence[Line | None]  # in pairs; none is a bye, or is not known yet
+    slots: Sequence[Line | None]  # in pairs; none is not known yet
 
 
-def table_picture(title: str, headings: Sequence[str], lines: Sequence[Line]) -> bytes:
-    """The top of the table. The last figure is the points."""
-    shown, more = lines[:ROWS_DRAWN], len(lines[ROWS_DRAWN:])
-    canvas = _titled(title, LINE * (len(shown) + bool(more)))
+def table_picture(title: str, headings: Sequence[str], lines: Sequence[Line], key: str) -> bytes:
+    """The last figure is the points. The key is a line under the table."""
+    canvas = _titled(title, LINE * (len(lines) + 1) - MARGIN)
     rights = [WIDTH - 2 * MARGIN - COLUMN * n for n in reversed(range(len(headings)))]
     for heading, right in zip(headings, rights, strict=True):
         canvas.end(lettering(heading, colour=STEEL), right, HEAD - 24)
-    for place, line in enumerate(shown):
+    for place, line in enumerate(lines):
         top, ground = HEAD + place * LINE, NIGHT if place % 2 else SLATE
         middle, ink = top + LINE / 2, _ink(line)
         canvas.fill(Box(MARGIN, top, WIDTH - MARGIN, top + LINE), ground)
         canvas.end(
             lettering("out" if line.out else str(place + 1), TYPE, STEEL, ground), 84, middle
         )
-        canvas.start(_name(line, TYPE, rights[0] - COLUMN - 60, ground), 106, middle)
+        canvas.start(_name(line, TYPE, rights[0] - COLUMN - 70, ground), 106, middle)
         for figure, right in zip(line.figures, rights, strict=True):
             colour = ink if right == rights[-1] else STEEL
             canvas.end(lettering(str(figure), TYPE, colour, ground), right, middle)
-    if more:
-        canvas.start(
-            lettering(f"and {more} more", colour=STEEL), 106, canvas.box.bottom - LINE + 16
-        )
+    canvas.start(lettering(key, colour=STEEL), MARGIN, canvas.box.bottom - LINE / 2)
     return encode(canvas.image())
 
 
@@ -89,7 +84,8 @@ def _draw_slot(canvas: Canvas, box: Box, line: Line | None) -> None:
     canvas.fill(box, SLATE)
     if line:
         middle = box.centre[1]
-        canvas.end(lettering(str(line.seed), colour=STEEL, on=SLATE), box.left + 40, middle)
+        if line.seed:
+            canvas.end(lettering(str(line.seed), colour=STEEL, on=SLATE), box.left + 40, middle)
         canvas.start(_name(line, 34, box.width - 54, SLATE), box.left + 50, middle)
 
 

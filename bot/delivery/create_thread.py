@@ -124,6 +124,8 @@ async def _on_a_message(
         with suppress(discord.NotFound):
             return await start(game.challenge_message)
     footer = f"-# The thread of {_tag(game).lower()}"
+    if game.league:  # it has no origin to tell it from a game of its number before a restore
+        footer += f" · {game.mark}"
     anchor = Message(f"{plain(title)}\n{footer}", footer)
     sent = await delivery.send_once(parent.id, anchor, str(game.threads % 10))
     return await start(sent.id)

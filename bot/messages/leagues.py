@@ -2,21 +2,25 @@
 
 from collections.abc import Iterator
 
-from bot.messages.listings import clock_words, house_words
+from bot.messages.listings import terms_words
 from bot.messages.text import cut, moment, verbatim
 from engine.core.prose import count, listed
 from engine.league.season import DRAW, TIE_BREAKS, WIN, LeagueFormat, Pairing, Placing, Season
 from engine.service.clocks import exactly
 from engine.store.leagues import League
 from engine.store.posts import LeagueNews
-from render.league import ROUNDS_DRAWN, Line, Round
+from render.league import BYE, ROUNDS_DRAWN, Line, Round
 
 FORMATS: dict[LeagueFormat, str] = {
     "round-robin": "a round robin, in which everybody meets everybody",
     "swiss": "a Swiss league, in which you meet those on a score like yours",
     "knockout": "a knockout",
 }
-HEADINGS = ("Won", "Drawn", "Lost", "Opp.", "Points")
+COLUMNS = {
+    "Won": "won", "Drawn": "drawn", "Lost": "lost",
+    "Byes": "byes", "Opp.": "opposition", "Points": "points",
+}  # fmt: skip
+NAMES_ROOM = 900  # characters, in a notice
 LAST_ROUNDS = ("Final", "Semi-finals", "Quarter-finals")
 LEVEL = "A level pairing plays one more game. Level again, or out of time, the better seed goes on."
 
@@ -30,13 +34,10 @@ def notice_text(league: League) -> str:
     rules = [
         count(season.rounds, "round") if season.rounds else "",
         "two games a pairing, one on each side" if season.legs == 2 else "",
-        clock_words(terms.clock),
         f"{exactly(league.round_lasts)} a round" if league.round_lasts else "",
-        "quick" if terms.quick else "",
-        "" if terms.rated else "unrated",
-        cut(house_words(terms.scenario.house), 400),
+        cut(terms_words(terms), 450),
     ]
-    entrants = cut(listed(_name(league, seed) for seed in league.entrants), 1000)
+    entrants = cut(listed(_name(league, seed) for seed in league.entrants), NAMES_ROOM)
     status = {
         "open": "Armies stay sealed until they meet. An organiser begins it with /league start.",
         "live": "**It has started.** /league table shows how it stands.",
@@ -72,6 +73,8 @@ def table_lines(league: League) -> Iterator[str]:
     season = league.season
     if not season.round:
         yield notice_text(league)
+        if len(listed(names := [_name(league, seed) for seed in league.entrants])) > NAMES_ROOM:
+            yield from (f"- {name}" for name in names)
         return
     state = _verdict(league) if league.status == "over" else round_name(season, season.round)
     yield f"{title(league)} · {state}"
@@ -93,18 +96,23 @@ def round_name(season: Season, number: int) -> str:
     return f"Round {number} of {season.rounds}"
 
 
-def table_drawn(league: League, season: Season) -> list[Line]:
-    leader = season.winner()
-    return [
+def table_drawn(league: League, season: Season) -> tuple[list[str], list[Line], str]:
+    """Its headings, its lines and its key. Byes are shown where they are worth points."""
+    leader, table, columns = season.winner(), season.table(), dict(COLUMNS)
+    if not (season.bye_points and any(row.byes for row in table)):
+        del columns["Byes"]
+    lines = [
         Line(
             league.entrants[row.seed].name,
             row.seed,
-            (row.won, row.drawn, row.lost, row.opposition, row.points),
+            tuple(getattr(row, field) for field in columns.values()),
             out=row.seed in season.dropped,
             ahead=row.seed == leader,
         )
-        for row in season.table()
+        for row in table
     ]
+    when = f"{'During' if season.undecided else 'After'} round {season.round} of {season.rounds}"
+    return list(columns), lines, f"{when}. Opp. is opponents' points, the first tie-break."
 
 
 def bracket_drawn(league: League) -> list[Round]:
@@ -122,7 +130,7 @@ def bracket_drawn(league: League) -> list[Round]:
             slots += [
                 Line(league.entrants[s].name, s, out=won not in (None, s), ahead=won == s)
                 if s
-                else None
+                else (BYE if games else None)
                 for s in [*seeds, None][:2]
             ]
         rounds.append(Round(round_name(season, number), slots))
@@ -167,7 +175,7 @@ def _pairing(league: League, games: Pairing, *, told: bool = True) -> str:
     if not names[1:]:
         return f"- {names[0]} has a bye"
     notes = []
-    for game in games if told else ():
+    for game in games if told or not league.season.dropped.isdisjoint(games[0].seeds) else ():
         if game.result in ("west", "east"):
             winner = _name(league, game.seeds[game.result == "east"])
             notes.append(
@@ -181,4 +189,4 @@ def _pairing(league: League, games: Pairing, *, told: bool = True) -> str:
         names = [
             f"**{_name(league, s)}**" if s == won else _name(league, s) for s in games[0].seeds
         ]
-    return f"- {' v '.join(names)}" + (f": {', '.join(notes)}" if notes else "")
+    return f"- {' v '.join(names)}" + (f": {', '.join(dict.fromkeys(notes))}" if notes else "")

@@ -10,7 +10,7 @@ from discord import ButtonStyle, Interaction
 from bot.access import permissions
 from bot.interactions.answering import answer, caller_of, member_of
 from bot.interactions.services import Services
-from bot.messages.leagues import HEADINGS, bracket_drawn, table_drawn, table_lines
+from bot.messages.leagues import bracket_drawn, table_drawn, table_lines
 from bot.messages.text import cut, verbatim
 from bot.runtime.pools import Pools, Upload
 from bot.views import actions
@@ -191,9 +191,9 @@ async def table_uploads(pools: Pools, league: League, after: int) -> tuple[Uploa
         return (Upload("bracket.png", png, cut(told, 1000)),)
     if not after:
         return ()
-    lines = table_drawn(league, season.up_to(after))
+    headings, lines, key = table_drawn(league, season.up_to(after))
     told = f"The table: {listed(f'{each.name} {each.figures[-1]}' for each in lines)}."
-    png = await draw(league.server, table_picture, league.name, HEADINGS, lines)
+    png = await draw(league.server, table_picture, league.name, headings, lines, key)
     return (Upload("table.png", png, cut(told, 1000)),)
 
 

@@ -241,7 +241,7 @@ def _redraw(tx: Transaction, row: LeagueRow, before: Season, corrected: Fixture)
             raise Denied("Whoever went through has played on, so that result has to stand.")
         rounds.call_off(tx, row, later)
         redrawn = pairing.next_round(after.up_to(number))
-        rounds.add_fixtures(row, (each for each in redrawn if each.board == board // 2))
+        rounds.add_fixtures(tx, row, (each for each in redrawn if each.board == board // 2))
         rounds.remark(
             tx, row, "So {0} goes through.", _who(rounds.entrant(row, after.through(now)))
         )

@@ -73,19 +73,22 @@ def finish(tx: Transaction, game: int | None, winner: Winner, story: str) -> Non
 
 
 def advance(tx: Transaction, row: LeagueRow) -> None:
+    just_paired = False
     while row.status == "live":
-        _give_walkovers(tx, row)
-        season = leagues.season_of(tx, row)
+        season = _with_walkovers(tx, row)
         if season.round and row.round_lasts and not leagues.deadline_of(tx, row):
             for unopened in (each for each in season.undecided if not each.game):
                 fixture_row(tx, row, unopened).ruling = "draw"
         else:
             _replay_ties(tx, row, season)
         if (season := leagues.season_of(tx, row)).undecided:
-            _open_games(tx, row, season)
+            if just_paired:  # its games open at the next sweep, and so below its announcement
+                timers.set_timer(tx, row, "league", tx.now)
+            else:
+                _open_games(tx, row, season)
             return
-        if season.has_another_round:
-            add_fixtures(row, pairing.next_round(season))
+        if just_paired := season.has_another_round:
+            add_fixtures(tx, row, pairing.next_round(season))
             timers.set_timer(
                 tx, row, "round", tx.now + row.round_lasts if row.round_lasts else None
             )
@@ -111,17 +114,14 @@ def close(tx: Transaction, row: LeagueRow) -> None:
 def call_off(tx: Transaction, row: LeagueRow, fixtures: Iterable[Fixture]) -> None:
     for fixture in fixtures:
         finish(tx, fixture.game, "draw", "It is called off, since a league result was corrected.")
-        row.fixtures.remove(fixture_row(tx, row, fixture))
+        tx.session.delete(fixture_row(tx, row, fixture))
     tx.session.flush()  # others may take their places
 
 
-def add_fixtures(row: LeagueRow, fixtures: Iterable[Fixture]) -> None:
-    row.fixtures += [
-        FixtureRow(
-            round=f.round, board=f.board, leg=f.leg, west=f.west, east=f.east, ruling=f.result
-        )
-        for f in fixtures
-    ]
+def add_fixtures(tx: Transaction, row: LeagueRow, fixtures: Iterable[Fixture]) -> None:
+    for number, board, leg, west, east, result, _ in fixtures:
+        place = {"league": row.id, "round": number, "board": board, "leg": leg}
+        tx.session.add(FixtureRow(**place, west=west, east=east, ruling=result))
 
 
 def fixture_row(tx: Transaction, row: LeagueRow, fixture: Fixture) -> FixtureRow:
@@ -149,7 +149,8 @@ def show_notice(tx: Transaction, row: LeagueRow) -> None:
         outbox.announce(tx, row.server, notice)
 
 
-def _give_walkovers(tx: Transaction, row: LeagueRow) -> None:
+def _with_walkovers(tx: Transaction, row: LeagueRow) -> Season:
+    """Decide each game of somebody who has dropped out."""
     season = leagues.season_of(tx, row)
     for fixture in season.undecided:
         gone = [s for s, seed in zip(SIDES, fixture.seeds, strict=True) if seed in season.dropped]
@@ -158,12 +159,13 @@ def _give_walkovers(tx: Transaction, row: LeagueRow) -> None:
             finish(tx, fixture.game, winner, f"{player(gone[0])} is out of the league.")
             if not fixture.game:
                 fixture_row(tx, row, fixture).ruling = winner
+    return leagues.season_of(tx, row) if season.dropped else season
 
 
 def _replay_ties(tx: Transaction, row: LeagueRow, season: Season) -> None:
     for games in season.pairings(season.round):
         if len(games) == season.legs and season.is_tied(games):
-            add_fixtures(row, [pairing.return_game(games)])
+            add_fixtures(tx, row, [pairing.return_game(games)])
             rivals = (entrant(row, seed) for seed in games[0].seeds)
             told = "{0} and {1} are level, so they play one more game with the sides swapped."
             remark(tx, row, told, *((each.member, each.name) for each in rivals))

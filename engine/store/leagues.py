@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import selectinload
 
 from engine.core.army import Army
@@ -102,12 +102,10 @@ def headings(tx: Transaction, server: int, seen: Seen) -> list[LeagueHeading]:
 
 
 def season_of(tx: Transaction, row: LeagueRow) -> Season:
-    results = select(FixtureRow, GameRow.winner).outerjoin(GameRow)
-    results = results.where(FixtureRow.league == row.id)
-    fixtures = sorted(
-        Fixture(f.round, f.board, f.leg, f.west, f.east, f.ruling or winner, f.game)
-        for f, winner in tx.session.execute(results)
-    )
+    f, result = FixtureRow, func.coalesce(FixtureRow.ruling, GameRow.winner)
+    results = select(f.round, f.board, f.leg, f.west, f.east, result, f.game).select_from(f)
+    results = results.outerjoin(GameRow).where(f.league == row.id)
+    fixtures = sorted(map(Fixture._make, tx.session.execute(results)))
     dropped = frozenset(each.seed for each in row.entrants if each.dropped)
     return Season(row.format, len(row.entrants), row.rounds, row.legs, dropped, tuple(fixtures))
 

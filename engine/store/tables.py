@@ -291,7 +291,6 @@ class LeagueRow(Base):
     created: Mapped[float]
 
     entrants: Mapped[list["EntrantRow"]] = relationship(cascade="all, delete-orphan")
-    fixtures: Mapped[list["FixtureRow"]] = relationship(cascade="all, delete-orphan")
 
 
 class EntrantRow(Base):

@@ -3,6 +3,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from bot.demo import league
 from bot.demo.running import hurry_votes
 
 WARPOST = Path(sys.executable).with_name("warpost")
@@ -38,3 +39,12 @@ async def test_in_the_browser_the_moderators_vote_is_ruled_on_at_once(table):
     assert await table.waiting() == "moderators ruling"
     await table.ines.react(ballot, "🛡️")
     assert "1 vote for Tomás" in table.text
+
+
+async def test_the_demo_plays_a_league_to_its_winner(tmp_path, monkeypatch, logged_errors):
+    monkeypatch.setattr(league, "GUESTS", ("Ada",))
+    monkeypatch.setattr(league, "TURNS", 1)
+    await league.write_league("skirmish", "swiss", 1, tmp_path)
+    page = (tmp_path / "index.html").read_text(encoding="utf-8")
+    for told in ("has a bye", "Round 2 of 2", "wins the league!", 'alt="The table: '):
+        assert told in page

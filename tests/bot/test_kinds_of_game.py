@@ -1,9 +1,12 @@
 """Sealed, arranged and friendly games, and finding games once they are over."""
 
 from discord import app_commands
+from msgspec.structs import replace
 
-from engine.content.library import bundled_scenario
+from engine.content.library import bundled_army, bundled_scenario
+from engine.content.resizing import resized
 from engine.content.scenario_file import scenario_toml
+from engine.content.toml_files import write_toml
 from tests.bot.harness import APART, controls, labels, pick, public, said
 
 
@@ -37,6 +40,20 @@ async def test_a_sealed_challenge_gives_nothing_away_until_it_is_accepted(table)
     assert "Cavalry, cavalry" in table.notice.content
 
 
+async def test_a_sealed_army_does_not_show_its_size(table):
+    small = replace(resized(bundled_army("iron-oath"), 500), name="Patrol")
+    await table.mara.slash(
+        table.channel, "army import", file=("a.toml", write_toml(small).encode())
+    )
+    shown = []
+    for army in ("patrol", "iron-oath"):
+        post = await table.challenge(scenario="cross-the-bridge", army=army, sealed=True)
+        panel = (await table.tomas.click(post, label="Choose army")).response
+        shown.append((post.content.splitlines()[:-2], panel.content, labels(panel)))
+    assert shown[0] == shown[1]
+    assert "Their army in full" not in labels(panel)
+
+
 async def test_an_arranged_game_begins_when_both_have_accepted(table):
     async def arrange(by=table.host, east=table.tomas):
         return said(await by.slash(table.channel, "game arrange", west=table.mara, east=east))
@@ -51,7 +68,11 @@ async def test_an_arranged_game_begins_when_both_have_accepted(table):
     assert "You have accepted" in said(await table.tomas.click(post, label="Accept"))
     assert "Tomás (has accepted), with a sealed army" in public(table.channel)[0].content
     assert (await table.game()).status == "open"
-    await table.mara.click(post, label="Accept")
+    panel = (await table.mara.click(post, label="Choose squads")).response
+    for _ in range(4):
+        await pick(table.mara, panel, ("Pick squads", "Add a squad"), "Melee")
+    await table.mara.click(panel, label="Accept with this")
+    assert "Melee, melee" in public(table.channel)[0].content
     assert "Deploy for me" in labels(public(await table.thread())[-1])
 
     await arrange()
@@ -66,7 +87,7 @@ async def test_a_friendly_is_in_the_record_and_not_on_the_ladder(table):
     await play_out(table)
     lines = said(await table.sam.slash(table.channel, "player", member=table.tomas)).splitlines()
     assert lines[0] == "**Tomás** has won 0, drawn 0 and lost 2."
-    assert lines[1].endswith("2 of 2 · 0–0–1 in rated games")
+    assert lines[1].endswith("place 2 of 2 · 0–0–1 in rated games")
     assert [line[:5] for line in lines[2:]] == ["**2**", "**1**"]
     assert "No rating yet" in said(await table.sam.slash(table.channel, "player"))
 
@@ -103,3 +124,13 @@ async def test_finished_games_are_listed_and_every_game_option_suggests_games(ta
     commands = [c for c in table.bot.tree.walk_commands() if isinstance(c, app_commands.Command)]
     options = {c.qualified_name: c.get_parameter("game") for c in commands}
     assert not [name for name, option in options.items() if option and not option.autocomplete]
+
+
+async def test_finished_games_come_a_page_at_a_time(table, monkeypatch):
+    monkeypatch.setattr("bot.messages.listings.ROWS_SHOWN", 1)
+    for _ in range(2):
+        await table.start(APART)
+        await table.order(table.tomas, "resign")
+    pages = [said(await table.mara.slash(table.channel, "game list", page=n)) for n in (1, 2, 3)]
+    assert [page[:5] for page in pages] == ["**2**", "**1**", "**1**"]
+    assert "Page 2 of 2" in pages[2]

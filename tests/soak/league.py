@@ -76,10 +76,10 @@ def audit_leagues(found, tx, standin):
         counted = [each.game for each in season.fixtures if each.east]
         found.doubled += [f"{row.name}: game {n} has no pairing" for n in opened - set(counted)]
         found.lost += [f"{row.name}: a pairing has no game" for n in counted if n not in opened]
-        _check_news(found, row, [post.content for post in standin.posts(row.channel)])
+        check_news(found, row, [post.content for post in standin.posts(row.channel)])
 
 
-def _check_news(found, row, posts):
+def check_news(found, row, posts):
     """The notice is post 0, each round has its number, and the winner comes after the last."""
     numbers = {}
     told = [0 for post in posts if post.startswith(f"🏆 **{row.name}** is ")]

@@ -1,8 +1,11 @@
 """A short soak, and proof that its audit can fail."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from tests.soak.audit import Findings
+from tests.soak.league import check_news
 from tests.soak.storm import Plan, Storm
 
 
@@ -43,3 +46,11 @@ def test_a_run_of_posts_is_judged(numbers, counts):
     found = Findings()
     found.expect_run("Game 1", numbers, [1, 2, 3])
     assert str(found).startswith(counts)
+
+
+def test_a_round_that_is_announced_twice_and_a_winner_who_is_not_are_found():
+    found, final = Findings(), "🏆 **Cup** · **Final**"
+    check_news(
+        found, SimpleNamespace(name="Cup", rounds=1), ["🏆 **Cup** is a knockout.", final, final]
+    )
+    assert str(found).startswith("1 lost, 1 doubled")

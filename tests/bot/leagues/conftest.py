@@ -30,6 +30,7 @@ class Cup:
     async def start(self, *args, **options):
         await self.open(*args, **options)
         assert "has started" in await self.organise("start")
+        await self.table.wait(0)
 
     async def league(self):
         return await self.table.bot.database.read(league_of, 1, self.table.guild.id)
@@ -61,7 +62,9 @@ class Cup:
             await self.order(game, max(rank, key=rank.get), "resign")
 
     async def go_on(self):
+        """One sweep pairs a round, and the next opens its games."""
         await self.table.wait(BETWEEN_OPENINGS)
+        await self.table.wait(0)
 
     async def standings(self, reader=None):
         return await self.organise("table", by=reader or self.table.ines)

@@ -56,6 +56,11 @@ async def test_with_no_name_it_is_the_running_league_or_else_the_latest(table, c
 async def test_a_replacement_takes_over_the_place_and_its_game(table, cup):
     await cup.start(entrants=2, rounds=2)
     assert "already" in await cup.organise("replace", member="Mara", player=table.tomas)
+    await table.host.slash(table.channel, "setup", moderator_role=table.moderators)
+    aside = table.ines.slash(
+        table.channel, "referee replace", side="west", player=table.sam, game=1
+    )
+    assert "/league replace" in said(await aside)
     await cup.organise("replace", member=table.mara.mention, player=table.sam)
     assert "Host replaces Mara with Sam." in cup.text
     await cup.play_round()
@@ -114,6 +119,31 @@ async def test_a_private_league_answers_outsiders_as_if_there_were_none(table, c
     assert await answers() == before
     assert not public(table.channel)
     assert "Mara wins" in await cup.standings(mara)
+    await delete(table, cup.channel)
+    assert await answers() == before
+
+
+async def delete(table, place):
+    table.env.backend.delete_channel(place.id)
+    await table.env.settle()
+
+
+async def test_a_public_league_stays_in_sight_when_its_channel_is_deleted(table, cup):
+    cup.channel = table.guild.create_text_channel("cup")
+    await cup.open(entrants=1)
+    await delete(table, cup.channel)
+    assert "Mara" in said(await table.sam.slash(table.channel, "league table"))
+
+
+async def test_an_announcement_channel_publishes_a_league_until_it_unfollows(table, cup):
+    news = table.guild.create_news_channel("news")
+    await cup.open()
+    assert "not both" in said(await table.host.slash(news, "follow", league="#1", game="1"))
+    await table.host.slash(news, "follow", league="#1")
+    await cup.organise("start")
+    assert "no longer" in said(await table.host.slash(news, "unfollow", league="#1"))
+    await cup.organise("end", "End the league")
+    assert [post.flags.crossposted for post in public(news)] == [True]
 
 
 async def test_a_channel_follows_a_league_while_its_readers_may_see_it(table, cup):
@@ -121,6 +151,7 @@ async def test_a_channel_follows_a_league_while_its_readers_may_see_it(table, cu
     await cup.open()
     await table.host.slash(news, "follow", league="Spring Cup")
     await cup.organise("start")
+    await cup.go_on()
     await cup.play_round()
     await cup.go_on()
     first, second = public(news)
@@ -141,15 +172,18 @@ async def test_an_erased_entrant_is_forgotten_even_in_news_that_waits(table, cup
     await cup.organise("join", by=table.sam)
     if status == "live":
         await cup.organise("start")
+        await cup.go_on()
     await table.take_from_bot("send_messages")
     await cup.organise("replace", member="Sam", player=table.tomas)
     assert any(held.game is None for held in await table.bot.database.read(held_posts))
     erased = await table.bot.database.write(erasing.erase, table.tomas.id)
     assert (erased.leagues, erased.closed) == (1, status == "live")
     await assert_forgotten(table.bot.database, table.tomas.id, "Tomás")
+    await table.bot.database.write(erasing.erase, table.host.id)
+    await assert_forgotten(table.bot.database, table.host.id, "Host")
     table.grant_bot(INVITE)
     await table.wait(HOUR)
-    assert "Host replaces Sam with Somebody." in cup.text
+    assert "Somebody replaces Sam with Somebody." in cup.text
     assert ("Mara wins the league" in cup.text) == (status == "live")
 
 

@@ -38,6 +38,7 @@ async def test_an_odd_field_reaches_its_winner_past_a_drop_out_and_a_restart(
     assert [cup.text.count(f"· **{each}**") for each in headings] == [1] * len(headings)
     assert cup.text.count("Mara wins the league!") == 1
     assert "It is over" in cup.notice.content
+    assert cup.text.index(f"· **{headings[1]}**") < cup.text.index(f"of game {entrants // 2 + 1}")
     played = [each.game for each in (await cup.league()).season.fixtures if each.game]
     assert sorted(played) == list(range(1, cup.text.count("The thread of game") + 1))
     shown = await table.ines.slash(table.channel, "league table")
@@ -57,6 +58,7 @@ async def test_armies_are_chosen_before_the_start_and_seen_only_in_the_games(tab
     assert "Basalt" not in cup.text + await cup.standings()
     late = (await table.mara.click(cup.notice, label="Choose army")).response
     await cup.organise("start")
+    await cup.go_on()
     await table.mara.click(late, label="Take this")
     assert "has started" in late.content
 
@@ -82,6 +84,18 @@ async def test_at_the_deadline_a_game_goes_to_whoever_leads_and_downtime_is_give
     assert [(await table.game(n)).winner for n in (begun.id, untouched.id)] == ["east", "draw"]
     assert f"{begun.names[1]} was leading" in public(await table.thread(begun.id))[-1].content
     assert [game.id for game in await cup.games()] == [3, 4]
+
+
+async def test_a_game_that_is_paused_at_the_deadline_gets_another_day(table, cup):
+    await table.host.slash(table.channel, "setup", moderator_role=table.moderators)
+    await cup.start(entrants=2, deadline="1h")
+    await table.ines.slash(cup.channel, "referee pause", game=1)
+    await table.wait(HOUR)
+    await table.ines.slash(cup.channel, "referee resume", game=1)
+    await table.wait(DAY - 60)
+    assert (await table.game()).status == "live"
+    await table.wait(60)
+    assert "reached its deadline" in (await table.game()).state.result.reason
 
 
 @pytest.mark.parametrize("replay", ["won", "drawn", "out of time"])
@@ -157,6 +171,7 @@ async def test_a_round_for_64_opens_a_few_games_at_a_time(table, cup):
     )
     before = len(table.env.http_requests)
     await cup.organise("start")
+    await table.wait(0)
     assert len(table.env.http_requests) - before < 50  # which Discord allows in a second
     await table.wait(rounds.BETWEEN_OPENINGS - 1)
     assert len(await cup.games()) == rounds.GAMES_AT_ONCE
