@@ -143,7 +143,8 @@ async def test_an_announcement_channel_publishes_a_league_until_it_unfollows(tab
     await cup.organise("start")
     assert "no longer" in said(await table.host.slash(news, "unfollow", league="#1"))
     await cup.organise("end", "End the league")
-    assert [post.flags.crossposted for post in public(news)] == [True]
+    (post,) = public(news)
+    assert any(each.path.endswith(f"{post.id}/crosspost") for each in table.env.http_requests)
 
 
 async def test_a_channel_follows_a_league_while_its_readers_may_see_it(table, cup):
