@@ -15,7 +15,7 @@ test: .venv/.with-dev
 	$(BIN)/pytest --numprocesses auto --quiet $(ARGS)
 
 # The tests that depend most on the database, again on a throw-away PostgreSQL.
-ON_POSTGRES := $(addprefix tests/bot/,test_races.py test_clocks.py test_recovery.py hosting) \
+ON_POSTGRES := $(addprefix tests/bot/,test_races.py test_limits.py test_clocks.py test_recovery.py hosting) \
 	-k "not one_line and not doctor and not sigterm and not too_often"
 test-postgres: .venv/.with-dev
 	tests/with-postgres $(BIN)/pytest --quiet $(or $(ARGS),$(ON_POSTGRES))

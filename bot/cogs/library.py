@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from bot.cogs.autocomplete import AutocompleteCog, Choices, chosen
 from bot.cogs.base import deferred
 from bot.interactions.answering import answer, caller_of, member_of
+from bot.interactions.throttling import SETUPS
 from bot.messages.text import cut, plain
 from bot.runtime import jobs
 from bot.runtime.pools import Upload
@@ -69,7 +70,7 @@ class Library(AutocompleteCog):
             name: Name | None = None,
             replacing: bool = False,
         ) -> None:
-            self.services.throttle.admit(interaction.user.id)
+            self.services.throttle.admit(interaction.user.id, SETUPS)
             if file.size > LARGEST_UPLOAD:
                 raise Denied(f"That file is over {LARGEST_UPLOAD // 2**20} MB, which is the most.")
             data, known = await file.read(), await self._own_scenarios(interaction)

@@ -164,10 +164,12 @@ def _seat(game: Game, side: Side) -> str:
 
 
 def _cost(army: Army, price: Appraisal) -> str:
-    claim = f", {army.points:,} points" if army.points else ""
     if price.warning:
         return f"\n⚠️ {price.warning}"
-    return claim + f" ({price.points:,} by the formula)" * (army.points not in (0, price.points))
+    if army.points:
+        by_formula = f" ({price.points:,} by the formula)" * (price.points != army.points)
+        return f", {army.points:,} points{by_formula}"
+    return f", {price.points:,} points by the formula" if army.squad and price.points else ""
 
 
 def _size(game: Game) -> str:

@@ -27,7 +27,7 @@ from engine.core.options import Option
 from engine.core.parts import Ledger
 from engine.core.play import Play
 from engine.core.refusals import Illegal
-from engine.core.ruleset import FAR_DEARER, RuleSet, Vocabulary
+from engine.core.ruleset import RuleSet, Vocabulary
 from engine.core.scenario import PRICES, TERRAIN, HouseRule, Scenario
 from engine.core.scene import Reach
 from engine.core.sides import Side
@@ -79,7 +79,7 @@ class Battle(RuleSet):
         return points.unit_points(unit)
 
     def price_warning(self, army: Army, prices: Sequence[int]) -> str:
-        if sum(prices) <= FAR_DEARER * army.points:
+        if sum(prices) <= points.FAR_DEARER * army.points:
             return ""
         claim = f"{army.points:,} point" + "s" * (army.points != 1)
         return f"It claims {claim}, but costs {sum(prices):,} by the formula."

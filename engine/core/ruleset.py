@@ -20,9 +20,6 @@ from engine.core.sides import Side
 from engine.core.state import State
 from engine.core.units import Unit
 
-# An army is flagged if its price is over so many times its claim. Real rosters reach 1.32.
-FAR_DEARER = 1.5
-
 
 class Vocabulary(NamedTuple):
     """A rule book's own words for what every game has."""

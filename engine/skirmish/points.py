@@ -12,6 +12,7 @@ from engine.core.profiles import SquadType
 from engine.skirmish.squads import SQUADS
 
 USUAL_SQUAD = 100
+DEAR_SQUAD = 125  # an army is flagged if its home-made squads cost more, on average
 FOR_A_MINIFIG = 10.5
 FOR_A_SQUAD = 15  # however weak, it counts as one towards the victory
 LEAST_RISK = 0.005  # from a blow, for Armour that none of the sheet's squads gets through

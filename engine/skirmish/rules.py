@@ -15,7 +15,7 @@ from engine.core.parts import Ledger
 from engine.core.play import Play
 from engine.core.prose import count, listed
 from engine.core.refusals import BadSetup, Illegal
-from engine.core.ruleset import FAR_DEARER, MovesLeft, RuleSet, Vocabulary
+from engine.core.ruleset import MovesLeft, RuleSet, Vocabulary
 from engine.core.scenario import HouseRule, Scenario
 from engine.core.scene import Reach, Span
 from engine.core.sides import Side, other
@@ -34,7 +34,7 @@ from engine.skirmish.ledger import (
     roll_for_big_armies,
 )
 from engine.skirmish.odds import odds_of
-from engine.skirmish.points import USUAL_SQUAD, squad_points
+from engine.skirmish.points import DEAR_SQUAD, USUAL_SQUAD, squad_points
 from engine.skirmish.squads import squad_type, status
 
 SMALL_ARMY = 4
@@ -73,7 +73,7 @@ class Skirmish(RuleSet):
         """A squad claims to be the equal of the sheet's, by taking the place of one."""
         own = squads.homemade(army)
         cost, usual = sum(map(squad_points, own)), USUAL_SQUAD * len(own)
-        if cost <= FAR_DEARER * usual:
+        if cost <= DEAR_SQUAD * len(own):
             return ""
         return (
             f"Its home-made squads cost {cost:,} points by the formula, "

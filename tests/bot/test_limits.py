@@ -5,12 +5,13 @@ from types import SimpleNamespace
 
 import pytest
 from msgspec.structs import replace
+from sqlalchemy import text
 
 from bot.interactions import throttling
 from bot.interactions.throttling import ODDS, ORDERS, REPLAYS, SETUPS, Rate, Throttle
 from engine.content.library import bundled_army
 from engine.offloading import Memo
-from engine.service import challenges, library
+from engine.service import challenges, library, starting
 from engine.store import games
 from engine.store.transaction import Caller, Denied
 from tests.bot.harness import CLASH, HOUR, MINUTE, said
@@ -35,6 +36,17 @@ async def a_challenge(table):
     request, channel = challenges.ChallengeRequest(), table.channel.id
     read = table.bot.database.read
     return await read(challenges.offer_for, table.guild.id, request, channel, channel, None)
+
+
+def after_a_pause(work):
+    """Gives rivals the time to count before this one has stored anything."""
+
+    def paused(tx, *args):
+        if tx.session.get_bind().dialect.name == "postgresql":
+            tx.run(text("SELECT pg_sleep(0.3)"))
+        return work(tx, *args)
+
+    return paused
 
 
 def test_no_minute_holds_more_than_the_limit_however_it_is_cut(watch):
@@ -124,6 +136,7 @@ async def test_challenges_at_once_do_not_pass_a_limit(table, monkeypatch, limit)
     await table.wait(MINUTE)  # until a heartbeat, every transaction would lock the server anyway
     monkeypatch.setattr(challenges, limit, 2)
     monkeypatch.setattr(Memo, "run", lambda _, work: work())  # workers would space them out
+    monkeypatch.setattr(starting, "new_game", after_a_pause(starting.new_game))
     database, offer = table.bot.database, await a_challenge(table)
     tries = (database.write(challenges.challenge, caller(table, n), offer) for n in range(12))
     ends = await asyncio.gather(*tries, return_exceptions=True)

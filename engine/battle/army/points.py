@@ -46,6 +46,7 @@ from engine.core.table import Blockade
 from engine.core.units import Model, Unit
 from engine.core.weapon_rules import MELTA, NEVER
 
+FAR_DEARER = 2  # times its claim, for an army to be flagged; real rosters reach 1.7
 FOR_HARM, FOR_A_HIT_BORNE = 3, 1.8  # points; no unit of a bundled army is then under its worth
 LEAST = 25  # for any unit, since each takes up an enemy's whole attack
 COVERS = (None, 4)  # half of all shots are at a target in cover

@@ -7,7 +7,7 @@ import pytest
 
 from engine.content.importing import import_army
 from engine.content.library import bundled_scenario, read_army
-from engine.content.reports import ONE_MESSAGE, import_report
+from engine.content.reports import ONE_MESSAGE, appraise, import_report
 from engine.content.roster.parsing import parse
 from engine.content.toml_files import write_toml
 from tests.engine.content.samples import CHECKOUT, played_out, refusal
@@ -34,6 +34,7 @@ def real(pattern):
 def test_a_roster_comes_across(pattern, points, models, scoring, transports, walkers, characters):
     army = import_army(real(pattern)).army
     assert army.points == points
+    assert not appraise(army).warning
     assert sum(model.count for unit in army.unit for model in unit.model) == models
     having = [
         sum(trait in unit.traits for unit in army.unit)
