@@ -13,6 +13,8 @@ from engine.content.library import bundled_army
 from engine.offloading import Memo
 from engine.service import challenges, library, starting
 from engine.store import games
+from engine.store.bookkeeping import server_row
+from engine.store.downtime import Uptime
 from engine.store.transaction import Caller, Denied
 from tests.bot.harness import CLASH, HOUR, MINUTE, said
 
@@ -131,9 +133,9 @@ async def test_open_challenges_bar_no_game_against_the_computer(table, monkeypat
     ["CHALLENGES_OF_A_MEMBER", "CHALLENGES_AN_HOUR", "GAMES_OF_A_MEMBER", "GAMES_OF_A_SERVER"],
 )
 async def test_challenges_at_once_do_not_pass_a_limit(table, monkeypatch, limit):
-    await table.challenge(by=table.sam)
-    await table.sam.slash(table.channel, "game withdraw")
-    await table.wait(MINUTE)  # until a heartbeat, every transaction would lock the server anyway
+    await table.bot.database.write(server_row, table.guild.id)
+    served = Uptime(unbroken=frozenset([table.guild.id]))  # or each would lock the server anyway
+    monkeypatch.setattr(table.bot.database, "_uptime", lambda: served)
     monkeypatch.setattr(challenges, limit, 2)
     monkeypatch.setattr(Memo, "run", lambda _, work: work())  # workers would space them out
     monkeypatch.setattr(starting, "new_game", after_a_pause(starting.new_game))
