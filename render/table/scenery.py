@@ -28,13 +28,38 @@ FLOORS: dict[TerrainKind, tuple[Colour, Colour]] = {
 }
 OVERHANG = 0.5  # inches; no prop reaches farther than this beyond its piece
 LARGEST_CRATER = 6
+LARGEST_KEPT = 220_000  # pixels; of a larger piece, only what is in view is drawn
+UNPAINTED = RED  # which no scenery has
 
 
 def draw_piece(canvas: Canvas, camera: Camera, piece: Terrain) -> None:
-    box, (floor, edge) = camera.box(piece.area), FLOORS[piece.kind]
+    x0, y0, x1, y1 = piece.area
+    if not (box := camera.box(piece.area.grown(OVERHANG))).overlaps(canvas.box):
+        return
+    if box.width * box.height > LARGEST_KEPT:
+        _paint(canvas, camera, piece.kind, piece.area)
+    else:
+        canvas.centre(_sprite(piece.kind, x1 - x0, y1 - y0, camera.scale), box.centre)
+
+
+@lru_cache(maxsize=64)
+def _sprite(kind: TerrainKind, width: float, depth: float, scale: float) -> Sprite:
+    """It does not depend on where the piece lies, so twins and other games share it."""
+    area = Rect(OVERHANG, OVERHANG, OVERHANG + width, OVERHANG + depth)
+    camera = Camera(scale, *(round((side + 2 * OVERHANG) * scale) for side in (width, depth)))
+    canvas = Canvas(camera.width, camera.height)
+    canvas.fill(canvas.box, UNPAINTED)
+    _paint(canvas, camera, kind, area)
+    unpainted = index(UNPAINTED)
+    mask = canvas.indices.point([255 * (n != unpainted) for n in range(256)], "1")
+    return Sprite(canvas.indices, mask, Depiction("scenery", kind))
+
+
+def _paint(canvas: Canvas, camera: Camera, kind: TerrainKind, area: Rect) -> None:
+    box, (floor, edge) = camera.box(area), FLOORS[kind]
     canvas.fill(box, edge)
     canvas.fill(box.grown(-max(round(camera.scale / 14), 1)), floor)
-    PROPS[piece.kind](canvas, camera, piece.area)
+    PROPS[kind](canvas, camera, area)
 
 
 def _cells(camera: Camera, area: Rect, pitch: float) -> Iterator[tuple[Point, float, int]]:
@@ -49,7 +74,7 @@ def _cells(camera: Camera, area: Rect, pitch: float) -> Iterator[tuple[Point, fl
         first, last = int((west - x0) / width), math.ceil((east - x0) / width)
         for column in range(max(first, 0), min(last, columns)):
             centre = Point(x0 + (column + 0.5) * width, y0 + (row + 0.5) * depth)
-            yield centre, size, hash((column, row, round(x0), round(y0))) >> 8
+            yield centre, size, hash((column, row, columns, rows)) >> 8
 
 
 def _put(canvas: Canvas, camera: Camera, name: Prop, at: Point, inches: float, own: int) -> None:

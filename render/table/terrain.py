@@ -10,7 +10,7 @@ from PIL import Image
 from engine.core.geometry import Point, Rect
 from engine.core.scene import Scene
 from engine.core.sides import SIDES, Side
-from engine.core.table import SQUARE, Table, Terrain
+from engine.core.table import SQUARE, Table
 from render.art.blockade import blockade
 from render.art.livery import LIVERIES
 from render.art.textures import Material, tile
@@ -27,35 +27,22 @@ PATCH = 384  # pixels
 def draw_terrain(canvas: Canvas, camera: Camera, scene: Scene) -> None:
     seen = camera.box(scene.table.area).clipped(canvas.box).moved(camera.left, camera.top)
     bare = replace(scene.table, terrain=())
-    pieces = [(camera.box(p.area.grown(OVERHANG)), p) for p in scene.table.terrain]
     for top in range(seen.top // PATCH * PATCH, seen.bottom, PATCH):
         for left in range(seen.left // PATCH * PATCH, seen.right, PATCH):
             square = Camera(camera.scale, PATCH, PATCH, left, top)
-            box = Box(left, top, left + PATCH, top + PATCH).moved(-camera.left, -camera.top)
-            if here := tuple(piece for reach, piece in pieces if reach.overlaps(box)):
-                patch = _with_terrain(bare, scene.goal, scene.parapets, square, here)
-            else:
-                patch = _patch(bare, scene.goal, scene.parapets, square)
-            canvas.indices.paste(patch, box[:2])
+            patch = _patch(bare, scene.goal, scene.parapets, square)
+            canvas.indices.paste(patch, (left - camera.left, top - camera.top))
+    for piece in scene.table.terrain:
+        draw_piece(canvas, camera, piece)
+    reaches = [camera.box(piece.area.grown(OVERHANG)) for piece in scene.table.terrain]
+    for wall in scene.table.walls:  # what stops a move must never be hidden
+        if any(map(camera.box(wall).overlaps, reaches)):
+            _wall(canvas, camera, wall, shadow=False)
     for objective in scene.objectives:
         draw_objective(canvas, camera, objective)
     if scene.blockade and not (box := camera.box(scene.blockade.area)).clipped(canvas.box).empty:
         _shadow(canvas, camera, box)
         canvas.put(blockade(box.width, box.height, scene.blockade.hits), box.left, box.top)
-
-
-@lru_cache(maxsize=40)
-def _with_terrain(
-    table: Table, goal: Side | None, parapets: bool, camera: Camera, pieces: tuple[Terrain, ...]
-) -> Image.Image:
-    """Kept apart from the bare ground, since scattered terrain is one game's own."""
-    canvas = Canvas(camera.width, camera.height)
-    canvas.indices.paste(_patch(table, goal, parapets, camera))
-    for piece in pieces:
-        draw_piece(canvas, camera, piece)
-    for wall in table.walls:  # what stops a move must never be hidden
-        _wall(canvas, camera, wall, shadow=False)
-    return canvas.indices
 
 
 @lru_cache(maxsize=112)
