@@ -11,7 +11,7 @@ ARMY = "The army"
 SEVERAL = 3  # units, from which a note is said once for all of them
 
 
-class Note(NamedTuple):
+class Remark(NamedTuple):
     heading: str  # under which it is one name of a list; with none, it is a sentence
     text: str
 
@@ -20,14 +20,14 @@ class Notes:
     """What was dropped, guessed or approximated, of one unit or of the army."""
 
     def __init__(self) -> None:
-        self._notes: dict[tuple[str, str], Note] = {}
+        self._notes: dict[tuple[str, str], Remark] = {}
         self._kept: set[str] = set()
 
     def say(self, sentence: str) -> None:
-        self._notes["", sentence] = Note("", sentence)
+        self._notes["", sentence] = Remark("", sentence)
 
     def assume(self, heading: str, name: str) -> None:
-        self._notes.setdefault((heading, letters(name)), Note(heading, name))
+        self._notes.setdefault((heading, letters(name)), Remark(heading, name))
 
     def drop(self, name: str) -> None:
         self.assume(DROPPED, name)
@@ -42,7 +42,7 @@ class Notes:
     def keeps(self, name: str) -> bool:
         return not self._kept.isdisjoint((letters(name), letters(stem_of(name))))
 
-    def __iter__(self) -> Iterator[Note]:
+    def __iter__(self) -> Iterator[Remark]:
         notes = self._notes.values()
         return (note for note in notes if note.heading != DROPPED or not self.keeps(note.text))
 
@@ -54,11 +54,11 @@ def stem_of(name: str) -> str:
 
 def warnings_of(army: Notes, units: Sequence[tuple[str, str, Notes]]) -> list[str]:
     """Unit by unit, and then what several share. Each has its name, and that of its kind."""
-    having: dict[Note, list[int]] = {}
+    having: dict[Remark, list[int]] = {}
     for number, (_, _, notes) in enumerate(units, 1):
         for note in notes:
             having.setdefault(note, []).append(number)
-    subjects: dict[tuple[int, ...], list[Note]] = {}
+    subjects: dict[tuple[int, ...], list[Remark]] = {}
     for note, numbers in having.items():
         shared = len(numbers) >= SEVERAL or len({units[n - 1][1] for n in numbers}) == 1
         for subject in [tuple(numbers)] if shared else [(n,) for n in numbers]:
@@ -81,7 +81,7 @@ def warnings_of(army: Notes, units: Sequence[tuple[str, str, Notes]]) -> list[st
     ]
 
 
-def _lines(subject: str, notes: Iterable[Note]) -> Iterator[str]:
+def _lines(subject: str, notes: Iterable[Remark]) -> Iterator[str]:
     """One line or none: what is changed, what is guessed, and what is dropped."""
     lists: dict[str, list[str]] = {"": []}
     for heading, text in sorted(notes, key=lambda note: note.heading == DROPPED):
