@@ -46,7 +46,8 @@ def _tallies(rolls: Sequence[Roll]) -> Iterator[str]:
             ", ".join(die.result for die in step.dice) if step.itemised else step.outcome
             for step in steps
         )
-        yield from _wrapped(f"🎲 {f'{source}: ' * several}{', '.join(filter(None, results))}")
+        named = several or source.endswith(")")  # with its mode, or the rules that aided it
+        yield from _wrapped(f"🎲 {f'{source}: ' * named}{', '.join(filter(None, results))}")
 
 
 def _every_die(rolls: Sequence[Roll]) -> Iterator[str]:

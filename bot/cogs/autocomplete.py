@@ -15,6 +15,7 @@ from bot.interactions.answering import member_of
 from bot.interactions.services import GameContext
 from bot.messages.text import cut
 from bot.views.controls import MOST_CHOICES
+from bot.views.panel_menu import adjustments
 from engine import preview
 from engine.core import orders as o
 from engine.core.geometry import BEARINGS
@@ -45,6 +46,9 @@ class AutocompleteCog(CommandCog):
 
     async def targets(self, interaction: Interaction, typed: str) -> Choices:
         return await self._suggest(interaction, typed, _targets)
+
+    async def weapons(self, interaction: Interaction, typed: str) -> Choices:
+        return await self._suggest(interaction, typed, _weapons)
 
     async def places(self, interaction: Interaction, typed: str) -> Choices:
         return await self._suggest(interaction, typed, _places)
@@ -207,6 +211,18 @@ def _targets(ctx: GameContext, unit: str) -> Offers:
     own = [each for each in fitting if unit in map(str, o.units_of(each.order))]
     for option in preview.with_odds(state, own) if unit else fitting:
         yield o.target_of(option.order), " · ".join(filter(None, (option.label, option.note)))
+
+
+def _weapons(ctx: GameContext, unit: str) -> Offers:
+    """Those that the panel would offer against the target chosen so far."""
+    state, options = preview.prospect(ctx.game.state, ctx.side)
+    meant = (unit, chosen(ctx.interaction.namespace.target))
+    for order in (option.order for option in options):
+        if isinstance(order, o.Attack) and (str(order.unit), str(order.target)) == meant:
+            variants = [each for choice in adjustments(state, order) for each in choice.variants]
+            for variant, words in variants or [(order, "its one use")]:
+                if isinstance(variant, o.Attack) and variant.weapon:
+                    yield variant.weapon, f"{variant.weapon} · {words}"
 
 
 def _places(ctx: GameContext, unit: str) -> Offers:

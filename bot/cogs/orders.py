@@ -47,11 +47,25 @@ class Orders(AutocompleteCog):
     move = _command(o.Move, "Move a unit.", _travel)
     run = _command(Run, "Run one die of inches, in place of shooting and charging.", _travel)
     advance = _command(Advance, "Move and run in one order.", _travel)
-    attack = _command(o.Attack, "Declare an attack, or shoot.", _aimed)
     charge = _command(o.Charge, "Move into contact and attack.", _aimed)
     runover = _command(RunOver, "Drive a tank at an enemy unit.", _aimed)
     join = _command(Join, "Have a character join a unit.", _aimed)
     embark = _command(Embark, "Put a unit into a transport.", _aimed)
+
+    @app_commands.command()
+    @app_commands.describe(
+        unit=UNIT, target=TARGET, weapon="In a battle, a gun to fire in place of the best"
+    )
+    @app_commands.autocomplete(
+        unit=AutocompleteCog.able_units,
+        target=AutocompleteCog.targets,
+        weapon=AutocompleteCog.weapons,
+    )
+    async def attack(
+        self, interaction: Interaction, unit: str, target: str, weapon: str | None = None
+    ) -> None:
+        """Declare an attack, or shoot."""
+        await self._give(interaction, "attack", unit, target, weapon and f"with {weapon}")
 
     @app_commands.command()
     @app_commands.describe(

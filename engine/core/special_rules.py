@@ -189,6 +189,7 @@ FEEL_NO_PAIN = UnitRule(
     usual=5,
     personal=True,
     price=0.2,
+    spellings=("fnp",),
     only="creatures",
 )
 HEALER = UnitRule(

@@ -189,10 +189,11 @@ def _weapon_choices(state: State, order: Attack) -> Iterator[Adjustment]:
             _, armed = check_shooter(field, order.unit, variant.weapon)
             check_shot(field, party, armed, foe)
             shots = list(shots_of(field, party, armed, foe, victim))
-            guns = (shot.attack for shot in shots if shot.attack.name == name)
-            label = (
-                f"{name}{', its one use' * next(guns).fires_once}" if variant.weapon else "the best"
-            )
+            if variant.weapon:
+                once = any(shot.attack.fires_once for shot in shots)
+                label = name + ", its one use" * once
+            else:
+                label = f"the best ({', '.join(dict.fromkeys(s.attack.name for s in shots))})"
             fired = tuple((shot.model.key, shot.attack) for shot in shots)
             variants.setdefault(fired, (variant, label))
     if len(variants) > 1:

@@ -29,6 +29,18 @@ def test_a_bundled_army_is_sound_and_reads_back_equal(name):
         ("save = 3", "saev = 3", "unit 1, model 1: Unknown key “saev”. Did you mean “save”?"),
         ("range = 24", "rang = 24", "weapons 1: Unknown key “rang”. Did you mean “range”?"),
         ('"scoring"', '"scorring"', "Did you mean “scoring”?"),
+        ('"scoring"', '"Shrouded"', "unit 1, traits 1: There is no trait “shrouded” for a unit."),
+        ('"scoring"', '"Shrouded"', "Did you mean “stealth 2”?"),
+        ('"scoring"', '"fnp 4"', "Did you mean “feel-no-pain”?"),
+        ('"scoring"', '"rending"', "It belongs in the traits of a weapon."),
+        ('"scoring"', '"healer 7"', "traits 1: “healer” takes a whole number from 2 to 6, not 7."),
+        ('"scoring"', '"rage 0"', "from 1 to 6, not 0."),
+        ('"scoring"', '"guns -1"', "not -1."),
+        ('"scoring"', '"fleet 2"', "“fleet” takes no number, not 2."),
+        ('"scoring"', '"hull"', "“hull”, which is for a tank or a walker."),
+        ("move = 6", 'traits = ["stubborn"]', "model 1, traits 1: There is no trait “stubborn”"),
+        ("range = 24", 'range = 24, traits = ["rendng"]', "weapons 1, traits 1: There is no"),
+        ("range = 24", "range = 24, least_range = 24", "least_range must be less than its range"),
         ('"battle"', '"batle"', "rules: There is no rule set “batle”. Did you mean “battle”?"),
         ("move = 6", "move = nan", "move: This should be a number from 0 to 36, not nan."),
         ("move = 6", "move = inf", "not inf."),
@@ -47,6 +59,12 @@ def test_a_bundled_army_is_sound_and_reads_back_equal(name):
 )
 def test_a_fault_is_named_with_its_place(old, new, fault):
     assert fault in refusal(import_army, changed(ARMY, old, new))
+
+
+@pytest.mark.parametrize("typed", ["Feel No Pain (4+)", "feel_no_pain4", " FEEL-NO-PAIN  4+ "])
+def test_a_trait_is_read_as_players_write_it(typed):
+    army = import_army(changed(ARMY, '"scoring"', f'"{typed}"')).army
+    assert army.unit[0].traits == ("feel-no-pain 4",)
 
 
 def test_an_army_that_cannot_attack_is_kept_with_a_warning():

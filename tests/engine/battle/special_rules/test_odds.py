@@ -91,6 +91,7 @@ SHOOTING = {
     "stealth": (ours(gun(shots=4, ap=2)), theirs(count=3, rules="stealth 3")),
     "ignores-cover": (ours(gun("ignores-cover", shots=2, ap=2)), theirs(rules="stealth 3")),
     "guns": (ours(gun(ap=2), gun("barrage", s=8, ap=2), gun(s=1), rules="guns"), theirs(count=2)),
+    "barrage": (ours(gun("barrage", shots=3, ap=2, least_range=6)), theirs(count=2)),
     "group": (our_tank(gun(s=8, ap=2, group="a"), gun(ap=2, group="a")), theirs(count=2)),
     "once": (ours(gun("once", name="Rocket", s=8, ap=2), gun()), theirs()),
 }
