@@ -7,7 +7,7 @@ from tests.engine.battle.special_rules.arms import blade, gun, ours, their_tank,
 
 async def panel_aimed_at_11(table):
     panel = (await table.mara.click(table.last, label="Give orders")).response
-    await pick(table.mara, panel, "Attack", "Shoot 11")
+    await pick(table.mara, panel, "Shoot", "Shoot 11")
     return panel
 
 

@@ -1,6 +1,7 @@
 """The recipe for a weapon's special rule, tried on a copy of the engine with one file changed."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -10,12 +11,8 @@ import pytest
 
 import engine
 
-ENTRY = """
-BARBED = WeaponRule(
-    word="barbed", says="It digs in.", effects=Effects(rerolls=frozenset({"wound"})), price=1.5
-)
-
-WEAPON_RULES = """
+RECIPE = (Path(engine.__file__).parents[1] / "docs" / "architecture.md").read_text("utf-8")
+ENTRY = re.search(r"\nBARBED = .*?\n\)\n", RECIPE, re.DOTALL)[0] + "\nWEAPON_RULES = "
 
 TRIAL = """
 import json
@@ -24,6 +21,7 @@ from engine.battle.rules import RULES
 from engine.content.army_file import read_army_or_roster
 from engine.core.orders import Attack
 from tests.engine.battle.forces import battle, troopers
+from tests.engine.content.rosters import gear, imported, models, squad
 from tests.engine.playing import play
 
 ARMY = '''
@@ -45,11 +43,13 @@ def trial(traits, dice):
         "described": " ".join(RULES.describe(game.state, game.state.units[1])),
     }
 
-print(json.dumps([trial("", "3 1"), trial('"barbed"', "3 1 4")]))
+roster = imported(squad(models(1, "Whaler", gear("Harpoon", "Assault 1, Serrated")))).army
+spelt = roster.unit[0].model[0].weapons[0].traits
+print(json.dumps([trial("", "3 1"), trial('"barbed"', "3 1 4"), spelt]))
 """
 
 
-def test_one_entry_gives_a_rule_to_army_files_dice_odds_prices_and_descriptions(tmp_path):
+def test_one_entry_gives_a_rule_to_files_rosters_dice_odds_prices_and_descriptions(tmp_path):
     source = Path(engine.__file__).parent
     rules = shutil.copytree(source, tmp_path / "engine") / "core" / "weapon_rules.py"
     rules.write_text(rules.read_text("utf-8").replace("\nWEAPON_RULES = ", ENTRY), "utf-8")
@@ -60,7 +60,8 @@ def test_one_entry_gives_a_rule_to_army_files_dice_odds_prices_and_descriptions(
     )
 
     assert not done.stderr
-    plain, barbed = json.loads(done.stdout)
+    plain, barbed, imported = json.loads(done.stdout)
+    assert imported == ["barbed"]
     assert (plain["alive"], barbed["alive"]) == (1, 0)
     assert (plain["kills"], barbed["kills"]) == pytest.approx((2 / 3 * 1 / 2, 2 / 3 * 3 / 4))
     assert barbed["price"] > plain["price"]
