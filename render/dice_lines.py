@@ -1,6 +1,6 @@
 """An event's dice as lines that fit a phone.
 
-A picture always has room for a few rolls, so beside one a weapon's are only tallied:
+Beside a picture that shows all of a weapon's dice, they are only tallied:
 
     🎲 3 hit, 2 wound, 1 saved
 
@@ -17,7 +17,8 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from engine.core.scene import Roll
-from render.panels.tray import MOST_ROWS
+from render.panels.tray import shows_every_die
+from render.picture import FOOT_WIDTH
 from render.words import MOST_DICE_LISTED, roll_in_words
 
 WIDTH = 40  # characters of a message on a screen of 400 px
@@ -29,10 +30,13 @@ BREAKS = re.compile(r"(?<=[,:]) | (?=[→|])")
 
 
 def dice_lines(rolls: Sequence[Roll], *, pictured: bool = False) -> Iterator[str]:
-    in_the_picture = pictured and len(rolls) <= MOST_ROWS
-    if in_the_picture and all(": " in roll.label and not roll.ruled for roll in rolls):
-        return _tallies(rolls)
-    return _every_die(rolls)
+    return _tallies(rolls) if pictured and left_to_the_picture(rolls) else _every_die(rolls)
+
+
+def left_to_the_picture(rolls: Sequence[Roll]) -> bool:
+    """Whether a picture shows all of these, and no special rule needs a word beside a die."""
+    of_weapons = any(map(_source, rolls)) and not any(roll.ruled for roll in rolls)
+    return of_weapons and shows_every_die(rolls, FOOT_WIDTH)
 
 
 def _source(roll: Roll) -> str:
@@ -40,14 +44,26 @@ def _source(roll: Roll) -> str:
 
 
 def _tallies(rolls: Sequence[Roll]) -> Iterator[str]:
-    several = len(set(map(_source, rolls))) > 1
-    for source, steps in groupby(rolls, _source):
-        results = (
-            ", ".join(die.result for die in step.dice) if step.itemised else step.outcome
-            for step in steps
-        )
-        named = several or source.endswith(")")  # with its mode, or the rules that aided it
-        yield from _wrapped(f"🎲 {f'{source}: ' * named}{', '.join(filter(None, results))}")
+    """A further unit under the same blast does not name the weapon again."""
+    sources = list(dict.fromkeys(filter(None, map(_source, rolls))))
+    weapons = [each for each in sources if not each.startswith(f"{sources[0]} on ")]
+    # What is rolled before any weapon, such as how many hits, opens the first one's line.
+    for source, steps in groupby(rolls, lambda roll: _source(roll) or sources[0]):
+        runs = (list(run) for _, run in groupby(filter(None, map(_result, steps))))
+        results = ", ".join(run[0] + f" ×{len(run)}" * (len(run) > 1) for run in runs)
+        if source not in weapons:
+            yield from _wrapped(f"On {source.removeprefix(f'{sources[0]} on ')}: {results}")
+        else:
+            named = len(weapons) > 1 or source.endswith(")")  # its mode, or rules that aided it
+            yield from _wrapped(f"🎲 {f'{source}: ' * named}{results}")
+
+
+def _result(roll: Roll) -> str:
+    if roll.itemised:
+        return ", ".join(die.result for die in roll.dice)
+    if roll.label.endswith("bearing"):  # the picture shows where the blast fell
+        return ""
+    return "then " * roll.label.endswith("again") + roll.outcome
 
 
 def _every_die(rolls: Sequence[Roll]) -> Iterator[str]:

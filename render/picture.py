@@ -24,6 +24,7 @@ WIDTH = 1200
 # Discord shrinks a tall picture, so one grows past this height only to keep its models legible.
 HEIGHT = 1120
 MARGIN = 14
+FOOT_WIDTH = WIDTH - 2 * MARGIN
 OVERVIEW = (700, 280)
 TABLE_LEFT = 8 + RULER
 TABLE_WIDTH = WIDTH - TABLE_LEFT - 10
@@ -53,8 +54,8 @@ def draw(scene: Scene, names: Names) -> Canvas:
     names = Names(*(_presentable(names.of(side), side.title()) for side in SIDES))
     names = names.fitted(lambda name: shortened(name, 38, LONGEST_NAME))
     hands_over = scene.losses is not None
-    words = (recap if hands_over else caption)(scene, names, WIDTH - 2 * MARGIN)
-    dice = tray(scene.rolls, names, WIDTH - 2 * MARGIN)
+    words = (recap if hands_over else caption)(scene, names, FOOT_WIDTH)
+    dice = tray(scene.rolls, names, FOOT_WIDTH)
     foot = words.height + dice.height + 16
     scene = sunk(scene)
     spots = [] if hands_over else action(scene)

@@ -164,14 +164,6 @@ def _paired(die: Die) -> str:
     return f"{die.face}{against}" + {"pass": " ✓", "plain": ""}.get(die.verdict, " ✗")
 
 
-def _last_turn(scene: Scene) -> Iterator[str]:
-    """What the picture of a hand-over shows of the turn before."""
-    if scene.losses is not None:
-        moved = {mark.unit for mark in scene.marks if isinstance(mark, Trail)}
-        movers = listed(group.title for group in scene.groups if group.id in moved)
-        yield from filter(None, (losses_in_words(scene.losses), movers and f"{movers} moved"))
-
-
 def _terrain(scene: Scene) -> Iterator[str]:
     table = scene.table
     yield (
@@ -212,6 +204,8 @@ def _last_turn(scene: Scene) -> Iterator[str]:
         moved = {mark.unit for mark in scene.marks if isinstance(mark, Trail)}
         movers = listed(group.title for group in scene.groups if group.id in moved)
         yield from filter(None, (losses_in_words(scene.losses), movers and f"{movers} moved"))
+        if scene.destroyed:
+            yield f"Destroyed earlier: {listed(f'#{unit}' for unit in scene.destroyed)}"
 
 
 def _standing(objective: Objective) -> str:

@@ -7,7 +7,7 @@ from string import ascii_uppercase, digits
 import discord
 from discord.utils import MISSING
 
-from bot.messages.reports import Wording
+from bot.messages.reports import Wording, dice_only_pictured
 from bot.messages.text import (
     AUTOMOD,
     INVALID,
@@ -20,7 +20,7 @@ from bot.messages.text import (
 from bot.runtime.database import Database
 from bot.runtime.pools import Pools, Upload
 from engine.store.outbox import OutboxItem
-from engine.store.posts import Bulletin, Report
+from engine.store.posts import Bulletin, Post, Report
 
 # Discord remembers a nonce for "some minutes". Past this, the channel itself is searched.
 NONCE_LASTS = 60
@@ -53,12 +53,16 @@ class Message:
         notice = f"{why} /board shows the position, and /game record has every die."
         return replace(self, text=f"{' '.join([*who, notice])}\n{self.footer}")
 
-    def in_words(self) -> list["Message"]:
+    def in_words(self, dice: list[str]) -> list["Message"]:
         """The post without files. What a file of text held comes first, in messages of its own."""
         texts = (each.data.decode() for each in self.uploads if each.name == IN_FULL)
         lines = [plain(line) for text in texts for line in text.split("\n")[:-1]]
         body = self.text.removesuffix(self.footer)
         body = body.replace("The attached file has all", "The message above has all")
+        if len(longer := "\n".join([body.rstrip(), *dice, ""])) + len(self.footer) < MESSAGE_LIMIT:
+            body = longer
+        else:
+            lines += dice
         if len(body + NO_UPLOADS + self.footer) < MESSAGE_LIMIT:
             body += f"{NO_UPLOADS}\n"
         last = replace(self, text=body + self.footer, uploads=())
@@ -117,7 +121,7 @@ class Delivery:
                     raise
                 refusals.add(error.code)
                 log.warning("%s: a post is cut down, after: %s", item.topic, error)
-                forms = _plainer(forms[-1], error.code)
+                forms = _plainer(forms[-1], error.code, item.post)
 
     async def _sent_before(
         self, channel: discord.abc.Messageable, message: Message
@@ -138,12 +142,12 @@ class Delivery:
         return None
 
 
-def _plainer(message: Message, refusal: int) -> list[Message]:
+def _plainer(message: Message, refusal: int, post: Post) -> list[Message]:
     if refusal == AUTOMOD:
         return [message.withheld("AutoMod stopped this post's words.")]
     if refusal == INVALID:
         return [replace(message.withheld("Discord would not take this post."), uploads=())]
-    return message.in_words()
+    return message.in_words(dice_only_pictured(post) if isinstance(post, Report | Bulletin) else [])
 
 
 async def _send(channel: discord.abc.Messageable, message: Message, nonce: str) -> discord.Message:

@@ -15,7 +15,7 @@ from engine.service.clocks import exactly
 from engine.skirmish.critical_miss import Rule, Ruling
 from engine.store.games import Game
 from engine.store.posts import Ballot, Bulletin, Closing, Opening, Prompt, Report
-from render.dice_lines import dice_lines
+from render.dice_lines import dice_lines, left_to_the_picture
 from render.words import score_in_words
 
 VOTES: dict[Ruling, str] = {"defender": "🛡️", "attacker": "⚔️", "roll": "🎲"}
@@ -72,8 +72,16 @@ def event_lines(event: Event, names: Names) -> Iterator[str]:
     yield f"**{plain(scene.headline, names)}**{outcome}"
     if event.story:
         yield f"> {verbatim(event.story)}"
-    yield from (plain(line, names) for line in dice_lines(scene.rolls))
+    pictured = event.pictured and not event.previews
+    yield from (plain(line, names) for line in dice_lines(scene.rolls, pictured=pictured))
     yield from (plain(detail, names) for detail in event.details)
+
+
+def dice_only_pictured(post: Report | Bulletin) -> list[str]:
+    """The dice that a post's text only tallies, for where its picture cannot be sent."""
+    rolled = (event.scene.rolls for event in post.events if event.pictured)
+    lines = (line for rolls in rolled if left_to_the_picture(rolls) for line in dice_lines(rolls))
+    return [plain(line, post.names) for line in lines]
 
 
 def _fitted(head: list[str], events: Sequence[Event], foot: list[str], names: Names) -> Wording:

@@ -101,7 +101,7 @@ def travel(play: Play, order: Travel) -> None:
             return best
         face = play.die()
         allowance = best.inches - BEST_RUN + face
-        label = "Run" if len(units) == 1 else f"Unit {unit.id} runs"
+        label = "Run" if len(units) == 1 else f"#{unit.id} runs"
         rolls.append(plain(label, unit.side, [face], outcome=f"up to {inches(allowance)}"))
         record(play, unit.id, ran=True)
         return best._replace(inches=allowance, run=face)

@@ -9,7 +9,7 @@ from engine.core.prose import count, listed, unit_title
 from engine.core.scene import Aim, Blow, Cone, Event, Fallen, Loss, Mark, Scene, Trail
 from engine.core.sides import SIDES, Side, other, player
 
-MOST_LISTED = 6  # of a side's units; the losses of any others are told together
+MOST_LISTED = 12  # of a side's units; the losses of any others are told together
 
 
 def losses_between(was: Scene, now: Scene) -> tuple[Loss, ...]:
@@ -30,11 +30,12 @@ def _side_lost(side: Side, losses: Sequence[Loss]) -> str:
     own = [loss for loss in losses if loss.side == side]
     if not own:
         return f"{player(side)} lost none."
+    most = MOST_LISTED - (len(own) > MOST_LISTED)
     parts = [
         f"{each.lost} of {unit_title(each.unit, each.name)}{'' if each.left else ' (destroyed)'}"
-        for each in own[:MOST_LISTED]
+        for each in own[:most]
     ]
-    if rest := own[MOST_LISTED:]:
+    if rest := own[most:]:
         parts.append(f"{sum(each.lost for each in rest)} of {count(len(rest), 'other unit')}")
     return f"{player(side)} lost {count(sum(each.lost for each in own), 'model')}: {listed(parts)}."
 

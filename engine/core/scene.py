@@ -276,10 +276,11 @@ class Scene(Struct, frozen=True, kw_only=True, omit_defaults=True):
     parapets: bool = False  # the bridges give cover
     asks: str = ""  # a pending decision in a few words, with `{}` for whoever must make it
     score: Score | None = None  # none in those that the first release stored
-    # Only where a turn is handed over. Its marks and losses are then those of the turn before.
+    # Only where a turn is handed over. Its marks and losses are then what its player missed.
     losses: tuple[Loss, ...] | None = None
     objectives: tuple[Objective, ...] = ()
     cover_saves: bool = True  # otherwise the number of a cover means nothing in these rules
+    destroyed: tuple[int, ...] = ()  # in a hand-over, the units that were lost before its `losses`
 
     @property
     def in_brief(self) -> str:

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from engine.core.onlooker import scene_of
 from engine.core.recap import from_the_turn_of, losses_in_words, recap
-from engine.core.scene import Event
-from engine.core.sides import other
+from engine.core.scene import Event, Scene
+from engine.core.sides import other, player
 from engine.core.state import State
 from engine.formats import saving
 from engine.store import journal
@@ -39,15 +39,31 @@ def hand_over(
     last_picture = max(n for n, event in enumerate(told) if event.pictured)
     turn = told.pop(begun[-1])
     entries = (_first_missed(tx, game, state), state.number)
-    saved = journal.saved_events(tx, game.id, *entries)
-    since = [event for each in saved for event in saving.load_events(each)]
-    scenes = [event.scene for event in from_the_turn_of(other(state.side), since)]
+    scenes = _missed(tx, game, state, entries[0])
     now = scene_of(state, "turn", turn.scene.headline, turn.scene.outcome)
     scene = recap(scenes or [now], now)
+    told_of = {each.id for each in now.groups} | {loss.unit for loss in scene.losses or ()}
+    scene = replace(scene, destroyed=tuple(unit for unit in state.units if unit not in told_of))
     told.insert(last_picture, replace(turn, scene=scene))
     if not scenes:
         return Handover(told)
-    return Handover(told, losses_in_words(scene.losses or ()) or "No models were lost.", entries)
+    losses = losses_in_words(scene.losses or ()) or "no models were lost."
+    return Handover(told, f"Since {player(state.side)} played: {losses}", entries)
+
+
+def _missed(tx: Transaction, game: GameRow, state: State, first: int) -> list[Scene]:
+    """The position as the player left it, and each Scene after that. None in a game's first turn.
+
+    One who gave a whole turn and went away has yet to hear how its attacks turned out.
+    """
+    seat = game.seat(state.side)
+    left_at = first if seat.computer else min(seat.heard, first)
+    saved = journal.saved_events(tx, game.id, min(left_at + 1, first), state.number)
+    since = [event for each in saved for event in saving.load_events(each)]
+    enemys_turn = from_the_turn_of(other(state.side), since)
+    if enemys_turn and left_at < first and (seen := journal.scene_at(tx, game, left_at)):
+        return [seen, *(event.scene for event in since)]
+    return [event.scene for event in enemys_turn]
 
 
 def _first_missed(tx: Transaction, game: GameRow, state: State) -> int:

@@ -132,7 +132,7 @@ def summary(tx: Transaction, game: GameRow, after: int, up_to: int) -> list[str]
 
 def losses(tx: Transaction, game: GameRow, after: int, up_to: int) -> str:
     """What each unit lost between the same two entries, in words, if any lost a model."""
-    was, now = (_scene_at(tx, game, number) for number in (after, up_to))
+    was, now = (scene_at(tx, game, number) for number in (after, up_to))
     return losses_in_words(losses_between(was, now)) if was and now else ""
 
 
@@ -141,7 +141,7 @@ def saved_events(tx: Transaction, game: int, first: int, last: int) -> list[byte
     return list(tx.run(EVENTS, game=game, after=first - 1, up_to=last).scalars())
 
 
-def _scene_at(tx: Transaction, game: GameRow, number: int) -> Scene | None:
+def scene_at(tx: Transaction, game: GameRow, number: int) -> Scene | None:
     """The position once the entry with that number was made."""
     saved = tx.run(LAST_EVENTS, game=game.id, up_to=number).scalar()
     events = saving.load_events(saved) if saved else ()

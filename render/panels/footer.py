@@ -68,11 +68,13 @@ def caption(scene: Scene, names: Names, width: int) -> Caption:
 
 
 def recap(scene: Scene, names: Names, width: int) -> Caption:
-    """Where a turn is handed over: a key to the marks of the turn before, and what it cost."""
+    """Where a turn is handed over: a key to the marks of what the enemy did, and the losses."""
+    gone = [lettering(f"#{unit}", SMALL, STEEL) for unit in scene.destroyed]
+    earlier = _flowed([lettering("Destroyed earlier:", SMALL, STEEL), *gone], width) if gone else []
     if not scene.marks and not scene.losses:
-        return caption(scene, names, width)
+        return Caption([*caption(scene, names, width).lines, *earlier])
     enemy = other(scene.side)
-    key = [lettering(f"{names.of(enemy)}'s last turn:", SMALL, STEEL)]
+    key = [lettering(f"Since {names.of(scene.side)} played:", SMALL, STEEL)]
     styles = {mark.style for mark in scene.marks if isinstance(mark, Blow | Trail)}
     key += [lettering("→ moved", SMALL, MOVING)] if styles & {"walk", "track"} else []
     key += [lettering("→ charged", SMALL, FIGHTING)] if "charge" in styles else []
@@ -82,11 +84,11 @@ def recap(scene: Scene, names: Names, width: int) -> Caption:
     if any(isinstance(mark, Fallen) for mark in scene.marks):
         key += [fallen("trooper", scene.side, 26), lettering("fell", SMALL)]
     if not scene.losses:
-        return Caption([_cut_to([*key, lettering("· no models lost")], width)])
+        return Caption([*_flowed([*key, lettering("· no models lost")], width), *earlier])
     ours, theirs = (_losses(scene, names, side) for side in (scene.side, enemy))
     both = [*ours, lettering("·", SMALL, STEEL), *theirs]
-    lines = [both] if _cut_to(both, width) == both else [ours, theirs]
-    return Caption([_cut_to(line, width) for line in (key, *lines)])
+    parts = [both] if _fitting(both, width) == both else [ours, theirs]
+    return Caption([*(line for part in (key, *parts) for line in _flowed(part, width)), *earlier])
 
 
 def _losses(scene: Scene, names: Names, side: Side) -> list[Sprite]:
@@ -99,12 +101,18 @@ def _losses(scene: Scene, names: Names, side: Side) -> list[Sprite]:
     return line
 
 
-def _cut_to(line: list[Sprite], width: int) -> list[Sprite]:
-    ends = list(accumulate(sprite.width + GAP for sprite in line))
-    if ends[-1] - GAP <= width:
-        return line
-    more = lettering("…")
-    return [*(s for s, end in zip(line, ends, strict=True) if end + more.width <= width), more]
+def _flowed(sprites: list[Sprite], width: int) -> list[list[Sprite]]:
+    """One line or two. What even two cannot hold is in the post's text."""
+    first = _fitting(sprites, width)
+    rest, more = sprites[len(first) :], lettering("…")
+    if _fitting(rest, width) != rest:
+        rest = [*_fitting(rest, width - GAP - more.width), more]
+    return [first, rest] if rest else [first]
+
+
+def _fitting(sprites: list[Sprite], width: int) -> list[Sprite]:
+    ends = accumulate(sprite.width + GAP for sprite in sprites)
+    return [sprite for sprite, end in zip(sprites, ends, strict=True) if end - GAP <= width]
 
 
 def unit_list_height(scene: Scene) -> int:

@@ -64,6 +64,7 @@ class Cell(NamedTuple):
 
     words: tuple[Sprite, ...]
     dice: Sequence[tuple[Sprite, int]]
+    cut_short: bool = False
 
     @property
     def indent(self) -> int:
@@ -114,6 +115,14 @@ def tray(rolls: Sequence[Roll], names: Names, width: int) -> Tray:
         note = Cell(tuple(lettering(line, SMALL, STEEL) for line in rest), ())
         rows = _flowed([*_cells(rolls, names, width), note], width)
     return Tray(rows)
+
+
+def shows_every_die(rolls: Sequence[Roll], width: int) -> bool:
+    rolls, nobody = [roll for roll in rolls if roll.dice], Names("", "")
+    cells = list(_cells(rolls, nobody, width))
+    if len(_flowed(cells, width)) > USUAL_ROWS:
+        cells = list(_cells(_pooled(rolls), nobody, width))
+    return len(_flowed(cells, width)) <= MOST_ROWS and not any(cell.cut_short for cell in cells)
 
 
 def _judged(roll: Roll) -> bool:
@@ -179,7 +188,7 @@ def _cell(roll: Roll, width: int) -> Cell:
     ellipsis, dice = (lettering("…", SMALL, STEEL), 0), list(cell.dice)
     while cell.width > width or dice[-1][1] < 6:  # never stop within a pair
         dice.pop()
-        cell = cell._replace(dice=[*dice, ellipsis])
+        cell = cell._replace(dice=[*dice, ellipsis], cut_short=True)
     return cell
 
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 from PIL import Image
 
 from engine.core.geometry import Point
-from engine.core.prose import unit_title
+from engine.core.prose import listed, unit_title
 from engine.core.scene import Aim, Group, Piece, Reach, Scene, Trail
 from engine.core.sides import Side
 from render.art.effects import flag, sign, wounds
@@ -107,12 +107,14 @@ def draw_models(
 
 def label_of(stage: Stage, group: Group, bases: list[Box], bystander: bool) -> Label:
     """Its name and number, its load and what ails it; or as much of that as there is room for."""
-    aboard = "".join(f"+{each.id}" for each in _passengers(stage.scene, group))
+    aboard = listed(f"#{each.id}" for each in _passengers(stage.scene, group))
+    inside = f"{aboard} in " if aboard else ""
     ailments = "".join(f" · {words}" for words in _ailments(group))
-    wordings = [f"{group.id}{aboard}{ailments}", f"{group.id}{aboard}", str(group.id)]
+    wordings = [f"{inside}#{group.id}{more}" for more in (ailments, "") if inside or more]
+    wordings.append(str(group.id))
     if stage.camera.scale >= NAMED_FROM:
         title = unit_title(group.id, shortened(group.name, SMALL, LONGEST_NAME))
-        wordings.insert(0, f"{title}{aboard.replace('+', ' + #')}{ailments}")
+        wordings.insert(0, f"{inside}{title}{ailments}")
     style = plate_of(tint := stage.tints[group.id], group.side, quiet=bystander)
     plates = [plate(words, style) for words in dict.fromkeys(wordings)]
     if stage.hands_over and any(each.scoring for each in (group, *_passengers(stage.scene, group))):

@@ -96,7 +96,8 @@ async def test_a_volley_of_many_dice_is_summed_up_by_face(table):
     line = [(20, 13 + 1.1 * place) for place in range(10)]
     await battle(table, troops(1, line, weapons=(gun,)), troops(11, [(x + 10, y) for x, y in line]))
     await table.order(table.mara, "shoot 1 11", dice="6 " * 7 + "2 " * 33 + "1 " * 7)
-    assert "6×7 | 2×33" in table.last.content
+    assert "7 hit, 0 wound" in table.last.content
+    assert "6×7 | 2×33" in table.last.attachments[0].description
 
 
 async def test_the_strike_from_orbit_has_its_own_picture(table):

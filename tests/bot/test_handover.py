@@ -11,8 +11,8 @@ from tests.bot.harness import labels, public, said
 from tests.engine.battle.forces import unit
 from tests.engine.squads import melee, ranged
 
-FIELD = (ranged(1, 14), melee(2, 4, 4), melee(11, 19), melee(12, 32, 20))
-TWO_FALL = "6 6 2 2 2 2  1 1  6 6"
+FIELD = (ranged(1, 14), melee(2, 4, 4), ranged(11, 19), melee(12, 32, 20))
+TWO_FALL = "6 6 6 6 6 6  6 6 1 1 1 1  1 1"
 
 
 @pytest.fixture
@@ -43,7 +43,7 @@ async def test_it_covers_the_whole_turn_though_the_defender_answered_last(table,
     assert [trail.unit for trail in marks(scene, Trail)] == [2]
     assert (len(marks(scene, Blow)), len(marks(scene, Fallen))) == (1, 2)
     for post in (table.last, public(stands)[-1]):
-        assert "Mara lost none. Tomás lost 2 models: 2 of Melee #11." in post.content
+        assert "Mara lost none. Tomás lost 2 models: 2 of Ranged #11." in post.content
         assert "Mara leads: 2 units left to 1.67" in post.content
     assert {"Give orders", "End turn", "Replay last turn"} <= set(labels(table.last))
     for text in (False, True):
@@ -55,7 +55,30 @@ async def test_it_covers_the_whole_turn_though_the_defender_answered_last(table,
 
     await table.order(table.tomas, "move 12 west; end")
     assert [trail.unit for trail in marks(hand_overs(drawn, "west")[-1], Trail)] == [12]
-    assert "No models were lost." in table.last.content
+    assert "Since Mara played: no models were lost." in table.last.content
+
+
+async def test_one_who_gave_a_whole_turn_and_left_hears_how_its_attack_turned_out(table, drawn):
+    await table.start(FIELD)
+    await table.order(table.mara, "attack 1 11; end")
+    await table.order(table.tomas, "parry", dice=TWO_FALL)
+    await table.order(table.tomas, "move 12 west; end")
+    assert "Since Mara played: Mara lost none. Tomás lost 2 models" in table.last.content
+    scene = hand_overs(drawn, "west")[-1]
+    assert ([trail.unit for trail in marks(scene, Trail)], len(marks(scene, Fallen))) == ([12], 2)
+    await table.order(table.mara, "end")
+    assert "no models were lost" in table.last.content
+
+
+async def test_a_unit_that_is_gone_stays_accounted_for(table, drawn):
+    await table.start(FIELD)
+    await table.order(table.mara, "attack 1 11")
+    await table.order(table.tomas, "parry", dice="6 " * 12 + "1 " * 6)
+    await table.order(table.mara, "end")
+    assert "6 of Ranged #11 (destroyed)" in table.last.content
+    assert not hand_overs(drawn, "east")[-1].destroyed
+    await table.order(table.tomas, "end")
+    assert "Destroyed earlier: #11" in table.last.attachments[0].description
 
 
 async def test_one_who_missed_a_turn_sees_all_since_they_last_acted(table, drawn):

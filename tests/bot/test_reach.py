@@ -9,6 +9,7 @@ from simcord.backend.models import Overwrite
 from bot.delivery import dispatcher
 from tests.bot.harness import APART, DAY, HOUR, MINUTE, labels, public, said
 from tests.bot.test_bad_days import all_in_order, fail_sends, outbox, thread_state
+from tests.engine.battle.forces import RIFLE, unit
 
 
 def alerts(channel):
@@ -135,10 +136,21 @@ async def test_posts_and_answers_go_out_in_words_where_uploads_are_limited(table
     assert (await table.tomas.click(table.last, label="Give orders")).response.components
 
 
+async def test_dice_that_a_picture_shows_are_written_out_only_where_it_cannot_be_sent(table):
+    units = [unit(n, (30, 15 + 2 * n), traits="scoring", weapons=[RIFLE]) for n in (1, 2)]
+    await table.start((*units, unit(11, (38, 18))), base="cross-the-bridge", house="first=west")
+    await table.order(table.mara, "shoot 1 11", dice="1 2")
+    assert "\n🎲 0 hit\n" in table.last.content
+    assert "2 1" in table.last.attachments[0].description
+    table.strict.uploads_limited = True
+    await table.order(table.mara, "shoot 2 11", dice="1 2")
+    assert "2 1 ✗" in table.last.content
+
+
 async def test_a_post_too_long_for_a_message_is_whole_without_its_file(table, monkeypatch):
     await table.start(APART)
     table.strict.uploads_limited = True
-    monkeypatch.setattr("bot.messages.reports.MESSAGE_LIMIT", 100)
+    monkeypatch.setattr("bot.messages.reports.MESSAGE_LIMIT", 40)
     before = len(table.posts)
     await table.order(table.mara, "move 1 east")
     told, post = table.posts[before:]

@@ -1,5 +1,7 @@
 import re
 
+from msgspec.structs import replace
+
 from benchmarks.played import brawl, game
 from engine.core.dice import lined_up, plain
 from render.dice_lines import WIDTH, dice_lines
@@ -43,8 +45,17 @@ def test_a_few_rolls_that_the_picture_shows_are_only_tallied():
         "🎲 Rifle: 2 hit, 1 wound",
         "🎲 Pistol: 0 hit",
     ]
-    too_many = [hit, wound, pistol, hit, wound]
+    too_many = [replace(hit, label=f"Gun {n}: to hit") for n in range(12)]
     assert list(dice_lines(too_many, pictured=True)) == list(dice_lines(too_many))
+
+
+def test_a_tally_counts_like_results_and_names_each_further_unit_under_a_blast():
+    rolls = [
+        *[plain("Mortar: on target", "west", [2], outcome="drifts")] * 2,
+        plain("Mortar: drift, bearing", "west", [1, 2, 3, 4], outcome='0" on 150°'),
+        lined_up("Mortar on unit 6: to wound", "west", [4], 4, verb="wound"),
+    ]
+    assert list(dice_lines(rolls, pictured=True)) == ["🎲 drifts ×2", "On unit 6: 1 wound"]
 
 
 def test_in_whole_games_every_line_fits_a_phone_and_no_die_is_left_out():

@@ -70,7 +70,7 @@ def test_unlike_tanks_a_transport_and_a_flier_look_different():
 def test_a_transport_shows_its_load():
     mule = unit(6, 14, 10, 1, figure="tank", base=4, name="Mule", kit=Kit(transport=True))
     loaded = scene(mule, unit(2, 0, 0, pieces=(), inside=6), table=FIELD)
-    assert "Mule #6 + #2" in named(loaded, "label")
+    assert "#2 in Mule #6" in named(loaded, "label")
     assert "load" in named(loaded, "effect")
     assert "load" not in named(scene(mule, table=FIELD), "effect")
 
@@ -111,10 +111,11 @@ def test_a_hand_over_shows_the_whole_table_its_crowd_enlarged_and_the_losses():
     units = (unit(1, 40, 14), unit(2, 40, 18), unit(21, 44, 14), unit(22, 80, 2, 1))
     trail = Trail(21, (), (Point(52, 15), Point(44.6, 15)), 7.4)
     losses = (Loss(1, "west", "Rifles", 2, 6), Loss(3, "west", "Rifles", 4, 0))
-    handover = scene(*units, kind="turn", marks=(trail,), losses=losses)
+    handover = scene(*units, kind="turn", marks=(trail,), losses=losses, destroyed=(4,))
     texts, labels = named(handover, "text"), named(handover, "label")
     assert {*handover.table.columns, "Mara lost 6 models:", "Tomás lost none"} <= set(texts)
     assert {"#1 −2", "#3 −4, destroyed"} <= set(labels)
+    assert {"Destroyed earlier:", "#4"} <= set(texts)
     assert numbered(labels) >= {1, 2, 21, 22}
     sizes = [subject.size for subject, _ in drawn(handover).shown if "pip" in subject.name]
     assert sum(size >= 30 for size in sizes) == 18

@@ -73,11 +73,14 @@ class Harm:
         victims = list(self.victims.values())
         if len(victims) == 1 and isinstance(victims[0], BlockadeUnderAttack) and victims[0].struck:
             kind = "blockade-hit"
+        reports = [victim.report() for victim in victims]
+        if len(reports) == 1 and reports[0].endswith(f" is {outcome}."):  # the headline says so
+            reports = []
         self._play.tell(
             kind,
             headline,
             outcome,
             rolls=self.rolls,
             marks=[*marks, *(fallen for victim in victims for fallen in victim.fallen)],
-            details=[*first, *(victim.report() for victim in victims), *last],
+            details=[*first, *reports, *last],
         )

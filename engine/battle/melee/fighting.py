@@ -119,7 +119,9 @@ def _strike_at_once(play: Play, harm: Harm, strikes: Sequence[Strike], contacts:
         key = (strike.party.id, target_for(strike.foe), strike.attack)
         batches.setdefault(key, []).append(strike)
     for (unit, target, attack), batch in batches.items():
-        label = f"{attack.name} of {unit}" + f" on {target}" * (len(contacts[batch[0].party]) > 1)
+        label = f"{attack.name} of #{unit}"
+        if len(contacts[batch[0].party]) > 1:
+            label += " on the blockade" if target == "blockade" else f" on #{target}"
         if words := dict.fromkeys(word for strike in batch for word in strike.words):
             label += f" ({', '.join(words)})"
         thrown = throw_all(play, ((strike.to_hit, strike.attacks) for strike in batch))

@@ -200,8 +200,8 @@ def test_a_model_that_tried_does_not_strike_but_the_rest_and_the_enemy_do():
     game = battle(troopers(1, (26, 18), (23.5, 18)), unit(11, (33, 18)))
     game = play(game, "shunt 1 11", "end", dice="1 1   1 1  1")
     assert [(r.label, len(r.dice)) for r in scenes(game, "fight")[0].rolls] == [
-        ("Blows of 1: to hit", 2),
-        ("Blows of 11: to hit", 1),
+        ("Blows of #1: to hit", 2),
+        ("Blows of #11: to hit", 1),
     ]
 
 

@@ -82,7 +82,7 @@ def test_until_it_is_together_it_cannot_shoot_charge_or_shunt():
 def test_they_regroup_even_while_locked_and_its_engaged_models_fight():
     game = play(split("west", troopers(2, (42, 18), a=0), move=1), "regroup", "charge 2 11")
     game = play(game, "end", dice="1  1 1")
-    assert scenes(game, "fight")[0].rolls[1].label == "Blows of 11: to hit"
+    assert scenes(game, "fight")[0].rolls[1].label == "Blows of #11: to hit"
     assert any(scene.headline == "Unit #11 regroups" for scene in scenes(game, "move"))
 
 

@@ -63,14 +63,14 @@ def test_a_character_who_outlives_the_unit_that_was_shot_may_be_charged():
 def test_a_model_has_one_more_attack_on_the_turn_that_it_charged():
     game = play(battle(troopers(1, (20, 18), a=2), unit(11, (24, 18))), "charge 1 11")
     game = play(game, "end", dice="1 1 1  1")
-    assert struck(game) == [("Blows of 1: to hit", 3), ("Blows of 11: to hit", 1)]
-    assert struck(play(game, "end", dice="1 1  1"))[0] == ("Blows of 1: to hit", 2)
+    assert struck(game) == [("Blows of #1: to hit", 3), ("Blows of #11: to hit", 1)]
+    assert struck(play(game, "end", dice="1 1  1"))[0] == ("Blows of #1: to hit", 2)
 
 
 def test_only_engaged_models_strike():
     ours = unit(1, (20, 18), (17, 18), (20, 14.99), (14.5, 18))
     game = play(battle(ours, unit(11, (21, 18), a=0)), "end", dice="1 1")
-    assert struck(game) == [("Blows of 1: to hit", 2)]
+    assert struck(game) == [("Blows of #1: to hit", 2)]
 
 
 @pytest.mark.parametrize(
@@ -99,7 +99,7 @@ def test_the_higher_initiative_strikes_first_and_the_dead_do_not_strike():
 def test_equals_strike_at_once_and_the_side_whose_turn_it_is_rolls_first(side, first):
     game = play(battle(unit(1, (20, 18)), unit(11, (21, 18)), side=side), "end", dice="4 4  4 4")
     assert (game.alive(1), game.alive(11)) == (0, 0)
-    assert struck(game)[0][0] == f"Blows of {first}: to hit"
+    assert struck(game)[0][0] == f"Blows of #{first}: to hit"
 
 
 def test_a_power_weapon_allows_only_an_invulnerable_save():
@@ -113,7 +113,10 @@ def test_a_power_weapon_allows_only_an_invulnerable_save():
 def test_a_fist_doubles_strength_allows_no_save_and_strikes_last():
     game = battle(troopers(1, (20, 18), weapons=[FIST], i=10), troopers(11, (21, 18), i=0, w=3))
     game = play(game, "end", dice="1  4 2")
-    assert [label for label, _ in struck(game)][:2] == ["Blows of 11: to hit", "Fist of 1: to hit"]
+    assert [label for label, _ in struck(game)][:2] == [
+        "Blows of #11: to hit",
+        "Fist of #1: to hit",
+    ]
     assert game.alive(11) == 0
 
 
