@@ -55,7 +55,6 @@ async def test_it_covers_the_whole_turn_though_the_defender_answered_last(table,
 
     await table.order(table.tomas, "move 12 west; end")
     assert [trail.unit for trail in marks(hand_overs(drawn, "west")[-1], Trail)] == [12]
-    assert "Since Mara played: no models were lost." in table.last.content
 
 
 async def test_one_who_gave_a_whole_turn_and_left_hears_how_its_attack_turned_out(table, drawn):

@@ -150,11 +150,11 @@ async def test_dice_that_a_picture_shows_are_written_out_only_where_it_cannot_be
 async def test_a_post_too_long_for_a_message_is_whole_without_its_file(table, monkeypatch):
     await table.start(APART)
     table.strict.uploads_limited = True
-    monkeypatch.setattr("bot.messages.reports.MESSAGE_LIMIT", 40)
+    monkeypatch.setattr("bot.messages.reports.MESSAGE_LIMIT", 60)
     before = len(table.posts)
-    await table.order(table.mara, "move 1 east")
+    await table.order(table.mara, "move 1,2 east")
     told, post = table.posts[before:]
-    assert "Melee #1 moves" in told.content
+    assert "Units 1 and 2 move" in told.content
     assert "attached" not in post.content
     assert "Give orders" in labels(post)
 
