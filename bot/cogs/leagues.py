@@ -10,6 +10,7 @@ from bot.cogs.autocomplete import AutocompleteCog, Choices, GameNumber, chosen, 
 from bot.cogs.base import deferred
 from bot.cogs.games import TERMS
 from bot.interactions.answering import answer, caller_of, member_of
+from bot.interactions.throttling import SETUPS
 from bot.messages.text import verbatim
 from bot.views import leagues as views
 from bot.views.challenges import seated
@@ -92,6 +93,7 @@ class Leagues(AutocompleteCog):
         if not isinstance(channel, discord.TextChannel):
             raise Denied("A league opens its games in its channel. Use this in a text channel.")
         await check_organiser(self.services, member, channel.id)
+        self.services.throttle.admit(member.id, SETUPS)
         permissions.require(channel, permissions.TO_HOST_A_GAME)
         request = challenges.ChallengeRequest(
             chosen(scenario), clock=clock, house=chosen(house), quick=quick, rated=rated
@@ -147,7 +149,9 @@ class Leagues(AutocompleteCog):
         permissions.require(channel, permissions.TO_HOST_A_GAME)
         season = (await ctx.write(leagues.start)).season
         sizes = f"{count(season.size, 'entrant')} and {count(season.rounds, 'round')}"
-        await answer(interaction, f"{ctx.name} has started, with {sizes}. It now runs itself.")
+        await answer(
+            interaction, f"{ctx.name} has started, with {sizes}. Its games open in a moment."
+        )
 
     @league.command()
     @app_commands.describe(member=WHO)

@@ -1,13 +1,14 @@
 """The demo of a league: a season from its notice to its winner, or its notice in a browser."""
 
-import asyncio
 from pathlib import Path
 
+import discord
 import simcord
 
+from bot.cogs.sweep import Sweep
 from bot.demo.club import Club
 from bot.demo.page import write_page
-from bot.demo.running import TICK, simulated_club
+from bot.demo.running import simulated_club
 from engine.computer import choose
 from engine.core.refusals import BadSetup
 from engine.league.season import LeagueFormat
@@ -37,14 +38,23 @@ async def serve_league(scenario: str, kind: LeagueFormat, seed: int | None) -> N
     async with simulated_club(seed) as club:
         guests = [club.join(name) for name in GUESTS]
         await _open(club, scenario, kind, guests)
+        hurry_rounds(club)
         viewers = [club.mara, club.tomas, club.ines, *guests]
         async with club.env.preview(club.channel, viewers=viewers, layout="channel") as preview:
             print(f"Open {preview.url}", flush=True)
             print("Join as Mara or Tomás, and use /league start as Inés.", flush=True)
             print("Anybody can end their game with /game resign. Ctrl+C stops it.", flush=True)
-            closed = asyncio.ensure_future(preview.wait_closed())
-            while not (await asyncio.wait([closed], timeout=TICK))[0]:
-                club.clock.now += BETWEEN_OPENINGS  # or the next games would never open
+            await preview.wait_closed()
+
+
+def hurry_rounds(club: Club) -> None:
+    """No time passes in the browser, so each post is followed by the sweep that would come next."""
+
+    async def on_message(_: discord.Message) -> None:
+        club.clock.now += BETWEEN_OPENINGS
+        await next(part for part in club.bot.parts if isinstance(part, Sweep)).sweep()
+
+    club.bot.add_listener(on_message)
 
 
 async def _open(

@@ -22,7 +22,9 @@ COLUMNS = {
 }  # fmt: skip
 NAMES_ROOM = 900  # characters, in a notice
 LAST_ROUNDS = ("Final", "Semi-finals", "Quarter-finals")
-LEVEL = "A level pairing plays one more game. Level again, or out of time, the better seed goes on."
+LEVEL = (
+    "A tie is replayed once. If it is still tied then, or at the deadline, the better seed goes on."
+)
 
 
 def title(league: League) -> str:
@@ -62,7 +64,7 @@ def news_lines(league: League, news: LeagueNews) -> Iterator[str]:
         yield f"{title(league)} · {_verdict(league)}"
     else:
         yield f"{title(league)} · **{round_name(season, news.round)}**"
-        yield from (_pairing(league, each, told=False) for each in season.pairings(news.round))
+        yield from _round(league, news.round, told=False)
         yield from _deadline(league) if news.round == season.round else ()
     if last := season.pairings(news.round - 1 if news.round else season.round):
         yield f"**Results: {round_name(season, last[0][0].round).lower()}**"
@@ -83,7 +85,7 @@ def table_lines(league: League) -> Iterator[str]:
         yield from (_placing(league, place, row) for place, row in enumerate(season.table(), 1))
     for number in range(1 if season.format == "knockout" else season.round, season.round + 1):
         yield f"**{round_name(season, number)}**"
-        yield from (_pairing(league, each) for each in season.pairings(number))
+        yield from _round(league, number)
     yield from _deadline(league)
     points = f"A win is {WIN}, a draw {DRAW} and a bye {season.bye_points}"
     yield f"-# {LEVEL}" if season.format == "knockout" else f"-# {points}. Ties go by {TIE_BREAKS}."
@@ -169,11 +171,16 @@ def _placing(league: League, place: int, row: Placing) -> str:
     return f"`{place:2}` {name} · **{row.points}** · {record} · {row.opposition}{out}"
 
 
+def _round(league: League, number: int, *, told: bool = True) -> Iterator[str]:
+    pairings = league.season.pairings(number)
+    yield from (_pairing(league, games, told=told) for games in pairings if games[0].east)
+    byes = (games[0].west for games in pairings if not games[0].east)
+    yield from (f"- {_name(league, seed)} has a bye" for seed in byes)
+
+
 def _pairing(league: League, games: Pairing, *, told: bool = True) -> str:
     """Who meets whom, west first, and if it is to be `told`, how each of their games stands."""
     names = [_name(league, seed) for seed in games[0].seeds]
-    if not names[1:]:
-        return f"- {names[0]} has a bye"
     notes = []
     for game in games if told or not league.season.dropped.isdisjoint(games[0].seeds) else ():
         if game.result in ("west", "east"):

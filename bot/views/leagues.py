@@ -10,6 +10,7 @@ from discord import ButtonStyle, Interaction
 from bot.access import permissions
 from bot.interactions.answering import answer, caller_of, member_of
 from bot.interactions.services import Services
+from bot.interactions.throttling import SETUPS
 from bot.messages.leagues import bracket_drawn, table_drawn, table_lines
 from bot.messages.text import cut, verbatim
 from bot.runtime.pools import Pools, Upload
@@ -24,6 +25,7 @@ from engine.core.prose import listed
 from engine.core.sides import SIDES
 from engine.service import leagues
 from engine.service.controls import Control
+from engine.service.starting import default_army
 from engine.store.leagues import League, NoSuchLeague, league_of
 from engine.store.transaction import Caller, Transaction
 from render.league import bracket_picture, table_picture
@@ -106,9 +108,11 @@ def news_controls(league: League) -> discord.ui.View | None:
 async def join(ctx: LeagueContext, army: Army | None = None) -> None:
     leagues.check_status(ctx.league, "open")
     permissions.check_can_play(ctx.member, ctx.league.audience.channel)
+    if army:
+        ctx.services.throttle.admit(ctx.member.id, SETUPS)
     league = await ctx.write(leagues.join, army)
-    brought = "" if league.terms.scenario.units else f" {_you_bring(_own_army(league, ctx))}"
-    await answer(ctx.interaction, f"You are in {ctx.name}.{brought}")
+    brought = [] if league.terms.scenario.units else await _you_bring(ctx, _own_army(league, ctx))
+    await answer(ctx.interaction, f"You are in {ctx.name}.", *brought)
 
 
 async def pick_army(ctx: LeagueContext) -> None:
@@ -119,7 +123,7 @@ async def pick_army(ctx: LeagueContext) -> None:
     take = actions.TAKE_LEAGUE_ARMY.button(control, verb, ctx.argument, ButtonStyle.success)
     await answer(
         ctx.interaction,
-        _you_bring(await choice.army() or _own_army(ctx.league, ctx)),
+        *await _you_bring(ctx, await choice.army() or _own_army(ctx.league, ctx)),
         "Nobody sees it before your first game.",
         view=layout(*selects, [None if choice.lacking else take]),
     )
@@ -207,5 +211,12 @@ def _own_army(league: League, ctx: LeagueContext) -> Army | None:
     return league.entrants[seed].army if seed else None
 
 
-def _you_bring(army: Army | None) -> str:
-    return f"**You bring** {in_brief(army) if army else 'the usual army of each side.'}"
+async def _you_bring(ctx: LeagueContext, army: Army | None) -> list[str]:
+    """With no army of their own, an entrant has the scenario's for whichever side they play."""
+    west, east = await ctx.services.pools.foreground.complete(
+        ctx.league.server,
+        lambda: [in_brief(army or default_army(ctx.league.terms.scenario, s)) for s in SIDES],
+    )
+    if west == east:
+        return [f"**You bring** {west}"]
+    return [f"**As west, you bring** {west}", f"**As east, you bring** {east}"]

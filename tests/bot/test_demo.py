@@ -5,6 +5,7 @@ from pathlib import Path
 
 from bot.demo import league
 from bot.demo.running import hurry_votes
+from tests.bot.leagues.conftest import Cup
 
 WARPOST = Path(sys.executable).with_name("warpost")
 
@@ -48,3 +49,12 @@ async def test_the_demo_plays_a_league_to_its_winner(tmp_path, monkeypatch, logg
     page = (tmp_path / "index.html").read_text(encoding="utf-8")
     for told in ("has a bye", "Round 2 of 2", "wins the league!", 'alt="The table: '):
         assert told in page
+
+
+async def test_in_the_browser_a_league_goes_on_though_no_time_passes(table):
+    league.hurry_rounds(table)
+    cup = Cup(table)
+    await cup.open(entrants=2)
+    await cup.organise("start")
+    await cup.play_round()
+    assert "Mara wins the league" in cup.text
