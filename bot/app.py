@@ -24,6 +24,7 @@ from bot.cogs.orders import Orders
 from bot.cogs.pace import Pace
 from bot.cogs.reach import ReachWatcher
 from bot.cogs.refereeing import Refereeing
+from bot.cogs.rulings import Rulings
 from bot.cogs.server import Server
 from bot.cogs.sweep import Heartbeat, Sweep, system_time
 from bot.cogs.taps import Taps
@@ -39,7 +40,10 @@ from engine.store.transaction import Transaction
 
 __all__ = ["create_bot"]
 
-COMMAND_COGS = (Games, Orders, Lookups, Pace, Refereeing, Following, Leagues, Library, Server, Taps)
+COMMAND_COGS = (
+    *(Games, Orders, Lookups, Pace, Rulings, Refereeing),
+    *(Following, Leagues, Library, Server, Taps),
+)
 GRACE = 4  # seconds for the answers, and then the posts, that are under way when it is stopped
 
 log = logging.getLogger(__name__)

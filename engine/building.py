@@ -4,13 +4,17 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from engine.core.effects import COUNTED, Effect, EffectVerb, read_effects
 from engine.core.geometry import BEARINGS
 from engine.core.options import allowed, unit_label
 from engine.core.prose import inches
+from engine.core.scene import Aim, Scene
 from engine.core.state import State
 from engine.core.words import Words
 from engine.effects import EffectRules
+from engine.offloading import offloaded
 
 # A draft is kept in the ids of its controls. Past this length, another effect might not fit.
 ROOMY = 40
@@ -31,13 +35,20 @@ MEANINGS: dict[EffectVerb, str] = {
 MILDEST = {"shove": ("north", "1"), "put": ("0,0",)}
 
 
+def _shortened(text: str) -> str:
+    return re.sub(r"orth|outh|(?<=e)ast|(?<=w)est", "", text)
+
+
+WAYS = {word: way for way in BEARINGS for word in (way, _shortened(way))}
+
+
 class EffectDraft(NamedTuple):
     effects: tuple[Effect, ...] = ()
     begun: tuple[str, ...] = ()  # the first words of one more
 
     def __str__(self) -> str:
         text = f"{' '.join(map(str, self.effects))}|{' '.join(self.begun)}"
-        return re.sub(r"orth|outh|(?<=e)ast|(?<=w)est", "", text)
+        return _shortened(text)
 
     @classmethod
     def read(cls, text: str) -> "EffectDraft":
@@ -51,6 +62,23 @@ class Pick(NamedTuple):
     note: str = ""
 
 
+class BuilderStep(NamedTuple):
+    """All that one screen of the builder shows."""
+
+    draft: EffectDraft
+    back: EffectDraft
+    question: str
+    picks: list[Pick]
+    scene: Scene
+    said: list[str]  # what each effect does, and the words of one that is begun
+    left: int | None  # of the budget, where there is one
+    budget: int
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.draft.effects) and not self.draft.begun
+
+
 class Builder:
     """A draft, tried out on the table."""
 
@@ -62,10 +90,6 @@ class Builder:
         if self.trial.homeless and not draft.begun:
             draft = EffectDraft(draft.effects, ("put", str(min(self.trial.homeless))))
         self.draft = draft
-
-    @property
-    def finished(self) -> bool:
-        return bool(self.draft.effects) and not self.draft.begun
 
     def back(self) -> EffectDraft:
         """Without the effect that is begun, or else the last. A unit's return needs its `put`."""
@@ -92,12 +116,18 @@ class Builder:
                 return "Which square?", list(filter(None, ends))
         return "How many?", self._endings({str(n): str(n) for n in range(1, MOST_COUNTED + 1)})
 
+    def begun_in_words(self) -> str:
+        verb, *rest = self.draft.begun
+        unit = [self._state.units[int(number)].title for number in rest[:1]]
+        more = [WAYS[word] if verb == "shove" else f"in column {word}" for word in rest[1:]]
+        return " ".join([verb.title(), *unit, *more, "…"])
+
     def _verbs(self) -> Iterator[Pick]:
         for verb in self.trial.verbs if len(str(self.draft)) <= ROOMY else ():
             if any(self._units(verb)):
                 cost = self.trial.cost(_effect(_mildest(verb, "1")))
                 least = "from " * (verb in ("shove", "kill"))
-                note = MEANINGS[verb] + (f" · costs {least}{cost}" if cost else "")
+                note = f"Costs {least}{cost} · " * bool(cost) + MEANINGS[verb]
                 yield Pick(EffectDraft(self.draft.effects, (verb,)), verb.title(), note)
 
     def _units(self, verb: str) -> Iterator[Pick]:
@@ -124,8 +154,27 @@ class Builder:
             return None
         cost = self.trial.cost(effect)
         return Pick(
-            EffectDraft((*self.draft.effects, effect)), label, f"costs {cost}" if cost else ""
+            EffectDraft((*self.draft.effects, effect)), label, f"Costs {cost}" if cost else ""
         )
+
+
+@offloaded
+def step_of(rules: type[EffectRules], state: State, draft: EffectDraft, title: str) -> BuilderStep:
+    """Raises Illegal if the draft's effects do not fit the table."""
+    builder = Builder(rules, state, draft)
+    trial, budget = builder.trial, rules.on_trial(state).left or 0
+    if named := [state.units[int(number)] for number in builder.draft.begun[1:2]]:
+        trial.marks += [Aim(unit.inside or unit.id) for unit in named if unit.models]
+    elif not draft.effects:
+        trial.marks += [Aim(unit) for unit in trial.in_question()]
+    scene = trial.preview(title)
+    if builder.draft.begun[:1] == ("put",):  # any square may be chosen, so all must be seen
+        scene = replace(scene, marks=())
+    question, picks = builder.question()
+    said = [*trial.said, builder.begun_in_words()] if builder.draft.begun else trial.said
+    return BuilderStep(
+        builder.draft, builder.back(), question, picks, scene, said, trial.left, budget
+    )
 
 
 def _effect(words: tuple[str, ...]) -> Effect:

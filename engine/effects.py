@@ -15,7 +15,7 @@ from engine.core.onlooker import scene_of
 from engine.core.orders import Heading, Spot
 from engine.core.parts import Status
 from engine.core.play import Play
-from engine.core.prose import count, inches
+from engine.core.prose import count, inches, listed
 from engine.core.refusals import Illegal
 from engine.core.scene import Aim, Burst, Fallen, Flight, Kind, Mark, Roll, Scene, Spotlight, Trail
 from engine.core.state import State
@@ -30,6 +30,7 @@ class EffectRules(ABC):
 
     verbs: ClassVar[tuple[EffectVerb, ...]] = EFFECT_VERBS
     short_of_lava: ClassVar[bool] = False
+    settles_the_decision: ClassVar[bool] = False  # else it leaves a pending one its models
     model_word: ClassVar[str]
     disarmed: ClassVar[str]  # what that means, after the unit's name
     fresh: ClassVar[Status]
@@ -94,6 +95,8 @@ class EffectRules(ABC):
         if number in state.units and not state.units[number].models and verb != "revive":
             raise Illegal(f"Unit {number} has been destroyed. Only “revive” can name it.")
         unit = state.units.get(number) or state.unit(number)
+        if verb in ("kill", "wound", "revive") and number in self.in_question():
+            self.check_may_change_numbers()
         if effect.model:
             self._check_model(unit, effect)
         if verb in ("shove", "put"):
@@ -111,6 +114,14 @@ class EffectRules(ABC):
                 raise Illegal(f"{who} has no {of_what}, so there is nothing to {verb}.")
             raise Illegal(
                 f"{who} has too few {of_what}. The most is “{replace(effect, number=most)}”."
+            )
+
+    def check_may_change_numbers(self) -> None:
+        """A pending decision has counted some units' models, and could not go on with others."""
+        if not self.settles_the_decision:
+            raise Illegal(
+                f"A decision about units {listed(self.in_question())} is awaited, so they cannot "
+                "gain or lose models just now. Correct that once it is made, or rewind."
             )
 
     def apply(self, effect: Effect) -> None:

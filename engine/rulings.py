@@ -3,7 +3,7 @@
 from engine.core.dice import plain
 from engine.core.effects import Agree, Correct, Proposal, Propose, RollDice, RulingOrder, Takeback
 from engine.core.play import Play
-from engine.core.prose import count, listed
+from engine.core.prose import count
 from engine.core.refusals import Illegal, OutOfTurn
 from engine.core.sides import Side, Speaker, other, player
 from engine.core.state import State
@@ -86,26 +86,22 @@ def _agree(play: Play, side: Side) -> None:
 def _correct(play: Play, speaker: Speaker, order: Correct) -> None:
     if speaker != "moderators":
         raise OutOfTurn("Only a moderator can correct the table. A player has “propose”.")
-    check_correction(play.state, order)
+    _check_correction(play.state, order)
     play.update(proposal=None)
     effects = effect_rules(play.state)(play)
     effects.carry_out(order.effects)
     effects.tell("effect", "The table is corrected", order.story)
 
 
-def check_correction(state: State, order: Correct) -> None:
-    """A pending decision has counted some units' models, and could not go on with others."""
+def _check_correction(state: State, order: Correct) -> None:
+    """Only a trial shows whether a shove loses models that a pending decision has counted."""
     trial = effect_rules(state).check_all(state, order.effects)
 
     def living(game: State, unit: int) -> list[int]:
         return [model.number for model in game.units[unit].models]
 
-    units = trial.in_question()
-    if any(living(state, unit) != living(trial.play.state, unit) for unit in units):
-        raise Illegal(
-            f"A decision about units {listed(units)} is awaited, so they cannot gain or lose "
-            "models just now. Correct that once it is made, or rewind."
-        )
+    if any(living(state, unit) != living(trial.play.state, unit) for unit in trial.in_question()):
+        trial.check_may_change_numbers()
 
 
 def _roll(play: Play, speaker: Speaker, order: RollDice) -> None:

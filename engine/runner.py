@@ -73,7 +73,7 @@ class OrderRunner:
         """Raises a Refusal only while nothing has changed; word of any later one is in `notes`."""
         now, later = self._sorted_out(speaker, orders)
         if now:
-            self._apply(speaker, now[0])
+            self.apply(speaker, now[0])
         if speaker != "moderators":
             rest = [Queued(order, source) for order in (*now[1:], *later)]
             self._go_on(speaker, rest, at_once=len(rest) - len(later))
@@ -136,7 +136,8 @@ class OrderRunner:
         if not self.state.result:
             self._set_queue(side, (*self.state.private[side].queue, *line[at_once:]))
 
-    def _apply(self, speaker: Speaker, order: o.Order) -> None:
+    def apply(self, speaker: Speaker, order: o.Order) -> None:
+        """One order alone, without what it sets going."""
         before = self.state
         try:
             self.state, events, drawn = referee.apply(
@@ -152,7 +153,7 @@ class OrderRunner:
     def _attempt(self, side: Side, queued: Queued, rest: Sequence[Queued]) -> bool:
         """Give an order, or leave its owner a note. Returns whether the rest may follow it."""
         try:
-            self._apply(side, queued.order)
+            self.apply(side, queued.order)
         except Gone as reason:
             text = f"“{queued.order}” was dropped. {reason}"
             self.notes.append(Note(side, queued.source, text, refused=False))
@@ -203,7 +204,7 @@ class OrderRunner:
     def _speak_for(self, speaker: Speaker, order: o.Order, *, by_default: bool = False) -> bool:
         """If the order is refused the game just waits: that is no fault of the line before it."""
         try:
-            self._apply(speaker, order)
+            self.apply(speaker, order)
         except Refusal:
             return False
         self.steps[-1] = replace(self.steps[-1], by_default=by_default, unasked=True)
@@ -235,9 +236,10 @@ def run_orders(
     dice: GameDice,
     absent: Collection[Speaker],
     hinted: Collection[Side],
+    agreeable: Collection[Side] = (),
 ) -> Ran:
     """Give a line of orders or, with none, take defaults. `hinted` sides have hints to come."""
-    runner = OrderRunner(state, dice, absent)
+    runner = OrderRunner(state, dice, absent, agreeable)
     if orders:
         runner.give(speaker, orders, dice.cause)
     else:
@@ -246,6 +248,15 @@ def run_orders(
     hint_is_due = after.side in hinted and after.waiting != state.waiting and not after.deploying
     needed = runner.steps and (after.pending or hint_is_due)
     return Ran(after, runner.steps, runner.notes, referee.options(after) if needed else None)
+
+
+@offloaded
+def run_held(state: State, speaker: Speaker, orders: Sequence[o.Order], dice: GameDice) -> Ran:
+    """Give orders in a paused game. No queue, standing order or default follows them."""
+    runner = OrderRunner(state, dice)
+    for order in orders:
+        runner.apply(speaker, order)
+    return Ran(runner.state, runner.steps, [], None)
 
 
 def default_order(state: State) -> o.Order:

@@ -51,8 +51,7 @@ def encode(image: Image.Image) -> bytes:
 
 
 def draw(scene: Scene, names: Names) -> Canvas:
-    names = Names(*(_presentable(names.of(side), side.title()) for side in SIDES))
-    names = names.fitted(lambda name: shortened(name, 38, LONGEST_NAME))
+    names = presentable(names)
     hands_over = scene.losses is not None
     words = (recap if hands_over else caption)(scene, names, FOOT_WIDTH)
     dice = tray(scene.rolls, names, FOOT_WIDTH)
@@ -66,9 +65,13 @@ def draw(scene: Scene, names: Names) -> Canvas:
     return canvas
 
 
-def _presentable(name: str, otherwise: str) -> str:
-    name = drawable(name)
-    return name if any(map(str.isalnum, name)) else otherwise
+def presentable(names: Names) -> Names:
+    """Each cut to fit, or its side's if nothing of it can be drawn."""
+    drawn = {side: drawable(names.of(side)) for side in SIDES}
+    names = Names(
+        *(it if any(map(str.isalnum, it)) else side.title() for side, it in drawn.items())
+    )
+    return names.fitted(lambda name: shortened(name, 38, LONGEST_NAME))
 
 
 def _close_up(scene: Scene, names: Names, spots: list[Circle], foot: int) -> Canvas:

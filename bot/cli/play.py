@@ -18,7 +18,7 @@ from engine.core.effects import MOST_SIDES
 from engine.core.onlooker import scene_of
 from engine.core.orders import Order
 from engine.core.refusals import BadSetup, OutOfTurn, Refusal
-from engine.core.scene import Event, Scene
+from engine.core.scene import Event
 from engine.core.sides import SIDES, Speaker, named
 from engine.core.victory import score_of, victory_of
 from engine.notation import parse
@@ -47,7 +47,7 @@ class Terminal:
         self._refused: list[dict[str, Any]] = []
         self._pictures = 0
         self._handoffs = 0
-        self._draw(start.events[0].scene)
+        self._draw(start.events[0])
         self._show(start.events, counted=False)
 
     def read(self, lines: BinaryIO, *, prompt: bool) -> None:
@@ -154,14 +154,14 @@ class Terminal:
                 self._say(f"  {line}")
             if event.pictured:
                 self._pictures += counted
-                self._draw(event.shown)
+                self._draw(event)
 
-    def _draw(self, scene: Scene) -> None:
+    def _draw(self, event: Event) -> None:
         if self._board:
             # Loading Pillow and the fonts takes longer than a whole scripted game.
-            from render.picture import picture
+            from render.comparing import picture_of
 
-            self._board.write_bytes(picture(scene, Names()))
+            self._board.write_bytes(picture_of(event, Names()))
 
     def _say(self, text: str) -> None:
         if not self._quiet:

@@ -59,6 +59,13 @@ class AutocompleteCog(CommandCog):
     async def all_units(self, interaction: Interaction, typed: str) -> Choices:
         return await self._suggest(interaction, typed, _all_units)
 
+    async def watched_units(self, interaction: Interaction, typed: str) -> Choices:
+        try:
+            ctx = await self.watched(interaction, interaction.namespace.game)
+        except Refusal:
+            return []
+        return matching(typed, _all_units(ctx, ""))
+
     async def enemies(self, interaction: Interaction, typed: str) -> Choices:
         return await self._suggest(interaction, typed, _enemies)
 

@@ -10,10 +10,12 @@ from typing import Any, ParamSpec, TypeAlias
 from discord import Interaction, app_commands
 from discord.ext import commands
 
-from bot.interactions.answering import defer, explain
+from bot.access import permissions
+from bot.interactions.answering import caller_of, defer, explain, member_of
 from bot.interactions.services import GameContext, Services
 from bot.runtime.database import Database
 from engine.core.refusals import Refusal
+from engine.service import follows
 from engine.store import bookkeeping
 from engine.store.transaction import Denied
 
@@ -32,6 +34,14 @@ class CommandCog(commands.Cog):
 
     async def context(self, interaction: Interaction, game: int | None = None) -> GameContext:
         return GameContext(self.services, interaction, await self.game_of(interaction, game))
+
+    async def watched(self, interaction: Interaction, game: int | None) -> GameContext:
+        """As `context`, but in a channel that follows games, one of those is meant."""
+        if game is None:
+            caller, member = caller_of(interaction), member_of(interaction)
+            followed = await self.read(follows.followed_from, caller, interaction.channel_id or 0)
+            game = next((each.id for each in followed if permissions.can_see(member, each)), None)
+        return await self.context(interaction, game)
 
 
 def deferred(command: Command[Arguments]) -> Command[Arguments]:

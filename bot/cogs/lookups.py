@@ -5,7 +5,7 @@ from typing import Literal
 
 from discord import Interaction, app_commands
 
-from bot.cogs.autocomplete import AutocompleteCog, Choices, chosen, matching
+from bot.cogs.autocomplete import AutocompleteCog, Choices, GameNumber, chosen, matching, which_game
 from bot.cogs.base import deferred
 from bot.interactions.answering import answer
 from bot.interactions.throttling import ODDS
@@ -34,6 +34,9 @@ takes one visit.
 `/game list` shows which games wait for you.
 **Save time.** `/standing` answers decisions for you. `/undo` takes an order back. `/away` \
 pauses your clocks.
+**Beyond the rules.** **Make one up** builds a mishap for an enemy's Critical Miss. \
+`/propose` asks your opponent to agree to anything, or to a take-back. \
+`/roll` rolls free dice.
 **Watch.** `/game list all` finds games, and `/follow` brings them to a channel.
 **Finish.** `/game resign`, `/game draw`, `/game replay` and `/ladder`.
 **Bring your own.** `/army import` and `/scenario import`.
@@ -49,15 +52,21 @@ async def _topics(interaction: Interaction, typed: str) -> Choices:
 class Lookups(AutocompleteCog):
     @app_commands.command()
     @app_commands.describe(
-        focus="A unit or a square, for a close-up", text="The position in words, with no picture"
+        focus="A unit or a square, for a close-up",
+        text="The position in words, with no picture",
     )
-    @app_commands.autocomplete(focus=AutocompleteCog.all_units)
+    @which_game(AutocompleteCog.begun_games)
+    @app_commands.autocomplete(focus=AutocompleteCog.watched_units)
     @deferred
     async def board(
-        self, interaction: Interaction, focus: str | None = None, text: bool = False
+        self,
+        interaction: Interaction,
+        focus: str | None = None,
+        text: bool = False,
+        game: GameNumber | None = None,
     ) -> None:
         """The whole table, a close-up, or the position in words."""
-        ctx = await self.context(interaction)
+        ctx = await self.watched(interaction, game)
         if text:
             lines = position_in_words(scene_of(ctx.game.state), Names(*ctx.game.names))
             await answer(interaction, *map(plain, lines))

@@ -8,8 +8,11 @@ from discord import Interaction, app_commands
 from bot.access import permissions
 from bot.cogs.autocomplete import AutocompleteCog, Choices, GameNumber, chosen, matching, which_game
 from bot.cogs.base import deferred
+from bot.cogs.rulings import EFFECTS, Story, check_no_story_is_lost, read_ruling
 from bot.interactions.services import GameContext
+from bot.views.building import CORRECTION, open_builder
 from bot.views.moderating import DONE, ask_to_end, ask_to_rewind, check_moderator
+from engine.core.effects import Correct
 from engine.core.refusals import Refusal
 from engine.core.sides import named
 from engine.core.words import LONGEST_STORY, tidy_story
@@ -23,7 +26,7 @@ class Refereeing(AutocompleteCog):
 
     async def _moderated(self, interaction: Interaction, game: int | None) -> GameContext:
         ctx = await self.context(interaction, game)
-        await check_moderator(ctx)
+        await check_moderator(ctx, "/referee is")
         return ctx
 
     async def _turns(self, interaction: Interaction, typed: str) -> Choices:
@@ -91,6 +94,28 @@ class Refereeing(AutocompleteCog):
             await ask_to_rewind(ctx, loss)
         else:
             await ctx.answer(DONE)
+
+    @referee.command()
+    @app_commands.describe(text=EFFECTS, reason="Why")
+    @which_game(AutocompleteCog.live_games)
+    @deferred
+    async def correct(
+        self,
+        interaction: Interaction,
+        text: str = "",
+        reason: Story = "",
+        game: GameNumber | None = None,
+    ) -> None:
+        """Put something right on the table: kill, revive, move or ready a unit."""
+        ctx = await self._moderated(interaction, game)
+        if not text:
+            check_no_story_is_lost(reason)
+            await open_builder(ctx, CORRECTION)
+            return
+        order = read_ruling("correct", text, reason)
+        assert isinstance(order, Correct)
+        await ctx.write(moderation.step_in, order)
+        await ctx.answer(DONE)
 
     @referee.command()
     @app_commands.describe(winner="Who wins. A draw, unless you say.", reason="Why")

@@ -25,6 +25,7 @@ class Server(CommandCog):
         games_channel="The text channel or forum that gets the games' threads",
         clock="The usual time for each turn, from 1h to 14d, or none",
         vote="How long a vote may take, such as 12h, or off to roll for every dispute",
+        after_first_vote="How long a vote stays open after its first reaction, such as 10m or 2h",
         house="The usual house rules, such as: counter=misses",
         quick="Make games quick: both players start with a standing order for every decision",
         reset="Put everything that you leave out back to its default",
@@ -37,6 +38,7 @@ class Server(CommandCog):
         games_channel: discord.TextChannel | discord.ForumChannel | None = None,
         clock: str | None = None,
         vote: str | None = None,
+        after_first_vote: str | None = None,
         house: str | None = None,
         quick: bool | None = None,
         reset: bool = False,
@@ -58,6 +60,7 @@ class Server(CommandCog):
             None if vote is None else preferences.read_vote(vote),
             None if house is None else read_house(house),
             quick,
+            preferences.read_after_first_vote(after_first_vote) if after_first_vote else None,
         )
         settings = await self.write(preferences.set_up, member.guild.id, changes, reset)
         await answer(interaction, *_settings_lines(member.guild, settings))
@@ -102,6 +105,8 @@ def _settings_lines(guild: discord.Guild, settings: Settings) -> Iterator[str]:
     yield f"**Games channel:** {f'<#{channel}>' if channel else 'wherever the challenge is made'}"
     yield f"**Clock:** {clock_words(settings.clock_seconds)}"
     yield f"**Votes:** {f'up to {exactly(vote)}' if vote else 'off, so disputes are rolled for'}"
+    if vote:
+        yield f"**After its first reaction:** {exactly(settings.seconds_after_first_vote)} more"
     yield f"**House rules:** {house_words(settings.house or {}) or 'the rules as written'}"
     yield f"**Games are quick:** {'by default' if settings.quick else 'only on request'}"
     if role and not role.mentionable:

@@ -10,6 +10,7 @@ from bot.interactions.answering import defer, explain
 from bot.interactions.services import Services, Tap
 from bot.views import (
     actions,
+    building,
     challenges,
     confirming,
     decisions,
@@ -38,6 +39,12 @@ HANDLERS: dict[Action, Callable[[Tap], Awaitable[None]]] = {
     actions.STORY_TOLD: decisions.answer_with_a_story,
     actions.ORDERS_TYPED: decisions.give_from_the_box,
     actions.END: decisions.end_turn,
+    actions.BUILD: building.build,
+    actions.BUILD_ON: building.build,
+    actions.BUILT_STORY: building.ask_for_the_story,
+    actions.BUILT: building.finish,
+    actions.TAKE_BACK: building.ask_for_a_takeback,
+    actions.ANSWER_PROPOSAL: building.answer_proposal,
     actions.CLAIM: confirming.ask_to_claim,
     actions.TAKE_CLAIM: confirming.claim,
     actions.END_GAME: confirming.end_game,

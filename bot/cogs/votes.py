@@ -7,7 +7,7 @@ import discord
 from discord.ext.commands import Cog
 
 from bot.access import permissions
-from bot.messages.reports import VOTES
+from bot.messages.ballots import VOTES
 from bot.runtime.database import Database
 from bot.runtime.workers import KeyedWorkers
 from engine.service import votes
@@ -33,7 +33,9 @@ class Votes(Cog):
         if not ruling or (self._client.user and event.user_id == self._client.user.id):
             return
         for ballot in await self._open(event.message_id):
-            if await self._may_vote(ballot, event.user_id, event.member):
+            if ruling in ballot.choices and await self._may_vote(
+                ballot, event.user_id, event.member
+            ):
                 if event.event_type == "REACTION_ADD":
                     await self.write(votes.note_vote, ballot, event.user_id, ruling)
                 self.counts.wake([ballot.game.id])
@@ -74,11 +76,13 @@ class Votes(Cog):
     async def _read(self, ballot: OpenBallot, message: discord.Message) -> BallotReading:
         reactors: Reactors = {}
         for reaction in message.reactions:
-            if ruling := _ruling(reaction.emoji):
+            if (ruling := _ruling(reaction.emoji)) and ruling in ballot.choices:
                 voters = [u async for u in _reactors(reaction) if await self._may_vote(ballot, u)]
                 reactors.setdefault(ruling, []).extend(voters)
         offered = {_ruling(reaction.emoji) for reaction in message.reactions if reaction.me}
-        return BallotReading(reactors, [ruling for ruling in VOTES if ruling not in offered])
+        return BallotReading(
+            reactors, [ruling for ruling in ballot.choices if ruling not in offered]
+        )
 
     async def _may_vote(
         self, ballot: OpenBallot, user: int, member: discord.Member | None = None

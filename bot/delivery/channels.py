@@ -15,7 +15,7 @@ from bot.messages.text import MESSAGE_LIMIT, cut, plain, refuses_content
 from bot.runtime.pools import Upload
 from bot.views.actions import Action
 from bot.views.controls import NO_GAME, layout
-from bot.views.posts import challenge_controls
+from bot.views.posts import bulletin_controls, challenge_controls
 from engine.content.reports import scenario_scene
 from engine.service import follows
 from engine.store import games, outbox
@@ -126,7 +126,9 @@ async def send_bulletin(delivery: Delivery, bulletin: Bulletin) -> int | None:
         raise Obstacle(lack)
     wording = bulletin_wording(game, bulletin)
     uploads = await delivery.uploads(bulletin, wording)
-    message = Message(wording.text, footer(game, bulletin), uploads=uploads)
+    message = Message(
+        wording.text, footer(game, bulletin), bulletin_controls(game, bulletin), uploads
+    )
     sent = await delivery.send_once(channel.id, message)
     if bulletin.news and channel.is_news():
         publication = Publication(channel=channel.id, message=sent.id, news=bulletin.news)

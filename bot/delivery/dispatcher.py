@@ -12,7 +12,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from bot.delivery import channels, leagues
 from bot.delivery.create_thread import rename_thread
 from bot.delivery.sending import Delivery, Obstacle
-from bot.delivery.threads import send_report
+from bot.delivery.threads import send_report, update_ballot
 from bot.messages.text import AUTOMOD
 from bot.runtime.database import Database
 from bot.runtime.pools import Pools
@@ -88,6 +88,8 @@ class Dispatcher:
                 return await channels.send_challenge(delivery)
             case posts.Bulletin():
                 return await channels.send_bulletin(delivery, post)
+            case posts.BallotUpdate():
+                await update_ballot(delivery, post)
             case posts.Announcement():
                 await channels.announce(delivery, post)
             case posts.LeagueNotice():

@@ -17,8 +17,10 @@ from bot.messages.text import (
     plain,
     refuses_content,
 )
+from bot.runtime import jobs
 from bot.runtime.database import Database
 from bot.runtime.pools import Pools, Upload
+from engine.core.scene import Event
 from engine.store.outbox import OutboxItem
 from engine.store.posts import Bulletin, Post, Report
 
@@ -92,14 +94,20 @@ class Delivery:
 
     async def uploads(self, post: Report | Bulletin, wording: Wording) -> tuple[Upload, ...]:
         uploads = []
-        for scene in (event.scene for event in post.events if event.pictured):
+        for event in (event for event in post.events if event.pictured):
             try:
-                uploads.append(await self.pools.draw(self.guild.id, scene, post.names))
+                uploads.append(await self._picture(event, post.names))
             except Exception:
                 log.exception("%s: post %d goes without its picture", self.item.topic, post.number)
         if wording.overflow:
             uploads.append(Upload(IN_FULL, wording.overflow.encode()))
         return tuple(uploads)
+
+    async def _picture(self, event: Event, names: tuple[str, str]) -> Upload:
+        if len(event.previews) < 2:
+            return await self.pools.draw(self.guild.id, event.shown, names)
+        both = await self.pools.foreground.run(self.guild.id, jobs.drawn_side_by_side, event, names)
+        return Upload("results.png", *both)
 
     async def send_once(self, channel: int, message: Message, suffix: str = "") -> discord.Message:
         """Send a message, unless its nonce or a search of the channel shows that it was sent.

@@ -3,16 +3,19 @@
 from contextlib import suppress
 
 import discord
+from discord.utils import MISSING
 
 from bot.access import permissions, reach
 from bot.delivery.create_thread import open_thread
 from bot.delivery.sending import CLOSED_THREAD, Delivery, Message, Obstacle, pinging
-from bot.messages.reports import VOTES, footer, report_wording
+from bot.messages.ballots import VOTES, choice_lines, closed_lines, open_lines, rewritten
+from bot.messages.reports import footer, report_wording
+from bot.messages.text import refuses_content
 from bot.views.posts import report_controls
-from engine.service import threads
+from engine.service import threads, votes
 from engine.store import games
 from engine.store.games import Game
-from engine.store.posts import Report
+from engine.store.posts import BallotUpdate, Report
 
 UNKNOWN_CHANNEL = 10003
 
@@ -22,7 +25,10 @@ async def send_report(delivery: Delivery, report: Report) -> int:
     needed = permissions.TO_HOLD_A_VOTE if report.ballot else permissions.IN_A_THREAD
     if lack := permissions.lacking(delivery.guild.get_channel(game.parent), needed):
         raise Obstacle(lack)
-    wording = report_wording(game, report, await _open_ballot(delivery, game, report))
+    count = None
+    if report.ballot:
+        count = await delivery.database.read(votes.count_of, game.id, report.ballot.lasts)
+    wording = report_wording(game, report, await _open_ballot(delivery, game, report), count)
     message = Message(
         wording.text,
         footer(game, report),
@@ -37,11 +43,36 @@ async def send_report(delivery: Delivery, report: Report) -> int:
             raise
         game = await delivery.database.write(threads.thread_lost, game.id, game.thread)
         sent = await _send(delivery, game, message)
-    if report.ballot:
+    if count:
         with suppress(discord.NotFound):  # deleted already; the count will post it again
-            for emoji in VOTES.values():
-                await sent.add_reaction(emoji)
+            for ruling in sorted(count.votes, key=list(VOTES).index):
+                await sent.add_reaction(VOTES[ruling])
     return sent.id
+
+
+async def update_ballot(delivery: Delivery, update: BallotUpdate) -> None:
+    """Rewrite a ballot's last lines. One that cannot be reached is left as it is."""
+    game, added = delivery.item.game, []
+    if update.outcome:
+        lines = closed_lines(update.votes, update.outcome, game.names)
+    elif count := await delivery.database.read(votes.count_of, game.id):
+        lines, added = open_lines(count), list(choice_lines(count.added, game.names))
+    else:
+        return
+    try:
+        ballot = await delivery.channel(update.thread).fetch_message(update.message)
+        await ballot.edit(
+            content=rewritten(ballot.content, lines, added),
+            view=None if update.outcome or added else MISSING,
+            allowed_mentions=discord.AllowedMentions.none(),
+        )
+        for reaction in (each for each in ballot.reactions if each.me and update.outcome):
+            await ballot.remove_reaction(reaction.emoji, delivery.guild.me)
+    except discord.HTTPException as error:
+        if not (
+            error.status in (403, 404) or error.code in CLOSED_THREAD or refuses_content(error)
+        ):
+            raise
 
 
 async def _send(delivery: Delivery, game: Game, message: Message) -> discord.Message:
@@ -67,4 +98,6 @@ def _pings(report: Report) -> discord.AllowedMentions:
         return pinging(list(report.closing.members))
     prompt = report.prompt
     members = [prompt.member] if prompt and prompt.ping and prompt.member else []
+    if prompt and prompt.proposal and prompt.proposal.member and report.proposes:
+        members.append(prompt.proposal.member)
     return pinging(members, report.ballot.role if report.ballot else None)

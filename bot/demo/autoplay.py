@@ -5,13 +5,13 @@ from collections.abc import Callable
 import simcord
 
 from bot.demo.club import Club
-from bot.messages.reports import VOTES
+from bot.messages.ballots import VOTES
 from engine import referee
 from engine.computer import choose
 from engine.core import orders as o
 from engine.core.refusals import BadSetup
 from engine.core.state import State
-from engine.service.votes import AFTER_THE_FIRST_VOTE
+from engine.service.preferences import AFTER_THE_FIRST_VOTE
 from engine.skirmish.clash import Dispute, Suggest
 from engine.store.games import Game
 

@@ -18,7 +18,7 @@ from bot.demo.club import Club, HandClock
 from bot.demo.page import write_page
 from bot.runtime.config import Config
 from engine.core.sides import named
-from engine.service.votes import AFTER_THE_FIRST_VOTE
+from engine.service.preferences import AFTER_THE_FIRST_VOTE
 from engine.store import games
 from engine.store.games import Game
 from engine.store.transaction import Caller, NoSuchGame

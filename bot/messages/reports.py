@@ -6,19 +6,19 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from bot.messages.answers import BUTTON_HINTS
+from bot.messages.ballots import choice_lines, open_lines
 from bot.messages.listings import clock_words, house_words, link
 from bot.messages.text import MESSAGE_LIMIT, cut, joined, moment, plain, unescaped, verbatim
 from engine.core.scene import Event
-from engine.core.sides import named
+from engine.core.sides import Speaker, named, other, player
 from engine.rulesets import rules_named
-from engine.service.clocks import exactly
-from engine.skirmish.critical_miss import Rule, Ruling
+from engine.service.votes import VoteCount
 from engine.store.games import Game
-from engine.store.posts import Ballot, Bulletin, Closing, Opening, Prompt, Report
+from engine.store.posts import Bulletin, Closing, Opening, OpenProposal, Prompt, Report
 from render.dice_lines import dice_lines, left_to_the_picture
 from render.words import score_in_words
 
-VOTES: dict[Ruling, str] = {"defender": "🛡️", "attacker": "⚔️", "roll": "🎲"}
+STORY_ROOM = 700
 SUMMARY_ROOM = 700
 
 Names = tuple[str, str]
@@ -35,7 +35,9 @@ def footer(game: Game, post: Report | Bulletin) -> str:
     return f"-# {restored}Game {game.id} · post {post.number}"
 
 
-def report_wording(game: Game, report: Report, open_ballot: int | None = None) -> Wording:
+def report_wording(
+    game: Game, report: Report, open_ballot: int | None = None, count: VoteCount | None = None
+) -> Wording:
     names = report.names
     before = list(_opening(game, report.opening, names)) if report.opening else []
     after = list(_closing(report.closing, names)) if report.closing else []
@@ -47,7 +49,9 @@ def report_wording(game: Game, report: Report, open_ballot: int | None = None) -
             [plain(prompt.losses, names)] if (missed or prompt.replay) and prompt.losses else []
         )
         after += [f"🏁 {plain(prompt.score, names)}"] if prompt.score and not report.ballot else []
-        after += ["", *_prompt(prompt, report.ballot, names)]
+        after += ["", *_prompt(prompt, count, names)]
+    if prompt and prompt.proposal and not prompt.paused:
+        after.append(_proposal(prompt.proposal, report))
     if open_ballot:
         after.append(f"⚖️ The ballot is still open, and its votes stand: {link(game, open_ballot)}")
     # A ballot sets both stories side by side, so the event need not tell one of them first.
@@ -63,7 +67,12 @@ def bulletin_wording(game: Game, bulletin: Bulletin) -> Wording:
     summary += [plain(bulletin.losses, bulletin.names)] if bulletin.losses else []
     score = score_in_words(bulletin.events[-1].scene) if bulletin.news else ""
     foot = [*([f"🏁 {plain(score, bulletin.names)}"] if score else []), footer(game, bulletin)]
-    return _fitted([title, *summary], bulletin.events, foot, bulletin.names)
+    events, after = bulletin.events, _stories(bulletin.stories, bulletin.names)
+    if bulletin.ballot:
+        events = tuple(replace(event, story="") for event in events)
+        after = [f"⚖️ **The moderators are voting:** {link(game, bulletin.ballot)}"]
+        after += choice_lines(bulletin.choices, bulletin.names)
+    return _fitted([title, *summary], events, [*after, *foot], bulletin.names)
 
 
 def event_lines(event: Event, names: Names) -> Iterator[str]:
@@ -107,6 +116,7 @@ def _opening(game: Game, opening: Opening, names: Names) -> Iterator[str]:
 
 def _closing(closing: Closing, names: Names) -> Iterator[str]:
     yield from (plain(line, names) for line in (*closing.losses, *closing.luck))
+    yield from _stories(closing.stories, names)
     yield f"**Dice secret:** `{closing.secret}`"
     for first, secret in closing.renewals[-3:]:  # the record has them all
         yield f"**From order {first}:** `{secret}`"
@@ -122,12 +132,14 @@ def _missed(prompt: Prompt, told: Sequence[Event], names: Names) -> list[str]:
     return ["Since you last acted:", *_summary(missed, names)] if missed else []
 
 
-def _prompt(prompt: Prompt, ballot: Ballot | None, names: Names) -> Iterator[str]:
+def _prompt(prompt: Prompt, count: VoteCount | None, names: Names) -> Iterator[str]:
     if prompt.paused:
         yield "⏸️ A moderator has paused the game, and its clocks."
         return
-    if ballot:
-        yield from _ballot(prompt, ballot, names)
+    if count:
+        who = f"<@&{count.role}>" if count.role else "Moderators:"
+        yield f"⚖️ {who} **{plain(prompt.question, names)}**"
+        yield from (*choice_lines(prompt.answers, names), *open_lines(count))
         return
     # The one who is waited for is named by a mention, so that the post can ping them.
     mention = f"<@{prompt.member}>" if prompt.member else None
@@ -144,20 +156,25 @@ def _prompt(prompt: Prompt, ballot: Ballot | None, names: Names) -> Iterator[str
         yield f"💡 {plain(BUTTON_HINTS.get(prompt.hint, prompt.hint))}"
 
 
-def _ballot(prompt: Prompt, ballot: Ballot, names: Names) -> Iterator[str]:
-    who = f"<@&{ballot.role}>" if ballot.role else "Moderators:"
-    yield f"⚖️ {who} **{plain(prompt.question, names)}**"
-    for answer in prompt.answers:
-        assert isinstance(answer.order, Rule)
-        usual = " (the usual result)" if answer.usual else ""
-        label, note = plain(answer.label, names), plain(answer.note, names)
-        yield f"{VOTES[answer.order.ruling]} **{label}**{usual} · {note}"
-        if answer.story:
-            yield f"> {verbatim(answer.story)}"
-    yield (
-        "React with one. The vote closes at three votes for one choice, ten minutes after the "
-        f"first vote, or after {exactly(ballot.lasts)}."
+def _proposal(proposal: OpenProposal, report: Report) -> str:
+    if report.proposes and proposal.member:
+        return f"🤝 <@{proposal.member}>, do you agree? Play goes on meanwhile."
+    words = f"{player(other(proposal.to))}'s proposal stands: {proposal.meaning}"
+    return f"🤝 {cut(plain(words, report.names), 200)}"
+
+
+def _stories(stories: Sequence[tuple[Speaker, str]], names: Names) -> list[str]:
+    """As many as there is room for, and the more there are, the less of each."""
+    shown = stories[-8:]
+    tellers = {"west": names[0], "east": names[1], "moderators": "A moderator"}
+    lines = [
+        f"- {cut(plain(tellers[who]), 24)}: “{cut(verbatim(story), STORY_ROOM // len(shown))}”"
+        for who, story in shown
+    ]
+    earlier = f" (and {len(stories) - len(shown)} earlier, in the record)" * (
+        len(stories) > len(shown)
     )
+    return [f"**The stories of this game**{earlier}", *lines] if lines else []
 
 
 def _summary(lines: Sequence[str], names: Names) -> Iterator[str]:

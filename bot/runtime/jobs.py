@@ -21,10 +21,11 @@ from engine.content.text import decode
 from engine.core.army import Army
 from engine.core.prose import count
 from engine.core.scenario import Scenario
-from engine.core.scene import Scene
+from engine.core.scene import Event, Scene
 from engine.core.state import State
 from engine.formats.records import SavedRecord, write_record
 from engine.formats.saving import dump, load_events, recent_state
+from render.comparing import both_in_words, picture_of
 from render.picture import picture
 from render.replay import animation
 from render.words import Names, alt_text
@@ -45,6 +46,11 @@ copyreg.pickle(Scene, lambda scene: (unpacked, (msgspec.msgpack.encode(scene),))
 def drawn(packed: bytes, players: tuple[str, str]) -> tuple[bytes, str]:
     scene, names = unpacked(packed), Names(*players)
     return picture(scene, names), alt_text(scene, names)
+
+
+def drawn_side_by_side(event: Event, players: tuple[str, str]) -> tuple[bytes, str]:
+    names = Names(*players)
+    return picture_of(event, names), both_in_words(event, names)
 
 
 def replayed(saved: SavedRecord, players: tuple[str, str], limit: int) -> tuple[bytes, str]:

@@ -88,6 +88,14 @@ STANDING = Action("standing")
 SET_STANDING = Action("stand", "in place")
 DROP_DEFENCE = Action("drop", "in place")
 
+# The builder of effects, and what it leads to
+BUILD = Action("build")
+BUILD_ON = Action("make", "in place")
+BUILT_STORY = Action("tale", "modal")
+BUILT = Action("made", "in place")
+TAKE_BACK = Action("takeback", "in place")
+ANSWER_PROPOSAL = Action("agree")
+
 # Under a question about a step that cannot be taken back
 END_GAME = Action("finish", "in place")
 TAKE_CLAIM = Action("claimed", "in place")

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from bot.interactions.answering import filled_in
 from bot.interactions.services import GameContext, Tap
-from bot.messages.reports import VOTES
+from bot.messages.ballots import VOTES
 from bot.views import actions
 from bot.views.confirming import ask_to_draw, present_control
 from bot.views.controls import Choice, select_options
@@ -38,7 +38,7 @@ async def ask_for_a_story(tap: Tap) -> None:
     told = [a for a in referee.options(tap.game.state) if o.story_title(a.order)]
     results = select_options(Choice(str(a.order), a.label, a.note, a.usual) for a in told)
     story = TextInput[Modal](custom_id="story", max_length=LONGEST_STORY, required=False)
-    await _open(
+    await open_box(
         tap,
         Modal(title=o.story_title(told[0].order), custom_id=actions.STORY_TOLD.id(tap.control)),
         Label(text="The result", component=Select(custom_id="order", options=results)),
@@ -66,10 +66,10 @@ async def open_the_box(ctx: GameContext) -> None:
         max_length=LONGEST_TEXT,
     )
     box = Modal(title="Your orders", custom_id=name)
-    await _open(ctx, box, Label(text="An order to a line", component=lines))
+    await open_box(ctx, box, Label(text="An order to a line", component=lines))
 
 
-async def _open(ctx: GameContext, box: Modal, *fields: Label[Modal]) -> None:
+async def open_box(ctx: GameContext, box: Modal, *fields: Label[Modal]) -> None:
     for field in fields:
         box.add_item(field)
     box.stop()  # so that nothing of it stays in memory
@@ -100,5 +100,6 @@ def _point_to_the_ballot(ctx: GameContext, would_rule: bool) -> None:
     raise Denied(
         f"Moderators rule by reacting to the ballot: {VOTES['defender']} for the defender's "
         f"result, {VOTES['attacker']} for the attacker's, or {VOTES['roll']} for a roll."
+        " Its button adds a result of your own."
         + ("" if ctx.game.waiting_for == "moderators" else " This game has no open ballot.")
     )

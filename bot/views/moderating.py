@@ -17,13 +17,13 @@ REASON = "\nYour reason: "
 WINNERS: dict[str, Winner] = {"west": "west", "east": "east", "draw": "draw"}
 
 
-async def check_moderator(ctx: GameContext) -> None:
+async def check_moderator(ctx: GameContext, what: str = "That is") -> None:
     game, member = ctx.game, ctx.member
     settings = await ctx.services.read(preferences.settings_of, game.server)
     if not permissions.is_moderator(member, settings.moderator_role, game.parent):
         named_role = member.guild.get_role(settings.moderator_role or 0)
         needs = f"the role {named_role.name}" if named_role else "Manage Messages"
-        raise Denied(f"/referee is for moderators: those with {needs}.")
+        raise Denied(f"{what} for moderators: those with {needs}.")
     if game.side_of(member.id):
         raise Denied("You cannot referee your own game. Ask another moderator.")
     if game.status == "over":

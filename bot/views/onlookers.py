@@ -63,7 +63,7 @@ def upload_limit(interaction: Interaction) -> int:
 
 
 async def odds(tap: Tap) -> None:
-    if tap.control.moment != tap.game.state.number:
+    if not tap.game.state.is_at(tap.control.moment):
         raise Stale("That post is out of date. /odds gives the chances as the game stands.")
     await show_defence_odds(tap)
 

@@ -30,7 +30,7 @@ async def open_panel(tap: Tap) -> None:
     if game.seats[side].notes:
         notes = await tap.services.write(play.read_notes, game.id, side)
         lines = [*(f"⚠️ {plain(note)}" for note in notes), *lines]
-    if tap.control.moment != game.state.number:
+    if not game.state.is_at(tap.control.moment):
         lines.insert(0, "That post is out of date. This is the game as it stands.")
     await _show(tap, lambda panel: panel.main(Focus()), lines)
 

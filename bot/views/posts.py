@@ -10,14 +10,16 @@ from bot.views import actions
 from bot.views.actions import Action
 from bot.views.controls import Choice, anyone, control_at, layout
 from engine.core import orders as o
+from engine.core.effects import Agree, Decline
 from engine.core.options import Option
 from engine.core.sides import Side, named
 from engine.core.standing import ASK
 from engine.rulesets import rules_named
 from engine.service.challenges import revision
 from engine.service.controls import Control
+from engine.skirmish.clash import AddResult, Plea
 from engine.store.games import Game
-from engine.store.posts import Prompt, Report
+from engine.store.posts import Bulletin, Prompt, Report
 
 Row = list[discord.ui.Item[Any] | None]
 
@@ -47,13 +49,39 @@ def report_controls(game: Game, report: Report) -> discord.ui.View | None:
     if not (prompt := report.prompt) or prompt.paused:
         return layout(opening)
     *selects, buttons = _prompt_rows(game, prompt, report.names)
+    proposal = _proposal_row(game, prompt)
+    if report.ballot and len(prompt.answers) == 3:
+        buttons = [
+            actions.BUILD.button(anyone(game, prompt.moment), "Add a result", AddResult.verb[0])
+        ]
     if report.within_a_turn:
-        return layout([*buttons[:1], *_extras(game, prompt)])
+        return layout(proposal, [*buttons[:1], *_extras(game, prompt)])
     board = actions.BOARD.button(control, "Board") if prompt.member else None
     entries = " ".join(map(str, prompt.replay or ()))
     replay = actions.REPLAY_TURN.button(control, "Replay last turn", entries)
     extras = [*_extras(game, prompt), board, replay if entries and prompt.member else None]
-    return layout(*selects, buttons, extras, opening)
+    return layout(proposal, *selects, buttons, extras, opening)
+
+
+def bulletin_controls(game: Game, bulletin: Bulletin) -> discord.ui.View | None:
+    url = f"https://discord.com/channels/{game.server}/{game.thread}"
+    label, url = (
+        ("Go to the ballot", f"{url}/{bulletin.ballot}")
+        if bulletin.ballot
+        else ("Go to the thread", url)
+    )
+    thread = discord.ui.Button[Any](label=label, url=url) if game.thread else None
+    return layout([actions.BOARD.button(anyone(game), "Board"), thread])
+
+
+def _proposal_row(game: Game, prompt: Prompt) -> Row:
+    if not (proposal := prompt.proposal):
+        return []
+    control, name = control_at(game, proposal.to, proposal.number), game.seats[proposal.to].name
+    return [
+        actions.ANSWER_PROPOSAL.button(control, f"Agree ({name})", Agree.verb, ButtonStyle.success),
+        actions.ANSWER_PROPOSAL.button(control, "Decline", Decline.verb),
+    ]
 
 
 def _opening_row(game: Game) -> Row:
@@ -85,9 +113,11 @@ def answer_rows(
     verb = (told or answers)[0].order.verb
     choices = (Choice(str(a.order), named(a.label, *names), a.note) for a in told or answers)
     story = actions.TELL_STORY.button(control, f"{verb.capitalize()} with a story")
+    builds = told and isinstance(told[0].order, Plea)
+    build = actions.BUILD.button(control, "Make one up", verb[0]) if builds else None
     return [
         [action.select(control, f"{verb.capitalize()}…", choices)],
-        [*(button(answer) for answer in answers if answer.usual), story if told else None],
+        [*(button(answer) for answer in answers if answer.usual), story if told else None, build],
     ]
 
 

@@ -12,7 +12,7 @@ from engine.core.special_rules import UNIT_RULES, Rule, unit_rules
 from engine.core.units import Unit
 from engine.core.weapon_rules import WEAPON_RULES, weapon_rules
 
-PAGES = ("table", "skirmish", "battle", "special-rules", "cross-the-bridge")
+PAGES = ("table", "skirmish", "battle", "special-rules", "cross-the-bridge", "rulings")
 
 # A topic defines a term in bold, or at the head of an item or a paragraph.
 DEFINED = re.compile(r"(?:\*\*|^(?:- |An? )?`)(\w[^*`\n]*)[*`]", re.MULTILINE)

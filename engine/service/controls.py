@@ -11,7 +11,7 @@ from engine.store.tables import EntryRow
 from engine.store.transaction import Denied, GameOver, Remedy, Transaction
 
 # What a journal's entry begins with, if it left the position and the question as they were.
-ASIDES = {"draw", "pause", "resume", "replace"}
+ASIDES = {"draw", "pause", "resume", "replace", "propose", "decline", "roll"}
 
 
 class Stale(Denied):
@@ -34,7 +34,7 @@ def check_control(game: Game, member: int, control: Control) -> None:
         raise Stale(*_what_next(game, member))
     if control.queued not in (None, len(game.state.private[control.side].queue)):
         raise Stale("That control is out of date: your queue has changed since.")
-    if game.state.number != control.moment:
+    if not game.state.is_at(control.moment):
         raise Stale(*_what_next(game, member, "That control is out of date. "))
 
 

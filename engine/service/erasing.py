@@ -9,11 +9,11 @@ from msgspec.structs import replace
 from sqlalchemy import delete, func, select, update
 from sqlalchemy.orm import undefer
 
+from engine.core.options import Option
 from engine.core.orders import Finish
 from engine.core.scene import Event
-from engine.core.sides import SIDES, Side, with_side
+from engine.core.sides import SIDES, Side, Speaker, with_side
 from engine.formats import saving
-from engine.notation import STORY_VERBS
 from engine.service import challenges, leagues, votes
 from engine.service.match import Match
 from engine.store import outbox
@@ -33,7 +33,7 @@ from engine.store.transaction import Transaction
 ERASED = "Somebody"
 NOBODY = 0  # owns a file that only those who manage its server can delete
 TOLD_WITH_NAMES = ("notice", "board", "result")  # the rules' own events name no person
-WITH_A_STORY = re.compile(rf"((?:{'|'.join(STORY_VERBS)}|{Finish.verb}) \S+)(.*)", re.S)
+WITH_A_STORY = re.compile(r"([^\"']*)(.*)", re.S)  # in an order's text, only a story is quoted
 
 
 class Erased(NamedTuple):
@@ -148,20 +148,36 @@ class Eraser:
             )
             post = replace(post, names=names, events=tuple(map(self._event, post.events)))
         if isinstance(post, Bulletin):
-            return replace(post, summary=self._lines(post.summary))
+            summary, stories = self._lines(post.summary), self._stories(post.stories)
+            return replace(
+                post, summary=summary, stories=stories, choices=self._answers(post.choices)
+            )
         if isinstance(post, Report) and post.closing:
             others = tuple(each for each in post.closing.members if each != self._member)
-            return replace(post, closing=replace(post.closing, members=others))
+            return replace(
+                post,
+                closing=replace(
+                    post.closing, members=others, stories=self._stories(post.closing.stories)
+                ),
+            )
         if isinstance(post, Report) and post.prompt:
             return replace(post, prompt=self._prompt(post.prompt))
         return post
 
+    def _stories(self, told: Iterable[tuple[Speaker, str]]) -> tuple[tuple[Speaker, str], ...]:
+        return tuple((teller, self._text(story)) for teller, story in told)
+
+    def _answers(self, answers: Iterable[Option]) -> tuple[Option, ...]:
+        return tuple(replace(each, story=self._text(each.story)) for each in answers)
+
     def _prompt(self, prompt: Prompt) -> Prompt:
+        if prompt.proposal and prompt.proposal.member == self._member:
+            prompt = replace(prompt, proposal=replace(prompt.proposal, member=None))
         return replace(
             prompt,
             member=None if prompt.member == self._member else prompt.member,
             summary=self._lines(prompt.summary),
-            answers=tuple(replace(each, story=self._text(each.story)) for each in prompt.answers),
+            answers=self._answers(prompt.answers),
         )
 
     def _event(self, event: Event) -> Event:

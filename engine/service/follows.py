@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from typing import Final
 
 from sqlalchemy import bindparam, delete, func, select
+from sqlalchemy.orm import selectinload
 
 from engine.service.clocks import HOUR
 from engine.store import journal, leagues, outbox
+from engine.store.games import Game
 from engine.store.posts import Bulletin, Publication, Report
 from engine.store.tables import FollowMode, FollowRow, GameRow, LeagueRow, PublicationRow
 from engine.store.transaction import Caller, Denied, Transaction
@@ -16,6 +18,7 @@ FOLLOWS_OF_A_SERVER = 100
 NEWS: Final = ("result", "turn")
 # Discord lets an announcement channel publish ten messages an hour. Two are kept for results.
 QUOTA = {"turn": 8, "result": 10}
+OF_A_VOTE = {"suggestion", "mishap"}  # a result that is added to a ballot, and the ruling
 FOLLOWERS = (
     select(FollowRow.__table__)
     .where(FollowRow.server == bindparam("server"))
@@ -66,15 +69,40 @@ def unfollow(tx: Transaction, channel: int, game: int | None = None) -> int:
     return len(tx.session.scalars(query.returning(FollowRow.game)).all())
 
 
-def pass_on(tx: Transaction, game: GameRow, reports: Sequence[Report]) -> None:
-    """Queue bulletins for the game's followers. A follow of this very game comes before `all`."""
+def followed_from(tx: Transaction, caller: Caller, channel: int) -> list[Game]:
+    """The games that a channel follows, the likeliest to be meant first.
+
+    Live ones come first; then those that it follows by number, the caller's own, and the latest.
+    """
+    numbers = set(tx.session.scalars(select(FollowRow.game).filter_by(channel=channel)))
+    query = select(GameRow).filter_by(server=caller.server).options(selectinload(GameRow.seats))
+    by_number, own = GameRow.id.in_(numbers), GameRow.seats.any(member=caller.member)
+    query = query.where(GameRow.status.in_(["live", "over"]), by_number | (ALL_GAMES in numbers))
+    query = query.order_by(GameRow.status, by_number.desc(), own.desc(), GameRow.touched.desc())
+    return [Game.of(row) for row in tx.session.scalars(query.limit(25))] if numbers else []
+
+
+def pass_on(
+    tx: Transaction,
+    game: GameRow,
+    reports: Sequence[Report],
+    *,
+    ruled: bool = False,
+    ballot: int | None = None,
+) -> None:
+    """Queue bulletins for the game's followers. A follow of this very game comes before `all`.
+
+    Those who take only turns also get each story, a ballot, and what is `ruled` or agreed.
+    """
     rows = tx.run(FOLLOWERS, server=game.server, game=game.id)
     for each in {row.channel: row for row in rows}.values():
         for report in reports:
             kinds = {event.scene.kind for event in report.events}
             news = next((kind for kind in NEWS if kind in kinds), None)
-            if each.mode == "events" or news:
-                summary, losses = _last_turn(tx, game, report) if each.mode == "turns" else ([], "")
+            told = any(event.story for event in report.events) or "effect" in kinds
+            if each.mode == "events" or news or told or ballot or (ruled and kinds & OF_A_VOTE):
+                sums_up = news and each.mode == "turns"
+                summary, losses = _last_turn(tx, game, report) if sums_up else ([], "")
                 bulletin = Bulletin(
                     channel=each.channel,
                     number=report.number,
@@ -85,6 +113,9 @@ def pass_on(tx: Transaction, game: GameRow, reports: Sequence[Report]) -> None:
                     news=news,
                     losses=losses,
                     restoration=report.restoration,
+                    ballot=ballot,
+                    choices=report.prompt.answers if ballot and report.prompt else (),
+                    stories=report.closing.stories if report.closing else (),
                 )
                 outbox.queue(tx, game, bulletin)
 

@@ -14,11 +14,12 @@ from engine.core.state import State
 from engine.core.victory import score_of
 from engine.formats import saving
 from engine.offloading import remember
-from engine.runner import GameDice, Note, Step, run_orders
+from engine.runner import GameDice, Note, Step, run_held, run_orders
 from engine.service import clocks, follows, prompts
 from engine.service.clocks import DAY, HOUR
 from engine.service.handover import hand_over
 from engine.service.preferences import settings_of
+from engine.skirmish.clash import AddResult
 from engine.skirmish.critical_miss import Rule
 from engine.store import ballots, journal, outbox, timers
 from engine.store.games import Game, Terms
@@ -57,12 +58,13 @@ class Match:
 
     def give(self, speaker: Speaker, orders: Sequence[o.Order]) -> None:
         """Give orders to the referee, with all that they set going. With none, take defaults."""
-        if self.row.paused and all(isinstance(order, o.Private) for order in orders):
-            for order in orders:  # they are kept, and answer nothing until the game resumes
-                self.state = referee.apply(self.state, speaker, order, self._dice(0)).state
-            return
-        hinted = {seat.side for seat in self.row.seats if seat.hints}
-        ran = run_orders(self.state, speaker, orders, self._dice, self._absent(), hinted)
+        if self.row.paused:
+            ran = run_held(self.state, speaker, orders, self._dice)
+        else:
+            hinted = {seat.side for seat in self.row.seats if seat.hints}
+            computers = {seat.side for seat in self.row.seats if seat.computer}
+            absent = self._absent()
+            ran = run_orders(self.state, speaker, orders, self._dice, absent, hinted, computers)
         if ran.options is not None:
             remember(ran.options, referee.options, ran.state)
         journal.write_steps(self.tx, self.row, self.cause, ran.steps)
@@ -72,6 +74,11 @@ class Match:
             self._pass_on(note)
         self.steps += ran.steps
         self.state = ran.state
+
+    @property
+    def acted(self) -> bool:
+        """Whether any order was more than an aside."""
+        return any(not step.order.aside for step in self.steps)
 
     def say(self, headline: str, *details: str, pictured: bool = False) -> Event:
         """Tell the thread something that is no event of the rules."""
@@ -89,7 +96,7 @@ class Match:
         self, speaker: Speaker, text: str, headline: str, *, pictured: bool = False
     ) -> Event:
         """Say something, and keep it in the record under a number of its own."""
-        self.state = replace(self.state, number=self.state.number + 1)
+        self.state = replace(self.state, number=self.state.number + 1, asides=0)
         events = [self.say(headline, pictured=pictured)]
         number = self.state.number
         journal.write(
@@ -107,7 +114,10 @@ class Match:
             self._pass_on(Note(whose, "", emptied, False))
         private = self.state.private | {whose: replace(own, queue=())}
         clocks.refund(self.row, self.state, but=whose)
-        self.state = replace(earlier, number=self.state.number, private=private)
+        number, rationed = self.state.number, self.state.rationed
+        self.state = replace(
+            earlier, number=number, private=private, proposal=None, rationed=rationed
+        )
         ballots.end_vote(self.tx, self.row)
 
     def save(
@@ -126,12 +136,15 @@ class Match:
         else:
             clocks.start_clock(tx, row, state, self.terms.clock)
             self._set_idle_timer()
-        if self._visitor and self.steps:  # they have seen all this in their answer
+        if self._visitor and self.acted:  # they have seen all this in their answer
             row.seat(self._visitor).heard = state.number
         if told := [*events, *self._events]:
             # One who let a decision time out is waited for anew if their own turn then begins.
             new_turn = turn_key(state) != turn_key(self._before)
             anew = waited_for != row.waiting_for or (new_turn and row.waiting_for != self._visitor)
+            asked = self._before.proposal  # whoever made it may be waiting for its answer
+            if asked and not state.proposal and asked.side == row.waiting_for != self._visitor:
+                ping = True
             self._post(told, opening, handed_over=anew, ping=ping)
         if row.waiting_for in SIDES and row.seat(row.waiting_for).computer and not row.paused:
             tx.computer_games.add(row.id)
@@ -161,7 +174,11 @@ class Match:
 
     def _follow(self, step: Step) -> None:
         """Tell a step's events, and count the turns that a player misses."""
-        if step.speaker != "moderators" and step.speaker == step.before.side:
+        if (
+            step.speaker != "moderators"
+            and step.speaker == step.before.side
+            and not step.order.aside
+        ):
             seat, turn = self.row.seat(step.speaker), turn_key(step.before)
             if not step.by_default:
                 seat.acted_in, seat.missed = turn, 0
@@ -172,7 +189,8 @@ class Match:
             taken = f"So the order is “{step.order}”."
             self._events.append(Event(scene=scene, details=(taken,), pictured=False))
         if isinstance(step.order, Rule):
-            ballots.end_vote(self.tx, self.row)
+            ruling = step.events[0]
+            ballots.end_vote(self.tx, self.row, f"{ruling.details[0]} {ruling.scene.in_brief}.")
         self._events += step.events
 
     def _pass_on(self, note: Note) -> None:
@@ -203,7 +221,7 @@ class Match:
         row.posts += len(reports)
         reports[0] = replace(reports[0], opening=opening)
         if state.result:
-            reports[-1] = replace(reports[-1], closing=prompts.closing(row, state))
+            reports[-1] = replace(reports[-1], closing=prompts.closing(tx, row, state))
         else:
             prompt = prompts.prompt(tx, row, state, handed_over=handed_over, ping=ping)
             if handover or handed_over:
@@ -213,7 +231,8 @@ class Match:
         for report in reports:
             outbox.queue(tx, row, report)
         if opening or state.number != self._before.number:
-            follows.pass_on(tx, row, reports)
+            ruled = any(isinstance(step.order, Rule | AddResult) for step in self.steps)
+            follows.pass_on(tx, row, [each for each in reports if not each.ballot], ruled=ruled)
 
     def _open_ballot(self) -> Ballot | None:
         tx, row = self.tx, self.row

@@ -3,7 +3,8 @@
 from msgspec.structs import replace
 from sqlalchemy import select
 
-from engine.core.orders import Finish
+from engine.core.effects import Correct
+from engine.core.orders import Finish, Order
 from engine.core.prose import count, listed
 from engine.core.sides import Side, Winner, alike, player
 from engine.core.state import Instructions
@@ -13,6 +14,8 @@ from engine.service.controls import Stale
 from engine.service.match import Match
 from engine.service.preferences import default_standing
 from engine.service.starting import Player
+from engine.skirmish.clash import AddResult
+from engine.skirmish.critical_miss import check_may_add
 from engine.store import journal, outbox
 from engine.store.games import Game
 from engine.store.posts import Renaming
@@ -113,6 +116,34 @@ def rewind(
         seat.spent, seat.undos, seat.missed, seat.warned_in = {}, {}, 0, ""
     match.record("moderators", f"rewind {start.turn}", headline, pictured=True)
     return match.save(ping=True)
+
+
+def step_in(
+    tx: Transaction,
+    moderator: Caller,
+    game: int,
+    order: Correct | AddResult,
+    moment: int | None = None,
+) -> Game:
+    """Correct the table, or add a result to the open ballot. `moment` is that of a draft."""
+    match = _refereed(tx, moderator, game)
+    if moment is not None and not match.state.is_at(moment):
+        raise Stale("That draft is out of date: the game has moved on. Start it again.")
+    if isinstance(order, AddResult):
+        check_may_add(match.state)
+        tx.votes_to_count.add(game)  # the count gives the ballot its new choice
+    match.record("moderators", "step in", f"{_title(moderator)} steps in")
+    match.give("moderators", [order])
+    return match.save(ping=isinstance(order, Correct))
+
+
+def roll(tx: Transaction, moderator: Caller, game: int, order: Order) -> str:
+    """Roll free dice, and return their total. It is no stepping in: an undo is still allowed."""
+    match = Match(tx, tx.lock(game, moderator.server), moderator.cause)
+    tx.reject_repeat(moderator)
+    match.give("moderators", [order])
+    match.save()
+    return match.steps[0].events[0].scene.outcome
 
 
 def end(tx: Transaction, moderator: Caller, game: int, winner: Winner, reason: str) -> Game:

@@ -7,13 +7,14 @@ from msgspec.structs import replace
 
 from engine import preview
 from engine.core import orders as o
+from engine.core.effects import RollDice, RulingOrder
 from engine.core.prose import count
 from engine.core.scene import Event
 from engine.core.sides import Side, other, player
 from engine.core.standing import without_units
 from engine.core.state import State
 from engine.core.turns import losing_warning
-from engine.service import clocks, prompts
+from engine.service import clocks, prompts, proposals
 from engine.service.clocks import in_words
 from engine.service.controls import Control, Stale, check_control, check_owner, done_since, renewed
 from engine.service.match import Match
@@ -24,7 +25,8 @@ from engine.store.tables import EntryRow, GameRow
 from engine.store.transaction import Caller, Denied, Transaction
 
 PAUSED = "A moderator has paused this game. It takes orders again when they resume it."
-AT_ANY_TIME = o.Answer | o.Private | o.Resign | o.Draw
+AT_ANY_TIME = o.Answer | o.Private | o.Resign | o.Draw | RulingOrder
+WHILE_PAUSED = o.Private | o.Resign | RollDice
 
 
 class Warned(NamedTuple):
@@ -58,16 +60,28 @@ def submit(
     state = match.state
     if control:
         check_control(Game.of(match.row), caller.member, control)
-    if match.row.paused and not all(isinstance(order, o.Private | o.Resign) for order in orders):
+    if match.row.paused and not all(isinstance(order, WHILE_PAUSED) for order in orders):
         raise Denied(PAUSED)
     held_up = state.pending and side == state.side != state.pending.who
     if held_up and not isinstance(orders[0], AT_ANY_TIME):
         _check_not_queued(state, orders[0])
         orders = [o.Queue(), *orders]
-    match.give(side, orders)
-    if match.steps:
+    taken_back = proposals.give(match, side, orders)
+    if match.acted:
         clocks.come_back(match.row.seat(side), tx.now)
-    return receipt(match, side)
+    done = receipt(match, side)
+    return done._replace(events=(*done.events, *taken_back))
+
+
+def answer_proposal(
+    tx: Transaction, caller: Caller, game: int, order: o.Order, number: int
+) -> Receipt:
+    """Agree to the proposal with that number, or decline it, unless it has lapsed."""
+    current = Game.of(tx.lock(game, caller.server))
+    standing = current.state.proposal
+    if current.status == "live" and not (standing and standing.number == number):
+        raise Stale("That proposal has been answered, or has lapsed.")
+    return submit(tx, caller, game, [order])
 
 
 def submit_box(
@@ -81,7 +95,7 @@ def submit_box(
     """Orders from a box hold for the turn that it was opened in; an answer, for its question."""
     current = Game.of(tx.lock(game, caller.server))
     if current.status == "live" and current.side_of(caller.member):
-        went_back = done_since(tx, current, control) & {"undo", "rewind"}
+        went_back = done_since(tx, current, control) & {"undo", "rewind", "takeback"}
         if went_back or turn != turn_key(current.state):
             raise Stale("That box is out of date: the game has moved on since you opened it.")
         check_owner(current, caller.member, control)
@@ -110,7 +124,7 @@ def end_turn(
     current = Game.of(row)
     if row.status == "live" and (side := current.side_of(caller.member)):
         state, seat = current.state, row.seat(side)
-        fresh = control is None or (control.side, control.moment) == (side, state.number)
+        fresh = control is None or (control.side == side and state.is_at(control.moment))
         may_end = fresh and state.waiting == (side, "orders") and not row.paused
         losing = [warning] if may_end and (warning := losing_warning(state)) else []
         occasion = turn_key(state) + " losing" * len(losing)
@@ -161,7 +175,7 @@ def receipt(match: Match, side: Side) -> Receipt:
         sum(step.before.models_left(each) - step.after.models_left(each) for step in match.steps)
         for each in (other(side), side)
     )
-    return Receipt(match.save(), side, events, notes, kills, losses)
+    return Receipt(match.save(), side, events, notes, max(kills, 0), max(losses, 0))
 
 
 def read_notes(tx: Transaction, game: int, side: Side) -> tuple[str, ...]:

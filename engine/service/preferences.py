@@ -1,6 +1,7 @@
 """Reads and changes a server's settings, and the standing orders that a member starts with."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
 from engine.content.library import bundled_scenario
@@ -16,6 +17,7 @@ from engine.store.tables import MemberRow, ServerRow
 from engine.store.transaction import Denied, Transaction
 
 USUAL_CLOCK = 48 * HOUR
+AFTER_THE_FIRST_VOTE = 10 * MINUTE
 
 
 class Settings(NamedTuple):
@@ -25,6 +27,11 @@ class Settings(NamedTuple):
     vote: int | None = None
     house: House | None = None
     quick: bool | None = None
+    after_first_vote: int | None = None
+
+    @property
+    def seconds_after_first_vote(self) -> int:
+        return self.after_first_vote or AFTER_THE_FIRST_VOTE
 
     @property
     def clock_seconds(self) -> int:
@@ -56,6 +63,15 @@ def read_clock(text: str) -> int:
 
 def read_vote(text: str) -> int:
     return read_duration(text, "A vote's deadline", 10 * MINUTE, 7 * DAY)
+
+
+def read_after_first_vote(text: str) -> int:
+    """Unlike the other times, it cannot be `none`."""
+    what = "The time after a first vote"
+    with suppress(BadSetup):
+        if seconds := read_duration(text, what, MINUTE, 7 * DAY):
+            return seconds
+    raise BadSetup(f"{what} is from 1 minute to 7 days, such as 10m or 2h. “{text[:40]}” is not.")
 
 
 def settings_of(tx: Transaction, server: int) -> Settings:

@@ -12,7 +12,7 @@ from engine.core.victory import victory_of
 from engine.rulesets import ORDER_RULES, RULE_SETS, rules_of
 from engine.service.clocks import MISSED_TURNS_TO_CLAIM
 from engine.store import journal
-from engine.store.posts import Closing, Prompt
+from engine.store.posts import Closing, OpenProposal, Prompt
 from engine.store.tables import GameRow, SeatRow
 from engine.store.transaction import Transaction
 
@@ -93,6 +93,16 @@ def prompt(
         may_queue=who != state.side and not game.seat(state.side).computer,
         may_claim=next((side for side in SIDES if may_claim(game, side)), None),
         may_draw=state.draw_offer and other(state.draw_offer),
+        proposal=_open_proposal(game, state),
+    )
+
+
+def _open_proposal(game: GameRow, state: State) -> OpenProposal | None:
+    if not (proposal := state.proposal):
+        return None
+    to = other(proposal.side)
+    return OpenProposal(
+        number=proposal.number, to=to, member=game.seat(to).member, meaning=proposal.meaning
     )
 
 
@@ -100,7 +110,7 @@ def may_claim(game: GameRow, side: Side) -> bool:
     return game.seat(other(side)).missed >= MISSED_TURNS_TO_CLAIM
 
 
-def closing(game: GameRow, state: State) -> Closing:
+def closing(tx: Transaction, game: GameRow, state: State) -> Closing:
     seats = map(game.seat, SIDES)
     return Closing(
         members=tuple(seat.member for seat in seats if seat.member and not seat.computer),
@@ -108,6 +118,7 @@ def closing(game: GameRow, state: State) -> Closing:
         luck=tuple(_luck(state, side) for side in SIDES if state.luck[side].dice),
         secret=game.secret,
         renewals=tuple(game.renewals),
+        stories=tuple(journal.stories(tx, game)),
     )
 
 

@@ -26,7 +26,7 @@ def delivered(
     if isinstance(post, Report) and was_held_up:
         set_stuck(tx, item.game.id, None)
     if isinstance(post, Report) and post.ballot and message:
-        votes.posted(tx, tx.lock(item.game.id), post.number, message, post.ballot.lasts)
+        votes.posted(tx, tx.lock(item.game.id), post, message)
     return outbox.take_next(tx, lane)
 
 

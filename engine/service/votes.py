@@ -10,21 +10,25 @@ from typing import NamedTuple, get_args
 
 from sqlalchemy import select
 
+from engine import referee
+from engine.core.options import Option
 from engine.core.prose import count
 from engine.core.sides import other, player
+from engine.core.state import State
 from engine.formats import saving
-from engine.service.clocks import MINUTE
+from engine.service import follows
 from engine.service.match import Match
 from engine.service.preferences import settings_of
+from engine.skirmish.clash import clash_of
 from engine.skirmish.critical_miss import Rule, Ruling
-from engine.store import ballots, journal
+from engine.store import ballots, journal, outbox
 from engine.store.ballots import Paper, Poll, Reactors
 from engine.store.games import Game
+from engine.store.posts import BallotUpdate, Report
 from engine.store.tables import BallotRow, GameRow, ServerRow
 from engine.store.transaction import Shards, Transaction
 
 ENOUGH_VOTES = 3
-AFTER_THE_FIRST_VOTE = 10 * MINUTE
 
 
 class OpenBallot(NamedTuple):
@@ -32,6 +36,20 @@ class OpenBallot(NamedTuple):
     message: int
     moderator_role: int | None
     poll: Poll  # its papers include the present message
+
+    @property
+    def choices(self) -> list[Ruling]:
+        return choices_in(self.game.state)
+
+
+class VoteCount(NamedTuple):
+    """How an open vote stands, as its ballot shows it."""
+
+    votes: dict[Ruling, int]  # for each choice that there is
+    deadline: float | None  # none while its time stands
+    after_first: int | None  # the time left after a first vote, if one could still shorten it
+    role: int | None
+    added: list[Option]  # a moderator's own result, if there is one
 
 
 class BallotReading(NamedTuple):
@@ -41,22 +59,55 @@ class BallotReading(NamedTuple):
     cleared: list[Ruling]  # the choices that have lost even the bot's own reaction
 
 
+def choices_in(state: State) -> list[Ruling]:
+    added = state.waiting == ("moderators", "ruling") and clash_of(state).addition
+    return [ruling for ruling in get_args(Ruling) if ruling != "own" or added]
+
+
+def count_of(tx: Transaction, game: int, lasts: int | None = None) -> VoteCount | None:
+    """None if no vote is open. A ballot that is about to be posted says how long it `lasts`."""
+    row = tx.session.get_one(GameRow, game)
+    ballot, state = tx.session.get(BallotRow, game), Game.of(row).state
+    if not (ballot or lasts):
+        return None
+    poll, settings = ballots.poll_of(ballot), settings_of(tx, row.server)
+    votes, choices = votes_in(poll), choices_in(state)
+    deadline = ballot.deadline if ballot and (votes or not lasts) else tx.now + (lasts or 0)
+    after = settings.seconds_after_first_vote
+    offered = referee.options(state) if "own" in choices else []
+    return VoteCount(
+        {ruling: votes[ruling] for ruling in choices},
+        deadline if poll.paused_at is None else None,
+        after if not votes and after < deadline - tx.now else None,
+        settings.moderator_role,
+        [option for option in offered if option.order == Rule("own")],
+    )
+
+
 def ruling_of(votes: Counter[Ruling]) -> Ruling:
     """A tie, or no votes, means a roll."""
     leaders = multimode(votes.elements())
     return leaders[0] if len(leaders) == 1 else "roll"
 
 
-def posted(tx: Transaction, game: GameRow, post: int, message: int, lasts: int) -> None:
+def posted(tx: Transaction, game: GameRow, report: Report, message: int) -> None:
     """The vote runs from when its ballot can be seen, or on from a vote on an earlier one."""
+    assert report.ballot
     ballot = tx.session.get(BallotRow, game.id)
-    if ballot and ballot.post == post:
+    if ballot and ballot.post == report.number:
         poll = ballots.poll_of(ballot)
         ballot.message = message
         if not votes_in(poll).total():
-            ballot.deadline = (poll.paused_at or tx.now) + lasts
+            ballot.deadline = (poll.paused_at or tx.now) + report.ballot.lasts
         poll.paper(game.thread or 0, message)
+        poll.tally, poll.closes = _shown(game, ballot, poll)
         ballots.keep(tx, game, ballot, poll)
+        follows.pass_on(tx, game, [report], ballot=message)  # only now is its link known
+    else:  # the vote ended, or its ballot was replaced, while this was on its way
+        outcome = "This ballot no longer counts." if ballot else ballots.NO_RULING
+        outbox.queue(
+            tx, game, BallotUpdate(thread=game.thread or 0, message=message, outcome=outcome)
+        )
 
 
 def open_ballots(
@@ -126,14 +177,35 @@ def _keep(tx: Transaction, row: GameRow, ballot: BallotRow, poll: Poll) -> None:
     if poll.voters:
         journal.forbid_undo(tx, row)
     if votes_in(poll).total():
-        ballot.deadline = min(ballot.deadline, (poll.paused_at or tx.now) + AFTER_THE_FIRST_VOTE)
+        after = settings_of(tx, row.server).seconds_after_first_vote
+        ballot.deadline = min(ballot.deadline, (poll.paused_at or tx.now) + after)
+    _keep_and_show(tx, row, ballot, poll)
+
+
+def _shown(row: GameRow, ballot: BallotRow, poll: Poll) -> tuple[dict[Ruling, int], float | None]:
+    votes = votes_in(poll)
+    tally = {ruling: votes[ruling] for ruling in choices_in(Game.of(row).state)}
+    return tally, ballot.deadline if poll.paused_at is None else None
+
+
+def _keep_and_show(tx: Transaction, row: GameRow, ballot: BallotRow, poll: Poll) -> None:
+    """An update reads the count as it is sent, so one that waits behind another serves for all."""
+    was = poll.tally, poll.closes
+    poll.tally, poll.closes = now = _shown(row, ballot, poll)
+    if now != was and ballot.message and row.thread:
+        update = BallotUpdate(thread=row.thread, message=ballot.message)
+        if outbox.waiting(tx, outbox.lane_of(row.id, update)) < 2:
+            outbox.queue(tx, row, update)
     ballots.keep(tx, row, ballot, poll)
 
 
 def _rule(match: Match, votes: Counter[Ruling]) -> None:
     attacker = match.state.side
     choices = {"defender": player(other(attacker)), "attacker": player(attacker), "roll": "a roll"}
-    counted = (f"{count(votes[each], 'vote')} for {choices[each]}" for each in get_args(Ruling))
+    choices["own"] = "the moderator's result"
+    counted = (
+        f"{count(votes[each], 'vote')} for {choices[each]}" for each in choices_in(match.state)
+    )
     match.say("The vote is closed", f"{', '.join(counted)}." if votes.total() else "Nobody voted.")
     match.give("moderators", [Rule(ruling_of(votes))])
     match.save()
@@ -146,7 +218,7 @@ def follow_pause(tx: Transaction, game: GameRow) -> None:
         if poll.paused_at is not None:
             ballot.deadline += tx.now - poll.paused_at
         poll.paused_at = tx.now if game.paused or game.stuck else None
-        ballots.keep(tx, game, ballot, poll)
+        _keep_and_show(tx, game, ballot, poll)
 
 
 def bar(tx: Transaction, game: GameRow, members: Iterable[int | None]) -> None:

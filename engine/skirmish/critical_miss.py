@@ -1,5 +1,6 @@
 """Settles a Critical Miss: its results, the suggestion, the answer, a dispute and WhatISayGoes."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Literal, TypeVar, get_args
@@ -78,7 +79,11 @@ def _checked(state: State, plea: Pleaded) -> Pleaded:
             f"“{plea.result}” takes {MISHAPS[plea.result].ones} ones, and this attack rolled "
             f"{count(len(clash.fumblers), 'one')}. Choose {listed(on_offer(clash), 'or')}."
         )
-    if plea.name in (each.name for each in (clash.suggestion, clash.dispute) if each):
+    put_forward = (each for each in (clash.suggestion, clash.dispute) if each)
+    if any(
+        (each.result, Counter(each.effects)) == (plea.result, Counter(plea.effects))
+        for each in put_forward
+    ):
         if clash.dispute:
             raise Illegal(f"“{plea.name}” is on the ballot already. Choose it, or make up another.")
         raise Illegal(f"“{plea.name}” is what was suggested. Accept it, or name another result.")
@@ -111,10 +116,10 @@ def suggest(play: Play, order: Suggest) -> None:
     state, attacker = play.state, play.state.side
     order = _checked(state, order)
     clash = replace(clash_of(state), suggestion=order)
-    RESPONSE.ask(
-        play, attacker, f"{player(attacker)}: accept “{order.name}”, or dispute it?", clash
-    )
-    _put_forward(play, order, f"{player(other(attacker))} suggests {order.name}")
+    what = "that mishap" if order.effects else f"“{order.name}”"
+    RESPONSE.ask(play, attacker, f"{player(attacker)}: accept {what}, or dispute it?", clash)
+    does = "makes up a mishap" if order.effects else f"suggests {order.name}"
+    _put_forward(play, order, f"{player(other(attacker))} {does}")
     if order.result == "nothing":
         _settle(play, order)
     elif ledger(state).disputes_lost.count(attacker) >= DISPUTES_TO_LOSE:
@@ -150,25 +155,28 @@ def dispute(play: Play, order: Dispute) -> None:
     question = f"{state.units[clash.attacker].title} rolled {ones}. Which result fits better?"
     RULING.ask(play, "moderators", question, clash)
     pleas = {other(state.side): clash.suggestion, state.side: order}
+    previews = [
+        _tried(play.state, plea).preview(f"{player(side)}'s result") for side, plea in pleas.items()
+    ]
+    contrast = f"{order.name}, not {clash.suggestion.name}"
+    if order.effects or clash.suggestion.effects:
+        contrast = previews[1].outcome if order.effects else f"{order.name} instead"
     play.tell(
         "dispute",
         f"{player(state.side)} disputes it",
-        f"{order.name}, not {clash.suggestion.name}",
+        contrast,
         rolls=[damage.use_roll(state, clash).again()],
         marks=[Aim(clash.attacker, clash.defender), *fumbles(state, clash)],
         story=order.story,
-        previews=[
-            _tried(play.state, plea).preview(f"{player(side)}'s result")
-            for side, plea in pleas.items()
-        ],
+        previews=previews,
     )
 
 
 def check_may_add(state: State) -> None:
     if state.waiting != ("moderators", RULING.name):
         raise Illegal("This game has no open ballot.")
-    if addition := clash_of(state).addition:
-        raise Illegal(f"A moderator has added “{addition.name}”, and a ballot takes only one.")
+    if clash_of(state).addition:
+        raise Illegal("A moderator has added a result already, and a ballot takes only one.")
 
 
 def add_result(play: Play, order: AddResult) -> None:
@@ -176,7 +184,7 @@ def add_result(play: Play, order: AddResult) -> None:
     assert state.pending
     order = _checked(state, order)
     RULING.ask(play, "moderators", state.pending.question, replace(clash_of(state), addition=order))
-    _put_forward(play, order, f"A moderator adds {order.name}")
+    _put_forward(play, order, "A moderator adds a result to the ballot")
 
 
 def rule(play: Play, order: Rule) -> None:
@@ -222,12 +230,13 @@ def _settle(
     play: Play, plea: Plea, reason: str = "", rolls: Sequence[Roll] = (), story: str = ""
 ) -> None:
     clash, effects = clash_of(play.state), MishapEffects(play)
+    squad = play.state.units[clash.attacker].title
     play.update(pending=None)
     effects.inflict(plea.result, plea.effects)
     if reason:
         play.tell(
             "mishap",
-            f"{play.state.units[clash.attacker].title}: {plea.name}",
+            f"The mishap of {squad}" if plea.effects else f"{squad}: {plea.name}",
             effects.meaning,
             rolls=rolls,
             marks=dict.fromkeys(effects.marks),
@@ -264,7 +273,8 @@ def _rulings(state: State) -> Iterator[Option]:
     }
     for ruling, (whose, plea) in pleas.items():
         if plea:
-            label, usual = f"{whose}: {plea.name}", plea.result == usual_mishap(clash)
+            label = f"{whose}'s result" if plea.effects else f"{whose}: {plea.name}"
+            usual = plea.result == usual_mishap(clash)
             yield Option(Rule(ruling), label, _tried(state, plea).meaning, usual, plea.story)
     yield Option(Rule("roll"), "Roll for it", "WhatISayGoes: the higher die decides")
 

@@ -70,7 +70,7 @@ class MishapEffects(SquadEffects):
     """The result of the Critical Miss that is pending: a named one, or one that is built."""
 
     verbs = ("shove", "stop", "disarm", "kill")
-    short_of_lava = True
+    short_of_lava = settles_the_decision = True
 
     def __init__(self, play: Play) -> None:
         super().__init__(play)

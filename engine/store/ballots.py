@@ -4,13 +4,15 @@ from msgspec import Struct
 
 from engine.formats import saving
 from engine.skirmish.critical_miss import Ruling
-from engine.store import timers
+from engine.store import outbox, timers
+from engine.store.posts import BallotUpdate
 from engine.store.tables import BallotRow, GameRow
 from engine.store.transaction import Transaction
 
 Reactors = dict[Ruling, list[int]]
 
 UNPOSTED = 0  # in place of a post's number, for a ballot that has to be posted again
+NO_RULING = "The game went back or ended first, so there is no ruling."
 
 
 class Paper(Struct):
@@ -25,6 +27,9 @@ class Poll(Struct):
     papers: list[Paper] = []  # the oldest first
     barred: list[int] = []  # those who have played in the game while the vote was open
     paused_at: float | None = None
+    # What its ballot shows, so that it is rewritten only when one of these changes.
+    tally: dict[Ruling, int] = {}
+    closes: float | None = None
 
     @property
     def voters(self) -> set[int]:
@@ -71,8 +76,17 @@ def withdraw(tx: Transaction, game: GameRow) -> None:
         keep(tx, game, ballot, poll_of(ballot))
 
 
-def end_vote(tx: Transaction, game: GameRow) -> None:
+def end_vote(tx: Transaction, game: GameRow, outcome: str = NO_RULING) -> None:
     if ballot := tx.session.get(BallotRow, game.id):
+        poll = poll_of(ballot)
+        if ballot.message:
+            poll.paper(game.thread or 0, ballot.message)
+        for paper in (each for each in poll.papers if each.thread):
+            if paper.message:
+                closed = BallotUpdate(
+                    thread=paper.thread, message=paper.message, outcome=outcome, votes=poll.tally
+                )
+                outbox.queue(tx, game, closed)
         tx.session.delete(ballot)
         tx.session.flush()
         timers.set_timer(tx, game, "vote", None)

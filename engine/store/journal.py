@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from sqlalchemy import bindparam, delete, insert, select, update
 
 from engine.core.dice import commitment
+from engine.core.orders import Draw, End
 from engine.core.recap import losses_between, losses_in_words
 from engine.core.scene import Event, Scene
-from engine.core.sides import Speaker
+from engine.core.sides import Side, Speaker
 from engine.core.state import State
 from engine.formats import saving
 from engine.formats.records import Entry, Record, Renewal, SavedRecord
@@ -19,11 +20,18 @@ from engine.store.transaction import Transaction
 UNDOS_A_TURN = 3
 # These are said in passing, or said again by the event that follows them.
 NOT_WORTH_SUMMING_UP = {"start", "turn", "declare", "critical-miss", "suggestion", "dispute"}
+NOT_WORTH_SUMMING_UP |= {"proposal", "roll"}
 NEW_ENTRY, NEW_SNAPSHOT = insert(EntryRow), insert(SnapshotRow)
 FOR_UNDO = (SnapshotRow.game == bindparam("of_game"), SnapshotRow.moment == "before")
 NEWEST = select(SnapshotRow.number).where(*FOR_UNDO).order_by(SnapshotRow.number.desc())
 FORBID_UNDO = delete(SnapshotRow).where(*FOR_UNDO)
 MAKE_ROOM = FORBID_UNDO.where(SnapshotRow.number.not_in(NEWEST.limit(UNDOS_A_TURN - 1)))
+# A snapshot whose moment is a side is from before an order that its player gave.
+OF_A_SIDE = (SnapshotRow.game == bindparam("of_game"), SnapshotRow.moment == bindparam("side"))
+LATEST = select(SnapshotRow.number).where(*OF_A_SIDE).order_by(SnapshotRow.number.desc())
+THIN_OUT = delete(SnapshotRow).where(
+    *OF_A_SIDE, SnapshotRow.number.not_in(LATEST.limit(UNDOS_A_TURN + 1))
+)
 STANDING = (EntryRow.game == bindparam("game"), ~EntryRow.undone)
 UP_TO = select(EntryRow.summary).where(*STANDING, EntryRow.number <= bindparam("up_to"))
 SUMMARIES = UP_TO.where(EntryRow.number > bindparam("after")).order_by(EntryRow.number)
@@ -74,12 +82,13 @@ def write_steps(tx: Transaction, game: GameRow, cause: str, steps: Sequence[Step
             text=str(step.order),
             events=step.events,
             drawn=step.drawn,
-            is_order=True,
+            is_order=not step.order.aside,
         )
         if turn_key(step.before) != turn_key(step.after):
             mark_turn(tx, game, step.after)
-    if steps:
-        _keep_for_undo(tx, game, steps)
+    if orders := [step for step in steps if not step.order.aside]:
+        _keep_for_undo(tx, game, orders)
+        _keep_for_takebacks(tx, game, orders)
 
 
 def mark_turn(tx: Transaction, game: GameRow, state: State) -> None:
@@ -107,6 +116,32 @@ def last_order(tx: Transaction, game: GameRow) -> tuple[EntryRow, State | None] 
     return entry, saving.load_state(before.state) if before else None
 
 
+def last_order_of(tx: Transaction, game: GameRow, side: Side) -> tuple[EntryRow, State] | None:
+    """The latest order that a player gave themselves, and the state before it, if that is kept."""
+    if (number := tx.run(LATEST.limit(1), of_game=game.id, side=side).scalar()) is None:
+        return None
+    before = tx.session.get_one(SnapshotRow, (game.id, side, number))
+    return tx.session.get_one(EntryRow, (game.id, number)), saving.load_state(before.state)
+
+
+def stories(tx: Transaction, game: GameRow) -> list[tuple[Speaker, str]]:
+    """Those of the orders that stand, with who told each. A proposal's counts if it was agreed."""
+    told = EntryRow.text.contains('"') | EntryRow.text.contains("'") | (EntryRow.text == "agree")
+    query = select(EntryRow.speaker, EntryRow.text, EntryRow.events).filter_by(
+        game=game.id, undone=False
+    )
+    query = query.where(told | EntryRow.text.startswith("propose")).order_by(EntryRow.number)
+    found: list[tuple[Speaker, str]] = []
+    proposed: list[tuple[Speaker, str]] = []
+    for speaker, text, saved in tx.session.execute(query):
+        its_own = [(speaker, each.story) for each in saving.load_events(saved) if each.story]
+        if text.startswith("propose"):
+            proposed = its_own
+        elif not text.startswith("roll"):
+            found += proposed if text == "agree" else its_own
+    return found
+
+
 def strike_out(tx: Transaction, game: GameRow, first: int) -> None:
     """Mark the orders from this number on as undone. They stay in the record."""
     later = (EntryRow.game == game.id, EntryRow.number >= first, EntryRow.is_order)
@@ -117,7 +152,9 @@ def strike_out(tx: Transaction, game: GameRow, first: int) -> None:
 
 
 def forbid_undo(tx: Transaction, game: GameRow) -> None:
-    tx.run(FORBID_UNDO, of_game=game.id)
+    """And any take-back."""
+    kept = delete(SnapshotRow).filter_by(game=game.id).where(SnapshotRow.moment != "after")
+    tx.session.execute(kept)
 
 
 def forget_snapshots(tx: Transaction, game: GameRow) -> None:
@@ -159,6 +196,17 @@ def _keep_for_undo(tx: Transaction, game: GameRow, steps: Sequence[Step]) -> Non
         _snapshot(tx, game, "before", step.after.number, step.before)
 
 
+def _keep_for_takebacks(tx: Transaction, game: GameRow, steps: Sequence[Step]) -> None:
+    """Enough are kept for one to be left after a turn's undos. They are thinned once a turn."""
+    given = [step for step in steps if not step.unasked and step.order != Draw()]
+    for seat in game.seats:
+        own = [] if seat.computer else [step for step in given if step.speaker == seat.side]
+        for step in own[-UNDOS_A_TURN - 1 :]:
+            _snapshot(tx, game, seat.side, step.after.number, step.before)
+        if len(own) > UNDOS_A_TURN + 1 or any(step.order == End() for step in own):
+            tx.run(THIN_OUT, of_game=game.id, side=seat.side)
+
+
 def _snapshot(tx: Transaction, game: GameRow, moment: str, number: int, state: State) -> None:
     turn, saved = turn_key(state), saving.dump(state)
     tx.run(NEW_SNAPSHOT, game=game.id, moment=moment, number=number, turn=turn, state=saved)
@@ -181,7 +229,7 @@ def saved_record(tx: Transaction, number: int) -> SavedRecord:
             order=entry.text,
             undone=entry.undone,
             cause=entry.cause if over else None,
-            dice=tuple((4 if sides == 4 else 6, face) for sides, face in entry.dice),
+            dice=tuple((sides, face) for sides, face in entry.dice),
         )
         for entry in rows
     )

@@ -14,6 +14,7 @@ from engine.store.games import Game
 from engine.store.posts import (
     Alert,
     Announcement,
+    BallotUpdate,
     Bulletin,
     Challenge,
     LeagueNews,
@@ -81,6 +82,8 @@ def lane_of(game: int | None, post: Post) -> str:
             return f"news:{post.channel}"
         case Whisper():
             return f"member:{game}:{post.member}"
+        case BallotUpdate():
+            return f"ballot:{game}"
         case Alert():
             return f"alert:{game}"
         case Renaming():  # Discord rations these, so no post waits behind one

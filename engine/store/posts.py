@@ -5,12 +5,20 @@ Posts are stored, so a new field needs a default.
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from engine.core.options import Option
 from engine.core.scenario import House
 from engine.core.scene import Event
 from engine.core.sides import Side, Speaker
+from engine.skirmish.critical_miss import Ruling
+
+
+class OpenProposal(Struct, frozen=True, kw_only=True):
+    number: int  # of the order that made it
+    to: Side
+    member: int | None
+    meaning: str
 
 
 class Prompt(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -35,6 +43,7 @@ class Prompt(Struct, frozen=True, kw_only=True, omit_defaults=True):
     losses: str = ""  # of all that the summary covers, or of the turn that has just ended
     score: str = ""
     replay: tuple[int, int] | None = None  # the first and last entries of that turn
+    proposal: OpenProposal | None = None
 
 
 class Ballot(Struct, frozen=True, kw_only=True):
@@ -54,6 +63,7 @@ class Closing(Struct, frozen=True, kw_only=True):
     luck: tuple[str, ...]
     secret: str
     renewals: tuple[tuple[int, str], ...] = ()  # later secrets, each with its first order
+    stories: tuple[tuple[Speaker, str], ...] = ()
 
 
 class BasePost(Struct, frozen=True, tag=True, kw_only=True, omit_defaults=True):
@@ -85,6 +95,11 @@ class Report(BasePost, frozen=True, kw_only=True, tag="Report"):
         kinds = {event.scene.kind for event in self.events}
         return "turn" not in kinds and bool(kinds - {"notice"})
 
+    @property
+    def proposes(self) -> bool:
+        """Whether it makes the proposal that its prompt has, and so calls on the other player."""
+        return any(event.scene.kind == "proposal" for event in self.events)
+
 
 class Bulletin(BasePost, frozen=True, kw_only=True, tag="Bulletin"):
     """A post in a channel that follows the game."""
@@ -98,6 +113,18 @@ class Bulletin(BasePost, frozen=True, kw_only=True, tag="Bulletin"):
     news: Literal["turn", "result"] | None = None  # worth publishing, in an announcement channel
     losses: str = ""  # of all that the summary covers
     restoration: str = ""  # names the restore that it follows, since post numbers then repeat
+    ballot: int | None = None  # its message in the game's thread
+    choices: tuple[Option, ...] = ()  # on that ballot
+    stories: tuple[tuple[Speaker, str], ...] = ()  # all of a game's, at its end
+
+
+class BallotUpdate(BasePost, frozen=True, kw_only=True, tag="BallotUpdate"):
+    """Bring a ballot's tally up to date or, with an outcome, show that its vote is over."""
+
+    thread: int
+    message: int
+    outcome: str = ""
+    votes: dict[Ruling, int] = field(default_factory=dict)  # the last tally, with an outcome
 
 
 class Publication(BasePost, frozen=True, kw_only=True, tag="Publication"):
@@ -149,4 +176,5 @@ class LeagueNews(BasePost, frozen=True, kw_only=True, tag="LeagueNews"):
 
 
 OfNoGame = Announcement | LeagueNotice | LeagueNews
-Post = OfNoGame | Challenge | Report | Bulletin | Publication | Whisper | Alert | Renaming
+OfAGame = Challenge | Report | BallotUpdate | Bulletin | Publication | Whisper | Alert | Renaming
+Post = OfNoGame | OfAGame

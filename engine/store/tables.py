@@ -56,6 +56,7 @@ class ServerRow(Base):
     clock: Mapped[int | None]  # seconds; 0 is no clock, and null the usual one
     vote: Mapped[int | None]  # seconds; 0 is no votes, and null the usual deadline
     house: Mapped[dict[str, str | int]] = mapped_column(JSON, default=dict)
+    after_first_vote: Mapped[int | None]  # seconds; null is the usual time
     seen: Mapped[float]  # when the bot was last known to be serving it
     removed: Mapped[bool] = mapped_column(default=False)
     quick: Mapped[bool | None]  # whether its games are, unless a challenge says
@@ -167,12 +168,15 @@ class EntryRow(Base):
 
 
 class SnapshotRow(Base):
-    """A state to go back to: from `before` an order, or `after` the one that began a turn."""
+    """A state to go back to: from `before` an order, or `after` the one that began a turn.
+
+    One whose moment is a side is from before an order of its player's, for a take-back.
+    """
 
     __tablename__ = "snapshots"
 
     game: Mapped[int] = mapped_column(ForeignKey("games.id"), primary_key=True)
-    moment: Mapped[Literal["before", "after"]] = mapped_column(primary_key=True)
+    moment: Mapped[Literal["before", "after", "west", "east"]] = mapped_column(primary_key=True)
     number: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
     turn: Mapped[str]
     state: Mapped[bytes]

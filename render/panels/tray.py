@@ -53,7 +53,15 @@ def die(face: int, verdict: Verdict, side: Side, sides: int = 6) -> Sprite:
         sketch.line([(-0.8, 0.8), (0.8, -0.8)], RED, 0.24)
     sprite = sketch.sprite(Depiction("die", f"{face} {verdict}", DIE))
     if not pips:
-        size, top = (30, 17) if sides == 4 else (40, 2)
+        size, top = (
+            (30, 17)
+            if sides == 4
+            else (40, 2)
+            if face < 10
+            else (30, 8)
+            if face < 100
+            else (22, 13)
+        )
         numeral = lettering(str(face), size, ink, fill)
         sprite.indices.paste(numeral.indices, ((DIE - numeral.width) // 2, top), numeral.mask)
     return sprite

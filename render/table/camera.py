@@ -59,7 +59,12 @@ def whole(table: Table, width: int, height: int) -> Camera:
 
 
 def close_ups(
-    table: Table, spots: Sequence[Circle], width: int, heights: tuple[int, int]
+    table: Table,
+    spots: Sequence[Circle],
+    width: int,
+    heights: tuple[int, int],
+    *,
+    may_part: bool = True,
 ) -> list[Camera]:
     """One camera on the action, or two side by side if it has two ends that are far apart.
 
@@ -69,7 +74,7 @@ def close_ups(
     if camera := _legible(table, area, width, heights):
         return [camera]
     half = (width - RULER - 12) // 2
-    for ends in _partings(spots):
+    for ends in _partings(spots) if may_part else ():
         areas = [_extent(end, table) for end in ends]
         cameras = [_legible(table, end, half, heights) for end in areas]
         if cameras[0] and cameras[1]:

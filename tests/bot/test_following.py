@@ -2,7 +2,7 @@ import discord
 import pytest
 
 from bot.runtime import jobs
-from tests.bot.harness import APART, HOUR, public, said
+from tests.bot.harness import APART, HOUR, labels, public, said
 
 HIDDEN = discord.PermissionOverwrite(view_channel=False)
 SEEN = discord.PermissionOverwrite(view_channel=True)
@@ -29,7 +29,8 @@ async def test_a_second_channel_follows_every_event_and_each_picture_is_drawn_on
 
     assert list(map(table.download, public(stands))) == list(map(table.download, table.posts[-3:]))
     assert len(drawn) == 3
-    assert not any(table.pinged(post) or post.components for post in public(stands))
+    assert not any(table.pinged(post) for post in public(stands))
+    assert labels(public(stands)[-1]) == ["Board", "Go to the thread"]
     await table.host.slash(stands, "unfollow")
     await table.order(table.tomas, "end")
     assert len(public(stands)) == 3

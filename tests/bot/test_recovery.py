@@ -6,7 +6,7 @@ from sqlalchemy import update
 from sqlalchemy.exc import OperationalError
 
 from benchmarks.played import game, scenes_of
-from bot.messages.reports import VOTES
+from bot.messages.ballots import VOTES
 from engine.core.dice import CommittedDice, commitment
 from engine.core.scene import Die, Event, Roll
 from engine.formats.records import Entry, Record, verify

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from engine import referee
-from engine.building import Builder, EffectDraft
+from engine.building import EffectDraft, step_of
 from engine.core.dice import ScriptedDice, SeededDice
 from engine.core.effects import EFFECT_VERBS, Correct, Propose
 from engine.core.geometry import BEARINGS, Rect
@@ -211,8 +211,8 @@ def _built_at_random(rules, state, chance):
     """By the builder's own choices, which are all legal, and read back as a control holds them."""
     draft = EffectDraft()
     while True:
-        builder = Builder(rules, state, EffectDraft.read(str(draft)))
-        picks = builder.question()[1]
+        builder = step_of(rules, state, EffectDraft.read(str(draft)), "")
+        picks = builder.picks
         assert len(str(builder.draft)) <= 68
         if builder.finished and (not picks or chance.random() < 0.5):
             return builder.draft.effects

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sqlalchemy import func, select
 
-from bot.messages.reports import VOTES
+from bot.messages.ballots import VOTES
 from engine import referee
 from engine.computer import choose
 from engine.core import orders as o
@@ -64,7 +64,7 @@ class Table:
         backlog, ballot = await self.database.read(_outlook, game.id)
         if game.thread and ballot:
             # Always the same for one ballot: a moderator with two reactions is not counted.
-            emoji = random.Random(ballot).choice(list(VOTES.values()))
+            emoji = random.Random(ballot).choice([VOTES[each] for each in VOTES if each != "own"])
             for moderator in self.moderators:
                 self.server.backend.add_reaction(game.thread, ballot, emoji, moderator)
             await self._news(game)
