@@ -31,7 +31,8 @@ def main():
     storm = Storm(plan, folder, print)
     found = asyncio.run(storm.run())
     took = time.monotonic() - began
-    print(f"{storm.kills} kills and {storm.suspensions} suspensions in {took:.0f} s")
+    blows = f"{storm.kills} kills, {storm.workers_killed} more of workers"
+    print(f"{blows} and {storm.suspensions} suspensions in {took:.0f} s")
     print("Met:", ", ".join(f"{kind}: {n}" for kind, n in sorted(storm.weather.seen.items())))
     print("Checked:", ", ".join(f"{n} {kind}" for kind, n in found.checked.items()))
     if found.faults:

@@ -21,6 +21,7 @@ TABLES_OF_A_SERVER = 5
 LONGEST_LIFE = 3  # seconds from connecting to being killed
 KILLED_STARTING = 0.1  # the share of kills that come before it has connected
 DROPPED = 0.3  # the share of lives in which the gateway drops
+WORKER_KILLED = 0.5  # the share of lives in which a worker is killed first
 ASLEEP = (3.5, 5)  # seconds; with a sweep each second, the bot has missed a beat after three
 
 
@@ -51,7 +52,7 @@ class Storm:
         self.plan, self.folder, self.report = plan, folder, report
         self.chance = random.Random(plan.seed)
         self.weather = Weather(plan.seed)
-        self.kills = self.suspensions = 0
+        self.kills = self.suspensions = self.workers_killed = 0
         self.outages = []  # when each began and ended
         self._killed_at = None  # until it has connected again
 
@@ -68,6 +69,7 @@ class Storm:
                 )
             finally:
                 await self.database.close()
+        found.lost += [line for line in self.host.log.splitlines() if "without its picture" in line]
         if self._is_raging():
             found.lost.append(f"Time ran out after {self.kills} kills")
         return found
@@ -153,6 +155,9 @@ class Storm:
         await asyncio.sleep(calm)
         if self.chance.random() < DROPPED:
             self.standin.gateway.drop(self.weather.drop())
+        if self.chance.random() < WORKER_KILLED and (workers := self.host.processes[1:]):
+            max(workers, key=lambda worker: worker.cpu_times().user).kill()  # the busiest
+            self.workers_killed += 1
         await asyncio.sleep(life - calm)
         with suppress(TimeoutError):
             await until(lambda: len(self.standin.pictures) >= enough, within=5)

@@ -10,7 +10,7 @@ from sqlalchemy import select, text
 
 from bot.hosting.process import wait_to_identify
 from engine.core.refusals import BadSetup
-from engine.store import games
+from engine.store import games, journal
 from engine.store.tables import GameRow
 from tests.loopback.host import Host
 from tests.loopback.server import Server, until
@@ -67,6 +67,30 @@ async def test_sigterm_sees_an_order_through_and_stops_cleanly(host, server, dat
     assert standin.gateway.closes == [1000]
     assert "Invite Warpost: https://discord.com/oauth2/authorize?client_id=" in host.log
     assert host.log.endswith("Stopped\n")
+    assert "ERROR" not in host.log
+
+
+async def test_an_order_and_its_picture_outlive_their_workers(host, server, database, standin):
+    async with host:
+        await host.serving(server)
+        game = await begin(Table(server, database, [], "Club"))
+        await all_sent(database)
+        pictures, workers = len(standin.pictures), host.processes[1:]
+        try:
+            for worker in workers:
+                worker.suspend()
+            asked = server.slash(game.seats[game.waiting_for].member, game.thread, "deploy")
+            await until(lambda: asked.acknowledged_in)
+            await asyncio.sleep(0.3)
+            assert not asked.answer  # so the rules do run in a worker
+        finally:
+            for worker in workers:
+                worker.kill()
+        await asked.answered()
+        await all_sent(database)
+    assert asked.confirmed
+    assert len(standin.pictures) == pictures + 1
+    assert len((await database.read(journal.record_of, game.id)).entries) == 2
     assert "ERROR" not in host.log
 
 
