@@ -3,7 +3,7 @@
 import html
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import chain, count, islice
 from pathlib import Path
 from typing import NamedTuple, get_args
 
@@ -109,6 +109,10 @@ SECTIONS = {
         Exhibit("flee", "flee", "Flight", _has(Trail)),
         Exhibit("explosion", "explosion", "An explosion"),
     ],
+    "Terrain": [
+        Exhibit("terrain", "board", "Scattered terrain", lambda s: bool(s.table.terrain)),
+        Exhibit("objectives", "board", "Objectives", lambda scene: bool(scene.objectives)),
+    ],
     "The bridge": [
         Exhibit("shunt", "shunt", "A shunt"),
         Exhibit("fling", "fling", "A fling"),
@@ -150,6 +154,20 @@ def opening_scene() -> Scene:
     return setup.start(scenario, armies, SeededDice(0)).events[0].scene
 
 
+def terrain_scenes() -> dict[str, Scene]:
+    """A scattered table as play begins, and the first table on which both sides hold a flag."""
+    rough = (step.after for step in game("skirmish", 1, terrain="heavy").steps())
+    flags = (step.after for seed in count() for step in game("ruined-outpost", seed).steps())
+    return {
+        "terrain": scene_of(next(state for state in rough if not state.deploying)),
+        "objectives": next(
+            scene
+            for scene in map(scene_of, flags)
+            if {each.holder for each in scene.objectives} >= set(SIDES)
+        ),
+    }
+
+
 def interest(scene: Scene) -> float:
     """More for varied marks, casualties and a crowd, in the middle of the table."""
     fallen = sum(isinstance(mark, Fallen) for mark in scene.marks)
@@ -169,7 +187,7 @@ def interest(scene: Scene) -> float:
 
 
 def choose() -> dict[str, Scene]:
-    chosen = {"start": opening_scene()}
+    chosen = {"start": opening_scene(), **terrain_scenes()}
     for seed in range(MOST_ROUNDS):
         games = [game("skirmish", seed), game("big-armies", seed), game(BATTLE, seed)]
         games += [brawl(3 * seed + n) for n in range(3)]

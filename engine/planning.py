@@ -10,10 +10,12 @@ from engine.core.geometry import within
 from engine.core.measuring import least_gap
 from engine.core.prose import listed
 from engine.core.refusals import Refusal
-from engine.core.sides import other
+from engine.core.sides import other, player
+from engine.core.sight import cover_of
 from engine.core.state import State
 from engine.core.turns import most_turns
 from engine.core.units import Unit
+from engine.core.victory import victory_of
 from engine.offloading import offloaded
 from engine.rulesets import rules_of
 
@@ -30,6 +32,18 @@ def outlook(state: State, moved: Iterable[int]) -> Iterator[str]:
         yield _dangers(state, units)
 
 
+def ground_gained(before: State, after: State, moved: Iterable[int]) -> Iterator[str]:
+    """The cover that a move finds or leaves, and the objectives whose standing it changes."""
+    for unit in (unit for unit in after.on_table() if unit.id in moved):
+        yield from _cover(before, after, unit)
+    markers = victory_of(after.scenario).markers
+    for was, now in zip(markers(before), markers(after), strict=True):
+        if now != was:
+            held = f"held by {player(now.holder)}" if now.holder else "held by nobody"
+            standing = "contested" if now.contested else held
+            yield f"The objective in {after.table.square_at(now.at)} will be {standing}."
+
+
 @offloaded
 def held_back(state: State, movers: Sequence[int]) -> dict[int, str]:
     """Why each of the side's other units cannot move, in the words of the referee's refusal."""
@@ -43,6 +57,24 @@ def held_back(state: State, movers: Sequence[int]) -> dict[int, str]:
             except Refusal as refusal:
                 reasons[unit.id] = str(refusal)
     return reasons
+
+
+def _cover(before: State, after: State, unit: Unit) -> Iterator[str]:
+    if cover := cover_of(after, unit):
+        save = f": a {cover}+ save" if after.ledger.cover_saves else ""
+        yield f"{unit.title} will be in cover{save}."
+        return
+    if cover_of(before, before.units[unit.id]):
+        yield f"{unit.title} will leave its cover."
+    screened = [
+        enemy.id
+        for enemy in after.on_table(other(unit.side))
+        if enemy.joined is None
+        and cover_of(after, unit, after.party_models(enemy))
+        and "shoot" in rules_of(after).threats(after, enemy)
+    ]
+    if screened:
+        yield f"{unit.title} will be in cover from {_named(after, screened)}, as things stand."
 
 
 def _openings(state: State, units: Sequence[Unit]) -> list[str]:

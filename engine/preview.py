@@ -1,7 +1,7 @@
 """Looking ahead for a player: what they can order next, and what an order would do."""
 
 import math
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -19,7 +19,6 @@ from engine.core.prose import listed
 from engine.core.refusals import Illegal, Refusal, Unreadable
 from engine.core.scene import Aim, Scene, Spotlight, Trail
 from engine.core.sides import Side, other
-from engine.core.sight import cover_of
 from engine.core.state import State
 from engine.core.table import SQUARE, square_centre
 from engine.core.units import Unit
@@ -107,7 +106,7 @@ def preview(state: State, order: o.Order) -> Preview:
             scene = replace(scene, outcome=" · ".join(filter(None, (scene.outcome, "slowed"))))
         return Preview(scene, ("It is slowed by difficult ground.",) * slowed, chances)
     notes = [detail for event in pictured for detail in event.details]
-    notes += _cover_notes(state, after.state, o.units_of(order))
+    notes += planning.ground_gained(state, after.state, o.units_of(order))
     notes += planning.outlook(replace(after.state, pending=None), o.units_of(order))
     if after.drawn:
         notes.append(f"This supposes a {MIDDLING_DIE} on each die.")
@@ -115,22 +114,6 @@ def preview(state: State, order: o.Order) -> Preview:
     last = pictured[-1].scene
     scene = replace(last, kind="preview", rolls=(), marks=tuple(trails) or last.marks)
     return Preview(scene, tuple(notes))
-
-
-def _cover_notes(before: State, after: State, units: Container[int]) -> Iterator[str]:
-    for unit in (unit for unit in after.on_table() if unit.id in units):
-        if cover := cover_of(after, unit):
-            yield (
-                f"{unit.title} will be in cover"
-                + f": a {cover}+ save" * after.ledger.cover_saves
-                + "."
-            )
-            continue
-        if cover_of(before, before.units[unit.id]):
-            yield f"{unit.title} will leave its cover."
-        enemies = (e for e in after.on_table(other(unit.side)) if e.joined is None)
-        if screened := [e.title for e in enemies if cover_of(after, unit, after.party_models(e))]:
-            yield f"{unit.title} will be in cover from {listed(screened)}, where they stand now."
 
 
 @offloaded

@@ -19,6 +19,7 @@ from engine.core.table import DEEPEST_TABLE, SQUARE, WIDEST_TABLE
 from engine.formats import saving
 
 LARGEST_NUMBER = 10_000  # far past any place, distance or count in a Scene
+WIDEST_RING = 24  # inches from an objective
 Sides = Annotated[int, Meta(ge=2, le=MOST_SIDES)]
 
 
@@ -116,6 +117,10 @@ def _absurdity(scene: Scene) -> str:
         return f'a table of {width:g}" by {depth:g}"'
     if scene.turns < 1:
         return f"a game of {scene.turns} turns"
+    if any(x0 >= x1 or y0 >= y1 for x0, y0, x1, y1 in (each.area for each in scene.table.terrain)):
+        return "a piece of terrain with no area"
+    if any(not 0 < objective.within <= WIDEST_RING for objective in scene.objectives):
+        return "an objective of an impossible size"
     largest = _largest(msgspec.to_builtins(scene))
     return f"the number {largest:,}" if largest > LARGEST_NUMBER else ""
 

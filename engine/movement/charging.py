@@ -147,8 +147,8 @@ class ChargeAttempt:
             return f"{unit} is {away} from {name} and charges {reach}{through}. Move closer first."
         return (
             f"{unit} has no way of {reach} or less{through} into contact with {name} that clears "
-            "terrain and other enemies, ends on free ground and keeps it together. Move closer or "
-            "round first."
+            "lava, walls and other enemies, ends on free ground and keeps it together. Move closer "
+            "or round first."
         )
 
 

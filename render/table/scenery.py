@@ -28,6 +28,7 @@ FLOORS: dict[TerrainKind, tuple[Colour, Colour]] = {
 }
 OVERHANG = 0.5  # inches; no prop reaches farther than this beyond its piece
 LARGEST_CRATER = 6
+MOST_PROPS, SMALLEST_PROP = 300, 0.4  # to a piece; and in inches
 LARGEST_KEPT = 220_000  # pixels; of a larger piece, only what is in view is drawn
 UNPAINTED = RED  # which no scenery has
 
@@ -65,7 +66,8 @@ def _paint(canvas: Canvas, camera: Camera, kind: TerrainKind, area: Rect) -> Non
 def _cells(camera: Camera, area: Rect, pitch: float) -> Iterator[tuple[Point, float, int]]:
     """The centre and size of each cell of a grid that is in view, and a number that is its own."""
     x0, y0, x1, y1 = area
-    pitch = min(pitch, 1.4 * (x1 - x0), 1.4 * (y1 - y0))
+    finest = max(math.sqrt((x1 - x0) * (y1 - y0) / MOST_PROPS), SMALLEST_PROP)
+    pitch = max(min(pitch, 1.4 * (x1 - x0), 1.4 * (y1 - y0)), finest)
     columns, rows = max(round((x1 - x0) / pitch), 1), max(round((y1 - y0) / pitch), 1)
     width, depth = (x1 - x0) / columns, (y1 - y0) / rows
     west, north, east, south = camera.sees.grown(pitch)

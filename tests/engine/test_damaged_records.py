@@ -3,12 +3,15 @@
 import pytest
 from msgspec.structs import replace
 
-from engine.core.geometry import Point
+from engine.core.geometry import Point, Rect
 from engine.core.refusals import BadSetup
-from engine.core.scene import Fumble
+from engine.core.scene import Fumble, Objective
+from engine.core.table import Terrain
 from engine.formats.records import Entry, Record, read_record, write_record
 from tests.engine.playing import new_game
 from tests.engine.squads import table_with
+
+SLIVER = Terrain.usual("wood", Rect(2, 2, 2, 6))
 
 
 def record_of(**changes):
@@ -25,6 +28,8 @@ def record_of(**changes):
         ({"table": replace(table_with(), width=0)}, 'a table of 0" by 24"'),
         ({"table": replace(table_with(), width=105)}, 'a table of 105" by 24"'),
         ({"table": replace(table_with(), depth=97)}, 'a table of 36" by 97"'),
+        ({"table": replace(table_with(), terrain=(SLIVER,))}, "a piece of terrain with no area"),
+        ({"objectives": (Objective(Point(3, 3), 9000),)}, "an objective of an impossible size"),
         ({"turns": 0}, "a game of 0 turns"),
         ({"marks": (Fumble(Point(3, -1e9)),)}, "the number 1,000,000,000"),
     ],

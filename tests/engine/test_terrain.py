@@ -129,9 +129,10 @@ def test_a_move_of_several_units_says_which_are_slowed():
 
 
 def test_the_preview_of_a_move_says_from_whom_a_barricade_covers():
-    game = skirmish([("barricade", 19, 8, 20, 16)], archers(), targets((30, 12)))
+    bows = placed(12, [(30, 14)], type="ranged")
+    game = skirmish([("barricade", 19, 8, 20, 16)], archers(), targets((30, 12)), bows)
     notes = looked_at(game, "move 1 east").notes
-    assert "Ranged #1 will be in cover from Melee #11, where they stand now." in notes
+    assert "Ranged #1 will be in cover from Ranged #12, as things stand." in notes
 
 
 def test_a_slowed_charge_is_previewed_and_one_too_far_is_refused():

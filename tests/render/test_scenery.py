@@ -45,7 +45,7 @@ def test_a_piece_is_drawn_where_it_lies_and_within_half_an_inch_of_that(kind):
     assert [edge / SCALE for edge in changed.getbbox()] == pytest.approx(AREA, abs=0.5)
 
 
-@pytest.mark.parametrize("area", [Rect(9, 9, 9.1, 9.1), Rect(9, 0, 9.1, 24), Rect(0, 0, 36, 24)])
+@pytest.mark.parametrize("area", [Rect(9, 9, 9.1, 9.1), Rect(9, 0, 9.0001, 24), Rect(0, 0, 36, 24)])
 def test_a_piece_of_any_shape_is_drawn_within_the_size_of_a_picture(area):
     for kind in USUAL_TERRAIN:
         assert len(picture(among(Terrain.usual(kind, area)), NAMES)) < 250_000

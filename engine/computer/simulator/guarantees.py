@@ -7,8 +7,11 @@ from engine.battle.movement import Run
 from engine.core import orders as o
 from engine.core.geometry import EPSILON, within
 from engine.core.measuring import together
+from engine.core.special_rules import FLIES
 from engine.core.state import State
 from engine.core.units import Model
+from engine.movement.difficult_ground import can_be_slowed
+from engine.movement.plan import Gait, slowed_to
 from engine.runner import Step
 
 
@@ -50,8 +53,20 @@ def _too_far(step: Step, moved: list[tuple[Model, Model]]) -> Iterator[str]:
     run = max((face for _, face in step.drawn), default=0)
     for was, model in moved:
         allowed = run if isinstance(step.order, Run) else run + model.profile.move
+        if isinstance(step.order, o.Move) and _wades(step.before, was, model):
+            allowed = slowed_to(allowed)
         if not within(inches := math.dist(was.at, model.at), allowed):
             yield f'model {model.key} went {inches:.2f}", and may go {allowed:g}"'
+
+
+def _wades(state: State, was: Model, model: Model) -> bool:
+    """Whether it began or ended in difficult ground that slows its unit."""
+    if not any(area.holds(at) for area in state.table.difficult for at in (was.at, model.at)):
+        return False
+    unit = state.units[was.unit]
+    party = state.party(state.units[unit.joined or unit.id])
+    gait = Gait(flies=all(member.has(FLIES) for member in party))
+    return can_be_slowed([each for member in party for each in member.models], gait)
 
 
 def _scattered(before: State, after: State, order: o.Travel) -> Iterator[str]:

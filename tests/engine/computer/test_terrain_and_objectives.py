@@ -10,6 +10,7 @@ from engine import referee
 from engine.computer.estimates import ForceMatchup
 from engine.computer.forces import Survey
 from engine.computer.matchup_odds import expected_losses
+from engine.computer.simulator import guarantees
 from engine.computer.simulator.batch import play_and_summarise
 from engine.content.library import bundled_scenario
 from engine.core import orders as o
@@ -19,6 +20,7 @@ from engine.core.table import Terrain
 from engine.core.units import middle
 from engine.core.victory import victory_of
 from engine.rulesets import rules_of
+from engine.runner import Step
 from engine.victory.objectives import Objectives
 from tests.engine.computer.thinking import match, whole_turn
 from tests.engine.playing import placed, play, position
@@ -101,6 +103,14 @@ def test_the_blind_copy_does_not_give_a_charge_that_the_marsh_forbids():
     )
     assert "charge 1 11" not in game.options
     assert referee.accepted(game.state, choose_blindly(game.state))
+
+
+def test_the_simulator_notices_a_move_that_was_not_slowed():
+    units = squad(1, "melee", 6, 12), squad(11, "melee", 30, 12)
+    order, marshy = o.Move((1,), o.Heading("east")), among(*units, pieces=[("marsh", 0, 0, 8, 24)])
+    for game, faults in ((marshy, 0), (among(*units), 6)):
+        step = Step("west", order, marshy.state, play(game, str(order)).state, (), ())
+        assert len(list(guarantees.broken(step))) == faults
 
 
 @pytest.mark.parametrize(
