@@ -128,6 +128,7 @@ def erase(
         f"Erased member {member_id} from {count(found.games, 'game')} ({found.closed} now closed) "
         f"and {count(found.files, 'file')}."
         + (f" They are also out of {count(found.leagues, 'league')}." if found.leagues else "")
+        + (f" {count(found.drafts, 'draft')} of theirs went too." if found.drafts else "")
     )
 
 

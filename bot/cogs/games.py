@@ -7,15 +7,15 @@ import discord
 from discord import Interaction, app_commands
 
 from bot.access import permissions
-from bot.access.reach import can_post_in, hindrance, player_shut_out
+from bot.access.reach import hindrance, player_shut_out
 from bot.cogs.autocomplete import AutocompleteCog, GameNumber, chosen, which_game
 from bot.cogs.base import deferred
 from bot.interactions.answering import answer, caller_of, member_of
-from bot.interactions.throttling import REPLAYS, SETUPS
+from bot.interactions.throttling import REPLAYS
 from bot.messages.listings import game_line, results_page
 from bot.runtime import jobs
 from bot.runtime.pools import Upload
-from bot.views.challenges import seated, show_start
+from bot.views.challenges import places, places_for_a_game, seated, show_start
 from bot.views.confirming import ask_to_claim, ask_to_draw, ask_to_resign
 from bot.views.moderating import check_organiser
 from bot.views.onlookers import show_replay, upload_limit
@@ -36,18 +36,6 @@ TERMS = {
 
 class Games(AutocompleteCog):
     game = app_commands.Group(name="game", description="Start, find and end games.")
-
-    async def _places_for_a_game(self, interaction: Interaction) -> tuple[int, int]:
-        guild = member_of(interaction).guild
-        self.services.throttle.admit(interaction.user.id, SETUPS)
-        settings = await self.read(preferences.settings_of, guild.id)
-        lobby, parent = _places(interaction, settings.games_channel)
-        permissions.require(guild.get_channel(parent), permissions.TO_HOST_A_GAME)
-        if not await can_post_in(guild, lobby):
-            raise Denied(
-                "Warpost cannot post here: it may be a locked or private thread. Use a channel."
-            )
-        return lobby, parent
 
     @game.command()
     @app_commands.describe(
@@ -81,7 +69,7 @@ class Games(AutocompleteCog):
     ) -> None:
         """Challenge somebody, anybody or the computer."""
         caller = caller_of(interaction)
-        lobby, parent = await self._places_for_a_game(interaction)
+        lobby, parent = await places_for_a_game(self.services, interaction)
         permissions.check_can_play(member_of(interaction), parent)
         request = challenges.ChallengeRequest(
             chosen(scenario), side, chosen(army), clock, chosen(house), quick, rated, sealed
@@ -111,7 +99,7 @@ class Games(AutocompleteCog):
     ) -> None:
         """For organisers: put a game to two members, who each choose an army and accept."""
         caller = caller_of(interaction)
-        lobby, parent = await self._places_for_a_game(interaction)
+        lobby, parent = await places_for_a_game(self.services, interaction)
         await check_organiser(self.services, member_of(interaction), parent)
         request = challenges.ChallengeRequest(
             chosen(scenario), "west", "", clock, chosen(house), quick, rated, sealed=True
@@ -226,28 +214,13 @@ class Games(AutocompleteCog):
         if found.thread and not (trouble or await player_shut_out(guild, found, afresh=True)):
             raise Denied(f"Game {found.id}'s thread, <#{found.thread}>, can still be used.")
         settings = await self.read(preferences.settings_of, guild.id)
-        _, parent = _places(interaction, settings.games_channel)
+        _, parent = places(interaction, settings.games_channel)
         permissions.require(guild.get_channel(parent), permissions.TO_HOST_A_GAME)
         for seat in found.seats.values():
             with suppress(discord.NotFound):  # one who has left sees no channel at all
                 permissions.check_can_play(await guild.fetch_member(seat.member or 0), parent)
         await self.write(threads.move_thread, caller_of(interaction), found.id, parent)
         await answer(interaction, f"Game {found.id} goes on in a new thread in <#{parent}>.")
-
-
-def _places(interaction: Interaction, games_channel: int | None) -> tuple[int, int]:
-    """Where the challenge is posted, and which channel gets the thread."""
-    guild, here = member_of(interaction).guild, interaction.channel
-    outside = here.parent_id if isinstance(here, discord.Thread) else interaction.channel_id
-    outer = guild.get_channel(outside or 0)
-    parent = guild.get_channel(games_channel or 0) or outer
-    if not isinstance(parent, discord.TextChannel | discord.ForumChannel):
-        raise Denied("A game needs a channel that can have threads. Use this in a text channel.")
-    if not parent.permissions_for(member_of(interaction)).view_channel:
-        raise Denied("This server's games are played in a channel that you cannot see.")
-    needed = permissions.IN_A_THREAD if isinstance(here, discord.Thread) else permissions.TO_POST
-    permissions.require(outer, needed)
-    return interaction.channel_id or parent.id, parent.id
 
 
 def _opponent(

@@ -1,4 +1,4 @@
-"""`/army` and `/scenario`: the files that a server keeps."""
+"""`/army` and `/scenario`: what a server keeps, and the way into the army builder."""
 
 from typing import Any
 
@@ -6,14 +6,16 @@ import discord
 from discord import Interaction, app_commands
 from msgspec.structs import replace
 
-from bot.cogs.autocomplete import AutocompleteCog, Choices, chosen
+from bot.cogs.autocomplete import AutocompleteCog, Choices, chosen, matching
 from bot.cogs.base import deferred
 from bot.interactions.answering import answer, caller_of, member_of
 from bot.interactions.throttling import SETUPS
 from bot.messages.text import cut, plain
 from bot.runtime import jobs
 from bot.runtime.pools import Upload
+from bot.views.builder.starting import open_builder
 from bot.views.confirming import ask_to_delete
+from bot.views.controls import MOST_CHOICES
 from bot.views.moderating import is_organiser
 from engine.content.limits import LARGEST_UPLOAD
 from engine.content.reports import army_report, import_report, scenario_report, scenario_scene
@@ -22,7 +24,7 @@ from engine.content.toml_files import write_toml
 from engine.core.army import Army
 from engine.core.scenario import Scenario
 from engine.core.words import tidy_story
-from engine.service import library
+from engine.service import drafts, library
 from engine.store.tables import FileKind
 from engine.store.transaction import Denied
 
@@ -41,9 +43,36 @@ UNRATED = " Its games are unrated, since no moderator imported it."
 
 class Library(AutocompleteCog):
     async def cog_load(self) -> None:
-        add = self.tree.add_command
-        add(self._commands_for("army", "an army file, or a BattleScribe or New Recruit roster"))
-        add(self._commands_for("scenario", "a scenario file"))
+        armies = self._commands_for("army", "an army file, or a BattleScribe or New Recruit roster")
+        self._add_the_builder(armies)
+        self.tree.add_command(armies)
+        self.tree.add_command(self._commands_for("scenario", "a scenario file"))
+
+    def _add_the_builder(self, group: app_commands.Group) -> None:
+        async def armies(interaction: Interaction, typed: str) -> Choices:
+            return await self.armies(interaction, typed)
+
+        async def drafts_and_armies(interaction: Interaction, typed: str) -> Choices:
+            own = await self.read(drafts.drafts_of, caller_of(interaction))
+            names = (each.army.name for each in own if each.has_changes)
+            unsaved = matching(typed, ((library.key_of(n), f"{n} · not saved") for n in names))
+            keys = {each.value for each in unsaved}
+            others = (each for each in await armies(interaction, typed) if each.value not in keys)
+            return [*unsaved, *others][:MOST_CHOICES]
+
+        @group.command(description="Build an army by taps.")
+        @app_commands.describe(copy="An army to start from")
+        @app_commands.autocomplete(copy=armies)
+        @deferred
+        async def new(interaction: Interaction, copy: str | None = None) -> None:
+            await open_builder(self.services, interaction, "copy", chosen(copy))
+
+        @group.command(description="Change an army by taps, or go on with a draft.")
+        @app_commands.describe(name="Your army or draft, or another army to start from")
+        @app_commands.autocomplete(name=drafts_and_armies)
+        @deferred
+        async def edit(interaction: Interaction, name: str | None = None) -> None:
+            await open_builder(self.services, interaction, "edit", chosen(name))
 
     def _commands_for(self, kind: FileKind, accepts: str) -> app_commands.Group:
         """The five commands of `/army`, or the same five of `/scenario`."""

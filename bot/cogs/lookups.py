@@ -39,7 +39,8 @@ pauses your clocks.
 `/roll` rolls free dice.
 **Watch.** `/game list all` finds games, and `/follow` brings them to a channel.
 **Finish.** `/game resign`, `/game draw`, `/game replay` and `/ladder`.
-**Bring your own.** `/army import` and `/scenario import`.
+**Bring your own.** `/army new` builds an army by taps. For files: `/army import` and \
+`/scenario import`.
 
 Moderators vote on disputes by reaction, and have `/referee`. Managers have `/setup`."""
 

@@ -21,6 +21,7 @@ from bot.views import (
     standing,
 )
 from bot.views.actions import Action, ControlId, read_id
+from bot.views.builder import starting, steps, typing_in
 from bot.views.controls import was_made_for
 from bot.views.leagues import of_a_league
 from engine.store.transaction import NoSuchGame
@@ -71,6 +72,10 @@ HANDLERS: dict[Action, Callable[[Tap], Awaitable[None]]] = {
 OF_NO_GAME: dict[Action, Callable[[Services, Interaction, ControlId], Awaitable[None]]] = {
     actions.DELETE: confirming.delete,
     actions.CANCEL: confirming.cancel,
+    actions.START_DRAFT: starting.choose,
+    actions.BUILD: steps.take_step,
+    actions.BUILD_FORM: typing_in.open_form,
+    actions.EXPORT_DRAFT: steps.export,
     actions.JOIN_LEAGUE: of_a_league(leagues.join),
     actions.LEAVE_LEAGUE: of_a_league(leagues.ask_to_leave),
     actions.LEAGUE_ARMIES: of_a_league(leagues.pick_army),

@@ -46,6 +46,7 @@ REMEDIES: dict[Remedy, str] = {
     "unfollow": ". Use /unfollow first.",
     "give a name": ", with the option “name”.",
     "give another name": ". Give another with the option “name”.",
+    "see your drafts": ". /army edit shows yours.",
     "list armies": ". /army list shows them.",
     "list scenarios": ". /scenario list shows them.",
     "start a league": ". An organiser opens one with /league new.",

@@ -16,16 +16,21 @@ from itertools import dropwhile
 
 import msgspec
 
+from engine.content.builder.editing import ArmyPath
+from engine.content.builder.review import Review, company_of, review
 from engine.content.importing import import_army, import_scenario
 from engine.content.text import decode
 from engine.core.army import Army
+from engine.core.onlooker import kit_of
 from engine.core.prose import count
 from engine.core.scenario import Scenario
 from engine.core.scene import Event, Scene
+from engine.core.special_rules import SCORING
 from engine.core.state import State
 from engine.formats.records import SavedRecord, write_record
 from engine.formats.saving import dump, load_events, recent_state
 from render.comparing import both_in_words, picture_of
+from render.parade import Paraded, parade_in_words, parade_picture
 from render.picture import picture
 from render.replay import animation
 from render.words import Names, alt_text
@@ -82,6 +87,24 @@ def imported(
     if kind == "army":
         return import_army(data, filename, known)
     return import_scenario(data), decode(data).warnings
+
+
+def paraded(army: Army, known: list[Scenario], path: ArmyPath) -> tuple[Review, bytes, str]:
+    """A draft's review, its picture, and that in words."""
+    seen, cards = review(army, known, path), []
+    for entry, unit, price in zip(army.unit, seen.units, seen.prices, strict=True):
+        card = Paraded(
+            entry.name or entry.type or "", entry.points or price, note=company_of(entry)
+        )
+        if unit:
+            models = tuple((model.profile.figure, model.profile.base) for model in unit.models)
+            card = card._replace(
+                name=unit.name, models=models, kit=kit_of(unit), scoring=entry.has(SCORING)
+            )
+        cards.append(card)
+    total = f"{army.points or sum(seen.prices):,} points"
+    png = parade_picture(army.name, total, cards, path[0] if path else None)
+    return seen, png, parade_in_words(army.name, cards)
 
 
 def collect_less_often() -> None:

@@ -123,6 +123,12 @@ PREVIEW = Action("try", "in place")
 CONFIRM = Action("do", "in place")
 UNDO = Action("undo", "in place")
 
+# In the army builder. The game is a draft, the moment its version, and the argument a `BuildStep`.
+START_DRAFT = Action("draft", "in place")
+BUILD = Action("build", "in place")
+BUILD_FORM = Action("form", "modal")
+EXPORT_DRAFT = Action("export")
+
 
 class ControlId(NamedTuple):
     action: str

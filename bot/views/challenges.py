@@ -5,18 +5,19 @@ from discord import ButtonStyle, Interaction
 
 from bot.access import permissions
 from bot.access.reach import can_post_in
-from bot.interactions.answering import answer
-from bot.interactions.services import Tap
+from bot.interactions.answering import answer, member_of
+from bot.interactions.services import Services, Tap
 from bot.interactions.throttling import SETUPS
 from bot.messages.listings import link
 from bot.messages.text import plain
 from bot.views import actions
 from bot.views.army_choice import ArmyChoice, in_brief
 from bot.views.controls import layout
+from bot.views.posts import army_button
 from engine.content.reports import army_report
 from engine.core.army import Army
 from engine.core.sides import other
-from engine.service import challenges
+from engine.service import challenges, preferences
 from engine.service.starting import Player
 from engine.store.games import Game
 from engine.store.transaction import Denied
@@ -32,13 +33,45 @@ def seated(user: discord.User | discord.Member, parent: int) -> Player:
     return Player(user.id, user.display_name)
 
 
-async def show_start(interaction: Interaction, game: Game) -> None:
-    if game.status == "open":
-        await answer(interaction, f"Your challenge, game {game.id}, is posted in {link(game)}.")
-    else:
-        await answer(
-            interaction, f"Game {game.id} is on. Its thread is opening in <#{game.parent}>."
+async def places_for_a_game(services: Services, interaction: Interaction) -> tuple[int, int]:
+    guild = member_of(interaction).guild
+    services.throttle.admit(interaction.user.id, SETUPS)
+    settings = await services.read(preferences.settings_of, guild.id)
+    lobby, parent = places(interaction, settings.games_channel)
+    permissions.require(guild.get_channel(parent), permissions.TO_HOST_A_GAME)
+    if not await can_post_in(guild, lobby):
+        raise Denied(
+            "Warpost cannot post here: it may be a locked or private thread. Use a channel."
         )
+    return lobby, parent
+
+
+def places(interaction: Interaction, games_channel: int | None) -> tuple[int, int]:
+    """Where the challenge is posted, and which channel gets the thread."""
+    guild, here = member_of(interaction).guild, interaction.channel
+    outside = here.parent_id if isinstance(here, discord.Thread) else interaction.channel_id
+    outer = guild.get_channel(outside or 0)
+    parent = guild.get_channel(games_channel or 0) or outer
+    if not isinstance(parent, discord.TextChannel | discord.ForumChannel):
+        raise Denied("A game needs a channel that can have threads. Use this in a text channel.")
+    if not parent.permissions_for(member_of(interaction)).view_channel:
+        raise Denied("This server's games are played in a channel that you cannot see.")
+    needed = permissions.IN_A_THREAD if isinstance(here, discord.Thread) else permissions.TO_POST
+    permissions.require(outer, needed)
+    return interaction.channel_id or parent.id, parent.id
+
+
+def started(game: Game) -> str:
+    return f"Game {game.id} is on. Its thread is opening in <#{game.parent}>."
+
+
+async def show_start(interaction: Interaction, game: Game) -> None:
+    """A challenger is offered the choice of an army at once."""
+    if game.status != "open":
+        await answer(interaction, started(game))
+        return
+    posted = f"Your challenge, game {game.id}, is posted in {link(game)}."
+    await answer(interaction, posted, view=layout([army_button(game)]))
 
 
 async def accept(tap: Tap, army: Army | None = None) -> None:

@@ -29,15 +29,20 @@ def challenge_controls(game: Game) -> discord.ui.View | None:
         return layout([actions.WATCH.button(anyone(game), "Watch")])
     if game.status != "open":
         return None
-    scenario, control = game.terms.scenario, anyone(game, revision(game))
-    forces = "Choose squads" if scenario.squads else "Choose army"
+    control = anyone(game, revision(game))
     return layout(
         [
             actions.ACCEPT.button(control, "Accept", style=ButtonStyle.success),
             actions.DECLINE.button(control, "Decline"),
-            None if scenario.units else actions.ARMIES.button(control, forces),
+            army_button(game),
         ]
     )
+
+
+def army_button(game: Game) -> discord.ui.Button[Any] | None:
+    scenario = game.terms.scenario
+    forces = "Choose squads" if scenario.squads else "Choose army"
+    return None if scenario.units else actions.ARMIES.button(anyone(game, revision(game)), forces)
 
 
 def report_controls(game: Game, report: Report) -> discord.ui.View | None:

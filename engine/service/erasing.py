@@ -19,6 +19,7 @@ from engine.service.match import Match
 from engine.store import outbox
 from engine.store.posts import Bulletin, LeagueNews, Post, Prompt, Report, Whisper
 from engine.store.tables import (
+    DraftRow,
     EntryRow,
     GameRow,
     LibraryRow,
@@ -42,6 +43,7 @@ class Erased(NamedTuple):
     files: int
     defaults: bool
     leagues: int
+    drafts: int
 
 
 def erase(tx: Transaction, member: int) -> Erased:
@@ -65,7 +67,11 @@ def erase(tx: Transaction, member: int) -> Erased:
     owned = update(LibraryRow).filter_by(owner=member).values(owner=NOBODY)
     kept = delete(MemberRow).filter_by(id=member).returning(MemberRow.id)
     files = tx.session.scalars(owned.returning(LibraryRow.key)).all()
-    return Erased(len(names), closed or 0, len(files), tx.session.scalar(kept) is not None, entered)
+    drafts = tx.session.scalars(
+        delete(DraftRow).filter_by(owner=member).returning(DraftRow.id)
+    ).all()
+    defaults = tx.session.scalar(kept) is not None
+    return Erased(len(names), closed or 0, len(files), defaults, entered, len(drafts))
 
 
 def _clean_league_news(tx: Transaction, member: int) -> None:

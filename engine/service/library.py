@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -92,6 +92,11 @@ def keep(
     row.vouched = vouched
     tx.session.merge(row)
     return Kept(item, "added beside" if clashes else "replaced" if item.key in kept else "added")
+
+
+def free_name(name: str, keys_taken: Container[str]) -> str:
+    """The name, with a number if it needs one."""
+    return next(each for each in _numbered(name) if key_of(each) not in keys_taken)
 
 
 def _numbered(name: str) -> Iterator[str]:

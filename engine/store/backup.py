@@ -4,7 +4,7 @@ from sqlalchemy import Connection, MetaData, Table, func, inspect, select, text,
 
 from engine.core.refusals import BadSetup
 from engine.store.connecting import migrate, revision_of
-from engine.store.tables import Base, GameRow, LibraryRow, MemberRow, PostRow, ServerRow
+from engine.store.tables import Base, DraftRow, GameRow, LibraryRow, MemberRow, PostRow, ServerRow
 
 VERSION_TABLE = "alembic_version"
 ROWS_AT_ONCE = 500
@@ -44,7 +44,7 @@ def is_in_use(connection: Connection) -> bool:
     present = inspect(connection).get_table_names()
     return any(
         connection.scalar(select(func.count()).select_from(rows))
-        for rows in (ServerRow, LibraryRow, MemberRow)
+        for rows in (ServerRow, LibraryRow, DraftRow, MemberRow)
         if rows.__tablename__ in present
     )
 

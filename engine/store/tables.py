@@ -276,6 +276,22 @@ class LibraryRow(Base):
     vouched: Mapped[bool] = mapped_column(default=False, server_default=false())
 
 
+class DraftRow(Base):
+    """An army that a member is building."""
+
+    __tablename__ = "drafts"
+
+    # The id of the interaction that began it, which no restore lets another draft have.
+    id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    server: Mapped[int]
+    owner: Mapped[int] = mapped_column(index=True)
+    version: Mapped[int]
+    body: Mapped[bytes]
+    previous: Mapped[bytes | None]  # for Undo
+    saved: Mapped[bytes | None]  # the owner's army in the library, which saving replaces
+    touched: Mapped[float]
+
+
 class LeagueRow(Base):
     __tablename__ = "leagues"
     __table_args__ = ({"sqlite_autoincrement": True},)

@@ -46,6 +46,7 @@ Remedy = Literal[
     "decline", "withdraw", "resign", "resume", "clear the queue", "unfollow",
     "give a name", "give another name", "list armies", "list scenarios",
     "start a league", "end a league", "end a game", "replace an entrant",
+    "see your drafts",
 ]  # fmt: skip
 
 

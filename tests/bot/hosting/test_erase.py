@@ -62,7 +62,7 @@ async def test_a_moderator_is_forgotten_and_closes_nothing(stock, database):
     await database.write(moderation.pause, stock.caller(INES), BATTLE)
     await database.write(moderation.resume, stock.caller(INES), BATTLE)
     await database.write(moderation.end, stock.caller(INES), AT_A_VOTE, "draw", "it is late")
-    assert await database.write(erasing.erase, INES) == (2, 0, 0, False, 0)
+    assert await database.write(erasing.erase, INES) == (2, 0, 0, False, 0, 0)
     await assert_forgotten(database, INES, "Inés")
     reason = (await stock.game(AT_A_VOTE)).state.result.reason
     assert reason == "Moderator Somebody ended the game: it is late"
