@@ -29,7 +29,7 @@ def check_size(data: bytes) -> None:
 def is_roster(data: bytes) -> bool:
     """Whether it is packed, XML or JSON. No TOML file starts as they do."""
     start = data[:4096].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")
-    return data.startswith(ZIP_MARKS) or bool(re.match(rb"(?:```\w*\s+)?[<{]", start))
+    return data.startswith(ZIP_MARKS) or bool(re.match(rb"(?:```\w*\s+)?(?:[<{]|//)", start))
 
 
 class Decoded(NamedTuple):

@@ -11,7 +11,7 @@ from engine.content.roster.tree import Selection, is_creature, is_model
 from engine.content.text import letters
 
 Sort = Literal["character", "squad", "walker", "tank"]
-BAND = re.compile(r"\b(squad|squadron|mob|pack|team|brood|retinue|(body)?guard)s?\b")
+SQUAD = re.compile(r"\b(squad|squadron|mob|pack|team|brood|retinue|(body)?guard)s?\b")
 
 
 @dataclass(eq=False)
@@ -77,6 +77,8 @@ def _groups_in(home: Selection, models: list[ModelRow]) -> list[ModelGroup]:
     groups.sort(key=lambda group: group.found[0].selection is not home)
     for group in groups:
         group.name = _name(group, leads=group is groups[0] and not apart)
+        if group.sort == "squad" and group.size == 1 and SQUAD.search(group.name.lower()):
+            group.notes.say("The roster lists only one model in it.")
     if apart:
         groups[0].notes.say(f"{home.name} is all characters, so each is a unit of its own.")
     return groups
@@ -88,7 +90,7 @@ def _serve_apart(home: Selection, creatures: list[ModelRow]) -> bool:
         sum(found.number for found in creatures) > 1
         and all("character" in found.type for found in creatures)
         and len({found.profile.name for found in creatures}) == 1
-        and not BAND.search(home.name.lower())
+        and not SQUAD.search(home.name.lower())
     )
 
 

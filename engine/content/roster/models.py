@@ -56,6 +56,8 @@ def known_profiles(roster: Roster) -> KnownProfiles:
 
 def find_models(top: Selection, known: KnownProfiles, notes: Notes) -> list[ModelRow]:
     found = _under((top,), [], [], notes)
+    if not (found or any(row.points for row in top.walk())):
+        return []  # a setting, whatever type it claims
     taken = {row for each in found for row in each.path}
     creatures = [each for each in found if is_creature(each.profile)]
     troops = [each for each in creatures if not _is_hero(each)][:MOST_LENDERS]
@@ -66,7 +68,8 @@ def find_models(top: Selection, known: KnownProfiles, notes: Notes) -> list[Mode
 
 def _is_called_a_model(row: Selection) -> bool:
     """By its type, which some catalogues also give to a weapon or to wargear."""
-    return row.kind == "model" and all(words(p.name) != words(row.name) for p in row.profiles)
+    name = words(EQUIPPED.sub("", row.name))
+    return row.kind == "model" and not any(name <= words(each.name) for each in row.profiles)
 
 
 def _is_hero(found: ModelRow) -> bool:
@@ -89,11 +92,19 @@ def _strays(
         return below
     in_a_unit = len(path) > 1 and (path[-2].kind == "unit" or path[-2] is path[0])
     if _is_called_a_model(row):
+        if not (len(path) == 1 or path[-2].kind == "unit") and _holds_its_namesake(row):
+            return []
         paid = any(each.points for each in row.walk())
         return [path] * (paid or (in_a_unit and path[-2].kind == "unit") or bool(row.children))
     # A sergeant alone does not buy nine of anything but men.
     men = lone_leader and in_a_unit and row.number > 2 and row.points > 0 and not row.profiles
     return [path] * men
+
+
+def _holds_its_namesake(row: Selection) -> bool:
+    """As `Power Weapon` holds a `Power Sword`: it is a choice of wargear, and no servant."""
+    name = words(EQUIPPED.sub("", row.name))
+    return any(name & words(child.name) for child in row.children)
 
 
 def _with_a_stand_in(

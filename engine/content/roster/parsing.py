@@ -32,7 +32,7 @@ def parse(data: bytes) -> tuple[dict[str, Any], tuple[str, ...]]:
     check_size(data)
     text, warnings = decode(_unzipped(data) if data.startswith(ZIP_MARKS) else data)
     start = text.lstrip()
-    if not start.startswith(("<", "{")):
+    if not start.startswith(("<", "{", "//")):
         raise BadSetup("What it holds is not a roster. Send an army file as it is, not zipped.")
     if re.search(r"(?i)<(!doctype )?html", start[:500]):
         raise BadSetup("This is a web page, and not a roster; attach the .rosz that was saved.")

@@ -14,7 +14,7 @@ from engine.core.prose import count, listed
 # A gun is any but a pistol. Kit is what else one model carries, and a skill is a whole unit's.
 Nature = Literal["gun", "blade", "kit", "skill"]
 
-PAIR = re.compile(r"^(a )?(pair|paired|dual)\b|\(pair\)$", re.IGNORECASE)
+PAIR = re.compile(r"^(a )?(pair|paired|dual)\b|\(pair\)$|\bsponsons$", re.IGNORECASE)
 FOR_ALL = re.compile(r"\b(standard|default|basic) (war)?gear|\b(entire|whole|all|each|every)\b")
 
 

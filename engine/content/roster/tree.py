@@ -12,6 +12,7 @@ from engine.content.limits import (
     MOST_PROFILES,
     MOST_SELECTIONS,
 )
+from engine.content.roster.numbers import is_dash
 from engine.content.text import letters, printable, quoted
 from engine.content.toml_files import TOO_DEEP
 from engine.core.prose import listed
@@ -29,6 +30,8 @@ SAME_AS = {
     **dict.fromkeys(("m", "mv", "movement"), "move"),
     **dict.fromkeys(("str", "strength"), "s"),
     **dict.fromkeys(("unittype", "weapontype", "vehicletype"), "type"),
+    **dict.fromkeys(("effect", "effects", "details", "text"), "description"),
+    **dict.fromkeys(("specialrules", "special", "abilities", "ability"), "rules"),
     "weaponskill": "ws",
     "ballisticskill": "bs",
     "toughness": "t",
@@ -47,6 +50,12 @@ class RosterProfile(NamedTuple):
     name: str
     kind: str  # what the catalogue calls it, which is no safe guide
     values: dict[str, str]
+
+    def listed_in(self, *keys: str) -> list[str]:
+        """The items of these values. A comma inside brackets belongs to its item."""
+        written = ",".join(self.values.get(key, "") for key in keys)
+        parts = (part.strip() for part in re.findall(r"(?:[^,;(]|\([^)]*\)?)+", written))
+        return [part for part in dict.fromkeys(parts) if part and not is_dash(part)]
 
 
 @dataclass(eq=False)
@@ -162,9 +171,10 @@ def _profile(table: Table) -> RosterProfile:
     values = {}
     for each in _tables(table, "characteristics"):
         name = letters(_text(each, "name"))
-        longest = LONGEST_DESCRIPTION if name == "description" else LONGEST_VALUE
+        name = SAME_AS.get(name, name)
+        longest = LONGEST_DESCRIPTION if name in ("description", "rules") else LONGEST_VALUE
         value = _text(each, "$text", longest) or _text(each, "value", longest)
-        values[SAME_AS.get(name, name)] = value
+        values[name] = value
     kind = _text(table, "typename") or _text(table, "profiletypename") or _text(table, "type")
     return RosterProfile(_text(table, "name") or "Unnamed", kind, values)
 

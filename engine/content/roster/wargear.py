@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -41,11 +42,13 @@ SWITCHED_ON = re.compile(r"\b(once (per|a|each|during)|(one|single)[ -]use|activ
 GRANTS = re.compile(r"\b(?:gains?|has|have|confers?|grants?|gives?)\b(.{1,120}?) special rule")
 TENDS = re.compile(r"models in \w+ (?:unit|squad).{0,160}?feel no pain\W*(\d)?")
 WINGS = re.compile(r"jump ?packs?$|\bwings$")
+TEXTS = ("description", "rules")
 SHORT = 80  # characters of a description that has room for nothing but a save
 # Rules that say how an army is chosen, or what is told from a profile anyway.
 NO_RULE = re.compile(
     r"compulsory.*|.*composition|support squad|infantry transport|independent character"
-    r"|(assault )?grenades|[\W\d]*"
+    r"|(assault|heavy|melee|pistol|rapid.?fire)( weapons?)?\W*|(assault )?grenades|[\W\d]*"
+    r"|(character|infantry|tank|transport|vehicle|walker)( (sub|unit).?type)?"
 )
 # Empty rows that sort a roster's options, or say that none was taken.
 HEADING = re.compile(
@@ -80,7 +83,7 @@ class Wargear:
         self.wings = ""
         row = purchase.row
         items = {
-            profile.name: profile.values.get("description", "").lower()
+            profile.name: " ".join(profile.values.get(key, "") for key in TEXTS).strip().lower()
             for profile in row.profiles
             if not (is_model(profile) or is_weapon(profile) or "capacity" in profile.values)
         }
@@ -88,7 +91,7 @@ class Wargear:
             if not self._read_item(name, text):
                 notes.drop(name)
         is_a_weapon = bool(row.profiles) and all(map(is_weapon, row.profiles))
-        for name in row.rules:
+        for name in dict.fromkeys((*row.rules, *self._rules_in_profiles())):
             self._read_rule(name, " ".join(items.values()), is_a_weapon and not purchase.is_unit)
         notes.keep(*[row.name] * bool(self.rules))
         if not (row.profiles or purchase.is_unit or self._read_item(row.name, "")):
@@ -115,6 +118,15 @@ class Wargear:
         if self.wings and (bearer.entry.move or 0) < SWIFT_MOVE:
             bearer.entry = replace(bearer.entry, move=SWIFT_MOVE)
             self.notes.say(f'With {self.wings} it always flies {SWIFT_MOVE:g}".')
+
+    def _rules_in_profiles(self) -> Iterator[str]:
+        """Some catalogues list a model's rules beside its numbers."""
+        lists = [each.listed_in("rules") for each in self.purchase.row.profiles if is_model(each)]
+        for name in (name for names in lists for name in names):
+            if all(name in names for names in lists):
+                yield name
+            else:
+                self.notes.drop(f"{name} on some models")
 
     def _read_item(self, name: str, text: str) -> bool:
         """Whether any of it plays. A profile seldom shows what wargear does, but its text may."""
@@ -170,15 +182,17 @@ class Wargear:
         found = [each for each in weapon_rules_named(name) if each.rule.only is None]
         if not (found and self.purchase.is_unit) or self.purchase.bearers[0].group.sort == "tank":
             return False
-        stem = letters(stem_of(name))
-        for row in self.purchase.row.walk():
-            for profile in filter(is_weapon, row.profiles):
-                if stem in letters(" ".join(profile.values.values())):
-                    return False
+        if letters(stem_of(name)) in self._rules_of_weapons:
+            return False
         self.blows |= {rule: number for rule, number, _ in found}
         self.notes.keep(name)
         self.notes.assume("Given to its blows", name)
         return True
+
+    @cached_property
+    def _rules_of_weapons(self) -> set[str]:
+        weapons = (p for row in self.purchase.row.walk() for p in row.profiles if is_weapon(p))
+        return {letters(stem_of(name)) for p in weapons for name in p.listed_in("type", "rules")}
 
     def _read_text(self, name: str, text: str) -> bool:
         before = len(self.rules)

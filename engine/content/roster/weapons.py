@@ -94,10 +94,7 @@ class Conversion:
     def __init__(self, profile: RosterProfile, row_name: str, notes: Notes) -> None:
         self.name, self.values, self.notes = profile.name, profile.values, notes
         self.row_name = row_name
-        written = ",".join(self.values.get(key, "") for key in ("type", "specialrules", "special"))
-        # A comma inside brackets belongs to its rule.
-        parts = (part.strip() for part in re.findall(r"(?:[^,;(]|\([^)]*\)?)+", written))
-        self.unread = [part for part in dict.fromkeys(parts) if part and not is_dash(part)]
+        self.unread = profile.listed_in("type", "rules")
         self.lent: list[str] = []  # rules that stand outside the profile
         self.rules: dict[WeaponRule, int] = {}
 

@@ -72,8 +72,18 @@ def test_a_vehicle_with_no_profile_is_a_light_one_and_a_building_is_none():
 
 def test_wargear_that_is_called_a_model_is_none():
     lamp = item("Lamp", "It shines.", kind="model", points=5)
-    army, _ = imported(squad(models(5, "Warden"), lamp, gear("Rifle") | {"kind": "model"}))
-    assert carried(army.unit[0]) == [(5, ["Rifle"])]
+    rifles = row("Rifles", weapon("Long Rifle"), kind="model")
+    choice = row("Fine Weapon", blade("Fine Sword"), kind="model", points=10)
+    setting = row("Allegiance", row("The Crown", kind="model"), kind="unit")
+    army, _ = imported(squad(models(5, "Warden"), chief(choice), lamp, rifles), setting)
+    assert [carried(unit) for unit in army.unit] == [
+        [(5, ["Long Rifle"]), (1, ["Long Rifle", "Fine Sword"])]
+    ]
+
+
+def test_a_squad_of_one_is_pointed_out():
+    _, warnings = imported(squad(foot("Warden"), name="Warden Squad"))
+    assert warnings == ("Warden Squad #1: The roster lists only one model in it.",)
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from tests.engine.content.rosters import (
     imported,
     item,
     models,
+    profile,
     row,
     said,
     squad,
@@ -107,6 +108,17 @@ def test_a_vehicles_rules():
     assert army.unit[0].traits == ("tank", "transport", "hull 4", "fast", "assault-vehicle")
 
 
+def test_rules_may_stand_in_a_column_of_a_profile():
+    rifle = profile("Rifle", weapon("Rifle")["values"] | {"Special Rules": "Pinning"})
+    charm = row("Charm", profile("Charm", {"Effect": "A 5+ invulnerable save."}))
+    body = {"Special Rules": "Fleet, Scout"}
+    army, warnings = imported(squad(models(1, "Warden", rifle, charm, **body), rules=["Infantry"]))
+    (model,) = army.unit[0].model
+    assert army.unit[0].traits == ("scoring", "fleet")
+    assert (model.weapons[0].traits, model.invulnerable) == (("pinning",), 5)
+    assert warnings[0].endswith("Dropped: Scout.")
+
+
 def test_line_troops_score_whatever_their_role():
     army, _ = imported(squad(models(5, "Warden", kind="Infantry (Line)"), role="Elites"))
     assert army.unit[0].traits == ("scoring",)
@@ -175,7 +187,7 @@ def test_grenades_for_armour(bought, strength, ap, more):
         ("Feel No Pain (1+)", ("feel-no-pain 2",), "plays as feel-no-pain 2."),
         ("Feel No Pain (4+ against fire)", (), "Dropped: Feel No Pain (4+ against fire)."),
         ("Deep Strike", (), "Dropped: Deep Strike."),
-        ("Tank", (), "Dropped: Tank."),
+        ("Monster", (), "Dropped: Monster."),
     ],
 )
 def test_a_rule_that_cannot_play_as_written_is_named(name, traits, words):

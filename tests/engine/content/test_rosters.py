@@ -165,7 +165,15 @@ def test_several_weapons_on_a_squad_go_to_different_models():
 
 
 @pytest.mark.parametrize(
-    ("name", "number"), [("2x Lance", 1), ("Lance x 2", 1), ("Two Lances", 1), ("Lances", 2)]
+    ("name", "number"),
+    [
+        ("2x Lance", 1),
+        ("Lance x 2", 1),
+        ("Two Lances", 1),
+        ("Lances", 2),
+        ("Lance Sponsons", 1),
+        ("Lance Sponsons", 2),
+    ],
 )
 def test_a_tank_has_as_many_guns_as_a_name_or_number_says(name, number):
     army, _ = imported(row("Ram", vehicle("Ram"), row(name, weapon("Lance"), number=number)))
@@ -260,6 +268,7 @@ WITHOUT_I = {key: value for key, value in FOOT.items() if key != "I"}
         (zipped(b"<gameSystem/>", "old.gst"), "a game system"),
         (b'{"catalogue": {}}', "a catalogue"),
         (b"<!DOCTYPE html><html></html>", "a web page, and not a roster; attach the .rosz"),
+        (b"// saved today\n" + full_roster("json"), "line 1: This is not valid JSON"),
         (b"<list/>", "not a roster"),
         (b"++ Harbour Watch [170Pts] ++\n. 9x Warden", "text export, which holds no profiles"),
         (b"Harbour Watch (1,500 points)\nWardens", "text export, which holds no profiles"),
