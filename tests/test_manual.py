@@ -17,7 +17,7 @@ from engine import notation
 from engine.content.limits import LARGEST_UPLOAD
 from engine.core import words
 from engine.runner import LONGEST_QUEUE
-from engine.service import challenges, follows, library
+from engine.service import challenges, drafts, follows, library
 from tests.engine.playing import new_game, play
 
 ROOT = Path(__file__).parents[1]
@@ -110,6 +110,7 @@ def test_the_limits_are_as_stated():
         words.LONGEST_STORY,
         library.FILES_OF_A_MEMBER,
         library.FILES_OF_A_SERVER,
+        drafts.DRAFTS_OF_A_MEMBER,
         follows.FOLLOWS_OF_A_SERVER,
         LARGEST_UPLOAD // 2**20,
     ]
