@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from engine.content.traits import spelled
 from engine.core.refusals import Unreadable, did_you_mean
-from engine.core.special_rules import UNIT_RULES, Rule, unit_rules
+from engine.core.special_rules import UNIT_RULES, SpecialRule, unit_rules
 from engine.core.units import Unit
 from engine.core.weapon_rules import WEAPON_RULES, weapon_rules
 
@@ -60,7 +60,7 @@ def topics() -> list[Topic]:
 
 
 @cache
-def special_topics() -> dict[Rule, Topic]:
+def special_topics() -> dict[SpecialRule, Topic]:
     """One for each rule of the page of special rules: its sentence, and its rulings."""
     sections = [each for each in topics() if each.key.startswith("special-rules:")]
     lines = [line for section in sections for line in section.text.splitlines()]
@@ -100,7 +100,7 @@ def topic(wanted: str) -> Topic:
     """
     key = " ".join(wanted.lower().split())
     words = _stems(OTHER_WORDS.get(key, key))
-    named = spelled(key[:100].removeprefix("trait:"), Rule)
+    named = spelled(key[:100].removeprefix("trait:"), SpecialRule)
     meant = (special_topics().get(each.rule) for each in named)
     if (trait := next(filter(None, meant), None)) and all(
         words != _stems(t.title) for t in topics()

@@ -10,11 +10,11 @@ from engine.content.limits import LONGEST_NAME
 from engine.content.text import letters, quoted
 from engine.core.prose import listed
 from engine.core.refusals import BadSetup
-from engine.core.special_rules import STEALTH, UNIT_RULES, AnyRule, Rule
+from engine.core.special_rules import STEALTH, UNIT_RULES, AnyRule, SpecialRule
 from engine.core.weapon_rules import NEVER, WEAPON_RULES
 
 MODEL_RULES = {word: rule for word, rule in UNIT_RULES.items() if rule.personal}
-HOMES: dict[str, Mapping[str, Rule]] = {
+HOMES: dict[str, Mapping[str, SpecialRule]] = {
     "weapon": WEAPON_RULES,
     "unit": UNIT_RULES,
     "model": MODEL_RULES,
@@ -25,7 +25,7 @@ MISSPELT = 0.9  # how like a rule's name a roster's must be; `Hammer of Wraith` 
 ONLY_SOMETIMES = re.compile(r"\b(against|vs|only|if|when|while)\b")
 
 
-def _spellings() -> Iterator[tuple[str, Rule, int | None]]:
+def _spellings() -> Iterator[tuple[str, SpecialRule, int | None]]:
     for rule in (*WEAPON_RULES.values(), *UNIT_RULES.values()):
         for spelling in (letters(rule.word), *rule.spellings):
             name, _, number = spelling.partition(" ")
@@ -77,7 +77,7 @@ def spelled(name: str, kind: type[AnyRule]) -> list[Spelt[AnyRule]]:
 
 
 @lru_cache(maxsize=4096)
-def _spelled(name: str) -> tuple[Spelt[Rule], ...]:
+def _spelled(name: str) -> tuple[Spelt[SpecialRule], ...]:
     stem, _, aside = name.lower().partition("(")
     if not aside and (found := NUMBERED.fullmatch(stem)):
         stem, aside = found[1], found[2] or ""
@@ -92,7 +92,7 @@ def _spelled(name: str) -> tuple[Spelt[Rule], ...]:
     return tuple(_numbered(rule, n, aside) for each, rule, n in SPELLINGS if each == close[0])
 
 
-def _numbered(rule: Rule, fixed: int | None, aside: str) -> Spelt[Rule]:
+def _numbered(rule: SpecialRule, fixed: int | None, aside: str) -> Spelt[SpecialRule]:
     said = letters(aside)
     if said in ("", "melee", "ranged", "everything"):
         return Spelt(rule, fixed or rule.usual, True)

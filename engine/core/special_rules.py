@@ -17,7 +17,7 @@ ROLL = range(2, 7)  # a number that a die must reach, so that less is better
 A_FEW = range(1, 7)
 
 
-class Rule(Struct, frozen=True, kw_only=True, eq=False):
+class SpecialRule(Struct, frozen=True, kw_only=True, eq=False):
     word: str
     says: str  # for `/rules` and `/unit`, with `{}` for its number
     numbers: range = range(0)  # that may follow its word
@@ -37,7 +37,7 @@ class Rule(Struct, frozen=True, kw_only=True, eq=False):
         return self.says.format(number)
 
 
-AnyRule = TypeVar("AnyRule", bound=Rule)
+AnyRule = TypeVar("AnyRule", bound=SpecialRule)
 
 
 def rules_in(traits: Iterable[str], known: Mapping[str, AnyRule]) -> dict[AnyRule, int]:
@@ -54,16 +54,16 @@ def traits_of(rules: Mapping[AnyRule, int]) -> tuple[str, ...]:
     return tuple(rule.trait(number) for rule, number in rules.items())
 
 
-def words_of(rules: Iterable[Rule]) -> tuple[str, ...]:
+def words_of(rules: Iterable[SpecialRule]) -> tuple[str, ...]:
     """The `traits` that give these rules, with their usual numbers."""
     return tuple(dict.fromkeys(rule.word for rule in rules))
 
 
-def every_trait(rules: Iterable[Rule]) -> tuple[str, ...]:
+def every_trait(rules: Iterable[SpecialRule]) -> tuple[str, ...]:
     return tuple(f"{rule.word} {n}".strip() for rule in rules for n in ("", *rule.numbers))
 
 
-class UnitRule(Rule, frozen=True, kw_only=True, eq=False):
+class UnitRule(SpecialRule, frozen=True, kw_only=True, eq=False):
     personal: bool = False  # each model has it or not, and a unit's gives it to all its own
     figure: Figure | None = None  # what its models are; of several, the one listed last
     vehicle: bool = False  # it never scores

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
-from engine.core.special_rules import A_FEW, ROLL, Rule, every_trait, rules_in
+from engine.core.special_rules import A_FEW, ROLL, SpecialRule, every_trait, rules_in
 
 Step = Literal["hit", "wound", "penetrate"]
 NEVER = 7  # what a roll needs that cannot pass
@@ -52,7 +52,7 @@ class Effects(Struct, frozen=True, kw_only=True):
         return self.flame or self.blast > 0
 
 
-class WeaponRule(Rule, frozen=True, kw_only=True, eq=False):
+class WeaponRule(SpecialRule, frozen=True, kw_only=True, eq=False):
     effects: Effects | Callable[[int], Effects]  # of its number, if it takes one
     # Multiplies the weapon's price, with its usual number. `battle.army.gear` itself prices a
     # gun's second roll to hit, more or fewer blows, striking last, and allowing no armour save.

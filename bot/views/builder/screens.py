@@ -26,7 +26,7 @@ from engine.content.builder.review import Review, company_of
 from engine.content.library import usual_squads
 from engine.core.army import Army
 from engine.core.prose import count, listed, unit_title
-from engine.core.special_rules import CHARACTER, TRANSPORT, Rule
+from engine.core.special_rules import CHARACTER, TRANSPORT, SpecialRule
 from engine.service.drafts import ArmyDraft
 
 OF_THE_TEXT = 550  # characters for each of the news, the faults and the screen's own words
@@ -83,11 +83,11 @@ class DraftPanel:
         more = self.controls.more(BuildStep(f"list-{verb}", self.path), page, pages)
         return self.picker(f"{prompt}:", BuildStep(verb), shelves, more)
 
-    def rules(self, offered: Sequence[Rule]) -> DraftScreen:
+    def rules(self, offered: Sequence[SpecialRule]) -> DraftScreen:
         part = part_at(self.army, self.path)
         held = {trait.partition(" ")[0]: trait for trait in part.traits}
 
-        def choice(rule: Rule) -> Choice:
+        def choice(rule: SpecialRule) -> Choice:
             trait = held.get(rule.word, rule.word)
             says = rule.sentence(int(trait.partition(" ")[2] or rule.usual))
             return Choice(rule.word, trait.capitalize(), says, rule.word in held)

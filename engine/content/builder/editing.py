@@ -21,7 +21,7 @@ from engine.content.traits import HOMES
 from engine.core.army import Army, ModelEntry, UnitEntry
 from engine.core.profiles import MOST_WEAPONS, SquadType, Weapon
 from engine.core.refusals import BadSetup
-from engine.core.special_rules import Rule, UnitRule
+from engine.core.special_rules import SpecialRule, UnitRule
 from engine.rulesets import rules_named
 from engine.setup import MOST_UNITS_A_SIDE
 
@@ -121,7 +121,7 @@ def with_type(army: Army, unit: int, squad: SquadType) -> Army:
     return amend(replace(army, squad=types | {word: squad}), (unit,), type=word)
 
 
-def rules_for(army: Army, path: ArmyPath) -> list[Rule]:
+def rules_for(army: Army, path: ArmyPath) -> list[SpecialRule]:
     """The special rules that a unit, model or weapon has, or could be given."""
     traits, unit = part_at(army, path).traits, army.unit[path[0]]
     held = {trait.partition(" ")[0] for trait in traits}
