@@ -17,7 +17,7 @@ from engine import notation
 from engine.content.limits import LARGEST_UPLOAD
 from engine.core import words
 from engine.runner import LONGEST_QUEUE
-from engine.service import challenges, drafts, follows, library
+from engine.service import challenges, drafts, follows, leagues, library, rounds
 from tests.engine.playing import new_game, play
 
 ROOT = Path(__file__).parents[1]
@@ -92,6 +92,17 @@ def test_every_command_of_the_terminal_has_an_example_and_is_in_the_manual():
     for command in leaves(typer.main.get_command(app)):
         assert "Example: " in command.help, command.name
         assert f"{command.name}`" in table
+
+
+def test_the_limits_of_leagues_are_as_stated():
+    table = PAGES[ROOT / "docs" / "leagues.md"].partition("## Limits")[2]
+    assert [int(number) for number in re.findall(r"(\d+) (?:seconds )?\|", table)] == [
+        leagues.ENTRANTS_OF_A_LEAGUE,
+        leagues.MOST_ROUNDS,
+        leagues.LEAGUES_OF_A_SERVER,
+        rounds.BETWEEN_OPENINGS,
+        rounds.GAMES_AT_ONCE,
+    ]
 
 
 def test_the_limits_are_as_stated():

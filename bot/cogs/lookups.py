@@ -38,7 +38,9 @@ pauses your clocks.
 `/propose` asks your opponent to agree to anything, or to a take-back. \
 `/roll` rolls free dice.
 **Watch.** `/game list all` finds games, and `/follow` brings them to a channel.
-**Finish.** `/game resign`, `/game draw`, `/game replay` and `/ladder`.
+**Finish.** `/game resign`, `/game draw`, `/game replay`, `/ladder` and `/player`.
+**Play a season.** Tap **Join** on a league's notice, and see `/league table`. \
+Organisers have `/league new` and `/game arrange`.
 **Bring your own.** `/army new` builds an army by taps. For files: `/army import` and \
 `/scenario import`.
 
