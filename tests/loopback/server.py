@@ -75,7 +75,7 @@ class Server:
     async def served(self):
         await until(lambda: self.standin.gateway.serves(self.id))
 
-    def slash(self, member, channel, name, cause=None, **options):
+    def slash(self, member, channel, name, /, cause=None, **options):
         """`cause` is the interaction's id, for one whose dice must be known beforehand."""
         data = self._command(name, options)
         return self._interact(InteractionType.APPLICATION_COMMAND, member, channel, data, cause)

@@ -2,7 +2,6 @@
 
 import asyncio
 import re
-from itertools import cycle
 
 from sqlalchemy import select
 
@@ -12,6 +11,7 @@ from engine.store import games, leagues
 from engine.store.tables import GameRow, LeagueRow
 from tests.loopback.table import GLANCE, Table
 
+FORMATS = ("swiss", "knockout", "round-robin")
 RESIGNING = 0.15  # the share of a turn's orders that give up the game, so that not all are drawn
 NEWS = re.compile(r"^🏆 \*\*(.+?)\*\* · \*\*(.+)\*\*$", re.M)
 
@@ -23,7 +23,6 @@ class LeagueTable(Table):
         super().__init__(server, database, moderators, name)
         self.entrants = [self.west, self.east]
         self.entrants += [server.member(f"{name} {n}") for n in range(3, entrants + 1)]
-        self.formats = cycle(["swiss", "knockout", "round-robin"])
 
     async def play(self, again=lambda: False):
         while True:
@@ -34,7 +33,8 @@ class LeagueTable(Table):
             elif found and not again():
                 return
             else:  # a try that is in doubt may be repeated, since its name is then taken
-                terms = {"format": next(self.formats), "house": "turns=1", "quick": True}
+                kind = FORMATS[len(found) % len(FORMATS)]
+                terms = {"format": kind, "house": "turns=1", "quick": True}
                 await self._ask(self.moderators[0], "new", name=f"Cup {len(found) + 1}", **terms)
 
     async def _take_part(self, number):
