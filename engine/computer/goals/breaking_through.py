@@ -13,26 +13,29 @@ from engine.core import orders as o
 from engine.core.geometry import BEARINGS, Point
 from engine.movement.deploying import LONG_RANGE
 from engine.referee import rehearsed
+from engine.timed_events import blockade_removals
 from engine.victory.crossing import is_across
 
 # What a defender adds to its worth:
 IN_THE_WAY = 0.4  # by standing between a runner and the zone
 MENACE = 1.8  # by being able to destroy a whole runner in a turn
-OPENING = 0.5  # as a share, by being flung aside before the runners behind it have moved
+OPENING = 1  # as a share, by being flung aside before the runners behind it have moved
 
 # The timetable. Escorts are due some turns before the runners, to clear the way for them.
-DELAYS = 0.37  # the share of its moves that a force expects to lose to the enemy and the crowd
-HASTE = 0.3  # for each inch that a runner is behind time
-ESCORT_HASTE = 0.04
+DELAYS = 0.25  # the share of its moves that a force expects to lose to the enemy and the crowd
+HASTE = 0.25  # for each inch that a runner is behind time
+ESCORT_HASTE = 0.02
 ESCORTS_EARLY = 3  # turns
 
 # Keeping together. In the last moves nobody waits.
-STRAYING = 0.15  # for each inch that a force is out in front of the army
+STRAYING = 0.6  # for each inch that a force is out in front of the army
 LEAD, TANKS_LEAD = 3, 9  # inches by which it may be, at no cost
+LAGGING, TANKS_LAGGING = 0.12, 0.18  # and for each that it is behind the foremost unit on foot
+SECOND_RANK = 4  # inches by which a unit on foot may be; a tank that lags blocks the way
 LAST_MOVES = 3
 WALKING_PACE = 6
 
-PRECIOUS = 2  # how much more its own runners count, since nothing else can win the game
+PRECIOUS = 1.5  # how much more its own runners count, since nothing else can win the game
 CAUTION = 0.8
 BREACH_WITHIN = 20  # inches from the blockade, at which the army wants it out of the way
 UNLOADS_WITHIN = 17  # inches of an enemy
@@ -41,11 +44,11 @@ GAPS = (0, -2.5, 2.5, -5, 5)  # and where its last dash does
 
 
 class BreakThrough(Race):
-    daring = 1.7
+    daring = 2
 
     def worth(self, foe: Foe) -> float:
         if not isinstance(foe, Force):
-            return -BLOCKADE if self._shelters(foe) else BLOCKADE
+            return -BLOCKADE if self._shelters(foe) else BLOCKADE * self._worth_breaching(foe)
         if foe.side == self.attacker:
             return super().worth(foe) * (PRECIOUS if foe in self.runners else 1)
         hindrance = IN_THE_WAY * self._bars_the_way(foe) + MENACE * self._menace(foe)
@@ -60,7 +63,8 @@ class BreakThrough(Race):
         to_go = self.to_go(force, centre)
         haste = HASTE if force in self.runners else ESCORT_HASTE * (not force.is_battery)
         late, ahead = to_go - self._timetable(force), self._front(force) - to_go
-        return -PULL * to_go - haste * max(late, 0) - STRAYING * max(ahead, 0)
+        apart = STRAYING * max(ahead, 0) + self._lagging(force, to_go)
+        return -PULL * to_go - haste * max(late, 0) - apart
 
     def onward(self, force: Force) -> list[o.Destination]:
         """By the compass first, since other units can then share the order."""
@@ -115,7 +119,7 @@ class BreakThrough(Race):
             return not transport.may_move or self.survey.is_barred(transport)
         if transport.stranded:
             # A tank that is only stunned is still the safest and the quickest way to travel.
-            late = self.to_go(transport, transport.centre) > self._timetable(transport)
+            late = self.to_go(transport, transport.centre) > (self.moves_left - 1) * transport.speed
             return late or transport.immobile
         gaps = (math.dist(enemy.centre, transport.centre) for enemy in self.survey.theirs)
         arrived = min(gaps, default=math.inf) < UNLOADS_WITHIN
@@ -146,6 +150,18 @@ class BreakThrough(Race):
         line = min(self._main_body, (self.moves_left - LAST_MOVES) * WALKING_PACE)
         return line - (TANKS_LEAD if force.tank else LEAD)
 
+    def _lagging(self, force: Force, to_go: float) -> float:
+        behind = 0 if force.is_battery else to_go - self._foremost
+        if force.tank:
+            return TANKS_LAGGING * max(behind, 0)
+        return LAGGING * max(behind - SECOND_RANK, 0)
+
+    @cached_property
+    def _foremost(self) -> float:
+        """How far from the zone the first of those on foot is."""
+        on_foot = (f for f in self.survey.ours if not (f.tank or f.flies or f.fleeing))
+        return min((self.to_go(force, force.centre) for force in on_foot), default=math.inf)
+
     @cached_property
     def _main_body(self) -> float:
         """How far from the zone the middle of those on foot will be, once they have all moved."""
@@ -162,6 +178,12 @@ class BreakThrough(Race):
         far_off = self._main_body - self.zone.distance(face) > BREACH_WITHIN
         outranged = any(enemy.reach["range"] >= LONG_RANGE for enemy in self.survey.theirs)
         return far_off and outranged and self.moves_left > 2 * LAST_MOVES
+
+    def _worth_breaching(self, blockade: Foe) -> bool:
+        """Not if it is about to fall anyway, and holds nobody up till then."""
+        removals = blockade_removals(self.state.scenario)
+        falls_now = any(each.turn == self.state.turn for each in removals)
+        return not falls_now or any(self.survey.bars(blockade, each) for each in self.survey.ours)
 
     def _bars_the_way(self, enemy: Force) -> bool:
         """Whether it stands out in front of its zone and ahead of a runner, or right before one."""
