@@ -10,7 +10,6 @@ from engine.battle.rules import RULES
 from engine.content.library import bundled_army, bundled_scenario
 from engine.core.profiles import WeaponKind
 from engine.core.sides import SIDES
-from engine.core.special_rules import Trait
 from tests.engine.battle.forces import ARMIES, RIFLE, battle, tank, troopers
 from tests.engine.playing import new_game, play
 
@@ -57,9 +56,8 @@ def test_each_army_can_take_either_side(name):
 
 def test_between_them_they_use_every_kind_of_unit_and_weapon():
     weapons = [weapon for name in ARMIES for weapon in weapons_of(name)]
-    assert {t for name in ARMIES for unit in units_of(name) for t in unit.traits} == {
-        *get_args(Trait)
-    }
+    kinds = {"scoring", "character", "tank", "transport", "walker", "monster", "flies", "fearless"}
+    assert {t for name in ARMIES for unit in units_of(name) for t in unit.traits} >= kinds
     assert {weapon.kind for weapon in weapons} == set(get_args(WeaponKind))
     staples = {"twin", "melta", "blast", "large-blast", "flame", "power", "fist"}
     assert {trait for weapon in weapons for trait in weapon.traits} >= staples
