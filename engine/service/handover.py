@@ -48,7 +48,7 @@ def hand_over(
     if not scenes:
         return Handover(told)
     losses = losses_in_words(scene.losses or ()) or "no models were lost."
-    return Handover(told, f"Since {player(state.side)} played: {losses}", entries)
+    return Handover(told, f"Since {player(state.side)} last played: {losses}", entries)
 
 
 def _missed(tx: Transaction, game: GameRow, state: State, first: int) -> list[Scene]:

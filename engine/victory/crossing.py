@@ -79,7 +79,7 @@ class Crossing(Victory, Struct, frozen=True, tag="crossing", tag_field="kind"):
         else:
             why = "no scoring unit is in the goal"
             figure = f"{inches_over(nearest[0])} to go" if nearest else "none can score"
-        words = f"{player(leader or self.defender)} leads, and wins if it ends now: {why}."
+        words = f"{player(leader or self.defender)} leads, and would win now: {why}."
         if nearest:
             which = "Next" if across else "Nearest"
             words += f" {which}: {nearest[1].title}, {inches_over(nearest[0])} to go."

@@ -74,7 +74,7 @@ def recap(scene: Scene, names: Names, width: int) -> Caption:
     if not scene.marks and not scene.losses:
         return Caption([*caption(scene, names, width).lines, *earlier])
     enemy = other(scene.side)
-    key = [lettering(f"Since {names.of(scene.side)} played:", SMALL, STEEL)]
+    key = [lettering(f"Since {names.of(scene.side)} last played:", SMALL, STEEL)]
     styles = {mark.style for mark in scene.marks if isinstance(mark, Blow | Trail)}
     key += [lettering("→ moved", SMALL, MOVING)] if styles & {"walk", "track"} else []
     key += [lettering("→ charged", SMALL, FIGHTING)] if "charge" in styles else []

@@ -62,7 +62,7 @@ async def test_one_who_gave_a_whole_turn_and_left_hears_how_its_attack_turned_ou
     await table.order(table.mara, "attack 1 11; end")
     await table.order(table.tomas, "parry", dice=TWO_FALL)
     await table.order(table.tomas, "move 12 west; end")
-    assert "Since Mara played: Mara lost none. Tomás lost 2 models" in table.last.content
+    assert "Since Mara last played: Mara lost none. Tomás lost 2 models" in table.last.content
     scene = hand_overs(drawn, "west")[-1]
     assert ([trail.unit for trail in marks(scene, Trail)], len(marks(scene, Fallen))) == ([12], 2)
     await table.order(table.mara, "end")
