@@ -34,8 +34,15 @@ def outlook(state: State, moved: Iterable[int]) -> Iterator[str]:
 
 def ground_gained(before: State, after: State, moved: Iterable[int]) -> Iterator[str]:
     """The cover that a move finds or leaves, and the objectives whose standing it changes."""
+    covered: dict[int, list[o.Target]] = defaultdict(list)
     for unit in (unit for unit in after.on_table() if unit.id in moved):
-        yield from _cover(before, after, unit)
+        if cover := cover_of(after, unit):
+            covered[cover].append(unit.id)
+        else:
+            yield from _in_the_open(before, after, unit)
+    for cover, units in covered.items():
+        save = f": a {cover}+ save" if after.ledger.cover_saves else ""
+        yield f"{_named(after, units)} will be in cover{save}."
     markers = victory_of(after.scenario).markers
     for was, now in zip(markers(before), markers(after), strict=True):
         if now != was:
@@ -59,11 +66,7 @@ def held_back(state: State, movers: Sequence[int]) -> dict[int, str]:
     return reasons
 
 
-def _cover(before: State, after: State, unit: Unit) -> Iterator[str]:
-    if cover := cover_of(after, unit):
-        save = f": a {cover}+ save" if after.ledger.cover_saves else ""
-        yield f"{unit.title} will be in cover{save}."
-        return
+def _in_the_open(before: State, after: State, unit: Unit) -> Iterator[str]:
     if cover_of(before, before.units[unit.id]):
         yield f"{unit.title} will leave its cover."
     screened = [
