@@ -88,7 +88,8 @@ def revise(tx: Transaction, caller: Caller, seen: ArmyDraft, army: Army) -> Army
 def undo(tx: Transaction, caller: Caller, seen: ArmyDraft) -> ArmyDraft:
     row = _lock(tx, caller, seen)
     if row.previous:
-        row.previous, row.body, row.version = None, row.previous, row.version + 1
+        row.body, row.version = row.previous, row.version + 1
+        row.previous = None
     return ArmyDraft.of(row)
 
 

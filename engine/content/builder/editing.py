@@ -56,7 +56,7 @@ def put(army: Army, path: ArmyPath, *parts: ArmyPart) -> Army:
     return _spliced(changed, path[:1], [_costing(after, points)])
 
 
-def amend(army: Army, path: ArmyPath, **values: Any) -> Army:
+def amend(army: Army, /, path: ArmyPath, **values: Any) -> Army:
     changed = replace(part_at(army, path), **values)
     return put(army, path, changed) if path else cast(Army, changed)
 

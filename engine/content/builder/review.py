@@ -41,7 +41,7 @@ def review(army: Army, own: Iterable[Scenario] = (), path: ArmyPath = ()) -> Rev
     """`own` are the server's scenarios."""
     scenario = scenario_for(army, own)
     states = [_alone(army, entry, scenario) for entry in army.unit]
-    units = [state and state.units[1] for state in states]
+    units = [state.units[1] if state else None for state in states]
     prices = [rules_of(state).price(state.units[1]) if state else 0 for state in states]
     faults, trial = _tried(army, scenario) if units else ([], None)
     faults += filter(None, [rules_named(army.rules).price_warning(army, prices)])

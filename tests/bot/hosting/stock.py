@@ -15,9 +15,10 @@ from bot.hosting.backups import back_up
 from bot.runtime.database import Database
 from engine import referee
 from engine.computer import choose
+from engine.content.builder import editing
 from engine.content.library import bundled_army
 from engine.notation import parse
-from engine.service import challenges, follows, library, play, preferences, threads, votes
+from engine.service import challenges, drafts, follows, library, play, preferences, threads, votes
 from engine.service.starting import Player
 from engine.skirmish.clash import Dispute
 from engine.store import games, outbox
@@ -90,11 +91,16 @@ async def _fill(database):
     stock = Stock(database)
     await database.write(follows.follow, stock.caller(INES), NEWS, follows.ALL_GAMES, "turns")
     await database.write(library.keep, stock.caller(MARA), _own_army())
+    draft = await database.write(drafts.edit, stock.caller(MARA), "night watch")
+    await database.write(drafts.revise, stock.caller(MARA), draft, editing.remove(draft.army, (0,)))
     await database.write(preferences.set_default_standing, MARA, parse("standing split regroup"))
 
     attacked = await stock.play(await stock.start(), _at("defence"))
     await stock.order(attacked.id, attacked.seats[attacked.state.side].member, "end")
-    await stock.play(await stock.start(), _at("ruling"))
+    disputed = await stock.start()
+    for member in (MARA, TOMAS):
+        await stock.order(disputed, member, "standing accept ask")
+    assert (await stock.play(disputed, _at("ruling"))).waiting_for == "moderators"
     await stock.deliver(AT_A_VOTE)
     battle = await stock.start(scenario="cross-the-bridge", house="turns=2")
     await stock.play(battle, lambda state: (state.turn, state.side) == (1, "east"))

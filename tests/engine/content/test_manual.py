@@ -6,7 +6,7 @@ import pytest
 
 from engine import setup
 from engine.content.importing import import_army, import_scenario
-from engine.content.library import bundled_scenario, choose_army
+from engine.content.library import allowing, bundled_scenario, choose_army
 from engine.core.dice import SeededDice
 from engine.core.sides import SIDES
 from tests.engine.content.samples import CHECKOUT, refusal
@@ -23,12 +23,13 @@ ARMIES = blocks("writing-armies.md", "toml")
 
 @pytest.mark.parametrize(
     ("text", "scenario"),
-    list(zip(ARMIES, ["cross-the-bridge", "skirmish"], strict=True)),
-    ids=["battle", "skirmish"],
+    list(zip(ARMIES, ["cross-the-bridge", "skirmish", "skirmish"], strict=True)),
+    ids=["battle", "skirmish", "home-made"],
 )
 def test_an_army_starts_a_game(text, scenario):
     army, warnings = import_army(text.encode())
-    started = setup.start(bundled_scenario(scenario), dict.fromkeys(SIDES, army), SeededDice(1))
+    allowed = allowing(army, bundled_scenario(scenario))
+    started = setup.start(allowed, dict.fromkeys(SIDES, army), SeededDice(1))
     assert (len(started.state.units), warnings) == (2 * len(army.unit), ())
 
 
