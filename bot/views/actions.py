@@ -125,8 +125,8 @@ UNDO = Action("undo", "in place")
 
 # In the army builder. The game is a draft, the moment its version, and the argument a `BuildStep`.
 START_DRAFT = Action("draft", "in place")
-BUILD = Action("build", "in place")
-BUILD_FORM = Action("form", "modal")
+CHANGE_DRAFT = Action("change", "in place")
+DRAFT_FORM = Action("form", "modal")
 EXPORT_DRAFT = Action("export")
 
 

@@ -83,7 +83,7 @@ class DraftControls(NamedTuple):
     action: Action = actions.START_DRAFT
 
     @classmethod
-    def of(cls, draft: ArmyDraft, action: Action = actions.BUILD) -> "DraftControls":
+    def of(cls, draft: ArmyDraft, action: Action = actions.CHANGE_DRAFT) -> "DraftControls":
         return cls(Control(draft.id, "west", draft.version), action)
 
     def id(self, step: BuildStep) -> str:

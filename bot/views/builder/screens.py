@@ -287,7 +287,7 @@ class DraftPanel:
         return self.controls.button(label, self._step(verb, detail), style)
 
     def _form(self, label: str, verb: str = "form") -> Button[Any]:
-        return DraftControls.of(self.draft, actions.BUILD_FORM).button(label, self._step(verb))
+        return DraftControls.of(self.draft, actions.DRAFT_FORM).button(label, self._step(verb))
 
     def _rules(self) -> Button[Any]:
         return self._button("Special rules", "rules")
