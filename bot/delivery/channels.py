@@ -55,7 +55,7 @@ async def _table_of(delivery: Delivery) -> tuple[Upload, ...]:
     """The table's picture. It names no player, since it stays when the words are changed."""
     pools, server = delivery.pools, delivery.guild.id
     try:
-        scene = await pools.background.run(
+        scene = await pools.foreground.run(
             server, scenario_scene, delivery.item.game.terms.scenario
         )
         return (await pools.draw(server, scene, ("West", "East")),)

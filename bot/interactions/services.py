@@ -18,8 +18,10 @@ from bot.runtime.workers import KeyedWorkers
 from engine.core.orders import Order
 from engine.core.scene import Scene
 from engine.core.sides import Side
+from engine.offloading import Memo
 from engine.service import leagues, play
 from engine.service.controls import Control
+from engine.service.match import rules_call
 from engine.store import games
 from engine.store.games import Game
 from engine.store.leagues import League
@@ -42,6 +44,7 @@ class Services:
         counts: KeyedWorkers[int],
     ) -> None:
         self.read, self.write = database.read, database.write
+        self.write_with = database.write_with
         self.pools, self.throttle = pools, Throttle()
         self.turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()  # by game
         self.deliveries = deliveries  # by lane of the outbox
@@ -118,8 +121,7 @@ class GameContext:
     ) -> Result:
         """Do what the member asks in the game: one function of the service, in one transaction."""
         caller = caller_of(self.interaction)
-        # In the order in which they came, so that the rules do not run on a stale position.
-        async with self.services.turns.setdefault(self.game.id, asyncio.Lock()):
+        async with self._turn():
             return await self.services.write(work, caller, self.game.id, *args, **kwargs)
 
     async def act(
@@ -134,9 +136,20 @@ class GameContext:
     ) -> play.Receipt:
         """Give a line of orders. `box` is the turn in which the box that held them was opened."""
         self._admit(len(orders))
-        if control and box is not None:
-            return await self.write(play.submit_box, orders, control, box)
-        return await self.write(play.submit, orders, control)
+        game, caller, memo = self.game, caller_of(self.interaction), Memo(self.game.server)
+
+        def work(tx: Transaction) -> play.Receipt:
+            if control and box is not None:
+                return play.submit_box(tx, caller, game.id, orders, control, box)
+            return play.submit(tx, caller, game.id, orders, control)
+
+        usual = game.waits_for(caller.member) and not self._turn().locked()
+        usual = usual and (control is None or game.state.is_at(control.moment))
+        async with self._turn():
+            if usual:  # the transaction uses the result only if it finds the game as it was
+                call = rules_call(game, game.state, caller.cause, self.side, orders)
+                await self.services.pools.foreground.compute(memo, call)
+            return await self.services.write_with(memo, work)
 
     async def undo(self, control: Control | None = None) -> play.Receipt:
         self._admit()
@@ -148,6 +161,10 @@ class GameContext:
     def limit(self, rate: Rate, how_many: int = 1) -> None:
         """Count the request, and refuse it if the member has made too many of its kind."""
         self.services.throttle.admit(self.member.id, rate, how_many)
+
+    def _turn(self) -> asyncio.Lock:
+        """A game's changes go one by one, so that the rules do not run on a stale position."""
+        return self.services.turns.setdefault(self.game.id, asyncio.Lock())
 
     def _admit(self, orders: int = 1) -> None:
         """Refuse a member who is too fast, or whose order the thread could not be told of."""

@@ -24,7 +24,7 @@ class Handover(NamedTuple):
 
     def added_to(self, prompt: Prompt) -> Prompt:
         """The picture takes the place of a list of what happened."""
-        return replace(prompt, summary=(), losses=self.losses, replay=self.replay)
+        return replace(prompt, losses=self.losses, replay=self.replay)
 
 
 def hand_over(
@@ -38,8 +38,11 @@ def hand_over(
     # Units may flee or regroup as their turn begins. The whole table comes after those pictures.
     last_picture = max(n for n, event in enumerate(told) if event.pictured)
     turn = told.pop(begun[-1])
-    entries = (_first_missed(tx, game, state), state.number)
-    scenes = _missed(tx, game, state, entries[0])
+    began = journal.turn_numbers(tx, game.id)
+    entries = (_first_missed(game, state, began), state.number)
+    # Deployment may have any number of entries, and has nothing to sum up.
+    deployed = next((at for key, at in began.items() if not key.startswith("0 ")), 0)
+    scenes = _missed(tx, game, state, max(entries[0], deployed), deployed)
     now = scene_of(state, "turn", turn.scene.headline, turn.scene.outcome)
     scene = recap(scenes or [now], now)
     told_of = {each.id for each in now.groups} | {loss.unit for loss in scene.losses or ()}
@@ -51,14 +54,14 @@ def hand_over(
     return Handover(told, f"Since {player(state.side)} last played: {losses}", entries)
 
 
-def _missed(tx: Transaction, game: GameRow, state: State, first: int) -> list[Scene]:
+def _missed(tx: Transaction, game: GameRow, state: State, first: int, least: int) -> list[Scene]:
     """The position as the player left it, and each Scene after that. None in a game's first turn.
 
     One who gave a whole turn and went away has yet to hear how its attacks turned out.
     """
     seat = game.seat(state.side)
     left_at = first if seat.computer else min(seat.heard, first)
-    saved = journal.saved_events(tx, game.id, min(left_at + 1, first), state.number)
+    saved = journal.saved_events(tx, game.id, max(min(left_at + 1, first), least), state.number)
     since = [event for each in saved for event in saving.load_events(each)]
     enemys_turn = from_the_turn_of(other(state.side), since)
     if enemys_turn and left_at < first and (seen := journal.scene_at(tx, game, left_at)):
@@ -66,9 +69,8 @@ def _missed(tx: Transaction, game: GameRow, state: State, first: int) -> list[Sc
     return [event.scene for event in enemys_turn]
 
 
-def _first_missed(tx: Transaction, game: GameRow, state: State) -> int:
+def _first_missed(game: GameRow, state: State, began: dict[str, int]) -> int:
     """The entry that ended the last turn in which this player acted, or else their last turn."""
-    began = journal.turn_numbers(tx, game.id)
     turns, acted_in = list(began), game.seat(state.side).acted_in
     after = turns.index(acted_in) + 1 if acted_in in turns[:-2] else max(len(turns) - 2, 0)
     return began[turns[after]]

@@ -1,6 +1,6 @@
 """Changes a live game, locked for one transaction. Every change goes through here."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
@@ -13,8 +13,8 @@ from engine.core.sides import SIDES, Side, Speaker, named, player
 from engine.core.state import State
 from engine.core.victory import score_of
 from engine.formats import saving
-from engine.offloading import remember
-from engine.runner import GameDice, Note, Step, run_held, run_orders
+from engine.offloading import Call, remember
+from engine.runner import GameDice, Note, Ran, Step, run_held, run_orders
 from engine.service import clocks, follows, prompts
 from engine.service.clocks import DAY, HOUR
 from engine.service.handover import hand_over
@@ -29,6 +29,24 @@ from engine.store.tables import GameRow
 from engine.store.transaction import Caller, GameOver, Transaction
 
 IDLE = 30 * DAY
+
+
+def rules_call(
+    game: Game,
+    state: State,
+    cause: str,
+    speaker: Speaker,
+    orders: Sequence[o.Order],
+    absent: Collection[Speaker] = (),
+) -> Call:
+    """The call that referees a line of orders. The bot can have it made before it locks."""
+    line = (state, speaker, orders, GameDice(game.present_secret, cause))
+    if game.paused:
+        return Call(run_held, line, {})
+    seats = game.seats.items()
+    hinted = {side for side, seat in seats if prompts.hints_need_options(seat.hints, state)}
+    computers = {side for side, seat in seats if seat.computer}
+    return Call(run_orders, (*line, absent, hinted, computers), {})
 
 
 class Match:
@@ -58,22 +76,13 @@ class Match:
 
     def give(self, speaker: Speaker, orders: Sequence[o.Order]) -> None:
         """Give orders to the referee, with all that they set going. With none, take defaults."""
-        if self.row.paused:
-            ran = run_held(self.state, speaker, orders, self._dice)
-        else:
-            hinted = {seat.side for seat in self.row.seats if seat.hints}
-            computers = {seat.side for seat in self.row.seats if seat.computer}
-            absent = self._absent()
-            ran = run_orders(self.state, speaker, orders, self._dice, absent, hinted, computers)
-        if ran.options is not None:
-            remember(ran.options, referee.options, ran.state)
-        journal.write_steps(self.tx, self.row, self.cause, ran.steps)
-        for step in ran.steps:
-            self._follow(step)
-        for note in ran.notes:
-            self._pass_on(note)
-        self.steps += ran.steps
-        self.state = ran.state
+        absent, began = self._absent(), turn_key(self.state)
+        if orders:  # apart from the defaults, since who is absent cannot be foreseen
+            self._run(speaker, orders, [])
+        if turn_key(self.state) != began:  # a new turn has new clocks
+            absent = [who for who in absent if who == "moderators"]
+        if not orders or (self.state.waiting and self.state.waiting.who in absent):
+            self._run(speaker, [], absent)
 
     @property
     def acted(self) -> bool:
@@ -150,10 +159,18 @@ class Match:
             tx.computer_games.add(row.id)
         return Game.of(row)
 
-    @property
-    def _dice(self) -> GameDice:
-        secret = self.row.renewals[-1][1] if self.row.renewals else self.row.secret
-        return GameDice(secret, self.cause)
+    def _run(self, speaker: Speaker, orders: Sequence[o.Order], absent: list[Speaker]) -> None:
+        call = rules_call(Game.of(self.row), self.state, self.cause, speaker, orders, absent)
+        ran: Ran = call.outcome().unwrap()
+        if ran.options is not None:
+            remember(ran.options, referee.options, ran.state)
+        journal.write_steps(self.tx, self.row, self.cause, ran.steps)
+        for step in ran.steps:
+            self._follow(step)
+        for note in ran.notes:
+            self._pass_on(note)
+        self.steps += ran.steps
+        self.state = ran.state
 
     def _absent(self) -> list[Speaker]:
         """Those who take their defaults. A game against the computer waits for no moderator."""
@@ -223,7 +240,9 @@ class Match:
         if state.result:
             reports[-1] = replace(reports[-1], closing=prompts.closing(tx, row, state))
         else:
-            prompt = prompts.prompt(tx, row, state, handed_over=handed_over, ping=ping)
+            prompt = prompts.prompt(
+                tx, row, state, ping=ping or handed_over, sum_up=handed_over and not handover
+            )
             if handover or handed_over:
                 prompt = replace(prompt, score=score_of(state).words)
             prompt = handover.added_to(prompt) if handover else prompt

@@ -1,6 +1,6 @@
 """Says who is waited for, with a hint in a first game, or at the end how the game went."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from engine import referee
@@ -20,6 +20,7 @@ from engine.store.transaction import Transaction
 class Hint(NamedTuple):
     text: str  # none if it is about a button: the post then holds its key, and the bot has words
     matters: Callable[[State], bool]
+    order: type | None = None  # the kind that must be on offer as well
 
 
 def _at(decision: str, text: str = "") -> Hint:
@@ -27,9 +28,7 @@ def _at(decision: str, text: str = "") -> Hint:
 
 
 def _may(kind: type, text: str) -> Hint:
-    return Hint(
-        text, lambda state: any(isinstance(it.order, kind) for it in referee.options(state))
-    )
+    return Hint(text, lambda state: kind in rules_of(state).orders, kind)
 
 
 def _must_cross(state: State) -> bool:
@@ -52,25 +51,28 @@ HINTS = {
 }
 
 
+def hints_need_options(keys: Collection[str], state: State) -> bool:
+    """Listing the options costs more than most orders, so it is done only for a hint to come."""
+    return any(hint.order and hint.matters(state) for key, hint in HINTS.items() if key in keys)
+
+
 def next_hint(seat: SeatRow, state: State) -> str:
-    if not seat.hints:
-        return ""
     for key in seat.hints:
-        if key in HINTS and HINTS[key].matters(state):
+        if not (hint := HINTS.get(key)) or not hint.matters(state):
+            continue
+        if not hint.order or any(isinstance(it.order, hint.order) for it in referee.options(state)):
             seat.hints = [each for each in seat.hints if each != key]
-            return HINTS[key].text or key
+            return hint.text or key
     return ""
 
 
-def prompt(
-    tx: Transaction, game: GameRow, state: State, *, handed_over: bool, ping: bool
-) -> Prompt:
+def prompt(tx: Transaction, game: GameRow, state: State, *, ping: bool, sum_up: bool) -> Prompt:
     assert state.waiting
     who, decision = state.waiting
     seat = None if who == "moderators" else game.seat(who)
     person = seat if seat and not seat.computer else None
     summary, losses = [], ""
-    if person and handed_over:
+    if person and sum_up:
         summary = journal.summary(tx, game, person.heard, state.number)
         losses = journal.losses(tx, game, person.heard, state.number) if summary else ""
     if person:
@@ -82,13 +84,13 @@ def prompt(
         waiting_for=referee.waiting_for(state),
         turn_of=state.side,
         member=person.member if person else None,
-        ping=(ping or handed_over) and not game.paused,
+        ping=ping and not game.paused,
         deadline=game.deadline,
         question=state.pending.question if state.pending else "",
         answers=tuple(referee.options(state)) if state.pending else (),
         summary=tuple(summary),
         losses=losses,
-        hint=next_hint(person, state) if person and (ping or handed_over or state.pending) else "",
+        hint=next_hint(person, state) if person and (ping or state.pending) else "",
         paused=game.paused,
         may_queue=who != state.side and not game.seat(state.side).computer,
         may_claim=next((side for side in SIDES if may_claim(game, side)), None),

@@ -3,7 +3,7 @@
 import base64
 import hashlib
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple
 
@@ -36,8 +36,7 @@ class Terms(Struct, frozen=True, kw_only=True):
     sealed: bool = False  # neither army is shown until the game begins
 
 
-# One order reads its game several times. Both values are immutable, so they can be shared.
-_load_state = lru_cache(16)(saving.load_state)
+# One order reads its game several times. Its terms are immutable, so they can be shared.
 _load_terms = lru_cache(16)(partial(saving.load, kind=Terms))
 
 
@@ -48,6 +47,7 @@ class Seat(NamedTuple):
     saved_army: bytes | None
     notes: tuple[str, ...]
     accepted: bool  # an arranged game
+    hints: tuple[str, ...]
 
     @property
     def army(self) -> Army | None:
@@ -104,6 +104,7 @@ class Game:
     arranged: bool
     saved_terms: bytes
     saved_state: bytes | None
+    present_secret: str = field(repr=False)  # of its dice
 
     @classmethod
     def of(cls, row: GameRow) -> "Game":
@@ -115,11 +116,18 @@ class Game:
         east, west = sorted(seats, key=lambda seat: seat.side)
         fields["seats"] = {
             seat.side: Seat(
-                seat.member, name, seat.computer, seat.army, tuple(seat.notes), seat.accepted
+                seat.member,
+                name,
+                seat.computer,
+                seat.army,
+                tuple(seat.notes),
+                seat.accepted,
+                tuple(seat.hints),
             )
             for seat, name in zip((west, east), told_apart(west.name, east.name), strict=True)
         }
-        return cls(**fields, saved_terms=row.terms, saved_state=row.state)
+        secret = row.renewals[-1][1] if row.renewals else row.secret
+        return cls(**fields, saved_terms=row.terms, saved_state=row.state, present_secret=secret)
 
     @cached_property
     def terms(self) -> Terms:
@@ -129,7 +137,7 @@ class Game:
     def state(self) -> State:
         if self.saved_state is None:
             raise Denied(f"Game {self.id} has not begun: its challenge was not accepted.")
-        return _load_state(self.saved_state)
+        return saving.recent_state(self.saved_state)
 
     @property
     def names(self) -> tuple[str, str]:
@@ -161,6 +169,8 @@ class Game:
 
 
 def game(tx: Transaction, number: int, server: int | None = None) -> Game:
+    if tx.holds(number):
+        return Game.of(tx.lock(number, server))
     rows = tx.session.execute(BY_NUMBER, {"number": number}).all()
     if not rows or server not in (None, rows[0].server):
         raise NoSuchGame(number)

@@ -32,6 +32,11 @@ LATEST = select(SnapshotRow.number).where(*OF_A_SIDE).order_by(SnapshotRow.numbe
 THIN_OUT = delete(SnapshotRow).where(
     *OF_A_SIDE, SnapshotRow.number.not_in(LATEST.limit(UNDOS_A_TURN + 1))
 )
+TURN_STARTS = (
+    select(SnapshotRow.turn, SnapshotRow.number)
+    .where(SnapshotRow.game == bindparam("game"), SnapshotRow.moment == "after")
+    .order_by(SnapshotRow.number)
+)
 STANDING = (EntryRow.game == bindparam("game"), ~EntryRow.undone)
 UP_TO = select(EntryRow.summary).where(*STANDING, EntryRow.number <= bindparam("up_to"))
 SUMMARIES = UP_TO.where(EntryRow.number > bindparam("after")).order_by(EntryRow.number)
@@ -103,8 +108,7 @@ def turn_starts(tx: Transaction, game: int) -> dict[str, SnapshotRow]:
 
 def turn_numbers(tx: Transaction, game: int) -> dict[str, int]:
     """The number of the entry in which each turn began, by the turn's key, in order."""
-    starts = select(SnapshotRow.turn, SnapshotRow.number).filter_by(game=game, moment="after")
-    return {row.turn: row.number for row in tx.session.execute(starts.order_by(SnapshotRow.number))}
+    return {row.turn: row.number for row in tx.run(TURN_STARTS, game=game)}
 
 
 def last_order(tx: Transaction, game: GameRow) -> tuple[EntryRow, State | None] | None:

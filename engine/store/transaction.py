@@ -147,6 +147,9 @@ class Transaction:
         if self.session.get_bind().dialect.name != "sqlite":
             self.run(LOCK_LIMITS, server=server)
 
+    def holds(self, game: int) -> bool:
+        return game in self._locked
+
     def give_back_downtime(self, server: int) -> None:
         if self.uptime:
             downtime.give_back(self.session, server, self.uptime, self.now)

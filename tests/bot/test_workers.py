@@ -6,6 +6,7 @@ import threading
 
 import psutil
 import pytest
+from sqlalchemy import Engine, event
 
 from bot.runtime.process_pool import Overdue, ProcessPool, Stopping, WorkerFailed
 from engine.core.refusals import Unreadable
@@ -16,7 +17,7 @@ from engine.service import moderation, play, scheduler
 from engine.store import journal, timers
 from engine.store.timers import Timer
 from engine.store.transaction import Caller, Denied
-from tests.bot.harness import APART, HOUR
+from tests.bot.harness import APART, HOUR, public
 
 FOR_EVER = "while True: pass"
 WITHOUT_A_BREAK = "sum(range(1 << 60))"  # no other thread or handler gets a turn
@@ -191,3 +192,28 @@ async def test_a_slow_timer_holds_up_no_other_servers(table, monkeypatch):
     monkeypatch.setattr(sweep, "write", firing)
     await table.wait(0)
     assert fired == [quick, slow]
+
+
+async def test_an_order_and_its_post_take_three_transactions_and_few_statements(table):
+    await table.start(APART)
+    statements = []
+
+    def note(connection, cursor, statement, *_):
+        if not statement.startswith("BEGIN"):
+            statements.append((connection.get_transaction(), statement))
+
+    event.listen(Engine, "before_cursor_execute", note)
+    try:
+        await table.order(table.mara, "move 1 east")
+    finally:
+        event.remove(Engine, "before_cursor_execute", note)
+    assert len({transaction for transaction, _ in statements}) == 3
+    assert len(statements) <= 17  # one of them is PostgreSQL's alone
+
+
+async def test_no_post_waits_for_the_background_workers(table, monkeypatch):
+    monkeypatch.setattr(table.bot.pools.background, "run", None)  # which the log would tell of
+    await table.start()
+    await table.order(table.mara, "deploy auto")
+    assert public(table.lobby)[0].attachments
+    assert table.last.attachments
