@@ -46,7 +46,7 @@ def rules_call(
     seats = game.seats.items()
     hinted = {side for side, seat in seats if prompts.hints_need_options(seat.hints, state)}
     computers = {side for side, seat in seats if seat.computer}
-    return Call(run_orders, (*line, absent, hinted, computers), {})
+    return Call(run_orders, (*line, set(absent), hinted, computers), {})
 
 
 class Match:

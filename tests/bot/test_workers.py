@@ -215,5 +215,5 @@ async def test_no_post_waits_for_the_background_workers(table, monkeypatch):
     monkeypatch.setattr(table.bot.pools.background, "run", None)  # which the log would tell of
     await table.start()
     await table.order(table.mara, "deploy auto")
-    assert public(table.lobby)[0].attachments
+    assert public(table.channel)[0].attachments
     assert table.last.attachments
