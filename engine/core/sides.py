@@ -34,6 +34,7 @@ def named(text: str, west: str = "West", east: str = "East") -> str:
 LOOKALIKES = str.maketrans("авекмнорстухіјѕαβεζηικμνορτυχi", "abekmhopctyxljsabezhlkmnoptyxl")
 
 
+@lru_cache(64)  # every picture asks
 def look_of(name: str) -> str:
     """What a reader takes in of a name: no case, spacing or invisible characters."""
     letters = unicodedata.normalize("NFKC", name).casefold().translate(LOOKALIKES)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from engine.core.geometry import Rect, box_of
-from engine.core.scene import Group, Kind
+from engine.core.scene import Group, Kind, Piece
 from engine.core.sides import Side
 from render.paint import palette as p
 from render.paint.lettering import Plate
@@ -66,19 +66,18 @@ def tints_of(groups: tuple[Group, ...]) -> dict[int, p.Colour]:
     The number decides it, unless that would give two neighbours the same. The later of them then
     takes the tint whose nearest wearer is farthest off.
     """
-    hosts = [group for group in groups if group.joined is None]
     tints = {group.id: usual_tint(group.id, group.side) for group in groups}
-    areas = {g.id: box_of((*m.at, m.base / 2) for m in g.pieces) for g in hosts if g.pieces}
-    for group in hosts:
-        if group.id not in areas:
-            continue
-        alike = (n for n in areas if n < group.id and tints[n] == tints[group.id])
-        if any(_gap(areas[group.id], areas[n]) < NEIGHBOURING for n in alike):
-            room = dict.fromkeys(LIVERIES[group.side].tints, math.inf)
+    hosts = [group for group in groups if group.joined is None and group.pieces]
+    areas = {group.id: _area(group.pieces) for group in hosts}
+    for host in hosts:
+        own, tint = areas[host.id], tints[host.id]
+        alike = (area for n, area in areas.items() if n < host.id and tints[n] == tint)
+        if any(_gap(own, area) < NEIGHBOURING for area in alike):
+            room = dict.fromkeys(LIVERIES[host.side].tints, math.inf)
             for number, area in areas.items():
-                if number != group.id and (tint := tints[number]) in room:
-                    room[tint] = min(room[tint], _gap(areas[group.id], area))
-            tints[group.id] = max(room, key=room.__getitem__)
+                if number != host.id and (worn := tints[number]) in room:
+                    room[worn] = min(room[worn], _gap(own, area))
+            tints[host.id] = max(room, key=room.__getitem__)
     return {group.id: tints.get(group.joined or group.id, tints[group.id]) for group in groups}
 
 
@@ -87,10 +86,20 @@ def usual_tint(unit: int, side: Side) -> p.Colour:
     return tints[unit % len(tints)]
 
 
+@lru_cache(maxsize=128)
+def _area(pieces: tuple[Piece, ...]) -> Rect:
+    """Most units stand still between two pictures."""
+    return box_of((*piece.at, piece.base / 2) for piece in pieces)
+
+
 def _gap(one: Rect, another: Rect) -> float:
-    return one.distance(another.nearest(one.centre))
+    (x0, y0, x1, y1), (left, top, right, bottom) = one, another
+    across = left - x1 if left > x1 else x0 - right if x0 > right else 0
+    down = top - y1 if top > y1 else y0 - bottom if y0 > bottom else 0
+    return math.hypot(across, down)
 
 
+@lru_cache(maxsize=64)
 def plate_of(tint: p.Colour, side: Side, *, quiet: bool = False) -> Plate:
     """A unit's label has its tint and its side's shape. A bystander's is quiet."""
     red, green, blue = tint

@@ -7,7 +7,7 @@ from engine.core.sides import Side
 from render.art.figures import ON_FOOT, VEHICLES, wings
 from render.art.livery import LIVERIES, Livery
 from render.paint.canvas import Depiction, Pixel, Sprite
-from render.paint.palette import GOLD, INK, RED, SLATE, WHITE, Colour, mix, wash
+from render.paint.palette import GOLD, INK, RED, SLATE, WHITE, Colour, looked_up, mix, wash
 from render.paint.sketch import Sketch, arc
 
 # On a smaller base a figure is a smudge, and the bare base reads better.
@@ -157,7 +157,7 @@ def _footprint(figure: Figure, side: Side, radius: float) -> list[Pixel]:
 
 
 def _dimmed(sprite: Sprite) -> Sprite:
-    return sprite._replace(indices=sprite.indices.point(wash(INK, DIMMING)))
+    return sprite._replace(indices=looked_up(sprite.indices, wash(INK, DIMMING)))
 
 
 def _sheet(across: int, margin: float) -> Sketch:

@@ -98,6 +98,8 @@ class Canvas:
         self.indices = Image.new("L", (width, height), index(NIGHT))
         self.pen = ImageDraw.Draw(self.indices)
         self.box = Box(0, 0, width, height)
+        # `Image.paste` spends longer on checking its arguments than on pasting a small sprite.
+        self._paste = self.indices.im.paste
         self._sprites: list[tuple[Depiction, Box]] = []
         self._insets: list[tuple[Canvas, int, int]] = []
 
@@ -105,8 +107,7 @@ class Canvas:
         x, y = floor(left + 0.5), floor(top + 0.5)
         width, height = sprite.indices.size
         box = Box(x, y, x + width, y + height)
-        # `Image.paste` spends longer on checking its arguments than on pasting a small sprite.
-        self.indices.im.paste(sprite.indices.im, box, sprite.mask.im)
+        self._paste(sprite.indices.im, box, sprite.mask.im)
         self._sprites.append((sprite.subject, box))
         return box
 

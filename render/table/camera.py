@@ -36,8 +36,13 @@ class Camera(NamedTuple):
         return point.x * self.scale - self.left, point.y * self.scale - self.top
 
     def box(self, area: Rect) -> Box:
-        x0, y0, x1, y1 = (round(edge * self.scale) for edge in area)
-        return Box(x0 - self.left, y0 - self.top, x1 - self.left, y1 - self.top)
+        (x0, y0, x1, y1), (scale, _, _, left, top) = area, self
+        return Box(
+            round(x0 * scale) - left,
+            round(y0 * scale) - top,
+            round(x1 * scale) - left,
+            round(y1 * scale) - top,
+        )
 
     def circle(self, centre: Point, across: float) -> Box:
         size = self.span(across)

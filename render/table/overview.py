@@ -80,9 +80,10 @@ def _numbers(stage: Stage, units: Sequence[tuple[Group, Box]], frames: Sequence[
     canvas = stage.canvas
     taken, inside = list(frames), canvas.box.grown(-PLATE_HEIGHT * 2 // 3)
     for group, ground in units:
-        if group.joined is not None:
+        place = inside.nearest(ground.centre)
+        if group.joined is not None or any(frame.holds(place) for frame in frames):
             continue
         number = plate(str(group.id), plate_of(stage.tints[group.id], group.side))
-        box = Box.around(inside.nearest(ground.centre), number.width, number.height)
+        box = Box.around(place, *number.indices.size)
         if not any(map(box.overlaps, taken)):
             taken.append(canvas.put(number, box.left, box.top))

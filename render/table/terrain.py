@@ -34,7 +34,8 @@ def draw_terrain(canvas: Canvas, camera: Camera, scene: Scene) -> None:
             canvas.indices.paste(patch, (left - camera.left, top - camera.top))
     for piece in scene.table.terrain:
         draw_piece(canvas, camera, piece)
-    reaches = [camera.box(piece.area.grown(OVERHANG)) for piece in scene.table.terrain]
+    beside_walls = scene.table.terrain if scene.table.walls else ()
+    reaches = [camera.box(piece.area.grown(OVERHANG)) for piece in beside_walls]
     for wall in scene.table.walls:  # what stops a move must never be hidden
         if any(map(camera.box(wall).overlaps, reaches)):
             _wall(canvas, camera, wall, shadow=False)

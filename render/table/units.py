@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from PIL import Image
 
@@ -14,7 +15,7 @@ from engine.core.sides import Side
 from render.art.effects import flag, sign, wounds
 from render.art.livery import plate_of
 from render.art.models import SMALLEST_FIGURE, halo, load, model, outline, outline_width, pip
-from render.paint.canvas import Box, Sprite
+from render.paint.canvas import Box, Pixel, Sprite
 from render.paint.lettering import SMALL, plate, shortened
 from render.paint.palette import INK, MINT, RED, Colour, index
 from render.table.labels import Label
@@ -29,40 +30,51 @@ SMALLEST_IN_A_CROWD = 36
 LONGEST_LINK = 4  # inches between bases; a longer one would cut across other units
 
 
-def _draw_outlines(stage: Stage) -> None:
+class ModelLink(NamedTuple):
+    """A line between two models of a unit."""
+
+    start: Point
+    end: Point
+    gap: float  # inches between their bases
+
+
+def _draw_outlines(stage: Stage, standing: Sequence[tuple[Box, Piece, Group]]) -> None:
     """A band of each unit's tint round its bases and between them, which makes it one shape."""
     camera, canvas = stage.camera, stage.canvas
-    west, north, east, south = camera.sees.grown(LONGEST_LINK)
-    parties: dict[int, list[Group]] = {}
+    rings: dict[int, list[tuple[Sprite, Pixel]]] = {}
+    for base, piece, group in standing:
+        ring = outline(piece.figure, group.side, base.width, stage.tints[group.id])
+        rings.setdefault(group.joined or group.id, []).append((ring, base.centre))
+    parties: dict[int, tuple[Piece, ...]] = {}
     for group in stage.scene.groups:
-        if any(west < at.x < east and north < at.y < south for at in (p.at for p in group.pieces)):
-            parties.setdefault(group.joined or group.id, []).append(group)
-    for party in parties.values():
-        side, pieces = party[0].side, tuple(piece for group in party for piece in group.pieces)
-        tint = stage.tints[party[0].id]
-        links = [(camera.pixel(one), camera.pixel(another)) for one, another in _links(pieces)]
-        width = camera.span(0.3) + outline_width(camera.span(1))
-        for link in links:
-            canvas.pen.line(link, index(INK), width + 4)
-        for piece in pieces:
-            ring = outline(piece.figure, side, camera.span(piece.base), tint)
-            canvas.centre(ring, camera.pixel(piece.at))
-        for link in links:
-            canvas.pen.line(link, index(tint), width)
+        if (host := group.joined or group.id) in rings:
+            parties[host] = parties.get(host, ()) + group.pieces
+    band = outline_width(camera.span(1))
+    width, touching = camera.span(0.3) + band, 2 * band / camera.scale
+    for host, pieces in parties.items():
+        apart = (link for link in _links(pieces) if link.gap > touching)
+        lines = [(camera.pixel(link.start), camera.pixel(link.end)) for link in apart]
+        for line in lines:
+            canvas.pen.line(line, index(INK), width + 4)
+        for ring, centre in rings[host]:
+            canvas.centre(ring, centre)
+        for line in lines:
+            canvas.pen.line(line, index(stage.tints[host]), width)
 
 
 @lru_cache(maxsize=128)
-def _links(pieces: tuple[Piece, ...]) -> list[tuple[Point, Point]]:
+def _links(pieces: tuple[Piece, ...]) -> list[ModelLink]:
     """The shortest lines that join all the models, by Prim's method."""
     last, links = pieces[0], []
     nearest = dict.fromkeys(pieces[1:], (math.inf, last.at))
     while nearest:
         for piece, best in nearest.items():
             gap = math.dist(piece.at, last.at) - (piece.base + last.base) / 2
-            nearest[piece] = min(best, (gap, last.at))
+            if gap < best[0]:
+                nearest[piece] = (gap, last.at)
         last = min(nearest, key=nearest.__getitem__)
         gap, start = nearest.pop(last)
-        links += [(start, last.at)] if gap <= LONGEST_LINK else []
+        links += [ModelLink(start, last.at, gap)] if gap <= LONGEST_LINK else []
     return links
 
 
@@ -76,7 +88,7 @@ def draw_models(
     for base, piece, group in standing:
         if colour := glows.get(group.id) or glows.get(group.joined):
             canvas.centre(halo(piece.figure, group.side, base.width, colour), base.centre)
-    _draw_outlines(stage)
+    _draw_outlines(stage, standing)
     stage.under.lay(canvas)
     # In the crowds of a hand-over it matters more whose a trooper is than what it looks like.
     smallest = SMALLEST_IN_A_CROWD if stage.hands_over else SMALLEST_FIGURE

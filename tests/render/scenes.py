@@ -62,7 +62,7 @@ def named(of, role, names=NAMES):
 
 def numbered(labels):
     """The units that some labels are of."""
-    return {int(found[1]) for label in labels if (found := re.search(r"(?:^|#)(\d+)", label))}
+    return {int(number) for label in labels for number in re.findall(r"(?:^|#)(\d+)", label)}
 
 
 def pixels(of, names=NAMES):
