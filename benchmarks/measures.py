@@ -18,8 +18,7 @@ class Measure(NamedTuple):
 
 def report(measures: Sequence[Measure]) -> int:
     """Print them, and return the exit status: 1 if a target was missed."""
-    machine = f"{os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f}"
-    title = f"Python {platform.python_version()}, {machine}"
+    title = f"Python {platform.python_version()}, {os.cpu_count()} cores"
     table = Table("Measure", "Figure", "Target", "", title=title)
     for name, figure, target, met in measures:
         table.add_row(name, figure, target, target and ("met" if met else "[red]MISSED"))

@@ -14,6 +14,7 @@ from bot.access import permissions
 from bot.interactions.answering import caller_of, defer, explain, member_of
 from bot.interactions.services import GameContext, Services
 from bot.runtime.database import Database
+from bot.runtime.fairness import asker
 from engine.core.refusals import Refusal
 from engine.service import follows
 from engine.store import bookkeeping
@@ -60,6 +61,10 @@ def deferred(command: Command[Arguments]) -> Command[Arguments]:
 
 
 class CommandTree(app_commands.CommandTree):
+    async def interaction_check(self, interaction: Interaction) -> bool:
+        asker.set(interaction.user.id)
+        return True
+
     async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError) -> None:
         if isinstance(error, app_commands.CommandInvokeError):
             await explain(interaction, error.original)

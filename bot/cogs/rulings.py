@@ -12,7 +12,7 @@ from engine.core.effects import Correct, Propose, RollDice, Takeback
 from engine.core.refusals import Unreadable
 from engine.core.words import LONGEST_STORY, tidy_story
 from engine.notation import parse
-from engine.service import moderation, play
+from engine.service import moderation
 from engine.store.transaction import Denied
 
 Story = app_commands.Range[str, 1, LONGEST_STORY]
@@ -46,9 +46,7 @@ class Rulings(CommandCog):
         ctx = await self.context(interaction)
         ctx.game.seat_of(ctx.member.id)
         if text:
-            await show_receipt(
-                ctx, await ctx.act(play.submit, [read_ruling("propose", text, story)])
-            )
+            await show_receipt(ctx, await ctx.submit([read_ruling("propose", text, story)]))
         else:
             check_no_story_is_lost(story)
             await open_builder(ctx, PROPOSAL)
@@ -61,7 +59,7 @@ class Rulings(CommandCog):
         """Roll free dice in a game's thread. It changes nothing else."""
         ctx, order = await self.context(interaction), read_ruling("roll", dice, story)
         if ctx.game.side_of(ctx.member.id):
-            await show_receipt(ctx, await ctx.act(play.submit, [order]))
+            await show_receipt(ctx, await ctx.submit([order]))
         else:
             await check_moderator(ctx, "Rolling in a game is for its players, and")
             await ctx.answer(f"✓ You rolled {await ctx.act(moderation.roll, order)}.")

@@ -8,6 +8,7 @@ from discord import Interaction
 from bot.cogs.base import CommandCog
 from bot.interactions.answering import defer, explain
 from bot.interactions.services import Services, Tap
+from bot.runtime.fairness import asker
 from bot.views import (
     actions,
     building,
@@ -97,6 +98,7 @@ class Taps(CommandCog):
         name, control, argument = tapped
         if not (action := next((a for a in (*HANDLERS, *OF_NO_GAME) if a.name == name), None)):
             return
+        asker.set(interaction.user.id)
         try:
             if action.manner != "modal":
                 await defer(interaction, in_place=action.manner == "in place")

@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import partial
 from typing import Concatenate, ParamSpec, TypeVar
@@ -20,6 +20,7 @@ from bot.runtime.connections import (
     migrating_engine,
     open_engine,
 )
+from bot.runtime.fairness import MemberQueues
 from bot.runtime.process_pool import ProcessPool
 from engine.core.refusals import BadSetup
 from engine.offloading import Memo
@@ -58,6 +59,7 @@ class Database:
         self._uptime, self._pool = uptime, pool or ProcessPool()
         runner = ThreadedRunner if sqlite_file(self.url) else AsyncRunner
         self._writer, self._reader = runner(self.url, writes=True), runner(self.url, writes=False)
+        self._writing, self._reading = MemberQueues(), MemberQueues()
 
     async def open(self) -> None:
         """Create the database, or bring it up to date."""
@@ -78,11 +80,12 @@ class Database:
     ) -> Result:
         memo = Memo()
 
-        def attempt() -> Awaitable[Result]:
-            begin = self._beginning(memo)
-            return self._reader.run(
-                lambda ours: memo.run(lambda: work(begin(ours), *args, **kwargs))
-            )
+        async def attempt() -> Result:
+            async with self._reading.turn():
+                begin = self._beginning(memo)
+                return await self._reader.run(
+                    lambda ours: memo.run(lambda: work(begin(ours), *args, **kwargs))
+                )
 
         return await self._pool.supply(memo, attempt)
 
@@ -111,15 +114,15 @@ class Database:
         return await self._pool.supply(memo, attempt)
 
     async def _commit(self, work: Callable[[Transaction], Result], memo: Memo) -> Result:
-        begin = self._beginning(memo)
-
         def transact(session: Session) -> tuple[Callable[[], None], Result]:
             with session.begin():
                 result = work(tx := begin(session))
                 scheduler.hear_endings(tx)
                 return self._committing(tx), result
 
-        committed, result = await self._writer.run(lambda ours: memo.run(lambda: transact(ours)))
+        async with self._writing.turn():
+            begin = self._beginning(memo)
+            committed, result = await self._writer.run(lambda it: memo.run(partial(transact, it)))
         committed()
         return result
 

@@ -6,12 +6,12 @@ import os
 import pickle
 import sys
 from asyncio.subprocess import PIPE, Process
-from collections import Counter, deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import ParamSpec, TypeVar, cast
 
 from bot.runtime import jobs
+from bot.runtime.fairness import MemberQueues, RoundRobin
 from engine.core.refusals import Refusal
 from engine.offloading import Call, Memo, NotComputed, Outcome
 
@@ -107,17 +107,15 @@ async def _ask(process: Process, question: bytes) -> bytes:
 
 
 class ProcessPool:
-    """Gives a free worker to the server that holds fewest, and the last only to one with none.
+    """Runs jobs in workers, of which a member has one at a time, and a server all but one.
 
-    So whatever one server asks for, another finds a worker waiting. Until the pool is started,
-    jobs run in threads and have no deadline: that serves the host's tools and a simulated Discord.
+    Until the pool is started, jobs run in threads and have no deadline: that serves the host's
+    tools and a simulated Discord.
     """
 
     def __init__(self, size: int = 2, seconds: float = 30, niceness: int = 0) -> None:
         self._workers = [Worker(seconds, niceness) for _ in range(size)]
-        self._idle = list(self._workers)  # the latest is used first, since its caches are warm
-        self._waiting: dict[int, deque[asyncio.Future[Worker]]] = {}  # in the order of their turns
-        self._held: Counter[int] = Counter()
+        self._servers, self._members = RoundRobin(self._workers), MemberQueues()
         self._started = False
 
     async def start(self, *, lazily: bool = False) -> None:
@@ -159,42 +157,16 @@ class ProcessPool:
 
     async def _outcome(self, server: int, call: Call) -> Outcome:
         """A job that is cancelled leaves the queue or, once it has begun, finishes unheard."""
-        turn: asyncio.Future[Worker] = asyncio.Future()
-        self._waiting.setdefault(server, deque()).append(turn)
-        self._hand_out()
-        try:
-            worker = await turn
-        except asyncio.CancelledError:
-            if not turn.cancelled():
-                self._give_back(server, turn.result())
-            raise
-        job = asyncio.create_task(self._do(worker, call))
-        job.add_done_callback(lambda _: self._give_back(server, worker))
-        job.add_done_callback(lambda _: job.cancelled() or job.exception())  # it may go unheard
-        return await asyncio.shield(job)
+        async with self._members.turn():
+            worker = await self._servers.take(server)
+            job = asyncio.create_task(self._do(worker, call))
+            job.add_done_callback(lambda _: self._servers.give_back(server, worker))
+            job.add_done_callback(lambda _: job.cancelled() or job.exception())  # it may go unheard
+            return await asyncio.shield(job)
 
     async def _do(self, worker: Worker, call: Call) -> Outcome:
         if not self._started:
             return await asyncio.to_thread(call.outcome)
-        for spare in self._idle[-1:]:  # so that the next server need not wait for one to start
+        for spare in self._servers.idle[-1:]:  # so that the next server need not wait for a start
             await spare.start()
         return await worker.run(call)
-
-    def _hand_out(self) -> None:
-        while self._idle and self._waiting:
-            server = min(self._waiting, key=self._held.__getitem__)
-            if self._held[server] and len(self._idle) == 1:
-                return
-            queue = self._waiting.pop(server)
-            if not (turn := queue.popleft()).cancelled():
-                self._held[server] += 1
-                turn.set_result(self._idle.pop())
-            if queue:
-                self._waiting[server] = queue
-
-    def _give_back(self, server: int, worker: Worker) -> None:
-        self._held -= Counter([server])
-        self._idle.append(worker)
-        if server in self._waiting:  # behind those who came during its turn
-            self._waiting[server] = self._waiting.pop(server)
-        self._hand_out()

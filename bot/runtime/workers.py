@@ -8,6 +8,7 @@ from typing import Generic, TypeVar, cast
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot.runtime.database import Database
+from bot.runtime.fairness import asker
 from bot.runtime.process_pool import ProcessPool, Stopping
 from engine.computer import Level, choose
 from engine.runner import default_order
@@ -57,6 +58,7 @@ class KeyedWorkers(Generic[Key]):
             await asyncio.gather(*late, return_exceptions=True)
 
     async def _work(self, key: Key) -> None:
+        asker.set(None)  # or a post would wait behind the member whose order woke its lane
         try:
             while key in self._wanted:
                 self._wanted.remove(key)

@@ -100,11 +100,11 @@ async def finish(tap: Tap) -> None:
         await tap.write(moderation.step_in, order, control.moment)
         await tap.answer(DONE)
     else:
-        await show_receipt(tap, await tap.act(play.submit, [order], control), order)
+        await show_receipt(tap, await tap.submit([order], control), order)
 
 
 async def ask_for_a_takeback(tap: Tap) -> None:
-    await show_receipt(tap, await tap.act(play.submit, [Takeback()], tap.control))
+    await show_receipt(tap, await tap.submit([Takeback()], tap.control))
 
 
 async def answer_proposal(tap: Tap) -> None:

@@ -60,7 +60,7 @@ async def confirm(tap: Tap) -> None:
     if order == o.End():
         await _act(tap, order, tap.act(play.end_turn, tap.control))
     else:
-        await _act(tap, order, tap.act(play.submit, [order], tap.control))
+        await _act(tap, order, tap.submit([order], tap.control))
 
 
 async def undo(tap: Tap) -> None:

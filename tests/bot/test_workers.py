@@ -8,7 +8,10 @@ import psutil
 import pytest
 from sqlalchemy import Engine, event
 
+from bot.runtime.fairness import asker
 from bot.runtime.process_pool import Overdue, ProcessPool, Stopping, WorkerFailed
+from bot.runtime.workers import KeyedWorkers
+from engine import setup
 from engine.core.refusals import Unreadable
 from engine.notation import parse
 from engine.offloading import offloaded
@@ -18,6 +21,7 @@ from engine.store import journal, timers
 from engine.store.timers import Timer
 from engine.store.transaction import Caller, Denied
 from tests.bot.harness import APART, HOUR, public
+from tests.loopback.server import until
 
 FOR_EVER = "while True: pass"
 WITHOUT_A_BREAK = "sum(range(1 << 60))"  # no other thread or handler gets a turn
@@ -58,6 +62,24 @@ async def test_servers_take_turns_however_much_each_has_asked_for():
     gate.let(len(asked))
     await asyncio.gather(*(pool.run(ord(server), gate, server) for server in asked))
     assert gate.entered == ["a", "b", "c", "a", "b", "a"]
+
+
+async def test_a_member_waits_behind_one_job_of_anothers_burst_and_a_post_behind_none():
+    async def ask(member):
+        asker.set(member)
+        await pool.run(1, gate, member)
+
+    async def post(_):
+        posted.append(asker.get())
+
+    pool, gate, posted = ProcessPool(size=1), Gate(), []
+    gate.let(4)
+    await asyncio.gather(*map(ask, [7, 7, 7, 8]))
+    assert gate.entered == [7, 8, 7, 7]
+    asker.set(7)
+    (lanes := KeyedWorkers("Delivery to", post)).wake(["thread"])
+    await lanes.done("thread", 60)
+    assert posted == [None]
 
 
 async def test_a_job_that_nobody_waits_for_leaves_the_queue_and_costs_no_worker():
@@ -164,6 +186,22 @@ async def test_of_two_orders_refereed_in_one_position_the_later_is_refereed_agai
     record = await table.bot.database.read(journal.record_of, 1)
     assert [entry.number for entry in record.entries] == [0, 1, 2]
     assert all(unit.status.has_moved() for unit in (await table.state()).living("west"))
+
+
+async def test_a_burst_of_slow_challenges_holds_up_no_game_of_their_server(table, monkeypatch):
+    await table.start(APART)
+    gate, set_up, posts = Gate(), setup.set_up, len(table.posts)
+    monkeypatch.setattr(setup, "set_up", lambda *args: gate() or set_up(*args))
+    async with table.at_once():
+        for _ in range(3):
+            await table.tomas.slash(table.channel, "game new")
+        await gate.reached_by(1)
+        try:
+            await table.order(table.mara, "move 1 east")
+            await until(lambda: len(table.posts) > posts, within=30)
+            assert len(gate.entered) == 1
+        finally:
+            gate.let(100)
 
 
 async def test_a_timer_runs_the_rules_once_though_its_cause_is_random(table, rules, monkeypatch):
