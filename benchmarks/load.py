@@ -120,9 +120,16 @@ class Usage(NamedTuple):
         return cls(loop, sum(bot.cpu_times()[:2]) - loop, theirs, time.process_time())
 
 
-def megabytes(host: Host) -> float:
-    """Resident in all its processes. What they share is counted in each."""
-    return sum(each.memory_info().rss for each in host.processes) / 1e6
+class Memory(NamedTuple):
+    """Megabytes in all the bot's processes."""
+
+    resident: float  # what they share is counted in each
+    proportional: float  # and here once
+
+    @classmethod
+    def of(cls, host: Host) -> "Memory":
+        used = [each.memory_full_info() for each in host.processes]
+        return cls(sum(it.rss for it in used) / 1e6, sum(it.pss for it in used) / 1e6)
 
 
 def encoding_cost(scenes: list[Scene]) -> float:
@@ -155,7 +162,7 @@ async def run(folder: Path, rate: float, seconds: float, *, aiosqlite: bool) -> 
             await asyncio.sleep(WARMING_UP)
             start, before = time.monotonic(), Usage.of(host)
             await asyncio.sleep(seconds)
-            end, after, memory = time.monotonic(), Usage.of(host), megabytes(host)
+            end, after, memory = time.monotonic(), Usage.of(host), Memory.of(host)
             await asyncio.sleep(PATIENCE)
             for part in playing:
                 part.cancel()
@@ -205,9 +212,13 @@ def acknowledged(asked: list[Asked]) -> Measure:
     )
 
 
-def memory_used(used: float) -> Measure:
-    target = f"at most {MOST_MEGABYTES} MB"
-    return Measure("Memory of all processes", f"{used:.0f} MB", target, used <= MOST_MEGABYTES)
+def memory_used(used: Memory) -> Measure:
+    return Measure(
+        "Memory of all processes",
+        f"{used.resident:.0f} MB ({used.proportional:.0f} with shared pages counted once)",
+        f"at most {MOST_MEGABYTES} MB",
+        used.resident <= MOST_MEGABYTES,
+    )
 
 
 def main() -> int:

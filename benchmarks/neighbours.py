@@ -1,8 +1,9 @@
 """One member keeps the real process busy in ten ways, while another server plays on.
 
 For each way the bot starts afresh. The other server's orders are timed to their last picture: at
-rest, and then during the trouble, which is still going on when the bot is sent SIGTERM. Run it
-under `tests/with-postgres` for PostgreSQL. Exits with 1 if a target is missed.
+rest, and then from the start of the trouble. The bot is sent SIGTERM while that goes on and, once
+restarted, again as it begins. Run it under `tests/with-postgres` for PostgreSQL. Exits with 1 if a
+target is missed.
 """
 
 import argparse
@@ -19,7 +20,7 @@ from typing import NamedTuple
 
 from benchmarks import load
 from benchmarks.measures import Measure, report
-from benchmarks.troubles import TROUBLES, Nuisance
+from benchmarks.troubles import TROUBLES, Nuisance, Trouble
 from bot.app import GRACE
 from bot.runtime.database import Database
 from tests.loopback.host import Host, new_database
@@ -29,7 +30,13 @@ from tests.loopback.table import all_sent
 
 TIMES = 3  # as long as at rest
 PAUSE = 0.03  # seconds between the other server's orders
+INTO_THE_TROUBLE = 0.5  # seconds, at which the second SIGTERM comes
 STOPS_WITHIN = 2 * GRACE + 1
+
+
+class Stop(NamedTuple):
+    seconds: float
+    status: int
 
 
 class Trial(NamedTuple):
@@ -38,9 +45,8 @@ class Trial(NamedTuple):
     replays: list[float]  # the other server's, at rest and troubled, where the trouble is a replay
     asked: list[Asked]
     nuisance: list[Asked]
-    megabytes: float
-    stopped_in: float
-    status: int
+    memory: load.Memory
+    stops: list[Stop]
 
 
 async def timed(server: Server, cues: list[load.Cue]) -> list[float]:
@@ -71,13 +77,32 @@ async def replay_time(server: Server, cue: load.Cue) -> float:
     return time.monotonic() - asked.sent
 
 
-async def trial(folder: Path, name: str, pictures: int) -> Trial:
+async def stop(host: Host, troubling: asyncio.Task[None]) -> Stop:
+    if troubling.done():
+        troubling.result()
+    began, status = time.monotonic(), await host.stop()
+    troubling.cancel()
+    return Stop(time.monotonic() - began, status)
+
+
+async def stop_at_the_onset(host: Host, nuisance: Nuisance, trouble: Trouble) -> Stop:
+    """A new process has forgotten the limits by which the last came to refuse the trouble."""
+    await host.start()
+    await host.serving(nuisance.server)
+    await nuisance.forget_challenges()
+    troubling = asyncio.create_task(nuisance.keep_up(trouble))
+    await asyncio.sleep(INTO_THE_TROUBLE)
+    return await stop(host, troubling)
+
+
+async def trial(folder: Path, name: str, pictures: int, *, same_server: bool) -> Trial:
     async with StandIn() as standin:
         sweep = "1" if name == "league" else "30"  # a league's games open at a sweep
         host = Host(standin, folder, await new_database(folder), SWEEP_SECONDS=sweep)
         database = Database(host.database, time.time, new_secret=lambda: load.SECRET)
         await database.open()
-        quiet, nuisance = Server(standin), Nuisance(Server(standin), database)
+        quiet = Server(standin)
+        nuisance = Nuisance(quiet if same_server else Server(standin), database)
         warming, resting, troubled = [
             list(
                 load.rehearse(
@@ -89,7 +114,7 @@ async def trial(folder: Path, name: str, pictures: int) -> Trial:
             for _ in range(3)
         ]
         trouble = await TROUBLES[name](nuisance)
-        replayed = [resting[0]] * (name == "replay")
+        replayed = [warming[0]] * (name == "replay" and not same_server)
         gc.freeze()
         async with host, asyncio.timeout(600):
             await host.serving(quiet)
@@ -101,18 +126,14 @@ async def trial(folder: Path, name: str, pictures: int) -> Trial:
             troubling = asyncio.create_task(nuisance.keep_up(trouble))
             during = await timed(quiet, troubled)
             replays += [await replay_time(quiet, cue) for cue in replayed]
-            if troubling.done():
-                troubling.result()
-            memory, ended = load.megabytes(host), time.monotonic()
-            status = await host.stop()
-            stopped_in = time.monotonic() - ended
-            troubling.cancel()
+            memory, ended = load.Memory.of(host), time.monotonic()
+            theirs = list(nuisance.asked)
+            stops = [await stop(host, troubling), await stop_at_the_onset(host, nuisance, trouble)]
         await database.close()
     if "ERROR" in host.log:
         raise SystemExit(host.log[-3000:])
     asked = [each for each in standin.asked.values() if began <= each.sent <= ended - 0.3]
-    theirs = [each for each in nuisance.asked if each.sent <= ended]
-    return Trial(at_rest, during, replays, asked, theirs, memory, stopped_in, status)
+    return Trial(at_rest, during, replays, asked, theirs, memory, stops)
 
 
 def ninth_decile(took: list[float]) -> float:
@@ -121,10 +142,7 @@ def ninth_decile(took: list[float]) -> float:
 
 def slowing(name: str, found: Trial) -> Iterator[Measure]:
     ratios, figures = [], []
-    for what, of in (
-        ("median", median),
-        ("9th decile", ninth_decile),
-    ):
+    for what, of in (("median", median), ("9th decile", ninth_decile)):
         rest, troubled = of(found.at_rest), of(found.troubled)
         ratios.append(troubled / rest)
         figures.append(
@@ -149,11 +167,11 @@ def measures(trials: dict[str, Trial]) -> Iterator[Measure]:
     for name, found in trials.items():
         yield from slowing(name, found)
     yield load.acknowledged([asked for each in trials.values() for asked in each.asked])
-    yield load.memory_used(max(each.megabytes for each in trials.values()))
-    slowest = max(each.stopped_in for each in trials.values())
-    statuses = sorted({each.status for each in trials.values()})
+    yield load.memory_used(max(each.memory for each in trials.values()))
+    stops = [stop for each in trials.values() for stop in each.stops]
+    slowest, statuses = max(stops).seconds, sorted({stop.status for stop in stops})
     yield Measure(
-        "The slowest stop on SIGTERM",
+        f"The slowest of {len(stops)} stops on SIGTERM",
         f"{slowest:.1f} s, with exit statuses {statuses}",
         f"at most {STOPS_WITHIN} s, with 0",
         slowest <= STOPS_WITHIN and statuses == [0],
@@ -163,12 +181,15 @@ def measures(trials: dict[str, Trial]) -> Iterator[Measure]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=list(TROUBLES), default=list(TROUBLES))
-    parser.add_argument("--pictures", type=int, default=40, help="at rest, and again in trouble")
+    parser.add_argument("--pictures", type=int, default=60, help="at rest, and again in trouble")
+    parser.add_argument("--same-server", action="store_true", help="as the timed games")
     options, trials = parser.parse_args(), {}
     for name in options.only:
         print(f"Trying “{name}”", flush=True)
         with tempfile.TemporaryDirectory() as folder:
-            trials[name] = asyncio.run(trial(Path(folder), name, options.pictures))
+            trials[name] = asyncio.run(
+                trial(Path(folder), name, options.pictures, same_server=options.same_server)
+            )
     return report(list(measures(trials)))
 
 

@@ -7,7 +7,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
-from sqlalchemy import delete, insert, select
+from sqlalchemy import delete, insert, select, update
 
 from bot.runtime.database import Database
 from bot.runtime.jobs import imported
@@ -15,7 +15,7 @@ from engine.notation import parse
 from engine.service import challenges, leagues, library, play, threads
 from engine.store import games
 from engine.store.games import Game
-from engine.store.tables import EntryRow, PostRow
+from engine.store.tables import EntryRow, GameRow, PostRow
 from engine.store.transaction import Caller, Transaction
 from tests.loopback.server import Asked, Server, buttons
 
@@ -70,6 +70,11 @@ class Nuisance:
     async def withdraw(self) -> None:
         own = await self.database.read(games.games_of, self.server.id, self.member)
         await self.hear(*(self.slash("game withdraw", game=each.id) for each in own))
+
+    async def forget_challenges(self) -> None:
+        """As if they had been made long ago, so that the member may make more."""
+        aged = update(GameRow).filter_by(server=self.server.id, status="withdrawn")
+        await self.database.write(lambda tx: tx.run(aged.values(created=0)).rowcount)
 
     async def keep_up(self, trouble: Trouble) -> None:
         while True:
