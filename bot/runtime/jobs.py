@@ -26,9 +26,8 @@ from engine.core.prose import count
 from engine.core.scenario import Scenario
 from engine.core.scene import Event, Scene
 from engine.core.special_rules import SCORING
-from engine.core.state import State
 from engine.formats.records import SavedRecord, write_record
-from engine.formats.saving import dump, load_events, recent_state
+from engine.formats.saving import load_events
 from render.comparing import both_in_words, picture_of
 from render.parade import Paraded, parade_in_words, parade_picture
 from render.picture import picture
@@ -43,8 +42,7 @@ def unpacked(packed: bytes) -> Scene:
     return SCENES.decode(packed)
 
 
-# These two are most of what goes to a worker and back, and msgspec is several times quicker.
-copyreg.pickle(State, lambda state: (recent_state, (dump(state),)))
+# msgspec is several times quicker. Not so for states, which share most of their parts.
 copyreg.pickle(Scene, lambda scene: (unpacked, (msgspec.msgpack.encode(scene),)))
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, select
 
 from engine import setup
 from engine.content.library import armies_for, choose_army
@@ -22,7 +22,7 @@ from engine.service.clocks import DAY, HOUR, MINUTE, in_words
 from engine.service.preferences import read_clock, settings_of
 from engine.service.starting import Offer, Player
 from engine.store import outbox, timers
-from engine.store.games import Game, Terms, games_of, unfinished
+from engine.store.games import Game, Terms, count_unfinished, games_of
 from engine.store.tables import GameRow, SeatRow, Status
 from engine.store.transaction import Caller, Denied, Transaction
 
@@ -31,6 +31,13 @@ GAMES_OF_A_MEMBER = 25  # live games and open challenges, in one server
 CHALLENGES_OF_A_MEMBER = 10
 CHALLENGES_AN_HOUR = 30  # of a member in one server, whatever became of them
 GAMES_OF_A_SERVER = 500
+MADE_SINCE = (
+    select(GameRow.created)
+    .join(SeatRow)
+    .where(SeatRow.member == bindparam("member"), SeatRow.side == GameRow.challenger)
+    .where(GameRow.server == bindparam("server"), GameRow.challenged, ~GameRow.arranged)
+    .where(GameRow.created > bindparam("since"))
+)
 CLOSED: dict[Status, str] = {
     "live": "has been accepted already",
     "over": "was accepted, and its game is over",
@@ -223,14 +230,8 @@ def _check_room(tx: Transaction, caller: Caller, *, challenging: bool) -> None:
 
 
 def _check_pace(tx: Transaction, caller: Caller) -> None:
-    made = (
-        select(GameRow.created)
-        .join(SeatRow)
-        .where(SeatRow.member == caller.member, SeatRow.side == GameRow.challenger)
-        .where(GameRow.server == caller.server, GameRow.challenged, ~GameRow.arranged)
-        .where(GameRow.created > tx.now - HOUR)
-    )
-    if len(times := tx.session.scalars(made).all()) >= CHALLENGES_AN_HOUR:
+    whose = {"server": caller.server, "member": caller.member, "since": tx.now - HOUR}
+    if len(times := tx.session.scalars(MADE_SINCE, whose).all()) >= CHALLENGES_AN_HOUR:
         wait = in_words(max(min(times) + HOUR - tx.now, MINUTE))
         raise Denied(
             f"You have made {len(times)} challenges in an hour, which is the most. "
@@ -240,8 +241,7 @@ def _check_pace(tx: Transaction, caller: Caller) -> None:
 
 def _check_server_has_room(tx: Transaction, server: int) -> None:
     tx.lock_limits(server)
-    in_all = tx.session.scalar(unfinished(server).with_only_columns(func.count())) or 0
-    if in_all >= GAMES_OF_A_SERVER:
+    if (in_all := count_unfinished(tx, server)) >= GAMES_OF_A_SERVER:
         raise Denied(f"This server has {in_all} games and challenges, which is the most.")
 
 

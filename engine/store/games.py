@@ -5,11 +5,12 @@ import hashlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from msgspec import Struct
-from sqlalchemy import Select, bindparam, select, union, update
-from sqlalchemy.orm import aliased, selectinload
+from sqlalchemy import bindparam, func, select, union, update
+from sqlalchemy.orm import aliased
 
 from engine.core.army import Army
 from engine.core.scenario import Scenario
@@ -23,6 +24,11 @@ from engine.store.transaction import Caller, Denied, NoSuchGame, Transaction
 WITH_SEATS = select(GameRow.__table__, SeatRow.__table__).join(SeatRow.__table__)
 BY_NUMBER = WITH_SEATS.where(GameRow.__table__.c.id == bindparam("number"))
 BY_THREAD = WITH_SEATS.where(GameRow.__table__.c.thread == bindparam("thread"))
+UNFINISHED = (GameRow.server == bindparam("server"), GameRow.status.in_(["open", "live"]))
+HOW_MANY = select(func.count()).where(*UNFINISHED)
+OF_A_SERVER = WITH_SEATS.where(*UNFINISHED).order_by(GameRow.id)
+SEATED_IN = select(SeatRow.game).where(SeatRow.member == bindparam("member")).correlate(None)
+OF_A_MEMBER = OF_A_SERVER.where(GameRow.id.in_(SEATED_IN))
 COLUMNS = frozenset(GameRow.__table__.c.keys())
 
 
@@ -207,12 +213,16 @@ def game_here(tx: Transaction, caller: Caller, channel: int) -> Game:
 
 def games_of(tx: Transaction, server: int, member: int) -> list[Game]:
     """A member's games and challenges, those that wait for them first."""
-    found = _all(tx, unfinished(server).join(SeatRow).where(SeatRow.member == member))
+    found = _grouped(tx.session.execute(OF_A_MEMBER, {"server": server, "member": member}))
     return sorted(found, key=lambda each: (not each.waits_for(member), each.deadline or 1e18))
 
 
 def games_in(tx: Transaction, server: int) -> list[Game]:
-    return _all(tx, unfinished(server))
+    return _grouped(tx.session.execute(OF_A_SERVER, {"server": server}))
+
+
+def count_unfinished(tx: Transaction, server: int) -> int:
+    return tx.session.scalar(HOW_MANY, {"server": server}) or 0
 
 
 def headings(
@@ -245,10 +255,6 @@ def ballot_messages(tx: Transaction, games: Iterable[int]) -> dict[int, int | No
     return {row.game: row.message for row in rows}
 
 
-def unfinished(server: int) -> Select[GameRow]:
-    return select(GameRow).where(GameRow.server == server, GameRow.status.in_(["open", "live"]))
-
-
-def _all(tx: Transaction, query: Select[GameRow]) -> list[Game]:
-    query = query.options(selectinload(GameRow.seats)).order_by(GameRow.id)
-    return [Game.of(row) for row in tx.session.scalars(query)]
+def _grouped(rows: Iterable[Any]) -> list[Game]:
+    by_game = (list(seats) for _, seats in groupby(rows, lambda row: row.id))
+    return [Game.from_rows(seats[0], seats) for seats in by_game]
