@@ -13,7 +13,7 @@ HEAD = 124  # the height of the title and the line of headings
 LINE = 58
 COLUMN = 108  # of figures
 SLOT = 46  # a name's height in a bracket
-GAP, ELBOW = 12, 24  # the room there between pairs, and between rounds
+GAP, ELBOW = 26, 24  # the room there between pairs, and between rounds
 ROUNDS_DRAWN = 4
 
 

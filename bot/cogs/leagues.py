@@ -18,6 +18,7 @@ from bot.views.leagues import DONE, LeagueContext
 from bot.views.moderating import check_organiser
 from engine.core.prose import count
 from engine.core.refusals import Refusal
+from engine.core.sides import named
 from engine.core.words import tidy_story
 from engine.league.season import LeagueFormat
 from engine.service import challenges, leagues, library
@@ -28,7 +29,7 @@ from engine.store.transaction import Denied
 WHO = "Which entrant. The list also has those who have left the server."
 
 
-def by_name(command: Any) -> Any:
+def which_league(command: Any) -> Any:
     which = "Which league. Leave it out for the one that is running, or else the latest."
     command = app_commands.autocomplete(name=AutocompleteCog.leagues)(command)
     return app_commands.describe(name=which)(command)
@@ -99,7 +100,7 @@ class Leagues(AutocompleteCog):
             chosen(scenario), clock=clock, house=chosen(house), quick=quick, rated=rated
         )
         charter = leagues.Charter(
-            tidy_story(name).replace(" · ", " - "),  # which `chosen` would cut at
+            _tidy_name(name),
             kind,
             await self.read(challenges.terms_for, caller.server, request),
             channel.id,
@@ -115,7 +116,7 @@ class Leagues(AutocompleteCog):
     @league.command()
     @app_commands.describe(army="Your army, or your squads, such as: 2 ranged, melee, cavalry")
     @app_commands.autocomplete(army=AutocompleteCog.armies)
-    @by_name
+    @which_league
     @deferred
     async def join(
         self, interaction: Interaction, name: str | None = None, army: str | None = None
@@ -126,27 +127,26 @@ class Leagues(AutocompleteCog):
         await views.join(ctx, await self.read(library.army_for, *where, "west") if army else None)
 
     @league.command()
-    @by_name
+    @which_league
     @deferred
     async def leave(self, interaction: Interaction, name: str | None = None) -> None:
         """Leave a league. Once it has started, that gives up your games in it."""
         await views.ask_to_leave(await self._context(interaction, name))
 
     @league.command()
-    @by_name
+    @which_league
     @deferred
     async def table(self, interaction: Interaction, name: str | None = None) -> None:
         """A league's standings, or a knockout's bracket."""
         await views.show_table(await self._context(interaction, name))
 
     @league.command()
-    @by_name
+    @which_league
     @deferred
     async def start(self, interaction: Interaction, name: str | None = None) -> None:
         """For organisers: close the entries and pair the first round."""
         ctx = await self._organised(interaction, name, "open")
-        channel = ctx.member.guild.get_channel(ctx.league.audience.channel)
-        permissions.require(channel, permissions.TO_HOST_A_GAME)
+        permissions.require(ctx.channel(), permissions.TO_HOST_A_GAME)
         season = (await ctx.write(leagues.start)).season
         sizes = f"{count(season.size, 'entrant')} and {count(season.rounds, 'round')}"
         await answer(
@@ -156,7 +156,7 @@ class Leagues(AutocompleteCog):
     @league.command()
     @app_commands.describe(member=WHO)
     @app_commands.autocomplete(member=_entrants)
-    @by_name
+    @which_league
     @deferred
     async def drop(self, interaction: Interaction, member: str, name: str | None = None) -> None:
         """For organisers: take an entrant out. Their opponents get walkovers."""
@@ -166,15 +166,15 @@ class Leagues(AutocompleteCog):
     @league.command()
     @app_commands.describe(member=WHO, player="Who takes over their place, army and games")
     @app_commands.autocomplete(member=_entrants)
-    @by_name
+    @which_league
     @deferred
     async def replace(
         self, interaction: Interaction, member: str, player: discord.Member, name: str | None = None
     ) -> None:
         """For organisers: give an entrant's place to somebody else."""
         ctx = await self._organised(interaction, name)
-        newcomer = seated(player, ctx.league.audience.channel)
-        await ctx.write(leagues.replace, _entrant(ctx.league, member), newcomer)
+        newcomer = seated(player, ctx.channel().id)
+        await ctx.write(leagues.replace_entrant, _entrant(ctx.league, member), newcomer)
         await answer(interaction, DONE)
 
     @league.command()
@@ -196,17 +196,23 @@ class Leagues(AutocompleteCog):
         await answer(interaction, DONE)
 
     @league.command()
-    @by_name
+    @which_league
     @deferred
     async def end(self, interaction: Interaction, name: str | None = None) -> None:
         """For organisers: end a league as it stands."""
         await views.ask_to_end(await self._organised(interaction, name))
 
 
+def _tidy_name(typed: str) -> str:
+    """Without the dot at which `chosen` would cut it, or what would pass for a player's name."""
+    return named(tidy_story(typed), "(west)", "(east)").replace(" · ", " - ")
+
+
 def _entrant(league: League, typed: str) -> int:
     """The member who is meant by a suggestion, a mention or a name."""
-    wanted = typed.strip().strip("<@!>").casefold()
-    for each in league.entrants.values():
-        if each.member and wanted in (str(each.member), each.name.casefold()):
-            return each.member
+    wanted = typed.strip().casefold()
+    for form in ("{id}", "<@{id}>", "<@!{id}>", "{name}", "@{name}"):
+        for each in league.entrants.values():
+            if each.member and form.format(id=each.member, name=each.name.casefold()) == wanted:
+                return each.member
     raise Denied(f"{league.name} has no entrant “{typed[:40]}”. Choose one from the list.")

@@ -5,7 +5,17 @@ from collections.abc import Iterator
 from bot.messages.listings import terms_words
 from bot.messages.text import cut, moment, verbatim
 from engine.core.prose import count, listed
-from engine.league.season import DRAW, TIE_BREAKS, WIN, LeagueFormat, Pairing, Placing, Season
+from engine.core.sides import SIDES
+from engine.league.season import (
+    DRAW,
+    TIE_BREAKS,
+    WIN,
+    Fixture,
+    LeagueFormat,
+    Pairing,
+    Placing,
+    Season,
+)
 from engine.service.clocks import exactly
 from engine.store.leagues import League
 from engine.store.posts import LeagueNews
@@ -23,7 +33,8 @@ COLUMNS = {
 NAMES_ROOM = 900  # characters, in a notice
 LAST_ROUNDS = ("Final", "Semi-finals", "Quarter-finals")
 LEVEL = (
-    "A tie is replayed once. If it is still tied then, or at the deadline, the better seed goes on."
+    "The numbers are the seeds, drawn by lot. A tie is replayed once. If it is still tied then, or "
+    "at the deadline, the better seed goes on."
 )
 
 
@@ -64,7 +75,7 @@ def news_lines(league: League, news: LeagueNews) -> Iterator[str]:
         yield f"{title(league)} · {_verdict(league)}"
     else:
         yield f"{title(league)} · **{round_name(season, news.round)}**"
-        yield from _round(league, news.round, told=False)
+        yield from _round(league, news.round, results=False)
         yield from _deadline(league) if news.round == season.round else ()
     if last := season.pairings(news.round - 1 if news.round else season.round):
         yield f"**Results: {round_name(season, last[0][0].round).lower()}**"
@@ -119,35 +130,39 @@ def table_drawn(league: League, season: Season) -> tuple[list[str], list[Line], 
 
 def bracket_drawn(league: League) -> list[Round]:
     """Each round from the earliest that there is room for, with all who are known to be in it."""
-    season, rounds = league.season, []
-    known: list[int | None] = []
-    for number in range(1, season.rounds + 1):
-        boards = {each[0].board: each for each in season.pairings(number)}
-        slots: list[Line | None] = []
-        through: list[int | None] = []
-        for board in range(2 ** (season.rounds - number)):
-            games = boards.get(board, ())
-            seeds = known[2 * board : 2 * board + 2] or [*(games[0].seeds if games else ()), None]
-            through.append(won := _through(league, games))
-            slots += [
-                Line(league.entrants[s].name, s, out=won not in (None, s), ahead=won == s)
-                if s
-                else (BYE if games else None)
-                for s in [*seeds, None][:2]
-            ]
-        rounds.append(Round(round_name(season, number), slots))
-        known = through
-    return rounds[max(min(season.round - 1, season.rounds - ROUNDS_DRAWN), 0) :]
+    season = league.season
+    first = max(min(season.round, season.rounds - ROUNDS_DRAWN + 1), 1)
+    return [
+        Round(round_name(season, number), list(_slots(league, number)))
+        for number in range(first, season.rounds + 1)
+    ]
+
+
+def _slots(league: League, number: int) -> Iterator[Line | None]:
+    """The two places of each board. After the first round, each is won on a board before it."""
+    season = league.season
+    for board in range(2 ** (season.rounds - number)):
+        games = season.pairing(number, board)
+        if number == 1:
+            seeds = [games[0].west, games[0].east]
+        else:
+            seeds = [_through(league, season.pairing(number - 1, 2 * board + n)) for n in (0, 1)]
+        won = _through(league, games)
+        for seed in seeds:
+            if seed:
+                name, out = league.entrants[seed].name, won not in (None, seed)
+                yield Line(name, seed, out=out, ahead=seed == won)
+            else:
+                yield BYE if number == 1 else None
 
 
 def _through(league: League, games: Pairing) -> int | None:
     """Who has won a knockout's pairing, once that is settled."""
     season = league.season
-    if not games or not all(each.result for each in games):
+    if season.format != "knockout" or not games or not all(each.result for each in games):
         return None
     going_on = league.status == "live" and games[0].round == season.round
-    awaits_replay = going_on and len(games) == season.legs and season.is_tied(games)
-    return None if awaits_replay else season.through(games)
+    return None if going_on and season.needs_replay(games) else season.through(games)
 
 
 def _name(league: League, seed: int) -> str:
@@ -165,35 +180,44 @@ def _deadline(league: League) -> Iterator[str]:
 
 
 def _placing(league: League, place: int, row: Placing) -> str:
-    record = f"{row.won}–{row.drawn}–{row.lost}" + (f", {count(row.byes, 'bye')}" * bool(row.byes))
-    out = " · dropped out" * (row.seed in league.season.dropped)
+    byes = f", {count(row.byes, 'bye')}" if row.byes else ""
+    record = f"{row.won}–{row.drawn}–{row.lost}{byes}"
+    out = " · dropped out" if row.seed in league.season.dropped else ""
     name = _name(league, row.seed)
     return f"`{place:2}` {name} · **{row.points}** · {record} · {row.opposition}{out}"
 
 
-def _round(league: League, number: int, *, told: bool = True) -> Iterator[str]:
-    pairings = league.season.pairings(number)
-    yield from (_pairing(league, games, told=told) for games in pairings if games[0].east)
-    byes = (games[0].west for games in pairings if not games[0].east)
-    yield from (f"- {_name(league, seed)} has a bye" for seed in byes)
+def _round(league: League, number: int, *, results: bool = True) -> Iterator[str]:
+    season = league.season
+    pairings = season.pairings(number)
+    yield from (_pairing(league, games, results=results) for games in pairings if games[0].east)
+    for bye in (games[0] for games in pairings if not games[0].east):
+        if season.format == "knockout" or bye.west not in season.dropped:
+            yield f"- {_seeded(league, bye.west)} has a bye"
 
 
-def _pairing(league: League, games: Pairing, *, told: bool = True) -> str:
-    """Who meets whom, west first, and if it is to be `told`, how each of their games stands."""
-    names = [_name(league, seed) for seed in games[0].seeds]
-    notes = []
-    for game in games if told or not league.season.dropped.isdisjoint(games[0].seeds) else ():
-        if game.result in ("west", "east"):
-            winner = _name(league, game.seeds[game.result == "east"])
-            notes.append(
-                f"{winner} won game {game.game}" if game.game else f"walkover for {winner}"
-            )
-        elif game.game:
-            notes.append(f"game {game.game} {'was drawn' if game.result else 'is on'}")
-        else:
-            notes.append("not played" if game.result or league.status == "over" else "opening soon")
-    if told and league.season.format == "knockout" and (won := _through(league, games)):
-        names = [
-            f"**{_name(league, s)}**" if s == won else _name(league, s) for s in games[0].seeds
-        ]
-    return f"- {' v '.join(names)}" + (f": {', '.join(dict.fromkeys(notes))}" if notes else "")
+def _pairing(league: League, games: Pairing, *, results: bool = True) -> str:
+    """Who meets whom, west first. A walkover is told even where `results` are not."""
+    seeds = games[0].seeds
+    won = _through(league, games) if results else None
+    line = "- " + " v ".join(_seeded(league, seed, bold=seed == won) for seed in seeds)
+    if not results and league.season.dropped.isdisjoint(seeds):
+        return line
+    return f"{line}: {', '.join(dict.fromkeys(_standing(league, game) for game in games))}"
+
+
+def _seeded(league: League, seed: int, *, bold: bool = False) -> str:
+    """A name and, in a knockout, where it may settle a tie, its seed."""
+    name = f"**{_name(league, seed)}**" if bold else _name(league, seed)
+    return f"`{seed}` {name}" if league.season.format == "knockout" else name
+
+
+def _standing(league: League, game: Fixture) -> str:
+    if game.result in SIDES:
+        winner = _name(league, game.seeds[SIDES.index(game.result)])
+        return f"{winner} won game {game.game}" if game.game else f"walkover for {winner}"
+    if game.game:
+        return f"game {game.game} {'was drawn' if game.result else 'is on'}"
+    if league.status == "over" and not game.result:
+        return "unfinished"
+    return "not played" if game.result else "opening soon"

@@ -27,7 +27,8 @@ from engine.service import leagues
 from engine.service.controls import Control
 from engine.service.starting import default_army
 from engine.store.leagues import League, NoSuchLeague, league_of
-from engine.store.transaction import Caller, Transaction
+from engine.store.tables import LeagueStatus
+from engine.store.transaction import Caller, Denied, Transaction
 from render.league import bracket_picture, table_picture
 
 Arguments = ParamSpec("Arguments")
@@ -52,6 +53,12 @@ class LeagueContext:
     @property
     def name(self) -> str:
         return f"**{verbatim(self.league.name)}**"
+
+    def channel(self) -> discord.abc.GuildChannel:
+        """The league's own, for whatever cannot be done without it."""
+        if not (found := self.member.guild.get_channel(self.league.audience.channel)):
+            raise Denied(f"The channel of {self.league.name} is gone.", "end a league")
+        return found
 
     async def write(
         self,
@@ -107,11 +114,12 @@ def news_controls(league: League) -> discord.ui.View | None:
 
 async def join(ctx: LeagueContext, army: Army | None = None) -> None:
     leagues.check_status(ctx.league, "open")
-    permissions.check_can_play(ctx.member, ctx.league.audience.channel)
+    permissions.check_can_play(ctx.member, ctx.channel().id)
     if army:
         ctx.services.throttle.admit(ctx.member.id, SETUPS)
     league = await ctx.write(leagues.join, army)
-    brought = [] if league.terms.scenario.units else await _you_bring(ctx, _own_army(league, ctx))
+    own = league.army_of(ctx.member.id)
+    brought = [] if league.terms.scenario.units else await _you_bring(ctx, own)
     await answer(ctx.interaction, f"You are in {ctx.name}.", *brought)
 
 
@@ -123,7 +131,7 @@ async def pick_army(ctx: LeagueContext) -> None:
     take = actions.TAKE_LEAGUE_ARMY.button(control, verb, ctx.argument, ButtonStyle.success)
     await answer(
         ctx.interaction,
-        *await _you_bring(ctx, await choice.army() or _own_army(ctx.league, ctx)),
+        *await _you_bring(ctx, await choice.army() or ctx.league.army_of(ctx.member.id)),
         "Nobody sees it before your first game.",
         view=layout(*selects, [None if choice.lacking else take]),
     )
@@ -135,27 +143,28 @@ async def take_army(ctx: LeagueContext) -> None:
 
 async def ask_to_leave(ctx: LeagueContext) -> None:
     """Before the start there is nothing to lose, and so nothing to ask."""
-    if ctx.league.status != "live" or not ctx.league.seed_of(ctx.member.id):
-        leagues.check_status(ctx.league, "open", "live")
-        await ctx.write(leagues.leave, ctx.league.status)
-        await answer(ctx.interaction, f"You have left {ctx.name}.")
+    _check_plays(ctx.league, ctx.member.id, "You are")
+    if ctx.league.status == "open":
+        await leave(ctx, "open")
         return
     question = f"Leave {ctx.name}, and give up every game that you have left in it? {FOR_GOOD}"
     yes = actions.QUIT_LEAGUE.button(control_of(ctx.league), "Leave the league")
     await ask(ctx.interaction, question, yes)
 
 
-async def leave(ctx: LeagueContext) -> None:
-    await ctx.write(leagues.leave, "live")
+async def leave(ctx: LeagueContext, status: LeagueStatus = "live") -> None:
+    await ctx.write(leagues.leave, status)
     await answer(ctx.interaction, f"You have left {ctx.name}.")
 
 
 async def ask_to_drop(ctx: LeagueContext, member: int) -> None:
-    leagues.check_status(ctx.league, "open", "live")
-    name = verbatim(ctx.league.entrants[ctx.league.seed_of(member) or 0].name)
-    question = f"Drop {name} from {ctx.name}? Any game that they are playing in it is lost."
+    name = ctx.league.entrants[ctx.league.seed_of(member) or 0].name
+    _check_plays(ctx.league, member, f"{name} is")
+    question = f"Drop {verbatim(name)} from {ctx.name}?"
+    if ctx.league.status == "live":
+        question += f" Any game that they are playing in it is lost. {FOR_GOOD}"
     yes = actions.DROP_ENTRANT.button(control_of(ctx.league), "Drop", str(member))
-    await ask(ctx.interaction, f"{question} {FOR_GOOD}", yes)
+    await ask(ctx.interaction, question, yes)
 
 
 async def drop(ctx: LeagueContext) -> None:
@@ -201,14 +210,16 @@ async def table_uploads(pools: Pools, league: League, after: int) -> tuple[Uploa
     return (Upload("table.png", png, cut(told, 1000)),)
 
 
+def _check_plays(league: League, member: int, who_is: str) -> None:
+    """Refuse before asking, where the answer could change nothing."""
+    leagues.check_status(league, "open", "live")
+    if not league.plays(member):
+        raise Denied(f"{who_is} not in {league.name}.")
+
+
 def _choice(ctx: LeagueContext) -> ArmyChoice:
     league = ctx.league
     return ArmyChoice(ctx.services, league.server, league.terms.scenario, SIDES, ctx.argument)
-
-
-def _own_army(league: League, ctx: LeagueContext) -> Army | None:
-    seed = league.seed_of(ctx.member.id)
-    return league.entrants[seed].army if seed else None
 
 
 async def _you_bring(ctx: LeagueContext, army: Army | None) -> list[str]:

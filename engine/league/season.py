@@ -84,15 +84,27 @@ class Season(NamedTuple):
                 boards[fixture.board].append(fixture)
         return list(boards.values())
 
+    def pairing(self, number: int, board: int) -> Pairing:
+        """The games on one board of a round. There are none until it is paired."""
+        return [each for each in self.fixtures if (each.round, each.board) == (number, board)]
+
     def is_tied(self, pairing: Pairing) -> bool:
-        """Whether a knockout's pairing has to be played again, as it is once at most."""
+        """Whether a knockout's pairing is level after its regular games, with both still in."""
         regular, in_it = pairing[: self.legs], self.dropped.isdisjoint(pairing[0].seeds)
         played = all(each.result and each.east for each in regular)
         return self.format == "knockout" and in_it and played and not _ahead(regular)
 
+    def needs_replay(self, pairing: Pairing) -> bool:
+        """A tie is played again once at most."""
+        return len(pairing) == self.legs and self.is_tied(pairing)
+
     def through(self, pairing: Pairing) -> int:
-        """Who wins a knockout's pairing: on points, then by the replay, then the better seed."""
-        by_seed = min(pairing[0].seeds, key=lambda seed: (seed in self.dropped, seed))
+        """Who wins a knockout's pairing: on points, then by the replay, then the better seed.
+
+        A drop-out loses a tie, unless they had gone through before they dropped out.
+        """
+        went_on = {seed for later in self.pairings(pairing[0].round + 1) for seed in later[0].seeds}
+        by_seed = min(pairing[0].seeds, key=lambda s: (s not in went_on, s in self.dropped, s))
         return _ahead(pairing[: self.legs]) or _ahead(pairing) or by_seed
 
     def table(self) -> list[Placing]:

@@ -3,10 +3,14 @@
 import random
 from typing import NamedTuple
 
+from msgspec.structs import replace
 from sqlalchemy import func, select
 
+from engine import setup
+from engine.content.reports import appraise
 from engine.core.army import Army
 from engine.core.prose import count
+from engine.core.scenario import PRICES
 from engine.core.sides import SIDES, Winner
 from engine.formats import saving
 from engine.league import pairing
@@ -29,6 +33,11 @@ NOT_NOW: dict[LeagueStatus, str] = {
     "open": "has not started",
     "live": "has started",
     "over": "is over",
+}
+RESULTS: dict[Winner, str] = {
+    "west": "{west} beats {east}",
+    "east": "{east} beats {west}",
+    "draw": "{west} and {east} draw",
 }
 
 
@@ -103,19 +112,17 @@ def notice_posted(tx: Transaction, league: League, message: int) -> None:
 
 
 def join(tx: Transaction, caller: Caller, league: int, army: Army | None = None) -> League:
-    """Enter, or change army. An army has to fit both sides, since the sides change."""
+    """Enter, or change army."""
     row = _acted_on(tx, caller, league, "open")
     if not (own := _entrant_of(row, caller.member)):
         if len(row.entrants) >= ENTRANTS_OF_A_LEAGUE:
             raise Denied(f"{row.name} has {len(row.entrants)} entrants, which is the most.")
         last = max((each.seed for each in row.entrants), default=0)
-        row.entrants.append(
-            own := EntrantRow(seed=last + 1, member=caller.member, name=caller.name)
-        )
+        own = EntrantRow(seed=last + 1, member=caller.member, name=caller.name)
+        row.entrants.append(own)
         rounds.show_notice(tx, row)
     if army:
-        for side in SIDES:
-            starting.check_takes(saving.load(row.terms, Terms), side, army)
+        _check_army(saving.load(row.terms, Terms), army)
         own.army = saving.dump(army)
     return leagues.league_of(tx, league, row.server)
 
@@ -123,14 +130,14 @@ def join(tx: Transaction, caller: Caller, league: int, army: Army | None = None)
 def leave(tx: Transaction, caller: Caller, league: int, status: LeagueStatus) -> None:
     """`status` is the league's as the member knew it: leaving a running one is asked about."""
     row = _acted_on(tx, caller, league, status)
-    _take_out(tx, row, _playing(row, caller.member, caller.name), "{0} leaves the league.")
+    _take_out(tx, row, _playing(row, caller.member, caller.name), "{gone} leaves the league.")
 
 
 def member_gone(tx: Transaction, server: int, league: int, member: int) -> None:
     """Drop somebody who turns out to have left the server."""
     row = leagues.lock(tx, league, server)
     if row.status == "live" and (gone := _entrant_of(row, member)) and not gone.dropped:
-        _take_out(tx, row, gone, "{0} has left the server, and so the league.")
+        _take_out(tx, row, gone, "{gone} has left the server, and so the league.")
 
 
 def forget(tx: Transaction, member: int, name: str) -> int:
@@ -164,10 +171,13 @@ def start(tx: Transaction, organiser: Caller, league: int) -> League:
 
 def drop(tx: Transaction, organiser: Caller, league: int, member: int) -> None:
     row = _acted_on(tx, organiser, league, "open", "live")
-    _take_out(tx, row, _playing(row, member, "That member"), "{1} drops {0}.", _who(organiser))
+    gone = _playing(row, member, "That member")
+    _take_out(tx, row, gone, "{organiser} drops {gone}.", organiser=organiser)
 
 
-def replace(tx: Transaction, organiser: Caller, league: int, member: int, newcomer: Player) -> None:
+def replace_entrant(
+    tx: Transaction, organiser: Caller, league: int, member: int, newcomer: Player
+) -> None:
     """The newcomer takes over the place, with its army, its results and its games."""
     row = _acted_on(tx, organiser, league, "open", "live")
     if not (place := _entrant_of(row, member)):
@@ -176,8 +186,8 @@ def replace(tx: Transaction, organiser: Caller, league: int, member: int, newcom
         raise Denied("An organiser cannot give themselves a place. Ask another.")
     if (held := _entrant_of(row, newcomer.member)) and not (held is place and place.dropped):
         raise Denied(f"{newcomer.name} is in {row.name} already.")
-    told = "{0} takes {1} back in." if held else "{0} replaces {2} with {1}."
-    rounds.remark(tx, row, told, _who(organiser), _who(newcomer), (member, place.name))
+    told = "{organiser} takes {old} back in." if held else "{organiser} replaces {old} with {new}."
+    rounds.remark(tx, row, told, organiser=organiser, old=place, new=newcomer)
     place.member, place.name, place.dropped = newcomer.member, newcomer.name, False
     rounds.show_notice(tx, row)
     for fixture in leagues.season_of(tx, row).undecided:
@@ -200,9 +210,8 @@ def correct(tx: Transaction, organiser: Caller, league: int, game: int, winner: 
     if fixture.result == winner:
         raise Denied(f"That is game {game}'s result already.")
     rounds.fixture_row(tx, row, fixture).ruling, tx.lock(game).rated = winner, False
-    result = {"west": "{1} beats {2}", "east": "{2} beats {1}", "draw": "{1} and {2} draw"}[winner]
-    told = f"{{0}} corrects game {game}: {result}."
-    rounds.remark(tx, row, told, _who(organiser), _who(west), _who(east))
+    told = f"{{organiser}} corrects game {game}: {RESULTS[winner]}."
+    rounds.remark(tx, row, told, organiser=organiser, west=west, east=east)
     if row.format == "knockout":
         _redraw(tx, row, before, fixture)
     if row.status == "over" and leagues.season_of(tx, row).winner() != before.winner():
@@ -212,7 +221,7 @@ def correct(tx: Transaction, organiser: Caller, league: int, game: int, winner: 
 
 def end(tx: Transaction, organiser: Caller, league: int) -> None:
     row = _acted_on(tx, organiser, league, "open", "live")
-    rounds.remark(tx, row, "{0} ends the league.", _who(organiser))
+    rounds.remark(tx, row, "{organiser} ends the league.", organiser=organiser)
     rounds.close(tx, row)
 
 
@@ -221,38 +230,44 @@ def check_status(league: League | LeagueRow, *allowed: LeagueStatus) -> None:
         raise Denied(f"{league.name} {NOT_NOW[league.status]}.")
 
 
+def _check_army(terms: Terms, army: Army) -> None:
+    """It has to fit both sides, since the sides change.
+
+    A challenge flags an army that claims far too little, and leaves it to the opponent to decline.
+    Nobody can decline a league's game, so here such an army is held to the formula's price.
+    """
+    for side in SIDES:
+        starting.check_takes(terms, side, army)
+    if warning := appraise(army, [terms.scenario]).warning:
+        by_formula = setup.with_house(terms.scenario, {PRICES.key: "formula"})
+        if not starting.if_it_fits(army, replace(terms, scenario=by_formula), "west"):
+            raise Denied(f"{army.name} is too strong for this league. {warning}")
+
+
 def _redraw(tx: Transaction, row: LeagueRow, before: Season, corrected: Fixture) -> None:
     """Bring a knockout into line with a correction, unless a later game has been won on it."""
-    after, number, board = leagues.season_of(tx, row), corrected.round, corrected.board
-    was, now = (
-        [each for each in season.fixtures if (each.round, each.board) == (number, board)]
-        for season in (before, after)
-    )
-    if number == after.round:
-        replays = [each for each in now[after.legs :] if not each.result]
-        rounds.call_off(tx, row, [] if after.is_tied(now) else replays)
-    elif before.through(was) != after.through(now):
-        later = [f for f in after.fixtures if (f.round, f.board) == (number + 1, board // 2)]
-        if (
-            row.status == "over"
-            or after.round > number + 1
-            or any(f.result for f in later if f.game)
-        ):
-            raise Denied("Whoever went through has played on, so that result has to stand.")
-        rounds.call_off(tx, row, later)
-        redrawn = pairing.next_round(after.up_to(number))
-        rounds.add_fixtures(tx, row, (each for each in redrawn if each.board == board // 2))
-        rounds.remark(
-            tx, row, "So {0} goes through.", _who(rounds.entrant(row, after.through(now)))
-        )
+    number, board = corrected.round, corrected.board
+    season = leagues.season_of(tx, row).up_to(number)
+    games = season.pairing(number, board)
+    if number == before.round:
+        if not season.is_tied(games):
+            rounds.call_off(tx, row, [each for each in games[season.legs :] if not each.result])
+        return
+    if (through := season.through(games)) == before.through(before.pairing(number, board)):
+        return
+    later = before.pairing(number + 1, board // 2)
+    played_on = before.round > number + 1 or any(each.result for each in later if each.game)
+    if played_on or row.status == "over":
+        raise Denied("Whoever went through has played on, so that result has to stand.")
+    rounds.call_off(tx, row, later)
+    rounds.add_fixtures(tx, row, (f for f in pairing.next_round(season) if f.board == board // 2))
+    rounds.remark(tx, row, "So {winner} goes through.", winner=rounds.entrant(row, through))
 
 
-def _take_out(
-    tx: Transaction, row: LeagueRow, gone: EntrantRow, told: str, *by: tuple[int | None, str]
-) -> None:
+def _take_out(tx: Transaction, row: LeagueRow, gone: EntrantRow, told: str, **by: Caller) -> None:
     """Before the start, only an organiser's doing is announced, since the notice shows the rest."""
     if by or row.status == "live":
-        rounds.remark(tx, row, told, _who(gone), *by)
+        rounds.remark(tx, row, told, gone=gone, **by)
     if row.status == "open":
         row.entrants.remove(gone)
         rounds.show_notice(tx, row)
@@ -276,7 +291,3 @@ def _playing(row: LeagueRow, member: int, name: str) -> EntrantRow:
     if not (found := _entrant_of(row, member)) or found.dropped:
         raise Denied(f"{name} is not in {row.name}.")
     return found
-
-
-def _who(person: Caller | Player | EntrantRow) -> tuple[int | None, str]:
-    return person.member, person.name

@@ -21,14 +21,18 @@ from engine.service.clocks import DAY, MINUTE, in_words
 from engine.service.match import Match, is_cut_off
 from engine.service.starting import Offer, Player
 from engine.store import leagues, outbox, timers
-from engine.store.games import Terms
+from engine.store.games import Game, Terms
 from engine.store.posts import LeagueNews, LeagueNotice
 from engine.store.tables import EntrantRow, FixtureRow, GameRow, LeagueRow
-from engine.store.transaction import Transaction
+from engine.store.transaction import Caller, Transaction
 
 # A server's leagues open so many games in so many seconds. Discord is said to allow a channel five
-# messages in five seconds, and a server fifty new threads in five minutes.
-GAMES_AT_ONCE, BETWEEN_OPENINGS = 4, 30
+# messages in five seconds, and a server fifty new threads in five minutes. The time is just short
+# of the usual sweep's, or every second sweep would come a moment too early.
+GAMES_AT_ONCE, BETWEEN_OPENINGS = 4, 28
+LAST_CALL = DAY  # so long before its deadline, a game's players are reminded of it
+
+Person = Caller | Player | EntrantRow
 
 
 def hear_ending(tx: Transaction, game: GameRow) -> None:
@@ -37,8 +41,18 @@ def hear_ending(tx: Transaction, game: GameRow) -> None:
 
 
 def timer_is_due(tx: Transaction, league: int) -> None:
-    server = tx.session.scalars(select(LeagueRow.server).filter_by(id=league)).one()
-    advance(tx, leagues.lock(tx, league, server))
+    advance(tx, _locked(tx, league))
+
+
+def after_restore(tx: Transaction, league: int) -> None:
+    """Its notice and its news may tell of what came after the backup."""
+    row = _locked(tx, league)
+    if row.status == "open":
+        now = "Its notice shows who is in. If you are not, join again."
+    else:
+        now = f"It goes on from round {leagues.season_of(tx, row).round}."
+    remark(tx, row, f"The league was restored from a backup. {now}")
+    show_notice(tx, row)
 
 
 def after_roll_call(tx: Transaction, game: int) -> None:
@@ -49,19 +63,19 @@ def after_roll_call(tx: Transaction, game: int) -> None:
     """
     row = tx.lock(game)
     league = tx.session.get_one(LeagueRow, row.league)
-    deadline = leagues.deadline_of(tx, league) or 0
-    if deadline > tx.now:
-        timers.set_timer(tx, row, "roll call", min(deadline, tx.now + DAY))
+    left = (leagues.deadline_of(tx, league) or tx.now) - tx.now
+    if left > LAST_CALL:
+        wait = min(left - LAST_CALL, DAY)
+    elif left > 0:
+        wait = left
+        if tx.now + left - row.created > LAST_CALL:  # else its first post has just said so
+            _remind(tx, row, left)
     elif not league.round_lasts or row.paused or is_cut_off(row):
-        timers.set_timer(tx, row, "roll call", tx.now + DAY)
+        wait = DAY
     else:
         _adjudicate(tx, row)
-
-
-def _adjudicate(tx: Transaction, row: GameRow) -> None:
-    leader = score_of(saving.load_state(row.state or b"")).leader
-    how = f"{player(leader)} was leading" if leader else "nobody was leading"
-    finish(tx, row.id, leader or "draw", f"The league's round reached its deadline, and {how}.")
+        return
+    timers.set_timer(tx, row, "roll call", tx.now + wait)
 
 
 def finish(tx: Transaction, game: int | None, winner: Winner, story: str) -> None:
@@ -73,26 +87,20 @@ def finish(tx: Transaction, game: int | None, winner: Winner, story: str) -> Non
 
 
 def advance(tx: Transaction, row: LeagueRow) -> None:
+    """Settle what needs no game, and then open games, pair the next round or name the winner."""
     just_paired = False
     while row.status == "live":
-        season = _with_walkovers(tx, row)
-        if season.round and row.round_lasts and not leagues.deadline_of(tx, row):
-            for unopened in (each for each in season.undecided if not each.game):
-                fixture_row(tx, row, unopened).ruling = "draw"
-        else:
-            _replay_ties(tx, row, season)
-        if (season := leagues.season_of(tx, row)).undecided:
-            if just_paired:  # its games open at the next sweep, and so below its announcement
-                timers.set_timer(tx, row, "league", tx.now)
-            else:
-                _open_games(tx, row, season)
+        season = _settled(tx, row)
+        if season.undecided and just_paired:
+            # Its games open at the next sweep, and so below its announcement.
+            timers.set_timer(tx, row, "league", tx.now)
             return
-        if just_paired := season.has_another_round:
-            add_fixtures(tx, row, pairing.next_round(season))
-            timers.set_timer(
-                tx, row, "round", tx.now + row.round_lasts if row.round_lasts else None
-            )
-            announce(tx, row, LeagueNews(league=row.id, round=season.round + 1))
+        if season.undecided:
+            _open_games(tx, row, season)
+            return
+        if season.has_another_round:
+            _pair(tx, row, season)
+            just_paired = True
         else:
             close(tx, row)
 
@@ -137,9 +145,15 @@ def announce(tx: Transaction, row: LeagueRow, news: LeagueNews) -> None:
         outbox.announce(tx, row.server, replace(news, channel=channel))
 
 
-def remark(tx: Transaction, row: LeagueRow, text: str, *named: tuple[int | None, str]) -> None:
-    """Announce a sentence, in which `{0}` stands for the first member that is named, and so on."""
-    announce(tx, row, LeagueNews(league=row.id, text=text, named=named))
+def remark(tx: Transaction, row: LeagueRow, text: str, **people: Person) -> None:
+    """Announce a sentence, in which each `{key}` stands for the name of one of the `people`."""
+    shown = leagues.shown_names(row)
+    named = tuple(
+        (each.member, shown[each.seed] if isinstance(each, EntrantRow) else each.name)
+        for each in people.values()
+    )
+    numbered = text.format_map({key: f"{{{place}}}" for place, key in enumerate(people)})
+    announce(tx, row, LeagueNews(league=row.id, text=numbered, named=named))
 
 
 def show_notice(tx: Transaction, row: LeagueRow) -> None:
@@ -149,9 +163,46 @@ def show_notice(tx: Transaction, row: LeagueRow) -> None:
         outbox.announce(tx, row.server, notice)
 
 
-def _with_walkovers(tx: Transaction, row: LeagueRow) -> Season:
-    """Decide each game of somebody who has dropped out."""
+def _locked(tx: Transaction, league: int) -> LeagueRow:
+    server = tx.session.scalars(select(LeagueRow.server).filter_by(id=league)).one()
+    return leagues.lock(tx, league, server)
+
+
+def _remind(tx: Transaction, row: GameRow, left: float) -> None:
+    match = Match(tx, row, "")
+    standing = score_of(match.state).words or "While the sides are deploying, nobody does."
+    match.say(
+        f"The league's round ends in {in_words(max(left, MINUTE))}",
+        f"This game then goes to whoever leads. {standing}",
+    )
+    match.save(ping=True)
+
+
+def _adjudicate(tx: Transaction, row: GameRow) -> None:
+    leader = score_of(Game.of(row).state).leader
+    how = f"{player(leader)} was leading" if leader else "nobody was leading"
+    finish(tx, row.id, leader or "draw", f"The league's round reached its deadline, and {how}.")
+
+
+def _pair(tx: Transaction, row: LeagueRow, season: Season) -> None:
+    add_fixtures(tx, row, pairing.next_round(season))
+    timers.set_timer(tx, row, "round", tx.now + row.round_lasts if row.round_lasts else None)
+    announce(tx, row, LeagueNews(league=row.id, round=season.round + 1))
+
+
+def _settled(tx: Transaction, row: LeagueRow) -> Season:
+    """The season after its walkovers, and with its replays. Past the deadline no game opens."""
+    _give_walkovers(tx, row, leagues.season_of(tx, row))
     season = leagues.season_of(tx, row)
+    if row.round_lasts and not leagues.deadline_of(tx, row):
+        for unopened in (each for each in season.undecided if not each.game):
+            fixture_row(tx, row, unopened).ruling = "draw"
+    else:
+        _replay_ties(tx, row, season)
+    return leagues.season_of(tx, row)
+
+
+def _give_walkovers(tx: Transaction, row: LeagueRow, season: Season) -> None:
     for fixture in season.undecided:
         gone = [s for s, seed in zip(SIDES, fixture.seeds, strict=True) if seed in season.dropped]
         if gone:
@@ -159,16 +210,14 @@ def _with_walkovers(tx: Transaction, row: LeagueRow) -> Season:
             finish(tx, fixture.game, winner, f"{player(gone[0])} is out of the league.")
             if not fixture.game:
                 fixture_row(tx, row, fixture).ruling = winner
-    return leagues.season_of(tx, row) if season.dropped else season
 
 
 def _replay_ties(tx: Transaction, row: LeagueRow, season: Season) -> None:
-    for games in season.pairings(season.round):
-        if len(games) == season.legs and season.is_tied(games):
-            add_fixtures(tx, row, [pairing.return_game(games)])
-            rivals = (entrant(row, seed) for seed in games[0].seeds)
-            told = "{0} and {1} are level, so they play one more game with the sides swapped."
-            remark(tx, row, told, *((each.member, each.name) for each in rivals))
+    for games in filter(season.needs_replay, season.pairings(season.round)):
+        add_fixtures(tx, row, [pairing.return_game(games)])
+        west, east = (entrant(row, seed) for seed in games[0].seeds)
+        told = "{west} and {east} are level, so they play one more game with the sides swapped."
+        remark(tx, row, told, west=west, east=east)
 
 
 def _open_games(tx: Transaction, row: LeagueRow, season: Season) -> None:

@@ -43,6 +43,7 @@ HANDLERS: dict[str, Callable[[Transaction, int], object]] = {
     "vote": votes.call_for_a_count,
     "league": rounds.timer_is_due,
     "round": rounds.timer_is_due,
+    "restored league": rounds.after_restore,
     "roll call": rounds.after_roll_call,
 }
 

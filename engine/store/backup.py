@@ -3,6 +3,7 @@
 from sqlalchemy import Connection, MetaData, Table, func, inspect, select, text, update
 
 from engine.core.refusals import BadSetup
+from engine.store import leagues
 from engine.store.connecting import migrate, revision_of
 from engine.store.tables import Base, DraftRow, GameRow, LibraryRow, MemberRow, PostRow, ServerRow
 
@@ -36,6 +37,7 @@ def restore(target: Connection, source: Connection) -> int:
     target.execute(update(PostRow).values(first_tried=PostRow.created))
     unfinished = GameRow.status.in_(["open", "live"])
     target.execute(update(GameRow).where(unfinished).values(restored=True))
+    leagues.note_restore(target)
     return games
 
 

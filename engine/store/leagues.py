@@ -2,11 +2,10 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import func, select
+from sqlalchemy import Connection, delete, func, insert, literal, select
 from sqlalchemy.orm import selectinload
 
 from engine.core.army import Army
@@ -16,6 +15,15 @@ from engine.league.season import Fixture, LeagueFormat, Season
 from engine.store.games import Audience, Seen, Terms
 from engine.store.tables import FixtureRow, GameRow, LeagueRow, LeagueStatus, TimerRow
 from engine.store.transaction import Denied, Transaction
+
+PLACE = (FixtureRow.round, FixtureRow.board, FixtureRow.leg)
+RESULT = func.coalesce(FixtureRow.ruling, GameRow.winner)
+FIXTURES = (
+    select(*PLACE, FixtureRow.west, FixtureRow.east, RESULT, FixtureRow.game)
+    .select_from(FixtureRow)
+    .outerjoin(GameRow)
+    .order_by(*PLACE)
+)
 
 
 class NoSuchLeague(Denied):
@@ -62,6 +70,14 @@ class League:
     def seed_of(self, member: int) -> int | None:
         return next((seed for seed, each in self.entrants.items() if each.member == member), None)
 
+    def army_of(self, member: int) -> Army | None:
+        """The one that they have chosen, if any."""
+        return next((each.army for each in self.entrants.values() if each.member == member), None)
+
+    def plays(self, member: int) -> bool:
+        """Whether they have entered, and have not dropped out."""
+        return member in self.audience.players
+
 
 def league_of(tx: Transaction, number: int, server: int) -> League:
     row = tx.session.get(LeagueRow, number)
@@ -78,7 +94,7 @@ def league_of(tx: Transaction, number: int, server: int) -> League:
         audience=_audience(row),
         notice=row.notice,
         mark=hashlib.sha256(f"{row.channel}:{row.created:.3f}".encode()).hexdigest()[:5],
-        entrants=dict(_entrants(row)),
+        entrants=_entrants(row),
         season=season_of(tx, row),
     )
 
@@ -102,10 +118,7 @@ def headings(tx: Transaction, server: int, seen: Seen) -> list[LeagueHeading]:
 
 
 def season_of(tx: Transaction, row: LeagueRow) -> Season:
-    f, result = FixtureRow, func.coalesce(FixtureRow.ruling, GameRow.winner)
-    results = select(f.round, f.board, f.leg, f.west, f.east, result, f.game).select_from(f)
-    results = results.outerjoin(GameRow).where(f.league == row.id)
-    fixtures = sorted(map(Fixture._make, tx.session.execute(results)))
+    fixtures = map(Fixture._make, tx.session.execute(FIXTURES.where(FixtureRow.league == row.id)))
     dropped = frozenset(each.seed for each in row.entrants if each.dropped)
     return Season(row.format, len(row.entrants), row.rounds, row.legs, dropped, tuple(fixtures))
 
@@ -115,14 +128,29 @@ def deadline_of(tx: Transaction, row: LeagueRow) -> float | None:
     return tx.session.scalar(select(TimerRow.due).filter_by(subject=row.id, kind="round"))
 
 
+def note_restore(connection: Connection) -> None:
+    """Give each league that is not over a timer, on which it says where it stands."""
+    kind = "restored league"
+    going = select(LeagueRow.id, literal(kind), LeagueRow.server, literal(0))
+    going = going.where(LeagueRow.status != "over")
+    connection.execute(delete(TimerRow).filter_by(kind=kind))
+    connection.execute(insert(TimerRow).from_select(["subject", "kind", "server", "due"], going))
+
+
+def shown_names(row: LeagueRow) -> dict[int, str]:
+    """The entrants' names, by seed. Namesakes are told apart by their seeds."""
+    looks = Counter(look_of(each.name) for each in row.entrants)
+    return {
+        each.seed: f"{each.name} ({each.seed})" if looks[look_of(each.name)] > 1 else each.name
+        for each in row.entrants
+    }
+
+
 def _audience(row: LeagueRow) -> Audience:
     members = tuple(each.member for each in row.entrants if not each.dropped)
     return Audience(members, row.channel, row.was_public)
 
 
-def _entrants(row: LeagueRow) -> Iterator[tuple[int, Entrant]]:
-    """Namesakes are numbered by their seeds."""
-    looks = Counter(look_of(each.name) for each in row.entrants)
-    for each in sorted(row.entrants, key=lambda each: each.seed):
-        name = f"{each.name} ({each.seed})" if looks[look_of(each.name)] > 1 else each.name
-        yield each.seed, Entrant(each.member, name, each.army)
+def _entrants(row: LeagueRow) -> dict[int, Entrant]:
+    names, by_seed = shown_names(row), sorted(row.entrants, key=lambda each: each.seed)
+    return {each.seed: Entrant(each.member, names[each.seed], each.army) for each in by_seed}

@@ -9,6 +9,7 @@ from engine.service import erasing, leagues
 from tests.bot.harness import HOUR, public, said
 from tests.bot.hosting import contents
 from tests.bot.hosting.test_erase import assert_forgotten
+from tests.bot.test_fair_points import FLAG, keep_giants
 from tests.bot.test_following import channel
 
 
@@ -30,7 +31,7 @@ async def test_a_mistake_is_refused_with_its_cause(table, cup, monkeypatch):
     for command in ("start", "end"):
         assert "for moderators" in await cup.organise(command, by=table.mara)
     assert "no entrant “Sam”" in await cup.organise("drop", member="Sam")
-    assert "is not in" in said(await table.sam.click(cup.notice, label="Leave"))
+    assert "You are not in" in said(await table.sam.click(cup.notice, label="Leave"))
     await table.mara.click(cup.notice, label="Leave")
     assert "No entrants" in cup.notice.content
     monkeypatch.setattr(leagues, "LEAGUES_OF_A_SERVER", 1)
@@ -51,6 +52,30 @@ async def test_with_no_name_it_is_the_running_league_or_else_the_latest(table, c
     await cup.order(await table.game(), "west", "resign")
     for name in (spring["name"], spring["value"], "spring cup"):
         assert "It has no winner" in await cup.organise("table", name=name)
+
+
+async def test_an_army_that_a_challenge_would_flag_is_refused_since_nobody_can_decline(table, cup):
+    await keep_giants(table)
+    await cup.open(entrants=0, scenario="cross-the-bridge", name="{west} · Cup")
+    refusal = await cup.organise("join", by=table.mara, army="giants")
+    assert f"Giants is too strong for this league. {FLAG[3:]}" in refusal
+    assert "**(west) - Cup**" in cup.notice.content
+    assert "No entrants" in cup.notice.content
+
+
+async def test_an_entrant_is_named_exactly_and_is_dropped_only_once(table, cup):
+    cup.members[1:] = [table.join(name) for name in ("Mara!", "Bo", "bo")]
+    await cup.start(entrants=4)
+    for typed in ("Mara!", "@mara!"):
+        assert "Drop Mara! from" in await cup.organise("drop", member=typed)
+    assert "Choose one from the list" in await cup.organise("drop", member="Bo")
+    bo = cup.members[2]
+    await cup.organise("drop", "Drop", member=bo.mention)
+    assert f"Host drops Bo ({(await cup.league()).seed_of(bo.id)})." in cup.text
+    assert "is not in" in await cup.organise("drop", member=str(bo.id))
+    assert "You are not in" in await cup.organise("leave", by=bo)
+    await cup.organise("replace", member=str(bo.id), player=bo)
+    assert "dropped out" not in await cup.standings()
 
 
 async def test_a_replacement_takes_over_the_place_and_its_game(table, cup):
@@ -133,6 +158,8 @@ async def test_a_public_league_stays_in_sight_when_its_channel_is_deleted(table,
     await cup.open(entrants=1)
     await delete(table, cup.channel)
     assert "Mara" in said(await table.sam.slash(table.channel, "league table"))
+    for command in ("league join", "league start"):
+        assert "Spring Cup is gone" in said(await table.host.slash(table.channel, command))
 
 
 async def test_an_announcement_channel_publishes_a_league_until_it_unfollows(table, cup):
@@ -192,11 +219,26 @@ def held_posts(tx):
     return [post for post in contents.rows(tx)["posts"] if post.failures]
 
 
+async def test_after_a_restore_the_notice_takes_entries_again(table, cup, tmp_path):
+    await cup.open(entrants=1)
+    await back_up(address := table.bot.config.database, tmp_path / "backup.db", force=False)
+    await cup.organise("join", by=table.sam)
+    await cup.organise("start")
+    await table.bot.database.close()
+    await restore(address, tmp_path / "backup.db", force=True)
+    await table.restart()
+    await table.wait(0)
+    assert "If you are not, join again" in cup.text
+    assert "1 entrant:** Mara" in cup.notice.content
+    assert "You are in" in said(await table.sam.click(cup.notice, label="Join"))
+
+
 async def test_a_backup_holds_a_league_whole_and_it_goes_on_from_there(table, cup, tmp_path):
     def league_rows(tx):
-        return [contents.rows(tx)[name] for name in ("leagues", "entrants", "fixtures", "timers")]
+        return [contents.rows(tx)[name] for name in ("leagues", "entrants", "fixtures")]
 
     await cup.start(deadline="7d")
+    deadline = (await cup.league()).deadline
     await cup.play_round()
     address, before = table.bot.config.database, await table.bot.database.read(league_rows)
     await back_up(address, tmp_path / "backup.db", force=False)
@@ -207,8 +249,10 @@ async def test_a_backup_holds_a_league_whole_and_it_goes_on_from_there(table, cu
     await table.bot.database.close()
     await restore(address, tmp_path / "backup.db", force=True)
     assert await table.bot.database.read(league_rows) == before
+    assert (await cup.league()).deadline == deadline
     await table.restart()
     await cup.go_on()
+    assert cup.text.count("restored from a backup") == 1
     assert [game.names for game in await cup.games()] == [paired.names]
     await cup.open(entrants=1, name="Found")
     assert "no such league" in said(await table.sam.click(lost, label="Join"))

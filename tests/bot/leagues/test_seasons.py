@@ -77,7 +77,12 @@ async def test_at_the_deadline_a_game_goes_to_whoever_leads_and_downtime_is_give
     for _ in range(2):
         await cup.order(begun, (await table.game(begun.id)).waiting_for, "deploy auto")
     await table.restart(after=DAY)
-    await table.wait(2 * DAY - 60)
+    await table.wait(DAY)
+    reminder = public(await table.thread(begun.id))[-1]
+    assert "round ends in 1 day" in reminder.content
+    assert f"{begun.names[1]} leads" in reminder.content
+    assert table.pinged(reminder)
+    await table.wait(DAY - 60)
     assert [game.id for game in await cup.games()] == [1, 2]
     await table.wait(60)
     await cup.go_on()
@@ -112,6 +117,7 @@ async def test_a_drawn_knockout_is_played_again_and_then_goes_by_seed(table, cup
         best = again.side_of((await cup.seeded(1)).id)
         await (cup.draw(again) if replay == "drawn" else cup.order(again, best, "resign"))
     await cup.go_on()
+    assert "round ends in" not in "".join(post.content for post in public(await table.thread(1)))
     assert f"{(await cup.seeded(2 if replay == 'won' else 1)).name} wins the league" in cup.text
 
 

@@ -115,6 +115,14 @@ def test_a_knockout_halves_the_field_and_its_byes_go_first_to_the_best_seeds(siz
     assert byes == [(1, best) for best in range(1, 2 ** len(rounds) - size + 1)]
 
 
+@quickly
+@given(st.integers(2, 24), luck, legs)
+def test_no_drop_out_changes_who_went_through_an_earlier_round_of_a_knockout(size, seed, legs):
+    rounds, season = played("knockout", size, seed, legs, dropping=1)
+    for number, (_, fixtures) in enumerate(rounds[1:], 1):
+        assert sorted(map(season.through, season.pairings(number))) == seated(fixtures)
+
+
 def season_of(kind, size, *games):
     fixtures = (Fixture(number, 0, 0, *game) for number, game in enumerate(games, 1))
     return Season(kind, size, len(games), fixtures=tuple(fixtures))
