@@ -22,11 +22,13 @@ from engine.core.sides import Side, other
 from engine.core.state import State
 from engine.core.table import SQUARE, square_centre
 from engine.core.units import Unit
+from engine.core.victory import victory_of
 from engine.core.words import Words
 from engine.offloading import offloaded
 from engine.rulesets import rules_of
 
 MIDDLING_DIE = 3
+MOST_AIMS = 15  # objectives and enemies that a move is offered toward
 
 
 class Prospect(NamedTuple):
@@ -161,13 +163,17 @@ class Way(NamedTuple):
 
 
 def ways(state: State, unit: Unit) -> Iterator[Way]:
-    """Forward, then toward each enemy from the nearest, then the other directions."""
+    """Forward, then to each objective and enemy from the nearest, then the other directions."""
     forward: Direction = other(unit.side)
     yield Way(o.Heading(forward), f"Forward ({forward})")
+    objectives = [marker.at for marker in victory_of(state.scenario).markers(state)]
     enemies = [each for each in state.on_table(other(unit.side)) if each.joined is None]
     if unit.on_table:
+        objectives.sort(key=lambda at: math.dist(unit.centre, at))
         enemies.sort(key=lambda enemy: least_gap(unit.models, enemy.models))
-    for enemy in enemies[:15]:
+    for at in objectives:
+        yield Way(o.Spot(at), f"To the objective in {state.table.square_at(at)}")
+    for enemy in enemies[: MOST_AIMS - len(objectives)]:
         yield Way(o.Toward(enemy.id), f"Toward {target_label(state, unit, enemy.id)}")
     yield from (Way(o.Heading(each), each.capitalize()) for each in BEARINGS if each != forward)
 

@@ -194,10 +194,11 @@ def _one_more(rules: Sequence[HouseRule], typed: str) -> Iterator[tuple[str, str
     if whole:
         words, last = [*words, last], ""
     settled = {key_of(word.partition("=")[0]) for word in words}
-    offers = [(words, whole.about)] if whole else []
+    offers = [(words, whole.meaning(value))] if whole else []
     for rule in (rule for rule in rules if rule.key not in settled):
-        pairs = (f"{rule.key}={each}" for each in (*rule.examples, *rule.words))
-        offers += [([*words, pair], rule.about) for pair in pairs if key_of(last) in pair]
+        for each in (*rule.examples, *rule.words):
+            if key_of(last) in (pair := f"{rule.key}={each}"):
+                offers.append(([*words, pair], rule.meaning(each)))
     texts = ((" ".join(pairs), about) for pairs, about in offers)
     return ((text, about) for text, about in texts if len(text) <= LONGEST_TYPED)
 

@@ -7,7 +7,7 @@ from bot.messages.text import cut, moment, plain
 from engine.content.reports import Appraisal, appraise
 from engine.content.resizing import size_suggested
 from engine.core.army import Army
-from engine.core.scenario import House
+from engine.core.scenario import TERRAIN, House
 from engine.core.sides import SIDES, Side, look_of, other
 from engine.service.challenges import CLOSED, LAPSE
 from engine.service.clocks import exactly
@@ -20,7 +20,9 @@ def clock_words(clock: int) -> str:
 
 
 def house_words(house: House) -> str:
-    return plain(", ".join(f"{key} = {value}" for key, value in house.items()))
+    """Without `terrain = none`, which would belie a table that has terrain of its own."""
+    told = (rule for rule in house.items() if rule != (TERRAIN.key, TERRAIN.default))
+    return plain(", ".join(f"{key} = {value}" for key, value in told))
 
 
 ROWS_SHOWN = 20

@@ -28,7 +28,7 @@ from engine.core.parts import Ledger
 from engine.core.play import Play
 from engine.core.refusals import Illegal
 from engine.core.ruleset import RuleSet, Vocabulary
-from engine.core.scenario import PRICES, TERRAIN, HouseRule, Scenario
+from engine.core.scenario import POINTS, PRICES, TERRAIN, HouseRule, Scenario
 from engine.core.scene import Reach
 from engine.core.sides import Side
 from engine.core.special_rules import TANK
@@ -36,33 +36,29 @@ from engine.core.state import State
 from engine.core.turns import FIRST
 from engine.core.units import Unit
 
-POINTS = HouseRule(
-    "points",
-    None,
-    numbers=range(250, 3001),
-    about="The size of the battle; the default armies are cut down or filled up",
-    examples=(500, 750, 1000, 2000),
-)
-
 
 class Battle(RuleSet):
     house_rules: tuple[HouseRule, ...] = (
         HouseRule(
             "shunt",
             "total",
-            ("total", "margin"),
-            about="How far a shunt flings: by the winner's total, or by its margin",
+            {
+                "total": "A shunt flings by the winner's total",
+                "margin": "A shunt flings only by the winner's margin",
+            },
         ),
         HouseRule(
             "turns",
             7,
-            ("random",),
+            {"random": "Five to seven turns, by the dice"},
             range(1, 51),
-            "How long the game lasts; random is five to seven turns",
+            "How long the game lasts",
             (5, 7, 10),
         ),
         FIRST,
-        HouseRule("parapets", "off", ("on", "off"), about="Whether a bridge gives 4+ cover"),
+        HouseRule(
+            "parapets", "off", {"on": "Bridges give 4+ cover", "off": "Bridges give no cover"}
+        ),
         TERRAIN,
         POINTS,
         PRICES,

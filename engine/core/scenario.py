@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple
 
 from msgspec import Struct, field
@@ -99,10 +100,13 @@ class Scenario(Struct, frozen=True, kw_only=True, omit_defaults=True):
 class HouseRule(NamedTuple):
     key: str
     default: str | int | None  # with none, a game has the rule only if it is asked for
-    words: tuple[str, ...] = ()
+    words: Mapping[str, str] = MappingProxyType({})  # each with what it means, for whoever chooses
     numbers: range = range(0)
-    about: str = ""  # a few words, for whoever is choosing
-    examples: tuple[int, ...] = ()  # the numbers to offer them
+    about: str = ""  # what a number means
+    examples: tuple[int, ...] = ()  # the numbers to offer
+
+    def meaning(self, value: str | int) -> str:
+        return self.words.get(str(value), self.about)
 
     def takes(self, text: str) -> bool:
         return text in self.words or text in map(str, self.numbers)
@@ -119,8 +123,11 @@ class HouseRule(NamedTuple):
 TERRAIN = HouseRule(
     "terrain",
     "none",
-    ("none", "light", "heavy"),
-    about="How many woods, ruins, craters, barricades and marshes are scattered",
+    {
+        "none": "Only the scenario's own terrain",
+        "light": "A few woods, ruins and marshes, new in each game",
+        "heavy": "Many woods, ruins and marshes, new in each game",
+    },
 )
 POINTS = HouseRule(
     "points",
@@ -129,12 +136,10 @@ POINTS = HouseRule(
     about="The size of the battle; the default armies are cut down or filled up",
     examples=(500, 750, 1000, 2000),
 )
-
 PRICES = HouseRule(
     "prices",
     None,
-    ("formula", "claimed"),
-    about="Whether armies are held to the formula's price, or taken at their word",
+    {"formula": "Armies are held to the formula's price", "claimed": "Armies cost what they claim"},
 )
 
 

@@ -94,10 +94,10 @@ class Table(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return f"{self.columns[column]}{self.rows[row]}"
 
     def squares_of(self, area: Rect) -> str:
-        """The squares that an area covers, as in `A1–B6`."""
+        """The squares that an area covers, as in `A1–B6` or `F3`."""
         first = self.square_at(Point(area.x0, area.y0))
         last = self.square_at(Point(area.x1 - 0.01, area.y1 - 0.01))
-        return f"{first}–{last}"
+        return first if first == last else f"{first}–{last}"
 
     @property
     def fixtures(self) -> dict[str, tuple[Rect, ...]]:

@@ -40,7 +40,7 @@ def draw(play: Play, side: Side) -> None:
     play.tell("notice", f"{player(side)} offers a draw", details=[stands], pictured=False)
 
 
-FIRST = HouseRule("first", "west", SIDES, about="Who plays first in each turn")
+FIRST = HouseRule("first", "west", {side: f"{side.title()} begins each turn" for side in SIDES})
 # A game of random length has five turns, a sixth on a 3+ and a seventh on a 4+.
 RANDOM_TURNS = 5
 ONE_MORE_TURN = {5: 3, 6: 4}

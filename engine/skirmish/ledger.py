@@ -19,23 +19,33 @@ HOUSE_RULES = (
     HouseRule(
         "counter",
         "written",
-        ("written", "misses", "damage"),
-        about="A Counter-attack kills anyone, only those who missed, or after a damage roll",
+        {
+            "written": "A Counter-attack can kill any attacker",
+            "misses": "A Counter-attack kills only those who missed",
+            "damage": "A Counter-attack must also beat Armour",
+        },
     ),
     HouseRule(
-        "homemade", None, ("on", "off"), about="Whether armies may bring squad types of their own"
+        "homemade",
+        None,
+        {"on": "Armies may bring squad types of their own", "off": "No home-made squad types"},
     ),
     HouseRule(
         "actions",
         "both",
-        ("both", "either"),
-        about="Whether a squad both moves and attacks in a turn",
+        {
+            "both": "A squad may move and then attack",
+            "either": "A squad moves or attacks, not both",
+        },
     ),
     HouseRule(
         "big_armies",
         "auto",
-        ("auto", "on", "off"),
-        about="A d4 says how many squads move; auto is for more than four a side",
+        {
+            "auto": "On, if a side has five squads or more",
+            "on": "A d4 says how many squads move",
+            "off": "Every squad may move",
+        },
     ),
     HouseRule(
         "turns", 10, numbers=range(1, 51), about="How long the game lasts", examples=(4, 6, 10)

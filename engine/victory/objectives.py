@@ -144,7 +144,7 @@ def _out_of_reach(playtest: Playtest, side: Side, at: Point) -> str:
         way: float | None = math.dist(starts[0], at) - HELD_WITHIN - radius
     else:
         way = _shortest(state, starts, at, radius)
-    cannot = f"cannot be reached by {side} in {state.table.square_at(at)}"
+    cannot = f"is in {state.table.square_at(at)} and cannot be reached by {side}"
     if way is None:
         return f"{cannot}: lava and walls leave no way to it on foot"
     turns = playtest.last_turn - scenario.turn + 1

@@ -30,6 +30,8 @@ async def test_house_rules_are_offered_with_a_few_words_on_each(table):
         name.startswith(f"{value} · ") and name[-1] != "…" for value, name in skirmish.items()
     )
     assert all(name.partition(" · ")[2] for name in skirmish.values())
+    meanings = [name.partition(" · ")[2] for name in (await offered(table, "counter")).values()]
+    assert len(set(meanings)) == 3
     assert list(await offered(table, "poi")) == []
     assert "points=750" in await offered(table, "poi", scenario=BATTLE)
     assert await offered(table, "", scenario="no such thing") == {}
@@ -55,6 +57,12 @@ async def test_the_challenge_shows_the_table_that_is_then_played_on(table):
     assert f"Terrain: {drawn.terrain[0].kind} at" in picture.description
     await table.tomas.click(challenge, label="Accept")
     assert (await table.game()).state.table == drawn
+
+
+async def test_a_table_with_terrain_of_its_own_is_not_said_to_have_none(table):
+    challenge = await table.challenge(scenario="three-flags")
+    assert "turns = 6" in challenge.content
+    assert "terrain = none" not in challenge.content
 
 
 async def test_the_computer_accepts_a_scattered_battle_of_any_size(table):

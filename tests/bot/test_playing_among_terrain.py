@@ -26,6 +26,15 @@ async def test_a_move_s_preview_tells_of_the_ground_and_the_objective_before_it_
     assert "Wood in F2–G3" in board
 
 
+async def test_an_objective_is_offered_as_a_place_to_go(table):
+    await table.start((melee(1, 10, 12), ranged(11, 34, 20)), base="three-flags")
+    places = await table.mara.autocomplete(table.here, "move", "to", "objective", unit="1")
+    assert [each["value"] for each in places] == ["6,18", "18,12", "26,6"]
+    panel = await opened(table)
+    await pick(table.mara, panel, "Move", "To the objective in E4")
+    assert "The objective in E4 will be held by Mara." in panel.content
+
+
 async def test_a_shot_s_odds_say_that_the_target_is_in_cover(table):
     await table.start((ranged(1, 13, 12), melee(11, 18, 12)), base="three-flags")
     panel = await opened(table)

@@ -51,6 +51,7 @@ def test_the_report_and_the_map_show_terrain_and_objectives():
         ("skirmish", f"terrain = [{WOOD[:-1]}, cover = 7 }}]", "terrain 1, cover: This should be"),
         ("skirmish", f"terrain = [{', '.join([WOOD] * 25)}]", "terrain: It has 25 entries, and"),
         ("cross-the-bridge", f"terrain = [{WOOD}]", "terrain 1: This wood lies on lava 1 in D3–E3"),
+        ("cross-the-bridge", f"terrain = [{WOOD.replace('20', '16')}]", "on lava 1 in D3. Move"),
         ("skirmish", 'terrain = "heavy"', "terrain: This lists pieces. To scatter some, put this"),
         ("skirmish", objectives([]), "victory: There is no objective"),
         ("skirmish", objectives([[1, n] for n in range(10)]), "objectives: It has 10 entries"),
@@ -60,7 +61,7 @@ def test_the_report_and_the_map_show_terrain_and_objectives():
         (
             "skirmish",
             f"{objectives([[18, 2]])}\ntable = {{ walls = [{PEN}] }}",
-            "at 18,2, cannot be reached by west in E1: lava and walls leave no way",
+            "at 18,2, is in E1 and cannot be reached by west: lava and walls leave no way",
         ),
         (
             "skirmish",
