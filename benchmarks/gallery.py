@@ -18,9 +18,11 @@ from engine.content.library import bundled_army, bundled_scenario
 from engine.core import orders as o
 from engine.core.dice import SeededDice
 from engine.core.onlooker import scene_of
+from engine.core.recap import recap
 from engine.core.refusals import Refusal
 from engine.core.scene import Blow, Cone, Fallen, Kind, Scene, Spotlight, Trail
-from engine.core.sides import SIDES
+from engine.core.sides import SIDES, Side
+from engine.notation import parse
 from engine.rulesets import rules_of
 from render.action import action
 from render.picture import draw
@@ -29,6 +31,11 @@ from render.words import Names, alt_text
 DOCS = Path(__file__).parents[1] / "docs"
 NAMES = Names("Mara", "Tomás")
 LEAST_ROUNDS, MOST_ROUNDS = 3, 12
+AGREED: list[tuple[Side, str]] = [
+    ("west", 'propose shove 12 east 3 and stop 12 "the ground gives way"'),
+    ("east", "agree"),
+    ("east", 'roll 2d6+1 "does the rope hold?"'),
+]
 INTRODUCTION = """# Gallery
 
 A picture of each kind of event, shown 400 px wide as Discord shows it. Open one for its full size.
@@ -57,6 +64,10 @@ def _battle(scene: Scene) -> bool:
     return scene.goal is not None
 
 
+def _hands_over(*, battle: bool) -> Callable[[Scene], bool]:
+    return lambda scene: bool(scene.losses) and _battle(scene) == battle
+
+
 def _parried(scene: Scene) -> bool:
     return sum(die.against is not None for roll in scene.rolls for die in roll.dice) > 1
 
@@ -77,7 +88,8 @@ SECTIONS = {
     "The table": [
         Exhibit("start", "start", "A new game"),
         Exhibit("deploy", "deploy", "Deployment", _battle),
-        Exhibit("turn", "turn", "A new turn", lambda scene: not _battle(scene)),
+        Exhibit("turn", "turn", "A skirmish's turn is handed over", _hands_over(battle=False)),
+        Exhibit("battle-turn", "turn", "A battle's turn is handed over", _hands_over(battle=True)),
         Exhibit("board", "board", "The whole table", lambda s: _battle(s) and not s.marks),
         Exhibit("focus", "board", "A unit and its reach", lambda s: bool(s.marks)),
         Exhibit("notice", "notice", "A notice", lambda scene: bool(scene.rolls)),
@@ -109,6 +121,11 @@ SECTIONS = {
         Exhibit("flee", "flee", "Flight", _has(Trail)),
         Exhibit("explosion", "explosion", "An explosion"),
     ],
+    "Beyond the rules": [
+        Exhibit("proposal", "proposal", "A proposal"),
+        Exhibit("effect", "effect", "It is agreed"),
+        Exhibit("roll", "roll", "Free dice"),
+    ],
     "Terrain": [
         Exhibit("terrain", "board", "Scattered terrain", lambda s: bool(s.table.terrain)),
         Exhibit("objectives", "board", "Objectives", lambda scene: bool(scene.objectives)),
@@ -130,8 +147,14 @@ assert {exhibit.kind for exhibit in EXHIBITS} == set(get_args(Kind))
 
 def seen_in(played: SimulatedGame) -> Iterator[Scene]:
     """Every event of a game, and what its players might have asked to see between them."""
+    turn: list[Scene] = []
     for step in played.steps():
-        yield from (event.scene for event in step.events)
+        for event in step.events:
+            yield event.scene
+            turn.append(event.scene)
+            if event.scene.kind == "turn":
+                yield recap(turn, event.scene)
+                turn = [event.scene]
         if isinstance(step.order, o.Move):
             state = step.before
             unit = state.units[step.order.units[0]]
@@ -168,6 +191,19 @@ def terrain_scenes() -> dict[str, Scene]:
     }
 
 
+def agreed_scenes() -> dict[str, Scene]:
+    """What only players think of: a proposal, the answer to it, and a roll of free dice."""
+    states = (step.after for step in game("skirmish", 2).steps())
+    state = next(each for each in states if each.turn == 3 and not each.pending)
+    scenes: dict[str, Scene] = {}
+    for side, text in AGREED:
+        (order,) = parse(text)
+        applied = referee.apply(state, side, order, SeededDice(0))
+        state, scene = applied.state, applied.events[0].shown
+        scenes[scene.kind] = scene
+    return scenes
+
+
 def interest(scene: Scene) -> float:
     """More for varied marks, casualties and a crowd, in the middle of the table."""
     fallen = sum(isinstance(mark, Fallen) for mark in scene.marks)
@@ -187,7 +223,7 @@ def interest(scene: Scene) -> float:
 
 
 def choose() -> dict[str, Scene]:
-    chosen = {"start": opening_scene(), **terrain_scenes()}
+    chosen = {"start": opening_scene(), **terrain_scenes(), **agreed_scenes()}
     for seed in range(MOST_ROUNDS):
         games = [game("skirmish", seed), game("big-armies", seed), game(BATTLE, seed)]
         games += [brawl(3 * seed + n) for n in range(3)]

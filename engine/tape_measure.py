@@ -33,8 +33,8 @@ class Measurement(NamedTuple):
 def measure(state: State, start: str, finish: str) -> Measurement:
     """Each end is typed: a unit's number, a square, a point or the blockade."""
     ends = _read(state, start), _read(state, finish)
-    if ends[0] == ends[1]:
-        raise Illegal("Both ends are the same. Name two units or places.")
+    if ends[0] == ends[1] or (ends[0] and ends[1] and ends[0].bases == ends[1].bases):
+        raise Illegal("Both ends are the same place. Name two units or places that are apart.")
     ours = ends[0] or _blockade_from(state, ends[1])
     theirs = ends[1] or _blockade_from(state, ends[0])
     pairs = sorted(product(ours.bases, theirs.bases), key=lambda pair: _gap(*pair))

@@ -6,6 +6,7 @@ from io import BytesIO
 from msgspec.structs import replace
 from PIL import Image
 
+from engine.core.geometry import Point
 from engine.core.scene import Blow, Scene
 from engine.core.sides import SIDES
 from render.action import Circle, action, sunk
@@ -14,7 +15,7 @@ from render.paint.lettering import drawable, shortened
 from render.panels.footer import caption, draw_unit_list, recap, unit_list_height
 from render.panels.status import WIDE_HEIGHT, draw_status, draw_wide_status
 from render.panels.tray import tray
-from render.table.camera import RULER, Camera, close_ups, crowds, whole
+from render.table.camera import LEGIBLE, RULER, Camera, close_ups, crowds, whole
 from render.table.overview import overview
 from render.table.units import NAMED_FROM
 from render.table.view import draw_rulers, view
@@ -29,7 +30,7 @@ OVERVIEW = (700, 280)
 TABLE_LEFT = 8 + RULER
 TABLE_WIDTH = WIDTH - TABLE_LEFT - 10
 CLOSE_UP_HEIGHTS = (480, 840)
-CROWD_HEIGHT = 450
+CROWD_HEIGHTS = (360, 680)
 TALLEST_TABLE = 1000
 LONGEST_NAME = 300
 LARGEST_PNG = 250_000
@@ -92,13 +93,12 @@ def _whole_table(scene: Scene, names: Names, foot: int) -> Canvas:
     """Under a table too large for names goes a list of units, or at a hand-over its crowds."""
     top = MARGIN + WIDE_HEIGHT + RULER
     camera = whole(scene.table, TABLE_WIDTH, TALLEST_TABLE)
-    places = [piece.at for group in scene.groups for piece in group.pieces]
-    enlarged = scene.losses is not None and scene.turn and camera.scale < NAMED_FROM
-    closer = crowds(scene.table, places, TABLE_WIDTH, CROWD_HEIGHT) if enlarged else []
+    enlarged = scene.losses is not None and scene.turn and camera.scale < LEGIBLE
+    closer = crowds(scene.table, _places(scene), TABLE_WIDTH, CROWD_HEIGHTS) if enlarged else []
     unnamed = camera.scale < NAMED_FROM or not all(group.pieces for group in scene.groups)
     key = unit_list_height(scene) + 12 if unnamed and not closer else 0
     bottom = top + camera.height
-    canvas = Canvas(WIDTH, bottom + (8 + RULER + CROWD_HEIGHT if closer else key) + foot)
+    canvas = Canvas(WIDTH, bottom + (8 + RULER + closer[0].height if closer else key) + foot)
     status = Box(MARGIN, MARGIN - 4, WIDTH - MARGIN, MARGIN + WIDE_HEIGHT - 12)
     draw_wide_status(canvas, status, scene, names)
     _window(canvas, scene, camera, TABLE_LEFT + (TABLE_WIDTH - camera.width) // 2, top, closer)
@@ -108,6 +108,13 @@ def _whole_table(scene: Scene, names: Names, foot: int) -> Canvas:
     if key:
         draw_unit_list(canvas, Box(MARGIN, bottom + 12, WIDTH - MARGIN, bottom + key), scene)
     return canvas
+
+
+def _places(scene: Scene) -> list[Point]:
+    """Where each model is. Passengers are where their transport is."""
+    places = {group.id: [piece.at for piece in group.pieces] for group in scene.groups}
+    riding = (places.get(g.inside, [])[:1] * g.left for g in scene.groups if g.inside is not None)
+    return [place for each in (*places.values(), *riding) for place in each]
 
 
 def _windows(canvas: Canvas, scene: Scene, cameras: Sequence[Camera], top: int) -> None:

@@ -89,7 +89,7 @@ def prompt(tx: Transaction, game: GameRow, state: State, *, ping: bool, sum_up: 
         question=state.pending.question if state.pending else "",
         answers=tuple(referee.options(state)) if state.pending else (),
         summary=tuple(summary),
-        losses=losses,
+        losses=losses and f"In all, {losses}",
         hint=next_hint(person, state) if person and (ping or state.pending) else "",
         paused=game.paused,
         may_queue=who != state.side and not game.seat(state.side).computer,

@@ -77,7 +77,7 @@ class Crossing(Victory, Struct, frozen=True, tag="crossing", tag_field="kind"):
             why = f"{listed(u.title for u in across)} {'are' if across[1:] else 'is'} in the goal"
             figure = f"{len(across)} units in" if across[1:] else f"#{across[0].id} is in"
         else:
-            why = "no scoring unit is in the goal"
+            why = f"{player(self.attacker)} has no scoring unit in the goal"
             figure = f"{inches_over(nearest[0])} to go" if nearest else "none can score"
         words = f"{player(leader or self.defender)} leads, and would win now: {why}."
         if nearest:

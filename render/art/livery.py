@@ -64,10 +64,11 @@ def tints_of(groups: tuple[Group, ...]) -> dict[int, p.Colour]:
     """Each unit's tint, by its number. A character has that of its host.
 
     The number decides it, unless that would give two neighbours the same. The later of them then
-    takes the tint whose nearest wearer is farthest off.
+    takes the tint whose nearest wearer is farthest off. A vehicle is told by its shape, and
+    never changes.
     """
     tints = {group.id: usual_tint(group.id, group.side) for group in groups}
-    hosts = [group for group in groups if group.joined is None and group.pieces]
+    hosts = [g for g in groups if g.pieces and g.joined is None and not g.kit.front]
     areas = {group.id: _area(group.pieces) for group in hosts}
     for host in hosts:
         own, tint = areas[host.id], tints[host.id]

@@ -81,6 +81,15 @@ def pip(side: Side, across: int, tint: Colour, flies: bool) -> Sprite:
     return sketch.sprite(Depiction("model", f"{side} pip", across))
 
 
+@lru_cache(maxsize=32)
+def counter(side: Side, across: int, tint: Colour) -> Sprite:
+    """A blank for a unit's number: its unit's tint, in its side's shape."""
+    livery, sketch = LIVERIES[side], _sheet(across, 1.1)
+    sketch.shape(livery.footprint(1.06), INK, edged=False)
+    sketch.shape(livery.footprint(1.06 - 3 / across), tint, edged=False)
+    return sketch.sprite(Depiction("effect", "counter", across))
+
+
 def outline_width(across: int) -> int:
     return min(4 + across // 16, 7)
 

@@ -16,6 +16,8 @@ CLOSE = (66, 50, 38, 30)
 FAR = (25, 21)
 # At this scale a 1" base is 10 px when Discord shows the picture a third of its size.
 LEGIBLE = CLOSE[-1]
+# At this one it has room for its unit's number.
+NUMBERED = 35
 # Pixels that are left around the action for its labels, if they can be spared.
 ELBOW_ROOM = 70
 # On a wider table than this, in inches, the closest view would lose the neighbours.
@@ -93,21 +95,21 @@ def close_ups(
     return [_aimed(table, area, scale, width, _tall_enough(area, scale, heights))]
 
 
-def crowds(table: Table, places: Sequence[Point], width: int, height: int) -> list[Camera]:
+def crowds(
+    table: Table, places: Sequence[Point], width: int, heights: tuple[int, int]
+) -> list[Camera]:
     """One camera on as many models as it can hold, or two side by side if they hold many more."""
     half = (width - RULER - 12) // 2
     choices = []
-    for scale, widths, merit in (
-        (LEGIBLE, [width], 1.2),
-        (FAR[0], [width], 1.15),
-        (FAR[0], [half, half], 1),
-    ):
-        left, cameras = list(places), []
+    for widths, merit in (([width], 1.15), ([half, half], 1)):
+        left, areas = list(places), []
         for each in widths:
-            if inside := _thickest(left, each / scale - 2, height / scale - 2):
-                area = box_of((*place, 0) for place in inside)
-                cameras.append(_aimed(table, area, scale, each, height))
-                left = [place for place in left if not cameras[-1].sees.holds(place)]
+            if inside := _thickest(left, each / NUMBERED - 1.5, heights[1] / NUMBERED - 1.5):
+                areas.append(box_of((*place, 0.5) for place in inside))
+                sees = _aimed(table, areas[-1], NUMBERED, each, heights[1]).sees
+                left = [place for place in left if not sees.holds(place)]
+        height = max((_tall_enough(area.grown(2), NUMBERED, heights) for area in areas), default=0)
+        cameras = [_aimed(table, area, NUMBERED, widths[0], height) for area in areas]
         choices.append(((len(places) - len(left)) * merit, cameras))
     return sorted(max(choices, key=lambda choice: choice[0])[1], key=lambda camera: camera.left)
 

@@ -33,7 +33,7 @@ class Stage:
     """Marks are drawn in any order, and the stage puts each in its layer.
 
     From the bottom up: the canvas, the units' outlines, `under` with the litter,
-    the models, `over` with the effects, and the labels.
+    the models, `over` with the effects, the labels, and `top` with the models' badges.
     """
 
     def __init__(self, scene: Scene, camera: Camera) -> None:
@@ -44,7 +44,7 @@ class Stage:
         self.canvas = Canvas(camera.width, camera.height)
         self.ground = LabelSpace(self.canvas.box)
         self.labels: list[Label] = []
-        self.under, self.over = Layer(), Layer()
+        self.under, self.over, self.top = Layer(), Layer(), Layer()
 
     def litter(self, sprite: Sprite, centre: Pixel) -> None:
         self.under.sprites.append((sprite, centre))
@@ -52,6 +52,11 @@ class Stage:
 
     def effect(self, sprite: Sprite, centre: Pixel) -> None:
         self.over.sprites.append((sprite, centre))
+        self.ground.bar(Box.around(centre, sprite.width, sprite.height))
+
+    def badge(self, sprite: Sprite, centre: Pixel) -> None:
+        """Something on a model that neither an arrow nor a label's tail may hide."""
+        self.top.sprites.append((sprite, centre))
         self.ground.bar(Box.around(centre, sprite.width, sprite.height))
 
     def keep_clear(self, path: Sequence[Pixel], width: int = 22) -> None:

@@ -13,11 +13,21 @@ from engine.core.prose import listed, unit_title
 from engine.core.scene import Aim, Group, Piece, Reach, Scene, Trail
 from engine.core.sides import Side
 from render.art.effects import flag, sign, wounds
-from render.art.livery import plate_of
-from render.art.models import SMALLEST_FIGURE, halo, load, model, outline, outline_width, pip
+from render.art.livery import LIVERIES, plate_of
+from render.art.models import (
+    SMALLEST_FIGURE,
+    counter,
+    halo,
+    load,
+    model,
+    outline,
+    outline_width,
+    pip,
+)
 from render.paint.canvas import Box, Pixel, Sprite
-from render.paint.lettering import SMALL, plate, shortened
+from render.paint.lettering import SMALL, lettering, plate, shortened
 from render.paint.palette import INK, MINT, RED, Colour, index
+from render.table.camera import LEGIBLE, NUMBERED
 from render.table.labels import Label
 from render.table.stage import Stage
 
@@ -26,7 +36,7 @@ NAMED_FROM = 20
 LONGEST_NAME = 220
 # When more units than this move at once, their glows would run together and hide the arrows.
 MOST_GLOWING = 3
-SMALLEST_IN_A_CROWD = 36
+LARGEST_COUNTER = 1.6  # inches; a larger base keeps its figure
 LONGEST_LINK = 4  # inches between bases; a longer one would cut across other units
 
 
@@ -40,17 +50,19 @@ class ModelLink(NamedTuple):
 
 def _draw_outlines(stage: Stage, standing: Sequence[tuple[Box, Piece, Group]]) -> None:
     """A band of each unit's tint round its bases and between them, which makes it one shape."""
-    camera, canvas = stage.camera, stage.canvas
+    camera, canvas, numbered = stage.camera, stage.canvas, _shows_counters(stage)
     rings: dict[int, list[tuple[Sprite, Pixel]]] = {}
     for base, piece, group in standing:
         ring = outline(piece.figure, group.side, base.width, stage.tints[group.id])
-        rings.setdefault(group.joined or group.id, []).append((ring, base.centre))
+        own = rings.setdefault(group.joined or group.id, [])
+        if not numbered or piece.base > LARGEST_COUNTER:  # a counter is all tint
+            own.append((ring, base.centre))
     parties: dict[int, tuple[Piece, ...]] = {}
     for group in stage.scene.groups:
         if (host := group.joined or group.id) in rings:
             parties[host] = parties.get(host, ()) + group.pieces
     band = outline_width(camera.span(1))
-    width, touching = camera.span(0.3) + band, 2 * band / camera.scale
+    width, touching = band + 1, 0 if numbered else 2 * band / camera.scale
     for host, pieces in parties.items():
         apart = (link for link in _links(pieces) if link.gap > touching)
         lines = [(camera.pixel(link.start), camera.pixel(link.end)) for link in apart]
@@ -90,22 +102,22 @@ def draw_models(
             canvas.centre(halo(piece.figure, group.side, base.width, colour), base.centre)
     _draw_outlines(stage, standing)
     stage.under.lay(canvas)
-    # In the crowds of a hand-over it matters more whose a trooper is than what it looks like.
-    smallest = SMALLEST_IN_A_CROWD if stage.hands_over else SMALLEST_FIGURE
+    if numbered := _shows_counters(stage):
+        _draw_counters(stage, standing)
     bases: dict[int, list[Box]] = {group.id: [] for group in scene.groups}
     for base, piece, group in standing:
-        if base.width < (smallest if piece.figure == "trooper" else SMALLEST_FIGURE):
+        if base.width < SMALLEST_FIGURE:
             sprite = pip(group.side, base.width, stage.tints[group.id], group.kit.flies)
         else:
             dim = group.id in bystanders
             sprite = model(piece.figure, group.side, base.width, group.facing, group.kit, dim=dim)
         canvas.centre(sprite, base.centre)
-        if group.kit.transport:
+        if group.kit.transport and not numbered:
             for aboard in _passengers(scene, group):
                 canvas.centre(load(aboard.side, base.width, stage.tints[aboard.id]), base.centre)
         if piece.wounds < piece.full_wounds and camera.scale >= NAMED_FROM:
             bar = wounds(piece.wounds, piece.full_wounds, base.width)
-            stage.effect(bar, (base.centre[0], base.bottom - 2))
+            stage.badge(bar, (base.centre[0], base.bottom + (2 if numbered else -2)))
         (stage.ground.bar if group.id in cast else stage.ground.crowd)(base)
         bases[group.id].append(base)
     units = [(group, seen) for group in scene.groups if (seen := stage.seen(bases[group.id]))]
@@ -113,20 +125,55 @@ def draw_models(
         for piece, state in zip(group.pieces, group.signs, strict=False):
             if state:
                 base, size = stage.base(piece), min(max(camera.span(0.7), 20), 40)
-                stage.effect(sign(state, size), (base.right - size / 4, base.top + size / 4))
+                inset = -size / 8 if numbered else size / 4
+                stage.badge(sign(state, size), (base.right - inset, base.top + inset))
     return units
+
+
+def _shows_counters(stage: Stage) -> bool:
+    """At a hand-over, in a game of more units than there are tints, each model has its number."""
+    scene = stage.scene
+    if scene.losses is None or stage.camera.scale < LEGIBLE:
+        return False
+    units = {*(group.id for group in scene.groups), *(loss.unit for loss in scene.losses)}
+    return len(units) + len(scene.destroyed) > sum(len(each.tints) for each in LIVERIES.values())
+
+
+def _draw_counters(stage: Stage, standing: Sequence[tuple[Box, Piece, Group]]) -> None:
+    """A large base has its counter at its foot, and a transport its passengers' in its bay."""
+    counters: list[tuple[Group, int, Pixel]] = []
+    for base, piece, group in standing:
+        x, y = base.centre
+        if piece.base <= LARGEST_COUNTER:
+            counters.append((group, max(base.width, NUMBERED), (x, y)))
+            continue
+        counters.append((group, NUMBERED, (x, base.bottom - NUMBERED * 0.6)))
+        aboard = _passengers(stage.scene, group)[:2] if piece is group.pieces[0] else []
+        for n, each in enumerate(aboard):
+            counters.append((each, NUMBERED, (x + (n - (len(aboard) - 1) / 2) * NUMBERED, y)))
+    for group, across, centre in counters:
+        stage.badge(counter(group.side, across, stage.tints[group.id]), centre)
+    for group, _, centre in counters:  # last, since the corners of square counters overlap
+        style = plate_of(stage.tints[group.id], group.side)
+        stage.top.sprites.append((lettering(str(group.id), SMALL, style.ink, style.fill), centre))
 
 
 def label_of(stage: Stage, group: Group, bases: list[Box], bystander: bool) -> Label:
     """Its name and number, its load and what ails it; or as much of that as there is room for."""
-    aboard = listed(f"#{each.id}" for each in _passengers(stage.scene, group))
+
+    def strength(unit: Group) -> str:
+        return f" ×{unit.left}" if stage.hands_over and unit.size > 1 else ""
+
+    aboard = listed(f"#{each.id}{strength(each)}" for each in _passengers(stage.scene, group))
     inside = f"{aboard} in " if aboard else ""
     ailments = "".join(f" · {words}" for words in _ailments(group))
-    wordings = [f"{inside}#{group.id}{more}" for more in (ailments, "") if inside or more]
-    wordings.append(str(group.id))
+    brief = f"{inside}#{group.id}{strength(group)}"
+    wordings = [brief + more for more in (ailments, "") if inside or more or strength(group)]
+    if not _shows_counters(stage):  # beside which a bare number would pass for one more model
+        wordings.append(str(group.id))
     if stage.camera.scale >= NAMED_FROM:
         title = unit_title(group.id, shortened(group.name, SMALL, LONGEST_NAME))
-        wordings.insert(0, f"{inside}{title}{ailments}")
+        wordings.insert(0, f"{inside}{title}{strength(group)}{ailments}")
     style = plate_of(tint := stage.tints[group.id], group.side, quiet=bystander)
     plates = [plate(words, style) for words in dict.fromkeys(wordings)]
     if stage.hands_over and any(each.scoring for each in (group, *_passengers(stage.scene, group))):

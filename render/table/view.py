@@ -54,10 +54,12 @@ def view(scene: Scene, camera: Camera, closer: Sequence[Camera] = ()) -> Canvas:
     labels = {
         group.id: label_of(stage, group, bases, group.id in bystanders) for group, bases in units
     }
-    leads = [labels.pop(unit) for unit in sorted(cast) if unit in labels]
+    loaded = {group.inside for group in scene.groups if group.inside and stage.hands_over}
+    leads = [labels.pop(unit) for unit in sorted(cast | loaded) if unit in labels]
     draw_labels(
         stage.canvas, stage.ground, [*leads, *stage.labels, *labels.values(), *_signposts(stage)]
     )
+    stage.top.lay(stage.canvas)
     return stage.canvas
 
 

@@ -49,7 +49,7 @@ def test_a_crossing_names_the_nearest_by_the_way_that_it_must_walk():
     game = battle(by_the_lava, on_the_road, unit(3, (40, 18)), DEFENDER)
     assert score_of(game.state).west == '51.5" to go'
     assert told(game) == (
-        "East leads, and would win now: no scoring unit is in the goal. "
+        "East leads, and would win now: West has no scoring unit in the goal. "
         'Nearest: Unit #2, 51.5" to go.'
     )
 

@@ -26,12 +26,12 @@ def test_a_weapon_is_named_once_and_short_steps_share_a_line():
 def test_a_blast_names_each_further_unit_and_a_heap_of_dice_keeps_its_tally():
     rolls = [
         lined_up("Mortar: to wound", "west", [5] * 9 + [1] * 4, 4, verb="wound"),
-        lined_up("Mortar on unit 6: to wound", "west", [4], 4),
-        plain("Mortar on unit 6: damage", "west", [4], outcome="immobile"),
+        lined_up("Mortar on #6: to wound", "west", [4], 4),
+        plain("Mortar on #6: damage", "west", [4], outcome="immobile"),
     ]
     assert list(dice_lines(rolls)) == [
         "🎲 Mortar · wound 4+: 5×9 | 1×4 → 9 wound",
-        "On unit 6 · wound 4+: 4",
+        "On #6 · wound 4+: 4",
         "damage: 4 → immobile",
     ]
 
@@ -53,9 +53,9 @@ def test_a_tally_counts_like_results_and_names_each_further_unit_under_a_blast()
     rolls = [
         *[plain("Mortar: on target", "west", [2], outcome="drifts")] * 2,
         plain("Mortar: drift, bearing", "west", [1, 2, 3, 4], outcome='0" on 150°'),
-        lined_up("Mortar on unit 6: to wound", "west", [4], 4, verb="wound"),
+        lined_up("Mortar on #6: to wound", "west", [4], 4, verb="wound"),
     ]
-    assert list(dice_lines(rolls, pictured=True)) == ["🎲 drifts ×2", "On unit 6: 1 wound"]
+    assert list(dice_lines(rolls, pictured=True)) == ["🎲 drifts ×2", "On #6: 1 wound"]
 
 
 def test_in_whole_games_every_line_fits_a_phone_and_no_die_is_left_out():

@@ -1,6 +1,7 @@
 """Telling one unit from another, and what ails it, at the size of a phone."""
 
 import math
+from collections import Counter
 from itertools import combinations
 
 import pytest
@@ -12,6 +13,7 @@ from engine.core.scene import Aim, Kit, Loss, Score, Trail
 from render.art.livery import LIVERIES, tints_of
 from render.art.models import model
 from render.paint.palette import EAST_GROUND, PALETTE
+from render.table.camera import NUMBERED
 from tests.engine.battle import forces
 from tests.engine.playing import play
 from tests.engine.squads import in_contact
@@ -40,6 +42,11 @@ def test_neighbours_never_share_a_tint_and_a_character_has_its_hosts():
     near = tints_of((unit(1, 4, 4), unit(6, 6.4, 4), unit(11, 4, 8), unit(2, 9, 4, 1, joined=6)))
     assert len({near[1], near[6], near[11]}) == 3
     assert near[2] == near[6]
+
+
+def test_a_vehicle_keeps_its_tint_whoever_comes_near():
+    tank = unit(6, 8, 4, 1, figure="tank", base=4, kit=Kit(front=12))
+    assert tints_of((unit(1, 4, 4), tank)) == tints_of((unit(1, 30, 4), tank))
 
 
 def test_a_units_tint_joins_its_models_and_not_those_of_the_next():
@@ -117,5 +124,19 @@ def test_a_hand_over_shows_the_whole_table_its_crowd_enlarged_and_the_losses():
     assert {"#1 −2", "#3 −4, destroyed"} <= set(labels)
     assert {"Destroyed earlier:", "#4"} <= set(texts)
     assert numbered(labels) >= {1, 2, 21, 22}
-    sizes = [subject.size for subject, _ in drawn(handover).shown if "pip" in subject.name]
-    assert sum(size >= 30 for size in sizes) == 18
+    assert "Rifles #21 ×6" in labels
+    sizes = [subject.size for subject, _ in drawn(handover).shown if subject.role == "model"]
+    assert sizes.count(NUMBERED) == 18
+    assert "counter" not in named(handover, "effect")
+
+
+def test_with_more_units_than_tints_each_model_of_a_hand_over_has_its_units_number():
+    squads = (unit(21 + n, 44 + 2.4 * (n // 3), 12 + 4 * (n % 3)) for n in range(9))
+    mule = unit(16, 36, 16, 1, figure="tank", base=4, name="Mule", kit=Kit(transport=True))
+    handover = scene(*squads, mule, unit(13, 0, 0, pieces=(), left=6, inside=16), losses=())
+    texts = Counter(named(handover, "text"))
+    assert [texts[str(number)] for number in range(21, 30)] == [6] * 9
+    assert (texts["16"], texts["13"]) == (1, 1)
+    assert "#13 ×6 in Mule #16" in named(handover, "label")
+    counters = [box for name, box in shown(handover, "effect") if name == "counter"]
+    assert not any(box.overlaps(at) for box in counters for _, at in shown(handover, "label"))

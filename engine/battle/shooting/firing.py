@@ -12,7 +12,7 @@ from engine.battle.damage.hits import Hit, Thrown, rolls_of, throw_all, worded
 from engine.battle.damage.wounds import Troops
 from engine.battle.field import Field
 from engine.battle.nerve import brave_pinning
-from engine.battle.party import Foe, name_of, party_of, target_for, title_of
+from engine.battle.party import Foe, party_of, target_for, title_of
 from engine.battle.shooting.aiming import Shot, by_weapon, check_shooter, check_shot, shots_of
 from engine.battle.shooting.named_weapons import gun_names, handle_of, use_up
 from engine.battle.shooting.templates import (
@@ -166,9 +166,10 @@ def _hit_all_touched(
         for each, bases in caught(field, template, shot.model):
             hits.setdefault(target_for(each), (each, []))[1].extend([shot.hit] * bases)
     unrolled = []
-    for each, taken in hits.values():
+    for target, (each, taken) in hits.items():
         rolled = len(harm.rolls)
-        label = attack.name if each is foe else f"{attack.name} on {name_of(each)}"
+        struck = "the blockade" if target == "blockade" else f"#{target}"
+        label = attack.name if each is foe else f"{attack.name} on {struck}"
         harm.hit(each, label, attack, taken)
         if taken and len(harm.rolls) == rolled:
             unrolled.append(f"{count(len(taken), 'hit')} on {title_of(each)}")
