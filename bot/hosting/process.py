@@ -127,5 +127,6 @@ async def _finish_answering(bot: Warpost) -> None:
         await asyncio.gather(*(shard.disconnect() for shard in bot.shards.values()))
     if answering := [task for task in asyncio.all_tasks() if task.get_name() in ANSWERING]:
         await asyncio.wait(answering, timeout=GRACE - 1)
-        await bot.pools.background.close()  # so that those who wait for it are told to ask again
+        bot.pools.foreground.close_to_members()  # so that those who wait are told to ask again
+        await bot.pools.background.close()
         await asyncio.wait(answering, timeout=1)

@@ -17,6 +17,8 @@ from engine.store.connecting import connect_to_postgres, described, prepare_sqli
 Result = TypeVar("Result")
 
 READING_THREADS = 3
+# All are kept, since a new one must log in and prepare each statement again. The latest is warmest.
+POSTGRES_POOL = {"pool_size": 10, "max_overflow": 0, "pool_use_lifo": True}
 
 
 class ThreadedRunner:
@@ -46,7 +48,7 @@ class AsyncRunner:
     """Runs PostgreSQL's transactions side by side, each waiting only for its own game."""
 
     def __init__(self, url: URL, *, writes: bool, **options: Any) -> None:
-        self._engine = open_engine(url, writes=writes, **options)
+        self._engine = open_engine(url, writes=writes, **POSTGRES_POOL | options)
 
     async def run(self, work: Callable[[Session], Result]) -> Result:
         async with AsyncSession(self._engine) as session:

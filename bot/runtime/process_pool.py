@@ -11,7 +11,7 @@ from contextlib import suppress
 from typing import ParamSpec, TypeVar, cast
 
 from bot.runtime import jobs
-from bot.runtime.fairness import MemberQueues, RoundRobin
+from bot.runtime.fairness import MemberQueues, RoundRobin, asker
 from engine.core.refusals import Refusal
 from engine.offloading import Call, Memo, NotComputed, Outcome
 
@@ -21,6 +21,7 @@ Result = TypeVar("Result")
 MOST_TRIES = 500  # of one piece of work; only arguments that never compare equal need so many
 HUNG = 10  # deadlines of real time, after which a worker is killed though it has time left
 ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}  # or numpy would take every core for one job
+RESTARTING = "Warpost is restarting, so it cannot answer. Try again in a minute."
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +31,7 @@ class Overdue(Refusal):
 
 
 class Stopping(Refusal):
-    """The pool has been closed."""
+    """The pool has been closed, at least to members."""
 
 
 class WorkerFailed(Exception):
@@ -58,7 +59,7 @@ class Worker:
                 )
         if self._closed or not self._process:
             await self._kill()
-            raise Stopping("Warpost is restarting, so nothing was done. Try again in a minute.")
+            raise Stopping(RESTARTING)
         return self._process
 
     async def run(self, call: Call) -> Outcome:
@@ -81,7 +82,7 @@ class Worker:
                 log.warning("A worker was stopped at its deadline, in %s", call.function.__name__)
                 raise Overdue(
                     f"That takes more than {self._seconds:g} seconds to work out, so it was "
-                    "stopped and nothing was done. Ask for less at a time."
+                    "stopped. Ask for less at a time."
                 )
             log.warning("A worker died with status %s, and was replaced", process.returncode)
         raise WorkerFailed(f"Two workers died in {call.function.__name__}.")
@@ -116,13 +117,17 @@ class ProcessPool:
     def __init__(self, size: int = 2, seconds: float = 30, niceness: int = 0) -> None:
         self._workers = [Worker(seconds, niceness) for _ in range(size)]
         self._servers, self._members = RoundRobin(self._workers), MemberQueues()
-        self._started = False
+        self._started, self._open_to_members = False, True
 
     async def start(self, *, lazily: bool = False) -> None:
         """Use processes from now on. `lazily`, they wait for the first job."""
         self._started = True
         for worker in () if lazily else self._workers:
             await worker.start()
+
+    def close_to_members(self) -> None:
+        """Refuse those who wait for a worker, while the last posts are still drawn."""
+        self._open_to_members = False
 
     async def close(self) -> None:
         await asyncio.gather(*(worker.close() for worker in self._workers))
@@ -158,6 +163,8 @@ class ProcessPool:
     async def _outcome(self, server: int, call: Call) -> Outcome:
         """A job that is cancelled leaves the queue or, once it has begun, finishes unheard."""
         async with self._members.turn():
+            if asker.get() and not self._open_to_members:
+                raise Stopping(RESTARTING)
             worker = await self._servers.take(server)
             job = asyncio.create_task(self._do(worker, call))
             job.add_done_callback(lambda _: self._servers.give_back(server, worker))

@@ -152,6 +152,14 @@ async def test_closing_stops_what_runs_and_refuses_what_waits(pool):
     assert not psutil.pid_exists(worker)
 
 
+async def test_a_pool_that_is_closed_to_members_still_serves_posts():
+    (pool := ProcessPool()).close_to_members()
+    assert await pool.run(1, abs, -7) == 7
+    asker.set(7)
+    with pytest.raises(Stopping, match="restarting"):
+        await pool.run(1, abs, -7)
+
+
 @pytest.fixture
 def rules(monkeypatch):
     """The rules wait at a gate before each line of orders."""
