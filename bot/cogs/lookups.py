@@ -26,10 +26,12 @@ AN_END = "A unit's number, a square (F5), a point (20,14) or the blockade"
 HELP = """\
 **Warpost referees wargames played by post.** Give orders when you have a minute.
 
-**Start.** `/game new` challenges a member, anyone, or Warpost itself. Add `quick` and a turn \
-takes one visit.
+**Start.** `/game new` challenges a member, anyone, or Warpost itself. With `quick`, usual \
+decisions answer themselves.
 **Play.** In the game's thread, tap **Give orders** on the newest post. Or use `/move`, \
 `/attack`, `/charge` and `/end`. Or type a whole turn: `/orders text: move 1 F5; attack 2 12; end`
+**Catch up.** The post that pings you for a turn has the score, the losses and \
+**Replay last turn**. While an attack waits, give the rest of your turn and end it.
 **Look.** `/board`, `/unit`, `/odds`, `/measure` and `/rules`. \
 `/game list` shows which games wait for you.
 **Save time.** `/standing` answers decisions for you. `/undo` takes an order back. `/away` \
