@@ -111,6 +111,7 @@ def test_the_limits_are_as_stated():
         challenges.GAMES_OF_A_MEMBER,
         challenges.CHALLENGES_OF_A_MEMBER,
         challenges.CHALLENGES_AN_HOUR,
+        throttling.ARRANGED.most,
         challenges.GAMES_OF_A_SERVER,
         throttling.ORDERS.most,
         throttling.ODDS.most,

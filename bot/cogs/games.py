@@ -11,7 +11,7 @@ from bot.access.reach import hindrance, player_shut_out
 from bot.cogs.autocomplete import AutocompleteCog, GameNumber, chosen, which_game
 from bot.cogs.base import deferred
 from bot.interactions.answering import answer, caller_of, member_of
-from bot.interactions.throttling import REPLAYS
+from bot.interactions.throttling import ARRANGED, REPLAYS
 from bot.messages.listings import game_line, results_page
 from bot.runtime import jobs
 from bot.runtime.pools import Upload
@@ -106,6 +106,7 @@ class Games(AutocompleteCog):
         )
         first, second = seated(west, parent), seated(east, parent)
         offer = await self.read(challenges.offer_for, caller.server, request, lobby, parent, second)
+        self.services.throttle.admit(caller.member, ARRANGED)
         made = await self.write(challenges.arrange, caller, first, offer)
         await answer(interaction, f"Game {made.id} is arranged. It begins when both accept.")
 

@@ -28,6 +28,8 @@ class Rate(NamedTuple):
 ORDERS = Rate("orders", 300, 1)
 ODDS = Rate("odds", 60, 1)
 REPLAYS = Rate("replays and records", 20, 10)
+# A game does not keep who arranged it, so the store cannot count these as it does challenges.
+ARRANGED = Rate("arranged games", 30, 60)
 # An army or a scenario that is refused has cost as much to check as one that is not.
 SETUPS = Rate("imports and tries at a challenge", 120, 10)
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from sqlalchemy import text
 
 from bot.interactions import throttling
-from bot.interactions.throttling import ODDS, ORDERS, REPLAYS, SETUPS, Rate, Throttle
+from bot.interactions.throttling import ARRANGED, ODDS, ORDERS, REPLAYS, SETUPS, Rate, Throttle
 from engine.content.library import bundled_army
 from engine.offloading import Memo
 from engine.service import challenges, library, starting
@@ -118,6 +118,14 @@ async def test_withdrawn_challenges_count_for_an_hour_and_over_a_restart(table, 
     assert "⚠️" not in said(await table.mara.click(challenge, label="Accept"))
     table.clock.now += HOUR - 20 * MINUTE
     await table.challenge()
+
+
+async def test_an_organiser_cannot_ping_without_end_by_arranging_games(table):
+    table.bot.get_cog("Games").services.throttle.admit(table.host.id, ARRANGED, ARRANGED.most - 1)
+    players = {"west": table.mara, "east": table.tomas}
+    assert "is arranged" in said(await table.host.slash(table.channel, "game arrange", **players))
+    refusal = said(await table.host.slash(table.channel, "game arrange", **players))
+    assert "over 30 arranged games in 60 minutes" in refusal
 
 
 async def test_open_challenges_bar_no_game_against_the_computer(table, monkeypatch):
