@@ -69,15 +69,15 @@ def tints_of(groups: tuple[Group, ...]) -> dict[int, p.Colour]:
     """
     tints = {group.id: usual_tint(group.id, group.side) for group in groups}
     hosts = [g for g in groups if g.pieces and g.joined is None and not g.kit.front]
-    areas = {group.id: _area(group.pieces) for group in hosts}
+    areas = {group.id: area_of(group.pieces) for group in hosts}
     for host in hosts:
         own, tint = areas[host.id], tints[host.id]
         alike = (area for n, area in areas.items() if n < host.id and tints[n] == tint)
-        if any(_gap(own, area) < NEIGHBOURING for area in alike):
+        if any(gap_between(own, area) < NEIGHBOURING for area in alike):
             room = dict.fromkeys(LIVERIES[host.side].tints, math.inf)
             for number, area in areas.items():
                 if number != host.id and (worn := tints[number]) in room:
-                    room[worn] = min(room[worn], _gap(own, area))
+                    room[worn] = min(room[worn], gap_between(own, area))
             tints[host.id] = max(room, key=room.__getitem__)
     return {group.id: tints.get(group.joined or group.id, tints[group.id]) for group in groups}
 
@@ -88,12 +88,12 @@ def usual_tint(unit: int, side: Side) -> p.Colour:
 
 
 @lru_cache(maxsize=128)
-def _area(pieces: tuple[Piece, ...]) -> Rect:
+def area_of(pieces: tuple[Piece, ...]) -> Rect:
     """Most units stand still between two pictures."""
     return box_of((*piece.at, piece.base / 2) for piece in pieces)
 
 
-def _gap(one: Rect, another: Rect) -> float:
+def gap_between(one: Rect, another: Rect) -> float:
     (x0, y0, x1, y1), (left, top, right, bottom) = one, another
     across = left - x1 if left > x1 else x0 - right if x0 > right else 0
     down = top - y1 if top > y1 else y0 - bottom if y0 > bottom else 0

@@ -41,6 +41,7 @@ class Stage:
         self.camera = camera
         self.hands_over = scene.losses is not None
         self.tints = tints_of(scene.groups)
+        self.numbered: set[int] = set()  # the units whose models are counters
         self.canvas = Canvas(camera.width, camera.height)
         self.ground = LabelSpace(self.canvas.box)
         self.labels: list[Label] = []

@@ -13,10 +13,9 @@ from engine.core.prose import listed, unit_title
 from engine.core.scene import Aim, Group, Piece, Reach, Scene, Trail
 from engine.core.sides import Side
 from render.art.effects import flag, sign, wounds
-from render.art.livery import LIVERIES, plate_of
+from render.art.livery import plate_of
 from render.art.models import (
     SMALLEST_FIGURE,
-    counter,
     halo,
     load,
     model,
@@ -25,9 +24,9 @@ from render.art.models import (
     pip,
 )
 from render.paint.canvas import Box, Pixel, Sprite
-from render.paint.lettering import SMALL, lettering, plate, shortened
+from render.paint.lettering import SMALL, plate, shortened
 from render.paint.palette import INK, MINT, RED, Colour, index
-from render.table.camera import LEGIBLE, NUMBERED
+from render.table.counters import draw_counters, is_covered, passengers
 from render.table.labels import Label
 from render.table.stage import Stage
 
@@ -36,7 +35,6 @@ NAMED_FROM = 20
 LONGEST_NAME = 220
 # When more units than this move at once, their glows would run together and hide the arrows.
 MOST_GLOWING = 3
-LARGEST_COUNTER = 1.6  # inches; a larger base keeps its figure
 LONGEST_LINK = 4  # inches between bases; a longer one would cut across other units
 
 
@@ -50,20 +48,21 @@ class ModelLink(NamedTuple):
 
 def _draw_outlines(stage: Stage, standing: Sequence[tuple[Box, Piece, Group]]) -> None:
     """A band of each unit's tint round its bases and between them, which makes it one shape."""
-    camera, canvas, numbered = stage.camera, stage.canvas, _shows_counters(stage)
+    camera, canvas = stage.camera, stage.canvas
     rings: dict[int, list[tuple[Sprite, Pixel]]] = {}
     for base, piece, group in standing:
         ring = outline(piece.figure, group.side, base.width, stage.tints[group.id])
         own = rings.setdefault(group.joined or group.id, [])
-        if not numbered or piece.base > LARGEST_COUNTER:  # a counter is all tint
+        if not (group.id in stage.numbered and is_covered(piece)):  # a counter is all tint
             own.append((ring, base.centre))
     parties: dict[int, tuple[Piece, ...]] = {}
     for group in stage.scene.groups:
         if (host := group.joined or group.id) in rings:
             parties[host] = parties.get(host, ()) + group.pieces
     band = outline_width(camera.span(1))
-    width, touching = band + 1, 0 if numbered else 2 * band / camera.scale
+    width = band + 1
     for host, pieces in parties.items():
+        touching = 0 if host in stage.numbered else 2 * band / camera.scale
         apart = (link for link in _links(pieces) if link.gap > touching)
         lines = [(camera.pixel(link.start), camera.pixel(link.end)) for link in apart]
         for line in lines:
@@ -102,10 +101,10 @@ def draw_models(
             canvas.centre(halo(piece.figure, group.side, base.width, colour), base.centre)
     _draw_outlines(stage, standing)
     stage.under.lay(canvas)
-    if numbered := _shows_counters(stage):
-        _draw_counters(stage, standing)
+    draw_counters(stage, [each for each in standing if each[2].id in stage.numbered])
     bases: dict[int, list[Box]] = {group.id: [] for group in scene.groups}
     for base, piece, group in standing:
+        numbered = group.id in stage.numbered
         if base.width < SMALLEST_FIGURE:
             sprite = pip(group.side, base.width, stage.tints[group.id], group.kit.flies)
         else:
@@ -113,7 +112,7 @@ def draw_models(
             sprite = model(piece.figure, group.side, base.width, group.facing, group.kit, dim=dim)
         canvas.centre(sprite, base.centre)
         if group.kit.transport and not numbered:
-            for aboard in _passengers(scene, group):
+            for aboard in passengers(scene, group):
                 canvas.centre(load(aboard.side, base.width, stage.tints[aboard.id]), base.centre)
         if piece.wounds < piece.full_wounds and camera.scale >= NAMED_FROM:
             bar = wounds(piece.wounds, piece.full_wounds, base.width)
@@ -125,37 +124,9 @@ def draw_models(
         for piece, state in zip(group.pieces, group.signs, strict=False):
             if state:
                 base, size = stage.base(piece), min(max(camera.span(0.7), 20), 40)
-                inset = -size / 8 if numbered else size / 4
+                inset = -size / 8 if group.id in stage.numbered else size / 4
                 stage.badge(sign(state, size), (base.right - inset, base.top + inset))
     return units
-
-
-def _shows_counters(stage: Stage) -> bool:
-    """At a hand-over, in a game of more units than there are tints, each model has its number."""
-    scene = stage.scene
-    if scene.losses is None or stage.camera.scale < LEGIBLE:
-        return False
-    units = {*(group.id for group in scene.groups), *(loss.unit for loss in scene.losses)}
-    return len(units) + len(scene.destroyed) > sum(len(each.tints) for each in LIVERIES.values())
-
-
-def _draw_counters(stage: Stage, standing: Sequence[tuple[Box, Piece, Group]]) -> None:
-    """A large base has its counter at its foot, and a transport its passengers' in its bay."""
-    counters: list[tuple[Group, int, Pixel]] = []
-    for base, piece, group in standing:
-        x, y = base.centre
-        if piece.base <= LARGEST_COUNTER:
-            counters.append((group, max(base.width, NUMBERED), (x, y)))
-            continue
-        counters.append((group, NUMBERED, (x, base.bottom - NUMBERED * 0.6)))
-        aboard = _passengers(stage.scene, group)[:2] if piece is group.pieces[0] else []
-        for n, each in enumerate(aboard):
-            counters.append((each, NUMBERED, (x + (n - (len(aboard) - 1) / 2) * NUMBERED, y)))
-    for group, across, centre in counters:
-        stage.badge(counter(group.side, across, stage.tints[group.id]), centre)
-    for group, _, centre in counters:  # last, since the corners of square counters overlap
-        style = plate_of(stage.tints[group.id], group.side)
-        stage.top.sprites.append((lettering(str(group.id), SMALL, style.ink, style.fill), centre))
 
 
 def label_of(stage: Stage, group: Group, bases: list[Box], bystander: bool) -> Label:
@@ -164,19 +135,19 @@ def label_of(stage: Stage, group: Group, bases: list[Box], bystander: bool) -> L
     def strength(unit: Group) -> str:
         return f" ×{unit.left}" if stage.hands_over and unit.size > 1 else ""
 
-    aboard = listed(f"#{each.id}{strength(each)}" for each in _passengers(stage.scene, group))
+    aboard = listed(f"#{each.id}{strength(each)}" for each in passengers(stage.scene, group))
     inside = f"{aboard} in " if aboard else ""
     ailments = "".join(f" · {words}" for words in _ailments(group))
     brief = f"{inside}#{group.id}{strength(group)}"
     wordings = [brief + more for more in (ailments, "") if inside or more or strength(group)]
-    if not _shows_counters(stage):  # beside which a bare number would pass for one more model
+    if group.id not in stage.numbered:  # beside counters it would pass for one more model
         wordings.append(str(group.id))
     if stage.camera.scale >= NAMED_FROM:
         title = unit_title(group.id, shortened(group.name, SMALL, LONGEST_NAME))
         wordings.insert(0, f"{inside}{title}{strength(group)}{ailments}")
     style = plate_of(tint := stage.tints[group.id], group.side, quiet=bystander)
     plates = [plate(words, style) for words in dict.fromkeys(wordings)]
-    if stage.hands_over and any(each.scoring for each in (group, *_passengers(stage.scene, group))):
+    if stage.hands_over and any(each.scoring for each in (group, *passengers(stage.scene, group))):
         plates = [_flagged(each) for each in plates]
     return Label(plates, bases, tint, needed=not bystander)
 
@@ -198,10 +169,6 @@ def _ailments(group: Group) -> list[str]:
         f"{'' if times == len(group.pieces) else f'{times} '}{words.get(state, state)}"
         for state, times in tally.items()
     ]
-
-
-def _passengers(scene: Scene, transport: Group) -> Sequence[Group]:
-    return [g for g in scene.groups if g.inside == transport.id and g.joined is None]
 
 
 def _in_view(stage: Stage) -> list[tuple[Box, Piece, Group]]:

@@ -25,6 +25,7 @@ from render.paint.palette import GOLD, INK, RED, SLATE, WHITE
 from render.table.areas import draw_burst, draw_cone, draw_reaches, draw_spotlight
 from render.table.camera import RULER, Camera
 from render.table.combat import draw_aim, draw_blows, draw_fallen, draw_fumble
+from render.table.counters import numbered_units
 from render.table.labels import Label, draw_labels
 from render.table.movement import draw_flight, draw_trail
 from render.table.stage import Stage
@@ -35,6 +36,7 @@ from render.table.units import draw_models, label_of
 def view(scene: Scene, camera: Camera, closer: Sequence[Camera] = ()) -> Canvas:
     """What other cameras show more closely is framed, and left for them to label."""
     stage = Stage(scene, camera)
+    stage.numbered = numbered_units(stage)
     draw_terrain(stage.canvas, camera, scene)
     _draw_marks(stage)
     cast = set() if stage.hands_over else {group.id for group in involved(scene)}

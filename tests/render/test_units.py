@@ -130,6 +130,13 @@ def test_a_hand_over_shows_the_whole_table_its_crowd_enlarged_and_the_losses():
     assert "counter" not in named(handover, "effect")
 
 
+def test_in_a_small_game_only_the_models_in_a_crowd_have_their_units_number():
+    units = (unit(12, 14, 10), unit(23, 16.3, 10, 4), unit(24, 28, 4))
+    texts = Counter(named(scene(*units, table=FIELD, losses=()), "text"))
+    assert (texts["12"], texts["23"], texts["24"]) == (6, 4, 0)
+    assert "counter" not in named(scene(*units, table=FIELD), "effect")
+
+
 def test_with_more_units_than_tints_each_model_of_a_hand_over_has_its_units_number():
     squads = (unit(21 + n, 44 + 2.4 * (n // 3), 12 + 4 * (n % 3)) for n in range(9))
     mule = unit(16, 36, 16, 1, figure="tank", base=4, name="Mule", kit=Kit(transport=True))

@@ -1,0 +1,59 @@
+"""Counters: in a hand-over, models that tints would not tell apart have their unit's number."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+from engine.core.scene import Group, Piece, Scene
+from render.art.livery import LIVERIES, area_of, gap_between, plate_of
+from render.art.models import counter
+from render.paint.canvas import Box, Pixel
+from render.paint.lettering import SMALL, lettering
+from render.table.camera import LEGIBLE
+from render.table.stage import Stage
+
+CROWDED = 0.5  # inches between two units
+LARGEST_COVERED = 1.6  # inches; a larger base keeps its figure
+SMALLEST = 33  # pixels, which hold two digits
+MOST_IN_A_BAY = 2
+
+
+def numbered_units(stage: Stage) -> set[int]:
+    """Those in a crowd or, in a game of more units than there are tints, all."""
+    scene = stage.scene
+    if scene.losses is None or stage.camera.scale < LEGIBLE:
+        return set()
+    living = {group.id for group in scene.groups}
+    ever = living | {loss.unit for loss in scene.losses} | set(scene.destroyed)
+    if len(ever) > sum(len(livery.tints) for livery in LIVERIES.values()):
+        return living
+    areas = {group.id: area_of(group.pieces) for group in scene.groups if group.pieces}
+    pairs = combinations(areas, 2)
+    return {n for a, b in pairs if gap_between(areas[a], areas[b]) < CROWDED for n in (a, b)}
+
+
+def is_covered(piece: Piece) -> bool:
+    """Whether its counter takes the place of its figure."""
+    return piece.base <= LARGEST_COVERED
+
+
+def passengers(scene: Scene, transport: Group) -> Sequence[Group]:
+    return [g for g in scene.groups if g.inside == transport.id and g.joined is None]
+
+
+def draw_counters(stage: Stage, models: Sequence[tuple[Box, Piece, Group]]) -> None:
+    """A large base has its counter at its foot, and a transport its passengers' in its bay."""
+    counters: list[tuple[Group, int, Pixel]] = []
+    for base, piece, group in models:
+        x, y = base.centre
+        if is_covered(piece):
+            counters.append((group, max(base.width, SMALLEST), (x, y)))
+            continue
+        counters.append((group, SMALLEST, (x, base.bottom - SMALLEST * 0.6)))
+        aboard = passengers(stage.scene, group)[:MOST_IN_A_BAY] if piece is group.pieces[0] else []
+        for n, each in enumerate(aboard):
+            counters.append((each, SMALLEST, (x + (n - (len(aboard) - 1) / 2) * SMALLEST, y)))
+    for group, across, centre in counters:
+        stage.badge(counter(group.side, across, stage.tints[group.id]), centre)
+    for group, _, centre in counters:  # last, since the corners of square counters overlap
+        style = plate_of(stage.tints[group.id], group.side)
+        stage.top.sprites.append((lettering(str(group.id), SMALL, style.ink, style.fill), centre))
