@@ -1,6 +1,7 @@
 """What each effect does to the table. A rule set subclasses this for what it does differently."""
 
 import math
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Sequence
 from typing import ClassVar, Self
@@ -68,7 +69,8 @@ class EffectRules(ABC):
             try:
                 self.apply(effect)
             except Illegal as reason:
-                self.details.append(f"“{effect}” no longer applies. {reason}")
+                why = re.split(r"(?<=\.) ", str(reason))[0]  # the rest is advice on what would work
+                self.details.append(f"“{effect}” no longer applies. {why}")
         for unit in self.homeless:
             self.play.remove(self.play.state.units[unit].models)
 

@@ -110,7 +110,8 @@ def _roll(play: Play, speaker: Speaker, order: RollDice) -> None:
     faces = [play.die(order.sides) for _ in range(order.dice)]
     total = sum(faces) + order.bonus
     side = play.state.side if speaker == "moderators" else speaker
-    worked = f"{sum(faces)} {order.bonus:+} = {total}" if order.bonus else str(total)
+    sign = "+" if order.bonus > 0 else "−"
+    worked = f"{sum(faces)} {sign} {abs(order.bonus)} = {total}" if order.bonus else str(total)
     play.tell(
         "roll",
         f"{'A moderator' if speaker == 'moderators' else player(side)} rolls {order.formula}",

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import aiohttp
 import discord
@@ -18,12 +18,13 @@ from bot.runtime.database import Database
 from bot.runtime.pools import Pools
 from bot.runtime.workers import KeyedWorkers
 from engine.service import threads
-from engine.store import outbox, posts
+from engine.store import games, outbox, posts
 from engine.store.outbox import OutboxItem
 from engine.store.transaction import Transaction
 
 SILENCE = "Discord is not taking the game's posts just now. Warpost keeps trying."
 PATIENCE = 30  # seconds for which a game's post may be on its way before the clocks stand
+OPENING = 10  # seconds for which a follower's post waits for the thread that it is to link to
 OUTAGE = 4  # so many failures in a row stop a game's clocks
 GIVE_UP = 36  # about a day of tries, for any post but a game's own
 
@@ -87,7 +88,7 @@ class Dispatcher:
             case posts.Challenge():
                 return await channels.send_challenge(delivery)
             case posts.Bulletin():
-                return await channels.send_bulletin(delivery, post)
+                return await channels.send_bulletin(await self._with_thread(delivery), post)
             case posts.BallotUpdate():
                 await update_ballot(delivery, post)
             case posts.Announcement():
@@ -105,6 +106,14 @@ class Dispatcher:
             case posts.Renaming():
                 await rename_thread(delivery, item.game)
         return None
+
+    async def _with_thread(self, delivery: Delivery) -> Delivery:
+        """A game's first bulletins are queued along with the post that opens its thread."""
+        if (game := delivery.item.game).thread:
+            return delivery
+        await self.lanes.done(outbox.thread_lane(game.id), OPENING)
+        opened = await self.database.read(games.game, game.id)
+        return replace(delivery, item=delivery.item._replace(about=opened))
 
     async def _stop_clocks_if_slow(self, item: OutboxItem) -> None:
         """Stop the clocks of a slow post's game. discord.py waits out a rate limit silently."""

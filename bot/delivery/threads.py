@@ -13,6 +13,7 @@ from bot.messages.reports import footer, report_wording
 from bot.messages.text import refuses_content
 from bot.views.posts import report_controls
 from engine.service import threads, votes
+from engine.service.votes import VoteCount
 from engine.store import games
 from engine.store.games import Game
 from engine.store.posts import BallotUpdate, Report
@@ -27,7 +28,7 @@ async def send_report(delivery: Delivery, report: Report) -> int:
         raise Obstacle(lack)
     count = None
     if report.ballot:
-        count = await delivery.database.read(votes.count_of, game.id, report.ballot.lasts)
+        count = await _count(delivery, report.ballot.lasts)
     wording = report_wording(game, report, await _open_ballot(delivery, game, report), count)
     message = Message(
         wording.text,
@@ -55,7 +56,7 @@ async def update_ballot(delivery: Delivery, update: BallotUpdate) -> None:
     game, added = delivery.item.game, []
     if update.outcome:
         lines = closed_lines(update.votes, update.outcome, game.names)
-    elif count := await delivery.database.read(votes.count_of, game.id):
+    elif count := await _count(delivery):
         lines, added = open_lines(count), list(choice_lines(count.added, game.names))
     else:
         return
@@ -73,6 +74,14 @@ async def update_ballot(delivery: Delivery, update: BallotUpdate) -> None:
             error.status in (403, 404) or error.code in CLOSED_THREAD or refuses_content(error)
         ):
             raise
+
+
+async def _count(delivery: Delivery, lasts: int | None = None) -> VoteCount | None:
+    """If the moderators' role has been deleted, those who vote are as if none had been named."""
+    count = await delivery.database.read(votes.count_of, delivery.item.game.id, lasts)
+    if count and not delivery.guild.get_role(count.role or 0):
+        return count._replace(role=None)
+    return count
 
 
 async def _send(delivery: Delivery, game: Game, message: Message) -> discord.Message:

@@ -10,6 +10,7 @@ import simcord
 from markdown_it import MarkdownIt
 
 from bot.demo.club import Club
+from engine.service.clocks import in_words
 
 STYLE = """
 body { background: #313338; color: #dbdee1; font: 16px/1.4 system-ui, sans-serif;
@@ -68,6 +69,6 @@ def _readable(club: Club, text: str) -> str:
         text = text.replace(each.mention, f"**@{each.name}**")
 
     def relative(time: re.Match[str]) -> str:
-        return f"in {round((int(time[1]) - club.clock.now) / 3600)} hours"
+        return f"in {in_words(int(time[1]) - club.clock.now)}"
 
     return re.sub(r"<t:(\d+):R>", relative, text)

@@ -18,6 +18,7 @@ from engine.rulesets import rules_named
 from engine.service.challenges import revision
 from engine.service.controls import Control
 from engine.skirmish.clash import AddResult, Plea
+from engine.skirmish.critical_miss import Rule
 from engine.store.games import Game
 from engine.store.posts import Bulletin, Prompt, Report
 
@@ -55,7 +56,7 @@ def report_controls(game: Game, report: Report) -> discord.ui.View | None:
         return layout(opening)
     *selects, buttons = _prompt_rows(game, prompt, report.names)
     proposal = _proposal_row(game, prompt)
-    if report.ballot and len(prompt.answers) == 3:
+    if report.ballot and all(each.order != Rule("own") for each in prompt.answers):
         buttons = [
             actions.BUILD.button(anyone(game, prompt.moment), "Add a result", AddResult.verb[0])
         ]

@@ -6,7 +6,11 @@ from typing import Final
 from sqlalchemy import bindparam, delete, func, select
 from sqlalchemy.orm import selectinload
 
+from engine.core.effects import Decline
+from engine.runner import Step
 from engine.service.clocks import HOUR
+from engine.skirmish.clash import AddResult, clash_of
+from engine.skirmish.critical_miss import Accept, Rule
 from engine.store import journal, leagues, outbox
 from engine.store.games import Game
 from engine.store.posts import Bulletin, Publication, Report
@@ -18,7 +22,7 @@ FOLLOWS_OF_A_SERVER = 100
 NEWS: Final = ("result", "turn")
 # Discord lets an announcement channel publish ten messages an hour. Two are kept for results.
 QUOTA = {"turn": 8, "result": 10}
-OF_A_VOTE = {"suggestion", "mishap"}  # a result that is added to a ballot, and the ruling
+SEQUELS = {"suggestion", "mishap", "proposal"}  # the kinds of event in which a story goes on
 FOLLOWERS = (
     select(FollowRow.__table__)
     .where(FollowRow.server == bindparam("server"))
@@ -87,20 +91,22 @@ def pass_on(
     game: GameRow,
     reports: Sequence[Report],
     *,
-    ruled: bool = False,
+    steps: Sequence[Step] = (),
     ballot: int | None = None,
 ) -> None:
     """Queue bulletins for the game's followers. A follow of this very game comes before `all`.
 
-    Those who take only turns also get each story, a ballot, and what is `ruled` or agreed.
+    Those who take only turns also get each effect, ballot and story, and what came of the story in
+    the `steps` that the reports tell of.
     """
     rows = tx.run(FOLLOWERS, server=game.server, game=game.id)
+    wanted = {"effect", *(SEQUELS if any(map(_goes_on_with_a_story, steps)) else ())}
     for each in {row.channel: row for row in rows}.values():
         for report in reports:
             kinds = {event.scene.kind for event in report.events}
             news = next((kind for kind in NEWS if kind in kinds), None)
-            told = any(event.story for event in report.events) or "effect" in kinds
-            if each.mode == "events" or news or told or ballot or (ruled and kinds & OF_A_VOTE):
+            has_a_story = any(event.story for event in report.events)
+            if each.mode == "events" or news or ballot or has_a_story or kinds & wanted:
                 sums_up = news and each.mode == "turns"
                 summary, losses = _last_turn(tx, game, report) if sums_up else ([], "")
                 bulletin = Bulletin(
@@ -137,6 +143,16 @@ def may_publish(tx: Transaction, publication: Publication) -> bool:
         PublicationRow(message=publication.message, channel=publication.channel, time=tx.now)
     )
     return True
+
+
+def _goes_on_with_a_story(step: Step) -> bool:
+    """Whether an order answers something that every follower has been told of."""
+    if isinstance(step.order, Accept):
+        suggestion = clash_of(step.before).suggestion
+        return bool(suggestion and suggestion.story)
+    if isinstance(step.order, Decline):
+        return bool(step.before.proposal and step.before.proposal.order.story)
+    return isinstance(step.order, Rule | AddResult)
 
 
 def _last_turn(tx: Transaction, game: GameRow, report: Report) -> tuple[list[str], str]:

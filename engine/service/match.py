@@ -19,7 +19,6 @@ from engine.service import clocks, follows, prompts
 from engine.service.clocks import DAY, HOUR
 from engine.service.handover import hand_over
 from engine.service.preferences import settings_of
-from engine.skirmish.clash import AddResult
 from engine.skirmish.critical_miss import Rule
 from engine.store import ballots, journal, outbox, timers
 from engine.store.games import Game, Terms
@@ -250,8 +249,8 @@ class Match:
         for report in reports:
             outbox.queue(tx, row, report)
         if opening or state.number != self._before.number:
-            ruled = any(isinstance(step.order, Rule | AddResult) for step in self.steps)
-            follows.pass_on(tx, row, [each for each in reports if not each.ballot], ruled=ruled)
+            but_the_ballot = [each for each in reports if not each.ballot]  # see `votes.posted`
+            follows.pass_on(tx, row, but_the_ballot, steps=self.steps)
 
     def _open_ballot(self) -> Ballot | None:
         tx, row = self.tx, self.row

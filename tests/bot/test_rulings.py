@@ -102,6 +102,41 @@ async def test_a_mishap_is_built_disputed_and_voted_on_by_taps_before_an_audienc
     assert controls(ruling)[-1].url.endswith(f"/{table.here.id}")
 
 
+async def test_a_feed_of_turns_hears_what_came_of_each_story_and_of_nothing_else(table):
+    stands = table.guild.create_text_channel("stands")
+    await table.host.slash(stands, "follow")
+    await fumble(table)
+    await table.order(table.tomas, 'suggest stumble "a loose brick"')
+    await table.order(table.mara, "accept")
+    for story in ("", '"it rains"'):
+        await table.order(table.tomas, f"propose stop 2 {story}")
+        await table.order(table.mara, "decline")
+    told = ["Mara's turn", "a loose brick", "Mara accepts", "it rains", "Mara declines"]
+    for words, post in zip(told, public(stands), strict=True):
+        assert words in post.content
+        assert controls(post)[-1].url.endswith(f"/{table.here.id}")
+
+
+async def test_a_ballot_says_who_votes_once_the_moderators_role_is_deleted(table, mods):
+    table.env.backend.delete_role(table.guild.id, table.moderators.id)
+    ballot = await table.dispute()
+    assert "Only those with Manage Messages may vote" in ballot.content
+
+
+async def test_neither_a_proposal_nor_its_takeback_gives_the_proposer_time(table):
+    await table.start(APART)
+    await table.order(table.mara, "move 1 east 2")
+    deadline = (await table.game()).deadline
+    for proposal in ("takeback", "ready 1", "takeback"):
+        await table.wait(HOUR)
+        await table.order(table.mara, f"propose {proposal}")
+        await table.order(table.tomas, "agree")
+        await table.order(table.mara, "move 2 east 1")
+    assert (await table.game()).deadline == deadline
+    async with table.unchanged():
+        assert "3 proposals a turn" in said(await table.order(table.mara, "propose takeback"))
+
+
 async def test_one_moderator_adds_a_result_which_gets_a_reaction_of_its_own(table, mods):
     await table.host.slash(table.channel, "setup", after_first_vote="2h")
     stands = table.guild.create_text_channel("stands")

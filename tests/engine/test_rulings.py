@@ -231,7 +231,8 @@ class CountedDice(SeededDice):
     ("scenario", "seed"),
     [
         ("skirmish", 1),
-        ("skirmish", 2),
+        ("three-flags", 2),
+        ("ruined-outpost", 6),
         ("big-armies", 3),
         *(("cross-the-bridge", n) for n in (4, 5)),
     ],
