@@ -95,7 +95,7 @@ def test_every_command_of_the_terminal_has_an_example_and_is_in_the_manual():
 
 
 def test_the_limits_of_leagues_are_as_stated():
-    table = PAGES[ROOT / "docs" / "leagues.md"].partition("## Limits")[2]
+    table = PAGES[ROOT / "docs" / "leagues.md"].partition("## Limits")[2].partition("## ")[0]
     assert [int(number) for number in re.findall(r"(\d+) (?:seconds )?\|", table)] == [
         leagues.ENTRANTS_OF_A_LEAGUE,
         leagues.MOST_ROUNDS,
