@@ -25,6 +25,7 @@ GAMES = {
     "big armies on": ("skirmish", {"big_armies": "on", "turns": 6}),
     "big armies": ("big-armies", {}),
     "big armies off": ("big-armies", {"big_armies": "off", "turns": 3}),
+    "among terrain": ("three-flags", {}),
 }
 each_game = pytest.mark.parametrize("name", GAMES)
 

@@ -165,6 +165,12 @@ def test_a_battle_from_deployment_to_its_result(seed, pair):
     assert {"deploy", "shoot", "result"} <= check_game(random_game(seed, "cross-the-bridge", *pair))
 
 
+def test_a_battle_among_terrain():
+    steps = list(random_game(0, "ruined-outpost"))
+    assert {"move", "shoot", "result"} <= check_game(steps)
+    assert any("slowed" in event.scene.outcome for step in steps for event in step.events)
+
+
 def test_brawls_on_the_bridge():
     kinds = set().union(*(check_game(brawl(seed, *pair)) for seed, pair in enumerate(PAIRS)))
     assert {"charge", "fight", "shunt", "lava", "run-over", "nerve", "flee"} <= kinds
