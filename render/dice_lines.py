@@ -63,6 +63,8 @@ def _result(roll: Roll) -> str:
         return ", ".join(die.result for die in roll.dice)
     if roll.label.endswith("bearing"):  # the picture shows where the blast fell
         return ""
+    if roll.label.endswith("cover saves"):
+        return f"{roll.outcome} by cover"
     return "then " * roll.label.endswith("again") + roll.outcome
 
 

@@ -22,6 +22,9 @@ PRYING = {"isinstance", "issubclass", "type", "hasattr", "getattr", "len"}
 PRYING |= {"match", "search", "fullmatch", "get"}
 STRING_TESTS = {"startswith", "endswith", "find", "index", "count"}
 
+# A roster or a form is for one rule set's kind of profile, so its reader may use that.
+WRITERS_OF_PROFILES = ("engine/content/roster/", "engine/content/builder/")
+
 
 class Module:
     def __init__(self, source):
@@ -173,8 +176,7 @@ def test_no_code_outside_a_rule_set_asks_which_one_it_has():
     found = {}
     for path, module in modules.items():
         module.constants = constants
-        # Rosters exist for one rule set only, so their reader may use its profiles.
-        imports = [] if path.startswith("engine/content/roster/") else module.imports()
+        imports = [] if path.startswith(WRITERS_OF_PROFILES) else module.imports()
         if asked := module.questions() + imports:
             found[path] = asked
     assert found == {}

@@ -14,7 +14,7 @@ from engine.computer.simulator import batch
 from engine.computer.simulator.games import SimulatedGame, Simulation
 from engine.computer.simulator.report import CONFIDENCE, SimulationReport, report
 from engine.core.onlooker import scene_of
-from engine.core.prose import count
+from engine.core.prose import count, unit_title
 from engine.core.sides import SIDES
 
 PlayerOption = Annotated[Literal[Level, "random"], typer.Option(help="Who plays this side.")]
@@ -106,7 +106,13 @@ def _in_words(figures: SimulationReport) -> Iterator[object]:
     yield _table(
         ["Unit", "Side", "Models", "Mean lost", "Destroyed"],
         (
-            [f"{u.unit} {u.name}", u.side, str(u.models), f"{u.lost:.1f}", f"{u.destroyed:.0%}"]
+            [
+                unit_title(u.unit, u.name),
+                u.side,
+                str(u.models),
+                f"{u.lost:.1f}",
+                f"{u.destroyed:.0%}",
+            ]
             for u in figures.losses
         ),
     )

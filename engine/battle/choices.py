@@ -14,7 +14,7 @@ from engine.battle.field import Field
 from engine.battle.movement import Advance, Run
 from engine.battle.party import Foe, Party, target_for
 from engine.battle.shooting import aiming
-from engine.battle.shooting.named_weapons import gun_names, handle_of
+from engine.battle.shooting.named_weapons import one_use_handles
 from engine.battle.vehicles import transports
 from engine.battle.vehicles.driving import Road
 from engine.battle.vehicles.run_over import RunOver, check_tank, drive_into
@@ -63,7 +63,7 @@ def attacks(field: Field, party: Party) -> Iterator[Option]:
 
 def _volleys(field: Field, party: Party) -> Iterator[tuple[str, list[aiming.Gunner]]]:
     """Its usual fire, and then each gun of one use, which is offered where nothing else will do."""
-    for weapon in ("", *(handle_of(party, name) for name in gun_names(party, only_once=True))):
+    for weapon in ("", *one_use_handles(party)):
         with suppress(Illegal):
             yield weapon, aiming.check_shooter(field, party.id, weapon)[1]
 

@@ -16,6 +16,8 @@ from engine.battle.odds.melee import charge_odds, run_over_odds
 from engine.battle.odds.outlooks import measuring_work
 from engine.battle.odds.shooting import shooting_odds
 from engine.battle.odds.shunt import fling_odds, shunt_odds, split_odds
+from engine.battle.party import party_of
+from engine.battle.shooting.named_weapons import one_use_handles
 from engine.battle.status import BattleLedger, status_of, take_up_hindrances
 from engine.battle.vehicles.run_over import RunOver
 from engine.battle.vehicles.transports import Embark
@@ -143,6 +145,9 @@ class Battle(RuleSet):
 
     def reach(self, state: State, unit: Unit) -> list[Reach]:
         return describing.reach(state, unit)
+
+    def guns_of_one_use(self, state: State, unit: Unit) -> list[str]:
+        return one_use_handles(party_of(state, unit.id))
 
     def threats(self, state: State, unit: Unit) -> dict[str, float]:
         return describing.threats(state, unit)

@@ -6,8 +6,6 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from engine.battle.bridge.shunt import Shunt
-from engine.battle.party import party_of
-from engine.battle.shooting.named_weapons import gun_names, handle_of
 from engine.battle.vehicles.run_over import RunOver
 from engine.computer.estimates import ForceMatchup
 from engine.computer.forces import Force, Survey
@@ -65,14 +63,11 @@ class Judgement:
 
     def _with_guns_of_one_use(self, force: Force) -> Iterator[o.Attack]:
         state = self.survey.state
-        if force.unit.squad or not force.may(o.Attack):
+        if not force.may(o.Attack):
             return
-        party = party_of(state, force.id)
-        for name in gun_names(party, only_once=True):
+        for gun in rules_of(state).guns_of_one_use(state, force.unit):
             for order in (each for each in force.assaults if isinstance(each, o.Attack)):
-                if accepted(
-                    state, named := o.Attack(force.id, order.target, handle_of(party, name))
-                ):
+                if accepted(state, named := o.Attack(force.id, order.target, gun)):
                     yield named
 
     def attack_from(self, force: Force, centre: Point, *, fast: bool) -> float:

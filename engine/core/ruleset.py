@@ -143,6 +143,10 @@ class RuleSet(ABC):
     def reach(self, state: State, unit: Unit) -> list[Reach]:
         """How far it moves and attacks."""
 
+    def guns_of_one_use(self, state: State, unit: Unit) -> list[str]:
+        """Those that it fires only when an attack names them, by the words that do."""
+        return []
+
     @abstractmethod
     def threats(self, state: State, unit: Unit) -> dict[str, float]:
         """Each way of attacking, with the widest gap that it could cover in its next turn."""

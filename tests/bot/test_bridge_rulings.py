@@ -46,5 +46,5 @@ async def test_cover_is_in_the_odds_the_unit_and_the_post(table):
     assert "in cover" in said(await table.sam.slash(table.here, "odds", unit="1", target="11"))
     assert "in cover" in said(await table.sam.slash(table.here, "unit", unit="11"))
     await table.order(table.mara, "shoot 1 11", dice="3 2 4")
-    assert "cover saves 4+: 4 → 1 saved" in table.last.content
+    assert "1 hit, 1 wound, 1 saved by cover" in table.last.content
     assert "in cover" in table.last.attachments[0].description

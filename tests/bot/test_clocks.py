@@ -40,6 +40,7 @@ async def test_one_clock_serves_all_of_a_players_waits_in_a_turn(table):
 
 async def test_once_it_is_spent_later_decisions_take_their_defaults_at_once(table):
     await table.start(CLASH, clock="1h")
+    await table.ask_about_mishaps()
     table.roll("1 2 2 2 2 2  2 2 2 2 2 2")
     await table.order(table.mara, "attack 1 11")
     await table.wait(HOUR)

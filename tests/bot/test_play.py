@@ -72,7 +72,8 @@ def duel(warpost):
 
 def test_json_is_one_object_that_describes_the_game(duel):
     summary = duel("attack 1 11", dice="3 3")
-    units = summary.pop("units")
+    units, score = summary.pop("units"), summary.pop("score")
+    assert (score["leader"], score["west"], score["east"]) == ("east", 1 / 6, 1 / 3)
     assert summary == {
         "turn": 3,
         "side": "west",

@@ -355,7 +355,7 @@ async def players_only(table):
     """A game in a channel for one role, which Mara drops while her clock runs."""
     backend, role = table.env.backend, table.guild.create_role("Wargamer")
     view = discord.Permissions(view_channel=True).value
-    for who in (table.mara, table.tomas, table.ines, backend.bot_user):
+    for who in (table.mara, table.tomas, table.ines, table.host, backend.bot_user):
         backend.add_member_role(table.guild.id, who.id, role.id)
     await table.host.slash(table.channel, "setup", moderator_role=table.moderators)
     for target, allow, denied in ((role.id, view, 0), (table.guild.id, 0, view)):

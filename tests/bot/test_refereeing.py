@@ -48,7 +48,7 @@ async def test_a_replaced_player_hands_over_the_seat_but_no_private_order(table)
     assert "in this game already" in said(again)
     await table.ines.slash(table.here, "referee replace", side="west", player=table.sam)
     assert table.pinged(table.last) == {table.sam.id}
-    assert (await table.state()).private["west"].standing == {}
+    assert (await table.state()).private["west"].standing == {"accept": "usual"}
     assert "between Sam and Tomás" in said(await table.order(table.mara, "end"))
     await table.sam.click(table.last, label="End turn")
     assert await recorded(table) == ["replace west", "end"]

@@ -111,7 +111,7 @@ async def test_a_timer_starts_a_game_and_its_end_can_start_the_next(table, raffl
     assert table.pinged(table.last) & {table.mara.id, table.tomas.id}
     await resign(table)
     assert not [post for post in public(table.channel) if "challenges" in post.content]
-    assert heard == [(1, "east")]
+    assert set(heard) == {(1, "east")}  # a transaction that waits for a worker is tried again
     assert "Deploy for me" in labels(public(await table.thread(2))[-1])
 
 

@@ -25,6 +25,7 @@ each_game = pytest.mark.parametrize(("name", "seed"), GAMES)
 
 DEATHS = r"(\d+) (?:falls?|others? falls?|dies?|strays? dies?|of \d+ wrecked)\b"
 ALL_OF_THEM = r"wiped out|killed|caught in flight|off the table|trapped, and lost"
+REPORTS = r"is down|has(?= .*wounds)|loses(?= \d+ of)|is wiped|is killed|is wrecked|explodes"
 NUMBERS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
 
 
@@ -134,26 +135,33 @@ def test_a_battles_details_count_the_dead_the_living_and_the_wounded(seed):
         if event.scene.kind not in ("shoot", "fight", "run-over", "explosion", "blockade-hit"):
             continue
         dead, counted = before - after, 0
-        for detail in event.details:
-            if not (
-                named := re.match(
-                    r"(\d+) .*? (loses|is wiped|is killed|is wrecked|explodes)", detail
-                )
-            ):
+        # The loss of a whole unit that the outcome tells of is not told again.
+        told_of = [f"#{unit} is {event.scene.outcome}" for unit in target_of(event)]
+        for detail in (*event.details, *told_of):
+            if not (named := re.match(rf"[^#]*#(\d+) ({REPORTS})", detail)):
                 continue
             party = party_of(step.before, int(named[1]), before)
-            if named[2] != "loses":
-                assert not any(after[unit] for unit in party), detail
-                counted += sum(before[unit] for unit in party)
-            elif lost := re.search(r"loses (\d+) (?:models? and has|of its) (\d+)", detail):
-                then = before if "of its" in detail else after
-                assert int(lost[2]) == sum(then[unit] for unit in party), detail
+            had, has = (sum(sizes[unit] for unit in party) for sizes in (before, after))
+            if left := re.search(r"is down to (\d+)", detail):
+                counted += had - int(left[1])
+                assert int(left[1]) == has, detail
+            elif lost := re.search(r"loses (\d+) of its (\d+)", detail):
                 counted += int(lost[1])
-            if re.search(r"loses \d+ (model|wound)", detail):
+                assert int(lost[2]) == had, detail
+            elif named[2] != "has":
+                counted += had
+                assert not has, detail
+            if named[2] in ("has", "is down"):
                 pieces = (p for g in event.scene.groups if g.id in party for p in g.pieces)
                 hurt = [(p.wounds, p.full_wounds) for p in pieces if p.wounds < p.full_wounds]
                 assert wounded_in(detail) == Counter(hurt), detail
         assert counted == dead.total(), event.details
+
+
+def target_of(event):
+    """The unit that the headline names last, unless a detail says what became of it."""
+    last = re.findall(r"#(\d+)", event.scene.headline)[-1:]
+    return [n for n in last if not any(re.search(rf"#{n} ({REPORTS})", d) for d in event.details)]
 
 
 def party_of(state, number, alive):

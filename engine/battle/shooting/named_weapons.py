@@ -43,6 +43,10 @@ def handle_of(party: Party, name: str) -> str:
     return next((each for each in short if _meant(each, names) == [name]), "")
 
 
+def one_use_handles(party: Party) -> list[str]:
+    return [handle_of(party, name) for name in gun_names(party, only_once=True)]
+
+
 def _words(text: str) -> list[str]:
     words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).lower())
     return words[1:] if words[1:] and words[0] in ARTICLES else words

@@ -43,6 +43,7 @@ async def test_a_story_that_waits_in_a_game_which_goes_on_loses_the_name(table):
     await table.order(table.mara, "attack 1 11")
     await table.order(table.tomas, "parry", dice="1 1 2 2 2 2  6 1")
     await table.order(table.tomas, 'suggest casualty "Mara trips over"')
+    await table.sam.slash(table.channel, "standing", accept="ask", default=True)
     await table.ines.slash(table.here, "referee replace", side="west", player=table.sam)
     await table.bot.database.write(erasing.erase, table.mara.id)
     assert "Mara" not in await table.bot.database.read(contents.text)

@@ -130,7 +130,7 @@ async def use(table, control):
     return {
         "answered": bool(answer.modal or (text and text != "An old post")),
         "refused": "⚠️" in text and not go_on,
-        "unit": re.findall(r"for \*\*(\d+) ", text),
+        "unit": [was or now for was, now in re.findall(r"for \*\*(?:(\d+) |[^*]+ #(\d+)\*)", text)],
         "modal": bool(answer.modal),
         "picture": any(reply.attachments for reply in replies),
         **_changes(before, await rows_of(table.bot)),

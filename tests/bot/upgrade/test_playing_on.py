@@ -90,7 +90,7 @@ async def test_every_waiting_post_is_sent(stopped, release, database_address):
     assert "Deploy for me" in labels(table.last)
     assert (await visit(table, release, "computer to move")).waiting.who == "east"
     await visit(table, release, "defence waits")
-    assert "Ranged #11 attacks Melee #1" in table.last.content
+    assert "11 Ranged attacks 1 Melee" in table.last.content
     assert "⚠️" not in said(await table.mara.click(table.last, label="Parry"))
     await visit(table, release, "ballot waits")
     assert "a near thing" in table.last.content

@@ -129,7 +129,7 @@ def test_contact_locks_a_unit(order):
     def at(x):
         return battle(unit(1, (20, 18), weapons=[CARBINE]), unit(11, (x, 18)), unit(12, (20, 22)))
 
-    assert "locked in a fight with 11" in refusal(at(21.25), order)
+    assert "locked in a fight with Unit #11" in refusal(at(21.25), order)
     assert order.replace("shoot", "attack").removesuffix(" west") in at(21.26).options
 
 
