@@ -11,7 +11,7 @@ from engine.core.measuring import least_gap
 from engine.core.prose import listed
 from engine.core.refusals import Refusal
 from engine.core.sides import other, player
-from engine.core.sight import cover_of
+from engine.core.sight import cover_of, cover_save_words
 from engine.core.state import State
 from engine.core.turns import most_turns
 from engine.core.units import Unit
@@ -34,14 +34,14 @@ def outlook(state: State, moved: Iterable[int]) -> Iterator[str]:
 
 def ground_gained(before: State, after: State, moved: Iterable[int]) -> Iterator[str]:
     """The cover that a move finds or leaves, and the objectives whose standing it changes."""
-    covered: dict[int, list[o.Target]] = defaultdict(list)
+    covered: dict[str, list[o.Target]] = defaultdict(list)
     for unit in (unit for unit in after.on_table() if unit.id in moved):
         if cover := cover_of(after, unit):
-            covered[cover].append(unit.id)
+            save = f": {cover_save_words(cover, unit.models)}" * after.ledger.cover_saves
+            covered[save].append(unit.id)
         else:
             yield from _in_the_open(before, after, unit)
-    for cover, units in covered.items():
-        save = f": a {cover}+ save" if after.ledger.cover_saves else ""
+    for save, units in covered.items():
         yield f"{_named(after, units)} will be in cover{save}."
     markers = victory_of(after.scenario).markers
     for was, now in zip(markers(before), markers(after), strict=True):

@@ -10,7 +10,7 @@ from engine.core.onlooker import scene_of
 from engine.core.prose import inches_over
 from engine.core.refusals import Illegal, Unreadable
 from engine.core.scene import Aim, Blow, Mark, Scene, Spotlight
-from engine.core.sight import Barriers, cover_of, sight, walls
+from engine.core.sight import Barriers, cover_of, cover_save_words, sight, walls
 from engine.core.state import State
 from engine.core.words import Words
 from engine.offloading import offloaded
@@ -53,7 +53,8 @@ def measure(state: State, start: str, finish: str) -> Measurement:
     if clear and ours.unit and theirs.unit:
         target, eyes = state.units[theirs.unit], state.party_models(state.units[ours.unit])
         if cover := cover_of(state, target, eyes):
-            words += f" {target.title} is in cover" + f": {cover}+" * scene.cover_saves + "."
+            save = f": {cover_save_words(cover, target.models)}" * scene.cover_saves
+            words += f" {target.title} is in cover{save}."
     return Measurement(scene, words)
 
 

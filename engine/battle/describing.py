@@ -17,7 +17,7 @@ from engine.core.options import allowed
 from engine.core.profiles import Profile, Weapon
 from engine.core.prose import inches, listed
 from engine.core.scene import Reach, Span
-from engine.core.sight import cover_of
+from engine.core.sight import cover_of, cover_save_words
 from engine.core.special_rules import ASSAULT_VEHICLE, FLEET, RELENTLESS
 from engine.core.state import State
 from engine.core.units import Unit
@@ -77,7 +77,7 @@ def _situation(state: State, unit: Unit) -> list[str]:
     if aboard := passengers_of(state, unit):
         lines.append(f"It carries {aboard.title}.")
     if cover := cover_of(state, unit):
-        lines.append(f"It is in cover: a {cover}+ save against shooting.")
+        lines.append(f"It is in cover from shooting: {cover_save_words(cover, unit.models)}.")
     if unit.on_table and (enemies := Field(state).locked_with(party)):
         lines.append(f"It is locked in a fight with {listed(enemy.title for enemy in enemies)}.")
     return lines

@@ -5,14 +5,14 @@ stops whoever gets into a transport or out of one. Other terrain stops nothing, 
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations, pairwise
 
 from msgspec import Struct
 
 from engine.core.geometry import EPSILON, Point, Rect, distance_to_segment, within
-from engine.core.special_rules import TANK
+from engine.core.special_rules import STEALTH, TANK
 from engine.core.state import State
 from engine.core.table import best_cover
 from engine.core.units import Model, Unit
@@ -141,6 +141,12 @@ def cover_of(state: State, unit: Unit, attackers: Sequence[Model] = ()) -> int |
         for at in centres:
             nearest[at] = min(attackers, key=lambda m: round(math.dist(m.at, at) - m.radius, 6)).at
     return best_cover(state.scenario.shelters, centres, nearest)
+
+
+def cover_save_words(cover: int, models: Iterable[Model]) -> str:
+    """The save that the ground gives, which is not the one that a stealthy model rolls."""
+    stealthy = any(model.profile.has(STEALTH) for model in models)
+    return f"a {cover}+ save" + " before stealth" * stealthy
 
 
 def names_of(state: State, blocker: Blocker) -> list[str]:

@@ -111,7 +111,18 @@ def test_the_odds_of_a_battle_count_cover_that_the_target_stands_behind():
     bare, covered = (on_the_bridge(each, *units) for each in ([], [("barricade", 27, 14, 28, 22)]))
     in_the_open, in_cover = (looked_at(game, "shoot 1 11").odds for game in (bare, covered))
     assert in_cover.outlooks[0].mean == pytest.approx(in_the_open.outlooks[0].mean / 2)
-    assert measure(covered.state, "1", "11").line.endswith("is in cover: 4+.")
+    assert measure(covered.state, "1", "11").line.endswith("is in cover: a 4+ save.")
+
+
+def test_the_save_that_is_named_for_a_stealthy_unit_is_said_to_be_before_stealth():
+    ours, theirs = (troopers(n, (x, 18), traits="stealth") for n, x in ((1, 20), (11, 30)))
+    game = on_the_bridge([("ruin", 18, 14, 34, 22)], ours, theirs)
+    told = [
+        " ".join(looked_at(game, "move 1 east 1").notes),
+        measure(game.state, "1", "11").line,
+        str(rules_of(game.state).describe(game.state, game.state.units[11])),
+    ]
+    assert all("a 4+ save before stealth." in each for each in told), told
 
 
 def test_the_preview_of_a_move_says_slowed_and_in_cover():
