@@ -1,5 +1,6 @@
 """The rule sets, by the name that scenario and army files give them, and all that they declare."""
 
+from collections.abc import Mapping
 from typing import get_args
 
 from engine.battle import rules as battle
@@ -15,13 +16,14 @@ from engine.core.standing import ASK
 from engine.core.state import Standing, State
 from engine.effects import EffectRules
 from engine.skirmish import rules as skirmish
-from engine.skirmish.effects import SquadEffects
+from engine.skirmish.effects import MishapEffects, SquadEffects
 
 RULE_SETS: dict[str, RuleSet] = {
     "skirmish": skirmish.RULES,
     "battle": battle.RULES,
 }
 EFFECT_RULES: dict[str, type[EffectRules]] = {"skirmish": SquadEffects, "battle": BattleEffects}
+ANSWER_RULES: dict[str, type[EffectRules]] = {"skirmish": MishapEffects}
 
 ORDER_RULES = [rule for rules in RULE_SETS.values() for rule in rules.orders.values()]
 PARTS = [*COMMON_ORDERS, *get_args(RulingOrder)]
@@ -64,6 +66,16 @@ def rules_of(state: State) -> RuleSet:
 
 def effect_rules(state: State) -> type[EffectRules]:
     return EFFECT_RULES[state.scenario.rules]
+
+
+def answer_rules(state: State) -> type[EffectRules]:
+    """The effects out of which an answer to the pending decision may be built, and their cost."""
+    return ANSWER_RULES[state.scenario.rules]
+
+
+def put_forward(state: State) -> Mapping[str, str]:
+    """See `Decision.put_forward`. With no decision pending, nothing has been."""
+    return decision_of(state).put_forward(state) if state.pending else {}
 
 
 def decision_of(state: State) -> Decision:

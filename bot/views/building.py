@@ -19,20 +19,23 @@ from bot.views.standing import show_receipt
 from engine import rulings
 from engine.building import BuilderStep, EffectDraft, step_of
 from engine.core.effects import Agree, Correct, Decline, Propose, Takeback
+from engine.core.orders import Answer
 from engine.core.prose import count
 from engine.core.refusals import Refusal
+from engine.core.state import State
 from engine.core.words import LONGEST_STORY, tidy_story
-from engine.rulesets import effect_rules
-from engine.service import moderation, play
+from engine.effects import EffectRules
+from engine.rulesets import answer_rules, effect_rules
+from engine.service import moderation, play, votes
 from engine.service.controls import Control, Stale, check_control, check_owner, renewed
-from engine.skirmish.clash import AddResult, Dispute, Plea, Suggest
-from engine.skirmish.critical_miss import check_may_add
-from engine.skirmish.effects import MishapEffects
+from engine.skirmish.clash import AddResult, Dispute, Suggest
 from engine.store.transaction import Denied, GameOver
+
+Built = Suggest | Dispute | AddResult | Propose | Correct
 
 
 class Purpose(NamedTuple):
-    kind: type[Plea | Propose | Correct]
+    kind: type[Built]
     title: str
     button: str
 
@@ -44,10 +47,13 @@ class Purpose(NamedTuple):
     def for_moderators(self) -> bool:
         return self.kind in (AddResult, Correct)
 
-    def order(self, draft: EffectDraft, story: str) -> Plea | Propose | Correct:
-        if issubclass(self.kind, Plea):
-            return self.kind("built", story, draft.effects)
-        return self.kind(draft.effects, story)
+    def rules(self, state: State) -> type[EffectRules]:
+        return answer_rules(state) if issubclass(self.kind, Answer) else effect_rules(state)
+
+    def order(self, draft: EffectDraft, story: str) -> Built:
+        if issubclass(self.kind, Propose | Correct):
+            return self.kind(draft.effects, story)
+        return self.kind.built(draft.effects, story)
 
 
 PROPOSAL = Purpose(Propose, "Propose something", "Propose it")
@@ -127,7 +133,7 @@ async def _check(ctx: GameContext, purpose: Purpose) -> None:
     if ctx.game.paused and not purpose.for_moderators:
         raise Denied(play.PAUSED)
     if purpose.kind is AddResult:
-        check_may_add(ctx.game.state)
+        votes.check_may_add(ctx.game.state)
     elif purpose.kind is Propose:
         rulings.check_may_propose(ctx.game.state, ctx.side)
 
@@ -151,8 +157,7 @@ async def _show(
 ) -> None:
     game, state = ctx.game, ctx.game.state
     control = control or control_at(game, game.side_of(ctx.member.id) or "west", state.number)
-    rules = MishapEffects if issubclass(purpose.kind, Plea) else effect_rules(state)
-    step = await ctx.work_out(lambda: step_of(rules, state, draft, purpose.title))
+    step = await ctx.work_out(lambda: step_of(purpose.rules(state), state, draft, purpose.title))
 
     def argument(draft: EffectDraft) -> str:
         return f"{purpose.letter}{draft}"
@@ -185,7 +190,7 @@ async def _show(
 
 
 def _lines(purpose: Purpose, step: BuilderStep) -> list[str]:
-    left = (
-        "" if step.left is None else f" · {step.left} of {count(step.budget, 'one')} left to spend"
-    )
-    return [f"**{purpose.title}**{left}", *(f"- {cut(plain(each), 200)}" for each in step.said)]
+    title = f"**{purpose.title}**"
+    if step.left is not None:
+        title += f" · {step.left} of {count(step.budget, 'one')} left to spend"
+    return [title, *(f"- {cut(plain(each), 200)}" for each in step.said)]

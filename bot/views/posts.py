@@ -17,7 +17,7 @@ from engine.core.standing import ASK
 from engine.rulesets import rules_named
 from engine.service.challenges import revision
 from engine.service.controls import Control
-from engine.skirmish.clash import AddResult, Plea
+from engine.skirmish.clash import AddResult
 from engine.skirmish.critical_miss import Rule
 from engine.store.games import Game
 from engine.store.posts import Bulletin, Prompt, Report
@@ -119,7 +119,7 @@ def answer_rows(
     verb = (told or answers)[0].order.verb
     choices = (Choice(str(a.order), named(a.label, *names), a.note) for a in told or answers)
     story = actions.TELL_STORY.button(control, f"{verb.capitalize()} with a story")
-    builds = told and isinstance(told[0].order, Plea)
+    builds = any(isinstance(each.order, o.Answer) and each.order.may_be_built for each in told)
     build = actions.BUILD.button(control, "Make one up", verb[0]) if builds else None
     return [
         [action.select(control, f"{verb.capitalize()}…", choices)],

@@ -5,7 +5,7 @@ A module assigns an `OrderRule` or a `Decision` to a name of its own. Nothing el
 
 import importlib
 import pkgutil
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -56,6 +56,8 @@ class Decision:
     default: Order | None = None  # when time runs out, if it has no standing order
     hint: str = ""  # for a player's first game
     shows_odds: bool = False  # its post has a button for the odds of its first answer
+    # The story of each result that has been put forward so far, by its name on a ballot.
+    put_forward: Callable[[State], Mapping[str, str]] = lambda _: {}
 
     def __post_init__(self) -> None:
         if not (self.standing or self.default):

@@ -67,6 +67,7 @@ class Answer(BaseOrder, frozen=True, tag="Answer"):
 
     usual_label: ClassVar[str] = "{}"  # of its button, when it is the usual one of many
     story_title: ClassVar[str] = ""  # for one whose last field is a `story`: the title of its box
+    may_be_built: ClassVar[bool] = False  # whether one can be made up, out of effects
 
     def as_standing(self) -> list["SetStanding"]:
         """The standing orders that are nearest to always answering like this."""

@@ -7,10 +7,10 @@ from sqlalchemy import bindparam, delete, func, select
 from sqlalchemy.orm import selectinload
 
 from engine.core.effects import Decline
+from engine.core.orders import Answer
+from engine.rulesets import put_forward
 from engine.runner import Step
 from engine.service.clocks import HOUR
-from engine.skirmish.clash import AddResult, clash_of
-from engine.skirmish.critical_miss import Accept, Rule
 from engine.store import journal, leagues, outbox
 from engine.store.games import Game
 from engine.store.posts import Bulletin, Publication, Report
@@ -146,13 +146,11 @@ def may_publish(tx: Transaction, publication: Publication) -> bool:
 
 
 def _goes_on_with_a_story(step: Step) -> bool:
-    """Whether an order answers something that every follower has been told of."""
-    if isinstance(step.order, Accept):
-        suggestion = clash_of(step.before).suggestion
-        return bool(suggestion and suggestion.story)
-    if isinstance(step.order, Decline):
-        return bool(step.before.proposal and step.before.proposal.order.story)
-    return isinstance(step.order, Rule | AddResult)
+    """Whether an order answers what every follower has been told of: a ballot, or a story."""
+    before = step.before
+    if isinstance(step.order, Answer):
+        return step.speaker == "moderators" or any(put_forward(before).values())
+    return step.order == Decline() and bool(before.proposal and before.proposal.order.story)
 
 
 def _last_turn(tx: Transaction, game: GameRow, report: Report) -> tuple[list[str], str]:

@@ -15,7 +15,6 @@ from engine.service.match import Match
 from engine.service.preferences import default_standing
 from engine.service.starting import Player
 from engine.skirmish.clash import AddResult
-from engine.skirmish.critical_miss import check_may_add
 from engine.store import journal, outbox
 from engine.store.games import Game
 from engine.store.posts import Renaming
@@ -130,7 +129,7 @@ def step_in(
     if moment is not None and not match.state.is_at(moment):
         raise Stale("That draft is out of date: the game has moved on. Start it again.")
     if isinstance(order, AddResult):
-        check_may_add(match.state)
+        votes.check_may_add(match.state)
         tx.votes_to_count.add(game)  # the count gives the ballot its new choice
     match.record("moderators", "step in", f"{_title(moderator)} steps in")
     match.give("moderators", [order])

@@ -16,17 +16,17 @@ from engine.core.prose import count
 from engine.core.sides import other, player
 from engine.core.state import State
 from engine.formats import saving
+from engine.rulesets import put_forward
 from engine.service import follows
 from engine.service.match import Match
 from engine.service.preferences import settings_of
-from engine.skirmish.clash import clash_of
 from engine.skirmish.critical_miss import Rule, Ruling
 from engine.store import ballots, journal, outbox
 from engine.store.ballots import Paper, Poll, Reactors
 from engine.store.games import Game
 from engine.store.posts import BallotUpdate, Report
 from engine.store.tables import BallotRow, GameRow, ServerRow
-from engine.store.transaction import Shards, Transaction
+from engine.store.transaction import Denied, Shards, Transaction
 
 ENOUGH_VOTES = 3
 
@@ -60,8 +60,15 @@ class BallotReading(NamedTuple):
 
 
 def choices_in(state: State) -> list[Ruling]:
-    added = state.waiting == ("moderators", "ruling") and clash_of(state).addition
-    return [ruling for ruling in get_args(Ruling) if ruling != "own" or added]
+    return [each for each in get_args(Ruling) if each != "own" or each in put_forward(state)]
+
+
+def check_may_add(state: State) -> None:
+    """Refuse unless a moderator may add a result of their own to the ballot."""
+    if not state.pending or state.pending.who != "moderators":
+        raise Denied("This game has no open ballot.")
+    if "own" in put_forward(state):
+        raise Denied("A moderator has added a result already, and a ballot takes only one.")
 
 
 def count_of(tx: Transaction, game: int, lasts: int | None = None) -> VoteCount | None:

@@ -1,7 +1,7 @@
 """An attack in progress: who takes part, which is fixed when it is declared, and how it stands."""
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import Literal, Self
 
 from msgspec import Struct
 
@@ -32,9 +32,14 @@ Mishap = Literal["nothing", "disarm", "stumble", "casualty", "spoil", "disaster"
 class Plea(Answer, frozen=True, tag="Plea"):
     """A result that somebody puts forward for a Critical Miss."""
 
+    may_be_built = True
     result: Mishap
     story: str = ""
     effects: tuple[Effect, ...] = ()  # of a result that is `built`
+
+    @classmethod
+    def built(cls, effects: tuple[Effect, ...], story: str) -> Self:
+        return cls("built", story, effects)
 
     @property
     def name(self) -> str:

@@ -56,7 +56,7 @@ class Rule(Answer, frozen=True, tag="Rule"):
     story: str = ""
 
     def __str__(self) -> str:
-        own = str(AddResult("built", self.story, self.effects)).removeprefix(AddResult.verb)
+        own = str(AddResult.built(self.effects, self.story)).removeprefix(AddResult.verb)
         return f"rule{own}" if self.effects else f"rule {self.ruling}"
 
 
@@ -69,6 +69,21 @@ def usual_mishap(clash: Clash) -> Mishap:
     return "disarm" if ones == 1 else "casualty" if ones == 2 else "disaster"
 
 
+def _pleas(state: State) -> dict[Ruling, Plea]:
+    """The results that have been put forward so far, by the ruling that would uphold each."""
+    clash = clash_of(state)
+    pleas: dict[Ruling, Plea | None] = {
+        "defender": clash.suggestion,
+        "attacker": clash.dispute,
+        "own": clash.addition,
+    }
+    return {ruling: plea for ruling, plea in pleas.items() if plea}
+
+
+def _stories(state: State) -> dict[str, str]:
+    return {ruling: plea.story for ruling, plea in _pleas(state).items()}
+
+
 def _checked(state: State, plea: Pleaded) -> Pleaded:
     """Raise Illegal if the ones do not pay for a result, or it has been put forward already."""
     clash = clash_of(state)
@@ -79,11 +94,8 @@ def _checked(state: State, plea: Pleaded) -> Pleaded:
             f"“{plea.result}” takes {MISHAPS[plea.result].ones} ones, and this attack rolled "
             f"{count(len(clash.fumblers), 'one')}. Choose {listed(on_offer(clash), 'or')}."
         )
-    put_forward = (each for each in (clash.suggestion, clash.dispute) if each)
-    if any(
-        (each.result, Counter(each.effects)) == (plea.result, Counter(plea.effects))
-        for each in put_forward
-    ):
+    earlier = [(each.result, Counter(each.effects)) for each in _pleas(state).values()]
+    if (plea.result, Counter(plea.effects)) in earlier:
         if clash.dispute:
             raise Illegal(f"“{plea.name}” is on the ballot already. Choose it, or make up another.")
         raise Illegal(f"“{plea.name}” is what was suggested. Accept it, or name another result.")
@@ -172,16 +184,11 @@ def dispute(play: Play, order: Dispute) -> None:
     )
 
 
-def check_may_add(state: State) -> None:
-    if state.waiting != ("moderators", RULING.name):
-        raise Illegal("This game has no open ballot.")
-    if clash_of(state).addition:
-        raise Illegal("A moderator has added a result already, and a ballot takes only one.")
-
-
 def add_result(play: Play, order: AddResult) -> None:
-    check_may_add(state := play.state)
+    state = play.state
     assert state.pending
+    if clash_of(state).addition:
+        raise Illegal("The moderators have a result of their own already.")
     order = _checked(state, order)
     RULING.ask(play, "moderators", state.pending.question, replace(clash_of(state), addition=order))
     _put_forward(play, order, "A moderator adds a result to the ballot")
@@ -190,7 +197,7 @@ def add_result(play: Play, order: AddResult) -> None:
 def rule(play: Play, order: Rule) -> None:
     clash, attacker = clash_of(play.state), play.state.side
     if order.ruling == "own":
-        built = AddResult("built", order.story, order.effects)
+        built = AddResult.built(order.effects, order.story)
         if not (own := _checked(play.state, built) if order.effects else clash.addition):
             raise Illegal(f"Say what your result is. For example: rule stop {clash.attacker}")
         _settle(play, own, "The moderators choose a result of their own.", story=order.story)
@@ -265,17 +272,12 @@ def _responses(state: State) -> Iterator[Option]:
 
 
 def _rulings(state: State) -> Iterator[Option]:
-    clash = clash_of(state)
-    pleas: dict[Ruling, tuple[str, Plea | None]] = {
-        "defender": (player(other(state.side)), clash.suggestion),
-        "attacker": (player(state.side), clash.dispute),
-        "own": ("A moderator", clash.addition),
-    }
-    for ruling, (whose, plea) in pleas.items():
-        if plea:
-            label = f"{whose}'s result" if plea.effects else f"{whose}: {plea.name}"
-            usual = plea.result == usual_mishap(clash)
-            yield Option(Rule(ruling), label, _tried(state, plea).meaning, usual, plea.story)
+    players = {"defender": player(other(state.side)), "attacker": player(state.side)}
+    for ruling, plea in _pleas(state).items():
+        whose = players.get(ruling, "A moderator")
+        label = f"{whose}'s result" if plea.effects else f"{whose}: {plea.name}"
+        usual = plea.result == usual_mishap(clash_of(state))
+        yield Option(Rule(ruling), label, _tried(state, plea).meaning, usual, plea.story)
     yield Option(Rule("roll"), "Roll for it", "WhatISayGoes: the higher die decides")
 
 
@@ -290,7 +292,7 @@ def _standing_response(state: State, value: str) -> Accept | None:
 def _read_plea(kind: type[Plea], words: Words) -> Plea:
     """`disarm` with no unit is the named result."""
     if words.next in EFFECT_VERBS and (words.next != "disarm" or len(words) > 1):
-        return kind("built", words.story, read_effects(words))
+        return kind.built(read_effects(words), words.story)
     named = words.maybe(MISHAPS) or words.fail(
         f"{listed(MISHAPS, 'or')}, or effects", [*MISHAPS, *MishapEffects.verbs]
     )
@@ -335,6 +337,7 @@ RESPONSE = Decision(
         OrderRule(Dispute, dispute, [DISPUTE]),
     ),
     options=_responses,
+    put_forward=_stories,
     standing=StandingOrder(
         key="accept",
         title="On a suggestion",
@@ -358,5 +361,6 @@ RULING = Decision(
     status="{} vote",
     answers=(OrderRule(Rule, rule, [RULE]), OrderRule(AddResult, add_result)),
     options=_rulings,
+    put_forward=_stories,
     default=Rule("roll"),
 )
