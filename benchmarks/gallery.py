@@ -31,11 +31,11 @@ from render.words import Names, alt_text
 DOCS = Path(__file__).parents[1] / "docs"
 NAMES = Names("Mara", "Tomás")
 LEAST_ROUNDS, MOST_ROUNDS = 3, 12
-AGREED: list[tuple[Side, str]] = [
-    ("west", 'propose shove 12 east 3 and stop 12 "the ground gives way"'),
-    ("east", "agree"),
-    ("east", 'roll 2d6+1 "does the rope hold?"'),
-]
+AGREED: dict[str, tuple[Side, str]] = {
+    "proposal": ("west", 'propose shove 12 west 3 "the ground gives way"'),
+    "effect": ("east", "agree"),
+    "roll": ("east", 'roll 2d6+1 "does the rope hold?"'),
+}
 INTRODUCTION = """# Gallery
 
 A picture of each kind of event, shown 400 px wide as Discord shows it. Open one for its full size.
@@ -196,11 +196,10 @@ def agreed_scenes() -> dict[str, Scene]:
     states = (step.after for step in game("skirmish", 2).steps())
     state = next(each for each in states if each.turn == 3 and not each.pending)
     scenes: dict[str, Scene] = {}
-    for side, text in AGREED:
+    for name, (side, text) in AGREED.items():
         (order,) = parse(text)
         applied = referee.apply(state, side, order, SeededDice(0))
-        state, scene = applied.state, applied.events[0].shown
-        scenes[scene.kind] = scene
+        state, scenes[name] = applied.state, applied.events[0].shown
     return scenes
 
 

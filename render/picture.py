@@ -6,7 +6,6 @@ from io import BytesIO
 from msgspec.structs import replace
 from PIL import Image
 
-from engine.core.geometry import Point
 from engine.core.scene import Blow, Scene
 from engine.core.sides import SIDES
 from render.action import Circle, action, sunk
@@ -16,6 +15,7 @@ from render.panels.footer import caption, draw_unit_list, recap, unit_list_heigh
 from render.panels.status import WIDE_HEIGHT, draw_status, draw_wide_status
 from render.panels.tray import tray
 from render.table.camera import LEGIBLE, RULER, Camera, close_ups, crowds, whole
+from render.table.counters import in_a_crowd
 from render.table.overview import overview
 from render.table.units import NAMED_FROM
 from render.table.view import draw_rulers, view
@@ -94,7 +94,7 @@ def _whole_table(scene: Scene, names: Names, foot: int) -> Canvas:
     top = MARGIN + WIDE_HEIGHT + RULER
     camera = whole(scene.table, TABLE_WIDTH, TALLEST_TABLE)
     enlarged = scene.losses is not None and scene.turn and camera.scale < LEGIBLE
-    closer = crowds(scene.table, _places(scene), TABLE_WIDTH, CROWD_HEIGHTS) if enlarged else []
+    closer = _enlargements(scene, camera) if enlarged else []
     unnamed = camera.scale < NAMED_FROM or not all(group.pieces for group in scene.groups)
     key = unit_list_height(scene) + 12 if unnamed and not closer else 0
     bottom = top + camera.height
@@ -110,11 +110,13 @@ def _whole_table(scene: Scene, names: Names, foot: int) -> Canvas:
     return canvas
 
 
-def _places(scene: Scene) -> list[Point]:
-    """Where each model is. Passengers are where their transport is."""
-    places = {group.id: [piece.at for piece in group.pieces] for group in scene.groups}
+def _enlargements(scene: Scene, camera: Camera) -> list[Camera]:
+    """Where the whole table has room for names, only units in a crowd need a closer look."""
+    units = scene.groups if camera.scale < NAMED_FROM else in_a_crowd(scene)
+    places = {group.id: [piece.at for piece in group.pieces] for group in units}
     riding = (places.get(g.inside, [])[:1] * g.left for g in scene.groups if g.inside is not None)
-    return [place for each in (*places.values(), *riding) for place in each]
+    models = [place for each in (*places.values(), *riding) for place in each]
+    return crowds(scene.table, models, TABLE_WIDTH, CROWD_HEIGHTS)
 
 
 def _windows(canvas: Canvas, scene: Scene, cameras: Sequence[Camera], top: int) -> None:

@@ -26,9 +26,19 @@ def numbered_units(stage: Stage) -> set[int]:
     ever = living | {loss.unit for loss in scene.losses} | set(scene.destroyed)
     if len(ever) > sum(len(livery.tints) for livery in LIVERIES.values()):
         return living
-    areas = {group.id: area_of(group.pieces) for group in scene.groups if group.pieces}
-    pairs = combinations(areas, 2)
-    return {n for a, b in pairs if gap_between(areas[a], areas[b]) < CROWDED for n in (a, b)}
+    return {group.id for group in in_a_crowd(scene)}
+
+
+def in_a_crowd(scene: Scene) -> list[Group]:
+    """The units that stand close to another. A character is one with the unit that it joined."""
+    areas = [(g.joined or g.id, area_of(g.pieces)) for g in scene.groups if g.pieces]
+    close = {
+        host
+        for (one, here), (another, there) in combinations(areas, 2)
+        if one != another and gap_between(here, there) < CROWDED
+        for host in (one, another)
+    }
+    return [group for group in scene.groups if (group.joined or group.id) in close]
 
 
 def is_covered(piece: Piece) -> bool:

@@ -137,6 +137,15 @@ def test_in_a_small_game_only_the_models_in_a_crowd_have_their_units_number():
     assert "counter" not in named(scene(*units, table=FIELD), "effect")
 
 
+def test_a_middling_table_is_enlarged_only_where_there_is_a_crowd():
+    table = replace(FIELD, width=48, depth=32)
+    apart, crowd = (
+        scene(unit(12, 14, 10), unit(23, x, 10), table=table, losses=()) for x in (30, 16.3)
+    )
+    assert drawn(apart).box.height + 300 < drawn(crowd).box.height
+    assert named(crowd, "text").count("23") == 6
+
+
 def test_with_more_units_than_tints_each_model_of_a_hand_over_has_its_units_number():
     squads = (unit(21 + n, 44 + 2.4 * (n // 3), 12 + 4 * (n % 3)) for n in range(9))
     mule = unit(16, 36, 16, 1, figure="tank", base=4, name="Mule", kit=Kit(transport=True))
