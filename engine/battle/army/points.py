@@ -123,7 +123,7 @@ class _Dummy(Troops):
         self.toughness, self.cover, self._healing, self._shot = toughness, cover, healing, shot
 
 
-def _share_lost(attack: AttackProfile, target: Profile, toughness: int, healing: int) -> float:
+def share_lost(attack: AttackProfile, target: Profile, toughness: int, healing: int) -> float:
     """How much of a model one hit takes, on average."""
     shot, hit = attack.kind != "melee", Hit(Point(0, 0))
     covers = COVERS if shot else [None]
@@ -131,7 +131,7 @@ def _share_lost(attack: AttackProfile, target: Profile, toughness: int, healing:
     return fmean(dummy.worth(attack, hit) for dummy in dummies) / target.w
 
 
-def _share_wrecked(
+def share_wrecked(
     attack: AttackProfile, armour: int, cover: int | None = None
 ) -> tuple[float, float]:
     """How much of a vehicle one hit takes by the damage table, and the chance that it gets in."""
@@ -148,9 +148,9 @@ def _share_wrecked(
 @lru_cache(maxsize=4096)
 def _harm_of_a_hit(attack: AttackProfile) -> tuple[float, ...]:
     return tuple(
-        points * _share_wrecked(attack, target)[0]
+        points * share_wrecked(attack, target)[0]
         if isinstance(target, int)
-        else points * _share_lost(attack, target, target.t, NEVER)
+        else points * share_lost(attack, target, target.t, NEVER)
         for target, points in TARGETS.items()
     )
 
@@ -205,13 +205,13 @@ def hits_borne(profile: Profile, toughness: int, healing: int) -> float:
 
     def risk(attack: AttackProfile) -> float:
         if not profile.armour:
-            return _share_lost(attack, profile, toughness, healing)
+            return share_lost(attack, profile, toughness, healing)
         front, side, rear = profile.armour
         if attack.kind == "melee":
-            cases = [_share_wrecked(attack, rear if profile.figure == "tank" else front)]
+            cases = [share_wrecked(attack, rear if profile.figure == "tank" else front)]
         else:
             covers = (with_stealth(cover, profile) for cover in COVERS)
-            cases = [_share_wrecked(attack, a, c) for c in covers for a in (front, front, side)]
+            cases = [share_wrecked(attack, a, c) for c in covers for a in (front, front, side)]
         bears = profile.number_of(HULL) or math.inf
         return fmean(max(wrecks, through / bears) for wrecks, through in cases)
 
