@@ -1,6 +1,6 @@
 """What the dearest odds cost, in pictures of an ordinary battle. Exits with 1 if over the target.
 
-The positions are those of `heavy/`, and seeded ones between units at the limits of an army file.
+The positions are those of `heavy/`, and others between units at the limits of an army file.
 """
 
 import random
@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, median
 
 from msgspec.structs import replace
 
@@ -22,9 +22,9 @@ from engine.core import orders as o
 from engine.core.army import ModelEntry, UnitEntry
 from engine.core.dice import SeededDice
 from engine.core.geometry import Point
-from engine.core.profiles import LARGEST_UNIT, MOST_WEAPONS, Weapon
+from engine.core.profiles import LARGEST_UNIT, MOST_WEAPONS, SquadType, Weapon
 from engine.core.refusals import Illegal
-from engine.core.scenario import PlacedUnit
+from engine.core.scenario import PlacedUnit, Scenario
 from engine.core.state import State
 from engine.notation import parse
 from render.picture import picture
@@ -32,7 +32,7 @@ from render.words import Names
 
 MOST = 40  # pictures
 MOST_FOR_A_LIST = 15  # for all the odds that the panel or autocomplete shows at once
-POSITIONS, PICTURES = 24, 60
+POSITIONS, MOTLEY, PICTURES = 24, 3, 60
 FILES = Path(__file__).with_name("heavy")
 VERBS = ("shoot", "charge", "shunt", "runover")
 GUN_RULES = ("twin", "rending 4", "breaching", "shred", "brutal 6", "master", "hot", "instant")
@@ -52,8 +52,8 @@ def a_picture() -> float:
     return min(fmean(seconds(partial(picture, s, Names())) for s in scenes) for _ in range(2))
 
 
-def extreme_unit(chance: random.Random) -> UnitEntry:
-    """Many kinds of model, with as many wounds, blows and shots as are allowed."""
+def extreme_unit(chance: random.Random, *, motley: bool) -> UnitEntry:
+    """With as many wounds, blows and shots as are allowed. If `motley`, no two models are alike."""
 
     def some(words: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(word for word in words if chance.random() < 0.5)
@@ -61,8 +61,10 @@ def extreme_unit(chance: random.Random) -> UnitEntry:
     size = chance.choice((6, 24, LARGEST_UNIT, LARGEST_UNIT))
     kinds, body = chance.choice((1, 6, size)), chance.choice(("", "", "", "walker", "tank"))
     template = chance.choice(((), (), ("large-blast",), ("flame",)))
+    if motley:
+        size, kinds, body, template = LARGEST_UNIT, LARGEST_UNIT, "", ()
     shots = setup.MOST_TEMPLATES // size if template else setup.MOST_SHOTS // size - 1
-    guns = min(chance.choice((shots // 20 + 1, shots)), MOST_WEAPONS - 1)
+    guns = min(shots if motley else chance.choice((shots // 20 + 1, shots)), MOST_WEAPONS - 1)
 
     def kind() -> ModelEntry:
         weapons = [
@@ -96,6 +98,20 @@ def extreme_unit(chance: random.Random) -> UnitEntry:
     return UnitEntry(traits=(body,) if body else (), model=tuple(kind() for _ in range(kinds)))
 
 
+def largest_squads() -> Scenario:
+    most = SquadType(name="Most", minifigs=12, use=2, range=6, move=4, armour=4)
+    units = tuple(
+        PlacedUnit(
+            id=number,
+            side=side,
+            entry=UnitEntry(type="most"),
+            at=tuple(Point(x, 5 + n * 1.1) for n in range(most.minifigs)),
+        )
+        for number, side, x in ((1, "west", 16), (11, "east", 19))
+    )
+    return replace(bundled_scenario("skirmish"), squad_types={"most": most}, units=units)
+
+
 def positions() -> Iterator[tuple[str, State]]:
     def read(name: str) -> bytes:
         return (FILES / f"{name}.toml").read_bytes()
@@ -108,10 +124,11 @@ def positions() -> Iterator[tuple[str, State]]:
     while state.deploying:
         state = referee.apply(state, state.side, o.DeployAuto(), dice).state
     yield "blasts", state
+    yield "squads", setup.start(largest_squads(), {}, dice).state
     for seed in range(POSITIONS):
         chance, units = random.Random(seed), []
         for number, side, front, back in ((1, "west", 20, -0.6), (11, "east", 23, 0.6)):
-            entry = extreme_unit(chance)
+            entry = extreme_unit(chance, motley=seed < MOTLEY)
             places = range(sum(model.count for model in entry.model))
             at = tuple(Point(front + n // 20 * back, 12.3 + n % 20 * 0.6) for n in places)
             units.append(PlacedUnit(id=number, side=side, entry=entry, at=at))
@@ -132,8 +149,8 @@ def main() -> int:
     for verb, found in costs.items():
         (worst, where), most = max(found), MOST_FOR_A_LIST if verb == "list" else MOST
         what = "The panel's odds together" if verb == "list" else f"Odds of “{verb}”"
-        figure = f"{worst:.1f} pictures ({where})"
-        measures.append(Measure(f"{what}, at worst", figure, f"at most {most}", worst <= most))
+        figure = f"{median(cost for cost, _ in found):.1f}, {worst:.1f} ({where})"
+        measures.append(Measure(f"{what}: median, worst", figure, f"at most {most}", worst <= most))
     return report(measures)
 
 

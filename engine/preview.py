@@ -12,7 +12,7 @@ from engine.core import orders as o
 from engine.core.dice import BadDice, ScriptedDice
 from engine.core.geometry import BEARINGS, Direction
 from engine.core.measuring import least_gap
-from engine.core.odds import Budget, Odds
+from engine.core.odds import PANEL_WORK, Budget, Odds
 from engine.core.onlooker import scene_of
 from engine.core.options import Option, target_label
 from engine.core.prose import listed
@@ -92,7 +92,7 @@ def preview(state: State, order: o.Order) -> Preview:
         base = first if approach else scene_of(state)
         chances = None
         with suppress(Illegal):
-            chances = _odds(state, order, Budget())
+            chances = _odds(state, order, Budget(PANEL_WORK))
         target = "the blockade" if order.target == "blockade" else state.unit(order.target).title
         scene = replace(
             base,
@@ -130,7 +130,7 @@ def options_of(state: State, unit: Unit) -> list[Option]:
 @offloaded
 def with_odds(state: State, options: Sequence[Option]) -> list[Option]:
     """With their odds as their notes: as many attacks as one budget pays for, shots first."""
-    budget, notes = Budget(), {}
+    budget, notes = Budget(PANEL_WORK), {}
     attacks = (option.order for option in options if isinstance(option.order, o.Assault))
     for order in sorted(attacks, key=lambda each: not isinstance(each, o.Attack)):
         with suppress(Illegal):

@@ -11,7 +11,8 @@ from msgspec import Struct
 from engine.core.refusals import Illegal
 
 Chances = tuple[float, ...]  # of 0, 1, 2, …
-EXACT_WORK = 70_000  # see Budget; about ten pictures' worth
+EXACT_WORK = 70_000  # see Budget; about five pictures' worth
+PANEL_WORK = 40_000  # for all the odds on one screen, or in one autocomplete
 
 
 class Tally(StrEnum):

@@ -1,8 +1,10 @@
 """The exact chances of an attack against either defence, leaving Critical Misses out."""
 
-from collections import defaultdict
 from functools import lru_cache
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from engine.core.dice import chance_of
 from engine.core.odds import Chances, Odds, Outlook, Tally, binomial, gathered, mean
@@ -80,21 +82,26 @@ def _unparried(successes: int, attacks: int, least_use: int, bonus: int) -> Chan
     Goes down through the values, deciding at each how many parry dice and then how many use
     rolls show it. The use rolls that are lined up past the parry dice so far get through.
     """
-    lines = {(0, 0, 0): 1.0}  # use rolls lined up, parry dice lined up, kills
+    lines = np.zeros((successes + 1, attacks + 1, attacks + 1))  # by use rolls, parry dice, kills
+    lines[0, 0, 0] = 1
+    uses, parries, kills, next_uses = np.indices((*lines.shape, successes + 1), sparse=True)
+    through = np.maximum(np.minimum(next_uses, attacks) - np.maximum(uses, parries), 0)
+    leads_to = np.ravel_multi_index((next_uses, parries, kills + through), lines.shape, "clip")
     for value in range(6 + max(bonus, 0), least_use + bonus - 1, -1):
-        with_parries: defaultdict[tuple[int, int, int], float] = defaultdict(float)
-        for (uses, parries, kills), chance in lines.items():
-            for more, p in enumerate(binomial(attacks - parries, 1 / value if value <= 6 else 0)):
-                with_parries[uses, parries + more, kills] += chance * p
-        lines = defaultdict(float)
+        lines = _lining_up(attacks, 1 / value if value <= 6 else 0).T @ lines
         faces_left = value - bonus - least_use + 1
-        for (uses, parries, kills), chance in with_parries.items():
-            shows = 1 / faces_left if value - bonus <= 6 else 0
-            for more, p in enumerate(binomial(successes - uses, shows)):
-                if chance * p:
-                    through = max(min(uses + more, attacks) - max(uses, parries), 0)
-                    lines[uses + more, parries, kills + through] += chance * p
-    return gathered((kills, chance) for (_, _, kills), chance in lines.items())
+        more_uses = _lining_up(successes, 1 / faces_left if value - bonus <= 6 else 0)
+        shares = lines[..., None] * more_uses[:, None, None]
+        lines.flat = np.bincount(leads_to.ravel(), shares.ravel(), lines.size)
+    return gathered(enumerate(lines.sum((0, 1)).tolist()))
+
+
+@lru_cache(maxsize=256)
+def _lining_up(dice: int, chance: float) -> NDArray[np.float64]:
+    """From so many dice lined up to so many, when each of the others joins them by this chance."""
+    return np.array(
+        [(0,) * done + binomial(dice - done, chance) for done in range(dice + 1)], float
+    )
 
 
 def odds_of(state: State, clash: Clash, assumed: str = "") -> Odds:

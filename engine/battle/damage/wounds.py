@@ -1,6 +1,8 @@
 """Rolling to wound, saving, and killing outright."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -29,6 +31,27 @@ from engine.core.weapon_rules import (
     RENDING,
     weapon_rules,
 )
+
+
+class Exposure(NamedTuple):
+    """All that decides what one wound of some weapon costs some model."""
+
+    saves: tuple[int, int]  # against an ordinary wound, and one that pierces
+    shrug: int
+    tries: int  # at saving
+    each_costs: int  # in wounds, for a try that fails
+    most: int
+
+
+@lru_cache(maxsize=4096)
+def loss_chances(exposure: Exposure, wounding: tuple[float, float]) -> Chances:
+    """How many wounds a hit takes, given its `Troops.wound_chances`."""
+    saves, shrug, tries, each_costs, most = exposure
+    cases, felt = [(0, 1 - sum(wounding))], 1 - chance_of(shrug)
+    for save, chance in zip(saves, wounding, strict=True):
+        failures = binomial(tries, (1 - chance_of(save)) * felt) if chance else ()
+        cases += [(min(n * each_costs, most), chance * p) for n, p in enumerate(failures)]
+    return gathered(cases)
 
 
 class Troops:
@@ -164,25 +187,21 @@ class Troops:
         piercing = to_wound.chance_from(attack.pierces_on)
         return max(to_wound.chance - piercing, 0), piercing
 
-    def loss_chances(
-        self, attack: AttackProfile, profile: Profile, left: int, wounding: tuple[float, float]
-    ) -> Chances:
-        """How many of the wounds that a model has left a hit takes, given its `wound_chances`."""
-        cases = [(0, 1 - sum(wounding))]
-        each_costs = left if attack.kills_outright(profile) else 1
-        felt = 1 - chance_of(self._to_shrug(attack, profile))
-        for pierces, chance in zip((False, True), wounding, strict=True):
-            save = attack.to_save(profile, self._cover_of(profile), pierces=pierces)
-            failures = binomial(attack.saves, (1 - chance_of(save)) * felt) if chance else ()
-            cases += [(min(n * each_costs, left), chance * p) for n, p in enumerate(failures)]
-        return gathered(cases)
+    def exposure(self, attack: AttackProfile, profile: Profile, left: int) -> Exposure:
+        """That of a model with so many wounds left."""
+        cover, outright = self._cover_of(profile), attack.kills_outright(profile)
+        return Exposure(
+            (attack.to_save(profile, cover), attack.to_save(profile, cover, pierces=True)),
+            self._to_shrug(attack, profile),
+            tries=attack.saves,
+            each_costs=left if outright else 1,
+            most=left if outright else min(left, attack.saves),
+        )
 
     def worth(self, attack: AttackProfile, hit: Hit) -> float:
         """The harm that such a hit does on average, for choosing the best weapon."""
-        model = self.order[0]
-        return mean(
-            self.loss_chances(attack, model.profile, model.wounds, self.wound_chances(attack))
-        )
+        exposure = self.exposure(attack, self.order[0].profile, self.order[0].wounds)
+        return mean(loss_chances(exposure, self.wound_chances(attack)))
 
     def outcome(self) -> str:
         if not self.order:

@@ -16,7 +16,7 @@ from engine.battle.damage.armour import WRECKING, Armoured, Damage, damage_for
 from engine.battle.damage.harm import Victim
 from engine.battle.damage.hits import Hit
 from engine.battle.damage.vehicles import Vehicles
-from engine.battle.damage.wounds import Troops
+from engine.battle.damage.wounds import Exposure, Troops, loss_chances
 from engine.core.odds import Chances
 from engine.core.special_rules import HULL
 from engine.core.weapon_rules import NEVER
@@ -85,7 +85,7 @@ class WoundChain(_Conditions):
         numbers = {kind: number for number, kind in enumerate(kinds)}
         of_models = [numbers[model.profile, model.wounds] for model in troops.order]
         self._kind = np.array([*of_models, 0])[self.dead]
-        self.effect = cache(self._effect)
+        self.effect, self._exposures = cache(self._effect), cache(self._exposures_to)
 
     def volleys(self, lots: Sequence[Lot]) -> Iterator[Volley]:
         """Weapon by weapon. Where models differ, it matters which wounds are taken first."""
@@ -100,14 +100,23 @@ class WoundChain(_Conditions):
 
     def _effect(self, attack: AttackProfile, wounding: tuple[float, float]) -> Effect:
         """Of a hit that wounds with these chances, as `Troops.wound_chances` gives them."""
-        losses = [self._troops.loss_chances(attack, *kind, wounding) for kind in self._kinds]
+        exposures, of_condition = self._exposures(attack)
+        losses = [loss_chances(exposure, wounding) for exposure in exposures]
         rows = [[(n, p) for n, p in enumerate(each) if p or not n] for each in losses]
         most = max(map(len, rows))
         table = np.array([row + [(0, 0)] * (most - len(row)) for row in rows], float).T
-        lost, chances = table[0].astype(np.intp).take(self._kind, 1), table[1]
+        lost, chances = table[0].astype(np.intp).take(of_condition, 1), table[1]
+        leads_to = np.minimum(self.wounds + lost, self._next_death)
         if (chances == chances[:, :1]).all():
-            return Effect(np.minimum(self.wounds + lost, self._next_death), chances[:, :1])
-        return Effect(np.minimum(self.wounds + lost, self._next_death), chances.take(self._kind, 1))
+            return Effect(leads_to, chances[:, :1])
+        return Effect(leads_to, chances.take(of_condition, 1))
+
+    def _exposures_to(self, attack: AttackProfile) -> tuple[list[Exposure], Numbers]:
+        """The different ones, which are few, and which of them each condition has."""
+        numbers: dict[Exposure, int] = {}
+        exposures = (self._troops.exposure(attack, *kind) for kind in self._kinds)
+        of_kinds = [numbers.setdefault(exposure, len(numbers)) for exposure in exposures]
+        return list(numbers), np.array(of_kinds)[self._kind]
 
 
 class DamageChain(_Conditions):

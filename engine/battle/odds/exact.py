@@ -1,6 +1,6 @@
 """Carries the chance of every condition through an attack, for as long as a budget lasts."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -25,10 +25,10 @@ def after_volleys(chain: Chain, volleys: Sequence[Volley], budget: Budget) -> To
 
 
 def after_fight(
-    them: Chain, us: Chain, steps: Iterable[Blows], budget: Budget
+    them: Chain, us: Chain, steps: Sequence[Blows], budget: Budget
 ) -> tuple[Toll, Toll]:
     """What is dealt and what is taken. Those who have fallen before their step do not strike."""
-    budget.spend(len(them) * len(us) * ENTRY)
+    budget.spend(len(them) * len(us) * ENTRY * (len(steps) + 1))
     joint = np.zeros((len(them), len(us)))
     joint[0, 0] = 1
     for ours, theirs in steps:

@@ -35,12 +35,13 @@ def objection(check: Callable[[], object]) -> str:
 
 
 def measuring_work(party: Party, foe: Foe, order: Assault) -> float:
-    """What it takes of a budget to aim every weapon, or to plan the way into contact."""
+    """What it takes of a budget to aim and weigh every weapon, or to plan the way into contact."""
     models, targets = len(party.models), len(foe.models) if isinstance(foe, Party) else 1
     if not isinstance(order, Attack):
         return models * (150 + 5 * targets)
     guns = [gun for model in party.models for gun in guns_of(model.profile)]
-    return sum((400 + 20 * targets) if gun.template else (30 + 3 * targets) for gun in guns)
+    aiming = sum((400 + 20 * targets) if gun.template else (30 + 3 * targets) for gun in guns)
+    return aiming + len(set(guns)) * (150 + 3 * targets)
 
 
 def exact_or_sampled(

@@ -9,7 +9,7 @@ from icepool import Die, d6, lowest
 from icepool import map as each_case
 from msgspec.structs import replace
 
-from engine import referee
+from engine import preview, referee
 from engine.battle.odds import outlooks
 from engine.battle.rules import RULES
 from engine.core.dice import SeededDice
@@ -228,3 +228,13 @@ def test_sampled_odds_say_about_and_are_within_a_point_of_the_exact(units, line,
         pairs = zip_longest(ours.chances, theirs.chances, fillvalue=0)
         assert max(abs(one - another) for one, another in pairs) < 0.01
         assert ours.mean == pytest.approx(theirs.mean, abs=0.05)
+
+
+def test_the_panel_goes_without_odds_that_would_have_to_be_sampled():
+    game = battle(troopers(1, *block(12, 25), w=9, a=10), troopers(11, *block(12, 31), w=9))
+    options = {str(each.order): each for each in referee.options(game.state)}
+    shunt, charge = options["shunt 1 11"], options["charge 1 11"]
+    assert odds(game, "shunt 1 11").samples
+    listed = preview.with_odds(game.state, [charge, shunt])
+    assert listed == [replace(charge, note=odds(game, "charge 1 11").summary), shunt]
+    assert preview.preview(game.state, shunt.order).odds is None
