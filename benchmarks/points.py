@@ -49,7 +49,12 @@ def best_of(name: str, armies: Sequence[Army], games: int, seed: int, jobs: int)
             numbers = range(played, played := 2 * played + 2 if played < 8 else played + 8)
             scores = [(score + won(army, numbers), army) for score, army in scores]
             scores.sort(key=lambda each: -each[0])
-            print(*(f"{score} of {played}: {army.name}" for score, army in scores), "", sep="\n")
+            print(
+                *(f"{score} of {played}: {army.name}" for score, army in scores),
+                "",
+                sep="\n",
+                flush=True,
+            )
             del scores[len(scores) // 2 :]
         ((_, best),) = scores
         share = won(best, range(played, played + games)) / games

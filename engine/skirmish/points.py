@@ -1,7 +1,8 @@
 """The formula's price of a squad. The sheet's four come to about 100 points each.
 
 In a straight fight numbers count twice, once for the dice and once for the losses that can be
-borne. So a minifig costs the root of its harm times its hardiness.
+borne. So a minifig costs the root of its harm times its hardiness. Shots from afar meet no
+answer, so they cost the same however frail the shooter is.
 """
 
 import math
@@ -13,26 +14,35 @@ from engine.skirmish.squads import SQUADS
 
 USUAL_SQUAD = 100
 DEAR_SQUAD = 125  # an army is flagged if its home-made squads cost more, on average
-FOR_A_MINIFIG = 10.5
+FOR_A_MINIFIG, FOR_A_FREE_KILL = 14, 38
 FOR_A_SQUAD = 15  # however weak, it counts as one towards the victory
 LEAST_RISK = 0.005  # from a blow, for Armour that none of the sheet's squads gets through
+USUAL_MOVE, USUAL_RANGE, BEST_ARMOUR = 4, 6, 6  # of the sheet's squads
 
 
 def squad_points(squad: SquadType) -> int:
-    minifig = FOR_A_MINIFIG * math.sqrt(_harm(squad) / _risk(squad))
-    return round(FOR_A_SQUAD + squad.minifigs * minifig * (1 + (squad.move - 4) / 24))
+    speed = max(squad.move - USUAL_MOVE, 0)  # standing still is no handicap, so it earns nothing
+    kills = _kills(squad)
+    harm = kills + chance_of(squad.use) / 2  # a Counter-attack heeds no Armour
+    minifig = FOR_A_MINIFIG * math.sqrt(harm / _risk(squad)) * (1 + speed / 24)
+    whole = FOR_A_SQUAD
+    if squad.range:
+        free_shots = max(squad.range / USUAL_RANGE, 0.75) * (1 + speed / 8)
+        minifig += FOR_A_FREE_KILL * kills * free_shots
+        # Even one shooter wins on losses, if the enemy cannot catch it or harm it.
+        whole += 4 * speed + 25 * max(squad.armour - BEST_ARMOUR, 0)
+    return round(whole + squad.minifigs * minifig)
 
 
 def _through(attacker: SquadType, defender: SquadType) -> float:
     return chance_of(defender.armour - attacker.damage)
 
 
-def _harm(squad: SquadType) -> float:
-    """A Counter-attack heeds no Armour. An attack does, but from afar it meets no answer."""
-    through = fmean(_through(squad, enemy) for enemy in SQUADS.values())
-    free_shots = min(squad.range, 36) * (1 + squad.move / 4) / 6
-    attack = chance_of(max(squad.use - bool(squad.range), 2)) * through * (1 + free_shots)
-    return chance_of(squad.use) + attack
+def _kills(squad: SquadType) -> float:
+    """The chance that one minifig kills, standing still, against a Parry."""
+    rolls = (face + bool(squad.range) for face in range(2, 7))
+    unparried = sum(1 - chance_of(roll) for roll in rolls if roll >= squad.use) / 6
+    return unparried * fmean(_through(squad, enemy) for enemy in SQUADS.values())
 
 
 def _risk(squad: SquadType) -> float:

@@ -1,12 +1,13 @@
 """The formula's price of a unit: its models' list price, or what it is worth if that is more.
 
 A list price suits ordinary models, and can be gamed by extremes. So worth is measured, by the
-dice's own chances, against a few usual targets and weapons.
+dice's own chances, against two kinds of enemy, and the higher figure counts.
 """
 
 import math
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import lru_cache
 from statistics import fmean
 
@@ -46,11 +47,9 @@ from engine.core.table import Blockade
 from engine.core.units import Model, Unit
 from engine.core.weapon_rules import MELTA, NEVER
 
-FAR_DEARER = 2  # times its claim, for an army to be flagged; real rosters reach 1.7
-FOR_HARM, FOR_A_HIT_BORNE = 3, 1.8  # points; no unit of a bundled army is then under its worth
+FAR_DEARER = 2  # times its claim, for an army to be flagged; real rosters reach 1.8
 LEAST = 25  # for any unit, since each takes up an enemy's whole attack
 COVERS = (None, 4)  # half of all shots are at a target in cover
-IN_A_FIGHT = 0.3  # the share of its turns in which a model that walks gets to strike
 ONE_USE = 0.2
 LEAST_RISK = 0.002  # from a hit, however little can harm the model
 
@@ -65,24 +64,51 @@ def _weapon(s: int, ap: int | None, *traits: str, kind: WeaponKind = "assault") 
     return attack_profile(Weapon(name="", kind=kind, s=s, ap=ap, traits=traits))
 
 
-# With the points that each is worth. A number is a vehicle's armour.
-TARGETS: dict[Profile | int, float] = {
-    _target(3, 5): 9,
-    _target(4, 6): 9,
-    _target(4, 3): 17,
-    _target(5, 2, w=2, invulnerable=5): 45,
-    _target(6, 3, w=5): 150,
-    12: 100,
-}
-# With each one's share of the hits that a model takes.
-THREATS = {
-    _weapon(4, 5): 0.45,
-    _weapon(4, None, kind="melee"): 0.25,
-    _weapon(6, 4): 0.14,
-    _weapon(8, 2, kind="melee"): 0.07,
-    _weapon(9, 2): 0.06,
-    _weapon(8, 1, MELTA.word): 0.03,
-}
+@dataclass(frozen=True, eq=False)
+class Opposition:
+    """A kind of enemy army, and what it is worth to harm it and to bear its hits."""
+
+    targets: dict[Profile | int, float]  # with the points of each; a number is a vehicle's armour
+    threats: dict[AttackProfile, float]  # with each one's share of the hits that a model takes
+    in_a_fight: float  # the share of its turns in which a model that walks gets to strike
+    for_harm: float
+    for_a_hit_borne: float
+
+
+# Each is as dear as it can be while no unit of a bundled army is worth more than its list price.
+ALL_ARMS = Opposition(
+    targets={
+        _target(3, 5): 9,
+        _target(4, 6): 9,
+        _target(4, 3): 17,
+        _target(5, 2, w=2, invulnerable=5): 45,
+        _target(6, 3, w=5): 150,
+        12: 100,
+    },
+    threats={
+        _weapon(4, 5): 0.45,
+        _weapon(4, None, kind="melee"): 0.25,
+        _weapon(6, 4): 0.14,
+        _weapon(8, 2, kind="melee"): 0.07,
+        _weapon(9, 2): 0.06,
+        _weapon(8, 1, MELTA.word): 0.03,
+    },
+    in_a_fight=0.3,
+    for_harm=3,
+    for_a_hit_borne=1.8,
+)
+INFANTRY = Opposition(
+    targets={_target(3, 4): 13, _target(4, 3): 18, _target(4, 6, w=2): 12, _target(5, 4, w=2): 28},
+    threats={
+        _weapon(4, 5): 0.4,
+        _weapon(4, None, kind="melee"): 0.35,
+        _weapon(5, 4): 0.2,
+        _weapon(8, 2): 0.05,
+    },
+    in_a_fight=0.6,
+    for_harm=1.6,
+    for_a_hit_borne=2.05,
+)
 
 
 def unit_points(unit: Unit) -> int:
@@ -94,11 +120,16 @@ def worth(unit: Unit) -> float:
     profiles = Counter(model.profile for model in unit.models)
     toughness = most_common(model.profile.t for model in unit.models)
     healing = min(profile.number_of(HEALER) or NEVER for profile in profiles)
-    points = sum(
-        number
-        * (FOR_HARM * harm(profile) + FOR_A_HIT_BORNE * hits_borne(profile, toughness, healing))
-        * (1 + _speed(unit, profile) / 2)
-        for profile, number in profiles.items()
+
+    def against(enemy: Opposition, profile: Profile) -> float:
+        # Only guns that can harm a vehicle are turned on it.
+        firing = ALL_ARMS if profile.armour else enemy
+        lasting = firing.for_a_hit_borne * hits_borne(profile, toughness, healing, firing)
+        return (enemy.for_harm * harm(profile, enemy) + lasting) * (1 + _speed(unit, profile) / 2)
+
+    points = max(
+        sum(number * against(enemy, profile) for profile, number in profiles.items())
+        for enemy in (ALL_ARMS, INFANTRY)
     )
     speed = max(_speed(unit, profile) for profile in profiles)
     if unit.has(CHARACTER):  # it heals whatever unit it joins
@@ -146,24 +177,24 @@ def share_wrecked(
 
 
 @lru_cache(maxsize=4096)
-def _harm_of_a_hit(attack: AttackProfile) -> tuple[float, ...]:
+def _harm_of_a_hit(attack: AttackProfile, enemy: Opposition) -> tuple[float, ...]:
     return tuple(
         points * share_wrecked(attack, target)[0]
         if isinstance(target, int)
         else points * share_lost(attack, target, target.t, NEVER)
-        for target, points in TARGETS.items()
+        for target, points in enemy.targets.items()
     )
 
 
 @lru_cache(maxsize=4096)
-def harm(profile: Profile) -> float:
+def harm(profile: Profile, enemy: Opposition) -> float:
     """The points that it destroys in a turn. It counts for most against what it is best at."""
     tank = profile.figure == "tank"
     at_once = MOST_WEAPONS if tank else profile.number_of(GUNS) or 1
-    guns = [(_harm_of_a_hit(gun), _gun_hits(gun, profile), gun) for gun in guns_of(profile)]
-    blows = [] if tank else list(_blows(profile))
+    guns = [(_harm_of_a_hit(gun, enemy), _gun_hits(gun, profile), gun) for gun in guns_of(profile)]
+    blows = [] if tank else list(_blows(profile, enemy))
     harms = []
-    for n in range(len(TARGETS)):
+    for n in range(len(enemy.targets)):
         modes: dict[str | int, float] = {}
         for place, (each, hits, gun) in enumerate(guns):
             modes[gun.group or place] = max(modes.get(gun.group or place, 0), each[n] * hits)
@@ -181,11 +212,11 @@ def _gun_hits(gun: AttackProfile, bearer: Profile) -> float:
         throw = gun.to_hit(bearer.bs)
         hits = shots * throw.mean_among(gun.shots) / gun.shots * bool(bearer.bs)
     reach = (gun.reach(moved=False) or 0) + (0 if gun.kind == "heavy" else bearer.move)
-    in_range = min(reach + 6, 66) / 48 * (1.3 if gun.needs_no_line else 1)
+    in_range = min(reach + 6, 84) / 48 * (1.3 if gun.needs_no_line else 1)
     return hits * in_range * (ONE_USE if gun.fires_once else 1)
 
 
-def _blows(bearer: Profile) -> Iterator[tuple[tuple[float, ...], float]]:
+def _blows(bearer: Profile, enemy: Opposition) -> Iterator[tuple[tuple[float, ...], float]]:
     """For each melee weapon: the harm of a hit, and its hits in an average turn."""
     bonus = ((bearer.number_of(RAGE) or 1) + bearer.has(COUNTER_ATTACK)) / 2 + bearer.has(
         HAMMER
@@ -196,12 +227,13 @@ def _blows(bearer: Profile) -> Iterator[tuple[tuple[float, ...], float]]:
     for blow in blows_of(replace(bearer, s=strength)):
         attacks = ONE_USE if blow.grenade else attacks_with(blow, bearer) + bonus
         in_time = 0.8 + min(max(blow.initiative(bearer), 0), 6) / 15
-        yield _harm_of_a_hit(blow), attacks * hits * in_time * IN_A_FIGHT * (bearer.move + 18) / 24
+        often = enemy.in_a_fight * (bearer.move + 18) / 24
+        yield _harm_of_a_hit(blow, enemy), attacks * hits * in_time * often
 
 
 @lru_cache(maxsize=4096)
-def hits_borne(profile: Profile, toughness: int, healing: int) -> float:
-    """How many of the usual hits it takes to destroy it, in a unit of this Toughness."""
+def hits_borne(profile: Profile, toughness: int, healing: int, enemy: Opposition) -> float:
+    """How many of the enemy's hits it takes to destroy it, in a unit of this Toughness."""
 
     def risk(attack: AttackProfile) -> float:
         if not profile.armour:
@@ -216,5 +248,5 @@ def hits_borne(profile: Profile, toughness: int, healing: int) -> float:
         return fmean(max(wrecks, through / bears) for wrecks, through in cases)
 
     return 1 / max(
-        sum(risk(attack) * share for attack, share in THREATS.items()), LEAST_RISK / profile.w
+        sum(risk(attack) * share for attack, share in enemy.threats.items()), LEAST_RISK / profile.w
     )

@@ -63,6 +63,14 @@ async def test_an_army_that_a_challenge_would_flag_is_refused_since_nobody_can_d
     assert "No entrants" in cup.notice.content
 
 
+async def test_a_league_can_require_the_formulas_price(table, cup):
+    await keep_giants(table)
+    await cup.open(entrants=0, scenario="cross-the-bridge", house="prices=formula")
+    refusal = await cup.organise("join", by=table.mara, army="giants")
+    assert "points by the formula, and Cross the Bridge allows 1,500" in refusal
+    assert "You are in" in await cup.organise("join", by=table.mara, army="iron-oath")
+
+
 async def test_an_entrant_is_named_exactly_and_is_dropped_only_once(table, cup):
     cup.members[1:] = [table.join(name) for name in ("Mara!", "Bo", "bo")]
     await cup.start(entrants=4)

@@ -4,6 +4,8 @@ import pytest
 from msgspec.structs import replace
 
 from engine import setup
+from engine.battle.army.muster import muster
+from engine.battle.army.points import unit_points
 from engine.content.importing import import_army
 from engine.content.library import armies_of_rules, bundled_army, bundled_scenario, muster_alone
 from engine.content.reports import appraise, army_report, army_summary
@@ -115,3 +117,26 @@ def test_a_home_made_squad_cannot_pass_under_the_sheets_spelling():
     assert muster_alone(army).units[1].squad == HEROES
     with pytest.raises(BadSetup, match="home-made squads, Heroes"):
         field(army, "skirmish")
+
+
+@pytest.mark.parametrize(
+    "exploit",
+    [
+        {"minifigs": 6, "use": 4, "armour": 2, "move": 1, "range": 36},
+        {"minifigs": 4, "use": 5, "armour": 1, "damage": 6, "move": 6, "range": 12},
+        {"minifigs": 1, "use": 3, "armour": 1, "damage": 3, "move": 18, "range": 12},
+        {"minifigs": 1, "use": 5, "armour": 8, "damage": 6, "move": 5, "range": 36},
+    ],
+    ids=["far and frail", "hard to parry", "never caught", "never harmed"],
+)
+def test_shooters_that_the_sheets_squads_cannot_answer_are_dear(exploit):
+    assert appraise(squads(*["own"] * 4, own=replace(SQUADS["ranged"], **exploit))).warning
+
+
+def test_troops_that_only_heavy_guns_can_harm_pay_for_it():
+    def price(**profile):
+        (entry,) = import_army(GIANTS).army.unit
+        model = replace(entry.model[0], count=5, ws=1, s=1, t=4, w=3, a=1, save=None, **profile)
+        return unit_points(muster(replace(entry, model=(model,)), 1, "west"))
+
+    assert price(traits=("feel-no-pain 2", "stealth 5")) > 5 * price()
