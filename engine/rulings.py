@@ -121,12 +121,18 @@ def _roll(play: Play, speaker: Speaker, order: RollDice) -> None:
     )
 
 
+def _ration(state: State, speaker: Speaker, what: str) -> str:
+    """A key of `State.rationed`."""
+    return f"{state.turn} {speaker} {what}"
+
+
 def _check_ration(state: State, speaker: Speaker, what: str) -> None:
-    if state.rationed.get(f"{state.turn} {speaker} {what}", 0) >= A_TURN[what]:
+    if state.rationed.get(_ration(state, speaker, what), 0) >= A_TURN[what]:
         raise Illegal(f"You may make {count(A_TURN[what], what)} a turn. Try again in the next.")
 
 
 def _use_ration(play: Play, speaker: Speaker, what: str) -> None:
-    turn, key = play.state.turn, f"{play.state.turn} {speaker} {what}"
+    """The counts of earlier turns are forgotten. Those of later ones outlast going back."""
+    turn, key = play.state.turn, _ration(play.state, speaker, what)
     used = {each: n for each, n in play.state.rationed.items() if int(each.split()[0]) >= turn}
     play.update(rationed=used | {key: used.get(key, 0) + 1})

@@ -8,11 +8,11 @@ from render.paint.lettering import drawable, lettering, shortened
 from render.paint.palette import GOLD, NIGHT, PEWTER, SLATE, STEEL, WHITE, Colour
 from render.picture import MARGIN, WIDTH, encode
 
-TITLE, TYPE = 46, 38  # sizes of type
+TITLE, TYPE, CRAMPED = 46, 40, 34  # sizes of type
 HEAD = 124  # the height of the title and the line of headings
 LINE = 58
 COLUMN = 108  # of figures
-SLOT = 46  # a name's height in a bracket
+SLOT = 52  # a name's height in a bracket
 GAP, ELBOW = 26, 24  # the room there between pairs, and between rounds
 ROUNDS_DRAWN = 4
 
@@ -61,6 +61,7 @@ def bracket_picture(title: str, rounds: Sequence[Round]) -> bytes:
     shown = rounds[:ROUNDS_DRAWN]
     height = len(shown[0].slots) // 2 * (2 * SLOT + GAP)
     canvas, step = _titled(title, height), (WIDTH - 2 * MARGIN + ELBOW) // len(shown)
+    size = TYPE if len(shown) < ROUNDS_DRAWN else CRAMPED
     for column, (name, slots) in enumerate(shown):
         left, pitch = MARGIN + column * step, 2 * height // len(slots)
         right = left + step - ELBOW
@@ -68,7 +69,7 @@ def bracket_picture(title: str, rounds: Sequence[Round]) -> bytes:
         for pair in range(len(slots) // 2):
             middle = HEAD + pair * pitch + pitch // 2
             for line, top in zip(slots[2 * pair :], (middle - SLOT, middle), strict=False):
-                _draw_slot(canvas, Box(left, top + 1, right, top + SLOT - 1), line)
+                _draw_slot(canvas, Box(left, top + 1, right, top + SLOT - 1), line, size)
             if column:
                 _draw_elbows(canvas, left, middle, pitch // 4)
     return encode(canvas.image())
@@ -80,13 +81,13 @@ def _titled(title: str, height: int) -> Canvas:
     return canvas
 
 
-def _draw_slot(canvas: Canvas, box: Box, line: Line | None) -> None:
+def _draw_slot(canvas: Canvas, box: Box, line: Line | None, size: int) -> None:
     canvas.fill(box, SLATE)
     if line:
         middle = box.centre[1]
         if line.seed:
             canvas.end(lettering(str(line.seed), colour=STEEL, on=SLATE), box.left + 40, middle)
-        canvas.start(_name(line, 34, box.width - 54, SLATE), box.left + 50, middle)
+        canvas.start(_name(line, size, box.width - 54, SLATE), box.left + 50, middle)
 
 
 def _draw_elbows(canvas: Canvas, left: int, middle: int, reach: int) -> None:

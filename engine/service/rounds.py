@@ -73,9 +73,16 @@ def after_roll_call(tx: Transaction, game: int) -> None:
     elif not league.round_lasts or row.paused or is_cut_off(row):
         wait = DAY
     else:
-        _adjudicate(tx, row)
+        adjudicate(tx, row, "The league's round reached its deadline")
         return
     timers.set_timer(tx, row, "roll call", tx.now + wait)
+
+
+def adjudicate(tx: Transaction, row: GameRow, why: str) -> None:
+    """Give an unfinished game to whoever leads."""
+    leader = score_of(Game.of(row).state).leader
+    how = f"{player(leader)} was leading" if leader else "nobody was leading"
+    finish(tx, row.id, leader or "draw", f"{why}, and {how}.")
 
 
 def finish(tx: Transaction, game: int | None, winner: Winner, story: str) -> None:
@@ -176,12 +183,6 @@ def _remind(tx: Transaction, row: GameRow, left: float) -> None:
         f"This game then goes to whoever leads. {standing}",
     )
     match.save(ping=True)
-
-
-def _adjudicate(tx: Transaction, row: GameRow) -> None:
-    leader = score_of(Game.of(row).state).leader
-    how = f"{player(leader)} was leading" if leader else "nobody was leading"
-    finish(tx, row.id, leader or "draw", f"The league's round reached its deadline, and {how}.")
 
 
 def _pair(tx: Transaction, row: LeagueRow, season: Season) -> None:

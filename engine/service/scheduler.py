@@ -28,10 +28,13 @@ def _clock_is_due(tx: Transaction, game: int) -> None:
 
 
 def _game_is_idle(tx: Transaction, game: int) -> None:
-    row = tx.lock(game)
+    row, why = tx.lock(game), f"Nobody touched it for {in_words(IDLE)}"
+    if row.league:  # or whoever was behind could sit it out for a draw
+        rounds.adjudicate(tx, row, why)
+        return
     match = Match(tx, row, f"idle:{game}:{row.version}")
     row.rated = False
-    match.give("moderators", [Finish("draw", f"Nobody touched it for {in_words(IDLE)}.")])
+    match.give("moderators", [Finish("draw", f"{why}.")])
     match.save(ping=not match.steps)
 
 

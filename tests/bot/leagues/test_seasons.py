@@ -91,6 +91,17 @@ async def test_at_the_deadline_a_game_goes_to_whoever_leads_and_downtime_is_give
     assert [game.id for game in await cup.games()] == [3, 4]
 
 
+async def test_nobody_gets_a_draw_by_leaving_a_game_idle_before_a_far_deadline(table, cup):
+    terms = {"scenario": "cross-the-bridge", "house": "points=500 terrain=light"}
+    await cup.start(entrants=2, deadline="60d", clock="none", **terms)
+    (game,) = await cup.games()
+    for _ in range(2):
+        await cup.order(game, (await table.game(game.id)).waiting_for, "deploy auto")
+    await table.wait(30 * DAY)
+    await cup.go_on()
+    assert f"{game.names[1]} wins the league" in cup.text
+
+
 async def test_a_game_that_is_paused_at_the_deadline_gets_another_day(table, cup):
     await table.host.slash(table.channel, "setup", moderator_role=table.moderators)
     await cup.start(entrants=2, deadline="1h")

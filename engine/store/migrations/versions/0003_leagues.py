@@ -12,8 +12,7 @@ SERIAL = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 def upgrade() -> None:
     op.add_column("games", sa.Column("league", sa.BigInteger(), nullable=True))
     for table, flag in (("games", "arranged"), ("seats", "accepted"), ("shelves", "vouched")):
-        column = sa.Column(flag, sa.Boolean(), nullable=False, server_default=sa.false())
-        op.add_column(table, column)
+        op.add_column(table, sa.Column(flag, sa.Boolean, nullable=False, server_default=sa.false()))
     op.create_table(
         "leagues",
         sa.Column("id", SERIAL, nullable=False),
