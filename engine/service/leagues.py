@@ -76,7 +76,7 @@ def create(tx: Transaction, caller: Caller, charter: Charter, seen: Seen) -> Lea
         raise Denied("A knockout has as many rounds as its entrants need. Leave out `rounds`.")
     if not (lasts or charter.terms.clock):
         raise Denied("A league needs a clock or a deadline, or one absent player could stop it.")
-    starting.check_offer(Offer(charter.terms, 0, 0))  # Join gives the usual armies
+    starting.check_offer(Offer(charter.terms, 0, 0, layout=rounds.SPARE_LAYOUT))
     tx.lock_limits(caller.server)
     server_row(tx, caller.server)
     for each in leagues.headings(tx, caller.server, seen):

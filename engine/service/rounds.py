@@ -11,11 +11,13 @@ from sqlalchemy import func, select
 
 from engine.core.army import Army
 from engine.core.orders import Finish
+from engine.core.refusals import BadSetup
 from engine.core.sides import SIDES, Side, Winner, other, player
 from engine.core.victory import score_of
 from engine.formats import saving
 from engine.league import pairing
 from engine.league.season import Fixture, Season
+from engine.scattering import scattered
 from engine.service import follows, starting
 from engine.service.clocks import DAY, MINUTE, in_words
 from engine.service.match import Match, is_cut_off
@@ -31,6 +33,7 @@ from engine.store.transaction import Caller, Transaction
 # of the usual sweep's, or every second sweep would come a moment too early.
 GAMES_AT_ONCE, BETWEEN_OPENINGS = 4, 28
 LAST_CALL = DAY  # so long before its deadline, a game's players are reminded of it
+SPARE_LAYOUT = "league"  # the seed of scattered terrain that is tried before a league opens
 
 Person = Caller | Player | EntrantRow
 
@@ -256,4 +259,14 @@ def _offer(row: LeagueRow, fixture: Fixture) -> tuple[Player, Offer]:
         return Player(each.member, each.name), own
 
     (west, army), east = seated("west", fixture.west), seated("east", fixture.east)
-    return west, Offer(terms, row.channel, row.channel, "west", army, *east)
+    layout = _layout(terms, f"{row.id}:{row.created}:{fixture.round}")
+    return west, Offer(terms, row.channel, row.channel, "west", army, *east, layout)
+
+
+def _layout(terms: Terms, seed: str) -> str:
+    """A round's games all have the same terrain. On a crowded table, a seed may find no room."""
+    try:
+        scattered(terms.scenario, seed)
+    except BadSetup:
+        return SPARE_LAYOUT
+    return seed

@@ -44,6 +44,7 @@ class Offer(NamedTuple):
     army: Army | None = None  # a side with none gets the usual one
     opponent: Player | None = None
     opponent_army: Army | None = None
+    layout: str = ""  # the seed of any scattered terrain; with none, the game has its own
 
 
 def start_game(tx: Transaction, server: int, player: Player, offer: Offer) -> Game:
@@ -71,7 +72,7 @@ def new_game(tx: Transaction, server: int, player: Player, offer: Offer) -> Game
     if scenario.house.get(TERRAIN.key, TERRAIN.default) != TERRAIN.default:
         # The layout has a seed of its own, so it tells nothing of the dice.
         rival = offer.opponent and offer.opponent.member
-        seed = tx.unforeseeable(f"terrain:{player.member}:{rival}")
+        seed = offer.layout or tx.unforeseeable(f"terrain:{player.member}:{rival}")
         terms = replace(terms, scenario=scattered(scenario, seed))
     row = GameRow(
         server=server,
@@ -96,6 +97,8 @@ def new_game(tx: Transaction, server: int, player: Player, offer: Offer) -> Game
 def check_offer(offer: Offer) -> None:
     """Raise BadSetup unless a game could be started from it."""
     scenario = offer.terms.scenario
+    if offer.layout:
+        scattered(scenario, offer.layout)
     if scenario.units:
         setup.position(setup.with_house(scenario, {}))
         return

@@ -2,9 +2,13 @@
 
 import discord
 import pytest
+from msgspec.structs import replace
 
 from bot.access.permissions import INVITE
 from bot.hosting.backups import back_up, restore
+from engine.content.library import bundled_scenario
+from engine.content.scenario_file import scenario_toml
+from engine.core.geometry import Rect
 from engine.service import erasing, leagues
 from tests.bot.harness import HOUR, public, said
 from tests.bot.hosting import contents
@@ -38,6 +42,15 @@ async def test_a_mistake_is_refused_with_its_cause(table, cup, monkeypatch):
     assert "which is the most" in await new()
     await cup.organise("end", "End the league")
     assert "is open" in await new()
+
+
+async def test_a_league_whose_games_could_not_be_laid_out_is_refused(table, cup):
+    usual = bundled_scenario("skirmish")
+    zones = replace(usual.table, west_zone=Rect(0, 0, 18, 24), east_zone=Rect(18, 0, 36, 24))
+    file = ("tight.toml", scenario_toml(replace(usual, name="Tight", table=zones)).encode())
+    await table.host.slash(table.channel, "scenario import", file=file)
+    terms = {"scenario": "tight", "house": "terrain=light"}
+    assert "too little open" in await cup.organise("new", name="Cup", format="swiss", **terms)
 
 
 async def test_with_no_name_it_is_the_running_league_or_else_the_latest(table, cup):

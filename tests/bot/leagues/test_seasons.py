@@ -92,7 +92,7 @@ async def test_at_the_deadline_a_game_goes_to_whoever_leads_and_downtime_is_give
 
 
 async def test_nobody_gets_a_draw_by_leaving_a_game_idle_before_a_far_deadline(table, cup):
-    terms = {"scenario": "cross-the-bridge", "house": "points=500 terrain=light"}
+    terms = {"scenario": "cross-the-bridge", "house": "points=500"}
     await cup.start(entrants=2, deadline="60d", clock="none", **terms)
     (game,) = await cup.games()
     for _ in range(2):
@@ -100,6 +100,15 @@ async def test_nobody_gets_a_draw_by_leaving_a_game_idle_before_a_far_deadline(t
     await table.wait(30 * DAY)
     await cup.go_on()
     assert f"{game.names[1]} wins the league" in cup.text
+
+
+async def test_both_games_of_a_pairing_have_the_rounds_terrain(cup):
+    await cup.start(entrants=2, rounds=2, both_sides=True, house="terrain=light")
+    layouts = [game.state.table.terrain for game in await cup.games()]
+    await cup.play_round()
+    await cup.go_on()
+    layouts += [game.state.table.terrain for game in await cup.games()]
+    assert layouts[0] == layouts[1] != layouts[2] == layouts[3]
 
 
 async def test_a_game_that_is_paused_at_the_deadline_gets_another_day(table, cup):
