@@ -119,6 +119,7 @@ def test_the_save_that_is_named_for_a_stealthy_unit_is_said_to_be_before_stealth
     game = on_the_bridge([("ruin", 18, 14, 34, 22)], ours, theirs)
     told = [
         " ".join(looked_at(game, "move 1 east 1").notes),
+        " ".join(looked_at(game, "shoot 1 11").odds.notes),
         measure(game.state, "1", "11").line,
         str(rules_of(game.state).describe(game.state, game.state.units[11])),
     ]

@@ -18,6 +18,7 @@ from engine.battle.shooting.named_weapons import gun_named
 from engine.core.odds import Budget, Chances, Odds, Outlook, Tally, added
 from engine.core.prose import count, listed
 from engine.core.refusals import Illegal
+from engine.core.sight import cover_save_words
 
 
 def shooting_odds(field: Field, party: Party, foe: Foe, weapon: str, budget: Budget | None) -> Odds:
@@ -49,7 +50,9 @@ def shooting_odds(field: Field, party: Party, foe: Foe, weapon: str, budget: Bud
         ignoring = [gun for gun in volleys if gun.no_cover_save]
         names = dict.fromkeys("flames" if gun.flame else f"hits of {gun.name}" for gun in ignoring)
         but = f", which {listed(names)} ignore" if names else ""
-        notes.append(f"{title_of(foe)} is in cover: a {victim.cover}+ save{but}.")
+        # A vehicle's cover already allows for its stealth.
+        troops = foe.models if isinstance(foe, Party) and not foe.vehicle else ()
+        notes.append(f"{title_of(foe)} is in cover: {cover_save_words(victim.cover, troops)}{but}.")
         in_short += " · in cover" * (len(ignoring) < len(volleys))
     if isinstance(foe, Party) and can_be_pinned(foe) and any(gun.pins for gun in volleys):
         fails = sum(dice_totals(2)[max(2, *(model.profile.ld for model in foe.models)) + 1 :])
