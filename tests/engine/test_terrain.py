@@ -115,7 +115,8 @@ def test_the_odds_of_a_battle_count_cover_that_the_target_stands_behind():
 
 
 def test_the_save_that_is_named_for_a_stealthy_unit_is_said_to_be_before_stealth():
-    ours, theirs = (troopers(n, (x, 18), traits="stealth") for n, x in ((1, 20), (11, 30)))
+    ours = troopers(1, (20, 18), traits="stealth", weapons=[LANCE])
+    theirs = troopers(11, (30, 18), traits="stealth")
     game = on_the_bridge([("ruin", 18, 14, 34, 22)], ours, theirs)
     told = [
         " ".join(looked_at(game, "move 1 east 1").notes),
