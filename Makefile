@@ -18,7 +18,7 @@ test: .venv/.with-dev
 ON_POSTGRES := $(addprefix tests/bot/,test_races.py test_limits.py test_clocks.py test_recovery.py hosting) \
 	-k "not one_line and not doctor and not sigterm and not too_often"
 test-postgres: .venv/.with-dev
-	tests/with-postgres $(BIN)/pytest --quiet $(or $(ARGS),$(ON_POSTGRES))
+	tests/with-postgres $(BIN)/pytest --numprocesses auto --quiet $(or $(ARGS),$(ON_POSTGRES))
 
 soak: .venv/.with-dev
 	@$(BIN)/python -m tests.soak $(ARGS)

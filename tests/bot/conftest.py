@@ -1,5 +1,8 @@
 import asyncio
 import logging
+import shutil
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import simcord
@@ -10,6 +13,7 @@ from bot.demo.club import HandClock
 from bot.hosting.process import ANSWERING
 from bot.runtime.config import Config
 from bot.runtime.database import Database
+from engine.store.connecting import database_url, sqlite_file
 from tests.bot.harness import Table
 from tests.bot.strict import Strict, intent_needed
 from tests.loopback.host import new_database
@@ -18,6 +22,21 @@ from tests.loopback.host import new_database
 @pytest.fixture
 async def database_address(tmp_path):
     return await new_database(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def migrated_file(tmp_path_factory):
+    """An empty SQLite database, since to migrate one takes a sixth of a usual test."""
+    file = tmp_path_factory.mktemp("migrated") / "warpost.sqlite3"
+
+    async def create():
+        database = Database(f"sqlite:///{file}", time.time)
+        await database.open()
+        await database.close()
+
+    with ThreadPoolExecutor() as thread:  # a test's event loop may be this thread's
+        thread.submit(asyncio.run, create()).result()
+    return file
 
 
 @pytest.fixture
@@ -33,7 +52,9 @@ def logged_errors():
 
 
 @pytest.fixture
-async def table(database_address, logged_errors, monkeypatch):
+async def table(database_address, migrated_file, logged_errors, monkeypatch):
+    if (file := sqlite_file(database_url(database_address))) and not file.exists():
+        shutil.copy(migrated_file, file)
     clock = HandClock(1_800_000_000)
     strict = Strict(router.dispatch, clock)
     monkeypatch.setattr(router, "dispatch", strict)

@@ -4,10 +4,12 @@ import asyncio
 import os
 import signal
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
-from sqlalchemy import text
+from sqlalchemy import NullPool, text
+from sqlalchemy.exc import DBAPIError
 
 from bot.runtime.connections import open_engine
 from engine.store.connecting import database_url
@@ -21,12 +23,19 @@ async def new_database(folder):
     """A new SQLite file or, under `tests/with-postgres`, an emptied database on its server."""
     if not (address := os.environ.get("WARPOST_TEST_DATABASE_URL")):
         return f"sqlite:///{folder / 'warpost.sqlite3'}"
-    engine = open_engine(database_url(address), writes=True)
-    async with engine.begin() as connection:
-        await connection.execute(text("DROP SCHEMA public CASCADE"))
-        await connection.execute(text("CREATE SCHEMA public"))
-    await engine.dispose()
+    if worker := os.environ.get("PYTEST_XDIST_WORKER"):  # each has a database of its own
+        with suppress(DBAPIError):  # it is there already
+            await _execute(address, f"CREATE DATABASE {worker}")
+        address = f"{address.rpartition('/')[0]}/{worker}"
+    await _execute(address, "DROP SCHEMA public CASCADE", "CREATE SCHEMA public")
     return address
+
+
+async def _execute(address, *statements):
+    options = {"isolation_level": "AUTOCOMMIT", "poolclass": NullPool}
+    async with open_engine(database_url(address), writes=True, **options).connect() as connection:
+        for statement in statements:
+            await connection.execute(text(statement))
 
 
 class Host:
