@@ -19,14 +19,13 @@ from bot.views.builder.controls import (
 )
 from bot.views.controls import MOST_CHOICES, Choice
 from bot.views.posts import Row
-from engine.battle.describing import weapon_facts
-from engine.battle.vehicles.transports import on_foot
+from engine.content.builder import catalogue
 from engine.content.builder.editing import ArmyPath, part_at
 from engine.content.builder.review import Review, company_of
 from engine.content.library import usual_squads
 from engine.core.army import Army
 from engine.core.prose import count, listed, unit_title
-from engine.core.special_rules import CHARACTER, TRANSPORT, SpecialRule
+from engine.core.special_rules import TRANSPORT, SpecialRule
 from engine.service.drafts import ArmyDraft
 
 OF_THE_TEXT = 550  # characters for each of the news, the faults and the screen's own words
@@ -191,7 +190,7 @@ class DraftPanel:
         weapon, model = part_at(self.army, self.path), part_at(self.army, self.path[:2])
         swap, remove = self._button("Swap", "swap"), self._button("Remove", "remove")
         return DraftScreen(
-            [self._title(), weapon_facts(weapon, model.s or 0)],
+            [self._title(), catalogue.facts_in_hand(weapon, model)],
             [[swap, self._form("Edit"), self._rules(), remove], self._foot(self.path[:2])],
         )
 
@@ -214,7 +213,7 @@ class DraftPanel:
             Choice(
                 path_text((self.path[0], place, held)),
                 f"{weapon.name} · {model.count} × {self._name((self.path[0], place))}",
-                weapon_facts(weapon, model.s or 0),
+                catalogue.facts_in_hand(weapon, model),
             )
             for place, model in models
             for held, weapon in enumerate(model.weapons)
@@ -240,12 +239,11 @@ class DraftPanel:
         found = []
         for n, other in units.items():
             title = unit_title(n, other.name)
-            if other.has(TRANSPORT) and (on_foot(unit) or entry.rides == n):
+            if other.has(TRANSPORT) and (catalogue.could_ride(unit) or entry.rides == n):
                 note = f"It carries {other.capacity}"
                 note += f", and #{riders[n]} would get out" if n in riders else ""
                 found.append(Choice(f"rides {n}", f"Rides in {title}", note, entry.rides == n))
-            leads = unit.has(CHARACTER) and not (unit.models[0].profile.armour)
-            if leads and not (other.models[0].profile.armour or self.army.unit[n - 1].joins):
+            if catalogue.could_join(unit, other) and not self.army.unit[n - 1].joins:
                 chosen = entry.joins == n and not entry.rides
                 found.append(Choice(f"joins {n}", f"Joins {title}", "", chosen))
         alone = Choice("alone 0", "Starts by itself", "", not (entry.joins or entry.rides))

@@ -22,7 +22,6 @@ from bot.views.builder.controls import BuildStep, Shelf, page_of, read_path, she
 from bot.views.builder.screens import DraftPanel, DraftScreen
 from bot.views.challenges import places_for_a_game, started
 from bot.views.controls import MOST_CHOICES, Choice
-from engine.battle.describing import weapon_facts
 from engine.content.builder import catalogue, editing
 from engine.content.builder.editing import part_at
 from engine.content.builder.review import review
@@ -101,7 +100,7 @@ async def _offer_weapons(ctx: DraftContext) -> None:
     model, held = part_at(ctx.draft.army, path[:2]), part_at(ctx.draft.army, path)
     weapons = await ctx.work_out(catalogue.weapons_for, await ctx.own_armies())
     racked = (
-        (catalogue.RACKS[each.kind], Choice(key, each.name, weapon_facts(each, model.s or 0)))
+        (catalogue.RACKS[each.kind], Choice(key, each.name, catalogue.facts_in_hand(each, model)))
         for key, each in weapons.items()
         if each != held
     )

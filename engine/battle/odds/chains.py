@@ -28,7 +28,7 @@ TOTALS = (2, 3, 4, 5)  # on the damage table. One that is lower or higher is as 
 NEGLIGIBLE = 1e-15
 
 
-class Effect(NamedTuple):
+class HitEffect(NamedTuple):
     """Of one hit: a row for each thing that it may do, the first being nothing."""
 
     leads_to: Numbers  # a column for each condition
@@ -47,9 +47,9 @@ class Lot(NamedTuple):
 class Volley(NamedTuple):
     """Hits that all have one effect, but for a share that `rends`, and is taken first."""
 
-    effect: Effect
+    effect: HitEffect
     lots: Sequence[Lot]
-    rends: tuple[Effect, float] | None = None
+    rends: tuple[HitEffect, float] | None = None
 
 
 class Toll(NamedTuple):
@@ -98,7 +98,7 @@ class WoundChain(_Conditions):
             otherwise = (ordinary / (1 - rends), max(piercing - rends, 0) / (1 - rends))
             yield Volley(self.effect(attack, otherwise), own, (self.effect(attack, (0, 1)), rends))
 
-    def _effect(self, attack: AttackProfile, wounding: tuple[float, float]) -> Effect:
+    def _effect(self, attack: AttackProfile, wounding: tuple[float, float]) -> HitEffect:
         """Of a hit that wounds with these chances, as `Troops.wound_chances` gives them."""
         exposures, of_condition = self._exposures(attack)
         losses = [loss_chances(exposure, wounding) for exposure in exposures]
@@ -108,8 +108,8 @@ class WoundChain(_Conditions):
         lost, chances = table[0].astype(np.intp).take(of_condition, 1), table[1]
         leads_to = np.minimum(self.wounds + lost, self._next_death)
         if (chances == chances[:, :1]).all():
-            return Effect(leads_to, chances[:, :1])
-        return Effect(leads_to, chances.take(of_condition, 1))
+            return HitEffect(leads_to, chances[:, :1])
+        return HitEffect(leads_to, chances.take(of_condition, 1))
 
     def _exposures_to(self, attack: AttackProfile) -> tuple[list[Exposure], Numbers]:
         """The different ones, which are few, and which of them each condition has."""
@@ -144,7 +144,7 @@ class DamageChain(_Conditions):
     def volleys(self, lots: Sequence[Lot]) -> Iterator[Volley]:
         for _, own in _by_weapon(lots):
             for chances, alike in groupby(own, self._chances):
-                yield Volley(Effect(self._leads_to, np.array(chances)[:, None]), list(alike))
+                yield Volley(HitEffect(self._leads_to, np.array(chances)[:, None]), list(alike))
 
     def _chances(self, lot: Lot) -> list[float]:
         chances = dict.fromkeys(TOTALS, 0.0)

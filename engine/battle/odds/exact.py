@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.battle.odds.chains import Chain, Effect, Lot, Numbers, Shares, Toll, Volley, hits_in
+from engine.battle.odds.chains import Chain, HitEffect, Lot, Numbers, Shares, Toll, Volley, hits_in
 from engine.core.odds import Budget
 
 # What a step of numpy costs, and each number in it, in a budget's units.
@@ -78,7 +78,7 @@ def _cost(volley: Volley, hits: Shares, size: int) -> float:
     return steps + sorting + len(volley.lots) * CALL
 
 
-def _stepper(effect: Effect, rows: int) -> Callable[[Shares], Shares]:
+def _stepper(effect: HitEffect, rows: int) -> Callable[[Shares], Shares]:
     conditions = effect.leads_to.shape[1]
     targets = (effect.leads_to + conditions * np.arange(rows)[:, None, None]).ravel()
 
@@ -89,7 +89,7 @@ def _stepper(effect: Effect, rows: int) -> Callable[[Shares], Shares]:
     return step
 
 
-def _rent(spreads: Shares, hits: Shares, effect: Effect, share: float) -> Shares:
+def _rent(spreads: Shares, hits: Shares, effect: HitEffect, share: float) -> Shares:
     """For each number of other hits: the spreads after those that rend, times its chance."""
     step, after = _stepper(effect, len(spreads)), [spreads]
     weights, split = np.zeros((len(hits), len(hits))), np.ones(1)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.battle.odds.chains import Chain, Effect, Numbers, Toll, Volley, hits_in
+from engine.battle.odds.chains import Chain, HitEffect, Numbers, Toll, Volley, hits_in
 from engine.battle.odds.exact import Blows
 
 # So many put a chance of a half within a point 99 times in 100, and any other more often.
@@ -59,7 +59,7 @@ class Trials:
             conditions, hits = self._hit(conditions, effect, rending), hits - rending
         return self._hit(conditions, volley.effect, hits)
 
-    def _hit(self, conditions: Numbers, effect: Effect, hits: Faces) -> Numbers:
+    def _hit(self, conditions: Numbers, effect: HitEffect, hits: Faces) -> Numbers:
         """So many times in each trial."""
         leads_to, rows = effect.leads_to.T.ravel(), len(effect.leads_to)
         limits = _faces_below(np.cumsum(effect.chances[:0:-1], 0))

@@ -7,14 +7,18 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
+from engine.battle.describing import weapon_facts
+from engine.battle.vehicles.transports import on_foot
 from engine.content.builder.editing import ArmyPath, arm
 from engine.content.builder.review import scenarios_for
 from engine.content.library import armies_of_rules, usual_squads
-from engine.core.army import Army, UnitEntry
+from engine.core.army import Army, ModelEntry, UnitEntry
 from engine.core.profiles import SquadType, Weapon
 from engine.core.prose import count, inches
 from engine.core.refusals import BadSetup
 from engine.core.scenario import Scenario
+from engine.core.special_rules import CHARACTER
+from engine.core.units import Unit
 from engine.skirmish.squads import SQUADS
 
 RACKS = {
@@ -69,6 +73,18 @@ def costs(army: Army, path: ArmyPath, weapons: dict[str, Weapon]) -> dict[str, i
     if refusal and not found:
         raise refusal
     return found
+
+
+def facts_in_hand(weapon: Weapon, bearer: ModelEntry) -> str:
+    return weapon_facts(weapon, bearer.s or 0)
+
+
+def could_ride(unit: Unit) -> bool:
+    return on_foot(unit)
+
+
+def could_join(unit: Unit, host: Unit) -> bool:
+    return unit.has(CHARACTER) and not any(each.models[0].profile.armour for each in (unit, host))
 
 
 def _units(armies: Iterable[Army]) -> Iterator[UnitOnOffer]:
