@@ -46,7 +46,7 @@ def best_of(name: str, armies: Sequence[Army], games: int, seed: int, jobs: int)
 
         scores, played = [(0, army) for army in armies], 0
         while len(scores) > 1:
-            numbers = range(played, played := 2 * played + 2 if played < 8 else played + 8)
+            numbers = range(played, played := played + min(played or 2, 8))
             scores = [(score + won(army, numbers), army) for score, army in scores]
             scores.sort(key=lambda each: -each[0])
             print(
@@ -66,7 +66,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=HOUSE)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--games", type=int, default=48, help="for the army that comes out best")
+    parser.add_argument("--games", type=int, default=40, help="for the army that comes out best")
     parser.add_argument("--jobs", type=int, default=2)
     asked = parser.parse_args()
     searches = {

@@ -32,6 +32,8 @@ from engine.core.profiles import MOST_STRENGTH, MOST_WEAPONS, Profile, Weapon, W
 from engine.core.special_rules import (
     CHARACTER,
     COUNTER_ATTACK,
+    ETERNAL,
+    FEEL_NO_PAIN,
     FLIES,
     FURIOUS,
     GUNS,
@@ -41,16 +43,36 @@ from engine.core.special_rules import (
     HULL,
     RAGE,
     SCORING,
+    STEALTH,
     TANK,
+    unit_rules,
 )
 from engine.core.table import Blockade
 from engine.core.units import Model, Unit
-from engine.core.weapon_rules import MELTA, NEVER
+from engine.core.weapon_rules import (
+    BARRAGE,
+    BLAST,
+    FLAME,
+    LARGE_BLAST,
+    MELTA,
+    NEVER,
+    WEAPON_RULES,
+    weapon_rules,
+)
 
-FAR_DEARER = 2  # times its claim, for an army to be flagged; real rosters reach 1.8
+FAR_DEARER = 2  # times its claim, for an army to be flagged; real rosters reach 1.9
 LEAST = 25  # for any unit, since each takes up an enemy's whole attack
 COVERS = (None, 4)  # half of all shots are at a target in cover
 ONE_USE = 0.2
+FOR_AN_EXTREME = 0.1  # of a model's worth
+# Rules that multiply one another: those that sharpen a weapon, and those that keep a model alive.
+EDGES = {rule for rule in WEAPON_RULES.values() if rule.price > 1} - {
+    BARRAGE,
+    BLAST,
+    FLAME,
+    LARGE_BLAST,
+}
+WARDS = (FEEL_NO_PAIN, HEALER, STEALTH, ETERNAL)
 LEAST_RISK = 0.002  # from a hit, however little can harm the model
 
 
@@ -125,7 +147,8 @@ def worth(unit: Unit) -> float:
         # Only guns that can harm a vehicle are turned on it.
         firing = ALL_ARMS if profile.armour else enemy
         lasting = firing.for_a_hit_borne * hits_borne(profile, toughness, healing, firing)
-        return (enemy.for_harm * harm(profile, enemy) + lasting) * (1 + _speed(unit, profile) / 2)
+        plain = enemy.for_harm * harm(profile, enemy) + lasting
+        return plain * (1 + _speed(unit, profile) / 2) * (1 + FOR_AN_EXTREME * extremes(profile))
 
     points = max(
         sum(number * against(enemy, profile) for profile, number in profiles.items())
@@ -137,6 +160,27 @@ def worth(unit: Unit) -> float:
     if unit.has(SCORING) or unit.capacity:  # speed wins a race, however weak the runner
         points += 150 * speed**2
     return max(points, LEAST)
+
+
+def extremes(profile: Profile) -> float:
+    """By how many steps it is beyond the ordinary, where averages tell least of what it can do."""
+
+    def past(value: float, ordinary: float) -> float:
+        return max(value - ordinary, 0)
+
+    punch = past(profile.s, 5) + past(profile.a, 3) + past(profile.move, 6) / 3
+    wards = sum(rule.potency(n) for rule, n in unit_rules(profile.traits).items() if rule in WARDS)
+    weapons = (
+        sum(rule.potency(n) for rule, n in weapon_rules(weapon.traits).items() if rule in EDGES)
+        + past(math.log2(weapon.shots), 1)
+        for weapon in profile.weapons
+    )
+    return (
+        (punch / profile.w if profile.figure != "tank" else 0)
+        + past(5, profile.invulnerable or NEVER)
+        + 2 * past(max(profile.armour or [0]), 14)
+        + past(wards + max(weapons, default=0), 1)
+    )
 
 
 def _speed(unit: Unit, profile: Profile) -> float:
