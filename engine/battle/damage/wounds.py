@@ -72,7 +72,7 @@ class Troops:
         self.fallen: list[Fallen] = []
         self.wounds_lost = 0  # as a fight counts them
         self.pinned = False  # it has lost a wound to a weapon that pins
-        self._shot = shot
+        self._number, self._shot = party.id, shot
         self._healing = min(model.profile.number_of(HEALER) or NEVER for model in party.models)
         self._characters = party.members[1:]
         self._alone = len(party.members) == party.unit.size == 1
@@ -223,4 +223,4 @@ class Troops:
         left = {model.unit for model in self.order}
         characters = listed(each.title for each in self._characters if each.id in left)
         counting = f" (counting {characters})" if characters else ""
-        return f"{self.title} is down to {len(self.order)}{counting}{hurt}."
+        return f"#{self._number} is down to {len(self.order)}{counting}{hurt}."

@@ -74,4 +74,4 @@ def test_a_report_of_losses_says_when_those_left_include_a_character():
         unit(1, (20, 18), weapons=[CARBINE]), unit(11, *row(2, 30)), hero(12, (32.4, 18), joins=11)
     )
     (report,) = play(game, "shoot 1 11", dice="6 6").events[0].details
-    assert report == "Unit #11 is down to 2 (counting Unit #12)."
+    assert report == "#11 is down to 2 (counting Unit #12)."
