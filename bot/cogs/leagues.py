@@ -109,7 +109,8 @@ class Leagues(AutocompleteCog):
             deadline,
             both_sides,
         )
-        made = await self.write(leagues.create, caller, charter, permissions.seen_by(member))
+        seen, channel_of = permissions.seen_by(member), member.guild.get_channel
+        made = await self.write(leagues.create, caller, charter, seen, lambda n: not channel_of(n))
         told = f"**{verbatim(made.name)}** is open, and members join by its notice."
         await answer(interaction, f"{told} When all are in, use /league start.")
 

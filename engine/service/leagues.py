@@ -1,10 +1,11 @@
 """Takes what members and organisers do in a league. `rounds` runs it once it has started."""
 
 import random
+from collections.abc import Callable
 from typing import NamedTuple
 
 from msgspec.structs import replace
-from sqlalchemy import func, select
+from sqlalchemy import select
 
 from engine import setup
 from engine.content.reports import appraise
@@ -67,7 +68,13 @@ def find(tx: Transaction, server: int, name: str, seen: Seen, usual: LeagueStatu
     return leagues.league_of(tx, found[0].id, server)
 
 
-def create(tx: Transaction, caller: Caller, charter: Charter, seen: Seen) -> League:
+def create(
+    tx: Transaction,
+    caller: Caller,
+    charter: Charter,
+    seen: Seen,
+    channel_is_gone: Callable[[int], bool] = lambda _: False,
+) -> League:
     tx.reject_repeat(caller)
     lasts = read_duration(charter.deadline, "A round's deadline", HOUR, 90 * DAY)
     if not key_of(charter.name):
@@ -82,12 +89,7 @@ def create(tx: Transaction, caller: Caller, charter: Charter, seen: Seen) -> Lea
     for each in leagues.headings(tx, caller.server, seen):
         if each.status != "over" and key_of(each.name) == key_of(charter.name):
             raise Denied(f"There is a league called {each.name} already. Give it another name.")
-    unfinished = select(func.count()).where(LeagueRow.server == caller.server)
-    going = tx.session.scalar(unfinished.where(LeagueRow.status != "over")) or 0
-    if going >= LEAGUES_OF_A_SERVER:
-        raise Denied(
-            f"This server has {count(going, 'league')}, which is the most.", "end a league"
-        )
+    _make_room(tx, caller.server, channel_is_gone)
     row = LeagueRow(
         server=caller.server,
         status="open",
@@ -228,6 +230,19 @@ def end(tx: Transaction, organiser: Caller, league: int) -> None:
 def check_status(league: League | LeagueRow, *allowed: LeagueStatus) -> None:
     if league.status not in allowed:
         raise Denied(f"{league.name} {NOT_NOW[league.status]}.")
+
+
+def _make_room(tx: Transaction, server: int, channel_is_gone: Callable[[int], bool]) -> None:
+    """A private league whose channel is gone gives way, since no organiser can see it to end it."""
+    unfinished = select(LeagueRow).filter_by(server=server).where(LeagueRow.status != "over")
+    going = tx.session.scalars(unfinished.order_by(LeagueRow.id)).all()
+    if len(going) < LEAGUES_OF_A_SERVER:
+        return
+    stranded = [row for row in going if not row.was_public and channel_is_gone(row.channel)]
+    if not stranded:
+        most = f"This server has {count(len(going), 'league')}, which is the most."
+        raise Denied(most, "end a league")
+    rounds.close(tx, leagues.lock(tx, stranded[0].id, server))
 
 
 def _check_army(terms: Terms, army: Army) -> None:

@@ -169,6 +169,18 @@ async def test_a_private_league_answers_outsiders_as_if_there_were_none(table, c
     assert await answers() == before
 
 
+async def test_a_league_that_no_organiser_can_see_any_more_gives_way(table, cup, monkeypatch):
+    monkeypatch.setattr(leagues, "LEAGUES_OF_A_SERVER", 1)
+    cup.channel = back = await channel(table, "back", table.mara, table.host)
+    await cup.open(entrants=1)
+    cup.channel = table.channel
+    assert "which is the most" in await cup.organise("new", name="Open", format="swiss")
+    await delete(table, back)
+    assert "is open" in await cup.organise("new", name="Open", format="swiss")
+    assert (await cup.league()).status == "over"
+    assert "Spring Cup" not in cup.text
+
+
 async def delete(table, place):
     table.env.backend.delete_channel(place.id)
     await table.env.settle()
