@@ -126,7 +126,7 @@ class Canvas:
     def fill(self, box: Box, colour: Colour) -> None:
         left, top, right, bottom = box
         if left < right and top < bottom:
-            self.pen.rectangle((left, top, right - 1, bottom - 1), index(colour))
+            self._paste(index(colour), box)
 
     def frame(self, box: Box, colour: Colour, width: int) -> None:
         left, top, right, bottom = box

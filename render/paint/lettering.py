@@ -100,10 +100,15 @@ def lettering(text: str, size: int = SMALL, colour: Colour = WHITE, on: Colour =
     """A line of bold type, with its capitals centred in its height."""
     text = drawable(text)
     coverage = Image.new("L", (width_of(text, size) + 2, round(size * 1.3)))
-    pen, x, baseline = ImageDraw.Draw(coverage), 1.0, size
+    paste, x, baseline = coverage.im.paste, 1.0, size  # `ImageDraw.bitmap` checks its ink each time
     for character in text:
         glyph = _glyph(character, size)
-        pen.bitmap((round(x) + glyph.left, baseline + glyph.top), glyph.coverage, 255)
+        left, top, (width, height) = (
+            round(x) + glyph.left,
+            baseline + glyph.top,
+            glyph.coverage.size,
+        )
+        paste(255, (left, top, left + width, top + height), glyph.coverage.im)
         x += glyph.advance
     indices, mask = looked_up(coverage, blend(on, colour)), looked_up(coverage, INKED, "1")
     return Sprite(indices, mask, Depiction("text", text, size))

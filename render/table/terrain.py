@@ -15,12 +15,25 @@ from render.art.blockade import blockade
 from render.art.livery import LIVERIES
 from render.art.textures import Material, tile
 from render.paint.canvas import Box, Canvas
-from render.paint.palette import GOLD, INK, MAGMA, MEADOW, PEWTER, STEEL, STONE, Colour, Ramp, light
+from render.paint.palette import (
+    GOLD,
+    INK,
+    MAGMA,
+    MEADOW,
+    PEWTER,
+    STEEL,
+    STONE,
+    Colour,
+    Ramp,
+    light,
+    mix,
+)
 from render.table.camera import Camera
 from render.table.scenery import OVERHANG, draw_objective, draw_piece
 
 KERB = 0.45  # inches
 PARAPET = 0.75
+GRID = mix(PEWTER, STEEL, 0.5)
 PATCH = 384  # pixels
 
 
@@ -44,6 +57,16 @@ def draw_terrain(canvas: Canvas, camera: Camera, scene: Scene) -> None:
     if scene.blockade and not (box := camera.box(scene.blockade.area)).clipped(canvas.box).empty:
         _shadow(canvas, camera, box)
         canvas.put(blockade(box.width, box.height, scene.blockade.hits), box.left, box.top)
+
+
+def draw_grid(canvas: Canvas, camera: Camera, table: Table) -> None:
+    """Pale lines between the squares, so that a model's square can be read in a crowd."""
+    left, top, right, bottom = camera.box(table.area)
+    pitch = round(SQUARE * camera.scale)
+    for x in range(left + pitch, right, pitch):
+        canvas.fill(Box(x - 1, top, x + 1, bottom), GRID)
+    for y in range(top + pitch, bottom, pitch):
+        canvas.fill(Box(left, y - 1, right, y + 1), GRID)
 
 
 @lru_cache(maxsize=112)

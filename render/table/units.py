@@ -124,7 +124,7 @@ def draw_models(
         for piece, state in zip(group.pieces, group.signs, strict=False):
             if state:
                 base, size = stage.base(piece), min(max(camera.span(0.7), 20), 40)
-                inset = -size / 8 if group.id in stage.numbered else size / 4
+                inset = size / 8 if group.id in stage.numbered else size / 4
                 stage.badge(sign(state, size), (base.right - inset, base.top + inset))
     return units
 

@@ -29,7 +29,7 @@ from render.table.counters import numbered_units
 from render.table.labels import Label, draw_labels
 from render.table.movement import draw_flight, draw_trail
 from render.table.stage import Stage
-from render.table.terrain import draw_terrain
+from render.table.terrain import draw_grid, draw_terrain
 from render.table.units import draw_models, label_of
 
 
@@ -38,6 +38,8 @@ def view(scene: Scene, camera: Camera, closer: Sequence[Camera] = ()) -> Canvas:
     stage = Stage(scene, camera)
     stage.numbered = numbered_units(stage)
     draw_terrain(stage.canvas, camera, scene)
+    if stage.hands_over and not closer:
+        draw_grid(stage.canvas, camera, scene.table)
     _draw_marks(stage)
     cast = set() if stage.hands_over else {group.id for group in involved(scene)}
     # In a crowd the event must stand out, but a look at the board is for seeing everyone.

@@ -146,6 +146,14 @@ def test_a_middling_table_is_enlarged_only_where_there_is_a_crowd():
     assert named(crowd, "text").count("23") == 6
 
 
+def test_a_hand_over_has_pale_lines_between_its_squares():
+    def across_the_grass(**facts):
+        picture = pixels(scene(unit(1, 2, 2), table=FIELD, **facts))
+        return [max(picture.getpixel((x, 700))) > 125 for x in range(330, 910)].count(True)
+
+    assert (across_the_grass(losses=()), across_the_grass()) == (2 * 4, 0)
+
+
 def test_with_more_units_than_tints_each_model_of_a_hand_over_has_its_units_number():
     squads = (unit(21 + n, 44 + 2.4 * (n // 3), 12 + 4 * (n % 3)) for n in range(9))
     mule = unit(16, 36, 16, 1, figure="tank", base=4, name="Mule", kit=Kit(transport=True))
