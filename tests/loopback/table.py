@@ -47,13 +47,13 @@ class Table:
             elif begun and not again():
                 return
             else:
-                await self.challenge()
+                await self.challenge(within=10)  # the bot may have been killed
 
-    async def challenge(self):
+    async def challenge(self, within=120):
         server = self.server
         asked = server.slash(self.west, server.lobby, "game new", opponent=self.east, **self.terms)
         self.challenges.append(asked)
-        await asked.answered(within=10)
+        await asked.answered(within)
 
     async def act(self, game):
         """Do whatever the game is waiting for, or else wait a moment."""
