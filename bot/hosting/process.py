@@ -109,6 +109,7 @@ def _explaining_discord() -> Iterator[None]:
 
 async def _run(bot: Warpost) -> None:
     shards = bot.config.shards
+    await bot.pools.start()  # they load while it logs in, and so are ready for the first order
     with _explaining_discord():
         await bot.login(bot.config.token)
         print(f"Invite Warpost: {permissions.invite_link(bot.application_id or 0)}", flush=True)
