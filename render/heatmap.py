@@ -15,7 +15,7 @@ from render.paint.lettering import lettering, shortened
 from render.paint.palette import INK, MINT, STEEL, blend, wash
 from render.picture import MARGIN, TABLE_LEFT, TABLE_WIDTH, WIDTH, encode
 from render.table.camera import RULER, Camera, whole
-from render.table.terrain import draw_terrain
+from render.table.terrain import Backdrop, draw_terrain
 from render.table.view import draw_rulers
 
 LINE = 52
@@ -59,7 +59,7 @@ def _shade(share: float) -> int:
 
 def _glowing_table(scene: Scene, camera: Camera, losses: Losses, worst: int) -> Canvas:
     canvas = Canvas(camera.width, camera.height)
-    draw_terrain(canvas, camera, scene)
+    draw_terrain(canvas, camera, Backdrop.of(scene))
     canvas.recolour(canvas.box, wash(INK, 0.5))
     for (x, y), lost in losses.items():
         square = Box(*(round(edge * camera.scale) for edge in (x, y, x + 1, y + 1)))

@@ -8,6 +8,7 @@ from PIL import Image, ImageDraw
 from render.paint.palette import NIGHT, PALETTE, Colour, index, looked_up
 
 Pixel = tuple[float, float]
+Edges = tuple[int, int, int, int]  # a Box, where making one would cost more than its use
 
 
 class Box(NamedTuple):
@@ -100,7 +101,7 @@ class Canvas:
         self.box = Box(0, 0, width, height)
         # `Image.paste` spends longer on checking its arguments than on pasting a small sprite.
         self._paste = self.indices.im.paste
-        self._sprites: list[tuple[Depiction, Box]] = []
+        self._sprites: list[tuple[Depiction, Edges]] = []
         self._insets: list[tuple[Canvas, int, int]] = []
 
     def put(self, sprite: Sprite, left: float, top: float) -> Box:
@@ -111,9 +112,14 @@ class Canvas:
         self._sprites.append((sprite.subject, box))
         return box
 
-    def centre(self, sprite: Sprite, on: Pixel) -> Box:
-        width, height = sprite.indices.size
-        return self.put(sprite, on[0] - width / 2, on[1] - height / 2)
+    def centre(self, sprite: Sprite, on: Pixel) -> None:
+        """As `put`, but it makes no Box: most of a picture's sprites come this way."""
+        indices, mask, subject = sprite
+        width, height = indices.size
+        x, y = floor(on[0] - width / 2 + 0.5), floor(on[1] - height / 2 + 0.5)
+        edges = (x, y, x + width, y + height)
+        self._paste(indices.im, edges, mask.im)
+        self._sprites.append((subject, edges))
 
     def start(self, sprite: Sprite, left: float, middle: float) -> Box:
         """Put a sprite on a line, beginning at `left`."""
@@ -145,7 +151,7 @@ class Canvas:
     @property
     def shown(self) -> list[tuple[Depiction, Box]]:
         """Each sprite in the picture, and where it is."""
-        shown = list(self._sprites)
+        shown = [(subject, Box(*edges)) for subject, edges in self._sprites]
         for other, left, top in self._insets:
             shown += [(subject, box.moved(left, top)) for subject, box in other.shown]
         return shown

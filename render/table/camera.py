@@ -47,8 +47,11 @@ class Camera(NamedTuple):
         )
 
     def circle(self, centre: Point, across: float) -> Box:
-        size = self.span(across)
-        return Box.around(self.pixel(centre), size, size)
+        """As `Box.around`, written out because every model asks for it."""
+        scale, size = self.scale, self.span(across)
+        left = math.floor(centre.x * scale - self.left - size / 2 + 0.5)
+        top = math.floor(centre.y * scale - self.top - size / 2 + 0.5)
+        return Box(left, top, left + size, top + size)
 
     def span(self, inches: float) -> int:
         return max(round(inches * self.scale), 4)

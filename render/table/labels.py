@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from render.paint.canvas import Box, Canvas, Sprite, bounds
+from render.paint.canvas import Box, Canvas, Edges, Sprite, bounds
 from render.paint.palette import INK, Colour, index
 
 CELL = 6  # pixels; the ground is a bit for each cell, all in one integer
@@ -47,7 +47,7 @@ class LabelSpace:
 
     def place(self, label: Label) -> tuple[Sprite, Box] | None:
         """Take the best free place for a label, if there is any."""
-        best: tuple[float, Sprite, Box] | None = None
+        best: tuple[float, Sprite, Edges] | None = None
         owners = bounds(list(label.owners))
         # A mere signpost is not worth hiding a model for.
         barred = self._barred if label.needed or label.colour else self._barred | self._busy
@@ -65,11 +65,12 @@ class LabelSpace:
                         best = (cost, sprite, box)
                     if cost == least:
                         break
-        if best:
-            self.bar(best[2])
-        return best and best[1:]
+        if not best:
+            return None
+        self.bar(place := Box(*best[2]))
+        return best[1], place
 
-    def _around(self, owners: Box, sprite: Sprite, gap: int) -> Iterator[Box]:
+    def _around(self, owners: Box, sprite: Sprite, gap: int) -> Iterator[Edges]:
         """Places beside a box: below it, above it, to each side, and then toward its corners."""
         width, height = sprite.indices.size
         x, y = (owners.left + owners.right - width) // 2, (owners.top + owners.bottom - height) // 2
@@ -83,13 +84,14 @@ class LabelSpace:
         last_x, last_y = self.window.right - width - 2, self.window.bottom - height - 2
         if last_x >= 2 and last_y >= 2:
             for x, y in corners:
-                x, y = min(max(x, 2), last_x), min(max(y, 2), last_y)
-                yield Box(x, y, x + width, y + height)
+                x = 2 if x < 2 else last_x if x > last_x else x
+                y = 2 if y < 2 else last_y if y > last_y else y
+                yield x, y, x + width, y + height
 
-    def _cells(self, box: Box) -> int:
+    def _cells(self, box: Edges) -> int:
         left, top, right, bottom = box
         if left < 0 or top < 0 or right > self.window.right or bottom > self.window.bottom:
-            left, top, right, bottom = box.clipped(self.window)
+            left, top, right, bottom = Box(*box).clipped(self.window)
         if right <= left or bottom <= top:
             return 0
         column, row = left // CELL, top // CELL

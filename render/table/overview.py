@@ -17,13 +17,13 @@ from render.table.areas import draw_reaches
 from render.table.camera import Camera
 from render.table.labels import draw_labels
 from render.table.stage import Stage
-from render.table.terrain import draw_terrain
+from render.table.terrain import Backdrop, draw_terrain
 
 
 def overview(scene: Scene, camera: Camera, close_ups: Sequence[Camera]) -> Canvas:
     stage = Stage(scene, camera)
     canvas = stage.canvas
-    draw_terrain(canvas, camera, scene)
+    canvas.inset(_ground(camera, Backdrop.of(scene)), 0, 0)
     reaches = [mark for mark in scene.marks if isinstance(mark, Reach)]
     draw_reaches(stage, reaches)
     units = [
@@ -41,6 +41,13 @@ def overview(scene: Scene, camera: Camera, close_ups: Sequence[Camera]) -> Canva
         draw_labels(canvas, stage.ground, stage.labels)
     else:
         _numbers(stage, units, frames)
+    return canvas
+
+
+@lru_cache(maxsize=4)
+def _ground(camera: Camera, backdrop: Backdrop) -> Canvas:
+    canvas = Canvas(camera.width, camera.height)
+    draw_terrain(canvas, camera, backdrop)
     return canvas
 
 

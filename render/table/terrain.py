@@ -3,14 +3,15 @@
 import math
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 from msgspec.structs import replace
 from PIL import Image
 
 from engine.core.geometry import Point, Rect
-from engine.core.scene import Scene
+from engine.core.scene import Objective, Scene
 from engine.core.sides import SIDES, Side
-from engine.core.table import SQUARE, Table
+from engine.core.table import SQUARE, Blockade, Table
 from render.art.blockade import blockade
 from render.art.livery import LIVERIES
 from render.art.textures import Material, tile
@@ -37,26 +38,43 @@ GRID = mix(PEWTER, STEEL, 0.5)
 PATCH = 384  # pixels
 
 
-def draw_terrain(canvas: Canvas, camera: Camera, scene: Scene) -> None:
-    seen = camera.box(scene.table.area).clipped(canvas.box).moved(camera.left, camera.top)
-    bare = replace(scene.table, terrain=())
+class Backdrop(NamedTuple):
+    """The part of a Scene that seldom changes between two pictures."""
+
+    table: Table
+    goal: Side | None
+    parapets: bool
+    objectives: tuple[Objective, ...]
+    blockade: Blockade | None
+
+    @classmethod
+    def of(cls, scene: Scene) -> "Backdrop":
+        return cls(scene.table, scene.goal, scene.parapets, scene.objectives, scene.blockade)
+
+
+def draw_terrain(canvas: Canvas, camera: Camera, backdrop: Backdrop) -> None:
+    seen = camera.box(backdrop.table.area).clipped(canvas.box).moved(camera.left, camera.top)
+    bare = replace(backdrop.table, terrain=())
     for top in range(seen.top // PATCH * PATCH, seen.bottom, PATCH):
         for left in range(seen.left // PATCH * PATCH, seen.right, PATCH):
             square = Camera(camera.scale, PATCH, PATCH, left, top)
-            patch = _patch(bare, scene.goal, scene.parapets, square)
+            patch = _patch(bare, backdrop.goal, backdrop.parapets, square)
             canvas.indices.paste(patch, (left - camera.left, top - camera.top))
-    for piece in scene.table.terrain:
+    for piece in backdrop.table.terrain:
         draw_piece(canvas, camera, piece)
-    beside_walls = scene.table.terrain if scene.table.walls else ()
+    beside_walls = backdrop.table.terrain if backdrop.table.walls else ()
     reaches = [camera.box(piece.area.grown(OVERHANG)) for piece in beside_walls]
-    for wall in scene.table.walls:  # what stops a move must never be hidden
+    for wall in backdrop.table.walls:  # what stops a move must never be hidden
         if any(map(camera.box(wall).overlaps, reaches)):
             _wall(canvas, camera, wall, shadow=False)
-    for objective in scene.objectives:
+    for objective in backdrop.objectives:
         draw_objective(canvas, camera, objective)
-    if scene.blockade and not (box := camera.box(scene.blockade.area)).clipped(canvas.box).empty:
+    if (
+        backdrop.blockade
+        and not (box := camera.box(backdrop.blockade.area)).clipped(canvas.box).empty
+    ):
         _shadow(canvas, camera, box)
-        canvas.put(blockade(box.width, box.height, scene.blockade.hits), box.left, box.top)
+        canvas.put(blockade(box.width, box.height, backdrop.blockade.hits), box.left, box.top)
 
 
 def draw_grid(canvas: Canvas, camera: Camera, table: Table) -> None:

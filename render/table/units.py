@@ -163,6 +163,8 @@ def _flagged(label: Sprite) -> Sprite:
 
 
 def _ailments(group: Group) -> list[str]:
+    if not group.signs:
+        return []
     tally = Counter(filter(None, group.signs))
     words = {"stray": "cut off"}
     return [

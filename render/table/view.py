@@ -29,7 +29,7 @@ from render.table.counters import numbered_units
 from render.table.labels import Label, draw_labels
 from render.table.movement import draw_flight, draw_trail
 from render.table.stage import Stage
-from render.table.terrain import draw_grid, draw_terrain
+from render.table.terrain import Backdrop, draw_grid, draw_terrain
 from render.table.units import draw_models, label_of
 
 
@@ -37,7 +37,7 @@ def view(scene: Scene, camera: Camera, closer: Sequence[Camera] = ()) -> Canvas:
     """What other cameras show more closely is framed, and left for them to label."""
     stage = Stage(scene, camera)
     stage.numbered = numbered_units(stage)
-    draw_terrain(stage.canvas, camera, scene)
+    draw_terrain(stage.canvas, camera, Backdrop.of(scene))
     if stage.hands_over and not closer:
         draw_grid(stage.canvas, camera, scene.table)
     _draw_marks(stage)
@@ -116,7 +116,7 @@ def _signposts(stage: Stage) -> list[Label]:
 def draw_rulers(canvas: Canvas, camera: Camera, table: Table, left: int, top: int) -> None:
     """Letter and number the squares along the window whose corner is at `left`, `top`."""
     window = camera.box(table.area).clipped(Box(0, 0, camera.width, camera.height))
-    pitch = round(SQUARE * camera.scale)
+    pitch, beside, above = round(SQUARE * camera.scale), left + window.left, top + window.top
 
     def squares(origin: int, start: int, end: int) -> Iterator[tuple[int, int, int]]:
         """Each square's number, and the stretch of it that lies between two pixels."""
@@ -124,11 +124,9 @@ def draw_rulers(canvas: Canvas, camera: Camera, table: Table, left: int, top: in
             yield n, max(n * pitch - origin, start) + 1, min((n + 1) * pitch - origin, end) - 1
 
     for n, x0, x1 in squares(camera.left, window.left, window.right):
-        cell = Box(x0, window.top - RULER, x1, window.top - 3)
-        _cell(canvas, cell.moved(left, top), table.columns[n])
+        _cell(canvas, Box(left + x0, above - RULER, left + x1, above - 3), table.columns[n])
     for n, y0, y1 in squares(camera.top, window.top, window.bottom):
-        cell = Box(window.left - RULER, y0, window.left - 3, y1)
-        _cell(canvas, cell.moved(left, top), str(table.rows[n]))
+        _cell(canvas, Box(beside - RULER, top + y0, beside - 3, top + y1), str(table.rows[n]))
 
 
 def _cell(canvas: Canvas, box: Box, name: str) -> None:

@@ -2,7 +2,7 @@ from engine.core.onlooker import scene_of
 from render.paint.canvas import Canvas
 from render.paint.palette import STEEL
 from render.table.camera import Camera
-from render.table.terrain import draw_terrain
+from render.table.terrain import Backdrop, draw_terrain
 from render.words import Names, alt_text, position_in_words
 from tests.engine.battle.forces import battle, unit
 
@@ -16,7 +16,7 @@ def scene(parapets):
 def pale_rows(scene):
     """The whole inches from the north edge at which the bridge has pale stone."""
     canvas = Canvas(84 * SCALE, 36 * SCALE)
-    draw_terrain(canvas, Camera(SCALE, 84 * SCALE, 36 * SCALE, 0, 0), scene)
+    draw_terrain(canvas, Camera(SCALE, 84 * SCALE, 36 * SCALE, 0, 0), Backdrop.of(scene))
     image = canvas.image().convert("RGB")
     return {y // SCALE for y in range(image.height) if image.getpixel((205, y)) == STEEL}
 

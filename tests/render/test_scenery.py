@@ -14,7 +14,7 @@ from render.paint.canvas import Canvas
 from render.paint.palette import GOLD, RED
 from render.picture import picture
 from render.table.camera import Camera
-from render.table.terrain import draw_terrain
+from render.table.terrain import Backdrop, draw_terrain
 from render.words import alt_text, position_in_words
 from tests.render.scenes import FIELD, NAMES, scene, unit
 
@@ -28,7 +28,7 @@ def among(*pieces, groups=(), **facts):
 
 def ground(of):
     canvas = Canvas(36 * SCALE, 24 * SCALE)
-    draw_terrain(canvas, Camera(SCALE, canvas.box.width, canvas.box.height, 0, 0), of)
+    draw_terrain(canvas, Camera(SCALE, canvas.box.width, canvas.box.height, 0, 0), Backdrop.of(of))
     return canvas.image().convert("RGB")
 
 
