@@ -6,9 +6,10 @@ The positions are those of `heavy/`, and others between units at the limits of a
 import random
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from statistics import fmean, median
 
@@ -25,6 +26,7 @@ from engine.core.geometry import Point
 from engine.core.profiles import LARGEST_UNIT, MOST_WEAPONS, SquadType, Weapon
 from engine.core.refusals import Illegal
 from engine.core.scenario import PlacedUnit, Scenario
+from engine.core.scene import Scene
 from engine.core.state import State
 from engine.notation import parse
 from render.picture import picture
@@ -47,9 +49,8 @@ def seconds(work: Callable[[], object]) -> float:
     return time.process_time() - began
 
 
-def a_picture() -> float:
-    scenes = [scene for _, scene in zip(range(PICTURES), scenes_of(game(BATTLE, 1)), strict=False)]
-    return min(fmean(seconds(partial(picture, s, Names())) for s in scenes) for _ in range(2))
+def a_picture(scenes: Sequence[Scene]) -> float:
+    return fmean(seconds(partial(picture, scene, Names())) for scene in scenes)
 
 
 def extreme_unit(chance: random.Random, *, motley: bool) -> UnitEntry:
@@ -137,15 +138,19 @@ def positions() -> Iterator[tuple[str, State]]:
 
 
 def main() -> int:
-    one = a_picture()
+    scenes = list(islice(scenes_of(game(BATTLE, 1)), PICTURES))
+    a_picture(scenes)  # which fills the caches
+    pictures = []
     costs: dict[str, list[tuple[float, str]]] = {verb: [] for verb in (*VERBS, "list")}
     for name, state in positions():
+        one = a_picture(scenes[::6])  # beside each position, since a machine's speed drifts
+        pictures.append(one)
         for verb in VERBS:
             (order,) = parse(f"{verb} 1 11")
             costs[verb].append((seconds(partial(preview.odds, state, order)) / one, name))
         options = referee.options(state)
         costs["list"].append((seconds(partial(preview.with_odds, state, options)) / one, name))
-    measures = [Measure("A picture", f"{one * 1000:.1f} ms")]
+    measures = [Measure("A picture", f"{fmean(pictures) * 1000:.1f} ms")]
     for verb, found in costs.items():
         (worst, where), most = max(found), MOST_FOR_A_LIST if verb == "list" else MOST
         what = "The panel's odds together" if verb == "list" else f"Odds of “{verb}”"

@@ -130,7 +130,7 @@ class Battle(RuleSet):
         if not party.unit.on_table:
             raise Illegal(f"There are odds once unit {party.id} is on the table.")
         if budget:
-            budget.spend(measuring_work(party, foe, order))
+            budget.spend(measuring_work(field, party, foe, order))
         match order:
             case o.Attack():
                 return shooting_odds(field, party, foe, order.weapon, budget)

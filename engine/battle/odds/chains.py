@@ -9,6 +9,7 @@ from itertools import groupby
 from typing import NamedTuple, get_args
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from engine.battle.attack_profile import AttackProfile
@@ -100,7 +101,7 @@ class WoundChain(_Conditions):
 
     def _effect(self, attack: AttackProfile, wounding: tuple[float, float]) -> HitEffect:
         """Of a hit that wounds with these chances, as `Troops.wound_chances` gives them."""
-        exposures, of_condition = self._exposures(attack)
+        exposures, of_condition = self._exposures(_once_it_wounds(attack))
         losses = [loss_chances(exposure, wounding) for exposure in exposures]
         rows = [[(n, p) for n, p in enumerate(each) if p or not n] for each in losses]
         most = max(map(len, rows))
@@ -117,6 +118,13 @@ class WoundChain(_Conditions):
         exposures = (self._troops.exposure(attack, *kind) for kind in self._kinds)
         of_kinds = [numbers.setdefault(exposure, len(numbers)) for exposure in exposures]
         return list(numbers), np.array(of_kinds)[self._kind]
+
+
+def _once_it_wounds(attack: AttackProfile) -> AttackProfile:
+    """Without what no longer matters then, so that many weapons come to the same."""
+    aimed = replace(attack, name="", traits=(), range=0, shots=1, extra_attacks=0)
+    rolled = replace(aimed, rerolls=frozenset(), rerolls_one_miss=False, overheats=False)
+    return replace(rolled, rends_on=NEVER, breaches_on=NEVER, penetration_dice=1)
 
 
 class DamageChain(_Conditions):

@@ -34,14 +34,16 @@ def objection(check: Callable[[], object]) -> str:
     return ""
 
 
-def measuring_work(party: Party, foe: Foe, order: Assault) -> float:
+def measuring_work(field: Field, party: Party, foe: Foe, order: Assault) -> float:
     """What it takes of a budget to aim and weigh every weapon, or to plan the way into contact."""
     models, targets = len(party.models), len(foe.models) if isinstance(foe, Party) else 1
     if not isinstance(order, Attack):
         return models * (150 + 5 * targets)
     guns = [gun for model in party.models for gun in guns_of(model.profile)]
     aiming = sum((400 + 20 * targets) if gun.template else (30 + 3 * targets) for gun in guns)
-    return aiming + len(set(guns)) * (150 + 3 * targets)
+    tanks = sum(len(each.models) for each in field.parties.values() if each.tank)
+    lines = targets if isinstance(foe, Party) else 2 * tanks  # to each gap in front of the blockade
+    return aiming + len(set(guns)) * (150 + 3 * targets) + models * lines * tanks / 2
 
 
 def exact_or_sampled(

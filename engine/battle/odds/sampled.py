@@ -64,19 +64,30 @@ class Trials:
         leads_to, rows = effect.leads_to.T.ravel(), len(effect.leads_to)
         limits = _faces_below(np.cumsum(effect.chances[:0:-1], 0))
         destroyed = effect.leads_to.shape[1] - 1
-        for nth in range(hits.max() if rows > 1 else 0):
-            if nth % 8 == 0 and conditions.min(where=hits > nth, initial=destroyed) == destroyed:
+        if rows == 1:
+            return conditions
+        by_hits = np.argsort(hits, kind="stable")  # so that those with a hit to come are the last
+        lined_up = conditions.take(by_hits)
+        for nth, done in enumerate(np.cumsum(np.bincount(hits))[:-1].tolist()):
+            rest = lined_up[done:]
+            if nth % 8 == 0 and rest.min() == destroyed:
                 break
-            faces, row = self._roll(hits <= nth), np.zeros(TRIALS, np.uint8)
+            faces, row = self._dice(len(rest)), np.zeros(len(rest), np.uint8)
             for limit in limits:
-                row += faces < (limit.take(conditions) if len(limit) > 1 else limit[0])
-            conditions = leads_to.take(conditions * rows + row)
-        return conditions
+                row += faces < (limit.take(rest) if len(limit) > 1 else limit[0])
+            leads_to.take(rest * rows + row, out=rest, mode="clip")
+        after = np.empty_like(conditions)
+        after[by_hits] = lined_up
+        return after
 
     def _roll(self, void: NDArray[np.bool_] | None = None) -> Faces:
         """A die in each trial. One that is `void` is too high to be below anything."""
-        faces = self._bits.random_raw(TRIALS // 4).astype("<u8", copy=False).view("<u2") >> 1
+        faces = self._dice(TRIALS)
         return faces if void is None else faces + void * np.uint16(SIDES)
+
+    def _dice(self, number: int) -> Faces:
+        bits = self._bits.random_raw(number // 4 + 1).astype("<u8", copy=False)
+        return bits.view("<u2")[:number] >> 1
 
 
 def _faces_below(chances: Sequence[float] | NDArray[np.float64]) -> Faces:
