@@ -123,11 +123,15 @@ async def _run(bot: Warpost) -> None:
 
 
 async def _finish_answering(bot: Warpost) -> None:
-    """Take no more interactions, and see those that have been taken to their end."""
+    """Take no more interactions, and give those that have been taken a few seconds to end."""
     if not bot.is_closed():
         await asyncio.gather(*(shard.disconnect() for shard in bot.shards.values()))
     if answering := [task for task in asyncio.all_tasks() if task.get_name() in ANSWERING]:
         await asyncio.wait(answering, timeout=GRACE - 1)
-        bot.pools.foreground.close_to_members()  # so that those who wait are told to ask again
+        bot.database.close_to_members()  # so that those who wait are told to ask again
+        bot.pools.foreground.close_to_members()
         await bot.pools.background.close()
-        await asyncio.wait(answering, timeout=1)
+        _, late = await asyncio.wait(answering, timeout=1)
+        for task in late:  # or they would go on with no database and no connection
+            task.cancel()
+        await asyncio.gather(*late, return_exceptions=True)

@@ -68,6 +68,9 @@ class Database:
             async with migrating_engine(self.url).begin() as connection:
                 await connection.run_sync(connecting.migrate)
 
+    def close_to_members(self) -> None:
+        self._writing.close()
+
     async def close(self) -> None:
         await self._reader.close()
         await self._writer.close()

@@ -2,16 +2,24 @@
 
 import asyncio
 from collections import Counter, deque
-from collections.abc import Iterable
-from contextlib import AbstractAsyncContextManager, nullcontext
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
 from contextvars import ContextVar
 from typing import Generic, TypeVar
 from weakref import WeakValueDictionary
 
+from engine.core.refusals import Refusal
+
 Item = TypeVar("Item")
+
+RESTARTING = "Warpost is restarting, so it cannot answer. Try again in a minute."
 
 # The member whose interaction the present task is answering. Posts and timers have none.
 asker: ContextVar[int | None] = ContextVar("asker", default=None)
+
+
+class Stopping(Refusal):
+    """No more turns are given."""
 
 
 class MemberQueues:
@@ -19,10 +27,21 @@ class MemberQueues:
 
     def __init__(self) -> None:
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._closed = False
 
-    def turn(self) -> AbstractAsyncContextManager[object]:
-        member = asker.get()
-        return nullcontext() if member is None else self._locks.setdefault(member, asyncio.Lock())
+    def close(self) -> None:
+        """Refuse every member who has yet to be served. The last posts still pass."""
+        self._closed = True
+
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
+        if (member := asker.get()) is None:
+            yield
+            return
+        async with self._locks.setdefault(member, asyncio.Lock()):
+            if self._closed:
+                raise Stopping(RESTARTING)
+            yield
 
 
 class RoundRobin(Generic[Item]):

@@ -11,7 +11,7 @@ from contextlib import suppress
 from typing import ParamSpec, TypeVar, cast
 
 from bot.runtime import jobs
-from bot.runtime.fairness import MemberQueues, RoundRobin, asker
+from bot.runtime.fairness import RESTARTING, MemberQueues, RoundRobin, Stopping
 from engine.core.refusals import Refusal
 from engine.offloading import Call, Memo, NotComputed, Outcome
 
@@ -21,17 +21,12 @@ Result = TypeVar("Result")
 MOST_TRIES = 500  # of one piece of work; only arguments that never compare equal need so many
 HUNG = 10  # deadlines of real time, after which a worker is killed though it has time left
 ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}  # or numpy would take every core for one job
-RESTARTING = "Warpost is restarting, so it cannot answer. Try again in a minute."
 
 log = logging.getLogger(__name__)
 
 
 class Overdue(Refusal):
     """A job was stopped at its deadline."""
-
-
-class Stopping(Refusal):
-    """The pool has been closed, at least to members."""
 
 
 class WorkerFailed(Exception):
@@ -117,7 +112,7 @@ class ProcessPool:
     def __init__(self, size: int = 2, seconds: float = 30, niceness: int = 0) -> None:
         self._workers = [Worker(seconds, niceness) for _ in range(size)]
         self._servers, self._members = RoundRobin(self._workers), MemberQueues()
-        self._started, self._open_to_members = False, True
+        self._started = False
 
     async def start(self, *, lazily: bool = False) -> None:
         """Use processes from now on. `lazily`, they wait for the first job."""
@@ -126,8 +121,7 @@ class ProcessPool:
             await worker.start()
 
     def close_to_members(self) -> None:
-        """Refuse those who wait for a worker, while the last posts are still drawn."""
-        self._open_to_members = False
+        self._members.close()
 
     async def close(self) -> None:
         await asyncio.gather(*(worker.close() for worker in self._workers))
@@ -163,8 +157,6 @@ class ProcessPool:
     async def _outcome(self, server: int, call: Call) -> Outcome:
         """A job that is cancelled leaves the queue or, once it has begun, finishes unheard."""
         async with self._members.turn():
-            if asker.get() and not self._open_to_members:
-                raise Stopping(RESTARTING)
             worker = await self._servers.take(server)
             job = asyncio.create_task(self._do(worker, call))
             job.add_done_callback(lambda _: self._servers.give_back(server, worker))

@@ -8,8 +8,8 @@ from typing import Generic, TypeVar, cast
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot.runtime.database import Database
-from bot.runtime.fairness import asker
-from bot.runtime.process_pool import ProcessPool, Stopping
+from bot.runtime.fairness import Stopping, asker
+from bot.runtime.process_pool import ProcessPool
 from engine.computer import Level, choose
 from engine.runner import default_order
 from engine.service import play

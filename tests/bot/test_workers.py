@@ -8,8 +8,8 @@ import psutil
 import pytest
 from sqlalchemy import Engine, event
 
-from bot.runtime.fairness import asker
-from bot.runtime.process_pool import Overdue, ProcessPool, Stopping, WorkerFailed
+from bot.runtime.fairness import Stopping, asker
+from bot.runtime.process_pool import Overdue, ProcessPool, WorkerFailed
 from bot.runtime.workers import KeyedWorkers
 from engine import setup
 from engine.core.refusals import Unreadable

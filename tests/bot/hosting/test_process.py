@@ -94,6 +94,21 @@ async def test_an_order_and_its_picture_outlive_their_workers(host, server, data
     assert "ERROR" not in host.log
 
 
+async def test_sigterm_waits_for_no_worker_and_no_queue(host, server, database):
+    async with host:
+        await host.serving(server)
+        member = server.member("Mara")
+        await server.slash(member, server.lobby, "help").answered()
+        for worker in host.processes[1:]:
+            worker.suspend()
+        asked = [server.slash(member, server.lobby, "game new") for _ in range(3)]
+        await until(lambda: all(each.acknowledged_in for each in asked))
+        assert await host.stop() == 0
+    assert not any(each.confirmed for each in asked)
+    assert not await database.read(games.games_in, server.id)
+    assert "ERROR" not in host.log
+
+
 async def test_the_log_names_the_game_and_holds_no_secret(host, server, database, standin):
     def refuse_new_games(tx):
         check = "CHECK (id < 2)"
