@@ -44,7 +44,7 @@ class Trial(NamedTuple):
     troubled: list[float]
     replays: list[float]  # the other server's, at rest and troubled, where the trouble is a replay
     asked: list[Asked]
-    nuisance: list[Asked]
+    refused: list[bool]  # for each of the member's requests
     memory: load.Memory
     stops: list[Stop]
 
@@ -127,13 +127,13 @@ async def trial(folder: Path, name: str, pictures: int, *, same_server: bool) ->
             during = await timed(quiet, troubled)
             replays += [await replay_time(quiet, cue) for cue in replayed]
             memory, ended = load.Memory.of(host), time.monotonic()
-            theirs = list(nuisance.asked)
+            refused = [bool(each.answer) and not each.confirmed for each in nuisance.asked]
             stops = [await stop(host, troubling), await stop_at_the_onset(host, nuisance, trouble)]
         await database.close()
     if "ERROR" in host.log:
         raise SystemExit(host.log[-3000:])
     asked = [each for each in standin.asked.values() if began <= each.sent <= ended - 0.3]
-    return Trial(at_rest, during, replays, asked, theirs, memory, stops)
+    return Trial(at_rest, during, replays, asked, refused, memory, stops)
 
 
 def ninth_decile(took: list[float]) -> float:
@@ -148,9 +148,8 @@ def slowing(name: str, found: Trial) -> Iterator[Measure]:
         figures.append(
             f"{what} {ratios[-1]:.1f} times ({troubled * 1000:.0f} ms, {rest * 1000:.0f})"
         )
-    refused = sum(bool(each.answer) and not each.confirmed for each in found.nuisance)
     yield Measure(
-        f"Order to post, beside “{name}”: {len(found.nuisance)} requests, {refused} refused",
+        f"Order to post, beside “{name}”: {len(found.refused)} asked, {sum(found.refused)} refused",
         "\n".join([*figures, f"slowest {max(found.troubled) * 1000:.0f} ms"]),
         f"at most {TIMES} times",
         max(ratios) <= TIMES,
