@@ -92,7 +92,7 @@ def _unparried(successes: int, attacks: int, least_use: int, bonus: int) -> Chan
         faces_left = value - bonus - least_use + 1
         more_uses = _lining_up(successes, 1 / faces_left if value - bonus <= 6 else 0)
         shares = lines[..., None] * more_uses[:, None, None]
-        lines.flat = np.bincount(leads_to.ravel(), shares.ravel(), lines.size)
+        lines.flat[:] = np.bincount(leads_to.ravel(), shares.ravel(), lines.size)
     return gathered(enumerate(lines.sum((0, 1)).tolist()))
 
 

@@ -27,7 +27,7 @@ def squad_points(squad: SquadType) -> int:
     minifig = FOR_A_MINIFIG * math.sqrt(harm / _risk(squad)) * (1 + speed / 24)
     free_attacks = max(squad.range / USUAL_RANGE, 0.75) if squad.range else 0.25
     minifig += FOR_A_FREE_KILL * kills * free_attacks * (1 + speed / 8)
-    whole = FOR_A_SQUAD
+    whole: float = FOR_A_SQUAD
     if squad.range:  # even one shooter wins on losses, if the enemy cannot catch it or harm it
         whole += 4 * speed + 25 * max(squad.armour - BEST_ARMOUR, 0)
     return round(whole + squad.minifigs * minifig)

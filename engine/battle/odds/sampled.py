@@ -87,7 +87,8 @@ class Trials:
 
     def _dice(self, number: int) -> Faces:
         bits = self._bits.random_raw(number // 4 + 1).astype("<u8", copy=False)
-        return bits.view("<u2")[:number] >> 1
+        faces: Faces = bits.view("<u2")[:number] >> 1
+        return faces
 
 
 def _faces_below(chances: Sequence[float] | NDArray[np.float64]) -> Faces:
