@@ -56,6 +56,7 @@ from engine.core.weapon_rules import (
     LARGE_BLAST,
     MELTA,
     NEVER,
+    TWIN,
     WEAPON_RULES,
     weapon_rules,
 )
@@ -64,9 +65,10 @@ FAR_DEARER = 2  # times its claim, for an army to be flagged; real rosters reach
 LEAST = 25  # for any unit, since each takes up an enemy's whole attack
 COVERS = (None, 4)  # half of all shots are at a target in cover
 ONE_USE = 0.2
+FEEBLE = 3  # a WS or a Strength below this saves nothing, since a gunner does not miss it
 FOR_AN_EXTREME = 0.1  # of a model's worth
 # Rules that multiply one another: those that sharpen a weapon, and those that keep a model alive.
-EDGES = {rule for rule in WEAPON_RULES.values() if rule.price > 1} - {
+EDGES = {rule for rule in WEAPON_RULES.values() if rule.price > 1 or rule is TWIN} - {
     BARRAGE,
     BLAST,
     FLAME,
@@ -116,7 +118,7 @@ ALL_ARMS = Opposition(
         _weapon(8, 1, MELTA.word): 0.03,
     },
     in_a_fight=0.3,
-    for_harm=3,
+    for_harm=2.85,
     for_a_hit_borne=1.8,
 )
 INFANTRY = Opposition(
@@ -129,7 +131,7 @@ INFANTRY = Opposition(
     },
     in_a_fight=0.6,
     for_harm=1.6,
-    for_a_hit_borne=2.05,
+    for_a_hit_borne=2,
 )
 
 
@@ -168,7 +170,13 @@ def extremes(profile: Profile) -> float:
     def past(value: float, ordinary: float) -> float:
         return max(value - ordinary, 0)
 
-    punch = past(profile.s, 5) + past(profile.a, 3) + past(profile.move, 6) / 3
+    attacks = max(attacks_with(blow, profile) for blow in blows_of(profile))
+    gun = max((g.s for g in guns_of(profile) if g.kind != "heavy" and g.range > 12), default=0)
+    punch = past(profile.s, 5) + past(attacks, 3) + past(profile.move, 6) / 3
+    if profile.armour:  # a walker's front is all that blows meet
+        body = 2 * past(max(profile.armour), 14 if profile.figure == "tank" else 12)
+    else:
+        body = (3 * past(profile.t, 4) + past(gun, 5)) / profile.w**2
     wards = sum(rule.potency(n) for rule, n in unit_rules(profile.traits).items() if rule in WARDS)
     weapons = (
         sum(rule.potency(n) for rule, n in weapon_rules(weapon.traits).items() if rule in EDGES)
@@ -178,7 +186,7 @@ def extremes(profile: Profile) -> float:
     return (
         (punch / profile.w if profile.figure != "tank" else 0)
         + past(5, profile.invulnerable or NEVER)
-        + 2 * past(max(profile.armour or [0]), 14)
+        + body
         + past(wards + max(weapons, default=0), 1)
     )
 
@@ -265,8 +273,8 @@ def _blows(bearer: Profile, enemy: Opposition) -> Iterator[tuple[tuple[float, ..
     bonus = ((bearer.number_of(RAGE) or 1) + bearer.has(COUNTER_ATTACK)) / 2 + bearer.has(
         HAMMER
     ) / 2
-    strength = min(bearer.s + (bearer.number_of(FURIOUS) + 1) // 2, MOST_STRENGTH)
-    once = chance_of(to_strike(bearer.ws, 4))
+    strength = min(max(bearer.s, FEEBLE) + (bearer.number_of(FURIOUS) + 1) // 2, MOST_STRENGTH)
+    once = chance_of(to_strike(max(bearer.ws, FEEBLE), 4))
     hits = once * (1 + (1 - once) * bearer.has(HATRED) / 2)
     for blow in blows_of(replace(bearer, s=strength)):
         attacks = ONE_USE if blow.grenade else attacks_with(blow, bearer) + bonus
