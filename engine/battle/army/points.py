@@ -264,7 +264,7 @@ def _gun_hits(gun: AttackProfile, bearer: Profile) -> float:
         throw = gun.to_hit(bearer.bs)
         hits = shots * throw.mean_among(gun.shots) / gun.shots * bool(bearer.bs)
     reach = (gun.reach(moved=False) or 0) + (0 if gun.kind == "heavy" else bearer.move)
-    in_range = min(reach + 6, 84) / 48 * (1.3 if gun.needs_no_line else 1)
+    in_range = min(reach + 6, 84) / 48 * (1.37 if gun.needs_no_line else 1)
     return hits * in_range * (ONE_USE if gun.fires_once else 1)
 
 
