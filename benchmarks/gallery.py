@@ -3,7 +3,7 @@
 import html
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import chain, count, islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple, get_args
 
@@ -41,8 +41,8 @@ INTRODUCTION = """# Gallery
 A picture of each kind of event, shown 400 px wide as Discord shows it. Open one for its full size.
 [Pictures](pictures.md) says how to read them.
 
-They come from seeded games of random legal orders. `python -m benchmarks.gallery` writes this page
-and its pictures.
+They come from seeded games, most of random legal orders. `python -m benchmarks.gallery` writes
+this page and its pictures.
 """
 
 
@@ -180,7 +180,8 @@ def opening_scene() -> Scene:
 def terrain_scenes() -> dict[str, Scene]:
     """A scattered table as play begins, and the first table on which both sides hold a flag."""
     rough = (step.after for step in game("skirmish", 1, terrain="heavy").steps())
-    flags = (step.after for seed in count() for step in game("ruined-outpost", seed).steps())
+    contests = (game("three-flags", seed, by="recruit") for seed in range(MOST_ROUNDS))
+    flags = (step.after for played in contests for step in played.steps())
     return {
         "terrain": scene_of(next(state for state in rough if not state.deploying)),
         "objectives": next(

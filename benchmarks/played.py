@@ -7,7 +7,7 @@ from itertools import permutations
 
 from msgspec.structs import replace
 
-from engine.computer.simulator.games import SimulatedGame, Simulation
+from engine.computer.simulator.games import Player, SimulatedGame, Simulation
 from engine.content.library import armies_for, bundled_army, bundled_scenario, choose_army
 from engine.core.geometry import Point
 from engine.core.scenario import PlacedUnit, Scenario
@@ -23,12 +23,16 @@ ARMIES = list(permutations(armies_for(bundled_scenario(BATTLE), "west"), 2))
 
 
 def game(
-    name: str, seed: int, armies: Armies = (None, None), terrain: str = "none"
+    name: str,
+    seed: int,
+    armies: Armies = (None, None),
+    terrain: str = "none",
+    by: Player = "random",
 ) -> SimulatedGame:
-    """A bundled scenario, played with random legal orders. The armies are west's and east's."""
+    """A bundled scenario, by default with random legal orders. The armies are west's and east's."""
     scenario = with_house(bundled_scenario(name), {"terrain": terrain})
     chosen = {side: choose_army(armies[n], scenario, side) for n, side in enumerate(SIDES)}
-    return SimulatedGame(Simulation(scenario, chosen, dict.fromkeys(SIDES, "random")), seed, 0)
+    return SimulatedGame(Simulation(scenario, chosen, dict.fromkeys(SIDES, by)), seed, 0)
 
 
 def brawl(seed: int, terrain: str = "none") -> SimulatedGame:

@@ -69,12 +69,10 @@ def draw_terrain(canvas: Canvas, camera: Camera, backdrop: Backdrop) -> None:
             _wall(canvas, camera, wall, shadow=False)
     for objective in backdrop.objectives:
         draw_objective(canvas, camera, objective)
-    if (
-        backdrop.blockade
-        and not (box := camera.box(backdrop.blockade.area)).clipped(canvas.box).empty
-    ):
+    barrier = backdrop.blockade
+    if barrier and (box := camera.box(barrier.area)).overlaps(canvas.box):
         _shadow(canvas, camera, box)
-        canvas.put(blockade(box.width, box.height, backdrop.blockade.hits), box.left, box.top)
+        canvas.put(blockade(box.width, box.height, barrier.hits), box.left, box.top)
 
 
 def draw_grid(canvas: Canvas, camera: Camera, table: Table) -> None:
