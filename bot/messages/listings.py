@@ -158,7 +158,7 @@ def _seat(game: Game, side: Side) -> str:
     if not (army := seat.army):
         return f"**{side.capitalize()}:** {name}"
     current = game.status in ("open", "live")
-    price = appraise(army, [game.terms.scenario]) if current else Appraisal([army.points], "")
+    price = appraise(army, [game.terms.scenario]) if current else Appraisal(army.points, "")
     if game.terms.sealed and not game.saved_state:
         flag = "\n⚠️ It costs far more by the formula than it claims." * bool(price.warning)
         return f"**{side.capitalize()}:** {name}, with a sealed army{flag}"

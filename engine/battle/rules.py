@@ -76,11 +76,14 @@ class Battle(RuleSet):
     def price(self, unit: Unit) -> int:
         return points.unit_points(unit)
 
-    def price_warning(self, army: Army, prices: Sequence[int]) -> str:
-        if sum(prices) <= points.FAR_DEARER * army.points:
+    def army_price(self, units: Sequence[Unit]) -> int:
+        return points.army_points(units)
+
+    def price_warning(self, army: Army, price: int) -> str:
+        if price <= points.FAR_DEARER * army.points:
             return ""
         claim = f"{army.points:,} point" + "s" * (army.points != 1)
-        return f"It claims {claim}, but costs {sum(prices):,} by the formula."
+        return f"It claims {claim}, but costs {price:,} by the formula."
 
     def new_ledger(self, scenario: Scenario, units: Iterable[Unit]) -> Ledger:
         # Units that a scenario places belong to no army, so only here are they seen together.

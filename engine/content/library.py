@@ -22,6 +22,7 @@ from engine.core.scenario import POINTS, Scenario
 from engine.core.sides import Side
 from engine.core.state import State
 from engine.offloading import offloaded
+from engine.rulesets import rules_of
 from engine.setup import check_army, unchecked_army, with_house
 
 BundleFolder = Literal["scenarios", "armies"]
@@ -86,8 +87,20 @@ def choose_army(choice: str | None, scenario: Scenario, side: Side) -> Army:
         choice = scenario.armies[side]
     if _slug(choice) in bundled_names("armies") or not (usual := usual_squads(scenario.rules)):
         army, size = bundled_army(choice), scenario.house.get(POINTS.key)
-        return resized(army, int(size)) if size else army
+        return _sized(army, int(size), scenario) if size else army
     return listed_squads(choice, scenario.rules, usual | scenario.squad_types.keys())
+
+
+def _sized(army: Army, size: int, scenario: Scenario) -> Army:
+    """A part of an army may cost more by the formula than its units claim."""
+    cut = resized(army, size)
+    while scenario.formula_prices and cut.points:
+        mustered = unchecked_army(scenario, "west", cut)
+        smaller = resized(army, cut.points - 1)
+        if rules_of(mustered).army_price(mustered.living()) <= size or smaller.points >= cut.points:
+            break
+        cut = smaller
+    return cut
 
 
 @offloaded

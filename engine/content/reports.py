@@ -31,12 +31,8 @@ TERRAIN_SIGNS = {"wood": "T", "ruin": "R", "crater": "o", "barricade": "+", "mar
 class Appraisal(NamedTuple):
     """What an army costs by the formula."""
 
-    prices: list[int]  # of its units
+    points: int
     warning: str  # if it claims far less
-
-    @property
-    def points(self) -> int:
-        return sum(self.prices)
 
 
 @offloaded
@@ -47,8 +43,8 @@ def appraise(army: Army, scenarios: Iterable[Scenario] = ()) -> Appraisal:
 
 def _appraised(army: Army, mustered: State) -> Appraisal:
     rules = rules_of(mustered)
-    prices = list(map(rules.price, mustered.living()))
-    return Appraisal(prices, rules.price_warning(army, prices))
+    points = rules.army_price(list(mustered.living()))
+    return Appraisal(points, rules.price_warning(army, points))
 
 
 @offloaded
@@ -104,14 +100,14 @@ def army_summary(
         {
             "name": unit.name,
             "points": unit.points,
-            "formula_points": points,
+            "formula_points": rules_of(state).price(unit),
             "models": unit.size,
             "traits": list(unit.traits if entry.model else ()),  # a squad's are its scenario's
             "joins": entry.joins,
             "rides": entry.rides,
             "profiles": to_builtins(entry.model),
         }
-        for entry, unit, points in zip(army.unit, state.living(), price.prices, strict=True)
+        for entry, unit in zip(army.unit, state.living(), strict=True)
     ]
     return {
         "name": army.name,

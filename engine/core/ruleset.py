@@ -112,9 +112,12 @@ class RuleSet(ABC):
     def price(self, unit: Unit) -> int:
         """What a unit at full strength costs by the formula."""
 
+    def army_price(self, units: Sequence[Unit]) -> int:
+        return sum(map(self.price, units))
+
     @abstractmethod
-    def price_warning(self, army: Army, prices: Sequence[int]) -> str:
-        """A sentence, if the army claims far less than these prices of its units."""
+    def price_warning(self, army: Army, price: int) -> str:
+        """A sentence, if the army claims far less than this price of it."""
 
     @abstractmethod
     def new_ledger(self, scenario: Scenario, units: Iterable[Unit]) -> Ledger: ...

@@ -1,7 +1,7 @@
 """The skirmish as the referee sees it."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
@@ -69,7 +69,7 @@ class Skirmish(RuleSet):
     def price(self, unit: Unit) -> int:
         return squad_points(squad_type(unit))
 
-    def price_warning(self, army: Army, prices: Sequence[int]) -> str:
+    def price_warning(self, army: Army, price: int) -> str:
         """A squad claims to be the equal of the sheet's, by taking the place of one."""
         own = squads.homemade(army)
         cost, usual = sum(map(squad_points, own)), USUAL_SQUAD * len(own)

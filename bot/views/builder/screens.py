@@ -115,8 +115,8 @@ class DraftPanel:
         if self.army.homemade:
             lines.append("-# Home-made squads need a game with the house rule `homemade=on`.")
         mispriced = not squads and self.review.prices != [entry.points for entry in units]
-        if mispriced:
-            lines.append(f"By the formula its units cost {sum(self.review.prices):,} points.")
+        if not squads and self.review.price != self.army.points:
+            lines.append(f"By the formula it costs {self.review.price:,} points.")
         export = DraftControls.of(self.draft, actions.EXPORT_DRAFT)
         return DraftScreen(
             lines,

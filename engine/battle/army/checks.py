@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from engine.battle.army.muster import muster
-from engine.battle.army.points import unit_points
+from engine.battle.army.points import army_points
 from engine.battle.vehicles.transports import on_foot, seats_for
 from engine.core.army import Army
 from engine.core.refusals import BadSetup
@@ -22,7 +22,7 @@ def check_army(scenario: Scenario, side: Side, army: Army) -> None:
         replace(muster(entry, number, side), joined=entry.joins, inside=entry.rides)
         for number, entry in enumerate(army.unit, 1)
     ]
-    cost = sum(map(unit_points, units)) if scenario.formula_prices else army.points
+    cost = army_points(units) if scenario.formula_prices else army.points
     if scenario.points is not None and cost > scenario.points:
         raise BadSetup(
             f"{army.name} costs {cost:,} points{' by the formula' * scenario.formula_prices}, and "

@@ -6,7 +6,7 @@ dice's own chances, against two kinds of enemy, and the higher figure counts.
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from statistics import fmean
@@ -61,7 +61,8 @@ from engine.core.weapon_rules import (
     weapon_rules,
 )
 
-FAR_DEARER = 2  # times its claim, for an army to be flagged; real rosters reach 1.9
+FAR_DEARER = 2.25  # times its claim, for an army to be flagged; real rosters reach 2
+OVER_WORTH = 1.125  # as much as the keenest of the bundled armies pays
 LEAST = 25  # for any unit, since each takes up an enemy's whole attack
 COVERS = (None, 4)  # half of all shots are at a target in cover
 ONE_USE = 0.2
@@ -133,6 +134,14 @@ INFANTRY = Opposition(
     for_harm=1.6,
     for_a_hit_borne=2,
 )
+
+
+def army_points(units: Sequence[Unit]) -> int:
+    """An ordinary army has leaders and transports, which cost more than they are worth alone.
+
+    One that buys nothing but bargains pays as much over its worth all the same.
+    """
+    return max(sum(map(unit_points, units)), round(OVER_WORTH * sum(map(worth, units))))
 
 
 def unit_points(unit: Unit) -> int:

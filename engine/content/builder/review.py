@@ -32,7 +32,8 @@ class Review(NamedTuple):
     total: str  # "1,480 of 1,500 points for Cross the Bridge"
     faults: list[str]
     units: list[Unit | None]  # none for a squad whose type went with its scenario
-    prices: list[int]  # by the formula
+    prices: list[int]  # of the units, by the formula
+    price: int  # of the army
     details: list[str]  # of the unit or the model that was asked about
     trial: Trial | None
 
@@ -44,14 +45,17 @@ def review(army: Army, own: Iterable[Scenario] = (), path: ArmyPath = ()) -> Rev
     units = [state.units[1] if state else None for state in states]
     prices = [rules_of(state).price(state.units[1]) if state else 0 for state in states]
     faults, trial = _tried(army, scenario) if units else ([], None)
-    faults += filter(None, [rules_named(army.rules).price_warning(army, prices)])
+    rules = rules_named(army.rules)
+    price = rules.army_price([unit for unit in units if unit])
+    faults += filter(None, [rules.price_warning(army, price)])
     if usual_squads(army.rules):
         size = f"{len(units)} of {scenario.squads}" if scenario.squads else len(units)
-        total = f"{size} squads for {scenario.name}, worth {sum(prices):,} points"
+        total = f"{size} squads for {scenario.name}, worth {price:,} points"
     else:
         limit = f" of {scenario.points:,}" if scenario.points else ""
         total = f"{army.points:,}{limit} points for {scenario.name}"
-    return Review(total, faults, units, prices, list(_details(army, scenario, path)), trial)
+    details = list(_details(army, scenario, path))
+    return Review(total, faults, units, prices, price, details, trial)
 
 
 def company_of(entry: UnitEntry) -> str:

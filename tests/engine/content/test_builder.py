@@ -179,7 +179,8 @@ def test_the_review_says_what_is_wrong_and_finds_a_game():
     assert dear.total == "1,600 of 1,500 points for Cross the Bridge"
     assert dear.trial == Trial("Cross the Bridge", "west", {"points": 1600})
     cheap = replace(WATCH, unit=tuple(replace(each, points=1) for each in WATCH.unit))
-    assert review(cheap).faults == [f"It claims 3 points, but costs {WATCH.points} by the formula."]
+    price = review(WATCH).price
+    assert review(cheap).faults == [f"It claims 3 points, but costs {price} by the formula."]
     idle = review(replace(editing.remove(WATCH, WARDENS), extra_points=900))
     assert "no scoring unit" in idle.faults[0]
     assert idle.trial.side == "east"

@@ -7,7 +7,13 @@ from engine import setup
 from engine.battle.army.muster import muster
 from engine.battle.army.points import unit_points
 from engine.content.importing import import_army
-from engine.content.library import armies_of_rules, bundled_army, bundled_scenario, muster_alone
+from engine.content.library import (
+    armies_of_rules,
+    bundled_army,
+    bundled_scenario,
+    choose_army,
+    muster_alone,
+)
 from engine.content.reports import appraise, army_report, army_summary
 from engine.core.army import Army, UnitEntry
 from engine.core.refusals import BadSetup
@@ -54,7 +60,7 @@ def test_twenty_giants_for_a_point_are_flagged():
     army = import_army(GIANTS).army
     summary = army_summary(army)
     assert (summary["points"], summary["underpriced"]) == (1, True)
-    assert summary["formula_points"] == summary["units"][0]["formula_points"] > 3000
+    assert summary["formula_points"] >= summary["units"][0]["formula_points"] > 3000
     warning = f"It claims 1 point, but costs {summary['formula_points']:,} by the formula."
     assert summary["warnings"] == [warning]
     assert army_report(army)[1] == f"⚠️ {warning}"
@@ -65,6 +71,23 @@ def test_a_game_may_require_the_formulas_price():
     field(giants, "cross-the-bridge")
     with pytest.raises(BadSetup, match=r"Giants costs [\d,]+ points by the formula, .* 1,500"):
         field(giants, "cross-the-bridge", prices="formula")
+
+
+def test_an_army_of_nothing_but_bargains_costs_more_than_its_units():
+    brood = bundled_army("basalt-brood")
+    titans = replace(brood, unit=(next(u for u in brood.unit if u.name == "Crag titan"),) * 8)
+    assert titans.points <= 1500
+    assert appraise(titans).points == pytest.approx(titans.points * 1.125, rel=0.01)
+    with pytest.raises(BadSetup, match="by the formula"):
+        field(titans, "cross-the-bridge", prices="formula")
+
+
+@pytest.mark.parametrize("points", [250, 500, 1000, 2000])
+@pytest.mark.parametrize("name", ["basalt-brood", "ember-watch"])
+def test_a_resized_army_is_within_the_formulas_price_where_that_is_required(name, points):
+    house = {"prices": "formula", "points": points}
+    army = choose_army(name, setup.with_house(bundled_scenario("cross-the-bridge"), house), "west")
+    assert 0.7 * points < appraise(army).points <= points
 
 
 def test_it_is_then_the_formula_alone_that_counts():
