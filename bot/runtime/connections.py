@@ -18,7 +18,7 @@ Result = TypeVar("Result")
 
 READING_THREADS = 3
 # All are kept, since a new one must log in and prepare each statement again. The latest is warmest.
-POSTGRES_POOL = {"pool_size": 10, "max_overflow": 0, "pool_use_lifo": True}
+POSTGRES_POOL: dict[str, Any] = {"pool_size": 10, "max_overflow": 0, "pool_use_lifo": True}
 
 
 class ThreadedRunner:

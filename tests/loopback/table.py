@@ -49,6 +49,13 @@ class Table:
             else:
                 await self.challenge(within=10)  # the bot may have been killed
 
+    async def ask_about_mishaps(self):
+        """Or their standing orders would accept each, and nothing would go to a vote."""
+        server = self.server
+        for member in {self.west, self.east} - {server.backend.bot_user.id}:
+            asked = server.slash(member, server.lobby, "standing", accept="ask", default=True)
+            await asked.answered()
+
     async def challenge(self, within=120):
         server = self.server
         asked = server.slash(self.west, server.lobby, "game new", opponent=self.east, **self.terms)

@@ -97,11 +97,14 @@ def _check_thread(found, standin, row, record, posts):
     if len(once := dict(posts)) < row.posts:
         return  # already counted, and its events would only be counted again
     shown = [line for _, text in sorted(once.items()) for line in text.split("\n")]
-    events = (event for event in record.events() if event.scene.kind != "declare")
+    events = [event for event in record.events() if event.scene.kind != "declare"]
     told = [line for event in events for line in event_lines(event, names)]
-    rest = iter(shown)
-    if missing := next((line for line in told if line not in rest), None):
-        found.lost.append(f"{where}: the thread does not tell “{missing}”")
+    # Each in order, but apart: a turn is handed over after what happens as it begins.
+    for turns in (True, False):
+        series, rest = [e for e in events if (e.scene.kind == "turn") == turns], iter(shown)
+        lines = (line for event in series for line in event_lines(event, names))
+        if missing := next((line for line in lines if line not in rest), None):
+            found.lost.append(f"{where}: the thread does not tell “{missing}”")
     found.lost += [f"{where}: a turn was lost: {line}" for line in shown if "out of time" in line]
     verdict = verify(record)
     found.checked["dice"] += verdict.dice

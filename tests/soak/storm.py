@@ -97,6 +97,8 @@ class Storm:
                 for channel, server in self.followers.items():
                     await self.host.serving(server)
                     await server.slash(server.owner, channel, "follow", game="all").answered()
+                for table in self.tables[: self.plan.games]:
+                    await table.ask_about_mishaps()
                 self.weather.failing = self.plan.failing
                 self.weather.repeating = self.plan.repeating
                 async with asyncio.TaskGroup() as group:
