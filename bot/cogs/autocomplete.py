@@ -196,7 +196,7 @@ def _one_more(rules: Sequence[HouseRule], typed: str) -> Iterator[tuple[str, str
     settled = {key_of(word.partition("=")[0]) for word in words}
     offers = [(words, whole.meaning(value))] if whole else []
     for rule in (rule for rule in rules if rule.key not in settled):
-        for each in (*rule.examples, *rule.words):
+        for each in (*map(str, rule.examples), *rule.words):
             if key_of(last) in (pair := f"{rule.key}={each}"):
                 offers.append(([*words, pair], rule.meaning(each)))
     texts = ((" ".join(pairs), about) for pairs, about in offers)
