@@ -61,8 +61,8 @@ async def test_a_skirmish_army_is_built_by_taps_and_played_to_a_result(table):
     await mara.tap("Back", "Try it")
     assert "No game takes it yet" in mara.text
 
-    await mara.fill("New squad type", name="Slingers", use="Use 4, Range 9", figure=["ranged"])
-    assert 'Use 4 · Range 9"' in mara.text
+    await mara.fill("New squad type", name="Slingers", use="Use 6, Range 9", figure=["ranged"])
+    assert 'Use 6 · Range 9"' in mara.text
     await mara.fill("Rename", name="Hill folk")
     await mara.tap("Back")
     await mara.fill("Rename", name="The Levy")

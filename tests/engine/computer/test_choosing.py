@@ -50,7 +50,7 @@ def test_it_plays_a_whole_game_under_any_house_rules(played):
     [("skirmish", Crossing("east"), "east"), ("cross-the-bridge", Survivors(), None)],
 )
 def test_it_plays_for_whatever_goal_the_scenario_sets(scenario, victory, winner):
-    played = match(scenario, west="random", turns=10 if winner else 3)
+    played = match(scenario, west="random", turns=10 if winner else 5)
     record = play_and_summarise(
         replace(played, scenario=replace(played.scenario, victory=victory)), 1, 0
     )
@@ -62,4 +62,4 @@ def test_at_deployment_a_lone_character_joins_and_troops_board():
     game = play(new_game("cross-the-bridge", "iron-oath"), "deploy auto")
     assert choice(game) == "deploy auto"
     assert choice(play(game, "leave 1")).startswith("join 1 ")
-    assert choice(play(game, "disembark 3")).startswith("embark ")
+    assert choice(play(game, "disembark 6")).startswith("embark ")

@@ -82,7 +82,7 @@ def test_a_squad_type_must_be_known_to_some_scenario():
 def test_the_report_shows_the_army_as_it_will_play():
     lines = army_report(import_army(ARMY.encode()).army)
     assert lines[:2] == [
-        "Tomás's Wardens: battle rules, 1 unit, 5 models, 75 points, 85 points by the formula",
+        "Tomás's Wardens: battle rules, 1 unit, 5 models, 75 points, 89 points by the formula",
         "Rifle squad #1",
     ]
     assert any("WS 4" in line and "Rifle" in line for line in lines)

@@ -92,7 +92,8 @@ def test_the_default_armies_suit_any_size(points):
     for side in ("west", "east"):
         army = choose_army(None, scenario, side)
         check_army(scenario, side, army)
-        assert points - 60 <= army.points <= points
+        cheapest = min(unit.points for unit in bundled_army(scenario.armies[side]).unit)
+        assert points - cheapest < army.points <= points
         assert any(unit.has(SCORING) for unit in army.unit)
         assert len({unit.name for unit in army.unit}) == len(army.unit)
 
