@@ -13,7 +13,7 @@ from engine.core.dice import CommittedDice, commitment
 from engine.core.effects import MOST_SIDES
 from engine.core.refusals import BadSetup
 from engine.core.scenario import House
-from engine.core.scene import Die, Event, Scene
+from engine.core.scene import Event, Scene
 from engine.core.sides import Speaker, Winner
 from engine.core.table import DEEPEST_TABLE, SQUARE, WIDEST_TABLE
 from engine.formats import saving
@@ -145,7 +145,7 @@ def verify(record: Record) -> Verdict:
         secrets.append((renewal.first, renewal.secret))
     checked = 0
     unshown: Counter[tuple[int, int]] = Counter()
-    shown: set[tuple[str, tuple[Die, ...]]] = set()
+    shown: set[tuple[str, str, tuple[int, ...]]] = set()
     for expected, entry in enumerate(record.entries):
         if entry.number != expected:
             return Verdict(checked, f"Order {expected} is missing.")
@@ -159,12 +159,14 @@ def verify(record: Record) -> Verdict:
         unshown.update(entry.dice)
         for roll in (roll for event in entry.events for roll in event.scene.rolls):
             faces = Counter((roll.sides, die.face) for die in roll.dice)
-            if roll.expected is None and (roll.side, roll.dice) in shown:
-                continue  # shown again, so it must not use up new dice that look the same
+            # A roll may be shown again later, and a mishap may have changed what its dice mean.
+            this = (roll.side, roll.label, tuple(die.face for die in roll.dice))
+            if roll.expected is None and this in shown:
+                continue  # it must not use up new dice that look the same
             if faces <= unshown:
                 unshown -= faces
-            elif (roll.side, roll.dice) not in shown:  # a roll may be shown again later
+            elif this not in shown:
                 _, face = next(iter(faces - unshown))
                 return Verdict(checked, f"“{roll.label}” in {where} shows a {face} never rolled.")
-            shown.add((roll.side, roll.dice))
+            shown.add(this)
     return Verdict(checked)
