@@ -42,9 +42,10 @@ async def serve(config: Config) -> None:
     async with claimed(url, config.shards) as keep_claim, create_bot(config) as bot:
         tasks = [asyncio.ensure_future(each) for each in (_run(bot), keep_claim(), stop.wait())]
         ended, others = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        for task in others:
-            task.cancel()
-        await asyncio.gather(*others, return_exceptions=True)
+        while others:  # discord.py swallows a cancellation that comes while it reconnects
+            for task in others:
+                task.cancel()
+            _, others = await asyncio.wait(others, timeout=0.25)
         await _finish_answering(bot)
         for task in ended:
             task.result()

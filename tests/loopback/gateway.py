@@ -59,6 +59,8 @@ class Gateway:
         self.sessions = {}  # by shard
         self.identifies = 0
         self.closes = []  # the codes with which the bot has hung up
+        self.silent = False  # it takes connections, and says nothing on them
+        self.connections = 0
 
     def serves(self, guild):
         return any(each.link and each.holds(guild) for each in self.sessions.values())
@@ -84,7 +86,9 @@ class Gateway:
         await socket.prepare(request)
         link = Link(socket, request.transport)
         pump = asyncio.create_task(link.pump())
-        link.send(HELLO, {"heartbeat_interval": 41250})
+        self.connections += 1
+        if not self.silent:
+            link.send(HELLO, {"heartbeat_interval": 41250})
         try:
             while (message := await socket.receive()).type is WSMsgType.TEXT:
                 await self._hear(link, **json.loads(message.data))

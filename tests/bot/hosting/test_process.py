@@ -109,6 +109,18 @@ async def test_sigterm_waits_for_no_worker_and_no_queue(host, server, database):
     assert "ERROR" not in host.log
 
 
+@pytest.mark.parametrize("how", ["cut", "reconnect"])
+async def test_sigterm_stops_a_bot_that_is_reconnecting(host, server, standin, how):
+    async with host:
+        await host.serving(server)
+        standin.gateway.silent = True
+        standin.gateway.drop(how)
+        await until(lambda: standin.gateway.connections == 2)
+        assert await host.stop() == 0
+    assert standin.gateway.connections == 2
+    assert host.log.endswith("Stopped\n")
+
+
 async def test_the_log_names_the_game_and_holds_no_secret(host, server, database, standin):
     def refuse_new_games(tx):
         check = "CHECK (id < 2)"
