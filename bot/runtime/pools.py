@@ -27,7 +27,7 @@ class Pools:
     """What is slow has a pool of its own, so that it never holds up an order or a post."""
 
     def __init__(self) -> None:
-        # The rules, the panel and pictures. One server may use two, which carry 50 posts a second.
+        # The rules, the panel and pictures. One server may use two.
         self.foreground = ProcessPool(size=3, seconds=30)
         # Odds, replays, records, imports and the computer, with what processor time is left over.
         self.background = ProcessPool(size=2, seconds=60, niceness=10)
