@@ -39,10 +39,10 @@ def database_in(folder: Path) -> Database:
     return Database(f"sqlite:///{folder}/warpost.sqlite3", time.time, new_secret=lambda: "5ec2e7")
 
 
-async def crowd(database: Database, stored: int, among: list[int]) -> Stock:
+async def crowd(database: Database, stored: int, among: list[Server]) -> Stock:
     """Copies of a finished skirmish and of an idle one, half and half, with their journals."""
     await database.open()
-    stock = Stock(database, server=among[0])
+    stock = Stock(database, server=among[0].id)
     over = await stock.play(await stock.start(house="turns=3"))
     idle = await stock.play(
         await stock.start(), lambda state: state.turn == 3 and not state.pending
@@ -50,16 +50,25 @@ async def crowd(database: Database, stored: int, among: list[int]) -> Stock:
     for game in (over, idle):
         await stock.deliver(game.id)
     for server in among:
-        await database.write(preferences.server_row, server)
+        await database.write(preferences.server_row, server.id)
     await database.write(_multiply, [over.id, idle.id], stored, among)
     return stock
 
 
-def _multiply(tx: Transaction, originals: list[int], stored: int, among: list[int]) -> None:
+def archived_thread(server: Server) -> int:
+    """As an idle game's is: the gateway does not tell of it, so the bot has to ask."""
+    backend = server.backend
+    thread = backend.create_thread(server.lobby, "Game", backend.bot_user.id, broadcast=False)
+    thread.thread_metadata.archived = True
+    backend.guilds[server.id].thread_ids.remove(thread.id)
+    return thread.id
+
+
+def _multiply(tx: Transaction, originals: list[int], stored: int, among: list[Server]) -> None:
     for game, original in zip(range(max(originals) + 1, stored + 1), cycle(originals)):
         server = among[game % len(among)]
-        own = {"id": game, "game": game, "server": server, "thread": game, "member": game}
-        own["subject"] = game  # of its timers
+        own = dict.fromkeys(("id", "game", "member", "subject"), game)  # a timer has a subject
+        own |= {"server": server.id, "parent": server.lobby, "thread": archived_thread(server)}
         for rows in (GameRow, SeatRow, EntryRow, SnapshotRow, TimerRow):
             columns = rows.__table__.columns
             values = (literal(own[c.name]) if c.name in own else c for c in columns)
@@ -106,7 +115,7 @@ async def megabytes_at_rest(standin: StandIn, stock: Stock, folder: Path) -> flo
 
 async def scaling(folder: Path) -> list[Measure]:
     async with StandIn() as standin:
-        among = [Server(standin).id for _ in range(SERVERS)]
+        among = [Server(standin) for _ in range(SERVERS)]
         few = await crowd(database_in(folder / "few"), FEW, among)
         many = await crowd(database_in(folder / "many"), MANY, among)
         less = await megabytes_at_rest(standin, few, folder / "few")

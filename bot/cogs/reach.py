@@ -1,13 +1,14 @@
 """Notices when a game is cut off from its players, and when it no longer is."""
 
 import logging
+from collections.abc import Iterable
 from functools import partial
 
 import discord
 from discord.ext import tasks
 from discord.ext.commands import Cog
 
-from bot.access.reach import inspect_reach
+from bot.access.reach import PATIENCE, inspect_reach
 from bot.runtime.config import Config
 from bot.runtime.database import Database
 from bot.runtime.workers import KeyedWorkers
@@ -40,8 +41,8 @@ class ReachWatcher(Cog):
         except Exception as error:  # one that got out would end the loop for good
             log.warning("The games that are held up could not be read: %r", error)
         else:
-            self.inspections.wake(game for game, thread in standing if every or not thread)
             self.inspections.retry()
+            await self._inspect(game for game, thread in standing if every or not thread)
 
     @Cog.listener()
     async def on_ready(self) -> None:
@@ -85,6 +86,12 @@ class ReachWatcher(Cog):
         await self._changed(event.guild_id, event.thread_id)
 
     async def _changed(self, server: int, place: int | None = None) -> None:
-        self.inspections.wake(await self.read(threads.played_in, server, place))
         if await self.read(outbox.is_held_up, server):
             await self.write(outbox.hurry, server)
+        await self._inspect(await self.read(threads.played_in, server, place))
+
+    async def _inspect(self, games: Iterable[int]) -> None:
+        """One at a time, or orders and posts would queue behind thousands after a restart."""
+        for game in games:
+            self.inspections.wake([game])
+            await self.inspections.done(game, PATIENCE)

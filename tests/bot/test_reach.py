@@ -6,6 +6,7 @@ import discord
 import pytest
 from simcord.backend.models import Overwrite
 
+from bot.access import reach
 from bot.delivery import dispatcher
 from tests.bot.harness import APART, DAY, HOUR, MINUTE, labels, public, said
 from tests.bot.test_bad_days import all_in_order, fail_sends, outbox, thread_state
@@ -190,6 +191,23 @@ async def test_a_thread_that_was_locked_while_the_bot_was_down_is_noticed_at_the
     thread_state(table).locked = thread_state(table).archived = True
     await table.restart(after=MINUTE)
     assert (await table.game()).deadline is None
+
+
+async def test_after_a_restart_games_are_looked_at_one_at_a_time(table, monkeypatch):
+    for _ in range(3):
+        await table.start(APART)
+    hindrance, looks = reach.hindrance, []
+
+    async def slowly(guild, game, **options):
+        looks.append(game.id)
+        await asyncio.sleep(0.05)
+        looks.append(game.id)
+        return await hindrance(guild, game, **options)
+
+    monkeypatch.setattr(reach, "hindrance", slowly)
+    await table.restart()
+    assert set(looks) == {1, 2, 3}
+    assert looks[::2] == looks[1::2]
 
 
 async def test_a_lock_and_an_unlock_that_discord_never_told_of_cost_no_time(table):
