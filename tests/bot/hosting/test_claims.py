@@ -7,7 +7,11 @@ from bot.runtime import locks
 from bot.runtime.locks import AlreadyRunning, claimed
 from engine.store.transaction import Shards
 
-HOLDERS = "SELECT pid FROM pg_locks WHERE locktype = 'advisory'"
+# Of this database alone, since other tests run on the same server meanwhile.
+HOLDERS = """
+    SELECT pid FROM pg_locks JOIN pg_database ON pg_database.oid = database
+    WHERE locktype = 'advisory' AND datname = current_database()
+"""
 
 
 @pytest.fixture(autouse=True)
