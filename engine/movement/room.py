@@ -175,6 +175,7 @@ class Chart:
         self._reach = radius + ELBOW * pitch
         self._link = radius + LINK - ELBOW * pitch
         self._near: dict[Disc, Places] = {}
+        self._clear: dict[Disc, Places] = {}  # what each base alone leaves free
         barred = lattice.discs(discs, self._reach)
         for (left, top, right, bottom), margin in areas:
             reach = radius + margin - 2 * GRAZE  # a base exactly at the edge is safe
@@ -220,7 +221,10 @@ class Chart:
         known, free = self._last
         if bases[: len(known)] != known:
             known, free = [], self._free
-        free &= ~self.lattice.discs(bases[len(known) :], self._reach)
+        for base in bases[len(known) :]:
+            if base not in self._clear:
+                self._clear[base] = self._free & ~self.lattice.discs([base], self._reach)
+            free &= self._clear[base]
         self._last = bases, free
         return free
 
