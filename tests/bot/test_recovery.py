@@ -24,9 +24,13 @@ async def test_a_count_that_fails_is_made_again_by_the_sweep(table, logged_error
     ballot = await table.dispute()
     for moderator in first:
         await moderator.react(ballot, VOTES["attacker"])
-    table.env.inject_error("GET", "/channels/*/messages/*", status=503)
+    # More than once, since the ballot's tally may be on its way and fetches the same message.
+    table.env.inject_error("GET", "/channels/*/messages/*", status=503, times=None)
     await last.react(ballot, VOTES["attacker"])
-    assert "The count in game 1 failed" in logged_errors.pop()
+    assert logged_errors
+    assert all("The count in game 1 failed" in error for error in logged_errors)
+    logged_errors.clear()
+    table.env.backend.faults.clear()
     await table.wait(1)
     assert await table.waiting() == "west orders"
 
