@@ -17,7 +17,7 @@ from pathlib import Path
 from statistics import fmean, quantiles
 from typing import NamedTuple
 
-from benchmarks.measures import Measure, report
+from benchmarks.measures import Measure, encode_with_pillow, report
 from bot.runtime.database import Database
 from engine.computer import choose
 from engine.core.scene import Scene
@@ -25,7 +25,7 @@ from engine.runner import GameDice, run_orders
 from engine.service import challenges, preferences, threads
 from engine.store.games import Game
 from engine.store.transaction import Caller, Transaction
-from render.picture import draw, encode
+from render.picture import draw
 from render.words import Names
 from tests.loopback.host import Host, new_database
 from tests.loopback.server import PATIENCE, Asked, Server
@@ -137,7 +137,7 @@ def encoding_cost(scenes: list[Scene]) -> float:
     took = []
     for scene in random.Random(0).sample(scenes, min(SAMPLE, len(scenes))):
         image, began = draw(scene, Names("Mara", "Tomás")).image(), time.process_time()
-        encode(image)
+        encode_with_pillow(image)
         took.append(time.process_time() - began)
     return fmean(took)
 

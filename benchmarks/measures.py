@@ -1,10 +1,12 @@
-"""Figures beside their targets."""
+"""Figures beside their targets, and the yardstick that times are given in."""
 
 import os
 import platform
 from collections.abc import Sequence
+from io import BytesIO
 from typing import NamedTuple
 
+from PIL import Image
 from rich.console import Console
 from rich.table import Table
 
@@ -14,6 +16,11 @@ class Measure(NamedTuple):
     figure: str
     target: str = ""
     met: bool = True
+
+
+def encode_with_pillow(image: Image.Image) -> None:
+    """The yardstick: a plain PNG encoding. Warpost's own is quicker, and may change."""
+    image.save(BytesIO(), "PNG", compress_level=2)
 
 
 def report(measures: Sequence[Measure]) -> int:

@@ -21,6 +21,7 @@ from msgspec.structs import replace
 from rich.console import Console
 from rich.table import Table
 
+from benchmarks.measures import encode_with_pillow
 from benchmarks.played import BATTLE
 from engine import referee, setup
 from engine.content.library import armies_for, bundled_army, bundled_scenario
@@ -32,7 +33,7 @@ from engine.core.refusals import Illegal
 from engine.core.scene import Scene
 from engine.core.sides import SIDES, other
 from engine.core.state import State
-from render.picture import draw, encode
+from render.picture import draw
 from render.words import Names
 
 MOVE, OPTIONS, ENCODE = "`apply` for a move", "`options`", "Encoding a picture"
@@ -57,7 +58,7 @@ def milliseconds(job: Job) -> float:
     if isinstance(job, Scene):
         image = draw(job, Names()).image()
         start = time.process_time()
-        encode(image)
+        encode_with_pillow(image)
     else:
         state, dice = job.state, SeededDice(0)
         start = time.process_time()

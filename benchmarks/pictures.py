@@ -15,10 +15,12 @@ from rich.console import Console
 from rich.progress import track
 from rich.table import Table
 
+from benchmarks.measures import encode_with_pillow
 from benchmarks.played import ARMIES, BATTLE, brawl, game, scenes_of
 from engine.core.scenario import TERRAIN
 from engine.core.scene import Scene
-from render.picture import draw, encode, picture
+from render.paint.png import encode
+from render.picture import draw, picture
 from render.words import Names
 
 NAMES = Names("Mara", "Tomás")
@@ -98,7 +100,7 @@ def time_and_size(scenario: str, terrain: str) -> Iterator[Measure]:
     for n, scene in enumerate(scenes):
         ours.append(cpu_ms(partial(picture, scene, NAMES)))
         image = draw(scene, NAMES).image()
-        encoding.append(cpu_ms(partial(encode, image)))
+        encoding.append(cpu_ms(partial(encode_with_pillow, image)))
         sizes.append(len(encode(image)))
         if n % CHESS_EVERY == 0:
             theirs.append(cpu_ms(partial(chess_board, image.width * image.height)))
@@ -111,7 +113,7 @@ def time_and_size(scenario: str, terrain: str) -> Iterator[Measure]:
         fmean(theirs) >= 6 * mean,
     )
     yield Measure(
-        "Time for a picture, against encoding it alone",
+        "Time for a picture, against encoding it alone with Pillow",
         f"{mean / fmean(encoding):.2f} times ({mean:.1f} ms, {fmean(encoding):.1f} ms)",
         "at most 2 times",
         mean <= 2 * fmean(encoding),

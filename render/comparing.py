@@ -6,8 +6,9 @@ from render.action import action
 from render.art.livery import LIVERIES
 from render.paint.canvas import Canvas
 from render.paint.lettering import SMALL, lettering, plate, shortened, width_of
+from render.paint.png import encode
 from render.panels.tray import tray
-from render.picture import MARGIN, WIDTH, encode, picture, presentable
+from render.picture import MARGIN, WIDTH, picture, presentable
 from render.table.camera import close_ups
 from render.table.view import view
 from render.words import Names, roll_in_words

@@ -13,7 +13,8 @@ from engine.core.table import Table
 from render.paint.canvas import Box, Canvas
 from render.paint.lettering import lettering, shortened
 from render.paint.palette import INK, MINT, STEEL, blend, wash
-from render.picture import MARGIN, TABLE_LEFT, TABLE_WIDTH, WIDTH, encode
+from render.paint.png import encode
+from render.picture import MARGIN, TABLE_LEFT, TABLE_WIDTH, WIDTH
 from render.table.camera import RULER, Camera, whole
 from render.table.terrain import Backdrop, draw_terrain
 from render.table.view import draw_rulers

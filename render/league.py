@@ -6,7 +6,8 @@ from typing import NamedTuple
 from render.paint.canvas import Box, Canvas, Sprite
 from render.paint.lettering import drawable, lettering, shortened
 from render.paint.palette import GOLD, NIGHT, PEWTER, SLATE, STEEL, WHITE, Colour
-from render.picture import MARGIN, WIDTH, encode
+from render.paint.png import encode
+from render.picture import MARGIN, WIDTH
 
 TITLE, TYPE, CRAMPED = 46, 40, 34  # sizes of type
 HEAD = 124  # the height of the title and the line of headings

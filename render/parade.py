@@ -13,7 +13,8 @@ from render.art.models import model
 from render.paint.canvas import Box, Canvas
 from render.paint.lettering import SMALL, drawable, lettering, plate, shortened
 from render.paint.palette import GOLD, SLATE, STEEL, WHITE
-from render.picture import MARGIN, WIDTH, encode
+from render.paint.png import encode
+from render.picture import MARGIN, WIDTH
 
 TITLE, TYPE = 46, 34  # sizes of type
 HEAD = 76

@@ -1,16 +1,15 @@
 """A Scene as a picture: the status on top, then the table, then what happened and the dice."""
 
 from collections.abc import Sequence
-from io import BytesIO
 
 from msgspec.structs import replace
-from PIL import Image
 
 from engine.core.scene import Blow, Scene
 from engine.core.sides import SIDES
 from render.action import Circle, action, sunk
 from render.paint.canvas import Box, Canvas
 from render.paint.lettering import drawable, shortened
+from render.paint.png import encode
 from render.panels.footer import caption, draw_unit_list, recap, unit_list_height
 from render.panels.status import WIDE_HEIGHT, draw_status, draw_wide_status
 from render.panels.tray import tray
@@ -33,22 +32,11 @@ CLOSE_UP_HEIGHTS = (480, 840)
 CROWD_HEIGHTS = (360, 680)
 TALLEST_TABLE = 1000
 LONGEST_NAME = 300
-LARGEST_PNG = 250_000
 
 
 def picture(scene: Scene, names: Names) -> bytes:
     """A PNG, the same bytes for the same Scene. It may be called from several threads at once."""
     return encode(draw(scene, names).image())
-
-
-def encode(image: Image.Image) -> bytes:
-    # The quickest level is enough, except for a table that is nearly all lava.
-    for level in (2, 9):
-        png = BytesIO()
-        image.save(png, "PNG", compress_level=level)
-        if png.tell() <= LARGEST_PNG:
-            break
-    return png.getvalue()
 
 
 def draw(scene: Scene, names: Names) -> Canvas:

@@ -26,8 +26,9 @@ from engine.core.prose import count
 from engine.core.scenario import Scenario
 from engine.core.scene import Event, Scene
 from engine.core.special_rules import SCORING
+from engine.core.state import State
 from engine.formats.records import SavedRecord, write_record
-from engine.formats.saving import load_events
+from engine.formats.saving import dump_state, load_events, recent_state
 from render.comparing import both_in_words, picture_of
 from render.parade import Paraded, parade_in_words, parade_picture
 from render.picture import picture
@@ -42,7 +43,8 @@ def unpacked(packed: bytes) -> Scene:
     return SCENES.decode(packed)
 
 
-# msgspec is several times quicker. Not so for states, which share most of their parts.
+# msgspec is several times quicker than pickle, and a state has to be saved in any case.
+copyreg.pickle(State, lambda state: (recent_state, (dump_state(state),)))
 copyreg.pickle(Scene, lambda scene: (unpacked, (msgspec.msgpack.encode(scene),)))
 
 

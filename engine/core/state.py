@@ -53,7 +53,7 @@ class Result(Struct, frozen=True):
     reason: str
 
 
-class State(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class State(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
     scenario: Scenario
     units: dict[int, Unit]  # destroyed ones too
     ledger: Ledger

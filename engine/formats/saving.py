@@ -20,6 +20,7 @@ from engine.victory import AnyVictory
 # A step is given every JSON object in turn, the innermost first, and returns what replaces it.
 UPGRADES: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {}
 FORMAT = max(UPGRADES, default=1)
+RECENT_STATES = 64
 
 Value = TypeVar("Value")
 ANY_PART: Any = functools.reduce(operator.or_, PARTS)
@@ -56,13 +57,22 @@ def upgraded(document: Any, written_in: int) -> Any:
     return document
 
 
+def dump_state(state: State) -> bytes:
+    """A state is immutable, so it keeps its bytes: one order stores and sends it several times."""
+    if "saved" not in (kept := vars(state)):
+        kept["saved"] = dump(state)
+    return cast(bytes, kept["saved"])
+
+
 def load_state(saved: bytes) -> State:
-    return load(saved, State)
+    state = load(saved, State)
+    vars(state)["saved"] = saved
+    return state
 
 
-@functools.lru_cache(16)
+@functools.lru_cache(RECENT_STATES)
 def recent_state(saved: bytes) -> State:
-    """One order needs its game's state several times, and a state is immutable."""
+    """An order needs its game's state several times, and the player's next order often follows."""
     return load_state(saved)
 
 

@@ -134,7 +134,7 @@ class Match:
         """Save the state, set the timers and queue the posts."""
         tx, row, state = self.tx, self.row, self.state
         waited_for, row.waiting_for = row.waiting_for, state.waiting and state.waiting.who
-        row.state = saving.dump(state)
+        row.state = saving.dump_state(state)
         if waited_for == "moderators" != row.waiting_for:
             ballots.end_vote(tx, row)
         if state.result:

@@ -212,7 +212,7 @@ def _keep_for_takebacks(tx: Transaction, game: GameRow, steps: Sequence[Step]) -
 
 
 def _snapshot(tx: Transaction, game: GameRow, moment: str, number: int, state: State) -> None:
-    turn, saved = turn_key(state), saving.dump(state)
+    turn, saved = turn_key(state), saving.dump_state(state)
     tx.run(NEW_SNAPSHOT, game=game.id, moment=moment, number=number, turn=turn, state=saved)
 
 
