@@ -49,8 +49,8 @@ def _on_foot(
 def _vehicle(figure: Figure, side: Side, across: int, facing: int, kit: Kit, dim: bool) -> Sprite:
     """Only one quarter of the facings are drawn, since turning a sprite is far quicker."""
     quarters, rest = divmod(facing, FACINGS // 4)
-    indices, mask, subject = _hull(figure, side, across, rest, kit)
-    sprite = Sprite(indices.rotate(-90 * quarters), mask.rotate(-90 * quarters), subject)
+    hull, turn = _hull(figure, side, across, rest, kit), -90 * quarters
+    sprite = Sprite(hull.indices.rotate(turn), hull.mask.rotate(turn), hull.subject)
     return _dimmed(sprite) if dim else sprite
 
 
@@ -94,12 +94,12 @@ def outline_width(across: int) -> int:
     return min(4 + across // 16, 7)
 
 
-@lru_cache(maxsize=192)
-def outline(figure: Figure, side: Side, across: int, tint: Colour) -> Sprite:
+@lru_cache(maxsize=256)
+def outline(tank: bool, side: Side, across: int, tint: Colour) -> Sprite:
     """A band of a unit's tint to go round a base. A tank's is the ring that shows its base."""
     band, pixel = outline_width(across), 2 / across
     sketch = _sheet(across, 1 + (band + 3) * pixel)
-    if figure == "tank":
+    if tank:
         for colour, width in ((INK, band + 3.0), (tint, band)):
             sketch.line(arc((0, 0), 1, steps=40), colour, width * pixel, edged=False)
     else:
@@ -119,27 +119,31 @@ def load(side: Side, across: int, tint: Colour) -> Sprite:
 
 
 @lru_cache(maxsize=64)
-def ghost(figure: Figure, side: Side, across: int) -> Sprite:
+def ghost(tank: bool, side: Side, across: int) -> Sprite:
     """Where a model stood before it moved."""
     livery, sketch = LIVERIES[side], _sheet(across, 1.1)
-    outline = _footprint(figure, side, 1 - 4 / across)
+    outline = _footprint(tank, side, 1 - 4 / across)
     sketch.line([*outline, outline[0]], livery.trim, 6 / across, edged=False)
     return sketch.sprite(Depiction("effect", "ghost", across))
 
 
-@lru_cache(maxsize=48)
-def halo(figure: Figure, side: Side, across: int, colour: Colour) -> Sprite:
+@lru_cache(maxsize=64)
+def halo(tank: bool, side: Side, across: int, colour: Colour) -> Sprite:
     """A glow to go under a model that has a part in the event."""
-    reach = 1 + (7 + outline_width(across) * (1 if figure == "tank" else 2)) / across
+    reach = 1 + (7 + outline_width(across) * (1 if tank else 2)) / across
     sketch = _sheet(across, reach + 8 / across)
-    outline = _footprint(figure, side, reach)
+    outline = _footprint(tank, side, reach)
     sketch.line([*outline, outline[0]], colour, 11 / across, edged=False)
     return sketch.sprite(Depiction("effect", "halo", across))
 
 
-@lru_cache(maxsize=32)
 def fallen(figure: Figure, side: Side, across: int) -> Sprite:
-    """A casualty: its figure dark and on its side, and crossed out."""
+    """A casualty: a dark base, or a vehicle's dark hull, crossed out."""
+    return _fallen(figure if figure in VEHICLES else None, side, across)
+
+
+@lru_cache(maxsize=48)
+def _fallen(vehicle: Figure | None, side: Side, across: int) -> Sprite:
     livery, sketch = LIVERIES[side], _sheet(across, 1.26)
     dark = livery._replace(
         base=mix(livery.base, INK, 0.7),
@@ -148,9 +152,9 @@ def fallen(figure: Figure, side: Side, across: int) -> Sprite:
         trim=SLATE,
         shade=SLATE,
     )
-    if figure in VEHICLES:
+    if vehicle:
         sketch.pose(turn=20)
-        VEHICLES[figure](sketch, dark, PLAIN)
+        VEHICLES[vehicle](sketch, dark, PLAIN)
         sketch.pose()
     else:
         _base(sketch, dark, across, dark.rim)
@@ -161,12 +165,12 @@ def fallen(figure: Figure, side: Side, across: int) -> Sprite:
     return sketch.sprite(Depiction("effect", "fallen", across))
 
 
-def _footprint(figure: Figure, side: Side, radius: float) -> list[Pixel]:
-    return arc((0, 0), radius, steps=48) if figure == "tank" else LIVERIES[side].footprint(radius)
+def _footprint(tank: bool, side: Side, radius: float) -> list[Pixel]:
+    return arc((0, 0), radius, steps=48) if tank else LIVERIES[side].footprint(radius)
 
 
 def _dimmed(sprite: Sprite) -> Sprite:
-    return sprite._replace(indices=looked_up(sprite.indices, wash(INK, DIMMING)))
+    return Sprite(looked_up(sprite.indices, wash(INK, DIMMING)), sprite.mask, sprite.subject)
 
 
 def _sheet(across: int, margin: float) -> Sketch:

@@ -11,7 +11,7 @@ from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
 from engine.core.table import SQUARE
 from render.paint.canvas import Pixel
-from render.paint.palette import MAGMA, Ramp
+from render.paint.palette import INK, MAGMA, STONE, Ramp, index
 
 Material = Literal["lava", "setts", "flagstones", "grass"]
 
@@ -34,6 +34,17 @@ def tile(material: Material, ramp: Ramp, scale: float) -> Image.Image:
             lines.paste(lift, (0, at, size, at + thickness))
         shades = ImageChops.add(shades, lines)
     return shades.point([ramp.shade(shade * ramp.steps // 256) for shade in range(256)])
+
+
+@lru_cache(maxsize=16)
+def bricks(length: int, course: int) -> Image.Image:
+    """A tile of wall in palette indices, in three shades of stone."""
+    wall = Image.new("L", (3 * length, 6 * course), index(INK))
+    for row, n in product(range(6), range(4)):
+        left, top = n * length - row % 2 * length // 2, row * course
+        shade = STONE.shade(12 + (n * 5 + row * 7) % 3)
+        wall.paste(shade, (left + 1, top + 1, left + length, top + course))
+    return wall
 
 
 @lru_cache(maxsize=len(SPAN))

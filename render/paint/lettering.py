@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
-from render.paint.canvas import Depiction, Sprite
+from render.paint.canvas import Depiction, Edges, Sprite
 from render.paint.palette import INK, NIGHT, WHITE, Colour, blend, looked_up
-from render.paint.sketch import Sketch
+from render.paint.sketch import FINELY_DRAWN, Sketch
 
 # 10 px when Discord shows the picture a third of its size. Nothing is written smaller.
 SMALL = 30
@@ -30,8 +30,7 @@ PLATE_HEIGHT = 40
 
 class Glyph(NamedTuple):
     coverage: Image.Image
-    left: int
-    top: int  # from the baseline
+    edges: Edges  # from the start of the baseline
     advance: float
 
 
@@ -48,7 +47,7 @@ def _glyph(character: str, size: int) -> Glyph:
         left, top, right, bottom = map(int, font.getbbox(character, anchor="ls"))
         coverage = Image.new("L", (right - left, bottom - top))
         ImageDraw.Draw(coverage).text((-left, -top), character, 255, font, "ls")
-        return Glyph(coverage, left, top, font.getlength(character))
+        return Glyph(coverage, (left, top, right, bottom), font.getlength(character))
 
 
 @lru_cache(maxsize=1024)
@@ -66,13 +65,15 @@ def _stand_in(character: str) -> str:
 
 def drawable(text: str) -> str:
     """The text on one line, without the characters that would be drawn as boxes."""
+    if text.isascii() and text.isprintable():
+        return " ".join(text[:LONGEST_LINE].split())
     characters = unicodedata.normalize("NFC", text[:LONGEST_LINE])
     return " ".join("".join(map(_stand_in, characters)).split())
 
 
 @lru_cache(maxsize=1024)
 def width_of(text: str, size: int) -> int:
-    return round(sum(_glyph(character, size).advance for character in drawable(text)))
+    return round(sum([_glyph(character, size).advance for character in drawable(text)]))
 
 
 def shortened(text: str, size: int, room: float) -> str:
@@ -102,14 +103,10 @@ def lettering(text: str, size: int = SMALL, colour: Colour = WHITE, on: Colour =
     coverage = Image.new("L", (width_of(text, size) + 2, round(size * 1.3)))
     paste, x, baseline = coverage.im.paste, 1.0, size  # `ImageDraw.bitmap` checks its ink each time
     for character in text:
-        glyph = _glyph(character, size)
-        left, top, (width, height) = (
-            round(x) + glyph.left,
-            baseline + glyph.top,
-            glyph.coverage.size,
-        )
-        paste(255, (left, top, left + width, top + height), glyph.coverage.im)
-        x += glyph.advance
+        glyph, (left, top, right, bottom), advance = _glyph(character, size)
+        at = round(x)
+        paste(255, (at + left, baseline + top, at + right, baseline + bottom), glyph.im)
+        x += advance
     indices, mask = looked_up(coverage, blend(on, colour)), looked_up(coverage, INKED, "1")
     return Sprite(indices, mask, Depiction("text", text, size))
 
@@ -121,7 +118,7 @@ class Plate(NamedTuple):
     rounding: int = 7
 
 
-@lru_cache(maxsize=384)
+@lru_cache(maxsize=24)
 def blank_plate(style: Plate, width: int, height: int) -> Sprite:
     sketch = Sketch(width, height)
     layers = (
@@ -136,9 +133,23 @@ def blank_plate(style: Plate, width: int, height: int) -> Sprite:
 @lru_cache(maxsize=512)
 def plate(text: str, style: Plate) -> Sprite:
     words = lettering(text, SMALL, style.ink, style.fill)
-    # Widths go up in steps, so that many labels share a blank.
     width = max((words.width + 15 + style.rounding // 3) // 4 * 4, PLATE_HEIGHT)
-    backing = blank_plate(style, width, PLATE_HEIGHT)
-    indices = backing.indices.copy()
+    blank = _label_blank(style, fine=width * PLATE_HEIGHT < FINELY_DRAWN)
+    indices, mask = _stretched(blank.indices, width), _stretched(blank.mask, width)
     indices.paste(words.indices, ((width - words.width) // 2, 1), words.mask)
-    return Sprite(indices, backing.mask, words.subject._replace(role="label"))
+    return Sprite(indices, mask, Depiction("label", words.subject.name, SMALL))
+
+
+@lru_cache(maxsize=96)
+def _label_blank(style: Plate, *, fine: bool) -> Sprite:
+    return blank_plate.__wrapped__(style, 64 if fine else 204, PLATE_HEIGHT)
+
+
+def _stretched(plane: Image.Image, width: int) -> Image.Image:
+    """Its two ends, with its middle column repeated between them."""
+    (own, height), source = plane.size, plane.im
+    end = min(own, width) // 2
+    wider = source.crop((own // 2, 0, own // 2 + 1, height)).resize((width, height), 0)
+    wider.paste(source.crop((0, 0, end, height)), (0, 0, end, height))
+    wider.paste(source.crop((own - end, 0, own, height)), (width - end, 0, width, height))
+    return plane._new(wider)

@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
-from PIL import Image, ImageDraw
+from PIL import Image
 
-from render.paint.canvas import Depiction, Pixel, Sprite
+from render.paint.canvas import Depiction, Pen, Pixel, Sprite
 from render.paint.palette import INK, Colour, indexed, looked_up
 
 # A sprite's edge fades to ink and is then cut hard, which looks smooth on any dark ground.
 COVERED = bytes(255 * (coverage > 72) for coverage in range(256))
+FINELY_DRAWN = 90 * 90  # pixels; a smaller sheet is drawn at four times its size, not twice
 
 
 class Sketch:
@@ -25,10 +27,10 @@ class Sketch:
         ground: Colour = INK,
     ) -> None:
         self.outline = outline
-        self._zoom = 4 if width * height < 90 * 90 else 2
+        self._zoom = 4 if width * height < FINELY_DRAWN else 2
         size = (width * self._zoom, height * self._zoom)
         self._colour, self._cover = Image.new("RGB", size, ground), Image.new("L", size)
-        self._pens = ImageDraw.Draw(self._colour), ImageDraw.Draw(self._cover)
+        self._brush, self._stencil = Pen(self._colour), Pen(self._cover)
         self._origin = (size[0] - 1) / 2, (size[1] - 1) / 2
         self._unit = unit * self._zoom
         self.pose()
@@ -40,23 +42,23 @@ class Sketch:
         self._scale = self._unit * size
         self._cos, self._sin = math.cos(math.radians(turn)), math.sin(math.radians(turn))
         self._flip = -1 if mirror else 1
-        self._shift = shift
+        self._shift = shift[0] * self._unit, shift[1] * self._unit
 
     def shape(self, points: Sequence[Pixel], colour: Colour, *, edged: bool = True) -> None:
         if edged and self.outline:
             self.line([*points, points[0]], INK, 2 * self.outline, edged=False)
-        corners = [self._place(point) for point in points]
-        self._pens[0].polygon(corners, colour)
-        self._pens[1].polygon(corners, 255)
+        corners = self._placed(points)
+        self._brush.polygon(corners, self._brush.ink(colour))
+        self._stencil.polygon(corners, 255)
 
     def line(
         self, points: Sequence[Pixel], colour: Colour, width: float, *, edged: bool = True
     ) -> None:
         if edged and self.outline:
             self.line(points, INK, width + 2 * self.outline, edged=False)
-        corners = [self._place(point) for point in points]
-        trace(self._pens[0], corners, width * self._scale, colour)
-        trace(self._pens[1], corners, width * self._scale, 255)
+        corners = self._placed(points)
+        self._brush.trace(corners, self._brush.ink(colour), width * self._scale)
+        self._stencil.trace(corners, 255, width * self._scale)
 
     def disc(self, centre: Pixel, radius: float, colour: Colour, *, edged: bool = True) -> None:
         self.line([centre], colour, 2 * radius, edged=edged)
@@ -81,30 +83,28 @@ class Sketch:
         mask = looked_up(self._cover.reduce(self._zoom), COVERED, "1")
         return Sprite(indexed(self._colour.reduce(self._zoom)), mask, subject)
 
-    def _place(self, point: Pixel) -> Pixel:
-        x, y = point[0] * self._scale, point[1] * self._scale
-        x, y = x * self._cos - y * self._sin, x * self._sin + y * self._cos
-        return (
-            self._origin[0] + (x + self._shift[0] * self._unit) * self._flip,
-            self._origin[1] + y + self._shift[1] * self._unit,
-        )
-
-
-def trace(
-    pen: ImageDraw.ImageDraw, corners: Sequence[Pixel], width: float, ink: Colour | int
-) -> None:
-    """A line with round joints and ends."""
-    pen.line(corners, ink, max(round(width), 1))
-    for corner in corners:
-        pen.circle(corner, max(width / 2 - 0.5, 0), ink)
+    def _placed(self, points: Sequence[Pixel]) -> list[Pixel]:
+        scale, cos, sin, flip = self._scale, self._cos, self._sin, self._flip
+        (left, top), (east, south) = self._origin, self._shift
+        scaled = [(x * scale, y * scale) for x, y in points]
+        return [
+            (left + (x * cos - y * sin + east) * flip, top + (x * sin + y * cos) + south)
+            for x, y in scaled
+        ]
 
 
 def arc(
     centre: Pixel, radius: float, start: float = 0, end: float = 360, steps: int = 24
 ) -> list[Pixel]:
     """Points on a circle, by degrees clockwise from the right."""
+    x, y = centre
+    return [(x + radius * cos, y + radius * sin) for cos, sin in _directions(start, end, steps)]
+
+
+@lru_cache(maxsize=64)
+def _directions(start: float, end: float, steps: int) -> list[Pixel]:
     angles = (math.radians(start + (end - start) * step / steps) for step in range(steps + 1))
-    return [(centre[0] + radius * math.cos(a), centre[1] + radius * math.sin(a)) for a in angles]
+    return [(math.cos(angle), math.sin(angle)) for angle in angles]
 
 
 def rounded(corners: tuple[float, float, float, float], radius: float) -> list[Pixel]:

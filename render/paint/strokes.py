@@ -4,16 +4,18 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from PIL import Image, ImageDraw
+from PIL import Image
 
-from render.paint.canvas import Box, Canvas, Pixel, bounds
-from render.paint.palette import INK, Colour, blend, looked_up
-from render.paint.sketch import trace
+from render.paint.canvas import Box, Canvas, Edges, Pen, Pixel, bounds
+from render.paint.palette import INK, Colour, blend
 
 # One plane of coverage holds both: nothing below EDGE, ink at it, and the colour at 255.
 EDGE = 64
 EDGE_WIDTH = 2
 ZOOM = 2
+# A long line is smoothed in pieces, which leave out the empty corners of its bounding box.
+PIECE = 48  # pixels
+COST_OF_A_PIECE = 2500  # in pixels smoothed
 STROKED = bytes(255 * (coverage > EDGE // 2) for coverage in range(256))
 
 
@@ -56,28 +58,48 @@ class Strokes:
         return shaft
 
     def lay(self, canvas: Canvas) -> None:
-        if not self._lines:
+        pieces = self._pieces()
+        if not pieces or (box := bounds(pieces).clipped(canvas.box)).empty:
             return
-        box = bounds([_extent(points, width) for points, width in self._lines]).clipped(canvas.box)
-        if box.empty:
-            return
+        plane, colours = self._plane(box).im, blend(INK, self.colour, EDGE)
+        x, y = box.left, box.top
+        for piece in pieces:
+            left, top, right, bottom = seen = piece.clipped(box)
+            if left < right and top < bottom:
+                zoomed = (
+                    (left - x) * ZOOM,
+                    (top - y) * ZOOM,
+                    (right - x) * ZOOM,
+                    (bottom - y) * ZOOM,
+                )
+                coverage = plane.reduce((ZOOM, ZOOM), zoomed)
+                canvas.paste(coverage.point(colours, "L"), seen, coverage.point(STROKED, "1"))
+
+    def _plane(self, box: Box) -> Image.Image:
+        """The coverage of a box, at a larger size."""
         plane = Image.new("L", (box.width * ZOOM, box.height * ZOOM))
-        pen = ImageDraw.Draw(plane)
+        pen, left, top = Pen(plane), box.left, box.top
 
         def zoomed(points: Sequence[Pixel]) -> list[Pixel]:
-            return [((x - box.left) * ZOOM, (y - box.top) * ZOOM) for x, y in points]
+            return [((x - left) * ZOOM, (y - top) * ZOOM) for x, y in points]
 
         lines = [(zoomed(points), width) for points, width in self._lines]
         for corners, width in lines:
-            trace(pen, corners, (width + 2 * EDGE_WIDTH) * ZOOM, EDGE)
+            pen.trace(corners, EDGE, (width + 2 * EDGE_WIDTH) * ZOOM)
         for corners, width in lines:
             if width:
-                trace(pen, corners, width * ZOOM, 255)
+                pen.trace(corners, 255, width * ZOOM)
         for points in self._shapes:
             pen.polygon(zoomed(points), 255)
-        coverage = plane.reduce(ZOOM)
-        colours = looked_up(coverage, blend(INK, self.colour, EDGE))
-        canvas.indices.paste(colours, box, looked_up(coverage, STROKED, "1"))
+        return plane
+
+    def _pieces(self) -> list[Box]:
+        """A few boxes that cover all the strokes, and little else."""
+        boxes: list[Edges] = [_extent(points) for points in self._shapes]
+        for points, width in self._lines:
+            if width:
+                boxes += _stretches(points, width)
+        return _gathered(boxes)
 
 
 def length(points: Sequence[Pixel]) -> float:
@@ -104,16 +126,48 @@ def part(points: Sequence[Pixel], start: float, end: float) -> list[Pixel]:
     return [along(points, start), *corners, along(points, end)]
 
 
-def paces(points: Sequence[Pixel], stride: float) -> Iterator[Pixel]:
+def paces(points: Sequence[Pixel], stride: float) -> list[Pixel]:
     """Points on a path, both ends among them, no more than a stride apart."""
+    found = []
     for (x0, y0), (x1, y1) in pairwise(points):
-        steps = math.ceil(math.hypot(x1 - x0, y1 - y0) / stride)
-        for step in range(steps):
-            yield x0 + (x1 - x0) * step / steps, y0 + (y1 - y0) * step / steps
-    yield points[-1]
+        dx, dy = x1 - x0, y1 - y0
+        steps = math.ceil(math.hypot(dx, dy) / stride)
+        found += [(x0 + dx * step / steps, y0 + dy * step / steps) for step in range(steps)]
+    return [*found, points[-1]]
 
 
-def _extent(points: Sequence[Pixel], width: float) -> Box:
+def _margin(width: float) -> int:
+    return int(width / 2) + EDGE_WIDTH + 2
+
+
+def _extent(points: Sequence[Pixel]) -> Box:
     xs, ys = zip(*points, strict=True)
-    box = Box(int(min(xs)), int(min(ys)), int(max(xs)), int(max(ys)))
-    return box.grown(int(width / 2) + EDGE_WIDTH + 2)
+    return Box(int(min(xs)), int(min(ys)), int(max(xs)), int(max(ys))).grown(_margin(0))
+
+
+def _stretches(points: Sequence[Pixel], width: float) -> Iterator[Edges]:
+    """Short boxes along a line."""
+    if len(points) != 2 or math.dist(*points) > PIECE:
+        points = [points[0], *paces(points, PIECE)]
+    margin = _margin(width)
+    for (x0, y0), (x1, y1) in pairwise(points):
+        left, right = (x0, x1) if x0 < x1 else (x1, x0)
+        top, bottom = (y0, y1) if y0 < y1 else (y1, y0)
+        yield int(left) - margin, int(top) - margin, int(right) + margin, int(bottom) + margin
+
+
+def _gathered(boxes: Sequence[Edges]) -> list[Box]:
+    """Each box joined to the one before, where that is less to smooth than the two apart."""
+    if not boxes:
+        return []
+    gathered, (left, top, right, bottom) = [], boxes[0]
+    for x0, y0, x1, y1 in boxes[1:]:
+        apart = (right - left) * (bottom - top) + (x1 - x0) * (y1 - y0) + COST_OF_A_PIECE
+        west, north = left if left < x0 else x0, top if top < y0 else y0
+        east, south = right if right > x1 else x1, bottom if bottom > y1 else y1
+        if (east - west) * (south - north) < apart:
+            left, top, right, bottom = west, north, east, south
+        else:
+            gathered.append(Box(left, top, right, bottom))
+            left, top, right, bottom = x0, y0, x1, y1
+    return [*gathered, Box(left, top, right, bottom)]

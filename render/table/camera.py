@@ -48,13 +48,14 @@ class Camera(NamedTuple):
 
     def circle(self, centre: Point, across: float) -> Box:
         """As `Box.around`, written out because every model asks for it."""
-        scale, size = self.scale, self.span(across)
-        left = math.floor(centre.x * scale - self.left - size / 2 + 0.5)
-        top = math.floor(centre.y * scale - self.top - size / 2 + 0.5)
+        (x, y), (scale, _, _, left, top), size = centre, self, self.span(across)
+        left = math.floor(x * scale - left - size / 2 + 0.5)
+        top = math.floor(y * scale - top - size / 2 + 0.5)
         return Box(left, top, left + size, top + size)
 
     def span(self, inches: float) -> int:
-        return max(round(inches * self.scale), 4)
+        pixels = round(inches * self.scale)
+        return pixels if pixels > 4 else 4
 
     @property
     def sees(self) -> Rect:

@@ -6,7 +6,7 @@ from itertools import combinations
 from engine.core.scene import Group, Piece, Scene
 from render.art.livery import LIVERIES, area_of, gap_between, plate_of
 from render.art.models import counter
-from render.paint.canvas import Box, Pixel
+from render.paint.canvas import Box, Pixel, Sprite
 from render.paint.lettering import SMALL, lettering
 from render.table.camera import LEGIBLE
 from render.table.stage import Stage
@@ -62,8 +62,12 @@ def draw_counters(stage: Stage, models: Sequence[tuple[Box, Piece, Group]]) -> N
         aboard = passengers(stage.scene, group)[:MOST_IN_A_BAY] if piece is group.pieces[0] else []
         for n, each in enumerate(aboard):
             counters.append((each, SMALLEST, (x + (n - (len(aboard) - 1) / 2) * SMALLEST, y)))
+    numbers: dict[int, Sprite] = {}
     for group, across, centre in counters:
-        stage.badge(counter(group.side, across, stage.tints[group.id]), centre)
-    for group, _, centre in counters:  # last, since the corners of square counters overlap
-        style = plate_of(stage.tints[group.id], group.side)
-        stage.top.sprites.append((lettering(str(group.id), SMALL, style.ink, style.fill), centre))
+        tint = stage.tints[group.id]
+        stage.badge(counter(group.side, across, tint), centre)
+        if group.id not in numbers:
+            style = plate_of(tint, group.side)
+            numbers[group.id] = lettering(str(group.id), SMALL, style.ink, style.fill)
+    # Last, since the corners of square counters overlap.
+    stage.top.sprites += [(numbers[group.id], centre) for group, _, centre in counters]

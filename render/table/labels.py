@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple
+
+import numpy as np
 
 from render.paint.canvas import Box, Canvas, Edges, Sprite, bounds
 from render.paint.palette import INK, Colour, index
 
-CELL = 6  # pixels; the ground is a bit for each cell, all in one integer
+CELL = 6  # pixels
 NEAR = (2, 14)
 FAR = (36, 66, 100, 150, 220, 300)
 # What a place costs, in cells of bystanders that it covers.
@@ -35,73 +36,69 @@ class LabelSpace:
 
     def __init__(self, window: Box) -> None:
         self.window = window
-        self._columns = window.width // CELL + 2
-        self._barred = 0
-        self._busy = 0
+        cells = (window.height // CELL + 1, window.width // CELL + 1)
+        self._barred, self._busy = np.zeros(cells, np.uint8), np.zeros(cells, np.uint8)
 
-    def bar(self, box: Box) -> None:
-        self._barred |= self._cells(box)
+    def bar(self, box: Edges) -> None:
+        self._barred[self._cells(box)] = 1
 
-    def crowd(self, box: Box) -> None:
-        self._busy |= self._cells(box)
+    def crowd(self, box: Edges) -> None:
+        self._busy[self._cells(box)] = 1
 
     def place(self, label: Label) -> tuple[Sprite, Box] | None:
         """Take the best free place for a label, if there is any."""
-        best: tuple[float, Sprite, Edges] | None = None
-        owners = bounds(list(label.owners))
+        best, lowest = None, math.inf
+        owners, busy = bounds(label.owners), self._busy
         # A mere signpost is not worth hiding a model for.
-        barred = self._barred if label.needed or label.colour else self._barred | self._busy
+        barred = self._barred if label.needed or label.colour else self._barred | busy
         for gap in label.gaps:
             for brevity, sprite in enumerate(label.wordings):
                 least = gap * COST_OF_A_PIXEL + brevity * COST_OF_BREVITY
-                if best and best[0] <= least:
+                if lowest <= least:
                     break
-                for box in self._around(owners, sprite, gap):
-                    cells = self._cells(box)
-                    if cells & barred:
+                across, down = sprite.width + CELL - 1, sprite.height + CELL - 1
+                for x, y in self._around(owners, sprite, gap):
+                    cells = np.s_[y // CELL : (y + down) // CELL, x // CELL : (x + across) // CELL]
+                    if 1 in barred[cells].tobytes():  # far quicker than `any` on so few
                         continue
-                    cost = least + (cells & self._busy).bit_count()
-                    if not best or cost < best[0]:
-                        best = (cost, sprite, box)
+                    cost = least + busy[cells].tobytes().count(1)
+                    if cost < lowest:
+                        best, lowest = (sprite, x, y), cost
                     if cost == least:
                         break
         if not best:
             return None
-        self.bar(place := Box(*best[2]))
-        return best[1], place
+        sprite, x, y = best
+        self.bar(place := Box(x, y, x + sprite.width, y + sprite.height))
+        return sprite, place
 
-    def _around(self, owners: Box, sprite: Sprite, gap: int) -> Iterator[Edges]:
+    def _around(self, owners: Box, sprite: Sprite, gap: int) -> Iterator[tuple[int, int]]:
         """Places beside a box: below it, above it, to each side, and then toward its corners."""
-        width, height = sprite.indices.size
-        x, y = (owners.left + owners.right - width) // 2, (owners.top + owners.bottom - height) // 2
-        below, above = owners.bottom + gap + CELL, owners.top - gap - CELL - height
-        right, left = owners.right + gap + CELL, owners.left - gap - CELL - width
-        aside_x, aside_y = (owners.width + width) // 3 + gap, (owners.height + height) // 3 + gap
+        width, height, (x0, y0, x1, y1) = sprite.width, sprite.height, owners
+        last_x, last_y = self.window.right - width - 2, self.window.bottom - height - 2
+        if last_x < 2 or last_y < 2:
+            return
+        x, y = (x0 + x1 - width) // 2, (y0 + y1 - height) // 2
+        below, above = y1 + gap + CELL, y0 - gap - CELL - height
+        right, left = x1 + gap + CELL, x0 - gap - CELL - width
+        aside_x, aside_y = (x1 - x0 + width) // 3 + gap, (y1 - y0 + height) // 3 + gap
         corners = [(x, below), (x, above), (right, y), (left, y)]
         for way in (-1, 1):
             corners += [(x + way * aside_x, below), (x + way * aside_x, above)]
             corners += [(right, y + way * aside_y), (left, y + way * aside_y)]
-        last_x, last_y = self.window.right - width - 2, self.window.bottom - height - 2
-        if last_x >= 2 and last_y >= 2:
-            for x, y in corners:
-                x = 2 if x < 2 else last_x if x > last_x else x
-                y = 2 if y < 2 else last_y if y > last_y else y
-                yield x, y, x + width, y + height
+        for x, y in corners:
+            yield (
+                2 if x < 2 else last_x if x > last_x else x,
+                2 if y < 2 else last_y if y > last_y else y,
+            )
 
-    def _cells(self, box: Edges) -> int:
+    def _cells(self, box: Edges) -> tuple[slice, slice]:
         left, top, right, bottom = box
         if left < 0 or top < 0 or right > self.window.right or bottom > self.window.bottom:
             left, top, right, bottom = Box(*box).clipped(self.window)
         if right <= left or bottom <= top:
-            return 0
-        column, row = left // CELL, top // CELL
-        across, down = (right - 1) // CELL - column + 1, (bottom - 1) // CELL - row + 1
-        return _block(across, down, self._columns) << (row * self._columns + column)
-
-
-@lru_cache(maxsize=512)
-def _block(across: int, down: int, columns: int) -> int:
-    return sum(((1 << across) - 1) << (row * columns) for row in range(down))
+            return slice(0), slice(0)
+        return slice(top // CELL, -(-bottom // CELL)), slice(left // CELL, -(-right // CELL))
 
 
 def draw_labels(canvas: Canvas, ground: LabelSpace, labels: Sequence[Label]) -> None:
@@ -116,12 +113,13 @@ def draw_labels(canvas: Canvas, ground: LabelSpace, labels: Sequence[Label]) -> 
 
 def _tie(canvas: Canvas, label: Box, owners: Sequence[Box], colour: Colour) -> None:
     """A tail from the label to the nearest thing that it names, as a speech bubble has."""
-    inside = label.grown(-14)
-    centres = {box.centre: box for box in owners}
-    x1, y1 = min(centres, key=lambda centre: math.dist(centre, inside.nearest(centre)))
-    x0, y0 = inside.nearest((x1, y1))
-    span = math.hypot(x1 - x0, y1 - y0)
-    reach = span - centres[x1, y1].width * 0.42
+    inside, span = label.grown(-14), math.inf
+    for left, top, right, bottom in owners:
+        centre = (left + right) / 2, (top + bottom) / 2
+        nearest = inside.nearest(centre)
+        if (distance := math.dist(centre, nearest)) < span:
+            span, (x0, y0), (x1, y1), width = distance, nearest, centre, right - left
+    reach = span - width * 0.42
     if reach > 0:
         dx, dy = (x1 - x0) / span, (y1 - y0) / span
         for paint, half, length in ((INK, 9, reach + 6), (colour, 6.5, reach)):

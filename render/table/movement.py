@@ -24,9 +24,8 @@ def draw_trail(stage: Stage, trail: Trail) -> None:
         _track(stage, path, trail.began[0].base * camera.scale)
     for piece in trail.began:
         stage.ground.crowd(stage.base(piece))
-        stage.canvas.centre(
-            ghost(piece.figure, side, camera.span(piece.base)), camera.pixel(piece.at)
-        )
+        sprite = ghost(piece.figure == "tank", side, camera.span(piece.base))
+        stage.canvas.centre(sprite, camera.pixel(piece.at))
     if length(path) < 2:
         return
     size = min(max(camera.scale, 22), 40)
@@ -51,7 +50,7 @@ def draw_flight(stage: Stage, flight: Flight) -> None:
     camera = stage.camera
     (x0, y0), (x1, y1) = camera.pixel(flight.piece.at), camera.pixel(flight.end)
     across = camera.span(flight.piece.base)
-    stage.canvas.centre(ghost(flight.piece.figure, flight.side, across), (x0, y0))
+    stage.canvas.centre(ghost(flight.piece.figure == "tank", flight.side, across), (x0, y0))
     stage.ground.bar(stage.base(flight.piece))
     stage.ground.bar(camera.circle(flight.end, flight.piece.base))
     span = math.hypot(x1 - x0, y1 - y0)
@@ -81,8 +80,8 @@ def _short_of(path: list[Pixel], bases: list[Box], head: float) -> list[Pixel]:
     """The path up to where it meets the unit, if that leaves room for an arrow."""
     if not bases:
         return path
-    unit = bounds(bases).grown(4)
-    outside = sum(not unit.holds(pixel) for pixel in paces(path, 4)) * 4
+    left, top, right, bottom = bounds(bases).grown(4)
+    outside = sum(4 for x, y in paces(path, 4) if not (left <= x <= right and top <= y <= bottom))
     return part(path, 0, max(outside, min(length(path), head * 1.5)))
 
 

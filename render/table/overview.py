@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import groupby
+from math import floor
 
-from PIL import Image
-
-from engine.core.scene import Blow, Group, Piece, Reach, Scene, Trail
-from engine.core.sides import Side
+from engine.core.scene import Blow, Group, Reach, Scene, Trail
 from render.art.livery import MOVING, SHOOTING, plate_of
 from render.art.models import model
-from render.paint.canvas import Box, Canvas, Depiction, Sprite, bounds
+from render.paint.canvas import Box, Canvas, bounds
 from render.paint.lettering import PLATE_HEIGHT, plate
 from render.paint.palette import INK, WHITE
 from render.paint.strokes import length
@@ -18,6 +17,7 @@ from render.table.camera import Camera
 from render.table.labels import draw_labels
 from render.table.stage import Stage
 from render.table.terrain import Backdrop, draw_terrain
+from render.table.units import LOOK
 
 
 def overview(scene: Scene, camera: Camera, close_ups: Sequence[Camera]) -> Canvas:
@@ -26,11 +26,7 @@ def overview(scene: Scene, camera: Camera, close_ups: Sequence[Camera]) -> Canva
     canvas.inset(_ground(camera, Backdrop.of(scene)), 0, 0)
     reaches = [mark for mark in scene.marks if isinstance(mark, Reach)]
     draw_reaches(stage, reaches)
-    units = [
-        (group, canvas.put(*_unit(group.pieces, group.side, group.facing, camera)))
-        for group in scene.groups
-        if group.pieces
-    ]
+    units = [(group, _draw_unit(canvas, camera, group)) for group in scene.groups if group.pieces]
     _arrows(stage)
     frames = [camera.box(close_up.sees).clipped(canvas.box) for close_up in close_ups]
     for frame in frames:
@@ -44,30 +40,25 @@ def overview(scene: Scene, camera: Camera, close_ups: Sequence[Camera]) -> Canva
     return canvas
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def _ground(camera: Camera, backdrop: Backdrop) -> Canvas:
     canvas = Canvas(camera.width, camera.height)
     draw_terrain(canvas, camera, backdrop)
     return canvas
 
 
-@lru_cache(maxsize=128)
-def _unit(
-    pieces: tuple[Piece, ...], side: Side, facing: float, camera: Camera
-) -> tuple[Sprite, int, int]:
-    """A whole unit as one sprite, and its corner. Most units stand still between two pictures."""
-    sprites = [model(piece.figure, side, camera.span(piece.base), facing) for piece in pieces]
-    boxes = [
-        Box.around(camera.pixel(piece.at), sprite.width, sprite.height)
-        for piece, sprite in zip(pieces, sprites, strict=True)
-    ]
-    whole = bounds(boxes)
-    indices, mask = (Image.new(mode, (whole.width, whole.height)) for mode in "L1")
-    for sprite, box in zip(sprites, boxes, strict=True):
-        place = box.moved(-whole.left, -whole.top)
-        indices.paste(sprite.indices, place, sprite.mask)
-        mask.paste(255, place, sprite.mask)
-    return Sprite(indices, mask, Depiction("unit")), whole.left, whole.top
+def _draw_unit(canvas: Canvas, camera: Camera, group: Group) -> Box:
+    """Draw its models, and return the box that they cover."""
+    scale, boxes = camera.scale, []
+    for (figure, base), pieces in groupby(group.pieces, LOOK):
+        sprite = model(figure, group.side, camera.span(base), group.facing)
+        width, height, (indices, mask) = sprite.width, sprite.height, sprite.planes
+        for piece in pieces:
+            x, y = piece.at
+            left, top = floor(x * scale - width / 2 + 0.5), floor(y * scale - height / 2 + 0.5)
+            boxes.append(edges := (left, top, left + width, top + height))
+            canvas.paste(indices, edges, mask)
+    return bounds(boxes)
 
 
 def _arrows(stage: Stage) -> None:
@@ -91,6 +82,6 @@ def _numbers(stage: Stage, units: Sequence[tuple[Group, Box]], frames: Sequence[
         if group.joined is not None or any(frame.holds(place) for frame in frames):
             continue
         number = plate(str(group.id), plate_of(stage.tints[group.id], group.side))
-        box = Box.around(place, *number.indices.size)
+        box = Box.around(place, number.width, number.height)
         if not any(map(box.overlaps, taken)):
             taken.append(canvas.put(number, box.left, box.top))

@@ -1,6 +1,7 @@
 """A window onto the table while it is being drawn."""
 
 from collections.abc import Sequence
+from math import floor
 
 from engine.core.scene import Piece, Scene
 from render.art.livery import tints_of
@@ -61,9 +62,11 @@ class Stage:
         self.ground.bar(Box.around(centre, sprite.width, sprite.height))
 
     def keep_clear(self, path: Sequence[Pixel], width: int = 22) -> None:
-        window = self.canvas.box.grown(width)
-        for pixel in filter(window.holds, paces(path, width)):
-            self.ground.bar(Box.around(pixel, width, width))
+        left, top, right, bottom = self.canvas.box.grown(width)
+        for x, y in paces(path, width):
+            if left <= x <= right and top <= y <= bottom:
+                x, y = floor(x - width / 2 + 0.5), floor(y - width / 2 + 0.5)
+                self.ground.bar((x, y, x + width, y + width))
 
     def tag(self, words: str, colour: Colour, beside: Sequence[Box]) -> None:
         """Ask for a few words near something, if it is in view."""
@@ -71,7 +74,9 @@ class Stage:
             self.labels.append(Label([plate(words, Plate(INK, colour, colour))], seen))
 
     def seen(self, boxes: Sequence[Box]) -> list[Box]:
-        return [box for box in boxes if self.canvas.box.holds(box.centre)]
+        """Those whose centres are in view."""
+        across, down = 2 * self.camera.width, 2 * self.camera.height
+        return [b for b in boxes if 0 <= b[0] + b[2] <= across and 0 <= b[1] + b[3] <= down]
 
     def base(self, piece: Piece) -> Box:
         return self.camera.circle(piece.at, piece.base)

@@ -1,9 +1,11 @@
 """The units on the table: each one's tinted outline, its models, their signs and its label."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import groupby
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from PIL import Image
@@ -36,6 +38,7 @@ LONGEST_NAME = 220
 # When more units than this move at once, their glows would run together and hide the arrows.
 MOST_GLOWING = 3
 LONGEST_LINK = 4  # inches between bases; a longer one would cut across other units
+LOOK = attrgetter("figure", "base")  # the models of a unit that share these share their sprites
 
 
 class ModelLink(NamedTuple):
@@ -46,46 +49,61 @@ class ModelLink(NamedTuple):
     gap: float  # inches between their bases
 
 
-def _draw_outlines(stage: Stage, standing: Sequence[tuple[Box, Piece, Group]]) -> None:
+class Rank(NamedTuple):
+    """Those models of a unit that look alike, and the sprites that each of them gets."""
+
+    group: Group
+    glow: Sprite | None
+    ring: Sprite | None
+    sprites: list[Sprite]  # the model, and what it carries
+
+
+Standing = tuple[float, Box, Pixel, Piece, Rank]  # how far south it is, its base, and its centre
+
+
+def _draw_outlines(stage: Stage, standing: Sequence[Standing]) -> None:
     """A band of each unit's tint round its bases and between them, which makes it one shape."""
     camera, canvas = stage.camera, stage.canvas
-    rings: dict[int, list[tuple[Sprite, Pixel]]] = {}
-    for base, piece, group in standing:
-        ring = outline(piece.figure, group.side, base.width, stage.tints[group.id])
-        own = rings.setdefault(group.joined or group.id, [])
-        if not (group.id in stage.numbered and is_covered(piece)):  # a counter is all tint
-            own.append((ring, base.centre))
+    rings: defaultdict[int, list[tuple[Sprite, Pixel]]] = defaultdict(list)
+    for _, _, centre, _, (group, _, ring, _) in standing:
+        own = rings[group.joined or group.id]
+        if ring:
+            own.append((ring, centre))
     parties: dict[int, tuple[Piece, ...]] = {}
     for group in stage.scene.groups:
         if (host := group.joined or group.id) in rings:
             parties[host] = parties.get(host, ()) + group.pieces
     band = outline_width(camera.span(1))
-    width = band + 1
     for host, pieces in parties.items():
         touching = 0 if host in stage.numbered else 2 * band / camera.scale
-        apart = (link for link in _links(pieces) if link.gap > touching)
-        lines = [(camera.pixel(link.start), camera.pixel(link.end)) for link in apart]
+        lines = [
+            (camera.pixel(start), camera.pixel(end))
+            for start, end, gap in _links(pieces)
+            if gap > touching
+        ]
+        ink, tint = index(INK), index(stage.tints[host])
         for line in lines:
-            canvas.pen.line(line, index(INK), width + 4)
+            canvas.pen.line(line, ink, band + 5)
         for ring, centre in rings[host]:
             canvas.centre(ring, centre)
         for line in lines:
-            canvas.pen.line(line, index(stage.tints[host]), width)
+            canvas.pen.line(line, tint, band + 1)
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=512)
 def _links(pieces: tuple[Piece, ...]) -> list[ModelLink]:
     """The shortest lines that join all the models, by Prim's method."""
-    last, links = pieces[0], []
-    nearest = dict.fromkeys(pieces[1:], (math.inf, last.at))
-    while nearest:
-        for piece, best in nearest.items():
+    (last, *rest), links = pieces, []
+    nearest = [(math.inf, last.at)] * len(rest)
+    while rest:
+        for n, piece in enumerate(rest):
             gap = math.dist(piece.at, last.at) - (piece.base + last.base) / 2
-            if gap < best[0]:
-                nearest[piece] = (gap, last.at)
-        last = min(nearest, key=nearest.__getitem__)
-        gap, start = nearest.pop(last)
-        links += [ModelLink(start, last.at, gap)] if gap <= LONGEST_LINK else []
+            if gap < nearest[n][0]:
+                nearest[n] = (gap, last.at)
+        n = nearest.index(min(nearest))
+        last, (gap, start) = rest.pop(n), nearest.pop(n)
+        if gap <= LONGEST_LINK:
+            links.append(ModelLink(start, last.at, gap))
     return links
 
 
@@ -93,30 +111,23 @@ def draw_models(
     stage: Stage, cast: set[int], bystanders: set[int]
 ) -> list[tuple[Group, list[Box]]]:
     """Draw the models in view, and return each unit that can be seen, with its bases."""
-    scene, camera, canvas = stage.scene, stage.camera, stage.canvas
-    standing = _in_view(stage)
-    glows = _glows(scene) if cast else {}
-    for base, piece, group in standing:
-        if colour := glows.get(group.id) or glows.get(group.joined):
-            canvas.centre(halo(piece.figure, group.side, base.width, colour), base.centre)
+    scene, camera, canvas, numbered = stage.scene, stage.camera, stage.canvas, stage.numbered
+    standing = _in_view(stage, _glows(scene) if cast else {}, bystanders)
+    for _, _, centre, _, rank in standing:
+        if rank.glow:
+            canvas.centre(rank.glow, centre)
     _draw_outlines(stage, standing)
     stage.under.lay(canvas)
-    draw_counters(stage, [each for each in standing if each[2].id in stage.numbered])
+    if numbered:
+        models = [(base, piece, rank.group) for _, base, _, piece, rank in standing]
+        draw_counters(stage, [each for each in models if each[2].id in numbered])
     bases: dict[int, list[Box]] = {group.id: [] for group in scene.groups}
-    for base, piece, group in standing:
-        numbered = group.id in stage.numbered
-        if base.width < SMALLEST_FIGURE:
-            sprite = pip(group.side, base.width, stage.tints[group.id], group.kit.flies)
-        else:
-            dim = group.id in bystanders
-            sprite = model(piece.figure, group.side, base.width, group.facing, group.kit, dim=dim)
-        canvas.centre(sprite, base.centre)
-        if group.kit.transport and not numbered:
-            for aboard in passengers(scene, group):
-                canvas.centre(load(aboard.side, base.width, stage.tints[aboard.id]), base.centre)
+    for _, base, centre, piece, (group, _, _, sprites) in standing:
+        for sprite in sprites:
+            canvas.centre(sprite, centre)
         if piece.wounds < piece.full_wounds and camera.scale >= NAMED_FROM:
             bar = wounds(piece.wounds, piece.full_wounds, base.width)
-            stage.badge(bar, (base.centre[0], base.bottom + (2 if numbered else -2)))
+            stage.badge(bar, (centre[0], base.bottom + (2 if group.id in numbered else -2)))
         (stage.ground.bar if group.id in cast else stage.ground.crowd)(base)
         bases[group.id].append(base)
     units = [(group, seen) for group in scene.groups if (seen := stage.seen(bases[group.id]))]
@@ -124,7 +135,7 @@ def draw_models(
         for piece, state in zip(group.pieces, group.signs, strict=False):
             if state:
                 base, size = stage.base(piece), min(max(camera.span(0.7), 20), 40)
-                inset = size / 8 if group.id in stage.numbered else size / 4
+                inset = size / 8 if group.id in numbered else size / 4
                 stage.badge(sign(state, size), (base.right - inset, base.top + inset))
     return units
 
@@ -152,6 +163,7 @@ def label_of(stage: Stage, group: Group, bases: list[Box], bystander: bool) -> L
     return Label(plates, bases, tint, needed=not bystander)
 
 
+@lru_cache(maxsize=48)
 def _flagged(label: Sprite) -> Sprite:
     pennant = flag()
     size = (label.width + pennant.width, label.height)
@@ -173,16 +185,38 @@ def _ailments(group: Group) -> list[str]:
     ]
 
 
-def _in_view(stage: Stage) -> list[tuple[Box, Piece, Group]]:
+def _in_view(stage: Stage, glows: dict[object, Colour], bystanders: set[int]) -> list[Standing]:
     """From north to south, so that a figure's head overlaps the base behind it."""
-    west, north, east, south = stage.camera.sees
-    standing = []
+    camera, standing = stage.camera, []
+    (west, north, east, south), scale = camera.sees, camera.scale
     for group in stage.scene.groups:
-        for piece in group.pieces:
-            (x, y), reach = piece.at, piece.base * 0.6
-            if west - reach < x < east + reach and north - reach < y < south + reach:
-                standing.append((stage.base(piece), piece, group))
-    return sorted(standing, key=lambda entry: entry[1].at.y)
+        glow = glows.get(group.id) or glows.get(group.joined)
+        for (_, inches), pieces in groupby(group.pieces, LOOK):
+            rank, reach, across = None, inches * 0.6, camera.span(inches)
+            for piece in pieces:
+                x, y = piece.at
+                if west - reach < x < east + reach and north - reach < y < south + reach:
+                    rank = rank or _rank(stage, group, piece, glow, dim=group.id in bystanders)
+                    left = math.floor(x * scale - camera.left - across / 2 + 0.5)
+                    top = math.floor(y * scale - camera.top - across / 2 + 0.5)
+                    base = Box(left, top, left + across, top + across)
+                    standing.append((y, base, (left + across / 2, top + across / 2), piece, rank))
+    return sorted(standing, key=itemgetter(0))
+
+
+def _rank(stage: Stage, group: Group, piece: Piece, glow: Colour | None, *, dim: bool) -> Rank:
+    side, tint, numbered = group.side, stage.tints[group.id], group.id in stage.numbered
+    tank, across = piece.figure == "tank", stage.camera.span(piece.base)
+    if across < SMALLEST_FIGURE:
+        sprites = [pip(side, across, tint, group.kit.flies)]
+    else:
+        sprites = [model(piece.figure, side, across, group.facing, group.kit, dim=dim)]
+    if group.kit.transport and not numbered:
+        aboard = passengers(stage.scene, group)
+        sprites += [load(each.side, across, stage.tints[each.id]) for each in aboard]
+    all_tint = numbered and is_covered(piece)  # as a counter is
+    ring = None if all_tint else outline(tank, side, across, tint)
+    return Rank(group, halo(tank, side, across, glow) if glow else None, ring, sprites)
 
 
 def _glows(scene: Scene) -> dict[object, Colour]:
