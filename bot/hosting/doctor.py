@@ -76,7 +76,7 @@ def _disk(file: Path) -> Finding:
 
 
 async def _contents(config: Config, database: Database) -> AsyncIterator[Finding]:
-    await database.read(lambda tx: backup.check_sound(tx.session.connection()))
+    await database.read(lambda tx: backup.check_sound(tx.connection))
     await database.write(bookkeeping.check_writable)
     games = await database.read(bookkeeping.games_by_status)
     live, over, waiting = (games.get(status, 0) for status in ("live", "over", "open"))

@@ -1,5 +1,9 @@
 """The whole of a game at one moment. It is stored, so a new field needs a default."""
 
+import functools
+from collections.abc import Callable
+from typing import TypeVar, cast
+
 from msgspec import Struct, field
 
 from engine.core.effects import Proposal
@@ -16,6 +20,7 @@ from engine.core.units import Model, ModelKey, Unit
 # A side's standing orders by key, where they are not the default. Those of single units are under
 # the key with `_of`, as in {"defence": "best", "defence_of": {3: "parry"}}.
 Standing = dict[str, str | dict[int, str]]
+Value = TypeVar("Value")
 
 
 class Pending(Struct, frozen=True):
@@ -157,3 +162,15 @@ class State(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
             numbers = listed(unit.id for unit in self.living() if unit.side != self.side)
             raise Illegal(f"Unit {number} is your own. The enemy's are {numbers}.")
         return self.unit(number)
+
+
+def once_for_each_state(function: Callable[[State], Value]) -> Callable[[State], Value]:
+    """A state is immutable, so it can keep what was worked out from it, by the function's name."""
+
+    @functools.wraps(function)
+    def kept(state: State) -> Value:
+        if function.__name__ not in (known := vars(state)):
+            known[function.__name__] = function(state)
+        return cast(Value, known[function.__name__])
+
+    return kept

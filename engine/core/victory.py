@@ -3,6 +3,7 @@
 The kinds themselves are in `engine/victory/`, a file to each.
 """
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import ClassVar, NamedTuple
@@ -14,7 +15,7 @@ from engine.core.scenario import Scenario, VictoryTerms
 from engine.core.scene import Objective, Score
 from engine.core.sides import SIDES, Side, other, player
 from engine.core.special_rules import SCORING
-from engine.core.state import Result, State
+from engine.core.state import Result, State, once_for_each_state
 from engine.core.units import Model, Unit
 
 
@@ -119,6 +120,7 @@ def victory_of(scenario: Scenario) -> Victory:
     return scenario.victory
 
 
+@once_for_each_state
 def score_of(state: State) -> Score:
     """The leader is whoever would win if the game ended now, or has won. In deployment, nobody."""
     victory = victory_of(state.scenario)
@@ -142,7 +144,9 @@ def game_end(state: State) -> str:
 
 def strength(state: State, side: Side) -> Fraction:
     """How much a side has left. Each unit counts as the share of it that survives."""
-    return sum((Fraction(len(u.models), u.size) for u in state.living(side)), Fraction())
+    units = state.living(side)
+    whole = math.lcm(*(unit.size for unit in units))  # adding Fractions is slow
+    return Fraction(sum(len(unit.models) * whole // unit.size for unit in units), whole)
 
 
 def scoring_units(state: State, side: Side) -> list[Unit]:

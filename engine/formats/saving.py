@@ -12,7 +12,7 @@ import msgspec
 from engine.core.parts import Part
 from engine.core.scenario import VictoryTerms
 from engine.core.scene import Event
-from engine.core.state import State
+from engine.core.state import State, once_for_each_state
 from engine.rulesets import PARTS
 from engine.victory import AnyVictory
 
@@ -57,16 +57,14 @@ def upgraded(document: Any, written_in: int) -> Any:
     return document
 
 
+@once_for_each_state  # one order sends and stores it several times
 def dump_state(state: State) -> bytes:
-    """A state is immutable, so it keeps its bytes: one order stores and sends it several times."""
-    if "saved" not in (kept := vars(state)):
-        kept["saved"] = dump(state)
-    return cast(bytes, kept["saved"])
+    return dump(state)
 
 
 def load_state(saved: bytes) -> State:
     state = load(saved, State)
-    vars(state)["saved"] = saved
+    vars(state)[dump_state.__name__] = saved
     return state
 
 

@@ -82,9 +82,11 @@ def prepare_sqlite(engine: Engine, *, writes: bool, foreign_keys: bool = True) -
             cursor.execute(f"PRAGMA foreign_keys = {'ON' if foreign_keys else 'OFF'}")
         cursor.close()
 
-    @event.listens_for(engine, "begin")
-    def begin(connection: Connection) -> None:
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+    def begin(dbapi_connection: Any) -> None:
+        dbapi_connection.cursor().execute("BEGIN IMMEDIATE" if writes else "BEGIN")
+
+    # In place of a listener for "begin", which would slow every statement of the engine.
+    engine.dialect.do_begin = begin  # type: ignore[method-assign]
 
 
 def connect_to_postgres(dialect: Dialect, _: object, args: Any, options: dict[str, Any]) -> Any:

@@ -200,7 +200,7 @@ def note_channel(tx: Transaction, server: int, channel: int, *, was_public: bool
 
 def game_here(tx: Transaction, caller: Caller, channel: int) -> Game:
     """The game of this thread; anywhere else, the caller's game if only one can be meant."""
-    rows = tx.session.execute(BY_THREAD, {"thread": channel}).all()
+    rows = tx.run(BY_THREAD, thread=channel).all()
     if rows and rows[0].server == caller.server:
         return Game.from_rows(rows[0], [each for each in rows if each.id == rows[0].id])
     live = [each for each in games_of(tx, caller.server, caller.member) if each.status == "live"]

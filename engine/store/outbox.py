@@ -31,7 +31,7 @@ from engine.store.transaction import Shards, Transaction
 
 LONGEST_WAIT = 3600  # seconds between tries
 OVERDUE = 600  # seconds; a post that has waited so long is not merely on its way
-NEW_POST = insert(PostRow)
+NEW_POST = insert(PostRow).inline()
 CHANGE = update(PostRow).where(PostRow.id == bindparam("post"))
 FIRST_OF_A_LANE = (
     select(PostRow.__table__)
@@ -111,6 +111,7 @@ def _add(tx: Transaction, server: int, game: int | None, post: Post) -> None:
     nonce, body = secrets.token_hex(12), saving.dump(post)
     tx.run(NEW_POST, server=server, game=game, lane=lane, nonce=nonce, body=body, created=tx.now)
     tx.lanes.add(lane)
+    tx.queued[body] = post
 
 
 def post_in(row: PostRow | Row[Any]) -> Post:
@@ -128,7 +129,7 @@ def take_next(tx: Transaction, lane: str) -> OutboxItem | None:
     doubt = None if row.first_tried is None else tx.now - row.first_tried
     tx.run(CHANGE, post=row.id, first_tried=row.first_tried or tx.now)
     try:
-        post = post_in(row)
+        post = tx.queued.get(row.body) or post_in(row)
     except (zlib.error, msgspec.MsgspecError) as damage:
         tx.run(CHANGE, post=row.id, set_aside=True, trouble=f"It cannot be read: {damage}")
         return take_next(tx, lane)
@@ -226,7 +227,7 @@ def all_set_aside(tx: Transaction) -> list[HeldUp]:
 
 
 def discard_set_aside(tx: Transaction) -> int:
-    return tx.session.connection().execute(delete(PostRow).where(PostRow.set_aside)).rowcount
+    return tx.run(delete(PostRow).where(PostRow.set_aside)).rowcount
 
 
 def _held(tx: Transaction, row: PostRow, posts: int) -> HeldUp:

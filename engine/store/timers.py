@@ -27,7 +27,7 @@ class Timer(NamedTuple):
 def set_timer(tx: Transaction, subject: Subject, kind: str, due: float | None) -> None:
     """Set, move or cancel a timer. Every order sets two, so this goes straight to the table."""
     tx.give_back_downtime(subject.server)  # or this timer would be moved on with the rest
-    run, which = tx.session.connection().execute, {"of_subject": subject.id, "of_kind": kind}
+    run, which = tx.connection.execute, {"of_subject": subject.id, "of_kind": kind}
     if due is None:
         run(delete(TimerRow).where(*ONE), which)
     elif not run(MOVE, which | {"due": due}).rowcount:

@@ -22,6 +22,7 @@ from engine.core.dice import commitment
 from engine.core.refusals import Refusal
 from engine.offloading import Memo
 from engine.store import downtime
+from engine.store.posts import Post
 from engine.store.tables import GameRow, ServerRow
 
 # Statements that every order runs are built once: building one costs more than running it.
@@ -107,13 +108,17 @@ class Transaction:
     lanes: set[str] = field(default_factory=set)
     computer_games: set[int] = field(default_factory=set)
     votes_to_count: set[int] = field(default_factory=set)
+    queued: dict[bytes, Post] = field(default_factory=dict)  # by body, which saves loading it
     _interactions: set[str] = field(default_factory=set)
     # The session forgets a row that nothing holds, and would read a game's server again.
     _locked: dict[int, tuple[GameRow, ServerRow]] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        self.connection = self.session.connection()
+
     def run(self, statement: Executable, **parameters: object) -> CursorResult[Any]:
         """Go straight to the tables, which is quicker. It sees no change to a row object."""
-        return self.session.connection().execute(statement, parameters)
+        return self.connection.execute(statement, parameters)
 
     def reject_repeat(self, caller: Caller) -> None:
         if not self.run(NEW_CAUSE, id=caller.cause, time=self.now).rowcount:
@@ -144,7 +149,7 @@ class Transaction:
     def lock_limits(self, server: int) -> None:
         """Before counting something in a server against its limit, so that two cannot both pass."""
         self.give_back_downtime(server)  # first, since it may wait for a game whose holder is here
-        if self.session.get_bind().dialect.name != "sqlite":
+        if self.connection.dialect.name != "sqlite":
             self.run(LOCK_LIMITS, server=server)
 
     def holds(self, game: int) -> bool:
@@ -158,7 +163,7 @@ class Transaction:
         """Every change to a game comes this way, so none can charge anybody for an outage."""
         if self.uptime and (server := server or self.run(SERVER_OF, game=game).scalar()):
             self.give_back_downtime(server)  # first, since that locks the server and all its games
-        if self.session.get_bind().dialect.name != "sqlite":  # whose one writer holds everything
+        if self.connection.dialect.name != "sqlite":  # whose one writer holds everything
             self.run(LOCK, game=game)  # a statement that waits reads other tables as they were
         if not (found := self.session.execute(LOAD, {"game": game}).unique().first()):
             raise NoSuchGame(game)

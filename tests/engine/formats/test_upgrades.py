@@ -3,6 +3,7 @@
 import zlib
 
 import pytest
+from msgspec.structs import replace
 
 from engine.formats import saving
 from engine.formats.records import Entry, Record, read_record, write_record
@@ -57,3 +58,9 @@ def test_a_record_is_brought_up_to_date(game, two_formats_on):
 def test_a_value_of_a_later_format_is_refused(game):
     with pytest.raises(saving.NewerFormat, match="needs a newer Warpost"):
         saving.load_state(saved_as(FIRST + 1, b"lava", game.state))
+
+
+def test_a_changed_state_is_not_saved_as_the_one_that_it_was_made_from(game):
+    loaded = saving.load_state(saving.dump_state(game.state))
+    later = replace(loaded, turn=3)
+    assert saving.load_state(saving.dump_state(later)) == later != loaded
