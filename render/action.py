@@ -94,8 +94,8 @@ def _ground(mark: Mark, scene: Scene) -> Iterator[Circle]:
             assert_never(mark)
 
 
-def _under(pieces: Iterable[Piece], margin: float = 0) -> Iterator[Circle]:
-    return (Circle(piece.at, piece.base / 2 + margin) for piece in pieces)
+def _under(pieces: Iterable[Piece], margin: float = 0) -> list[Circle]:
+    return [Circle(piece.at, piece.base / 2 + margin) for piece in pieces]
 
 
 def sunk(scene: Scene) -> Scene:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from engine.core.scene import Blow, Scene
 from engine.core.sides import SIDES
 from render.action import Circle, action, sunk
+from render.art.livery import Tints, tints_of
 from render.paint.canvas import Box, Canvas
 from render.paint.lettering import drawable, shortened
 from render.paint.png import encode
@@ -15,9 +16,10 @@ from render.panels.status import WIDE_HEIGHT, draw_status, draw_wide_status
 from render.panels.tray import tray
 from render.table.camera import LEGIBLE, RULER, Camera, close_ups, crowds, whole
 from render.table.counters import in_a_crowd
-from render.table.overview import overview
+from render.table.overview import draw_overview
+from render.table.stage import Stage
 from render.table.units import NAMED_FROM
-from render.table.view import draw_rulers, view
+from render.table.view import draw_rulers, draw_view
 from render.words import Names
 
 WIDTH = 1200
@@ -68,12 +70,15 @@ def _close_up(scene: Scene, names: Names, spots: list[Circle], foot: int) -> Can
     least, most = CLOSE_UP_HEIGHTS
     cameras = close_ups(scene.table, spots, TABLE_WIDTH, (max(HEIGHT - top - foot, least), most))
     canvas = Canvas(WIDTH, top + cameras[0].height + foot)
-    small = whole(scene.table, *OVERVIEW)
+    small, tints = whole(scene.table, *OVERVIEW), tints_of(scene.groups)
     left = WIDTH - 10 - small.width
-    canvas.inset(overview(scene, small, cameras), left, MARGIN + (OVERVIEW[1] - small.height) // 2)
+    window = canvas.window(
+        left, MARGIN + (OVERVIEW[1] - small.height) // 2, small.width, small.height
+    )
+    draw_overview(Stage(scene, small, window, tints), cameras)
     status = Box(MARGIN, MARGIN, min(left - 20, 760), MARGIN + OVERVIEW[1])
     draw_status(canvas, status, scene, names)
-    _windows(canvas, scene, cameras, top)
+    _windows(canvas, scene, tints, cameras, top)
     return canvas
 
 
@@ -89,10 +94,11 @@ def _whole_table(scene: Scene, names: Names, foot: int) -> Canvas:
     canvas = Canvas(WIDTH, bottom + (8 + RULER + closer[0].height if closer else key) + foot)
     status = Box(MARGIN, MARGIN - 4, WIDTH - MARGIN, MARGIN + WIDE_HEIGHT - 12)
     draw_wide_status(canvas, status, scene, names)
-    _window(canvas, scene, camera, TABLE_LEFT + (TABLE_WIDTH - camera.width) // 2, top, closer)
+    left, tints = TABLE_LEFT + (TABLE_WIDTH - camera.width) // 2, tints_of(scene.groups)
+    _window(canvas, scene, tints, camera, (left, top), closer)
     # Lines of fire are long, so the whole table shows them better, and they would hide a crowd.
     near = tuple(m for m in scene.marks if not (isinstance(m, Blow) and m.style == "shot"))
-    _windows(canvas, replace(scene, marks=near), closer, bottom + 8 + RULER)
+    _windows(canvas, replace(scene, marks=near), tints, closer, bottom + 8 + RULER)
     if key:
         draw_unit_list(canvas, Box(MARGIN, bottom + 12, WIDTH - MARGIN, bottom + key), scene)
     return canvas
@@ -107,13 +113,21 @@ def _enlargements(scene: Scene, camera: Camera) -> list[Camera]:
     return crowds(scene.table, models, TABLE_WIDTH, CROWD_HEIGHTS)
 
 
-def _windows(canvas: Canvas, scene: Scene, cameras: Sequence[Camera], top: int) -> None:
+def _windows(
+    canvas: Canvas, scene: Scene, tints: Tints, cameras: Sequence[Camera], top: int
+) -> None:
     for n, camera in enumerate(cameras):
-        _window(canvas, scene, camera, WIDTH - 10 - camera.width if n else TABLE_LEFT, top)
+        _window(canvas, scene, tints, camera, (WIDTH - 10 - camera.width if n else TABLE_LEFT, top))
 
 
 def _window(
-    canvas: Canvas, scene: Scene, camera: Camera, left: int, top: int, closer: Sequence[Camera] = ()
+    canvas: Canvas,
+    scene: Scene,
+    tints: Tints,
+    camera: Camera,
+    corner: tuple[int, int],
+    closer: Sequence[Camera] = (),
 ) -> None:
-    canvas.inset(view(scene, camera, closer), left, top)
-    draw_rulers(canvas, camera, scene.table, left, top)
+    window = canvas.window(*corner, camera.width, camera.height)
+    draw_view(Stage(scene, camera, window, tints), closer)
+    draw_rulers(canvas, camera, scene.table, *corner)

@@ -35,6 +35,8 @@ MOST_DICE_LISTED = 12
 NEAREST_ENEMIES = 3
 PIECES_NAMED, PIECES_NEAR = 12, 4  # of terrain in alt text: on the whole table, and by an event
 
+Located = tuple[Group, Point | None]  # a unit, and its centre if it is on the table
+
 
 class Names(NamedTuple):
     """The players' names, which the engine never knows: of any length, with any character."""
@@ -109,11 +111,12 @@ def alt_text(scene: Scene, names: Names) -> str:
     text = _extended(text, [names.fill(line) for line in _last_turn(scene)], ALT_TEXT_RECAP, "line")
     dice = [names.fill(roll_in_words(roll)) for roll in scene.rolls]
     text = _extended(text, dice, len(text) + ALT_TEXT_DICE, "roll")
-    units = [_brief(group, scene, names) for group in _nearest_first(scene)]
-    if scene.blockade:
-        units.insert(len(involved(scene)), _blockade(scene))
-    after = len(involved(scene))
-    units[after:after] = map(names.fill, filter(None, [_objectives(scene), _terrain_near(scene)]))
+    spots, cast = [spot.at for spot in action(scene)], {group.id for group in involved(scene)}
+    middle = centre_of(spots) if spots else None
+    units = [_brief(*each, scene, names) for each in _nearest_first(scene, middle, cast)]
+    ground = filter(None, [_objectives(scene), _terrain_near(scene, middle)])
+    blockade = [_blockade(scene)] if scene.blockade else []
+    units[len(cast) : len(cast)] = [*map(names.fill, ground), *blockade]
     return _extended(text, units, ALT_TEXT_LIMIT, "unit")
 
 
@@ -214,11 +217,11 @@ def _standing(objective: Objective) -> str:
     return "contested" if objective.contested else "not held"
 
 
-def _terrain_near(scene: Scene) -> str:
+def _terrain_near(scene: Scene, middle: Point | None) -> str:
     """The pieces nearest to the action or, in a view of the whole table, the first of them."""
-    table, spots = scene.table, [spot.at for spot in action(scene)] if scene.table.terrain else []
-    pieces = sorted(table.terrain, key=lambda p: p.area.distance(centre_of(spots)) if spots else 0)
-    shown = pieces[: PIECES_NEAR if spots else PIECES_NAMED]
+    table = scene.table
+    pieces = sorted(table.terrain, key=lambda piece: piece.area.distance(middle) if middle else 0)
+    shown = pieces[: PIECES_NEAR if middle else PIECES_NAMED]
     each = [f"{piece.kind} at {table.square_at(piece.area.centre)}" for piece in shown]
     each += [f"{more} more"] if (more := len(pieces) - len(shown)) else []
     return f"Terrain: {listed(each)}" if each else ""
@@ -231,28 +234,28 @@ def _blockade(scene: Scene) -> str:
     return f"Blockade at {scene.table.squares_of(area)}, armour {scene.blockade.armour}, {damage}"
 
 
-def _nearest_first(scene: Scene) -> list[Group]:
-    spots = [spot.at for spot in action(scene)]
-    if not spots:
-        return sorted(scene.groups, key=lambda group: (not group.pieces, group.side != scene.side))
-    middle, cast = centre_of(spots), {group.id for group in involved(scene)}
-    return sorted(
-        scene.groups,
-        key=lambda group: (
-            group.id not in cast,
-            math.dist(middle, _centre(group)) if group.pieces else math.inf,
-        ),
-    )
+def _nearest_first(scene: Scene, middle: Point | None, cast: set[int]) -> list[Located]:
+    def rank(unit: Located) -> tuple[bool, float]:
+        group, centre = unit
+        if not middle:
+            return not centre, group.side != scene.side
+        return group.id not in cast, math.dist(middle, centre) if centre else math.inf
+
+    return sorted(map(_located, scene.groups), key=rank)
 
 
-def _brief(group: Group, scene: Scene, names: Names) -> str:
+def _located(group: Group) -> Located:
+    return group, _centre(group) if group.pieces else None
+
+
+def _brief(group: Group, centre: Point | None, scene: Scene, names: Names) -> str:
     strength = f", {group.left} left" if group.size > 1 else ""
     cover = ", in cover" if group.cover else ""
-    return f"{names.of(group.side)}'s {group.title} {_place(group, scene)}{strength}{cover}"
+    return f"{names.of(group.side)}'s {group.title} {_place(group, centre, scene)}{strength}{cover}"
 
 
 def _in_full(group: Group, scene: Scene) -> str:
-    facts = [f"{group.title} {_place(group, scene)}"]
+    facts = [f"{group.title} {_place(*_located(group), scene)}"]
     if group.size > 1:
         facts.append(f"{group.left} of {group.size} left")
     if hurt := wounded(((p.wounds, p.full_wounds) for p in group.pieces), alone=group.size == 1):
@@ -271,10 +274,10 @@ def _in_full(group: Group, scene: Scene) -> str:
     return _sentences([", ".join(facts), enemies and f"Nearest enemies: {enemies}"])
 
 
-def _place(group: Group, scene: Scene) -> str:
+def _place(group: Group, centre: Point | None, scene: Scene) -> str:
     if group.inside is not None:
         return f"inside unit {group.inside}"
-    return f"at {scene.table.square_at(_centre(group))}" if group.pieces else "not yet deployed"
+    return f"at {scene.table.square_at(centre)}" if centre else "not yet deployed"
 
 
 def _nearest_enemies(group: Group, scene: Scene) -> str:
@@ -302,7 +305,7 @@ def _gap(one: Group, another: Group) -> float:
 
 
 def _centre(group: Group) -> Point:
-    return centre_of(piece.at for piece in group.pieces)
+    return centre_of([piece.at for piece in group.pieces])
 
 
 def _compass(bearing: float) -> str:
@@ -310,7 +313,7 @@ def _compass(bearing: float) -> str:
 
 
 def _sentences(parts: Sequence[str]) -> str:
-    return " ".join(part if part[-1] in ".?!" else f"{part}." for part in parts if part)
+    return " ".join([part if part[-1] in ".?!" else f"{part}." for part in parts if part])
 
 
 def _extended(text: str, parts: Sequence[str], limit: int, noun: str) -> str:

@@ -57,12 +57,8 @@ def badge(sign: str, colour: Colour, ink: Colour = INK) -> Sprite:
     sketch.pose(shift=(0, -0.2))
     sketch.shape(mirrored([*arc((0, 0), 1, -90, 55, 12), (0, 1.45)]), WHITE)
     sketch.disc((0, 0), 0.88, colour, edged=False)
-    pin, words = (
-        sketch.sprite(Depiction("effect", f"badge {sign}", 30)),
-        lettering(sign, 30, ink, colour),
-    )
-    pin.indices.paste(words.indices, ((46 - words.width) // 2, 4), words.mask)
-    return pin
+    pin = sketch.sprite(Depiction("effect", f"badge {sign}", 30))
+    return pin.bearing(lettering(sign, 30, ink, colour), 4)
 
 
 @lru_cache(maxsize=32)

@@ -13,6 +13,8 @@ from render.paint.sketch import rounded
 
 NEIGHBOURING = 5  # inches between two units
 
+Tints = dict[int, p.Colour]
+
 
 class Livery(NamedTuple):
     """How the sides are told apart: west is light and round, east is dark and square."""
@@ -59,8 +61,7 @@ LIVERIES: dict[Side, Livery] = {
 }
 
 
-@lru_cache(maxsize=8)
-def tints_of(groups: tuple[Group, ...]) -> dict[int, p.Colour]:
+def tints_of(groups: tuple[Group, ...]) -> Tints:
     """Each unit's tint, by its number. A character has that of its host.
 
     The number decides it, unless that would give two neighbours the same. The later of them then
@@ -69,17 +70,24 @@ def tints_of(groups: tuple[Group, ...]) -> dict[int, p.Colour]:
     """
     tints = {group.id: usual_tint(group.id, group.side) for group in groups}
     hosts = [g for g in groups if g.pieces and g.joined is None and not g.kit.front]
+    if len({tints[host.id] for host in hosts}) < len(hosts):
+        _tell_apart(hosts, tints)
+    return {group.id: tints.get(group.joined or group.id, tints[group.id]) for group in groups}
+
+
+def _tell_apart(hosts: list[Group], tints: Tints) -> None:
     areas = {group.id: area_of(group.pieces) for group in hosts}
     for host in hosts:
         own, tint = areas[host.id], tints[host.id]
-        alike = (area for n, area in areas.items() if n < host.id and tints[n] == tint)
-        if any(gap_between(own, area) < NEIGHBOURING for area in alike):
+        gaps = [
+            gap_between(own, area) for n, area in areas.items() if n < host.id and tints[n] == tint
+        ]
+        if gaps and min(gaps) < NEIGHBOURING:
             room = dict.fromkeys(LIVERIES[host.side].tints, math.inf)
             for number, area in areas.items():
                 if number != host.id and (worn := tints[number]) in room:
                     room[worn] = min(room[worn], gap_between(own, area))
             tints[host.id] = max(room, key=room.__getitem__)
-    return {group.id: tints.get(group.joined or group.id, tints[group.id]) for group in groups}
 
 
 def usual_tint(unit: int, side: Side) -> p.Colour:
@@ -87,7 +95,7 @@ def usual_tint(unit: int, side: Side) -> p.Colour:
     return tints[unit % len(tints)]
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=512)
 def area_of(pieces: tuple[Piece, ...]) -> Rect:
     """Most units stand still between two pictures."""
     return box_of((*piece.at, piece.base / 2) for piece in pieces)

@@ -7,10 +7,11 @@ from functools import lru_cache
 from itertools import pairwise, product
 from typing import Literal
 
+import numpy as np
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
 from engine.core.table import SQUARE
-from render.paint.canvas import Pixel
+from render.paint.canvas import Pixel, Plane
 from render.paint.palette import INK, MAGMA, STONE, Ramp, index
 
 Material = Literal["lava", "setts", "flagstones", "grass"]
@@ -22,7 +23,7 @@ STEP = 17  # one step of a ground's ramp, in shades
 
 
 @lru_cache(maxsize=64)
-def tile(material: Material, ramp: Ramp, scale: float) -> Image.Image:
+def tile(material: Material, ramp: Ramp, scale: float) -> Plane:
     """A tile in palette indices, with the lines between the squares on it."""
     size, square = round(SPAN[material] * scale), round(SQUARE * scale)
     shades = _drawing(material).resize((size, size), Image.Resampling.BILINEAR)
@@ -33,18 +34,18 @@ def tile(material: Material, ramp: Ramp, scale: float) -> Image.Image:
             lines.paste(lift, (at, 0, at + thickness, size))
             lines.paste(lift, (0, at, size, at + thickness))
         shades = ImageChops.add(shades, lines)
-    return shades.point([ramp.shade(shade * ramp.steps // 256) for shade in range(256)])
+    return np.asarray(shades.point([ramp.shade(shade * ramp.steps // 256) for shade in range(256)]))
 
 
 @lru_cache(maxsize=16)
-def bricks(length: int, course: int) -> Image.Image:
+def bricks(length: int, course: int) -> Plane:
     """A tile of wall in palette indices, in three shades of stone."""
     wall = Image.new("L", (3 * length, 6 * course), index(INK))
     for row, n in product(range(6), range(4)):
         left, top = n * length - row % 2 * length // 2, row * course
         shade = STONE.shade(12 + (n * 5 + row * 7) % 3)
         wall.paste(shade, (left + 1, top + 1, left + length, top + course))
-    return wall
+    return np.asarray(wall)
 
 
 @lru_cache(maxsize=len(SPAN))

@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from math import floor
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from render.paint.palette import NIGHT, PALETTE, Colour, index
 
+Plane = NDArray[np.uint8]
 Pixel = tuple[float, float]
 Edges = tuple[int, int, int, int]  # a Box, where making one would cost more than its use
 
@@ -84,8 +87,11 @@ class Box(NamedTuple):
 
 
 def bounds(boxes: Sequence[Edges]) -> Box:
-    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    return Box(min(lefts), min(tops), max(rights), max(bottoms))
+    left, top, right, bottom = boxes[0]
+    for x0, y0, x1, y1 in boxes:  # `min` and `max` would take twice as long
+        left, right = x0 if x0 < left else left, x1 if x1 > right else right
+        top, bottom = y0 if y0 < top else top, y1 if y1 > bottom else bottom
+    return Box(left, top, right, bottom)
 
 
 class Depiction(NamedTuple):
@@ -97,14 +103,40 @@ class Depiction(NamedTuple):
 
 
 class Sprite:
-    """A finished drawing. Sprites are cached and shared between threads, so none is changed."""
+    """A finished drawing. Sprites are cached and shared between threads, so none is changed.
 
-    __slots__ = ("height", "indices", "mask", "planes", "subject", "width")
+    Only the part inside its empty margins is kept, which is a third less to paste.
+    """
+
+    __slots__ = ("height", "part", "planes", "subject", "width")
 
     def __init__(self, indices: Image.Image, mask: Image.Image, subject: Depiction) -> None:
-        self.indices, self.mask, self.subject = indices, mask, subject
         self.width, self.height = indices.size
-        self.planes = indices.im, mask.im
+        self.part: Edges = mask.getbbox() or (0, 0, 0, 0)
+        self.planes = indices.im.crop(self.part), mask.im.crop(self.part)
+        self.subject = subject
+
+    @property
+    def indices(self) -> Image.Image:
+        return self._whole(0)
+
+    @property
+    def mask(self) -> Image.Image:
+        return self._whole(1)
+
+    def onto(self, plane: Image.Image, x: int, y: int) -> None:
+        (x0, y0, x1, y1), (indices, mask) = self.part, self.planes
+        plane.im.paste(indices, (x + x0, y + y0, x + x1, y + y1), mask)
+
+    def bearing(self, other: "Sprite", top: int) -> "Sprite":
+        """With another drawn on it, midway between its sides."""
+        other.onto(indices := self.indices, (self.width - other.width) // 2, top)
+        return Sprite(indices, self.mask, self.subject)
+
+    def _whole(self, plane: int) -> Image.Image:
+        left, top, _, _ = self.part
+        edges = (-left, -top, self.width - left, self.height - top)
+        return Image.Image()._new(self.planes[plane].crop(edges))
 
 
 class Pen:
@@ -124,6 +156,9 @@ class Pen:
     def polygon(self, corners: Sequence[Pixel], ink: int) -> None:
         self._draw.draw_polygon(corners, ink, 1)
 
+    def rectangle(self, corners: Edges, ink: int, width: int) -> None:
+        self._draw.draw_rectangle(corners, ink, 0, width)
+
     def trace(self, points: Sequence[Pixel], ink: int, width: float) -> None:
         """A line with round joints and ends."""
         draw, radius = self._draw, width / 2 - 0.5 if width > 1 else 0
@@ -132,31 +167,49 @@ class Pen:
             draw.draw_ellipse((x - radius, y - radius, x + radius, y + radius), ink, 1)
 
 
+def image_on(memory: Plane, width: int, height: int, pitch: int = 0) -> Image.Image:
+    """An image in an array's own memory, so that both Pillow and numpy can draw on it."""
+    image = Image.frombuffer("L", (width, height), memory, "raw", "L", pitch, 1)
+    image.readonly = 0
+    return image
+
+
 class Canvas:
-    def __init__(self, width: int, height: int) -> None:
-        self.indices = Image.new("L", (width, height), index(NIGHT))
+    def __init__(
+        self, width: int, height: int, memory: Plane | None = None, pitch: int = 0
+    ) -> None:
+        """Blank, or else on memory in which its rows begin `pitch` apart."""
+        if memory is None:  # with a spare row, since Pillow wants all of a window's last one
+            memory = np.full(width * (height + 1), index(NIGHT), np.uint8)
+        self._memory, self._pitch = memory, pitch or width
+        self.plane = memory[: self._pitch * height].reshape(height, self._pitch)[:, :width]
+        self.indices = image_on(memory, width, height, self._pitch)
         self.pen = Pen(self.indices)
         self.box = Box(0, 0, width, height)
         # `Image.paste` spends longer on checking its arguments than on pasting a small sprite.
         self.paste = self.indices.im.paste
-        self._sprites: list[tuple[Depiction, Edges]] = []
+        self._sprites: list[tuple[Sprite, int, int]] = []
         self._insets: list[tuple[Canvas, int, int]] = []
+
+    def window(self, left: int, top: int, width: int, height: int) -> "Canvas":
+        """A part of this canvas, to be drawn on as if it were a whole one."""
+        window = Canvas(width, height, self._memory[top * self._pitch + left :], self._pitch)
+        self._insets.append((window, left, top))
+        return window
 
     def put(self, sprite: Sprite, left: float, top: float) -> Box:
         x, y = floor(left + 0.5), floor(top + 0.5)
-        box = Box(x, y, x + sprite.width, y + sprite.height)
-        indices, mask = sprite.planes
-        self.paste(indices, box, mask)
-        self._sprites.append((sprite.subject, box))
-        return box
+        (x0, y0, x1, y1), (indices, mask) = sprite.part, sprite.planes
+        self.paste(indices, (x + x0, y + y0, x + x1, y + y1), mask)
+        self._sprites.append((sprite, x, y))
+        return Box(x, y, x + sprite.width, y + sprite.height)
 
     def centre(self, sprite: Sprite, on: Pixel) -> None:
         """As `put`, but it makes no Box: most of a picture's sprites come this way."""
-        width, height, (indices, mask) = sprite.width, sprite.height, sprite.planes
-        x, y = floor(on[0] - width / 2 + 0.5), floor(on[1] - height / 2 + 0.5)
-        edges = (x, y, x + width, y + height)
-        self.paste(indices, edges, mask)
-        self._sprites.append((sprite.subject, edges))
+        x, y = floor(on[0] - sprite.width / 2 + 0.5), floor(on[1] - sprite.height / 2 + 0.5)
+        (x0, y0, x1, y1), (indices, mask) = sprite.part, sprite.planes
+        self.paste(indices, (x + x0, y + y0, x + x1, y + y1), mask)
+        self._sprites.append((sprite, x, y))
 
     def start(self, sprite: Sprite, left: float, middle: float) -> Box:
         """Put a sprite on a line, beginning at `left`."""
@@ -173,8 +226,7 @@ class Canvas:
 
     def frame(self, box: Box, colour: Colour, width: int) -> None:
         left, top, right, bottom = box
-        edges = (left, top, right - 1, bottom - 1)
-        ImageDraw.Draw(self.indices).rectangle(edges, None, index(colour), width)
+        self.pen.rectangle((left, top, right - 1, bottom - 1), index(colour), width)
 
     def recolour(self, box: Box, table: bytes, mask: Image.Image | None = None) -> None:
         """Pass part of the picture through a look-up table. A mask is the size of the box."""
@@ -190,7 +242,7 @@ class Canvas:
     @property
     def shown(self) -> list[tuple[Depiction, Box]]:
         """Each sprite in the picture, and where it is."""
-        shown = [(subject, Box(*edges)) for subject, edges in self._sprites]
+        shown = [(it.subject, Box(x, y, x + it.width, y + it.height)) for it, x, y in self._sprites]
         for other, left, top in self._insets:
             shown += [(subject, box.moved(left, top)) for subject, box in other.shown]
         return shown

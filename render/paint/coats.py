@@ -3,15 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from PIL import Image
-
-from render.paint.canvas import Box, Canvas
+from render.paint.canvas import Box, Canvas, Plane
 
 
 class Tiling(NamedTuple):
     """A pattern that repeats from a corner."""
 
-    tile: Callable[[], Image.Image]  # so that a coat that is kept does not keep its tile
+    tile: Callable[[], Plane]  # so that a coat that is kept does not keep its tile
     left: int = 0
     top: int = 0
 
@@ -35,17 +33,17 @@ def lay(canvas: Canvas, coats: Iterable[Coat], x: int = 0, y: int = 0) -> None:
                 _tile(canvas, Box(*edges), paint.tile(), paint.left - x, paint.top - y)
 
 
-def _tile(canvas: Canvas, box: Box, tile: Image.Image, x: int, y: int) -> None:
+def _tile(canvas: Canvas, box: Box, tile: Plane, x: int, y: int) -> None:
     left, top, right, bottom = box.clipped(canvas.box)
-    columns = list(_repeats(left, right, x, tile.width))
-    for y0, y1, down in _repeats(top, bottom, y, tile.height):
-        for x0, x1, across in columns:
-            part = tile.im.crop((across, down, across + x1 - x0, down + y1 - y0))
-            canvas.paste(part, (x0, y0, x1, y1))
+    height, width = tile.shape
+    columns = list(_repeats(left, right, x, width))
+    for rows, rows_of_tile in _repeats(top, bottom, y, height):
+        for across, across_tile in columns:
+            canvas.plane[rows, across] = tile[rows_of_tile, across_tile]
 
 
-def _repeats(start: int, end: int, origin: int, size: int) -> Iterator[tuple[int, int, int]]:
-    """A stretch cut where a pattern repeats: each part's ends, and how far into it that begins."""
+def _repeats(start: int, end: int, origin: int, size: int) -> Iterator[tuple[slice, slice]]:
+    """A stretch cut where a pattern repeats: each part, and what it shows of the pattern."""
     for edge in range(start - (start - origin) % size, end, size):
-        first = max(edge, start)
-        yield first, min(edge + size, end), first - edge
+        first, last = max(edge, start), min(edge + size, end)
+        yield slice(first, last), slice(first - edge, last - edge)

@@ -135,14 +135,15 @@ def plate(text: str, style: Plate) -> Sprite:
     words = lettering(text, SMALL, style.ink, style.fill)
     width = max((words.width + 15 + style.rounding // 3) // 4 * 4, PLATE_HEIGHT)
     blank = _label_blank(style, fine=width * PLATE_HEIGHT < FINELY_DRAWN)
-    indices, mask = _stretched(blank.indices, width), _stretched(blank.mask, width)
-    indices.paste(words.indices, ((width - words.width) // 2, 1), words.mask)
+    indices, mask = (_stretched(plane, width) for plane in blank)
+    words.onto(indices, (width - words.width) // 2, 1)
     return Sprite(indices, mask, Depiction("label", words.subject.name, SMALL))
 
 
 @lru_cache(maxsize=96)
-def _label_blank(style: Plate, *, fine: bool) -> Sprite:
-    return blank_plate.__wrapped__(style, 64 if fine else 204, PLATE_HEIGHT)
+def _label_blank(style: Plate, *, fine: bool) -> tuple[Image.Image, Image.Image]:
+    blank = blank_plate.__wrapped__(style, 64 if fine else 204, PLATE_HEIGHT)
+    return blank.indices, blank.mask
 
 
 def _stretched(plane: Image.Image, width: int) -> Image.Image:

@@ -1,22 +1,20 @@
 """Lines, arrows and rings of one colour, smooth and edged with ink, drawn straight on a canvas."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 
-from PIL import Image
+import numpy as np
 
-from render.paint.canvas import Box, Canvas, Edges, Pen, Pixel, bounds
+from render.paint.canvas import Box, Canvas, Edges, Pen, Pixel, Plane, bounds, image_on
 from render.paint.palette import INK, Colour, blend
 
-# One plane of coverage holds both: nothing below EDGE, ink at it, and the colour at 255.
-EDGE = 64
+# Strokes are drawn at twice their size, in two inks. The sum of a pixel's four quarters then tells
+# how many of them are edge, and how many are colour.
+EDGE, COLOUR = 1, 5
+FEWEST_QUARTERS = 3  # of edge, for a pixel to be painted
 EDGE_WIDTH = 2
-ZOOM = 2
-# A long line is smoothed in pieces, which leave out the empty corners of its bounding box.
-PIECE = 48  # pixels
-COST_OF_A_PIECE = 2500  # in pixels smoothed
-STROKED = bytes(255 * (coverage > EDGE // 2) for coverage in range(256))
 
 
 class Strokes:
@@ -58,48 +56,45 @@ class Strokes:
         return shaft
 
     def lay(self, canvas: Canvas) -> None:
-        pieces = self._pieces()
-        if not pieces or (box := bounds(pieces).clipped(canvas.box)).empty:
+        if not self._lines:
             return
-        plane, colours = self._plane(box).im, blend(INK, self.colour, EDGE)
-        x, y = box.left, box.top
-        for piece in pieces:
-            left, top, right, bottom = seen = piece.clipped(box)
-            if left < right and top < bottom:
-                zoomed = (
-                    (left - x) * ZOOM,
-                    (top - y) * ZOOM,
-                    (right - x) * ZOOM,
-                    (bottom - y) * ZOOM,
-                )
-                coverage = plane.reduce((ZOOM, ZOOM), zoomed)
-                canvas.paste(coverage.point(colours, "L"), seen, coverage.point(STROKED, "1"))
+        box = bounds([_extent(points, width) for points, width in self._lines]).clipped(canvas.box)
+        if box.empty:
+            return
+        pairs = self._doubled(box).view(np.uint16)
+        sums = pairs[0::2] + pairs[1::2]
+        sums *= 0x101  # which adds one byte to the other
+        sums >>= 8
+        painted = sums >= FEWEST_QUARTERS
+        shades = _shades(self.colour).take(sums[painted])
+        canvas.plane[box.top : box.bottom, box.left : box.right][painted] = shades
 
-    def _plane(self, box: Box) -> Image.Image:
-        """The coverage of a box, at a larger size."""
-        plane = Image.new("L", (box.width * ZOOM, box.height * ZOOM))
-        pen, left, top = Pen(plane), box.left, box.top
+    def _doubled(self, box: Box) -> Plane:
+        left, top, across, down = box.left, box.top, 2 * box.width, 2 * box.height
+        plane = np.zeros((down, across), np.uint8)
+        pen = Pen(image_on(plane, across, down))
 
-        def zoomed(points: Sequence[Pixel]) -> list[Pixel]:
-            return [((x - left) * ZOOM, (y - top) * ZOOM) for x, y in points]
+        def doubled(points: Sequence[Pixel]) -> list[Pixel]:
+            return [((x - left) * 2, (y - top) * 2) for x, y in points]
 
-        lines = [(zoomed(points), width) for points, width in self._lines]
+        lines = [(doubled(points), width) for points, width in self._lines]
         for corners, width in lines:
-            pen.trace(corners, EDGE, (width + 2 * EDGE_WIDTH) * ZOOM)
+            pen.trace(corners, EDGE, (width + 2 * EDGE_WIDTH) * 2)
         for corners, width in lines:
             if width:
-                pen.trace(corners, 255, width * ZOOM)
+                pen.trace(corners, COLOUR, width * 2)
         for points in self._shapes:
-            pen.polygon(zoomed(points), 255)
+            pen.polygon(doubled(points), COLOUR)
         return plane
 
-    def _pieces(self) -> list[Box]:
-        """A few boxes that cover all the strokes, and little else."""
-        boxes: list[Edges] = [_extent(points) for points in self._shapes]
-        for points, width in self._lines:
-            if width:
-                boxes += _stretches(points, width)
-        return _gathered(boxes)
+
+@lru_cache(maxsize=16)
+def _shades(colour: Colour) -> Plane:
+    """The palette index for each sum of four quarters."""
+    table = blend(INK, colour, 64)
+    counts = (divmod(total, COLOUR) for total in range(4 * COLOUR + 1))
+    coverages = (min((255 * colours + 64 * edges + 2) // 4, 255) for colours, edges in counts)
+    return np.array([table[coverage] for coverage in coverages], np.uint8)
 
 
 def length(points: Sequence[Pixel]) -> float:
@@ -136,38 +131,10 @@ def paces(points: Sequence[Pixel], stride: float) -> list[Pixel]:
     return [*found, points[-1]]
 
 
-def _margin(width: float) -> int:
-    return int(width / 2) + EDGE_WIDTH + 2
-
-
-def _extent(points: Sequence[Pixel]) -> Box:
-    xs, ys = zip(*points, strict=True)
-    return Box(int(min(xs)), int(min(ys)), int(max(xs)), int(max(ys))).grown(_margin(0))
-
-
-def _stretches(points: Sequence[Pixel], width: float) -> Iterator[Edges]:
-    """Short boxes along a line."""
-    if len(points) != 2 or math.dist(*points) > PIECE:
-        points = [points[0], *paces(points, PIECE)]
-    margin = _margin(width)
-    for (x0, y0), (x1, y1) in pairwise(points):
-        left, right = (x0, x1) if x0 < x1 else (x1, x0)
-        top, bottom = (y0, y1) if y0 < y1 else (y1, y0)
-        yield int(left) - margin, int(top) - margin, int(right) + margin, int(bottom) + margin
-
-
-def _gathered(boxes: Sequence[Edges]) -> list[Box]:
-    """Each box joined to the one before, where that is less to smooth than the two apart."""
-    if not boxes:
-        return []
-    gathered, (left, top, right, bottom) = [], boxes[0]
-    for x0, y0, x1, y1 in boxes[1:]:
-        apart = (right - left) * (bottom - top) + (x1 - x0) * (y1 - y0) + COST_OF_A_PIECE
-        west, north = left if left < x0 else x0, top if top < y0 else y0
-        east, south = right if right > x1 else x1, bottom if bottom > y1 else y1
-        if (east - west) * (south - north) < apart:
-            left, top, right, bottom = west, north, east, south
-        else:
-            gathered.append(Box(left, top, right, bottom))
-            left, top, right, bottom = x0, y0, x1, y1
-    return [*gathered, Box(left, top, right, bottom)]
+def _extent(points: Sequence[Pixel], width: float) -> Edges:
+    (left, top), margin = points[0], int(width / 2) + EDGE_WIDTH + 2
+    right, bottom = left, top
+    for x, y in points:
+        left, right = x if x < left else left, x if x > right else right
+        top, bottom = y if y < top else top, y if y > bottom else bottom
+    return int(left) - margin, int(top) - margin, int(right) + margin, int(bottom) + margin

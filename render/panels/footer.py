@@ -14,6 +14,7 @@ from render.art.livery import (
     MISHAP,
     MOVING,
     SHOOTING,
+    Tints,
     plate_of,
     tints_of,
     usual_tint,
@@ -85,16 +86,17 @@ def recap(scene: Scene, names: Names, width: int) -> Caption:
         key += [fallen("trooper", scene.side, 26), lettering("fell", SMALL)]
     if not scene.losses:
         return Caption([*_flowed([*key, lettering("· no models lost")], width), *earlier])
-    ours, theirs = (_losses(scene, names, side) for side in (scene.side, enemy))
+    tints = tints_of(scene.groups)
+    ours, theirs = (_losses(scene, names, side, tints) for side in (scene.side, enemy))
     both = [*ours, lettering("·", SMALL, STEEL), *theirs]
     parts = [both] if _fitting(both, width) == both else [ours, theirs]
     return Caption([*(line for part in (key, *parts) for line in _flowed(part, width)), *earlier])
 
 
-def _losses(scene: Scene, names: Names, side: Side) -> list[Sprite]:
+def _losses(scene: Scene, names: Names, side: Side, tints: Tints) -> list[Sprite]:
     losses = [loss for loss in scene.losses or () if loss.side == side]
     total = count(sum(loss.lost for loss in losses), "model") + ":" if losses else "none"
-    line, tints = [lettering(f"{names.of(side)} lost {total}")], tints_of(scene.groups)
+    line = [lettering(f"{names.of(side)} lost {total}")]
     for loss in losses:
         style = plate_of(tints.get(loss.unit) or usual_tint(loss.unit, side), side)
         line.append(plate(f"#{loss.unit} −{loss.lost}{'' if loss.left else ', destroyed'}", style))

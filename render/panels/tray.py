@@ -62,8 +62,7 @@ def die(face: int, verdict: Verdict, side: Side, sides: int = 6) -> Sprite:
             if face < 100
             else (22, 13)
         )
-        numeral = lettering(str(face), size, ink, fill)
-        sprite.indices.paste(numeral.indices, ((DIE - numeral.width) // 2, top), numeral.mask)
+        return sprite.bearing(lettering(str(face), size, ink, fill), top)
     return sprite
 
 

@@ -1,15 +1,16 @@
 """Finding room for labels, so that none covers another or the action."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from render.paint.canvas import Box, Canvas, Edges, Sprite, bounds
+from render.paint.canvas import Box, Canvas, Edges, Sprite, bounds, image_on
 from render.paint.palette import INK, Colour, index
 
 CELL = 6  # pixels
+BUSY, BARRED = 1, 2
 NEAR = (2, 14)
 FAR = (36, 66, 100, 150, 220, 300)
 # What a place costs, in cells of bystanders that it covers.
@@ -36,41 +37,62 @@ class LabelSpace:
 
     def __init__(self, window: Box) -> None:
         self.window = window
-        cells = (window.height // CELL + 1, window.width // CELL + 1)
-        self._barred, self._busy = np.zeros(cells, np.uint8), np.zeros(cells, np.uint8)
+        self.barred: list[Edges] = []
+        self.busy: list[Edges] = []
 
-    def bar(self, box: Edges) -> None:
-        self._barred[self._cells(box)] = 1
+    def bar(self, *boxes: Edges) -> None:
+        self.barred += boxes
 
-    def crowd(self, box: Edges) -> None:
-        self._busy[self._cells(box)] = 1
+    def crowd(self, *boxes: Edges) -> None:
+        self.busy += boxes
+
+
+class Grid:
+    """A LabelSpace as cells, each of which is free, busy or barred."""
+
+    def __init__(self, space: LabelSpace) -> None:
+        self.window = space.window
+        self._columns, rows = self.window.width // CELL + 1, self.window.height // CELL + 1
+        self._bytes = bytearray(self._columns * rows)
+        self._cells = np.frombuffer(self._bytes, np.uint8).reshape(rows, self._columns)
+        self._paste = image_on(self._cells, self._columns, rows).im.paste
+        self._mark(space.busy, BUSY)
+        self._mark(space.barred, BARRED)
 
     def place(self, label: Label) -> tuple[Sprite, Box] | None:
         """Take the best free place for a label, if there is any."""
-        best, lowest = None, math.inf
-        owners, busy = bounds(label.owners), self._busy
+        best, lowest, owners = None, math.inf, bounds(label.owners)
         # A mere signpost is not worth hiding a model for.
-        barred = self._barred if label.needed or label.colour else self._barred | busy
+        may_cover = label.needed or label.colour
         for gap in label.gaps:
             for brevity, sprite in enumerate(label.wordings):
                 least = gap * COST_OF_A_PIXEL + brevity * COST_OF_BREVITY
                 if lowest <= least:
                     break
-                across, down = sprite.width + CELL - 1, sprite.height + CELL - 1
-                for x, y in self._around(owners, sprite, gap):
-                    cells = np.s_[y // CELL : (y + down) // CELL, x // CELL : (x + across) // CELL]
-                    if 1 in barred[cells].tobytes():  # far quicker than `any` on so few
-                        continue
-                    cost = least + busy[cells].tobytes().count(1)
-                    if cost < lowest:
-                        best, lowest = (sprite, x, y), cost
-                    if cost == least:
+                for x, y, covered in self._unbarred(self._around(owners, sprite, gap), sprite):
+                    if least + covered < lowest and (may_cover or not covered):
+                        best, lowest = (sprite, x, y), least + covered
+                    if not covered:
                         break
         if not best:
             return None
         sprite, x, y = best
-        self.bar(place := Box(x, y, x + sprite.width, y + sprite.height))
+        self._mark([place := Box(x, y, x + sprite.width, y + sprite.height)], BARRED)
         return sprite, place
+
+    def _unbarred(
+        self, corners: Iterable[tuple[int, int]], sprite: Sprite
+    ) -> Iterator[tuple[int, int, int]]:
+        """Those at which a sprite may go, with how many busy cells it would cover."""
+        across, down, find = sprite.width + CELL - 1, sprite.height + CELL - 1, self._bytes.find
+        for x, y in corners:
+            left, right = x // CELL, (x + across) // CELL
+            top, bottom = y // CELL, (y + down) // CELL
+            middle = (top + bottom) // 2 * self._columns  # this row alone rules out most places
+            if find(BARRED, middle + left, middle + right) < 0:
+                cells = self._cells[top:bottom, left:right].tobytes()
+                if BARRED not in cells:
+                    yield x, y, cells.count(BUSY)
 
     def _around(self, owners: Box, sprite: Sprite, gap: int) -> Iterator[tuple[int, int]]:
         """Places beside a box: below it, above it, to each side, and then toward its corners."""
@@ -82,28 +104,29 @@ class LabelSpace:
         below, above = y1 + gap + CELL, y0 - gap - CELL - height
         right, left = x1 + gap + CELL, x0 - gap - CELL - width
         aside_x, aside_y = (x1 - x0 + width) // 3 + gap, (y1 - y0 + height) // 3 + gap
-        corners = [(x, below), (x, above), (right, y), (left, y)]
-        for way in (-1, 1):
-            corners += [(x + way * aside_x, below), (x + way * aside_x, above)]
-            corners += [(right, y + way * aside_y), (left, y + way * aside_y)]
+        west, east, north, south = x - aside_x, x + aside_x, y - aside_y, y + aside_y
+        corners = (
+            *((x, below), (x, above), (right, y), (left, y)),
+            *((west, below), (west, above), (right, north), (left, north)),
+            *((east, below), (east, above), (right, south), (left, south)),
+        )
         for x, y in corners:
-            yield (
-                2 if x < 2 else last_x if x > last_x else x,
-                2 if y < 2 else last_y if y > last_y else y,
-            )
+            x = 2 if x < 2 else last_x if x > last_x else x
+            yield x, 2 if y < 2 else last_y if y > last_y else y
 
-    def _cells(self, box: Edges) -> tuple[slice, slice]:
-        left, top, right, bottom = box
-        if left < 0 or top < 0 or right > self.window.right or bottom > self.window.bottom:
-            left, top, right, bottom = Box(*box).clipped(self.window)
-        if right <= left or bottom <= top:
-            return slice(0), slice(0)
-        return slice(top // CELL, -(-bottom // CELL)), slice(left // CELL, -(-right // CELL))
+    def _mark(self, boxes: Iterable[Edges], state: int) -> None:
+        _, _, width, height = self.window
+        for left, top, right, bottom in boxes:
+            if left < right and top < bottom and left < width and top < height:
+                self._paste(
+                    state, (left // CELL, top // CELL, -(-right // CELL), -(-bottom // CELL))
+                )
 
 
 def draw_labels(canvas: Canvas, ground: LabelSpace, labels: Sequence[Label]) -> None:
     """Place the labels, the first with the best choice, and tie each to what it names."""
-    placed = [(label, *place) for label in labels if (place := ground.place(label))]
+    grid = Grid(ground)
+    placed = [(label, *place) for label in labels if (place := grid.place(label))]
     for label, _, box in placed:
         if label.colour:
             _tie(canvas, box, label.owners, label.colour)

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, repeat
 from math import floor
 
-from engine.core.scene import Blow, Group, Reach, Scene, Trail
+from engine.core.scene import Blow, Group, Reach, Trail
 from render.art.livery import MOVING, SHOOTING, plate_of
 from render.art.models import model
-from render.paint.canvas import Box, Canvas, bounds
+from render.paint.canvas import Box, Canvas, Edges, bounds
 from render.paint.lettering import PLATE_HEIGHT, plate
 from render.paint.palette import INK, WHITE
 from render.paint.strokes import length
@@ -20,9 +20,8 @@ from render.table.terrain import Backdrop, draw_terrain
 from render.table.units import LOOK
 
 
-def overview(scene: Scene, camera: Camera, close_ups: Sequence[Camera]) -> Canvas:
-    stage = Stage(scene, camera)
-    canvas = stage.canvas
+def draw_overview(stage: Stage, close_ups: Sequence[Camera]) -> None:
+    scene, camera, canvas = stage.scene, stage.camera, stage.canvas
     canvas.inset(_ground(camera, Backdrop.of(scene)), 0, 0)
     reaches = [mark for mark in scene.marks if isinstance(mark, Reach)]
     draw_reaches(stage, reaches)
@@ -37,7 +36,6 @@ def overview(scene: Scene, camera: Camera, close_ups: Sequence[Camera]) -> Canva
         draw_labels(canvas, stage.ground, stage.labels)
     else:
         _numbers(stage, units, frames)
-    return canvas
 
 
 @lru_cache(maxsize=8)
@@ -47,18 +45,19 @@ def _ground(camera: Camera, backdrop: Backdrop) -> Canvas:
     return canvas
 
 
-def _draw_unit(canvas: Canvas, camera: Camera, group: Group) -> Box:
-    """Draw its models, and return the box that they cover."""
+def _draw_unit(canvas: Canvas, camera: Camera, group: Group) -> list[Edges]:
+    """Draw its models, and return where they are."""
     scale, boxes = camera.scale, []
     for (figure, base), pieces in groupby(group.pieces, LOOK):
         sprite = model(figure, group.side, camera.span(base), group.facing)
-        width, height, (indices, mask) = sprite.width, sprite.height, sprite.planes
+        width, height = sprite.width, sprite.height
+        (x0, y0, x1, y1), (indices, mask) = sprite.part, sprite.planes
         for piece in pieces:
             x, y = piece.at
-            left, top = floor(x * scale - width / 2 + 0.5), floor(y * scale - height / 2 + 0.5)
-            boxes.append(edges := (left, top, left + width, top + height))
-            canvas.paste(indices, edges, mask)
-    return bounds(boxes)
+            x, y = floor(x * scale - width / 2 + 0.5), floor(y * scale - height / 2 + 0.5)
+            canvas.paste(indices, (x + x0, y + y0, x + x1, y + y1), mask)
+            boxes.append((x, y, x + width, y + height))
+    return boxes
 
 
 def _arrows(stage: Stage) -> None:
@@ -73,13 +72,15 @@ def _arrows(stage: Stage) -> None:
     stage.over.lay(stage.canvas)
 
 
-def _numbers(stage: Stage, units: Sequence[tuple[Group, Box]], frames: Sequence[Box]) -> None:
+def _numbers(
+    stage: Stage, units: Sequence[tuple[Group, list[Edges]]], frames: Sequence[Box]
+) -> None:
     """Number the units that the close-up leaves out, where the numbers do not collide."""
     canvas = stage.canvas
     taken, inside = list(frames), canvas.box.grown(-PLATE_HEIGHT * 2 // 3)
-    for group, ground in units:
-        place = inside.nearest(ground.centre)
-        if group.joined is not None or any(frame.holds(place) for frame in frames):
+    for group, models in units:
+        place = inside.nearest(bounds(models).centre)
+        if group.joined is not None or any(map(Box.holds, frames, repeat(place))):
             continue
         number = plate(str(group.id), plate_of(stage.tints[group.id], group.side))
         box = Box.around(place, number.width, number.height)

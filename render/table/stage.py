@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import floor
 
 from engine.core.scene import Piece, Scene
-from render.art.livery import tints_of
+from render.art.livery import Tints
 from render.paint.canvas import Box, Canvas, Pixel, Sprite
 from render.paint.lettering import Plate, plate
 from render.paint.palette import INK, Colour
@@ -37,13 +37,13 @@ class Stage:
     the models, `over` with the effects, the labels, and `top` with the models' badges.
     """
 
-    def __init__(self, scene: Scene, camera: Camera) -> None:
+    def __init__(self, scene: Scene, camera: Camera, canvas: Canvas, tints: Tints) -> None:
         self.scene = scene
         self.camera = camera
         self.hands_over = scene.losses is not None
-        self.tints = tints_of(scene.groups)
+        self.tints = tints
         self.numbered: set[int] = set()  # the units whose models are counters
-        self.canvas = Canvas(camera.width, camera.height)
+        self.canvas = canvas
         self.ground = LabelSpace(self.canvas.box)
         self.labels: list[Label] = []
         self.under, self.over, self.top = Layer(), Layer(), Layer()
@@ -63,10 +63,12 @@ class Stage:
 
     def keep_clear(self, path: Sequence[Pixel], width: int = 22) -> None:
         left, top, right, bottom = self.canvas.box.grown(width)
-        for x, y in paces(path, width):
-            if left <= x <= right and top <= y <= bottom:
-                x, y = floor(x - width / 2 + 0.5), floor(y - width / 2 + 0.5)
-                self.ground.bar((x, y, x + width, y + width))
+        corners = [
+            (floor(x - width / 2 + 0.5), floor(y - width / 2 + 0.5))
+            for x, y in paces(path, width)
+            if left <= x <= right and top <= y <= bottom
+        ]
+        self.ground.bar(*[(x, y, x + width, y + width) for x, y in corners])
 
     def tag(self, words: str, colour: Colour, beside: Sequence[Box]) -> None:
         """Ask for a few words near something, if it is in view."""

@@ -128,8 +128,9 @@ def draw_models(
         if piece.wounds < piece.full_wounds and camera.scale >= NAMED_FROM:
             bar = wounds(piece.wounds, piece.full_wounds, base.width)
             stage.badge(bar, (centre[0], base.bottom + (2 if group.id in numbered else -2)))
-        (stage.ground.bar if group.id in cast else stage.ground.crowd)(base)
         bases[group.id].append(base)
+    for unit, boxes in bases.items():
+        (stage.ground.bar if unit in cast else stage.ground.crowd)(*boxes)
     units = [(group, seen) for group in scene.groups if (seen := stage.seen(bases[group.id]))]
     for group, _ in units:
         for piece, state in zip(group.pieces, group.signs, strict=False):
@@ -146,37 +147,35 @@ def label_of(stage: Stage, group: Group, bases: list[Box], bystander: bool) -> L
     def strength(unit: Group) -> str:
         return f" ×{unit.left}" if stage.hands_over and unit.size > 1 else ""
 
-    aboard = listed(f"#{each.id}{strength(each)}" for each in passengers(stage.scene, group))
-    inside = f"{aboard} in " if aboard else ""
-    ailments = "".join(f" · {words}" for words in _ailments(group))
-    brief = f"{inside}#{group.id}{strength(group)}"
-    wordings = [brief + more for more in (ailments, "") if inside or more or strength(group)]
+    aboard, own = passengers(stage.scene, group), strength(group)
+    inside = f"{listed(f'#{each.id}{strength(each)}' for each in aboard)} in " if aboard else ""
+    ailments = "".join(f" · {words}" for words in _ailments(group)) if group.signs else ""
+    brief = f"{inside}#{group.id}{own}"
+    wordings = [brief + more for more in (ailments, "") if inside or more or own]
     if group.id not in stage.numbered:  # beside counters it would pass for one more model
         wordings.append(str(group.id))
     if stage.camera.scale >= NAMED_FROM:
         title = unit_title(group.id, shortened(group.name, SMALL, LONGEST_NAME))
-        wordings.insert(0, f"{inside}{title}{strength(group)}{ailments}")
+        wordings.insert(0, f"{inside}{title}{own}{ailments}")
     style = plate_of(tint := stage.tints[group.id], group.side, quiet=bystander)
     plates = [plate(words, style) for words in dict.fromkeys(wordings)]
-    if stage.hands_over and any(each.scoring for each in (group, *passengers(stage.scene, group))):
+    if stage.hands_over and any(each.scoring for each in (group, *aboard)):
         plates = [_flagged(each) for each in plates]
     return Label(plates, bases, tint, needed=not bystander)
 
 
-@lru_cache(maxsize=48)
+@lru_cache(maxsize=64)
 def _flagged(label: Sprite) -> Sprite:
     pennant = flag()
     size = (label.width + pennant.width, label.height)
     indices, mask = Image.new("L", size), Image.new("1", size)
     for sprite, corner in ((label, (0, 0)), (pennant, (label.width, 4))):
-        indices.paste(sprite.indices, corner, sprite.mask)
+        sprite.onto(indices, *corner)
         mask.paste(255, corner, sprite.mask)
     return Sprite(indices, mask, label.subject)
 
 
 def _ailments(group: Group) -> list[str]:
-    if not group.signs:
-        return []
     tally = Counter(filter(None, group.signs))
     words = {"stray": "cut off"}
     return [

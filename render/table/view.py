@@ -18,8 +18,8 @@ from engine.core.scene import (
 )
 from engine.core.table import SQUARE, Table
 from render.action import involved
-from render.art.livery import LIVERIES
-from render.paint.canvas import Box, Canvas
+from render.art.livery import LIVERIES, tints_of
+from render.paint.canvas import Box, Canvas, Edges
 from render.paint.lettering import SMALL, Plate, lettering, plate
 from render.paint.palette import GOLD, INK, RED, SLATE, WHITE
 from render.table.areas import draw_burst, draw_cone, draw_reaches, draw_spotlight
@@ -33,9 +33,15 @@ from render.table.terrain import Backdrop, draw_grid, draw_terrain
 from render.table.units import draw_models, label_of
 
 
-def view(scene: Scene, camera: Camera, closer: Sequence[Camera] = ()) -> Canvas:
+def view(scene: Scene, camera: Camera) -> Canvas:
+    canvas = Canvas(camera.width, camera.height)
+    draw_view(Stage(scene, camera, canvas, tints_of(scene.groups)))
+    return canvas
+
+
+def draw_view(stage: Stage, closer: Sequence[Camera] = ()) -> None:
     """What other cameras show more closely is framed, and left for them to label."""
-    stage = Stage(scene, camera)
+    scene, camera = stage.scene, stage.camera
     stage.numbered = numbered_units(stage)
     draw_terrain(stage.canvas, camera, Backdrop.of(scene))
     if stage.hands_over and not closer:
@@ -48,12 +54,12 @@ def view(scene: Scene, camera: Camera, closer: Sequence[Camera] = ()) -> Canvas:
     units = draw_models(stage, cast, bystanders)
     stage.over.lay(stage.canvas)
     for each in closer:
-        frame = camera.box(each.sees).clipped(stage.canvas.box)
-        stage.canvas.frame(frame, WHITE, 3)
+        sees = each.sees
+        stage.canvas.frame(camera.box(sees).clipped(stage.canvas.box), WHITE, 3)
         units = [
             (group, bases)
             for group, bases in units
-            if not all(each.sees.holds(piece.at) for piece in group.pieces)
+            if not all(sees.holds(piece.at) for piece in group.pieces)
         ]
     labels = {
         group.id: label_of(stage, group, bases, group.id in bystanders) for group, bases in units
@@ -64,7 +70,6 @@ def view(scene: Scene, camera: Camera, closer: Sequence[Camera] = ()) -> Canvas:
         stage.canvas, stage.ground, [*leads, *stage.labels, *labels.values(), *_signposts(stage)]
     )
     stage.top.lay(stage.canvas)
-    return stage.canvas
 
 
 def _draw_marks(stage: Stage) -> None:
@@ -117,20 +122,22 @@ def draw_rulers(canvas: Canvas, camera: Camera, table: Table, left: int, top: in
     """Letter and number the squares along the window whose corner is at `left`, `top`."""
     window = camera.box(table.area).clipped(Box(0, 0, camera.width, camera.height))
     pitch, beside, above = round(SQUARE * camera.scale), left + window.left, top + window.top
-
-    def squares(origin: int, start: int, end: int) -> Iterator[tuple[int, int, int]]:
-        """Each square's number, and the stretch of it that lies between two pixels."""
-        for n in range((start + origin) // pitch, math.ceil((end + origin) / pitch)):
-            yield n, max(n * pitch - origin, start) + 1, min((n + 1) * pitch - origin, end) - 1
-
-    for n, x0, x1 in squares(camera.left, window.left, window.right):
-        _cell(canvas, Box(left + x0, above - RULER, left + x1, above - 3), table.columns[n])
-    for n, y0, y1 in squares(camera.top, window.top, window.bottom):
-        _cell(canvas, Box(beside - RULER, top + y0, beside - 3, top + y1), str(table.rows[n]))
+    columns, rows = table.columns, table.rows
+    for n, x0, x1 in _squares(pitch, camera.left, window.left, window.right):
+        _cell(canvas, (left + x0, above - RULER, left + x1, above - 3), columns[n])
+    for n, y0, y1 in _squares(pitch, camera.top, window.top, window.bottom):
+        _cell(canvas, (beside - RULER, top + y0, beside - 3, top + y1), str(rows[n]))
 
 
-def _cell(canvas: Canvas, box: Box, name: str) -> None:
-    words = lettering(name, SMALL, WHITE, SLATE)
-    canvas.fill(box, SLATE)
-    if box.width >= words.width and box.height >= SMALL - 4:
-        canvas.centre(words, box.centre)
+def _squares(pitch: int, origin: int, start: int, end: int) -> Iterator[tuple[int, int, int]]:
+    """Each square's number, and the stretch of it that lies between two pixels."""
+    for n in range((start + origin) // pitch, math.ceil((end + origin) / pitch)):
+        near, far = n * pitch - origin, (n + 1) * pitch - origin
+        yield n, (near if near > start else start) + 1, (far if far < end else end) - 1
+
+
+def _cell(canvas: Canvas, edges: Edges, name: str) -> None:
+    (left, top, right, bottom), words = edges, lettering(name, SMALL, WHITE, SLATE)
+    canvas.fill(edges, SLATE)
+    if right - left >= words.width and bottom - top >= SMALL - 4:
+        canvas.centre(words, ((left + right) / 2, (top + bottom) / 2))
