@@ -1,16 +1,18 @@
 """A plane of palette indices, and the sprites that are put on it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import floor
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw
+from PIL import Image, _imaging
 
 from render.paint.palette import NIGHT, PALETTE, Colour, index
 
 Plane = NDArray[np.uint8]
+# What an `Image` wraps. The wrapper spends longer on its arguments than a small drawing takes.
+Core: TypeAlias = "_imaging.ImagingCore"
 Pixel = tuple[float, float]
 Edges = tuple[int, int, int, int]  # a Box, where making one would cost more than its use
 
@@ -23,9 +25,7 @@ class Box(NamedTuple):
 
     @classmethod
     def around(cls, centre: Pixel, width: float, height: float) -> "Box":
-        # Not `round`, which takes halves to the even side, and so would vary with the window.
-        left, top = floor(centre[0] - width / 2 + 0.5), floor(centre[1] - height / 2 + 0.5)
-        return cls(left, top, left + round(width), top + round(height))
+        return cls(*around(centre, width, height))
 
     @property
     def width(self) -> int:
@@ -86,6 +86,12 @@ class Box(NamedTuple):
         )
 
 
+def around(centre: Pixel, width: float, height: float) -> Edges:
+    # Not `round`, which takes halves to the even side, and so would vary with the window.
+    left, top = floor(centre[0] - width / 2 + 0.5), floor(centre[1] - height / 2 + 0.5)
+    return left, top, left + round(width), top + round(height)
+
+
 def bounds(boxes: Sequence[Edges]) -> Box:
     left, top, right, bottom = boxes[0]
     for x0, y0, x1, y1 in boxes:  # `min` and `max` would take twice as long
@@ -136,14 +142,14 @@ class Sprite:
     def _whole(self, plane: int) -> Image.Image:
         left, top, _, _ = self.part
         edges = (-left, -top, self.width - left, self.height - top)
-        return Image.Image()._new(self.planes[plane].crop(edges))
+        return image_of(self.planes[plane].crop(edges))
 
 
 class Pen:
-    """As `ImageDraw`, which spends longer on checking its arguments than on a short line."""
+    """As `ImageDraw`, for a Core."""
 
-    def __init__(self, plane: Image.Image) -> None:
-        self._draw = ImageDraw.Draw(plane).draw
+    def __init__(self, core: Core) -> None:
+        self._draw = _imaging.draw(core, 0)
 
     def ink(self, colour: Colour) -> int:
         """For a plane in full colour. On any other, an ink is the value of the pixels."""
@@ -167,11 +173,14 @@ class Pen:
             draw.draw_ellipse((x - radius, y - radius, x + radius, y + radius), ink, 1)
 
 
-def image_on(memory: Plane, width: int, height: int, pitch: int = 0) -> Image.Image:
-    """An image in an array's own memory, so that both Pillow and numpy can draw on it."""
-    image = Image.frombuffer("L", (width, height), memory, "raw", "L", pitch, 1)
-    image.readonly = 0
-    return image
+def image_of(core: Core) -> Image.Image:
+    return Image.Image()._new(core)
+
+
+def core_on(memory: Plane | bytearray, width: int, height: int, pitch: int = 0) -> Core:
+    """As `Image.frombuffer`: both Pillow and numpy can then draw on the same memory."""
+    core: Core = _imaging.map_buffer(memory, (width, height), "raw", 0, ("L", pitch, 1))
+    return core
 
 
 class Canvas:
@@ -183,11 +192,9 @@ class Canvas:
             memory = np.full(width * (height + 1), index(NIGHT), np.uint8)
         self._memory, self._pitch = memory, pitch or width
         self.plane = memory[: self._pitch * height].reshape(height, self._pitch)[:, :width]
-        self.indices = image_on(memory, width, height, self._pitch)
-        self.pen = Pen(self.indices)
+        self._core = core_on(memory, width, height, self._pitch)
+        self.pen, self.paste = Pen(self._core), self._core.paste
         self.box = Box(0, 0, width, height)
-        # `Image.paste` spends longer on checking its arguments than on pasting a small sprite.
-        self.paste = self.indices.im.paste
         self._sprites: list[tuple[Sprite, int, int]] = []
         self._insets: list[tuple[Canvas, int, int]] = []
 
@@ -205,11 +212,15 @@ class Canvas:
         return Box(x, y, x + sprite.width, y + sprite.height)
 
     def centre(self, sprite: Sprite, on: Pixel) -> None:
-        """As `put`, but it makes no Box: most of a picture's sprites come this way."""
-        x, y = floor(on[0] - sprite.width / 2 + 0.5), floor(on[1] - sprite.height / 2 + 0.5)
-        (x0, y0, x1, y1), (indices, mask) = sprite.part, sprite.planes
-        self.paste(indices, (x + x0, y + y0, x + x1, y + y1), mask)
-        self._sprites.append((sprite, x, y))
+        self.centre_each(((sprite, on),))
+
+    def centre_each(self, sprites: Iterable[tuple[Sprite, Pixel]]) -> None:
+        paste, shown = self.paste, self._sprites
+        for sprite, (x, y) in sprites:
+            x, y = floor(x - sprite.width / 2 + 0.5), floor(y - sprite.height / 2 + 0.5)
+            (x0, y0, x1, y1), (indices, mask) = sprite.part, sprite.planes
+            paste(indices, (x + x0, y + y0, x + x1, y + y1), mask)
+            shown.append((sprite, x, y))
 
     def start(self, sprite: Sprite, left: float, middle: float) -> Box:
         """Put a sprite on a line, beginning at `left`."""
@@ -232,12 +243,16 @@ class Canvas:
         """Pass part of the picture through a look-up table. A mask is the size of the box."""
         box = box if mask else box.clipped(self.box)
         if not box.empty:
-            recoloured = self.indices.im.crop(box).point(table, "L")
+            recoloured = self._core.crop(box).point(table, "L")
             self.paste(recoloured, box, *([mask.im] if mask else []))
 
     def inset(self, other: "Canvas", left: int, top: int) -> None:
-        self.paste(other.indices.im, other.box.moved(left, top))
+        self.paste(other._core, other.box.moved(left, top))
         self._insets.append((other, left, top))
+
+    @property
+    def indices(self) -> Image.Image:
+        return image_of(self._core)
 
     @property
     def shown(self) -> list[tuple[Depiction, Box]]:
@@ -249,5 +264,6 @@ class Canvas:
 
     def image(self) -> Image.Image:
         """The finished picture, in colour. Nothing more can be drawn on it."""
-        self.indices.putpalette(PALETTE)
-        return self.indices
+        image = self.indices
+        image.putpalette(PALETTE)
+        return image

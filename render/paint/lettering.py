@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
-from render.paint.canvas import Depiction, Edges, Sprite
+from render.paint.canvas import Depiction, Edges, Sprite, image_of
 from render.paint.palette import INK, NIGHT, WHITE, Colour, blend, looked_up
 from render.paint.sketch import FINELY_DRAWN, Sketch
 
@@ -96,7 +96,7 @@ def wrapped(text: str, size: int, room: float) -> tuple[str, str]:
     return shortened(" ".join(words[:kept]), size, room), " ".join(words[kept:])
 
 
-@lru_cache(maxsize=384)
+@lru_cache(maxsize=768)
 def lettering(text: str, size: int = SMALL, colour: Colour = WHITE, on: Colour = NIGHT) -> Sprite:
     """A line of bold type, with its capitals centred in its height."""
     text = drawable(text)
@@ -107,7 +107,7 @@ def lettering(text: str, size: int = SMALL, colour: Colour = WHITE, on: Colour =
         at = round(x)
         paste(255, (at + left, baseline + top, at + right, baseline + bottom), glyph.im)
         x += advance
-    indices, mask = looked_up(coverage, blend(on, colour)), looked_up(coverage, INKED, "1")
+    indices, mask = looked_up(coverage, blend(on, colour)), looked_up(coverage, INKED)
     return Sprite(indices, mask, Depiction("text", text, size))
 
 
@@ -153,4 +153,4 @@ def _stretched(plane: Image.Image, width: int) -> Image.Image:
     wider = source.crop((own // 2, 0, own // 2 + 1, height)).resize((width, height), 0)
     wider.paste(source.crop((0, 0, end, height)), (0, 0, end, height))
     wider.paste(source.crop((own - end, 0, own, height)), (width - end, 0, width, height))
-    return plane._new(wider)
+    return image_of(wider)

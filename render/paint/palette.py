@@ -110,9 +110,9 @@ def indexed(image: Image.Image) -> Image.Image:
     return Image.frombytes("L", image.size, nearest.tobytes())
 
 
-def looked_up(plane: Image.Image, table: bytes, mode: str = "L") -> Image.Image:
+def looked_up(plane: Image.Image, table: bytes) -> Image.Image:
     """As `Image.point`, which spends longer on checking its table than on a small plane."""
-    return plane._new(plane.im.point(table, mode))
+    return plane._new(plane.im.point(table, "L"))
 
 
 def _indices(colours: list[Colour]) -> bytes:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from PIL import Image
 
-from render.paint.canvas import Depiction, Pen, Pixel, Sprite
+from render.paint.canvas import Depiction, Pen, Pixel, Sprite, image_of
 from render.paint.palette import INK, Colour, indexed, looked_up
 
 # A sprite's edge fades to ink and is then cut hard, which looks smooth on any dark ground.
@@ -29,8 +29,9 @@ class Sketch:
         self.outline = outline
         self._zoom = 4 if width * height < FINELY_DRAWN else 2
         size = (width * self._zoom, height * self._zoom)
-        self._colour, self._cover = Image.new("RGB", size, ground), Image.new("L", size)
-        self._brush, self._stencil = Pen(self._colour), Pen(self._cover)
+        # The fourth band tells what is covered, and is 255 in every ink.
+        self._sheet = Image.new("RGBX", size, (*ground, 0)).im
+        self._pen = Pen(self._sheet)
         self._origin = (size[0] - 1) / 2, (size[1] - 1) / 2
         self._unit = unit * self._zoom
         self.pose()
@@ -47,18 +48,14 @@ class Sketch:
     def shape(self, points: Sequence[Pixel], colour: Colour, *, edged: bool = True) -> None:
         if edged and self.outline:
             self.line([*points, points[0]], INK, 2 * self.outline, edged=False)
-        corners = self._placed(points)
-        self._brush.polygon(corners, self._brush.ink(colour))
-        self._stencil.polygon(corners, 255)
+        self._pen.polygon(self._placed(points), self._pen.ink(colour))
 
     def line(
         self, points: Sequence[Pixel], colour: Colour, width: float, *, edged: bool = True
     ) -> None:
         if edged and self.outline:
             self.line(points, INK, width + 2 * self.outline, edged=False)
-        corners = self._placed(points)
-        self._brush.trace(corners, self._brush.ink(colour), width * self._scale)
-        self._stencil.trace(corners, 255, width * self._scale)
+        self._pen.trace(self._placed(points), self._pen.ink(colour), width * self._scale)
 
     def disc(self, centre: Pixel, radius: float, colour: Colour, *, edged: bool = True) -> None:
         self.line([centre], colour, 2 * radius, edged=edged)
@@ -80,12 +77,16 @@ class Sketch:
         self.shape(rounded(corners, rounding), colour, edged=False)
 
     def sprite(self, subject: Depiction) -> Sprite:
-        mask = looked_up(self._cover.reduce(self._zoom), COVERED, "1")
-        return Sprite(indexed(self._colour.reduce(self._zoom)), mask, subject)
+        sheet = image_of(self._sheet.reduce((self._zoom, self._zoom), (0, 0, *self._sheet.size)))
+        return Sprite(
+            indexed(sheet.convert("RGB")), looked_up(sheet.getchannel(3), COVERED), subject
+        )
 
     def _placed(self, points: Sequence[Pixel]) -> list[Pixel]:
         scale, cos, sin, flip = self._scale, self._cos, self._sin, self._flip
         (left, top), (east, south) = self._origin, self._shift
+        if not sin and cos == 1:
+            return [(left + (x * scale + east) * flip, top + y * scale + south) for x, y in points]
         scaled = [(x * scale, y * scale) for x, y in points]
         return [
             (left + (x * cos - y * sin + east) * flip, top + (x * sin + y * cos) + south)
@@ -101,7 +102,7 @@ def arc(
     return [(x + radius * cos, y + radius * sin) for cos, sin in _directions(start, end, steps)]
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
 def _directions(start: float, end: float, steps: int) -> list[Pixel]:
     angles = (math.radians(start + (end - start) * step / steps) for step in range(steps + 1))
     return [(math.cos(angle), math.sin(angle)) for angle in angles]

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from render.paint.canvas import Box, Canvas, Edges, Pen, Pixel, Plane, bounds, image_on
+from render.paint.canvas import Box, Canvas, Edges, Pen, Pixel, Plane, bounds, core_on
 from render.paint.palette import INK, Colour, blend
 
 # Strokes are drawn at twice their size, in two inks. The sum of a pixel's four quarters then tells
@@ -72,7 +72,7 @@ class Strokes:
     def _doubled(self, box: Box) -> Plane:
         left, top, across, down = box.left, box.top, 2 * box.width, 2 * box.height
         plane = np.zeros((down, across), np.uint8)
-        pen = Pen(image_on(plane, across, down))
+        pen = Pen(core_on(plane, across, down))
 
         def doubled(points: Sequence[Pixel]) -> list[Pixel]:
             return [((x - left) * 2, (y - top) * 2) for x, y in points]

@@ -120,10 +120,12 @@ def crowds(
 
 def _thickest(places: Sequence[Point], across: float, down: float) -> Sequence[Point]:
     """The most places that lie within so many inches across, and of those, so many down."""
-    for axis, span in enumerate((across, down)):
+    for axis, span in enumerate((across, down) if places else ()):
         row = sorted(places, key=itemgetter(axis))
-        ends = (bisect(row, place[axis] + span, key=itemgetter(axis)) for place in row)
-        places = max((row[start:end] for start, end in enumerate(ends)), key=len, default=[])
+        along = [place[axis] for place in row]
+        counts = [bisect(along, at + span) - start for start, at in enumerate(along)]
+        start = counts.index(most := max(counts))
+        places = row[start : start + most]
     return places
 
 

@@ -6,7 +6,7 @@ from itertools import combinations
 from engine.core.scene import Group, Piece, Scene
 from render.art.livery import LIVERIES, area_of, gap_between, plate_of
 from render.art.models import counter
-from render.paint.canvas import Box, Pixel, Sprite
+from render.paint.canvas import Edges, Pixel, Sprite
 from render.paint.lettering import SMALL, lettering
 from render.table.camera import LEGIBLE
 from render.table.stage import Stage
@@ -50,15 +50,15 @@ def passengers(scene: Scene, transport: Group) -> Sequence[Group]:
     return [g for g in scene.groups if g.inside == transport.id and g.joined is None]
 
 
-def draw_counters(stage: Stage, models: Sequence[tuple[Box, Piece, Group]]) -> None:
+def draw_counters(stage: Stage, models: Sequence[tuple[Edges, Piece, Group]]) -> None:
     """A large base has its counter at its foot, and a transport its passengers' in its bay."""
     counters: list[tuple[Group, int, Pixel]] = []
-    for base, piece, group in models:
-        x, y = base.centre
+    for (left, top, right, bottom), piece, group in models:
+        x, y = (left + right) / 2, (top + bottom) / 2
         if is_covered(piece):
-            counters.append((group, max(base.width, SMALLEST), (x, y)))
+            counters.append((group, max(right - left, SMALLEST), (x, y)))
             continue
-        counters.append((group, SMALLEST, (x, base.bottom - SMALLEST * 0.6)))
+        counters.append((group, SMALLEST, (x, bottom - SMALLEST * 0.6)))
         aboard = passengers(stage.scene, group)[:MOST_IN_A_BAY] if piece is group.pieces[0] else []
         for n, each in enumerate(aboard):
             counters.append((each, SMALLEST, (x + (n - (len(aboard) - 1) / 2) * SMALLEST, y)))

@@ -10,7 +10,7 @@ from engine.core.table import SQUARE, Table
 from render.art.livery import LIVERIES
 from render.art.textures import Material, bricks, tile
 from render.paint.canvas import Box
-from render.paint.coats import Coat, Tiling
+from render.paint.coats import Coat, Tiling, flattened
 from render.paint.palette import (
     GOLD,
     INK,
@@ -28,6 +28,7 @@ from render.table.camera import Camera
 
 KERB = 0.45  # inches
 PARAPET = 0.75
+BRINK = 2.2  # holds a parapet with its shadow, a pier and the bank under that
 
 
 @lru_cache(maxsize=48)
@@ -47,7 +48,8 @@ def ground(table: Table, goal: Side | None, parapets: bool, scale: float) -> lis
     for wall in table.walls:
         coats += [shadow(camera, wall), *masonry(camera, wall)]
     whole = camera.box(table.area)
-    return [(inside, paint) for box, paint in coats if not (inside := box.clipped(whole)).empty]
+    coats = [(inside, paint) for box, paint in coats if not (inside := box.clipped(whole)).empty]
+    return flattened(coats, camera.span(BRINK))
 
 
 def masonry(camera: Camera, wall: Rect) -> list[Coat]:

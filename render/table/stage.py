@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from math import floor
+from typing import TypeVar
 
 from engine.core.scene import Piece, Scene
 from render.art.livery import Tints
-from render.paint.canvas import Box, Canvas, Pixel, Sprite
+from render.paint.canvas import Box, Canvas, Edges, Pixel, Sprite, around
 from render.paint.lettering import Plate, plate
 from render.paint.palette import INK, Colour
 from render.paint.strokes import Strokes, paces
 from render.table.camera import Camera
 from render.table.labels import Label, LabelSpace
+
+Boxed = TypeVar("Boxed", bound=Edges)
 
 
 class Layer:
@@ -26,8 +29,7 @@ class Layer:
     def lay(self, canvas: Canvas) -> None:
         for strokes in self._strokes.values():
             strokes.lay(canvas)
-        for sprite, centre in self.sprites:
-            canvas.centre(sprite, centre)
+        canvas.centre_each(self.sprites)
 
 
 class Stage:
@@ -50,16 +52,16 @@ class Stage:
 
     def litter(self, sprite: Sprite, centre: Pixel) -> None:
         self.under.sprites.append((sprite, centre))
-        self.ground.bar(Box.around(centre, sprite.width * 0.8, sprite.height * 0.8))
+        self.ground.bar(around(centre, sprite.width * 0.8, sprite.height * 0.8))
 
     def effect(self, sprite: Sprite, centre: Pixel) -> None:
         self.over.sprites.append((sprite, centre))
-        self.ground.bar(Box.around(centre, sprite.width, sprite.height))
+        self.ground.bar(around(centre, sprite.width, sprite.height))
 
     def badge(self, sprite: Sprite, centre: Pixel) -> None:
         """Something on a model that neither an arrow nor a label's tail may hide."""
         self.top.sprites.append((sprite, centre))
-        self.ground.bar(Box.around(centre, sprite.width, sprite.height))
+        self.ground.bar(around(centre, sprite.width, sprite.height))
 
     def keep_clear(self, path: Sequence[Pixel], width: int = 22) -> None:
         left, top, right, bottom = self.canvas.box.grown(width)
@@ -75,7 +77,7 @@ class Stage:
         if seen := self.seen(beside):
             self.labels.append(Label([plate(words, Plate(INK, colour, colour))], seen))
 
-    def seen(self, boxes: Sequence[Box]) -> list[Box]:
+    def seen(self, boxes: Sequence[Boxed]) -> list[Boxed]:
         """Those whose centres are in view."""
         across, down = 2 * self.camera.width, 2 * self.camera.height
         return [b for b in boxes if 0 <= b[0] + b[2] <= across and 0 <= b[1] + b[3] <= down]

@@ -8,9 +8,9 @@ from itertools import groupby
 from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
+from msgspec import Struct
 from PIL import Image
 
-from engine.core.geometry import Point
 from engine.core.prose import listed, unit_title
 from engine.core.scene import Aim, Group, Piece, Reach, Scene, Trail
 from engine.core.sides import Side
@@ -25,7 +25,7 @@ from render.art.models import (
     outline_width,
     pip,
 )
-from render.paint.canvas import Box, Pixel, Sprite
+from render.paint.canvas import Edges, Pixel, Sprite
 from render.paint.lettering import SMALL, plate, shortened
 from render.paint.palette import INK, MINT, RED, Colour, index
 from render.table.counters import draw_counters, is_covered, passengers
@@ -44,12 +44,11 @@ LOOK = attrgetter("figure", "base")  # the models of a unit that share these sha
 class ModelLink(NamedTuple):
     """A line between two models of a unit."""
 
-    start: Point
-    end: Point
+    ends: tuple[float, float, float, float]
     gap: float  # inches between their bases
 
 
-class Rank(NamedTuple):
+class Rank(Struct):
     """Those models of a unit that look alike, and the sprites that each of them gets."""
 
     group: Group
@@ -58,34 +57,33 @@ class Rank(NamedTuple):
     sprites: list[Sprite]  # the model, and what it carries
 
 
-Standing = tuple[float, Box, Pixel, Piece, Rank]  # how far south it is, its base, and its centre
+Standing = tuple[float, Edges, Pixel, Piece, Rank]  # how far south it is, its base, and its centre
 
 
 def _draw_outlines(stage: Stage, standing: Sequence[Standing]) -> None:
     """A band of each unit's tint round its bases and between them, which makes it one shape."""
     camera, canvas = stage.camera, stage.canvas
     rings: defaultdict[int, list[tuple[Sprite, Pixel]]] = defaultdict(list)
-    for _, _, centre, _, (group, _, ring, _) in standing:
-        own = rings[group.joined or group.id]
-        if ring:
-            own.append((ring, centre))
+    for _, _, centre, _, rank in standing:
+        own = rings[rank.group.joined or rank.group.id]
+        if rank.ring:
+            own.append((rank.ring, centre))
     parties: dict[int, tuple[Piece, ...]] = {}
     for group in stage.scene.groups:
         if (host := group.joined or group.id) in rings:
             parties[host] = parties.get(host, ()) + group.pieces
-    band = outline_width(camera.span(1))
+    band, (scale, _, _, left, top) = outline_width(camera.span(1)), camera
     for host, pieces in parties.items():
-        touching = 0 if host in stage.numbered else 2 * band / camera.scale
+        touching = 0 if host in stage.numbered else 2 * band / scale
         lines = [
-            (camera.pixel(start), camera.pixel(end))
-            for start, end, gap in _links(pieces)
+            ((x0 * scale - left, y0 * scale - top), (x1 * scale - left, y1 * scale - top))
+            for (x0, y0, x1, y1), gap in _links(pieces)
             if gap > touching
         ]
         ink, tint = index(INK), index(stage.tints[host])
         for line in lines:
             canvas.pen.line(line, ink, band + 5)
-        for ring, centre in rings[host]:
-            canvas.centre(ring, centre)
+        canvas.centre_each(rings[host])
         for line in lines:
             canvas.pen.line(line, tint, band + 1)
 
@@ -103,32 +101,31 @@ def _links(pieces: tuple[Piece, ...]) -> list[ModelLink]:
         n = nearest.index(min(nearest))
         last, (gap, start) = rest.pop(n), nearest.pop(n)
         if gap <= LONGEST_LINK:
-            links.append(ModelLink(start, last.at, gap))
+            links.append(ModelLink((*start, *last.at), gap))
     return links
 
 
 def draw_models(
     stage: Stage, cast: set[int], bystanders: set[int]
-) -> list[tuple[Group, list[Box]]]:
+) -> list[tuple[Group, list[Edges]]]:
     """Draw the models in view, and return each unit that can be seen, with its bases."""
     scene, camera, canvas, numbered = stage.scene, stage.camera, stage.canvas, stage.numbered
     standing = _in_view(stage, _glows(scene) if cast else {}, bystanders)
-    for _, _, centre, _, rank in standing:
-        if rank.glow:
-            canvas.centre(rank.glow, centre)
+    canvas.centre_each([(rank.glow, centre) for _, _, centre, _, rank in standing if rank.glow])
     _draw_outlines(stage, standing)
     stage.under.lay(canvas)
     if numbered:
         models = [(base, piece, rank.group) for _, base, _, piece, rank in standing]
         draw_counters(stage, [each for each in models if each[2].id in numbered])
-    bases: dict[int, list[Box]] = {group.id: [] for group in scene.groups}
-    for _, base, centre, piece, (group, _, _, sprites) in standing:
-        for sprite in sprites:
-            canvas.centre(sprite, centre)
+    bases: dict[int, list[Edges]] = {group.id: [] for group in scene.groups}
+    canvas.centre_each([(each, at) for _, _, at, _, rank in standing for each in rank.sprites])
+    for _, base, centre, piece, rank in standing:
+        unit = rank.group.id
         if piece.wounds < piece.full_wounds and camera.scale >= NAMED_FROM:
-            bar = wounds(piece.wounds, piece.full_wounds, base.width)
-            stage.badge(bar, (centre[0], base.bottom + (2 if group.id in numbered else -2)))
-        bases[group.id].append(base)
+            left, _, right, bottom = base
+            bar = wounds(piece.wounds, piece.full_wounds, right - left)
+            stage.badge(bar, (centre[0], bottom + (2 if unit in numbered else -2)))
+        bases[unit].append(base)
     for unit, boxes in bases.items():
         (stage.ground.bar if unit in cast else stage.ground.crowd)(*boxes)
     units = [(group, seen) for group in scene.groups if (seen := stage.seen(bases[group.id]))]
@@ -141,7 +138,7 @@ def draw_models(
     return units
 
 
-def label_of(stage: Stage, group: Group, bases: list[Box], bystander: bool) -> Label:
+def label_of(stage: Stage, group: Group, bases: list[Edges], bystander: bool) -> Label:
     """Its name and number, its load and what ails it; or as much of that as there is room for."""
 
     def strength(unit: Group) -> str:
@@ -168,7 +165,7 @@ def label_of(stage: Stage, group: Group, bases: list[Box], bystander: bool) -> L
 def _flagged(label: Sprite) -> Sprite:
     pennant = flag()
     size = (label.width + pennant.width, label.height)
-    indices, mask = Image.new("L", size), Image.new("1", size)
+    indices, mask = Image.new("L", size), Image.new("L", size)
     for sprite, corner in ((label, (0, 0)), (pennant, (label.width, 4))):
         sprite.onto(indices, *corner)
         mask.paste(255, corner, sprite.mask)
@@ -187,7 +184,7 @@ def _ailments(group: Group) -> list[str]:
 def _in_view(stage: Stage, glows: dict[object, Colour], bystanders: set[int]) -> list[Standing]:
     """From north to south, so that a figure's head overlaps the base behind it."""
     camera, standing = stage.camera, []
-    (west, north, east, south), scale = camera.sees, camera.scale
+    (west, north, east, south), (scale, _, _, x0, y0) = camera.sees, camera
     for group in stage.scene.groups:
         glow = glows.get(group.id) or glows.get(group.joined)
         for (_, inches), pieces in groupby(group.pieces, LOOK):
@@ -196,9 +193,9 @@ def _in_view(stage: Stage, glows: dict[object, Colour], bystanders: set[int]) ->
                 x, y = piece.at
                 if west - reach < x < east + reach and north - reach < y < south + reach:
                     rank = rank or _rank(stage, group, piece, glow, dim=group.id in bystanders)
-                    left = math.floor(x * scale - camera.left - across / 2 + 0.5)
-                    top = math.floor(y * scale - camera.top - across / 2 + 0.5)
-                    base = Box(left, top, left + across, top + across)
+                    left = math.floor(x * scale - x0 - across / 2 + 0.5)
+                    top = math.floor(y * scale - y0 - across / 2 + 0.5)
+                    base = (left, top, left + across, top + across)
                     standing.append((y, base, (left + across / 2, top + across / 2), piece, rank))
     return sorted(standing, key=itemgetter(0))
 
