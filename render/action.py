@@ -1,8 +1,9 @@
 """Where on the table a Scene's event took place, and which units had a part in it."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple, assert_never
+from typing import assert_never
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.core.geometry import Point, Rect
@@ -27,7 +28,7 @@ from engine.core.scene import (
 FRAMED_REACH = 12
 
 
-class Circle(NamedTuple):
+class Circle(Struct, frozen=True):
     """A circle of ground."""
 
     at: Point
@@ -50,12 +51,8 @@ def pieces_of(scene: Scene, unit: int | None) -> list[Piece]:
     """A unit's models on the table, with those of the characters who have joined it."""
     if unit is None:
         return []
-    return [
-        piece
-        for group in scene.groups
-        if unit in (group.id, group.joined)
-        for piece in group.pieces
-    ]
+    groups = [group for group in scene.groups if group.id == unit or group.joined == unit]
+    return [piece for group in groups for piece in group.pieces]
 
 
 def action(scene: Scene) -> list[Circle]:

@@ -5,6 +5,7 @@ from math import floor
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 from PIL import Image, _imaging
 
@@ -44,10 +45,12 @@ class Box(NamedTuple):
         return self.right <= self.left or self.bottom <= self.top
 
     def grown(self, margin: int) -> "Box":
-        return Box(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
+        left, top, right, bottom = self
+        return Box(left - margin, top - margin, right + margin, bottom + margin)
 
     def moved(self, x: int, y: int) -> "Box":
-        return Box(self.left + x, self.top + y, self.right + x, self.bottom + y)
+        left, top, right, bottom = self
+        return Box(left + x, top + y, right + x, bottom + y)
 
     def clipped(self, to: "Box") -> "Box":
         (left, top, right, bottom), (x0, y0, x1, y1) = self, to
@@ -100,7 +103,7 @@ def bounds(boxes: Sequence[Edges]) -> Box:
     return Box(left, top, right, bottom)
 
 
-class Depiction(NamedTuple):
+class Depiction(Struct, frozen=True):
     """What a sprite shows, so that a picture can be asked what is in it."""
 
     role: str  # "text", "label", "model", "die", "effect"
@@ -223,12 +226,21 @@ class Canvas:
             shown.append((sprite, x, y))
 
     def start(self, sprite: Sprite, left: float, middle: float) -> Box:
-        """Put a sprite on a line, beginning at `left`."""
-        return self.put(sprite, left, middle - sprite.height / 2)
+        """Put a sprite on a line, beginning at `left`.
+
+        Type brings its own ground with it, since that is five times quicker than a mask.
+        """
+        if sprite.subject.role != "text":
+            return self.put(sprite, left, middle - sprite.height / 2)
+        x, y = floor(left + 0.5), floor(middle - sprite.height / 2 + 0.5)
+        x0, y0, x1, y1 = sprite.part
+        self.paste(sprite.planes[0], (x + x0, y + y0, x + x1, y + y1))
+        self._sprites.append((sprite, x, y))
+        return Box(x, y, x + sprite.width, y + sprite.height)
 
     def end(self, sprite: Sprite, right: float, middle: float) -> Box:
         """Put a sprite on a line, ending at `right`."""
-        return self.put(sprite, right - sprite.width, middle - sprite.height / 2)
+        return self.start(sprite, right - sprite.width, middle)
 
     def fill(self, box: Edges, colour: Colour) -> None:
         left, top, right, bottom = box

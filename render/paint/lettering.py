@@ -12,7 +12,7 @@ from typing import NamedTuple
 from PIL import Image, ImageDraw, ImageFont
 
 from render.paint.canvas import Depiction, Edges, Sprite, image_of
-from render.paint.palette import INK, NIGHT, WHITE, Colour, blend, looked_up
+from render.paint.palette import INK, NIGHT, WHITE, Colour, blend, index, looked_up
 from render.paint.sketch import FINELY_DRAWN, Sketch
 
 # 10 px when Discord shows the picture a third of its size. Nothing is written smaller.
@@ -21,7 +21,9 @@ SMALL = 30
 FONT = files("fontpkg_fira_sans_condensed") / "files" / "FiraSansCondensed-Bold.ttf"
 NO_SUCH_CHARACTER = "\uffff"
 LONGEST_LINE = 240
-INKED = bytes(255 * (coverage > 8) for coverage in range(256))
+BEARING = 1  # pixels that a line's sprite has to spare at each end
+FAINTEST = 9  # of 255, the least coverage that is inked
+INKED = bytes(255 * (coverage >= FAINTEST) for coverage in range(256))
 
 _freetype = threading.Lock()  # a face must not be used by two threads at once
 
@@ -96,19 +98,30 @@ def wrapped(text: str, size: int, room: float) -> tuple[str, str]:
     return shortened(" ".join(words[:kept]), size, room), " ".join(words[kept:])
 
 
-@lru_cache(maxsize=768)
+@lru_cache(maxsize=512)
 def lettering(text: str, size: int = SMALL, colour: Colour = WHITE, on: Colour = NIGHT) -> Sprite:
     """A line of bold type, with its capitals centred in its height."""
-    text = drawable(text)
-    coverage = Image.new("L", (width_of(text, size) + 2, round(size * 1.3)))
-    paste, x, baseline = coverage.im.paste, 1.0, size  # `ImageDraw.bitmap` checks its ink each time
+    coverage = _coverage(text := drawable(text), size)
+    indices, mask = looked_up(coverage, _inks(colour, on)), looked_up(coverage, INKED)
+    return Sprite(indices, mask, Depiction("text", text, size))
+
+
+def _coverage(text: str, size: int) -> Image.Image:
+    coverage = Image.new("L", (width_of(text, size) + 2 * BEARING, round(size * 1.3)))
+    x, baseline = float(BEARING), size
+    paste = coverage.im.paste  # `ImageDraw.bitmap` checks its ink each time
     for character in text:
         glyph, (left, top, right, bottom), advance = _glyph(character, size)
         at = round(x)
         paste(255, (at + left, baseline + top, at + right, baseline + bottom), glyph.im)
         x += advance
-    indices, mask = looked_up(coverage, blend(on, colour)), looked_up(coverage, INKED)
-    return Sprite(indices, mask, Depiction("text", text, size))
+    return coverage
+
+
+@lru_cache(maxsize=96)
+def _inks(colour: Colour, on: Colour) -> bytes:
+    """A table from coverage to colour, which leaves the ground wherever there is too little."""
+    return bytes([index(on)]) * FAINTEST + blend(on, colour)[FAINTEST:]
 
 
 class Plate(NamedTuple):
@@ -132,12 +145,13 @@ def blank_plate(style: Plate, width: int, height: int) -> Sprite:
 
 @lru_cache(maxsize=512)
 def plate(text: str, style: Plate) -> Sprite:
-    words = lettering(text, SMALL, style.ink, style.fill)
+    words = _coverage(text := drawable(text), SMALL)
     width = max((words.width + 15 + style.rounding // 3) // 4 * 4, PLATE_HEIGHT)
     blank = _label_blank(style, fine=width * PLATE_HEIGHT < FINELY_DRAWN)
     indices, mask = (_stretched(plane, width) for plane in blank)
-    words.onto(indices, (width - words.width) // 2, 1)
-    return Sprite(indices, mask, Depiction("label", words.subject.name, SMALL))
+    inked = looked_up(words, _inks(style.ink, style.fill))
+    indices.paste(inked, ((width - words.width) // 2, 1), looked_up(words, INKED))
+    return Sprite(indices, mask, Depiction("label", text, SMALL))
 
 
 @lru_cache(maxsize=96)

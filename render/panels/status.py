@@ -47,7 +47,7 @@ def _turn(canvas: Canvas, box: Box, scene: Scene) -> None:
         for turn in range(scene.turns):
             x = box.right - (scene.turns - turn) * pitch + 4
             colour = WHITE if turn < scene.turn else SLATE
-            canvas.fill(Box(x, middle + 1, x + pitch - 4, middle + 23), colour)
+            canvas.fill((x, middle + 1, x + pitch - 4, middle + 23), colour)
 
 
 def _player(
@@ -89,4 +89,5 @@ def _banner(canvas: Canvas, box: Box, scene: Scene, names: Names) -> None:
     # What is asked must stay whole, so it is the name that gives way.
     spare = room - width_of(Names("", "").fill(sentence), size) - 8
     words = names.fitted(lambda name: shortened(name, size, spare)).fill(sentence)
-    canvas.centre(lettering(words, size, style.ink, style.fill), box.centre)
+    line, (x, y) = lettering(words, size, style.ink, style.fill), box.centre
+    canvas.start(line, x - line.width / 2, y)

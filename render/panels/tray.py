@@ -1,10 +1,11 @@
 """The dice of an event, roll by roll, in a few rows however many there are."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache, partial
 from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.core.prose import count
@@ -12,8 +13,8 @@ from engine.core.scene import Die, Roll, Verdict
 from engine.core.sides import Side, other
 from render.art.livery import LIVERIES
 from render.paint.canvas import Box, Canvas, Depiction, Sprite
-from render.paint.lettering import SMALL, lettering, shortened, width_of
-from render.paint.palette import NIGHT, PEWTER, RED, SLATE, STEEL, WHITE
+from render.paint.lettering import BEARING, SMALL, lettering, shortened, width_of
+from render.paint.palette import NIGHT, PEWTER, RED, SLATE, STEEL, WHITE, Colour
 from render.paint.sketch import Sketch, rounded
 from render.words import Names
 
@@ -66,20 +67,31 @@ def die(face: int, verdict: Verdict, side: Side, sides: int = 6) -> Sprite:
     return sprite
 
 
-class Cell(NamedTuple):
-    """One roll: two lines of words, and then its dice, each with the space that follows it."""
+class Item(Struct):
+    """A die or some words, which can be measured without being drawn."""
 
-    words: tuple[Sprite, ...]
-    dice: Sequence[tuple[Sprite, int]]
+    sprite: Callable[[], Sprite]
+    width: int
+    space: int = 2  # after it
+
+
+class Cell(Struct):
+    """One roll: two lines of words, and then its dice."""
+
+    words: Sequence[Item]
+    items: Sequence[Item]
     cut_short: bool = False
+    indent: int = 0
+    width: int = 0
+
+    def __post_init__(self) -> None:
+        self.indent = max([line.width for line in self.words]) + 14
+        self.width = self.indent + sum([item.width + item.space for item in self.items])
 
     @property
-    def indent(self) -> int:
-        return max(line.width for line in self.words) + 14
-
-    @property
-    def width(self) -> int:
-        return self.indent + sum(sprite.width + space for sprite, space in self.dice)
+    def dice(self) -> list[tuple[Sprite, int]]:
+        """Each with the space that follows it."""
+        return [(item.sprite(), item.space) for item in self.items]
 
 
 class Tray(NamedTuple):
@@ -99,7 +111,8 @@ class Tray(NamedTuple):
                         Box(x - GAP // 2 - 4, top + 8, x - GAP // 2 - 2, top + ROW - 6), SLATE
                     )
                 for n, line in enumerate(cell.words):
-                    canvas.start(line, x, middle + 33 * (n - (len(cell.words) - 1) / 2))
+                    words, y = line.sprite(), middle + 33 * (n - (len(cell.words) - 1) / 2)
+                    canvas.put(words, x, y - words.height / 2)  # masked, as the two may touch
                 x += cell.indent
                 for sprite, space in cell.dice:
                     x = canvas.start(sprite, x, middle).right + space
@@ -119,7 +132,7 @@ def tray(rolls: Sequence[Roll], names: Names, width: int) -> Tray:
         # Dice that neither pass nor fail go first, and then the latest.
         del rolls[max(range(len(rolls)), key=lambda n: (not _judged(rolls[n]), n))]
         rest = (f"+{count(pooled - len(rolls), 'roll')}", "in the text")
-        note = Cell(tuple(lettering(line, SMALL, STEEL) for line in rest), ())
+        note = Cell([_words(line, STEEL) for line in rest], ())
         rows = _flowed([*_cells(rolls, names, width), note], width)
     return Tray(rows)
 
@@ -142,7 +155,7 @@ def _cells(rolls: Sequence[Roll], names: Names, width: int) -> Iterator[Cell]:
     for roll in rolls:
         subject, _, step = roll.label.rpartition(": ")
         label = step if subject == previous else roll.label
-        yield _cell(replace(roll, label=names.fill(label), outcome=names.fill(roll.outcome)), width)
+        yield _cell(roll, names.fill(label), names.fill(roll.outcome), width)
         previous = subject
 
 
@@ -174,41 +187,51 @@ def _pooled(rolls: Sequence[Roll]) -> list[Roll]:
     return list(pools.values())
 
 
-@lru_cache(maxsize=64)
-def _cell(roll: Roll, width: int) -> Cell:
-    terms = " ".join(filter(None, (roll.needs, f"({roll.bonus:+})" if roll.bonus else "")))
+def _cell(roll: Roll, label: str, outcome: str, width: int) -> Cell:
+    terms = f"{roll.needs} ({roll.bonus:+})".lstrip() if roll.bonus else roll.needs
     room = WIDEST_WORDS - width_of(terms, SMALL)
-    subject, colon, step = roll.label.rpartition(": ")
+    subject, colon, step = label.rpartition(": ")
     step = shortened(step, SMALL, room)
     subject = shortened(subject, SMALL, room - width_of(step, SMALL))
-    heading = f"{subject}{colon}{step} {terms}"
-    words = [lettering(heading, SMALL, STEEL)]
-    if roll.outcome and not roll.itemised:
-        words.append(lettering(shortened(roll.outcome, SMALL, WIDEST_WORDS)))
-    singly = Cell(tuple(words), [item for one in roll.dice for item in _dice(one, 1, roll)])
-    tallies = Counter(roll.dice).items()
-    tallied = singly._replace(dice=[item for one, n in tallies for item in _dice(one, n, roll)])
-    few = len(roll.dice) <= MOST_SINGLE_DICE or singly.width <= tallied.width
-    cell = singly if few and singly.width <= width else tallied
-    if cell.width <= width:
-        return cell
-    ellipsis, dice = (lettering("…", SMALL, STEEL), 0), list(cell.dice)
-    while cell.width > width or dice[-1][1] < 6:  # never stop within a pair
-        dice.pop()
-        cell = cell._replace(dice=[*dice, ellipsis], cut_short=True)
+    words, itemised = [_words(f"{subject}{colon}{step} {terms}", STEEL)], roll.itemised
+    if outcome and not itemised:
+        words.append(_words(shortened(outcome, SMALL, WIDEST_WORDS)))
+    each = {one: _dice(one, roll, itemised=itemised) for one in dict.fromkeys(roll.dice)}
+    cell = Cell(words, [item for one in roll.dice for item in each[one]])
+    many = len(roll.dice) > MOST_SINGLE_DICE
+    if many or cell.width > width:
+        tallies = Counter(roll.dice).items()
+        items = [item for one, n in tallies for item in _dice(one, roll, n, itemised=itemised)]
+        tallied = Cell(words, items)
+        cell = tallied if cell.width > min(width, tallied.width) else cell
+    return cell if cell.width <= width else _cut_short(cell, width)
+
+
+def _cut_short(cell: Cell, width: int) -> Cell:
+    ellipsis, items = replace(_words("…", STEEL), space=0), list(cell.items)
+    while cell.width > width or items[-1].space < 6:  # never stop within a pair
+        items.pop()
+        cell = Cell(cell.words, [*items, ellipsis], cut_short=True)
     return cell
 
 
-def _dice(one: Die, times: int, roll: Roll) -> list[tuple[Sprite, int]]:
+def _dice(one: Die, roll: Roll, times: int = 1, *, itemised: bool) -> list[Item]:
     """A die, the roll that it is paired with or its result, and how many there were like it."""
-    sprites = [die(one.face, one.verdict, roll.side, roll.sides)]
+    items = [Item(partial(die, one.face, one.verdict, roll.side, roll.sides), DIE)]
     if one.against is not None:
-        theirs = die(one.against, "miss" if one.verdict == "pass" else "pass", other(roll.side))
-        sprites += [lettering("v", SMALL, STEEL), theirs]
-    worded = roll.itemised or (roll.ruled and one.result)
+        theirs: Verdict = "miss" if one.verdict == "pass" else "pass"
+        items += [
+            _words("v", STEEL),
+            Item(partial(die, one.against, theirs, other(roll.side)), DIE),
+        ]
+    worded = itemised or (roll.ruled and one.result)
     if worded:
-        sprites.append(lettering(f" {one.result}", SMALL))
+        items.append(_words(f" {one.result}"))
     if times > 1:
-        sprites.append(lettering(f"×{times}", SMALL, STEEL if one.verdict == "miss" else WHITE))
-    space = DIE // 3 if one.against is not None or worded else 6 + 4 * (times > 1)
-    return [(sprite, 2) for sprite in sprites[:-1]] + [(sprites[-1], space)]
+        items.append(_words(f"×{times}", STEEL if one.verdict == "miss" else WHITE))
+    items[-1].space = DIE // 3 if one.against is not None or worded else 6 + 4 * (times > 1)
+    return items
+
+
+def _words(text: str, colour: Colour = WHITE) -> Item:
+    return Item(partial(lettering, text, SMALL, colour), width_of(text, SMALL) + 2 * BEARING)

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from render.paint.canvas import Box, Canvas, Edges, Sprite, bounds, core_on
 from render.paint.palette import INK, Colour, index
@@ -20,7 +20,7 @@ COST_OF_BREVITY = 14
 Corner = tuple[int, int]
 
 
-class Label(NamedTuple):
+class Label(Struct):
     wordings: Sequence[Sprite]  # the fullest first
     owners: Sequence[Edges]  # what it names
     colour: Colour | None = None  # of the line to its owner, if it has one

@@ -23,9 +23,8 @@ def draw_trail(stage: Stage, trail: Trail) -> None:
     if trail.style == "track" and trail.began:
         _track(stage, path, trail.began[0].base * camera.scale)
     for piece in trail.began:
-        stage.ground.crowd(stage.base(piece))
-        sprite = ghost(piece.figure == "tank", side, camera.span(piece.base))
-        stage.canvas.centre(sprite, camera.pixel(piece.at))
+        stage.ground.crowd(base := stage.base(piece))
+        stage.canvas.centre(ghost(piece.figure == "tank", side, base.width), camera.pixel(piece.at))
     if length(path) < 2:
         return
     size = min(max(camera.scale, 22), 40)

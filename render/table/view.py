@@ -75,7 +75,8 @@ def draw_view(stage: Stage, closer: Sequence[Camera] = ()) -> None:
 def _draw_marks(stage: Stage) -> None:
     marks = stage.scene.marks
     draw_reaches(stage, [mark for mark in marks if isinstance(mark, Reach)])
-    draw_blows(stage, [mark for mark in marks if isinstance(mark, Blow)])
+    if blows := [mark for mark in marks if isinstance(mark, Blow)]:
+        draw_blows(stage, blows)
     for mark in marks:
         match mark:
             case Trail():
@@ -92,16 +93,17 @@ def _draw_marks(stage: Stage) -> None:
                 draw_cone(stage, mark)
             case Spotlight():
                 draw_spotlight(stage, mark)
-    draw_fallen(stage, [mark for mark in marks if isinstance(mark, Fallen)])
+    if casualties := [mark for mark in marks if isinstance(mark, Fallen)]:
+        draw_fallen(stage, casualties)
 
 
 def _signposts(stage: Stage) -> list[Label]:
     scene, style, signs = stage.scene, Plate(INK, GOLD, GOLD), []
     if scene.blockade:
-        armour = f"ARMOUR {scene.blockade.armour}"
-        wordings = [plate(f"BLOCKADE · {armour}", style), plate("BLOCKADE", style)]
         box = stage.camera.box(scene.blockade.area).clipped(stage.canvas.box)
         if not box.empty:
+            armour = f"ARMOUR {scene.blockade.armour}"
+            wordings = [plate(f"BLOCKADE · {armour}", style), plate("BLOCKADE", style)]
             stage.ground.crowd(box)
             signs.append(Label(wordings, [box], needed=False))
     if scene.goal:
@@ -140,4 +142,4 @@ def _cell(canvas: Canvas, edges: Edges, name: str) -> None:
     (left, top, right, bottom), words = edges, lettering(name, SMALL, WHITE, SLATE)
     canvas.fill(edges, SLATE)
     if right - left >= words.width and bottom - top >= SMALL - 4:
-        canvas.centre(words, ((left + right) / 2, (top + bottom) / 2))
+        canvas.start(words, (left + right - words.width) / 2, (top + bottom) / 2)
