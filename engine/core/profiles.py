@@ -46,7 +46,7 @@ class Weapon(Struct, frozen=True, kw_only=True, omit_defaults=True):
     group: str = ""  # a model's weapons in one group are the modes of one gun
 
 
-class Profile(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Profile(Struct, frozen=True, kw_only=True, omit_defaults=True, cache_hash=True):
     """A kind of model. A minifig has only the first four; its numbers are its squad's."""
 
     name: str

@@ -125,14 +125,17 @@ def strikes_of(
         foes = [foe for foe, keys in fighters if model.key in keys]
         if not foes or model.key in party.deeds.shunters:
             continue
-        ranks = [(is_tank(foe), discs_of(foe, model)[0].gap(model)) for foe in foes]
-        foe = foes[ranks.index(min(ranks))]
-        yield _strike(model, party, foe, victim(foe), was_charged)
+        if len(foes) > 1:
+            foes.sort(key=lambda foe: (is_tank(foe), _gap(model, foe)))
+        yield _strike(model, party, foes[0], victim(foes[0]), was_charged)
         if party.deeds.charged and model.profile.has(HAMMER):
-            touched = [n for n, (_, gap) in enumerate(ranks) if all_touch or within(gap, CONTACT)]
-            if touched:
-                foe = foes[min(touched, key=ranks.__getitem__)]
+            touched = (foe for foe in foes if all_touch or within(_gap(model, foe), CONTACT))
+            if foe := next(touched, None):
                 impact = attack_profile(IMPACT, model.profile.s)
                 yield Strike(
                     model, party, foe, impact, FIRST, 1, Throw(AUTOMATIC), _hit(model, foe)
                 )
+
+
+def _gap(model: Model, foe: Foe) -> float:
+    return discs_of(foe, model)[0].gap(model)

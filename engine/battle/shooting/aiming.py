@@ -1,7 +1,7 @@
 """Who may shoot at what, and the weapon that each model picks."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -219,13 +219,17 @@ def _in_range(
     foe: Foe,
     seen: Sequence[Disc] | None = None,
 ) -> list[Disc]:
-    """What a gun can aim at, nearest first. `seen` is what is in view, if that is known."""
+    """What a gun can aim at, nearest first; only a template needs more than the nearest.
+
+    `seen` is what is in view, if that is known.
+    """
     if gun.needs_no_line:
         seen = discs_of(foe, model)
     elif seen is None:
         seen = in_view(field, model, foe)
     gaps = ((disc, max(disc.gap(model), 0)) for disc in seen)
-    return [disc for disc, gap in gaps if within(gun.least_range, gap) and within(gap, reach)]
+    discs = (disc for disc, gap in gaps if within(gun.least_range, gap) and within(gap, reach))
+    return list(islice(discs, None if gun.template else 1))
 
 
 def shots_of(
