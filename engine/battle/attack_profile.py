@@ -1,9 +1,7 @@
 """A weapon with its special rules worked in: the one profile that dice, odds and prices read."""
 
-from collections import defaultdict
-from collections.abc import Container
+from collections.abc import Mapping
 from functools import lru_cache
-from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +9,7 @@ from msgspec.structs import asdict
 
 from engine.core.dice import chance_of
 from engine.core.geometry import within
-from engine.core.odds import Chances, binomial, gathered, mean
+from engine.core.odds import Chances, binomial, mean
 from engine.core.profiles import MOST_STRENGTH, Profile, Weapon, WeaponKind
 from engine.core.special_rules import ETERNAL
 from engine.core.weapon_rules import MASTER, NEVER, Effects, Step, WeaponTrait, weapon_rules
@@ -54,17 +52,18 @@ class Throw(NamedTuple):
     def mean_among(self, times: int) -> float:
         return mean(self.passes_among(times)) if self.only_one else times * self.chance
 
-    def faces_among(self, times: int, faces: Container[int]) -> Chances:
-        """The chances of how many of one bearer's throws end on one of these faces."""
-        cases = {(0, bool(self.again)): 1.0}  # so many so far, and whether it may roll again
-        for _ in range(times):
-            before, cases = cases, defaultdict(float)
-            for ((found, may), chance), first in product(before.items(), FACES):
-                again = may and first < self.needs
-                for face in FACES if again else [first]:
-                    after = (found + (face in faces), may and not (again and self.only_one))
-                    cases[after] += chance / (36 if again else 6)
-        return gathered((found, chance) for (found, _), chance in cases.items())
+    def ones_among(self, times: int) -> Chances:
+        """The chances of how many of one bearer's throws end on a 1, which always fails."""
+        once = chance_of(self.needs)
+        if not self.only_one:
+            return binomial(times, (1 - once) / 6 if self.again else 1 / 6)
+        # The first failure is rolled again, so it and all that follow are plain dice.
+        ones = np.zeros(times + 1)
+        ones[0] = once**times
+        for passes in range(times):
+            rest = binomial(times - passes, 1 / 6)
+            ones[: len(rest)] += np.multiply(rest, once**passes * (1 - once))
+        return tuple(ones.tolist())
 
 
 class AttackProfile(Effects, frozen=True, kw_only=True, cache_hash=True):
@@ -143,12 +142,7 @@ class AttackProfile(Effects, frozen=True, kw_only=True, cache_hash=True):
 @lru_cache(maxsize=4096)
 def attack_profile(weapon: Weapon, strength: int = 0) -> AttackProfile:
     """Work a weapon's rules in. One for melee needs its bearer's Strength."""
-    effects: dict[str, Any] = asdict(Effects())
-    for rule, number in weapon_rules(weapon.traits).items():
-        for key, value in asdict(rule.effects_with(number)).items():
-            better = min if key.endswith("_on") else max
-            combine = frozenset.union if isinstance(value, frozenset) else better
-            effects[key] = combine(effects[key], value)
+    effects = _effects_of(weapon.traits)
     doubled = min(2 * strength, MOST_STRENGTH)
     return AttackProfile(
         name=weapon.name,
@@ -162,6 +156,18 @@ def attack_profile(weapon: Weapon, strength: int = 0) -> AttackProfile:
         traits=weapon.traits,
         **effects,
     )
+
+
+@lru_cache(maxsize=1024)
+def _effects_of(traits: tuple[WeaponTrait, ...]) -> Mapping[str, Any]:
+    effects = asdict(Effects())
+    for rule, number in weapon_rules(traits).items():
+        for key, value in asdict(rule.effects_with(number)).items():
+            if value != effects[key]:
+                better = min if key.endswith("_on") else max
+                combine = frozenset.union if isinstance(value, frozenset) else better
+                effects[key] = combine(effects[key], value)
+    return effects
 
 
 def guns_of(bearer: Profile) -> list[AttackProfile]:

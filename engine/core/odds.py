@@ -11,7 +11,7 @@ from msgspec import Struct
 from engine.core.refusals import Illegal
 
 Chances = tuple[float, ...]  # of 0, 1, 2, …
-EXACT_WORK = 70_000  # see Budget; about five pictures' worth
+EXACT_WORK = 70_000  # see Budget
 PANEL_WORK = 40_000  # for all the odds on one screen, or in one autocomplete
 
 
@@ -61,10 +61,14 @@ class Budget:
     def __init__(self, work: float = EXACT_WORK) -> None:
         self._left = work
 
-    def spend(self, work: float) -> None:
-        """Before the work is done."""
+    def foresee(self, work: float) -> None:
+        """Give up now, if at least so much is sure to come."""
         if work > self._left:
             raise TooCostly("These odds take a moment to work out.")
+
+    def spend(self, work: float) -> None:
+        """Before the work is done."""
+        self.foresee(work)
         self._left -= work
 
 

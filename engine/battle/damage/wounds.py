@@ -1,6 +1,7 @@
 """Rolling to wound, saving, and killing outright."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from copy import copy
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -80,6 +81,12 @@ class Troops:
     @property
     def destroyed(self) -> bool:
         return not self.order
+
+    def only(self, models: Iterable[Model]) -> "Troops":
+        """Some of them, as the only ones who can be wounded."""
+        some, keys = copy(self), {model.key for model in models}
+        some.order, some.fallen = [model for model in self.order if model.key in keys], []
+        return some
 
     def take(
         self, play: Play, label: str, attack: AttackProfile, hits: Sequence[Hit], cause: Cause

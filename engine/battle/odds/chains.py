@@ -4,9 +4,10 @@
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, reduce
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache, partial, reduce
 from itertools import groupby
-from typing import NamedTuple, get_args
+from typing import NamedTuple, TypeVar, get_args
 
 import numpy as np
 from msgspec.structs import replace
@@ -24,16 +25,24 @@ from engine.core.weapon_rules import NEVER
 
 Numbers = NDArray[np.intp]
 Shares = NDArray[np.float64]
+Thing = TypeVar("Thing")
 
 TOTALS = (2, 3, 4, 5)  # on the damage table. One that is lower or higher is as good as the nearest
 NEGLIGIBLE = 1e-15
 
 
-class HitEffect(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class HitEffect:
     """Of one hit: a row for each thing that it may do, the first being nothing."""
 
     leads_to: Numbers  # a column for each condition
-    chances: Shares  # likewise, or one column for all
+    chances: Shares  # a column for each kind of condition; they are few
+    kinds: Numbers  # of each condition
+
+    @cached_property
+    def at_best(self) -> float:
+        """The chance that it does anything to the kind that is most exposed to it."""
+        return float(self.chances[1:].sum(0).max())
 
 
 class Lot(NamedTuple):
@@ -68,8 +77,9 @@ class _Conditions:
         return len(self.dead)
 
     def toll(self, spread: Shares) -> Toll:
-        """From the chance of each condition."""
-        return Toll(chances_of(self.dead, spread), chances_of(self.wounds, spread))
+        """From the chance of each condition, up to any after which none has a chance."""
+        dead, wounds = self.dead[: len(spread)], self.wounds[: len(spread)]
+        return Toll(chances_of(dead, spread), chances_of(wounds, spread))
 
 
 class WoundChain(_Conditions):
@@ -81,10 +91,7 @@ class WoundChain(_Conditions):
         self.dead = np.repeat(np.arange(len(left) + 1), [*left, 1])
         self.wounds = np.arange(len(self.dead))
         self._next_death = np.cumsum([*left, 0])[self.dead]
-        kinds = {(model.profile, model.wounds): None for model in troops.order}
-        self._kinds = list(kinds)
-        numbers = {kind: number for number, kind in enumerate(kinds)}
-        of_models = [numbers[model.profile, model.wounds] for model in troops.order]
+        self._kinds, of_models = _numbered((model.profile, model.wounds) for model in troops.order)
         self._kind = np.array([*of_models, 0])[self.dead]
         self.effect, self._exposures = cache(self._effect), cache(self._exposures_to)
 
@@ -92,39 +99,50 @@ class WoundChain(_Conditions):
         """Weapon by weapon. Where models differ, it matters which wounds are taken first."""
         for attack, own in _by_weapon(lots):
             ordinary, piercing = self._troops.wound_chances(attack)
+            effect = partial(self.effect, _once_it_wounds(attack))
             if attack.rends_on == NEVER or len(self._kinds) == 1:
-                yield Volley(self.effect(attack, (ordinary, piercing)), own)
+                yield Volley(effect((ordinary, piercing)), own)
                 continue
             rends = attack.to_wound(self._troops.toughness).chance_from(attack.rends_on)
             otherwise = (ordinary / (1 - rends), max(piercing - rends, 0) / (1 - rends))
-            yield Volley(self.effect(attack, otherwise), own, (self.effect(attack, (0, 1)), rends))
+            yield Volley(effect(otherwise), own, (effect((0, 1)), rends))
 
     def _effect(self, attack: AttackProfile, wounding: tuple[float, float]) -> HitEffect:
         """Of a hit that wounds with these chances, as `Troops.wound_chances` gives them."""
-        exposures, of_condition = self._exposures(_once_it_wounds(attack))
-        losses = [loss_chances(exposure, wounding) for exposure in exposures]
-        rows = [[(n, p) for n, p in enumerate(each) if p or not n] for each in losses]
-        most = max(map(len, rows))
-        table = np.array([row + [(0, 0)] * (most - len(row)) for row in rows], float).T
+        exposures, of_condition = self._exposures(attack)
+        losses = [_losses(exposure, wounding) for exposure in exposures]
+        table = np.zeros((2, max(each.shape[1] for each in losses), len(losses)))
+        for kind, each in enumerate(losses):
+            table[:, : each.shape[1], kind] = each
         lost, chances = table[0].astype(np.intp).take(of_condition, 1), table[1]
-        leads_to = np.minimum(self.wounds + lost, self._next_death)
-        if (chances == chances[:, :1]).all():
-            return HitEffect(leads_to, chances[:, :1])
-        return HitEffect(leads_to, chances.take(of_condition, 1))
+        return HitEffect(np.minimum(self.wounds + lost, self._next_death), chances, of_condition)
 
     def _exposures_to(self, attack: AttackProfile) -> tuple[list[Exposure], Numbers]:
         """The different ones, which are few, and which of them each condition has."""
-        numbers: dict[Exposure, int] = {}
-        exposures = (self._troops.exposure(attack, *kind) for kind in self._kinds)
-        of_kinds = [numbers.setdefault(exposure, len(numbers)) for exposure in exposures]
-        return list(numbers), np.array(of_kinds)[self._kind]
+        exposures, of_kinds = _numbered(self._troops.exposure(attack, *k) for k in self._kinds)
+        return exposures, np.array(of_kinds)[self._kind]
+
+
+@lru_cache(maxsize=4096)
+def _losses(exposure: Exposure, wounding: tuple[float, float]) -> Shares:
+    """A row of the wounds that a hit may take, from none, and a row of their chances."""
+    chances = enumerate(loss_chances(exposure, wounding))
+    return np.array([(lost, chance) for lost, chance in chances if chance or not lost]).T
+
+
+def _numbered(things: Iterable[Thing]) -> tuple[list[Thing], list[int]]:
+    """The different ones, and which of those each is."""
+    numbers: dict[Thing, int] = {}
+    which = [numbers.setdefault(thing, len(numbers)) for thing in things]
+    return list(numbers), which
 
 
 def _once_it_wounds(attack: AttackProfile) -> AttackProfile:
     """Without what no longer matters then, so that many weapons come to the same."""
     aimed = replace(attack, name="", traits=(), range=0, shots=1, extra_attacks=0)
     rolled = replace(aimed, rerolls=frozenset(), rerolls_one_miss=False, overheats=False)
-    return replace(rolled, rends_on=NEVER, breaches_on=NEVER, penetration_dice=1)
+    doubles = 0 if attack.instant else attack.s // 2  # Strength counts only to kill outright
+    return replace(rolled, s=2 * doubles, rends_on=NEVER, breaches_on=NEVER, penetration_dice=1)
 
 
 class DamageChain(_Conditions):
@@ -152,7 +170,8 @@ class DamageChain(_Conditions):
     def volleys(self, lots: Sequence[Lot]) -> Iterator[Volley]:
         for _, own in _by_weapon(lots):
             for chances, alike in groupby(own, self._chances):
-                yield Volley(HitEffect(self._leads_to, np.array(chances)[:, None]), list(alike))
+                effect = HitEffect(self._leads_to, np.array([chances]).T, np.zeros_like(self.dead))
+                yield Volley(effect, list(alike))
 
     def _chances(self, lot: Lot) -> list[float]:
         chances = dict.fromkeys(TOTALS, 0.0)

@@ -1,13 +1,13 @@
 """Carries the chance of every condition through an attack, for as long as a budget lasts."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from engine.battle.odds.chains import Chain, HitEffect, Lot, Numbers, Shares, Toll, Volley, hits_in
-from engine.core.odds import Budget
+from engine.core.odds import Budget, mean
 
 # What a step of numpy costs, and each number in it, in a budget's units.
 CALL, ENTRY, PRODUCT = 12, 0.005, 0.0002
@@ -28,19 +28,29 @@ def after_fight(
     them: Chain, us: Chain, steps: Sequence[Blows], budget: Budget
 ) -> tuple[Toll, Toll]:
     """What is dealt and what is taken. Those who have fallen before their step do not strike."""
-    budget.spend(len(them) * len(us) * ENTRY * (len(steps) + 1))
-    joint = np.zeros((len(them), len(us)))
-    joint[0, 0] = 1
-    for ours, theirs in steps:
+    pairs = len(them) * len(us)
+    budget.spend(pairs * ENTRY * (len(steps) + 1))
+    joint = np.ones((1, 1))  # as far as the conditions that can have been reached
+    hits = np.array([[sum(mean(lot.how_many) for lot in lots) for lots in step] for step in steps])
+    for done, (ours, theirs) in enumerate(steps):
         dealt, taken = (np.flatnonzero(joint.any(axis)) for axis in (1, 0))
-        before, joint = joint[np.ix_(dealt, taken)], np.zeros_like(joint)
+        # Every hit to come will be carried from no fewer conditions than have been reached.
+        entries = hits[done:] @ (len(dealt) * len(them), len(taken) * len(us))
+        budget.foresee(entries.sum() * ENTRY)
         by_us = list(_by_survivors(ours, us.dead[taken], them, dealt, budget))
         by_them = list(_by_survivors(theirs, them.dead[dealt], us, taken, budget))
-        budget.spend(len(by_us) * (len(by_them) * CALL + joint.size * len(dealt) * PRODUCT))
+        budget.spend(len(by_us) * (len(by_them) * CALL + pairs * len(dealt) * PRODUCT))
+        height, width = _reach(by_us), _reach(by_them)
+        before, joint = joint[np.ix_(dealt, taken)], np.zeros((height, width))
         for columns, more in by_us:
-            worse = np.vstack([before[rows, columns] @ each[columns] for rows, each in by_them])
-            joint += more.T @ worse
+            worse = [before[rows, columns] @ each[columns, :width] for rows, each in by_them]
+            joint += more[:, :height].T @ np.vstack(worse)
     return them.toll(joint.sum(1)), us.toll(joint.sum(0))
+
+
+def _reach(runs: Iterable[tuple[slice, Shares]]) -> int:
+    """How many conditions there are up to the worst that has a chance."""
+    return max(int(np.flatnonzero(spreads.any(0))[-1]) for _, spreads in runs) + 1
 
 
 def _by_survivors(
@@ -81,9 +91,10 @@ def _cost(volley: Volley, hits: Shares, size: int) -> float:
 def _stepper(effect: HitEffect, rows: int) -> Callable[[Shares], Shares]:
     conditions = effect.leads_to.shape[1]
     targets = (effect.leads_to + conditions * np.arange(rows)[:, None, None]).ravel()
+    chances = effect.chances.take(effect.kinds, 1)
 
     def step(spreads: Shares) -> Shares:
-        shares = (spreads[:, None] * effect.chances).ravel()
+        shares = (spreads[:, None] * chances).ravel()
         return np.asarray(np.bincount(targets, shares, spreads.size), float).reshape(spreads.shape)
 
     return step

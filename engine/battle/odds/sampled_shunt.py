@@ -1,119 +1,152 @@
 """Plays a shunt's tries out many times at once, where they can go too many ways to follow each."""
 
+import math
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
+from numpy.typing import NDArray
 
-from engine.battle.bridge.contest import contests
 from engine.battle.bridge.fling import FlingAim, doom
 from engine.battle.bridge.shunt_charge import opponent_of
-from engine.battle.melee.strikes import to_strike
-from engine.battle.odds.chains import Numbers, chances_of
-from engine.battle.odds.sampled import TRIALS
+from engine.battle.odds.chains import Numbers, Shares, chances_of
+from engine.battle.odds.falls import Falls
+from engine.battle.odds.sampled import TRIALS, ManyDice, loaded
 from engine.core.dice import chance_of
 from engine.core.geometry import Point
 from engine.core.measuring import CONTACT, gap
-from engine.core.odds import Chances
+from engine.core.odds import Chances, binomial
 from engine.core.state import State
 from engine.core.units import Model
 
-# Where a flung model then stands, or None if it dies; and whether it has been in the lava.
-Fall = Callable[[Model, FlingAim, int], tuple[Point | None, bool]]
-
 GONE = 0  # the number of the place of a model that is dead
-UNMOVED, MOVED, BURNT = range(3)
-ROLLS = 216  # a die to hit, and the two of the contest
+Tries = NDArray[np.int16]
+
+
+class Result(NamedTuple):
+    """Of a try that changes something. Unless it flings the opponent, it is the charger's last."""
+
+    loss: bool = False
+    flung: bool = False
+    enemy: int = 0
+    goes_to: int = GONE
+    burnt: bool = False
+
+
+class Duel(NamedTuple):
+    """The tries of one charger at one opponent. Many change nothing, and those are skipped."""
+
+    waits: Shares  # that 0, 1, 2, … are skipped, up to all that the charger has
+    chances: Shares  # of each result
+    results: Numbers  # a row for each field of a Result
 
 
 class SampledTries:
-    """Each enemy has a place and wounds in each trial. Places are numbered as they come up."""
+    """Each enemy has a place in each trial, and lives: the last is lost with the burn that kills.
 
-    def __init__(self, state: State, enemies: Sequence[Model], aim: FlingAim, fall: Fall) -> None:
-        self._state, self._aim, self._fall = state, aim, fall
-        self._luck = np.random.default_rng(0)
+    Places are numbered as they come up.
+    """
+
+    def __init__(self, state: State, enemies: Sequence[Model], aim: FlingAim, falls: Falls) -> None:
+        self._state, self._aim, self._falls = state, aim, falls
+        self._dice = ManyDice()
         self._placed = [enemies[0], *enemies]  # by the number of the place; GONE is never read
         self._whose = [0, *range(len(enemies))]
         self._numbers = {(model.key, model.at): n for n, model in enumerate(enemies, 1)}
         self._places = np.repeat(np.arange(1, len(enemies) + 1, dtype=np.int32)[:, None], TRIALS, 1)
-        self._wounds = np.repeat(np.array([[m.wounds] for m in enemies], np.int8), TRIALS, 1)
-        self._flings = cache(self._find_flings)
+        dice = (loaded(_burns_survived(enemy.wounds, _to_save(enemy))) for enemy in enemies)
+        self._lives = np.array([die.take(self._dice.roll()) + 1 for die in dice], np.uint8)
+        self._losses = np.zeros(TRIALS, np.intp)
+        self._duel = cache(self._find_duel)
 
     def kills_and_losses(self, chargers: Sequence[Model]) -> tuple[Chances, Chances]:
-        losses = sum((self._all_tries(charger) for charger in chargers), np.zeros(TRIALS, np.intp))
+        for charger in chargers:
+            self._all_tries(charger)
         each = np.full(TRIALS, 1 / TRIALS)
-        return chances_of((self._places == GONE).sum(0), each), chances_of(losses, each)
+        return chances_of((self._places == GONE).sum(0), each), chances_of(self._losses, each)
 
-    def _all_tries(self, charger: Model) -> Numbers:
-        """Returns 1 for each trial in which it dies."""
-        trials, died = np.arange(TRIALS), np.zeros(TRIALS, np.intp)
+    def _all_tries(self, charger: Model) -> None:
+        trials, left = np.arange(TRIALS), np.full(TRIALS, charger.profile.a + 1, np.int16)
         touched: list[int] = []
         seen = 1
-        for _ in range(charger.profile.a + 1):
-            touched += filter(self._toucher(charger), range(seen, len(self._placed)))
-            touched.sort(key=lambda n: (round(gap(charger, self._placed[n]), 6), self._whose[n]))
+        while left.any():
+            if more := list(filter(self._toucher(charger), range(seen, len(self._placed)))):
+                touched += more
+                touched.sort(
+                    key=lambda n: (round(gap(charger, self._placed[n]), 6), self._whose[n])
+                )
             seen = len(self._placed)
-            ranks = np.full(seen, len(touched))
-            ranks[touched] = range(len(touched))
-            rank = np.full(len(trials), len(touched))
-            for enemy in {self._whose[place] for place in touched}:
-                np.minimum(rank, ranks.take(self._places[enemy].take(trials)), out=rank)
-            trials, rank = trials[rank < len(touched)], rank[rank < len(touched)]
-            if not len(trials):
-                break
-            trials = self._try(charger, trials, touched, rank, died)
-        return died
+            places, which = self._opponents(touched, trials)
+            duels = [self._duel(charger, place) for place in places]
+            trials, left = self._until_a_fling(trials, left, duels, which)
 
     def _toucher(self, charger: Model) -> Callable[[int], bool]:
+        at, reach = charger.at, charger.radius + 2 * CONTACT
+
         def touches(place: int) -> bool:
             enemy = self._placed[place]
-            near = gap(charger, enemy) < 2 * CONTACT
+            near = math.dist(at, enemy.at) < reach + enemy.radius
             return near and opponent_of(self._state, charger, [enemy]) is not None
 
         return touches
 
-    def _try(
-        self, charger: Model, trials: Numbers, touched: Sequence[int], rank: Numbers, died: Numbers
-    ) -> Numbers:
-        """One try in each of these trials. Returns those in which the charger may try again."""
-        table = np.zeros((3, len(touched), ROLLS), np.int32)
-        for each in np.flatnonzero(np.bincount(rank)).tolist():
-            table[:, each] = self._flings(charger, touched[each])
-        roll = rank * ROLLS + self._luck.integers(ROLLS, size=len(trials), dtype=np.int32)
-        ours, theirs, goes_to = (row.ravel().take(roll) for row in table)
+    def _opponents(self, touched: list[int], trials: Numbers) -> tuple[list[int], Numbers]:
+        """The places that are the nearest held in some trial, or GONE; and which it is in each."""
+        ranks = np.full(len(self._placed), len(touched), np.int16)
+        ranks[touched] = range(len(touched))
+        rank = np.full(len(trials), len(touched), np.int16)
+        for enemy in {self._whose[place] for place in touched}:
+            held = self._places[enemy]
+            np.minimum(
+                rank, ranks.take(held.take(trials) if len(trials) < TRIALS else held), out=rank
+            )
+        met = np.bincount(rank) > 0
+        return list(compress([*touched, GONE], met)), (met.cumsum() - 1).take(rank)
 
-        flung = np.flatnonzero(theirs)
-        enemy = np.array([self._whose[place] for place in touched])[rank[flung]]
-        self._places[enemy, trials[flung]] = goes_to[flung]
-        burnt = (theirs[flung] == BURNT) & (goes_to[flung] != GONE)
-        enemy, scorched = enemy[burnt], trials[flung[burnt]]
-        saves = np.array([_to_save(self._placed[place]) for place in touched])[rank[flung[burnt]]]
-        left = self._luck.binomial(self._wounds[enemy, scorched] - 1, saves)
-        self._wounds[enemy, scorched] = left
-        self._places[enemy[left == 0], scorched[left == 0]] = GONE
+    def _until_a_fling(
+        self, trials: Numbers, left: Tries, duels: Sequence[Duel], which: Numbers
+    ) -> tuple[Numbers, Tries]:
+        """Returns the trials in which the opponent was flung, and the tries that are left there."""
+        waits, chances, results = (np.concatenate(each, -1) for each in zip(*duels, strict=True))
+        left -= 1 + self._dice.roll_one_of(loaded(waits, len(duels[0].waits)), which)
+        told = np.flatnonzero(left >= 0)
+        result = self._dice.roll_one_of(loaded(chances), which.take(told)).astype(np.intp)
+        loss, flung, enemy, goes_to, burnt = results
+        self._losses[trials.take(told.compress(loss.astype(bool).take(result)))] += 1
+        won = np.flatnonzero(flung.astype(bool).take(result))
+        told, result = told.take(won), result.take(won)
+        trials = trials.take(told)
+        cells = (enemy * TRIALS).take(result) + trials
+        lives = self._lives.take(cells) - burnt.astype(bool).take(result)
+        self._lives.ravel()[cells] = lives
+        self._places.ravel()[cells] = goes_to.take(result) * (lives > 0)
+        return trials, left.take(told)
 
-        in_lava = np.flatnonzero(ours == BURNT)
-        fatal = (1 - _to_save(charger)) ** (charger.wounds - 1)
-        dies = (goes_to[in_lava] == GONE) | (self._luck.random(len(in_lava)) < fatal)
-        died[trials[in_lava[dies]]] = 1
-        return trials.compress(ours == UNMOVED)
-
-    def _find_flings(self, charger: Model, place: int) -> Numbers:
-        """For each roll: what befalls the charger, what its opponent, and where the loser goes."""
-        opponent, results = self._placed[place], []
-        for contest in contests(charger.profile.s, opponent.profile.s):
-            won = contest.lead > 0
+    def _find_duel(self, charger: Model, place: int) -> Duel:
+        results: dict[Result, float] = defaultdict(float)
+        opponent = self._placed[place]
+        for won, far, chance in self._falls.flings(charger, opponent) if place != GONE else ():
             loser, aim = (opponent, self._aim) if won else (charger, FlingAim())
-            far = contest.inches(self._state)
-            at, burnt = self._fall(loser, aim, far) if contest.lead else (loser.at, False)
-            fate = BURNT if burnt else MOVED if at != loser.at else UNMOVED
+            at, burnt = self._falls.of(loser, aim, far)
+            if at == loser.at and not burnt:
+                continue
             if won:
-                results.append((UNMOVED, fate, self._number_of(place, at) if at else GONE))
+                goes_to = self._number_of(place, at) if at else GONE
+                results[Result(False, True, self._whose[place], goes_to, burnt)] += chance
             else:
-                results.append((fate, UNMOVED, place if at else GONE))
-        misses = to_strike(charger.profile.ws, opponent.profile.ws) - 1
-        return np.array(results * (6 - misses) + [(UNMOVED, UNMOVED, place)] * 36 * misses).T
+                dies = _burns_survived(loser.wounds, _to_save(loser))[0] * burnt if at else 1
+                results[Result(loss=True)] += chance * dies
+                results[Result()] += chance * (1 - dies)
+        tells = sum(results.values())
+        waits = (1 - tells) ** np.arange(charger.profile.a + 2.0)
+        waits[:-1] *= tells
+        results = results or {Result(): 1}
+        chances = np.array([*results.values()])
+        return Duel(waits, chances / chances.sum(), np.array([*results], np.intp).T)
 
     def _number_of(self, was: int, at: Point) -> int:
         model = self._placed[was]
@@ -127,3 +160,13 @@ class SampledTries:
 def _to_save(model: Model) -> float:
     """The chance of each of its saves against lava."""
     return chance_of(model.profile.save) if model.profile.save and not doom(model) else 0
+
+
+@cache
+def _burns_survived(wounds: int, save: float) -> Shares:
+    """The chances of how many times a model climbs out of the lava before it dies there."""
+    chances = np.zeros(wounds)
+    chances[0], *survives = binomial(wounds - 1, save)
+    for left, chance in enumerate(survives, 1):
+        chances[1 : left + 1] += chance * _burns_survived(left, save)
+    return chances

@@ -1,12 +1,13 @@
 """The chances of shooting. A blast can drift only so many ways, and all are counted."""
 
-from collections.abc import Iterator, Sequence
-from functools import reduce
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, reduce
 
 from msgspec.structs import replace
 
 from engine.battle.damage.armour import dice_totals
 from engine.battle.damage.harm import Victim, victim_of
+from engine.battle.damage.wounds import Troops
 from engine.battle.field import Field
 from engine.battle.nerve import can_be_pinned
 from engine.battle.odds.chains import Lot, Volley, WoundChain, chain_of
@@ -61,23 +62,23 @@ def shooting_odds(field: Field, party: Party, foe: Foe, weapon: str, budget: Bud
         )
     results = outlooks(victim, toll)
     hot = [volley for gun, volley in volleys.items() if gun.overheats and not gun.template]
-    if hot and not party.vehicle:
-        burnt = Outlook(Tally.LOSSES, reduce(added, (_burnt(field, volley) for volley in hot)))
+    if hot and not party.vehicle and (firers := firers_of(field.state, party.models)):
+        burnt = Outlook(Tally.LOSSES, reduce(added, _burnt(firers, hot)))
         results += (burnt,)
         in_short += f" · {burnt.mean:.1f} lost to heat"
     return Odds(title, in_short, results, tuple(notes), samples)
 
 
-def _burnt(field: Field, volley: Sequence[aiming.Shot]) -> Chances:
-    """How many of those who fire a hot weapon it kills."""
-    firers = firers_of(field.state, [shot.model for shot in volley])
-    assert firers
-    chain = WoundChain(firers)
-    ones = [
-        Lot(s.attack, s.hit, s.attack.to_hit(s.model.profile.bs).faces_among(s.times, (1,)))
-        for s in volley
-    ]
-    return toll_of(chain, [Volley(chain.effect(OVERHEATING, (1, 0)), ones)], None)[0].dead
+def _burnt(firers: Troops, volleys: Iterable[Sequence[aiming.Shot]]) -> Iterator[Chances]:
+    """For each hot weapon, how many of those who fire it it kills."""
+    chain_for = cache(lambda models: WoundChain(firers.only(models)))
+    for volley in volleys:
+        chain = chain_for(tuple(shot.model for shot in volley))
+        ones = [
+            Lot(s.attack, s.hit, s.attack.to_hit(s.model.profile.bs).ones_among(s.times))
+            for s in volley
+        ]
+        yield toll_of(chain, [Volley(chain.effect(OVERHEATING, (1, 0)), ones)], None)[0].dead
 
 
 def _as_if_in_range(

@@ -1,14 +1,13 @@
 """The chances of a shunt and of its answers: exact, or sampled where the tries are too many."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache, partial
+from functools import cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from engine.battle.bridge.contest import contests
-from engine.battle.bridge.fling import FlingAim, doom, landing
+from engine.battle.bridge.fling import FlingAim
 from engine.battle.bridge.shunt import flung_charger
 from engine.battle.bridge.shunt_charge import (
     check_shunt,
@@ -19,9 +18,9 @@ from engine.battle.bridge.shunt_charge import (
 )
 from engine.battle.bridge.split import SplitChoice, pending_splits, strays_of
 from engine.battle.field import Field
-from engine.battle.melee.strikes import to_strike
+from engine.battle.odds.falls import Falls
 from engine.battle.odds.outlooks import arrived, exact_or_sampled, objection, percent, roughly
-from engine.battle.odds.sampled_shunt import Fall, SampledTries
+from engine.battle.odds.sampled_shunt import SampledTries
 from engine.battle.party import Foe, Party
 from engine.core.dice import chance_of
 from engine.core.geometry import Point
@@ -31,7 +30,6 @@ from engine.core.prose import count
 from engine.core.refusals import Illegal
 from engine.core.state import State
 from engine.core.units import Model
-from engine.movement.ground import nearest_free_ground
 
 # What it costs to follow a branch and to trace a fling. See Budget.
 BRANCH, FLING = 1.5, 100
@@ -51,16 +49,8 @@ class Branch(NamedTuple):
     chance: float
 
 
-def fall(state: State, model: Model, aim: FlingAim, inches: int) -> tuple[Point | None, bool]:
-    """Where a flung model then stands, unless it must die, and whether it has been in the lava."""
-    down = landing(state, model, aim, inches)
-    if not down or not down.in_lava:
-        return down.at if down else model.at, False
-    return None if doom(model) else nearest_free_ground(state, model, down.at), True
-
-
 def fates(model: Model, at: Point | None, burnt: bool) -> Iterator[tuple[Model | None, float]]:
-    """What becomes of a model after its `fall`: None is its death."""
+    """What becomes of a model after its fall: None is its death."""
     if not (at and burnt):
         yield at and replace(model, place=at), 1
         return
@@ -75,10 +65,10 @@ class Tries:
         chargers: Sequence[Model],
         enemies: Sequence[Model],
         aim: FlingAim,
-        fall: Fall,
+        falls: Falls,
         budget: Budget,
     ) -> None:
-        self._fall, self._budget = fall, budget
+        self._falls, self._budget = falls, budget
         self._state, self._chargers, self._aim = state, chargers, aim
         # Each try is its charger's place in the list, and whether it is that charger's last.
         self._tries = [
@@ -132,20 +122,15 @@ class Tries:
     ) -> dict[tuple[bool, bool, Model | None], float]:
         """Whether one try moves the charger and whether it kills it, and its opponent's fate."""
         charger = self._chargers[index]
-        hits = chance_of(to_strike(charger.profile.ws, opponent.profile.ws))
-        flings = Counter(
-            (contest.lead > 0, contest.inches(self._state))
-            for contest in contests(charger.profile.s, opponent.profile.s)
-            if contest.lead
-        )
+        flings = self._falls.flings(charger, opponent)
         self._budget.spend(len(flings) * FLING)
         results: dict[tuple[bool, bool, Model | None], float] = defaultdict(float)
-        results[False, False, opponent] = 1 - hits * flings.total() / 36
-        for (won, far), ways in flings.items():
+        results[False, False, opponent] = 1 - sum(fling.chance for fling in flings)
+        for won, far, flung in flings:
             loser, aim = (opponent, self._aim) if won else (charger, FlingAim())
-            for fate, chance in fates(loser, *self._fall(loser, aim, far)):
+            for fate, chance in fates(loser, *self._falls.of(loser, aim, far)):
                 result = (False, False, fate) if won else (fate != charger, not fate, opponent)
-                results[result] += hits * ways / 36 * chance
+                results[result] += flung * chance
         return results
 
     def _find_last_to_touch(self, enemy: Model) -> int:
@@ -177,7 +162,7 @@ def shunt_odds(field: Field, party: Party, foe: Foe, aim: FlingAim, budget: Budg
         certain = Outlook(Tally.KILLS, (0,) * len(target.models) + (1,))
         return Odds(title, "A fleeing unit that is charged is lost", (certain,), tuple(notes[:-2]))
     chargers = [each for each in chargers if opponent_of(state, each, target.models)]
-    falls = cache(partial(fall, state))
+    falls = Falls(state)
     (killed, lost), samples = exact_or_sampled(
         lambda left: Tries(state, chargers, target.models, aim, falls, left).kills_and_losses(),
         lambda: SampledTries(state, target.models, aim, falls).kills_and_losses(chargers),
@@ -200,7 +185,7 @@ def _paired_off(state: State, party: Party, target: Party) -> list[Model]:
 
 def fling_odds(state: State, aim: FlingAim) -> Odds:
     step, loser = flung_charger(state)
-    ends = fates(loser, *fall(state, loser, aim, step.inches))
+    ends = fates(loser, *Falls(state).of(loser, aim, step.inches))
     kills = gathered((fate is None, chance) for fate, chance in ends)
     title = f"Flinging one of {state.units[loser.unit].title}: {aim}"
     return Odds(title, f"{percent(1 - kills[0])} to kill it", (Outlook(Tally.KILLS, kills),))

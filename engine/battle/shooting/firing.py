@@ -112,11 +112,9 @@ def _mark_ones(thrown: Sequence[Thrown]) -> int:
 
 def firers_of(state: State, models: Sequence[Model]) -> Troops | None:
     """Those who fired a hot weapon and still live, as the only ones whom it can wound."""
-    if not (keys := [model.key for model in models if state.model(model.key)]):
+    if not (living := [model for model in models if state.model(model.key)]):
         return None
-    firers = Troops(state, party_of(state, keys[0][0]), [], None)
-    firers.order = [model for model in firers.order if model.key in keys]
-    return firers
+    return Troops(state, party_of(state, living[0].unit), [], None).only(living)
 
 
 def _burns(attack: AttackProfile, firers: Troops) -> str:

@@ -74,6 +74,18 @@ def test_twin_guns_on_a_model_of_several_wounds():
     assert chances(game, "shoot 1 11") == exactly(lost // 3)
 
 
+@pytest.mark.parametrize(("rule", "second_rolls"), [("pinning", 0), ("master", 1), ("twin", 3)])
+def test_a_hot_gun_burns_on_each_one_that_is_not_rolled_again(rule, second_rolls):
+    def ones(*faces):
+        again = [face for face in faces if face < 3][:second_rolls]
+        return faces.count(1) - again.count(1) + len(again) @ (d6 == 1).if_else(1, 0)
+
+    gun = replace(CARBINE, shots=3, traits=("hot", rule))
+    game = battle(troopers(1, (20, 18), weapons=[gun], w=2, save=None), unit(11, (30, 18)))
+    dies = (each_case(ones, d6, d6, d6) >= 2).if_else(1, 0)
+    assert chances(game, "shoot 1 11", "Losses") == exactly(dies)
+
+
 def test_a_melta_on_the_blockade():
     game = battle(troopers(1, (42, 18), weapons=[MELTA]))
     damage = (2 @ d6 + 8).map(lambda total: 0 if total < 13 else d6 + 1 - 2 * (total == 13))
@@ -197,6 +209,16 @@ def test_what_has_no_odds_is_refused(line):
 BRUTES = replace(TROOPER, count=3, w=3, a=2, i=2, save=4)
 CLAWS = replace(FIST, name="Claws", traits=("rending 5", "brutal", "master"))
 BLAST = replace(MORTAR, shots=2, traits=("blast", "rending", "master"))
+MOTLEY = mixed(
+    11,
+    block(6, 30),
+    [
+        replace(TROOPER, count=2, w=5, save=2, a=3, i=2),
+        replace(TROOPER, count=2, w=2, t=2, save=5, traits=("feel-no-pain",)),
+        replace(TROOPER, count=2, w=4, save=None, invulnerable=5, i=6),
+    ],
+)
+HAIL = replace(CARBINE, shots=6, s=4, traits=("rending 4", "brutal 3", "shred"))
 WALKERS = unit(11, *block(3, 31), of=WALKER, traits="walker hull", base=1, weapons=[LANCE])
 
 
@@ -210,6 +232,13 @@ WALKERS = unit(11, *block(3, 31), of=WALKER, traits="walker hull", base=1, weapo
         ([troopers(1, *block(3, 27), weapons=[CLAWS]), MIXED], "charge 1 11"),
         ([troopers(1, *block(3, 27), weapons=[FIST]), WALKERS], "charge 1 11"),
         ([troopers(1, *block(3, 14), weapons=[BLAST]), MIXED], "shoot 1 11"),
+        ([troopers(1, *block(3, 22), weapons=[HAIL]), MOTLEY], "shoot 1 11"),
+        ([troopers(1, *block(3, 27), a=4, w=2, weapons=[CLAWS]), MOTLEY], "charge 1 11"),
+        (
+            [troopers(1, *block(2, 27), a=9, w=2, s=6), troopers(11, *block(2, 30), w=6)],
+            "shunt 1 11",
+        ),
+        ([troopers(1, *block(3, 13), a=3, w=2), MOTLEY], "shunt 1 11"),
         ([troopers(1, *block(6, 14), weapons=[LANCE]), WALKERS], "shoot 1 11"),
         ([tank(1, (24, 18)), MIXED], "runover 1 11"),
     ],
