@@ -88,7 +88,8 @@ def _draw_slot(canvas: Canvas, box: Box, line: Line | None, size: int) -> None:
         middle = box.centre[1]
         if line.seed:
             canvas.end(lettering(str(line.seed), colour=STEEL, on=SLATE), box.left + 40, middle)
-        canvas.start(_name(line, size, box.width - 54, SLATE), box.left + 50, middle)
+        name = _name(line, size, box.width - 54, SLATE)
+        canvas.put(name, box.left + 50, middle - name.height / 2)  # an accent may overhang the slot
 
 
 def _draw_elbows(canvas: Canvas, left: int, middle: int, reach: int) -> None:

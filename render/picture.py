@@ -1,6 +1,7 @@
 """A Scene as a picture: the status on top, then the table, then what happened and the dice."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -56,6 +57,7 @@ def draw(scene: Scene, names: Names) -> Canvas:
     return canvas
 
 
+@lru_cache(maxsize=128)
 def presentable(names: Names) -> Names:
     """Each cut to fit, or its side's if nothing of it can be drawn."""
     drawn = {side: drawable(names.of(side)) for side in SIDES}

@@ -95,10 +95,8 @@ def usual_tint(unit: int, side: Side) -> p.Colour:
     return tints[unit % len(tints)]
 
 
-@lru_cache(maxsize=512)
 def area_of(pieces: tuple[Piece, ...]) -> Rect:
-    """Most units stand still between two pictures."""
-    return box_of((*piece.at, piece.base / 2) for piece in pieces)
+    return box_of([(piece.at[0], piece.at[1], piece.base / 2) for piece in pieces])
 
 
 def gap_between(one: Rect, another: Rect) -> float:

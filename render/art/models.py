@@ -28,7 +28,7 @@ def model(
     return _on_foot(figure, side, across, looks_west, kit.flies, dim)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=232)
 def _on_foot(
     figure: Figure, side: Side, across: int, looks_west: bool, flies: bool, dim: bool
 ) -> Sprite:
@@ -54,7 +54,7 @@ def _vehicle(figure: Figure, side: Side, across: int, facing: int, kit: Kit, dim
     return _dimmed(sprite) if dim else sprite
 
 
-@lru_cache(maxsize=160)
+@lru_cache(maxsize=128)
 def _hull(figure: Figure, side: Side, across: int, facing: int, kit: Kit) -> Sprite:
     margin = WINGSPAN if kit.flies else 1.1 if figure == "tank" else 1.26
     livery, sketch = LIVERIES[side], _sheet(across, margin)
@@ -94,7 +94,7 @@ def outline_width(across: int) -> int:
     return min(4 + across // 16, 7)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=176)
 def outline(tank: bool, side: Side, across: int, tint: Colour) -> Sprite:
     """A band of a unit's tint to go round a base. A tank's is the ring that shows its base."""
     band, pixel = outline_width(across), 2 / across
@@ -127,7 +127,7 @@ def ghost(tank: bool, side: Side, across: int) -> Sprite:
     return sketch.sprite(Depiction("effect", "ghost", across))
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=48)
 def halo(tank: bool, side: Side, across: int, colour: Colour) -> Sprite:
     """A glow to go under a model that has a part in the event."""
     reach = 1 + (7 + outline_width(across) * (1 if tank else 2)) / across
@@ -142,7 +142,7 @@ def fallen(figure: Figure, side: Side, across: int) -> Sprite:
     return _fallen(figure if figure in VEHICLES else None, side, across)
 
 
-@lru_cache(maxsize=48)
+@lru_cache(maxsize=32)
 def _fallen(vehicle: Figure | None, side: Side, across: int) -> Sprite:
     livery, sketch = LIVERIES[side], _sheet(across, 1.26)
     dark = livery._replace(

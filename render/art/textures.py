@@ -11,7 +11,8 @@ import numpy as np
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
 from engine.core.table import SQUARE
-from render.paint.canvas import Pixel, Plane
+from render.paint.canvas import Pixel
+from render.paint.core import Plane
 from render.paint.palette import INK, MAGMA, STONE, Ramp, index
 
 Material = Literal["lava", "setts", "flagstones", "grass"]

@@ -2,18 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from math import floor
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
-from numpy.typing import NDArray
-from PIL import Image, _imaging
+from PIL import Image
 
+from render.paint.core import Pen, Plane, core_on, image_of
 from render.paint.palette import NIGHT, PALETTE, Colour, index
 
-Plane = NDArray[np.uint8]
-# What an `Image` wraps. The wrapper spends longer on its arguments than a small drawing takes.
-Core: TypeAlias = "_imaging.ImagingCore"
 Pixel = tuple[float, float]
 Edges = tuple[int, int, int, int]  # a Box, where making one would cost more than its use
 
@@ -83,10 +80,8 @@ class Box(NamedTuple):
 
     def nearest(self, pixel: Pixel) -> Pixel:
         (left, top, right, bottom), (x, y) = self, pixel
-        return (
-            left if x < left else right if x > right else x,
-            top if y < top else bottom if y > bottom else y,
-        )
+        x, y = left if x < left else x, top if y < top else y
+        return right if x > right else x, bottom if y > bottom else y
 
 
 def around(centre: Pixel, width: float, height: float) -> Edges:
@@ -148,54 +143,14 @@ class Sprite:
         return image_of(self.planes[plane].crop(edges))
 
 
-class Pen:
-    """As `ImageDraw`, for a Core."""
-
-    def __init__(self, core: Core) -> None:
-        self._draw = _imaging.draw(core, 0)
-
-    def ink(self, colour: Colour) -> int:
-        """For a plane in full colour. On any other, an ink is the value of the pixels."""
-        ink: int = self._draw.draw_ink(colour)
-        return ink
-
-    def line(self, points: Sequence[Pixel], ink: int, width: int) -> None:
-        self._draw.draw_lines(points, ink, width)
-
-    def polygon(self, corners: Sequence[Pixel], ink: int) -> None:
-        self._draw.draw_polygon(corners, ink, 1)
-
-    def rectangle(self, corners: Edges, ink: int, width: int) -> None:
-        self._draw.draw_rectangle(corners, ink, 0, width)
-
-    def trace(self, points: Sequence[Pixel], ink: int, width: float) -> None:
-        """A line with round joints and ends."""
-        draw, radius = self._draw, width / 2 - 0.5 if width > 1 else 0
-        draw.draw_lines(points, ink, round(width) or 1)
-        for x, y in points:
-            draw.draw_ellipse((x - radius, y - radius, x + radius, y + radius), ink, 1)
-
-
-def image_of(core: Core) -> Image.Image:
-    return Image.Image()._new(core)
-
-
-def core_on(memory: Plane | bytearray, width: int, height: int, pitch: int = 0) -> Core:
-    """As `Image.frombuffer`: both Pillow and numpy can then draw on the same memory."""
-    core: Core = _imaging.map_buffer(memory, (width, height), "raw", 0, ("L", pitch, 1))
-    return core
-
-
 class Canvas:
-    def __init__(
-        self, width: int, height: int, memory: Plane | None = None, pitch: int = 0
-    ) -> None:
-        """Blank, or else on memory in which its rows begin `pitch` apart."""
-        if memory is None:  # with a spare row, since Pillow wants all of a window's last one
-            memory = np.full(width * (height + 1), index(NIGHT), np.uint8)
-        self._memory, self._pitch = memory, pitch or width
-        self.plane = memory[: self._pitch * height].reshape(height, self._pitch)[:, :width]
-        self._core = core_on(memory, width, height, self._pitch)
+    def __init__(self, width: int, height: int, within: tuple[Plane, int] | None = None) -> None:
+        """Blank, or else within another's memory, in which rows begin so many bytes apart."""
+        # A spare row, since Pillow wants the whole of a window's last one.
+        memory, pitch = within or (np.full(width * (height + 1), index(NIGHT), np.uint8), width)
+        self._memory, self._pitch = memory, pitch
+        self.plane = memory[: pitch * height].reshape(height, pitch)[:, :width]
+        self._core = core_on(memory, width, height, pitch)
         self.pen, self.paste = Pen(self._core), self._core.paste
         self.box = Box(0, 0, width, height)
         self._sprites: list[tuple[Sprite, int, int]] = []
@@ -203,7 +158,7 @@ class Canvas:
 
     def window(self, left: int, top: int, width: int, height: int) -> "Canvas":
         """A part of this canvas, to be drawn on as if it were a whole one."""
-        window = Canvas(width, height, self._memory[top * self._pitch + left :], self._pitch)
+        window = Canvas(width, height, (self._memory[top * self._pitch + left :], self._pitch))
         self._insets.append((window, left, top))
         return window
 
@@ -228,7 +183,8 @@ class Canvas:
     def start(self, sprite: Sprite, left: float, middle: float) -> Box:
         """Put a sprite on a line, beginning at `left`.
 
-        Type brings its own ground with it, since that is five times quicker than a mask.
+        Type brings its own ground with it, which is far quicker than a mask. Where that could
+        hide something, use `put`.
         """
         if sprite.subject.role != "text":
             return self.put(sprite, left, middle - sprite.height / 2)

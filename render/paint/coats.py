@@ -5,7 +5,8 @@ from functools import lru_cache, partial
 from itertools import product
 from typing import NamedTuple
 
-from render.paint.canvas import Box, Canvas, Edges, Plane, bounds
+from render.paint.canvas import Box, Canvas, Edges, bounds
+from render.paint.core import Plane
 
 LONGEST_STRIP = 1024  # pixels
 

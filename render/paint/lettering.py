@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
-from render.paint.canvas import Depiction, Edges, Sprite, image_of
+from render.paint.canvas import Depiction, Edges, Sprite
+from render.paint.core import image_of
 from render.paint.palette import INK, NIGHT, WHITE, Colour, blend, index, looked_up
 from render.paint.sketch import FINELY_DRAWN, Sketch
 
@@ -131,7 +132,6 @@ class Plate(NamedTuple):
     rounding: int = 7
 
 
-@lru_cache(maxsize=24)
 def blank_plate(style: Plate, width: int, height: int) -> Sprite:
     sketch = Sketch(width, height)
     layers = (
@@ -156,7 +156,8 @@ def plate(text: str, style: Plate) -> Sprite:
 
 @lru_cache(maxsize=96)
 def _label_blank(style: Plate, *, fine: bool) -> tuple[Image.Image, Image.Image]:
-    blank = blank_plate.__wrapped__(style, 64 if fine else 204, PLATE_HEIGHT)
+    """One to be stretched, which is drawn as finely as a plate of the width that it will have."""
+    blank = blank_plate(style, 64 if fine else FINELY_DRAWN // PLATE_HEIGHT + 2, PLATE_HEIGHT)
     return blank.indices, blank.mask
 
 
@@ -164,7 +165,8 @@ def _stretched(plane: Image.Image, width: int) -> Image.Image:
     """Its two ends, with its middle column repeated between them."""
     (own, height), source = plane.size, plane.im
     end = min(own, width) // 2
-    wider = source.crop((own // 2, 0, own // 2 + 1, height)).resize((width, height), 0)
+    middle = source.crop((own // 2, 0, own // 2 + 1, height))
+    wider = middle.resize((width, height), Image.Resampling.NEAREST)
     wider.paste(source.crop((0, 0, end, height)), (0, 0, end, height))
     wider.paste(source.crop((own - end, 0, own, height)), (width - end, 0, width, height))
     return image_of(wider)

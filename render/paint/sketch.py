@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from PIL import Image
 
-from render.paint.canvas import Depiction, Pen, Pixel, Sprite, image_of
+from render.paint.canvas import Depiction, Pixel, Sprite
+from render.paint.core import Pen, image_of
 from render.paint.palette import INK, Colour, indexed, looked_up
 
 # A sprite's edge fades to ink and is then cut hard, which looks smooth on any dark ground.
@@ -78,15 +79,12 @@ class Sketch:
 
     def sprite(self, subject: Depiction) -> Sprite:
         sheet = image_of(self._sheet.reduce((self._zoom, self._zoom), (0, 0, *self._sheet.size)))
-        return Sprite(
-            indexed(sheet.convert("RGB")), looked_up(sheet.getchannel(3), COVERED), subject
-        )
+        mask = looked_up(sheet.getchannel(3), COVERED)
+        return Sprite(indexed(sheet.convert("RGB")), mask, subject)
 
     def _placed(self, points: Sequence[Pixel]) -> list[Pixel]:
         scale, cos, sin, flip = self._scale, self._cos, self._sin, self._flip
         (left, top), (east, south) = self._origin, self._shift
-        if not sin and cos == 1:
-            return [(left + (x * scale + east) * flip, top + y * scale + south) for x, y in points]
         scaled = [(x * scale, y * scale) for x, y in points]
         return [
             (left + (x * cos - y * sin + east) * flip, top + (x * sin + y * cos) + south)

@@ -7,7 +7,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from render.paint.canvas import Box, Canvas, Edges, Pen, Pixel, Plane, bounds, core_on
+from render.paint.canvas import Box, Canvas, Edges, Pixel, bounds
+from render.paint.core import Pen, Plane, core_on
 from render.paint.palette import INK, Colour, blend
 
 # Strokes are drawn at twice their size, in two inks. The sum of a pixel's four quarters then tells

@@ -1,5 +1,7 @@
 """The top of a picture: the turn, the players, and who the game is waiting for."""
 
+from functools import lru_cache
+
 from engine.core.scene import Scene
 from engine.core.sides import SIDES, Side
 from render.art.livery import LIVERIES
@@ -58,7 +60,8 @@ def _player(
     playing = side == scene.side and not scene.winner
     room = right - left - 50 - 40 * playing
     name = names.fitted(lambda whole: shortened(whole, 38, room)).of(side)
-    end = canvas.start(lettering(name, 38, WHITE if playing else STEEL), left + 50, middle).right
+    words = lettering(name, 38, WHITE if playing else STEEL)
+    end = canvas.put(words, left + 50, middle - words.height / 2).right  # the names may touch
     if playing:
         canvas.start(lettering("←", 38, MINT), end + 6, middle)
 
@@ -83,7 +86,7 @@ def _banner(canvas: Canvas, box: Box, scene: Scene, names: Names) -> None:
     else:
         style = LIVERIES[who].plate
         style = style._replace(rounding=BANNER // 2) if LIVERIES[who].round else style
-    canvas.put(blank_plate(style, box.width, box.height), box.left, box.top)
+    canvas.inset(_blank_banner(style, box.width), box.left, box.top)
     sentence, room = awaited(scene), box.width - 36
     size = 36 if width_of(names.fill(sentence), 36) <= room else SMALL
     # What is asked must stay whole, so it is the name that gives way.
@@ -91,3 +94,10 @@ def _banner(canvas: Canvas, box: Box, scene: Scene, names: Names) -> None:
     words = names.fitted(lambda name: shortened(name, size, spare)).fill(sentence)
     line, (x, y) = lettering(words, size, style.ink, style.fill), box.centre
     canvas.start(line, x - line.width / 2, y)
+
+
+@lru_cache(maxsize=16)
+def _blank_banner(style: Plate, width: int) -> Canvas:
+    canvas = Canvas(width, BANNER)
+    canvas.put(blank_plate(style, width, BANNER), 0, 0)
+    return canvas

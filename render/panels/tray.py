@@ -112,7 +112,7 @@ class Tray(NamedTuple):
                     )
                 for n, line in enumerate(cell.words):
                     words, y = line.sprite(), middle + 33 * (n - (len(cell.words) - 1) / 2)
-                    canvas.put(words, x, y - words.height / 2)  # masked, as the two may touch
+                    canvas.put(words, x, y - words.height / 2)  # the lines may touch
                 x += cell.indent
                 for sprite, space in cell.dice:
                     x = canvas.start(sprite, x, middle).right + space

@@ -31,7 +31,7 @@ PARAPET = 0.75
 BRINK = 2.2  # holds a parapet with its shadow, a pier and the bank under that
 
 
-@lru_cache(maxsize=48)
+@lru_cache(maxsize=32)
 def ground(table: Table, goal: Side | None, parapets: bool, scale: float) -> list[Coat]:
     """In pixels from the table's corner. Every game on that table shares it."""
     camera = Camera(scale, 0, 0)

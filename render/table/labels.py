@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from msgspec import Struct
 
-from render.paint.canvas import Box, Canvas, Edges, Sprite, bounds, core_on
+from render.paint.canvas import Box, Canvas, Edges, Sprite, bounds
+from render.paint.core import core_on
 from render.paint.palette import INK, Colour, index
 
 CELL = 6  # pixels
@@ -53,8 +54,8 @@ class Grid:
     """A LabelSpace as cells, each of which is free, busy or barred."""
 
     def __init__(self, space: LabelSpace) -> None:
-        self.window = space.window
-        self._columns, rows = self.window.width // CELL + 1, self.window.height // CELL + 1
+        _, _, self._width, self._height = space.window
+        self._columns, rows = self._width // CELL + 1, self._height // CELL + 1
         self._bytes = bytearray(self._columns * rows)
         self._cells = np.frombuffer(self._bytes, np.uint8).reshape(rows, self._columns)
         self._paste = core_on(self._bytes, self._columns, rows).paste
@@ -83,10 +84,7 @@ class Grid:
     def _emptiest(self, corners: Iterable[Corner], sprite: Sprite) -> tuple[float, int, int]:
         """The fewest busy cells that a sprite covers at any of these, and where it does so."""
         best, columns, find = (math.inf, 0, 0), self._columns, self._bytes.find
-        last_x, last_y = (
-            self.window.right - sprite.width - 2,
-            self.window.bottom - sprite.height - 2,
-        )
+        last_x, last_y = self._width - sprite.width - 2, self._height - sprite.height - 2
         across, down = sprite.width + CELL - 1, sprite.height + CELL - 1
         for x, y in corners if last_x >= 2 and last_y >= 2 else ():
             x = 2 if x < 2 else last_x if x > last_x else x
@@ -105,12 +103,10 @@ class Grid:
         return best
 
     def _mark(self, boxes: Iterable[Edges], state: int) -> None:
-        _, _, width, height = self.window
+        paste, width, height = self._paste, self._width, self._height
         for left, top, right, bottom in boxes:
             if left < right and top < bottom and left < width and top < height:
-                self._paste(
-                    state, (left // CELL, top // CELL, -(-right // CELL), -(-bottom // CELL))
-                )
+                paste(state, (left // CELL, top // CELL, -(-right // CELL), -(-bottom // CELL)))
 
 
 def _around(owners: Edges, sprite: Sprite, gap: int) -> list[Corner]:

@@ -44,7 +44,7 @@ LOOK = attrgetter("figure", "base")  # the models of a unit that share these sha
 class ModelLink(NamedTuple):
     """A line between two models of a unit."""
 
-    ends: tuple[float, float, float, float]
+    ends: tuple[float, float, float, float]  # the x and y of each
     gap: float  # inches between their bases
 
 
@@ -117,8 +117,8 @@ def draw_models(
     if numbered:
         models = [(base, piece, rank.group) for _, base, _, piece, rank in standing]
         draw_counters(stage, [each for each in models if each[2].id in numbered])
-    bases: dict[int, list[Edges]] = {group.id: [] for group in scene.groups}
     canvas.centre_each([(each, at) for _, _, at, _, rank in standing for each in rank.sprites])
+    bases: dict[int, list[Edges]] = {group.id: [] for group in scene.groups}
     for _, base, centre, piece, rank in standing:
         unit = rank.group.id
         if piece.wounds < piece.full_wounds and camera.scale >= NAMED_FROM:

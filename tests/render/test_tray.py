@@ -1,5 +1,7 @@
 from engine.core.scene import Aim, Die, Roll
-from tests.render.scenes import drawn, named, roll, scene, unit
+from render.paint.lettering import lettering
+from render.panels.tray import die, shows_every_die, tray
+from tests.render.scenes import NAMES, drawn, named, roll, scene, unit
 
 
 def rolling(*rolls):
@@ -43,3 +45,15 @@ def test_a_roll_too_long_for_a_row_stays_inside_the_picture():
     assert "…" in named(shunt, "text")
     assert len(named(shunt, "die")) % 2 == 0
     assert all(box.right <= 1200 for subject, box in drawn(shunt).shown if subject.role == "die")
+
+
+def test_asking_whether_every_die_is_shown_draws_nothing():
+    before = die.cache_info(), lettering.cache_info()
+    assert shows_every_die([roll([6, 3, 2], 3, "Rifle: to hit", outcome="2 hit")], 1172)
+    assert (die.cache_info(), lettering.cache_info()) == before
+
+
+def test_dice_and_words_are_as_wide_as_they_were_measured():
+    parry = Roll("Parry", "east", (Die(6, "miss", 7),) * 8, outcome="Tomás 🐉 falls")
+    ((cell,),) = tray([parry], NAMES, 1172).rows
+    assert all(item.width == item.sprite().width for item in (*cell.words, *cell.items))
