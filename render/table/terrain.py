@@ -48,7 +48,7 @@ def draw_terrain(canvas: Canvas, camera: Camera, backdrop: Backdrop) -> None:
     barrier = backdrop.blockade
     if barrier and (box := camera.box(barrier.area)).overlaps(canvas.box):
         lay(canvas, [shadow(camera, barrier.area)])
-        canvas.put(blockade(box.width, box.height, barrier.hits), box.left, box.top)
+        canvas.centre(blockade(max(box.width, 2), max(box.height, 2), barrier.hits), box.centre)
 
 
 def draw_grid(canvas: Canvas, camera: Camera, table: Table) -> None:

@@ -14,7 +14,7 @@ from PIL import Image
 import render
 from engine.core.geometry import Point, Rect
 from engine.core.scene import Aim, Blow, Burst, Cone, Flight, Reach, Spotlight, Trail
-from engine.core.table import Table
+from engine.core.table import USUAL_TERRAIN, Table, Terrain
 from render.paint.palette import PALETTE
 from render.picture import picture
 from tests.render.scenes import BLOCKADE, NAMES, named, numbered, roll, scene, unit
@@ -117,3 +117,11 @@ def test_marks_with_no_length_no_unit_or_off_the_table_are_harmless():
     )
     for mark in odd:
         assert "Mara fires" in named(replace(SHOT, marks=(mark,), blockade=None), "text")
+
+
+@pytest.mark.parametrize("area", [Rect(46, 12, 46.01, 24), Rect(46, 12, 46.01, 12.01)])
+def test_a_blockade_or_any_ground_may_be_thinner_than_a_pixel(area):
+    terrain = tuple(Terrain.usual(kind, area) for kind in USUAL_TERRAIN)
+    table = replace(SHOT.table, lava=(area,), bridges=(area,), walls=(area,), terrain=terrain)
+    thin = replace(SHOT, table=table, parapets=True, blockade=replace(BLOCKADE, area=area))
+    assert "blockade 0" in named(thin, "effect")
