@@ -25,6 +25,7 @@ def encode(image: Image.Image) -> bytes:
     packer = isal_zlib.compressobj(1)
     putchunk(png, b"IDAT", packer.compress(b"\0"), packer.compress(rows), packer.flush())
     putchunk(png, b"IEND")
-    if png.tell() > LARGEST_PNG:  # a table that is nearly all lava
-        image.save(png := BytesIO(), "PNG", compress_level=9)
+    for level in (5, 9):  # a busy hand-over needs the first, and a table of lava the second
+        if png.tell() > LARGEST_PNG:
+            image.save(png := BytesIO(), "PNG", compress_level=level)
     return png.getvalue()
