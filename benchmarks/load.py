@@ -7,26 +7,25 @@ takes none of the machine while the bot is being measured. Exits with 1 if a tar
 import argparse
 import asyncio
 import gc
-import random
 import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from io import BytesIO
 from itertools import count
 from pathlib import Path
 from statistics import fmean, quantiles
 from typing import NamedTuple
 
+from PIL import Image
+
 from benchmarks.measures import Measure, encode_with_pillow, report
 from bot.runtime.database import Database
 from engine.computer import choose
-from engine.core.scene import Scene
 from engine.runner import GameDice, run_orders
 from engine.service import challenges, preferences, threads
 from engine.store.games import Game
 from engine.store.transaction import Caller, Transaction
-from render.picture import draw
-from render.words import Names
 from tests.loopback.host import Host, new_database
 from tests.loopback.server import PATIENCE, Asked, Server
 from tests.loopback.standin import StandIn
@@ -38,7 +37,7 @@ GAMES = 48
 WARMING_UP = 5  # seconds that are left out of the figures
 KEEPING_UP = 0.98
 ENCODINGS = 4  # the most processor time for an order and its post, in encodings of its picture
-SAMPLE = 150  # pictures that are encoded to learn what one costs
+SAMPLED = 7  # one posted picture in so many is encoded again, to learn what that costs
 MOST_MEGABYTES = 3 * 175  # the one process of version 0.1.0 took 175 under this load
 CAUSES = count(1 << 60)
 # The bot with SQLite on PostgreSQL's runner. Its writers queue for one connection, as is best.
@@ -59,7 +58,7 @@ class Cue(NamedTuple):
     member: int
     order: str
     cause: int
-    scenes: list[Scene]  # of the pictures that it leads to
+    pictures: int  # that it leads to
 
 
 def seat(tx: Transaction, server: Server, scenario: str) -> Game:
@@ -85,9 +84,9 @@ def rehearse(games: list[Game], rate: float, seconds: float) -> Iterator[Cue]:
             state, cause = states[game.id], next(CAUSES)
             order, side = choose(state, "recruit"), state.waiting.who
             ran = run_orders(state, side, [order], GameDice(SECRET, str(cause)), ["moderators"], ())
-            scenes = [event.scene for step in ran.steps for event in step.events if event.pictured]
-            yield Cue(pictures / rate, game, game.seats[side].member, str(order), cause, scenes)
-            states[game.id], pictures = ran.state, pictures + len(scenes)
+            more = sum(event.pictured for step in ran.steps for event in step.events)
+            yield Cue(pictures / rate, game, game.seats[side].member, str(order), cause, more)
+            states[game.id], pictures = ran.state, pictures + more
             if pictures >= rate * seconds:
                 return
     raise SystemExit("The games end too soon for so many posts.")
@@ -132,11 +131,11 @@ class Memory(NamedTuple):
         return cls(sum(it.rss for it in used) / 1e6, sum(it.pss for it in used) / 1e6)
 
 
-def encoding_cost(scenes: list[Scene]) -> float:
-    """The mean processor time to encode one of these pictures, once it is drawn."""
+def encoding_cost(posted: list[bytes]) -> float:
+    """The mean processor time for Pillow to encode one of these pictures."""
     took = []
-    for scene in random.Random(0).sample(scenes, min(SAMPLE, len(scenes))):
-        image, began = draw(scene, Names("Mara", "Tomás")).image(), time.process_time()
+    for png in posted:
+        image, began = Image.open(BytesIO(png)).copy(), time.process_time()
         encode_with_pillow(image)
         took.append(time.process_time() - began)
     return fmean(took)
@@ -160,7 +159,7 @@ async def run(folder: Path, rate: float, seconds: float, *, aiosqlite: bool) -> 
             parts = ([cue for cue in cues if cue.game is game] for game in games)
             playing = [asyncio.create_task(perform(server, part, began)) for part in parts]
             await asyncio.sleep(WARMING_UP)
-            start, before = time.monotonic(), Usage.of(host)
+            start, before, standin.keeps_one_in = time.monotonic(), Usage.of(host), SAMPLED
             await asyncio.sleep(seconds)
             end, after, memory = time.monotonic(), Usage.of(host), Memory.of(host)
             await asyncio.sleep(PATIENCE)
@@ -170,10 +169,9 @@ async def run(folder: Path, rate: float, seconds: float, *, aiosqlite: bool) -> 
     asked = [each for each in standin.asked.values() if start <= each.sent <= end]
     posts = sum(start <= arrived <= end for arrived, _ in standin.pictures)
     used = Usage(*((later - earlier) / posts for later, earlier in zip(after, before, strict=True)))
-    encoding = encoding_cost([each for cue in cues if cue.at >= WARMING_UP for each in cue.scenes])
     return [
         delivered(posts / (end - start), rate),
-        *processor_time(used, encoding),
+        *processor_time(used, encoding_cost(standin.kept)),
         acknowledged(asked),
         memory_used(memory),
     ]
@@ -191,7 +189,7 @@ def delivered(reached: float, offered: float) -> Measure:
 def processor_time(used: Usage, encoding: float) -> Iterator[Measure]:
     whole = used.loop + used.store + used.workers
     yield Measure(
-        "Processor time for an order and its post, against encoding its picture",
+        "Processor time for an order and its post, against Pillow encoding its picture",
         f"{whole / encoding:.1f} times ({whole * 1000:.1f} ms, {encoding * 1000:.1f} ms)",
         f"at most {ENCODINGS} times",
         whole <= ENCODINGS * encoding,

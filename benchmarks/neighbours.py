@@ -55,7 +55,7 @@ async def timed(server: Server, cues: list[load.Cue]) -> list[float]:
 
     def last_picture(cue: load.Cue, seen: int) -> float | None:
         arrived = [at for at, channel in pictures[seen:] if channel == cue.game.thread]
-        return arrived[-1] if len(arrived) >= len(cue.scenes) else None
+        return arrived[-1] if len(arrived) >= cue.pictures else None
 
     for cue in cues:
         seen, thread = len(pictures), cue.game.thread
@@ -63,7 +63,7 @@ async def timed(server: Server, cues: list[load.Cue]) -> list[float]:
         await asked.answered()
         if not asked.confirmed:
             raise SystemExit(f"“{cue.order}” was answered with {asked.answer}")
-        if cue.scenes:
+        if cue.pictures:
             took.append(await until(partial(last_picture, cue, seen)) - asked.sent)
         await asyncio.sleep(PAUSE)
     return took

@@ -30,6 +30,7 @@ class Upload(NamedTuple):
     filename: str
     description: str | None
     fp: io.BytesIO
+    whole: bytes
 
 
 class WallClock:
@@ -51,6 +52,7 @@ class StandIn:
         self._new_threads = {}  # for each channel, when its window began and how many it has had
         self.asked = {}  # by the interaction's token
         self.pictures = []  # when each pictured post arrived, and in which channel
+        self.keeps_one_in, self.kept = 0, []  # of the pictures, if any are wanted whole
 
     async def __aenter__(self):
         app = web.Application(client_max_size=25 << 20)
@@ -126,11 +128,13 @@ class StandIn:
         answer = self.strict(self.backend, method, path, json=body, params=params, files=files)
         if path.startswith("/channels/") and any(f.filename.endswith(".png") for f in files):
             self.pictures.append((time.monotonic(), int(path.split("/")[2])))
+            if self.keeps_one_in and len(self.pictures) % self.keeps_one_in == 0:
+                self.kept.append(files[0].whole)
         return answer
 
 
 def _read(content_type, data):
-    """A request's JSON and its files. Of a picture only the first bytes are kept."""
+    """A request's JSON and its files. The backend gets only the first bytes of a picture."""
     if not content_type.startswith("multipart/"):
         return json.loads(data) if data else None, []
     boundary = b"\r\n--" + content_type.partition("boundary=")[2].encode()
@@ -138,7 +142,7 @@ def _read(content_type, data):
     body = json.loads(first)
     described = (body.get("data") or body.get("message") or body)["attachments"]
     return body, [
-        Upload(about["filename"], about.get("description"), io.BytesIO(_kept(content)))
+        Upload(about["filename"], about.get("description"), io.BytesIO(_kept(content)), content)
         for about, content in zip(described, others, strict=True)
     ]
 
