@@ -1,5 +1,6 @@
 """Where flung models end up. Odds ask about the same few falls again and again."""
 
+import math
 from collections import Counter
 from functools import cache, partial
 from typing import NamedTuple
@@ -11,15 +12,23 @@ from engine.battle.bridge.fling import FlingAim, doom, landing
 from engine.battle.melee.strikes import to_strike
 from engine.core.dice import chance_of
 from engine.core.geometry import Point
+from engine.core.profiles import MOST_STRENGTH
 from engine.core.state import State
 from engine.core.units import Model
 from engine.movement.ground import nearest_free_ground
+
+HARDEST = 6 + MOST_STRENGTH  # inches
 
 
 class Fling(NamedTuple):
     won: bool  # by the charger
     inches: int
     chance: float
+
+
+def body_of(model: Model) -> Model:
+    """Without its wounds, which make no difference to what it touches or where it lands."""
+    return replace(model, wounds=1)
 
 
 class Falls:
@@ -37,8 +46,10 @@ class Falls:
 
     def of(self, model: Model, aim: FlingAim, inches: int) -> tuple[Point | None, bool]:
         """Where it then stands, unless it must die, and whether it has been in the lava."""
-        body = replace(model, wounds=1)  # wounds make no difference to where it goes
-        down = self._landing(body, aim, inches)
+        body = body_of(model)
+        down = self._landing(body, aim, HARDEST)  # all flings that reach the lava end alike
+        if not (down and down.in_lava and math.dist(model.at, down.at) <= inches):
+            down = self._landing(body, aim, inches)
         if not down or not down.in_lava:
             return down.at if down else model.at, False
         return None if doom(model) else self._climb_out(body, down.at), True

@@ -1,5 +1,6 @@
 """The chances of a charge's fight, between those two units alone, and of a run-over."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
 
@@ -78,15 +79,18 @@ def _steps(
     ours: Sequence[Strike], us: Victim, theirs: Sequence[Strike], them: Victim
 ) -> Iterator[Blows]:
     """Down the Initiative order."""
+    ours_at, theirs_at = _lots(ours, us), _lots(theirs, them)
+    for initiative in sorted({*ours_at, *theirs_at}, reverse=True):
+        yield Blows(ours_at[initiative], theirs_at[initiative])
 
-    def lots(strikes: Sequence[Strike], own: Victim, initiative: int) -> list[Lot]:
-        order = own.order if isinstance(own, Troops | Vehicles) else []
-        places = {model.key: place for place, model in enumerate(order)}
-        step = (strike for strike in strikes if strike.initiative == initiative)
-        return [Lot(s.attack, s.hit, s.hit_chances, places[s.model.key]) for s in step]
 
-    for initiative in sorted({strike.initiative for strike in (*ours, *theirs)}, reverse=True):
-        yield Blows(lots(ours, us, initiative), lots(theirs, them, initiative))
+def _lots(strikes: Sequence[Strike], own: Victim) -> defaultdict[int, list[Lot]]:
+    """By Initiative."""
+    order = own.order if isinstance(own, Troops | Vehicles) else []
+    places, lots = {model.key: place for place, model in enumerate(order)}, defaultdict(list)
+    for s in strikes:
+        lots[s.initiative].append(Lot(s.attack, s.hit, s.hit_chances, places[s.model.key]))
+    return lots
 
 
 def run_over_odds(field: Field, tank: Party, foe: Foe, budget: Budget | None) -> Odds:

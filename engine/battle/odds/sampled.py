@@ -71,7 +71,9 @@ def _die_for(effects: Sequence[HitEffect]) -> Die:
 
 def _ends(effect: HitEffect) -> Numbers:
     """The face at which each row ends for each kind, given that a hit may tell."""
-    beyond = (1 - effect.chances.cumsum(0)) / (effect.at_best or 1)
+    from_row = effect.chances[::-1].cumsum(0)[::-1]
+    beyond = np.zeros_like(from_row)
+    beyond[:-1] = from_row[1:] / (effect.at_best or 1)
     return np.asarray(SIDES - np.rint(beyond * SIDES), np.intp)
 
 

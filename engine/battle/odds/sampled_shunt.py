@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import compress
 from typing import NamedTuple
@@ -22,6 +22,7 @@ from engine.core.measuring import CONTACT, gap
 from engine.core.odds import Chances, binomial
 from engine.core.state import State
 from engine.core.units import Model
+from engine.movement.plan import HAIR
 
 GONE = 0  # the number of the place of a model that is dead
 Tries = NDArray[np.int16]
@@ -71,28 +72,22 @@ class SampledTries:
 
     def _all_tries(self, charger: Model) -> None:
         trials, left = np.arange(TRIALS), np.full(TRIALS, charger.profile.a + 1, np.int16)
-        touched: list[int] = []
+        nearness: dict[int, tuple[float, int]] = {}  # of each place that it touches
         seen = 1
         while left.any():
-            if more := list(filter(self._toucher(charger), range(seen, len(self._placed)))):
-                touched += more
-                touched.sort(
-                    key=lambda n: (round(gap(charger, self._placed[n]), 6), self._whose[n])
-                )
+            nearness.update(self._touched(charger, range(seen, len(self._placed))))
             seen = len(self._placed)
-            places, which = self._opponents(touched, trials)
+            places, which = self._opponents(sorted(nearness, key=nearness.__getitem__), trials)
             duels = [self._duel(charger, place) for place in places]
             trials, left = self._until_a_fling(trials, left, duels, which)
 
-    def _toucher(self, charger: Model) -> Callable[[int], bool]:
-        at, reach = charger.at, charger.radius + 2 * CONTACT
-
-        def touches(place: int) -> bool:
+    def _touched(self, charger: Model, places: range) -> Iterator[tuple[int, tuple[float, int]]]:
+        at, reach = charger.at, charger.radius + CONTACT + HAIR
+        for place in places:
             enemy = self._placed[place]
             near = math.dist(at, enemy.at) < reach + enemy.radius
-            return near and opponent_of(self._state, charger, [enemy]) is not None
-
-        return touches
+            if near and opponent_of(self._state, charger, [enemy]):
+                yield place, (round(gap(charger, enemy), 6), self._whose[place])
 
     def _opponents(self, touched: list[int], trials: Numbers) -> tuple[list[int], Numbers]:
         """The places that are the nearest held in some trial, or GONE; and which it is in each."""
@@ -100,10 +95,8 @@ class SampledTries:
         ranks[touched] = range(len(touched))
         rank = np.full(len(trials), len(touched), np.int16)
         for enemy in {self._whose[place] for place in touched}:
-            held = self._places[enemy]
-            np.minimum(
-                rank, ranks.take(held.take(trials) if len(trials) < TRIALS else held), out=rank
-            )
+            held = self._places[enemy].take(trials) if len(trials) < TRIALS else self._places[enemy]
+            np.minimum(rank, ranks.take(held), out=rank)
         met = np.bincount(rank) > 0
         return list(compress([*touched, GONE], met)), (met.cumsum() - 1).take(rank)
 

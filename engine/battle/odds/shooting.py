@@ -70,7 +70,7 @@ def shooting_odds(field: Field, party: Party, foe: Foe, weapon: str, budget: Bud
 
 
 def _burnt(firers: Troops, volleys: Iterable[Sequence[aiming.Shot]]) -> Iterator[Chances]:
-    """For each hot weapon, how many of those who fire it it kills."""
+    """How many of those who fire each hot weapon are killed by it."""
     chain_for = cache(lambda models: WoundChain(firers.only(models)))
     for volley in volleys:
         chain = chain_for(tuple(shot.model for shot in volley))

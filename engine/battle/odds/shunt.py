@@ -1,7 +1,7 @@
 """The chances of a shunt and of its answers: exact, or sampled where the tries are too many."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ from engine.battle.bridge.shunt_charge import (
 )
 from engine.battle.bridge.split import SplitChoice, pending_splits, strays_of
 from engine.battle.field import Field
-from engine.battle.odds.falls import Falls
+from engine.battle.odds.falls import Falls, body_of
 from engine.battle.odds.outlooks import arrived, exact_or_sampled, objection, percent, roughly
 from engine.battle.odds.sampled_shunt import SampledTries
 from engine.battle.party import Foe, Party
@@ -105,16 +105,19 @@ class Tries:
         results = self._duel(index, opponent) if opponent else {(False, False, None): 1.0}
         self._budget.spend(len(results) * len(now.within_reach) * BRANCH)
         branches: dict[tuple[int, bool, bool], float] = defaultdict(float)
+
+        def in_reach(enemies: Iterable[Model | None]) -> tuple[Model, ...]:
+            alive = filter(None, enemies)
+            return tuple(e for e in alive if self._last_to_touch(body_of(e)) >= index + last)
+
+        place = now.within_reach.index(opponent) if opponent else len(now.within_reach)
+        before, after = in_reach(now.within_reach[:place]), in_reach(now.within_reach[place + 1 :])
         for (moved, lost, theirs), chance in results.items():
-            left = (theirs if each is opponent else each for each in now.within_reach)
-            near = tuple(
-                each for each in left if each and self._last_to_touch(each) >= index + last
-            )
-            then = Standoff(near, spent=(now.spent or moved) and not last)
-            if then not in self._numbers:
-                self._numbers[then] = len(self._standoffs)
+            then = Standoff(before + in_reach([theirs]) + after, (now.spent or moved) and not last)
+            number = self._numbers.setdefault(then, len(self._standoffs))
+            if number == len(self._standoffs):
                 self._standoffs.append(then)
-            branches[self._numbers[then], bool(opponent and not theirs), lost] += chance
+            branches[number, bool(opponent and not theirs), lost] += chance
         return [Branch(*result, chance) for result, chance in branches.items()]
 
     def _find_duel(
@@ -134,10 +137,8 @@ class Tries:
         return results
 
     def _find_last_to_touch(self, enemy: Model) -> int:
-        touching = (
-            n for n, charger in enumerate(self._chargers) if in_contact(self._state, enemy, charger)
-        )
-        return max(touching, default=-1)
+        last_first = reversed(list(enumerate(self._chargers)))
+        return next((n for n, each in last_first if in_contact(self._state, enemy, each)), -1)
 
 
 def shunt_odds(field: Field, party: Party, foe: Foe, aim: FlingAim, budget: Budget | None) -> Odds:

@@ -219,6 +219,10 @@ MOTLEY = mixed(
     ],
 )
 HAIL = replace(CARBINE, shots=6, s=4, traits=("rending 4", "brutal 3", "shred"))
+NEEDLES = [  # too weak to wound unless they rend
+    replace(CARBINE, name=f"Needle {n}", shots=6, s=1, traits=(f"rending {n}", "shred"))
+    for n in (3, 5, 6)
+]
 WALKERS = unit(11, *block(3, 31), of=WALKER, traits="walker hull", base=1, weapons=[LANCE])
 
 
@@ -233,6 +237,7 @@ WALKERS = unit(11, *block(3, 31), of=WALKER, traits="walker hull", base=1, weapo
         ([troopers(1, *block(3, 27), weapons=[FIST]), WALKERS], "charge 1 11"),
         ([troopers(1, *block(3, 14), weapons=[BLAST]), MIXED], "shoot 1 11"),
         ([troopers(1, *block(3, 22), weapons=[HAIL]), MOTLEY], "shoot 1 11"),
+        *(([troopers(1, *block(3, 22), weapons=[gun]), MOTLEY], "shoot 1 11") for gun in NEEDLES),
         ([troopers(1, *block(3, 27), a=4, w=2, weapons=[CLAWS]), MOTLEY], "charge 1 11"),
         (
             [troopers(1, *block(2, 27), a=9, w=2, s=6), troopers(11, *block(2, 30), w=6)],
