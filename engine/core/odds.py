@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
+from itertools import accumulate
 from math import comb
 
 import numpy as np
@@ -61,14 +62,14 @@ class Budget:
     def __init__(self, work: float = EXACT_WORK) -> None:
         self._left = work
 
-    def foresee(self, work: float) -> None:
-        """Give up now, if at least so much is sure to come."""
-        if work > self._left:
+    def foresee(self, tasks: Iterable[float]) -> None:
+        """Give up now, if the work that is sure to come is too much."""
+        if any(work > self._left for work in accumulate(tasks)):
             raise TooCostly("These odds take a moment to work out.")
 
     def spend(self, work: float) -> None:
         """Before the work is done."""
-        self.foresee(work)
+        self.foresee([work])
         self._left -= work
 
 

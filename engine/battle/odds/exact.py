@@ -1,13 +1,14 @@
 """Carries the chance of every condition through an attack, for as long as a budget lasts."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from engine.battle.odds.chains import Chain, HitEffect, Lot, Numbers, Shares, Toll, Volley, hits_in
-from engine.core.odds import Budget, mean
+from engine.core.odds import Budget
 
 # What a step of numpy costs, and each number in it, in a budget's units.
 CALL, ENTRY, PRODUCT = 12, 0.005, 0.0002
@@ -31,12 +32,16 @@ def after_fight(
     pairs = len(them) * len(us)
     budget.spend(pairs * ENTRY * (len(steps) + 1))
     joint = np.ones((1, 1))  # as far as the conditions that can have been reached
-    hits = np.array([[sum(mean(lot.how_many) for lot in lots) for lots in step] for step in steps])
-    for done, (ours, theirs) in enumerate(steps):
+
+    @cache
+    def unhindered(step: int) -> list[list[tuple[Volley, Shares]]]:
+        return [_counted(them.volleys(steps[step].ours)), _counted(us.volleys(steps[step].theirs))]
+
+    for coming, (ours, theirs) in enumerate(steps, 1):
         dealt, taken = (np.flatnonzero(joint.any(axis)) for axis in (1, 0))
-        # Every hit to come will be carried from no fewer conditions than have been reached.
-        entries = hits[done:] @ (len(dealt) * len(them), len(taken) * len(us))
-        budget.foresee(entries.sum() * ENTRY)
+        # Each later step has its case in which nobody has fallen, and no fewer conditions to carry.
+        sizes = (len(dealt) * len(them), len(taken) * len(us))
+        budget.foresee(sum(map(_cost, unhindered(n), sizes)) for n in range(coming, len(steps)))
         by_us = list(_by_survivors(ours, us.dead[taken], them, dealt, budget))
         by_them = list(_by_survivors(theirs, them.dead[dealt], us, taken, budget))
         budget.spend(len(by_us) * (len(by_them) * CALL + pairs * len(dealt) * PRODUCT))
@@ -66,11 +71,11 @@ def _by_survivors(
 
 def _carried(chain: Chain, starts: Numbers, volleys: Sequence[Volley], budget: Budget) -> Shares:
     """A row for each condition at the start, with the chance of each at the end."""
-    hits, size = [hits_in(volley.lots) for volley in volleys], len(starts) * len(chain)
-    budget.spend(sum(_cost(*each, size) for each in zip(volleys, hits, strict=True)))
+    counted = _counted(volleys)
+    budget.spend(_cost(counted, len(starts) * len(chain)))
     spreads = np.zeros((len(starts), len(chain)))
     spreads[np.arange(len(starts)), starts] = 1
-    for volley, how_many in zip(volleys, hits, strict=True):
+    for volley, how_many in counted:
         cases = _rent(spreads, how_many, *volley.rends) if volley.rends else None
         # The cases with most hits go in first, and so pass through most steps.
         step, before = _stepper(volley.effect, len(starts)), spreads
@@ -82,10 +87,18 @@ def _carried(chain: Chain, starts: Numbers, volleys: Sequence[Volley], budget: B
     return spreads
 
 
-def _cost(volley: Volley, hits: Shares, size: int) -> float:
-    steps = len(hits) * (CALL + size * len(volley.effect.leads_to) * ENTRY)
-    sorting = 2 * steps + len(hits) ** 2 * (size * PRODUCT + ENTRY) if volley.rends else 0
-    return steps + sorting + len(volley.lots) * CALL
+def _counted(volleys: Iterable[Volley]) -> list[tuple[Volley, Shares]]:
+    """Each with the chances of how many hits it comes to."""
+    return [(volley, hits_in(volley.lots)) for volley in volleys]
+
+
+def _cost(counted: Iterable[tuple[Volley, Shares]], size: int) -> float:
+    cost = 0.0
+    for volley, hits in counted:
+        steps = len(hits) * (CALL + size * len(volley.effect.leads_to) * ENTRY)
+        sorting = 2 * steps + len(hits) ** 2 * (size * PRODUCT + ENTRY) if volley.rends else 0
+        cost += steps + sorting + len(volley.lots) * CALL
+    return cost
 
 
 def _stepper(effect: HitEffect, rows: int) -> Callable[[Shares], Shares]:

@@ -24,11 +24,12 @@ class ManyDice:
     """The seed is fixed, so one question always has one answer."""
 
     def __init__(self) -> None:
-        self._bits = np.random.SFC64(0)
+        self._bits = np.random.PCG64DXSM(1)
 
     def roll(self, number: int = TRIALS) -> Faces:
         bits = self._bits.random_raw(number // 4 + 1).astype("<u8", copy=False)
-        faces: Faces = bits.view("<u2")[:number] >> 1
+        faces: Faces = bits.view("<u2")[:number]
+        faces >>= 1
         return faces
 
     def roll_one_of(self, dice: Faces, which: Numbers) -> Faces:

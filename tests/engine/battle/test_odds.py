@@ -13,7 +13,7 @@ from engine import preview, referee
 from engine.battle.odds import outlooks
 from engine.battle.rules import RULES
 from engine.core.dice import SeededDice
-from engine.core.odds import Budget
+from engine.core.odds import EXACT_WORK, Budget, TooCostly
 from engine.core.orders import End
 from engine.core.refusals import Illegal
 from engine.notation import parse
@@ -272,3 +272,12 @@ def test_the_panel_goes_without_odds_that_would_have_to_be_sampled():
     listed = preview.with_odds(game.state, [charge, shunt])
     assert listed == [replace(charge, note=odds(game, "charge 1 11").summary), shunt]
     assert preview.preview(game.state, shunt.order).odds is None
+
+
+def test_a_fight_that_is_sure_to_overrun_a_budget_leaves_most_of_it_unspent():
+    kinds = [replace(TROOPER, count=2, w=15, a=10, i=i) for i in range(1, 11)]
+    game = battle(mixed(1, block(20, 14), kinds), mixed(11, block(20, 34), kinds))
+    budget, (charge,) = Budget(EXACT_WORK), parse("charge 1 11")
+    with pytest.raises(TooCostly):
+        RULES.odds(game.state, charge, budget)
+    budget.spend(EXACT_WORK / 2)
