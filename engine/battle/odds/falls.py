@@ -20,7 +20,7 @@ from engine.movement.ground import nearest_free_ground
 HARDEST = 6 + MOST_STRENGTH  # inches
 
 
-class Fling(NamedTuple):
+class PossibleFling(NamedTuple):
     won: bool  # by the charger
     inches: int
     chance: float
@@ -38,11 +38,11 @@ class Falls:
         self._landing = cache(partial(landing, state))
         self._climb_out = cache(partial(nearest_free_ground, state))
 
-    def flings(self, charger: Model, opponent: Model) -> list[Fling]:
+    def flings(self, charger: Model, opponent: Model) -> list[PossibleFling]:
         """What one try may come to, short of a miss or a tie."""
         hits = chance_of(to_strike(charger.profile.ws, opponent.profile.ws))
         ways = self._contests(charger.profile.s, opponent.profile.s)
-        return [Fling(won, far, hits * each / 36) for (won, far), each in ways.items()]
+        return [PossibleFling(won, far, hits * each / 36) for (won, far), each in ways.items()]
 
     def of(self, model: Model, aim: FlingAim, inches: int) -> tuple[Point | None, bool]:
         """Where it then stands, unless it must die, and whether it has been in the lava."""

@@ -48,7 +48,7 @@ def loaded(chances: Shares, sides: int | None = None) -> Faces:
     return (np.arange(len(faces)) % (sides or len(faces))).astype(np.uint16).repeat(faces)
 
 
-class Die(NamedTuple):
+class HitDie(NamedTuple):
     """For a volley's hits that may tell, whatever kind of model they strike.
 
     Faces that come to the same for every kind show the same number.
@@ -59,7 +59,7 @@ class Die(NamedTuple):
     leads_to: Conditions  # from a condition times the width, plus a number; likewise multiplied
 
 
-def _die_for(effects: Sequence[HitEffect]) -> Die:
+def _die_for(effects: Sequence[HitEffect]) -> HitDie:
     ends = np.concatenate([_ends(each) + n * SIDES for n, each in enumerate(effects)])
     cuts = np.array(sorted({0, *ends.ravel().tolist()}))
     width, conditions = len(cuts) - 1, len(effects[0].kinds)
@@ -67,7 +67,7 @@ def _die_for(effects: Sequence[HitEffect]) -> Die:
     cells = (rows * conditions).take(effects[0].kinds, 0) + np.arange(conditions)[:, None]
     leads_to = np.concatenate([each.leads_to for each in effects]).astype(np.uint32) * width
     faces = np.arange(width, dtype=np.uint32).repeat(cuts[1:] - cuts[:-1])
-    return Die(faces, width, leads_to.take(cells.ravel()))
+    return HitDie(faces, width, leads_to.take(cells.ravel()))
 
 
 def _ends(effect: HitEffect) -> Numbers:

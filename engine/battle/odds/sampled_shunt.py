@@ -25,10 +25,10 @@ from engine.core.units import Model
 from engine.movement.plan import HAIR
 
 GONE = 0  # the number of the place of a model that is dead
-Tries = NDArray[np.int16]
+TriesLeft = NDArray[np.int16]
 
 
-class Result(NamedTuple):
+class Upshot(NamedTuple):
     """Of a try that changes something. Unless it flings the opponent, it is the charger's last."""
 
     loss: bool = False
@@ -43,7 +43,7 @@ class Duel(NamedTuple):
 
     waits: Shares  # that 0, 1, 2, … are skipped, up to all that the charger has
     chances: Shares  # of each result
-    results: Numbers  # a row for each field of a Result
+    results: Numbers  # a row for each field of an Upshot
 
 
 class SampledTries:
@@ -101,8 +101,8 @@ class SampledTries:
         return list(compress([*touched, GONE], met)), (met.cumsum() - 1).take(rank)
 
     def _until_a_fling(
-        self, trials: Numbers, left: Tries, duels: Sequence[Duel], which: Numbers
-    ) -> tuple[Numbers, Tries]:
+        self, trials: Numbers, left: TriesLeft, duels: Sequence[Duel], which: Numbers
+    ) -> tuple[Numbers, TriesLeft]:
         """Returns the trials in which the opponent was flung, and the tries that are left there."""
         waits, chances, results = (np.concatenate(each, -1) for each in zip(*duels, strict=True))
         left -= 1 + self._dice.roll_one_of(loaded(waits, len(duels[0].waits)), which)
@@ -120,7 +120,7 @@ class SampledTries:
         return trials, left.take(told)
 
     def _find_duel(self, charger: Model, place: int) -> Duel:
-        results: dict[Result, float] = defaultdict(float)
+        results: dict[Upshot, float] = defaultdict(float)
         opponent = self._placed[place]
         for won, far, chance in self._falls.flings(charger, opponent) if place != GONE else ():
             loser, aim = (opponent, self._aim) if won else (charger, FlingAim())
@@ -129,15 +129,15 @@ class SampledTries:
                 continue
             if won:
                 goes_to = self._number_of(place, at) if at else GONE
-                results[Result(False, True, self._whose[place], goes_to, burnt)] += chance
+                results[Upshot(False, True, self._whose[place], goes_to, burnt)] += chance
             else:
                 dies = _burns_survived(loser.wounds, _to_save(loser))[0] * burnt if at else 1
-                results[Result(loss=True)] += chance * dies
-                results[Result()] += chance * (1 - dies)
+                results[Upshot(loss=True)] += chance * dies
+                results[Upshot()] += chance * (1 - dies)
         tells = sum(results.values())
         waits = (1 - tells) ** np.arange(charger.profile.a + 2.0)
         waits[:-1] *= tells
-        results = results or {Result(): 1}
+        results = results or {Upshot(): 1}
         chances = np.array([*results.values()])
         return Duel(waits, chances / chances.sum(), np.array([*results], np.intp).T)
 
