@@ -67,7 +67,7 @@ def die(face: int, verdict: Verdict, side: Side, sides: int = 6) -> Sprite:
     return sprite
 
 
-class Item(Struct):
+class Token(Struct):
     """A die or some words, which can be measured without being drawn."""
 
     sprite: Callable[[], Sprite]
@@ -78,8 +78,8 @@ class Item(Struct):
 class Cell(Struct):
     """One roll: two lines of words, and then its dice."""
 
-    words: Sequence[Item]
-    items: Sequence[Item]
+    words: Sequence[Token]
+    items: Sequence[Token]
     cut_short: bool = False
     indent: int = 0
     width: int = 0
@@ -215,14 +215,14 @@ def _cut_short(cell: Cell, width: int) -> Cell:
     return cell
 
 
-def _dice(one: Die, roll: Roll, times: int = 1, *, itemised: bool) -> list[Item]:
+def _dice(one: Die, roll: Roll, times: int = 1, *, itemised: bool) -> list[Token]:
     """A die, the roll that it is paired with or its result, and how many there were like it."""
-    items = [Item(partial(die, one.face, one.verdict, roll.side, roll.sides), DIE)]
+    items = [Token(partial(die, one.face, one.verdict, roll.side, roll.sides), DIE)]
     if one.against is not None:
         theirs: Verdict = "miss" if one.verdict == "pass" else "pass"
         items += [
             _words("v", STEEL),
-            Item(partial(die, one.against, theirs, other(roll.side)), DIE),
+            Token(partial(die, one.against, theirs, other(roll.side)), DIE),
         ]
     worded = itemised or (roll.ruled and one.result)
     if worded:
@@ -233,5 +233,5 @@ def _dice(one: Die, roll: Roll, times: int = 1, *, itemised: bool) -> list[Item]
     return items
 
 
-def _words(text: str, colour: Colour = WHITE) -> Item:
-    return Item(partial(lettering, text, SMALL, colour), width_of(text, SMALL) + 2 * BEARING)
+def _words(text: str, colour: Colour = WHITE) -> Token:
+    return Token(partial(lettering, text, SMALL, colour), width_of(text, SMALL) + 2 * BEARING)

@@ -48,7 +48,7 @@ class ModelLink(NamedTuple):
     gap: float  # inches between their bases
 
 
-class Rank(Struct):
+class Lookalikes(Struct):
     """Those models of a unit that look alike, and the sprites that each of them gets."""
 
     group: Group
@@ -57,17 +57,19 @@ class Rank(Struct):
     sprites: list[Sprite]  # the model, and what it carries
 
 
-Standing = tuple[float, Edges, Pixel, Piece, Rank]  # how far south it is, its base, and its centre
+Standing = tuple[
+    float, Edges, Pixel, Piece, Lookalikes
+]  # how far south it is, its base, and its centre
 
 
 def _draw_outlines(stage: Stage, standing: Sequence[Standing]) -> None:
     """A band of each unit's tint round its bases and between them, which makes it one shape."""
     camera, canvas = stage.camera, stage.canvas
     rings: defaultdict[int, list[tuple[Sprite, Pixel]]] = defaultdict(list)
-    for _, _, centre, _, rank in standing:
-        own = rings[rank.group.joined or rank.group.id]
-        if rank.ring:
-            own.append((rank.ring, centre))
+    for _, _, centre, _, alike in standing:
+        own = rings[alike.group.joined or alike.group.id]
+        if alike.ring:
+            own.append((alike.ring, centre))
     parties: dict[int, tuple[Piece, ...]] = {}
     for group in stage.scene.groups:
         if (host := group.joined or group.id) in rings:
@@ -111,16 +113,16 @@ def draw_models(
     """Draw the models in view, and return each unit that can be seen, with its bases."""
     scene, camera, canvas, numbered = stage.scene, stage.camera, stage.canvas, stage.numbered
     standing = _in_view(stage, _glows(scene) if cast else {}, bystanders)
-    canvas.centre_each([(rank.glow, centre) for _, _, centre, _, rank in standing if rank.glow])
+    canvas.centre_each([(alike.glow, centre) for _, _, centre, _, alike in standing if alike.glow])
     _draw_outlines(stage, standing)
     stage.under.lay(canvas)
     if numbered:
-        models = [(base, piece, rank.group) for _, base, _, piece, rank in standing]
+        models = [(base, piece, alike.group) for _, base, _, piece, alike in standing]
         draw_counters(stage, [each for each in models if each[2].id in numbered])
-    canvas.centre_each([(each, at) for _, _, at, _, rank in standing for each in rank.sprites])
+    canvas.centre_each([(each, at) for _, _, at, _, alike in standing for each in alike.sprites])
     bases: dict[int, list[Edges]] = {group.id: [] for group in scene.groups}
-    for _, base, centre, piece, rank in standing:
-        unit = rank.group.id
+    for _, base, centre, piece, alike in standing:
+        unit = alike.group.id
         if piece.wounds < piece.full_wounds and camera.scale >= NAMED_FROM:
             left, _, right, bottom = base
             bar = wounds(piece.wounds, piece.full_wounds, right - left)
@@ -188,19 +190,23 @@ def _in_view(stage: Stage, glows: dict[object, Colour], bystanders: set[int]) ->
     for group in stage.scene.groups:
         glow = glows.get(group.id) or glows.get(group.joined)
         for (_, inches), pieces in groupby(group.pieces, LOOK):
-            rank, reach, across = None, inches * 0.6, camera.span(inches)
+            alike, reach, across = None, inches * 0.6, camera.span(inches)
             for piece in pieces:
                 x, y = piece.at
                 if west - reach < x < east + reach and north - reach < y < south + reach:
-                    rank = rank or _rank(stage, group, piece, glow, dim=group.id in bystanders)
+                    alike = alike or _lookalikes(
+                        stage, group, piece, glow, dim=group.id in bystanders
+                    )
                     left = math.floor(x * scale - x0 - across / 2 + 0.5)
                     top = math.floor(y * scale - y0 - across / 2 + 0.5)
                     base = (left, top, left + across, top + across)
-                    standing.append((y, base, (left + across / 2, top + across / 2), piece, rank))
+                    standing.append((y, base, (left + across / 2, top + across / 2), piece, alike))
     return sorted(standing, key=itemgetter(0))
 
 
-def _rank(stage: Stage, group: Group, piece: Piece, glow: Colour | None, *, dim: bool) -> Rank:
+def _lookalikes(
+    stage: Stage, group: Group, piece: Piece, glow: Colour | None, *, dim: bool
+) -> Lookalikes:
     side, tint, numbered = group.side, stage.tints[group.id], group.id in stage.numbered
     tank, across = piece.figure == "tank", stage.camera.span(piece.base)
     if across < SMALLEST_FIGURE:
@@ -212,7 +218,7 @@ def _rank(stage: Stage, group: Group, piece: Piece, glow: Colour | None, *, dim:
         sprites += [load(each.side, across, stage.tints[each.id]) for each in aboard]
     all_tint = numbered and is_covered(piece)  # as a counter is
     ring = None if all_tint else outline(tank, side, across, tint)
-    return Rank(group, halo(tank, side, across, glow) if glow else None, ring, sprites)
+    return Lookalikes(group, halo(tank, side, across, glow) if glow else None, ring, sprites)
 
 
 def _glows(scene: Scene) -> dict[object, Colour]:
