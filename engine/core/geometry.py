@@ -121,6 +121,13 @@ def box_of(circles: Iterable[tuple[float, float, float]]) -> Rect:
     return Rect(x0, y0, x1, y1)
 
 
+def gap_between(one: Rect, another: Rect) -> float:
+    (x0, y0, x1, y1), (left, top, right, bottom) = one, another
+    across = left - x1 if left > x1 else x0 - right if x0 > right else 0
+    down = top - y1 if top > y1 else y0 - bottom if y0 > bottom else 0
+    return math.hypot(across, down)
+
+
 def distance_to_segment(point: Point, start: Point, end: Point) -> float:
     dx, dy = end.x - start.x, end.y - start.y
     length_squared = dx * dx + dy * dy

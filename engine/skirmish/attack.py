@@ -1,12 +1,13 @@
 """The first steps of an attack: declaring it, the defence, and the use dice."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import product
 from typing import cast
 
 from msgspec.structs import replace
 
 from engine.core.declarations import Decision, OrderRule
+from engine.core.geometry import box_of, gap_between, within
 from engine.core.measuring import CONTACT, in_the_way, least_gap, lines_within
 from engine.core.odds import mean
 from engine.core.options import Option, allowed, target_label
@@ -20,6 +21,7 @@ from engine.core.standing import StandingOrder
 from engine.core.state import State
 from engine.core.units import Unit
 from engine.core.words import Verb
+from engine.movement.ground import disc
 from engine.skirmish import critical_miss, damage, movement
 from engine.skirmish.clash import Clash, Stance, active, armed, blows, clash_of, declared
 from engine.skirmish.ledger import one_action_only
@@ -121,19 +123,23 @@ def _out_of_reach(state: State, squad: Unit, enemy: Unit) -> str:
     return f"{away} and shoots {inches(reach)}." if reach else f"{away} and fights only in contact."
 
 
-def _pairs(state: State) -> Iterator[tuple[Unit, Unit]]:
-    return product(state.living(state.side), state.living(other(state.side)))
+def _pairs(state: State, reach: Callable[[Unit], float]) -> Iterator[tuple[Unit, Unit]]:
+    """Each squad and enemy, but for those that are too far apart to be worth a check."""
+    boxes = {unit.id: box_of(map(disc, unit.models)) for unit in state.on_table()}
+    for squad, enemy in product(state.on_table(state.side), state.on_table(other(state.side))):
+        if within(gap_between(boxes[squad.id], boxes[enemy.id]), reach(squad) + CONTACT):
+            yield squad, enemy
 
 
 def _attacks(state: State) -> Iterator[Option]:
-    for squad, enemy in _pairs(state):
+    for squad, enemy in _pairs(state, lambda squad: squad_type(squad).range):
         if allowed(check_attack, state, squad, enemy):
             yield Option(Attack(squad.id, enemy.id), target_label(state, squad, enemy.id))
 
 
 def _charges(state: State) -> Iterator[Option]:
     """One from contact would be a plain attack, and is not offered."""
-    for squad, enemy in _pairs(state):
+    for squad, enemy in _pairs(state, lambda squad: max(m.profile.move for m in squad.models)):
         if not movement.touching(state, squad, enemy) and allowed(
             check_charge, state, squad, enemy
         ):

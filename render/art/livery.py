@@ -4,7 +4,7 @@ import math
 from functools import lru_cache
 from typing import NamedTuple
 
-from engine.core.geometry import Rect, box_of
+from engine.core.geometry import Rect, box_of, gap_between
 from engine.core.scene import Group, Kind, Piece
 from engine.core.sides import Side
 from render.paint import palette as p
@@ -97,13 +97,6 @@ def usual_tint(unit: int, side: Side) -> p.Colour:
 
 def area_of(pieces: tuple[Piece, ...]) -> Rect:
     return box_of([(piece.at[0], piece.at[1], piece.base / 2) for piece in pieces])
-
-
-def gap_between(one: Rect, another: Rect) -> float:
-    (x0, y0, x1, y1), (left, top, right, bottom) = one, another
-    across = left - x1 if left > x1 else x0 - right if x0 > right else 0
-    down = top - y1 if top > y1 else y0 - bottom if y0 > bottom else 0
-    return math.hypot(across, down)
 
 
 @lru_cache(maxsize=64)

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from itertools import combinations
 
+from engine.core.geometry import gap_between
 from engine.core.scene import Group, Piece, Scene
-from render.art.livery import LIVERIES, area_of, gap_between, plate_of
+from render.art.livery import LIVERIES, area_of, plate_of
 from render.art.models import counter
 from render.paint.canvas import Edges, Pixel, Sprite
 from render.paint.lettering import SMALL, lettering
