@@ -28,9 +28,9 @@ class Pools:
 
     def __init__(self) -> None:
         # The rules, the panel and pictures. One server may use two.
-        self.foreground = ProcessPool(size=3, seconds=30)
+        self.foreground = ProcessPool(size=3, seconds=30, niceness=5)
         # Odds, replays, records, imports and the computer, with what processor time is left over.
-        self.background = ProcessPool(size=2, seconds=60, niceness=10)
+        self.background = ProcessPool(size=2, seconds=60, niceness=15)
         # A picture that goes to several channels is drawn only once.
         self._recent = alru_cache(RECENT_PICTURES)(self._draw)
 
