@@ -19,7 +19,6 @@ from benchmarks.measures import encode_with_pillow
 from benchmarks.played import ARMIES, BATTLE, brawl, game, scenes_of
 from engine.core.scenario import TERRAIN
 from engine.core.scene import Scene
-from render.paint.png import encode
 from render.picture import draw, picture
 from render.words import Names
 
@@ -101,7 +100,7 @@ def time_and_size(scenario: str, terrain: str) -> Iterator[Measure]:
         ours.append(cpu_ms(partial(picture, scene, NAMES)))
         image = draw(scene, NAMES).image()
         encoding.append(cpu_ms(partial(encode_with_pillow, image)))
-        sizes.append(len(encode(image)))
+        sizes.append(len(picture(scene, NAMES)))
         if n % CHESS_EVERY == 0:
             theirs.append(cpu_ms(partial(chess_board, image.width * image.height)))
     mean, slowest = fmean(ours), quantiles(ours, n=100)[-1]

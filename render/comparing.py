@@ -25,7 +25,7 @@ def picture_of(event: Event, names: Names) -> bytes:
     """An event as it is posted: its Scene, what it proposes, or two results to choose between."""
     if len(event.previews) < 2:
         return picture(event.shown, names)
-    return encode(side_by_side(event, names).image())
+    return encode(side_by_side(event, names))
 
 
 def side_by_side(event: Event, names: Names) -> Canvas:

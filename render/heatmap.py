@@ -45,7 +45,7 @@ def heat_map(scene: Scene, fallen: Mapping[Side, Sequence[Point]], games: int) -
         _draw_key(canvas, top + LINE // 2, worst)
         canvas.inset(_glowing_table(scene, camera, losses[side], worst), left, top + LINE + RULER)
         draw_rulers(canvas, camera, scene.table, left, top + LINE + RULER)
-    return encode(canvas.image())
+    return encode(canvas)
 
 
 def by_square_inch(table: Table, places: Iterable[Point]) -> Losses:

@@ -54,7 +54,7 @@ def table_picture(title: str, headings: Sequence[str], lines: Sequence[Line], ke
             colour = ink if right == rights[-1] else STEEL
             canvas.end(lettering(str(figure), TYPE, colour, ground), right, middle)
     canvas.start(lettering(key, colour=STEEL), MARGIN, canvas.box.bottom - LINE / 2)
-    return encode(canvas.image())
+    return encode(canvas)
 
 
 def bracket_picture(title: str, rounds: Sequence[Round]) -> bytes:
@@ -73,7 +73,7 @@ def bracket_picture(title: str, rounds: Sequence[Round]) -> bytes:
                 _draw_slot(canvas, Box(left, top + 1, right, top + SLOT - 1), line, size)
             if column:
                 _draw_elbows(canvas, left, middle, pitch // 4)
-    return encode(canvas.image())
+    return encode(canvas)
 
 
 def _titled(title: str, height: int) -> Canvas:

@@ -37,7 +37,7 @@ class Paraded(NamedTuple):
 
 
 def parade_picture(name: str, total: str, units: Sequence[Paraded], chosen: int | None) -> bytes:
-    return encode(draw_parade(name, total, units, chosen).image())
+    return encode(draw_parade(name, total, units, chosen))
 
 
 def parade_in_words(name: str, units: Sequence[Paraded]) -> str:

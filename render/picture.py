@@ -39,7 +39,7 @@ LONGEST_NAME = 300
 
 def picture(scene: Scene, names: Names) -> bytes:
     """A PNG, the same bytes for the same Scene. It may be called from several threads at once."""
-    return encode(draw(scene, names).image())
+    return encode(draw(scene, names))
 
 
 def draw(scene: Scene, names: Names) -> Canvas:

@@ -1,31 +1,34 @@
 """A finished picture as a PNG file."""
 
 import struct
+import zlib
 from io import BytesIO
 
+import numpy as np
 from isal import isal_zlib
-from PIL import Image
 from PIL.PngImagePlugin import putchunk
 
+from render.paint.canvas import Canvas
 from render.paint.palette import PALETTE
 
-LARGEST_PNG = 250_000
+LARGEST_ROWS = 249_000  # bytes once packed, which keeps the file within 250 kB
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
 INDEXED = bytes((8, 3, 0, 0, 0))  # 8 bits a pixel, from a palette, with no interlacing
 
 
-def encode(image: Image.Image) -> bytes:
-    """ISA-L packs the rows as tightly as Pillow's zlib at level 2, in a fifth of the time."""
+def encode(canvas: Canvas) -> bytes:
+    """ISA-L packs a picture as tightly as `Image.save` does at level 2, and far more quickly."""
+    height, width = canvas.plane.shape
+    rows = np.empty((height, 1 + width), np.uint8)
+    rows[:, 0], rows[:, 1:] = 0, canvas.plane  # each begins with its filter, which is none
+    packed = isal_zlib.compress(rows.data, 1)
+    for level in (4, 6, 9):  # for a busy hand-over, or a table that is nearly all lava
+        if len(packed) > LARGEST_ROWS:
+            packed = zlib.compress(rows.data, level)
     png = BytesIO()
     png.write(SIGNATURE)
-    putchunk(png, b"IHDR", struct.pack("!II", *image.size), INDEXED)
+    putchunk(png, b"IHDR", struct.pack("!II", width, height), INDEXED)
     putchunk(png, b"PLTE", PALETTE)
-    # Each row begins with a zero, for no filter. The padding of the row before serves as that.
-    rows = memoryview(image.tobytes("raw", "P", image.width + 1))[:-1]
-    packer = isal_zlib.compressobj(1)
-    putchunk(png, b"IDAT", packer.compress(b"\0"), packer.compress(rows), packer.flush())
+    putchunk(png, b"IDAT", packed)
     putchunk(png, b"IEND")
-    for level in (5, 9):  # a busy hand-over needs the first, and a table of lava the second
-        if png.tell() > LARGEST_PNG:
-            image.save(png := BytesIO(), "PNG", compress_level=level)
     return png.getvalue()
