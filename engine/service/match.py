@@ -75,12 +75,18 @@ class Match:
 
     def give(self, speaker: Speaker, orders: Sequence[o.Order]) -> None:
         """Give orders to the referee, with all that they set going. With none, take defaults."""
-        absent, began = self._absent(), turn_key(self.state)
+        absent: list[Speaker] = [*clocks.out_of_time(self.row, self.state, self.terms.clock)]
+        began = turn_key(self.state)
         if orders:  # apart from the defaults, since who is absent cannot be foreseen
             self._run(speaker, orders, [])
         if turn_key(self.state) != began:  # a new turn has new clocks
-            absent = [who for who in absent if who == "moderators"]
-        if not orders or (self.state.waiting and self.state.waiting.who in absent):
+            absent = []
+        who = self.state.waiting and self.state.waiting.who
+        if orders and who not in (*absent, "moderators"):
+            return
+        if self._goes_without_moderators():
+            absent.append("moderators")
+        if not orders or who in absent:
             self._run(speaker, [], absent)
 
     @property
@@ -171,14 +177,11 @@ class Match:
         self.steps += ran.steps
         self.state = ran.state
 
-    def _absent(self) -> list[Speaker]:
-        """Those who take their defaults. A game against the computer waits for no moderator."""
-        absent: list[Speaker] = [*clocks.out_of_time(self.row, self.state, self.terms.clock)]
+    def _goes_without_moderators(self) -> bool:
+        """A game against the computer does, and any in a server that holds no votes."""
         solo = any(seat.computer for seat in self.row.seats)
         voting = self.row.waiting_for == "moderators"  # turning votes off leaves an open one alone
-        if solo or not (voting or settings_of(self.tx, self.row.server).vote_seconds):
-            absent.append("moderators")
-        return absent
+        return solo or not (voting or settings_of(self.tx, self.row.server).vote_seconds)
 
     def _set_idle_timer(self) -> None:
         """It stands while the game is paused or cut off, and then starts afresh."""

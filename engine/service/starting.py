@@ -87,9 +87,12 @@ def new_game(tx: Transaction, server: int, player: Player, offer: Offer) -> Game
         rated=terms.rated and not any(seat.computer for seat in seats),
         created=tx.now,
         touched=tx.now,
-        seats=seats,
     )
     tx.session.add(row)
+    tx.session.flush()
+    for seat in seats:
+        seat.game = row.id
+    tx.session.add_all(seats)
     tx.session.flush()
     return row
 

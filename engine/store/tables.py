@@ -108,7 +108,8 @@ class GameRow(Base):
     # Whether an organiser made the challenge, so that both players have to accept it.
     arranged: Mapped[bool] = mapped_column(default=False, server_default=false())
 
-    seats: Mapped[list["SeatRow"]] = relationship()
+    # Only a view, since otherwise every order's flush would look for seats that came or went.
+    seats: Mapped[list["SeatRow"]] = relationship(viewonly=True)
 
     __mapper_args__ = {"version_id_col": version}  # noqa: RUF012
 

@@ -30,7 +30,7 @@ THE_GAME = GameRow.id == bindparam("game")
 SERVER_OF = select(GameRow.server).where(THE_GAME)
 LOCK = select(GameRow.id).where(THE_GAME).with_for_update()
 LOAD = (
-    select(GameRow, ServerRow, ServerRow.seen)
+    select(GameRow, ServerRow.seen)
     .join(ServerRow)
     .options(joinedload(GameRow.seats))
     .where(THE_GAME)
@@ -110,8 +110,7 @@ class Transaction:
     votes_to_count: set[int] = field(default_factory=set)
     queued: dict[bytes, Post] = field(default_factory=dict)  # by body, which saves loading it
     _interactions: set[str] = field(default_factory=set)
-    # The session forgets a row that nothing holds, and would read a game's server again.
-    _locked: dict[int, tuple[GameRow, ServerRow]] = field(default_factory=dict)
+    _locked: dict[int, GameRow] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.connection = self.session.connection()
@@ -140,7 +139,7 @@ class Transaction:
 
     def lock(self, game: int, server: int | None = None) -> GameRow:
         """A game that nobody else can change until this transaction ends."""
-        row, _ = self._locked.get(game) or self._lock_in_time(game, server)
+        row = self._locked.get(game) or self._lock_in_time(game, server)
         if server not in (None, row.server):
             raise NoSuchGame(game)
         self.memo.server = row.server
@@ -159,7 +158,7 @@ class Transaction:
         if self.uptime:
             downtime.give_back(self.session, server, self.uptime, self.now)
 
-    def _lock_in_time(self, game: int, server: int | None) -> tuple[GameRow, ServerRow]:
+    def _lock_in_time(self, game: int, server: int | None) -> GameRow:
         """Every change to a game comes this way, so none can charge anybody for an outage."""
         if self.uptime and (server := server or self.run(SERVER_OF, game=game).scalar()):
             self.give_back_downtime(server)  # first, since that locks the server and all its games
@@ -167,8 +166,8 @@ class Transaction:
             self.run(LOCK, game=game)  # a statement that waits reads other tables as they were
         if not (found := self.session.execute(LOAD, {"game": game}).unique().first()):
             raise NoSuchGame(game)
-        row, its_server, seen = found
+        row, seen = found
         if self.uptime:  # this may have begun before an outage that another has given back since
             self.now = max(self.now, seen)
-        self._locked[game] = row, its_server
-        return row, its_server
+        self._locked[game] = row
+        return row

@@ -1,6 +1,6 @@
 """The refusals of Discord that simcord lets through, added to its router."""
 
-import copy
+import json
 import re
 
 from simcord import BackendError
@@ -83,10 +83,10 @@ class Strict:
         self._require(len(str(nonce)) <= 25, "a nonce of over 25 characters")
         when, first = self._nonces.get(nonce, (None, None))
         if first and self._now() - when < self._nonce_lasts:
-            return copy.deepcopy(first)
+            return json.loads(first)
         sent = self._dispatch(backend, "POST", path, **request)
         if nonce is not None:
-            self._nonces[nonce] = (self._now(), copy.deepcopy(sent))
+            self._nonces[nonce] = (self._now(), json.dumps(sent))
         if self.lose_answers:
             self.lose_answers -= 1
             raise TimeoutError
