@@ -2,6 +2,7 @@
 
 import random
 from functools import cache
+from itertools import product
 
 import pytest
 
@@ -9,10 +10,11 @@ from engine import referee
 from engine.core import orders as o
 from engine.core.dice import ScriptedDice, SeededDice
 from engine.core.refusals import Refusal
-from engine.core.sides import SIDES
+from engine.core.sides import SIDES, other
 from engine.formats import saving
 from engine.notation import parse
 from engine.runner import OrderRunner
+from engine.skirmish.movement import touching
 from tests.engine.guarantees import check_move
 from tests.engine.playing import new_game, play, random_game, random_order
 from tests.engine.squads import two_fights
@@ -145,3 +147,15 @@ def test_with_standing_orders_a_game_waits_only_for_the_side_whose_turn_it_is():
         answers += sum(isinstance(step.order, o.Answer) for step in sitting.steps)
         assert state.pending is None
     assert answers > 5
+
+
+@each_game
+def test_an_attack_is_offered_exactly_when_it_would_be_accepted(name):
+    for state in (step.before for step in steps(name)[::3]):
+        if state.waiting.decision == "orders":
+            offered = {option.order for option in referee.options(state)}
+            for ours, theirs in product(state.living(state.side), state.living(other(state.side))):
+                attack, charge = o.Attack(ours.id, theirs.id), o.Charge(ours.id, theirs.id)
+                assert (attack in offered) == referee.accepted(state, attack)
+                closes_in = referee.accepted(state, charge) and not touching(state, ours, theirs)
+                assert (charge in offered) == closes_in
