@@ -23,7 +23,6 @@ from bot.messages.text import (
 )
 from bot.runtime.pools import Upload
 from engine.core.refusals import Refusal
-from engine.store.games import Game
 from engine.store.transaction import Caller, Denied, Repeated
 
 # The options and the fields of a box that take a member's own words.
@@ -127,9 +126,8 @@ async def _answer_undeferred(interaction: Interaction, text: str) -> None:
 
 
 def explanation(interaction: Interaction, error: BaseException) -> str:
-    game: Game | None = interaction.extras.get("game")
     if isinstance(error, Refusal):
-        return "⚠️ " + plain(with_remedy(error), game.names if game else ("West", "East"))
+        return "⚠️ " + plain(with_remedy(error), interaction.extras.get("players", ("West", "East")))
     if isinstance(error, NETWORK_TROUBLE) and not interaction.extras.get("deferred"):
         log.warning("%s: Discord did not take the answer: %r", _about(interaction), error)
         return "⚠️ Discord did not answer in time, so nothing was done. Please try again."
@@ -151,7 +149,7 @@ async def explain(interaction: Interaction, error: BaseException) -> None:
 
 def _about(interaction: Interaction) -> str:
     game = interaction.extras.get("game")
-    return f"Game {game.id}" if game else f"Server {interaction.guild_id}"
+    return f"Game {game}" if game else f"Server {interaction.guild_id}"
 
 
 def filled_in(data: Any) -> Iterator[tuple[str, str]]:

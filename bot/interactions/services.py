@@ -65,7 +65,8 @@ class Services:
             if game.status == "open" and tapped and tapped.id == game.challenge_message:
                 raise Denied("The game would be played in a channel that you cannot see.")
             raise NoSuchGame(game.id)
-        interaction.extras["game"] = game
+        # Not the game itself: an Interaction is in a cycle, and would keep its state for long.
+        interaction.extras |= {"game": game.id, "players": game.names}
         return game
 
     async def league_of(

@@ -110,7 +110,7 @@ def paraded(army: Army, known: list[Scenario], path: ArmyPath) -> tuple[Review, 
 def collect_less_often() -> None:
     """What is loaded by now lives for ever, and most of what a job makes dies with the job."""
     gc.freeze()
-    gc.set_threshold(20_000)
+    gc.set_threshold(5_000)
 
 
 def allow(seconds: float) -> None:
