@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 from statistics import fmean, median
 
@@ -35,6 +35,7 @@ from render.words import Names
 MOST = 40  # pictures
 MOST_FOR_A_LIST = 15  # for all the odds that the panel or autocomplete shows at once
 POSITIONS, MOTLEY, PICTURES = 24, 3, 60
+APART = (1, 3, 11)  # inches between the front ranks; at the last, a charge is only supposed
 FILES = Path(__file__).with_name("heavy")
 VERBS = ("shoot", "charge", "shunt", "runover")
 GUN_RULES = ("twin", "rending 4", "breaching", "shred", "brutal 6", "master", "hot", "instant")
@@ -126,15 +127,15 @@ def positions() -> Iterator[tuple[str, State]]:
         state = referee.apply(state, state.side, o.DeployAuto(), dice).state
     yield "blasts", state
     yield "squads", setup.start(largest_squads(), {}, dice).state
-    for seed in range(POSITIONS):
+    for seed, apart in product(range(POSITIONS), APART):
         chance, units = random.Random(seed), []
-        for number, side, front, back in ((1, "west", 20, -0.6), (11, "east", 23, 0.6)):
+        for number, side, front, back in ((1, "west", 23 - apart, -0.6), (11, "east", 23, 0.6)):
             entry = extreme_unit(chance, motley=seed < MOTLEY)
             places = range(sum(model.count for model in entry.model))
             at = tuple(Point(front + n // 20 * back, 12.3 + n % 20 * 0.6) for n in places)
             units.append(PlacedUnit(id=number, side=side, entry=entry, at=at))
         on_the_bridge = replace(bundled_scenario(BATTLE), units=tuple(units))
-        yield f"seed {seed}", setup.start(on_the_bridge, {}, dice).state
+        yield f'seed {seed}, {apart}"', setup.start(on_the_bridge, {}, dice).state
 
 
 def main() -> int:

@@ -37,11 +37,14 @@ def pairs_within(
     """Each two models that are within so many inches. Most units are too far apart to compare."""
     if not theirs:
         return
-    anchor = theirs[0].at
-    spread = max(math.dist(anchor, each.at) + each.radius for each in theirs)
+    anchor, others = theirs[0].at, [(each, each.at, each.radius) for each in theirs]
+    spread = max(math.dist(anchor, there) + size for _, there, size in others)
     for one in ours:
-        if math.dist(one.at, anchor) - one.radius - spread <= inches + CONTACT:
-            yield from ((one, each) for each in theirs if within(gap(one, each), inches))
+        at, radius = one.at, one.radius
+        if math.dist(at, anchor) - radius - spread <= inches + CONTACT:
+            for each, there, size in others:
+                if within(math.dist(at, there) - radius - size, inches):
+                    yield one, each
 
 
 def nearest(model: Model, others: Iterable[Model]) -> Model:

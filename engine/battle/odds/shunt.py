@@ -24,7 +24,7 @@ from engine.battle.odds.sampled_shunt import SampledTries
 from engine.battle.party import Foe, Party
 from engine.core.dice import chance_of
 from engine.core.geometry import Point
-from engine.core.measuring import in_contact
+from engine.core.measuring import CONTACT, in_contact, pairs_within
 from engine.core.odds import Budget, Chances, Odds, Outlook, Tally, binomial, gathered
 from engine.core.prose import count
 from engine.core.refusals import Illegal
@@ -33,6 +33,7 @@ from engine.core.units import Model
 
 # What it costs to follow a branch and to trace a fling. See Budget.
 BRANCH, FLING = 1.5, 100
+MOST_SUPPOSED = 24  # chargers in a shunt that is not allowed, which bounds the cost of its odds
 
 
 class Standoff(NamedTuple):
@@ -137,8 +138,9 @@ class Tries:
         return results
 
     def _find_last_to_touch(self, enemy: Model) -> int:
-        last_first = reversed(list(enumerate(self._chargers)))
-        return next((n for n, each in last_first if in_contact(self._state, enemy, each)), -1)
+        near = [each for _, each in pairs_within([enemy], self._chargers, CONTACT)]
+        touching = [each for each in near if in_contact(self._state, enemy, each)]
+        return self._chargers.index(touching[-1]) if touching else -1
 
 
 def shunt_odds(field: Field, party: Party, foe: Foe, aim: FlingAim, budget: Budget | None) -> Odds:
@@ -154,15 +156,20 @@ def shunt_odds(field: Field, party: Party, foe: Foe, aim: FlingAim, budget: Budg
 
     check = cache(lambda: check_shunt(field, check_shunter(field, party.id), target))
     if refused := objection(check):
-        notes[:0] = [refused, "These odds suppose one charger against each model on the bridge."]
         chargers = _paired_off(state, party, target)
+        which = (
+            "each model" if len(chargers) <= MOST_SUPPOSED else f"each of {MOST_SUPPOSED} models"
+        )
+        notes[:0] = [refused, f"These odds suppose one charger against {which} on the bridge."]
+        del chargers[MOST_SUPPOSED:]
     else:
         field = arrived(state, party, check().plan())
         state, chargers = field.state, field.parties[party.id].models
     if target.status.fleeing:
         certain = Outlook(Tally.KILLS, (0,) * len(target.models) + (1,))
         return Odds(title, "A fleeing unit that is charged is lost", (certain,), tuple(notes[:-2]))
-    chargers = [each for each in chargers if opponent_of(state, each, target.models)]
+    near = dict.fromkeys(each for each, _ in pairs_within(chargers, target.models, CONTACT))
+    chargers = [each for each in near if opponent_of(state, each, target.models)]
     falls = Falls(state)
     (killed, lost), samples = exact_or_sampled(
         lambda left: Tries(state, chargers, target.models, aim, falls, left).kills_and_losses(),
