@@ -13,11 +13,11 @@ import discord
 
 from bot.access import permissions
 from bot.app import GRACE, Warpost, create_bot
-from bot.runtime import jobs
+from bot.runtime import affinity, jobs
 from bot.runtime.config import Config
 from bot.runtime.locks import claimed
 from engine.core.refusals import BadSetup
-from engine.store.connecting import database_url, described
+from engine.store.connecting import database_url, described, sqlite_file
 
 INTERACTION_TOKEN = re.compile(r"(/(?:webhooks|interactions)/\d+/)[^/\s?'\"]+")
 DICE_SECRET = re.compile(r"\b[0-9a-f]{64}\b")
@@ -35,6 +35,8 @@ async def serve(config: Config) -> None:
     token, url = config.required_token(), database_url(config.database)
     start_logging(config.log_level, token)
     sys.setswitchinterval(SWITCH_INTERVAL)
+    if sqlite_file(url):  # PostgreSQL's transactions take no threads
+        affinity.keep_to_one_core()
     stop = asyncio.Event()
     with suppress(NotImplementedError):  # Windows, where Ctrl+C still unwinds the `with` below
         for number in (signal.SIGTERM, signal.SIGINT):

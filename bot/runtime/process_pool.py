@@ -10,7 +10,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import ParamSpec, TypeVar, cast
 
-from bot.runtime import jobs
+from bot.runtime import affinity, jobs
 from bot.runtime.fairness import RESTARTING, MemberQueues, RoundRobin, Stopping
 from engine.core.refusals import Refusal
 from engine.offloading import Call, Memo, NotComputed, Outcome
@@ -54,6 +54,7 @@ class Worker:
                     pipesize=PIPE_BYTES,
                     env=os.environ | ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)},
                 )
+                affinity.allow_every_core(self._process.pid)
         if self._closed or not self._process:
             await self._kill()
             raise Stopping(RESTARTING)

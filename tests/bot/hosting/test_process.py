@@ -9,6 +9,7 @@ import pytest
 from sqlalchemy import select, text
 
 from bot.hosting.process import wait_to_identify
+from bot.runtime.affinity import CORES
 from engine.core.refusals import BadSetup
 from engine.store import games, journal
 from engine.store.tables import GameRow
@@ -92,6 +93,16 @@ async def test_an_order_and_its_picture_outlive_their_workers(host, server, data
     assert len(standin.pictures) == pictures + 1
     assert len((await database.read(journal.record_of, game.id)).entries) == 2
     assert "ERROR" not in host.log
+
+
+@pytest.mark.skipif(len(CORES) < 2, reason="It needs Linux, and more than one core")
+async def test_the_bot_keeps_to_one_core_on_sqlite_and_its_workers_never_do(host, server):
+    async with host:
+        await host.serving(server)
+        await until(lambda: len(host.processes) == 4)
+        bot, *workers = host.processes
+        assert len(bot.cpu_affinity()) == (1 if host.database.startswith("sqlite") else len(CORES))
+        await until(lambda: all(worker.cpu_affinity() == CORES for worker in workers))
 
 
 async def test_sigterm_waits_for_no_worker_and_no_queue(host, server, database):
