@@ -210,12 +210,12 @@ def acknowledged(asked: list[Asked]) -> Measure:
     )
 
 
-def memory_used(used: Memory) -> Measure:
+def memory_used(used: Memory, most: int = MOST_MEGABYTES) -> Measure:
     return Measure(
         "Memory of all processes",
         f"{used.resident:.0f} MB ({used.proportional:.0f} with shared pages counted once)",
-        f"at most {MOST_MEGABYTES} MB",
-        used.resident <= MOST_MEGABYTES,
+        f"at most {most} MB",
+        used.resident <= most,
     )
 
 

@@ -32,6 +32,7 @@ TIMES = 3  # as long as at rest
 PAUSE = 0.03  # seconds between the other server's orders
 INTO_THE_TROUBLE = 0.5  # seconds, at which the second SIGTERM comes
 STOPS_WITHIN = 2 * GRACE + 1
+MOST_MEGABYTES = 600  # with all five workers running; it is what hosts are told to allow
 
 
 class Stop(NamedTuple):
@@ -166,7 +167,7 @@ def measures(trials: dict[str, Trial]) -> Iterator[Measure]:
     for name, found in trials.items():
         yield from slowing(name, found)
     yield load.acknowledged([asked for each in trials.values() for asked in each.asked])
-    yield load.memory_used(max(each.memory for each in trials.values()))
+    yield load.memory_used(max(each.memory for each in trials.values()), MOST_MEGABYTES)
     stops = [stop for each in trials.values() for stop in each.stops]
     slowest, statuses = max(stops).seconds, sorted({stop.status for stop in stops})
     yield Measure(
