@@ -38,7 +38,7 @@ def measuring_work(field: Field, party: Party, foe: Foe, order: Assault) -> floa
     """What it takes of a budget to aim and weigh every weapon, or to plan the way into contact."""
     models, targets = len(party.models), len(foe.models) if isinstance(foe, Party) else 1
     if not isinstance(order, Attack):
-        return models * (150 + 5 * targets)
+        return models * (150 + targets * (5 + models / 8))
     guns = [gun for model in party.models for gun in guns_of(model.profile)]
     aiming = sum((400 + 20 * targets) if gun.template else (30 + 3 * targets) for gun in guns)
     tanks = sum(len(each.models) for each in field.parties.values() if each.tank)
