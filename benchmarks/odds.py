@@ -17,6 +17,7 @@ from msgspec.structs import replace
 
 from benchmarks.measures import Measure, report
 from benchmarks.played import BATTLE, game, scenes_of
+from bot.runtime.jobs import collect_less_often
 from engine import preview, referee, setup
 from engine.content.library import bundled_scenario, read_army, read_scenario
 from engine.core import orders as o
@@ -141,6 +142,7 @@ def positions() -> Iterator[tuple[str, State]]:
 def main() -> int:
     scenes = list(islice(scenes_of(game(BATTLE, 1)), PICTURES))
     a_picture(scenes)  # which fills the caches
+    collect_less_often()  # as in a worker
     pictures = []
     costs: dict[str, list[tuple[float, str]]] = {verb: [] for verb in (*VERBS, "list")}
     for name, state in positions():
