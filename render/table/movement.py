@@ -40,7 +40,7 @@ def draw_trail(stage: Stage, trail: Trail) -> None:
         arrow.head(part(path, 0, length(path) - size * 0.7), size)
     stage.keep_clear(path, round(size * 0.7))
     trails = sum(isinstance(mark, Trail) for mark in scene.marks)
-    if trails <= MOST_MEASURED and not stage.hands_over:
+    if trail.inches and trails <= MOST_MEASURED and not stage.hands_over:  # boarding has none
         middle = Box.around(along(path, length(path) / 2), size, size)
         stage.tag(inches(trail.inches), colour, [middle])
 

@@ -83,6 +83,11 @@ def test_a_move_shows_where_each_model_began_and_how_far_it_went():
     assert '7"' in named(move, "label")
 
 
+def test_the_arrow_of_a_unit_that_boards_gives_no_distance():
+    boarding = scene(RIFLES, marks=(replace(WALK, inches=0),), kind="transport")
+    assert not [label for label in named(boarding, "label") if label.endswith('"')]
+
+
 def test_a_preview_does_not_look_like_a_move_that_was_made():
     assert table(WALK, kind="preview") != table(WALK, kind="move")
 
