@@ -146,13 +146,13 @@ def main() -> int:
     pictures = []
     costs: dict[str, list[tuple[float, str]]] = {verb: [] for verb in (*VERBS, "list")}
     for name, state in positions():
-        one = a_picture(scenes[::6])  # beside each position, since a machine's speed drifts
-        pictures.append(one)
-        for verb in VERBS:
-            (order,) = parse(f"{verb} 1 11")
-            costs[verb].append((seconds(partial(preview.odds, state, order)) / one, name))
-        options = referee.options(state)
-        costs["list"].append((seconds(partial(preview.with_odds, state, options)) / one, name))
+        before = a_picture(scenes[::6])  # and after too, since a machine's speed drifts
+        orders = {verb: parse(f"{verb} 1 11")[0] for verb in VERBS}
+        took = {verb: seconds(partial(preview.odds, state, orders[verb])) for verb in VERBS}
+        took["list"] = seconds(partial(preview.with_odds, state, referee.options(state)))
+        pictures.append(one := (before + a_picture(scenes[::6])) / 2)
+        for verb, time_taken in took.items():
+            costs[verb].append((time_taken / one, name))
     measures = [Measure("A picture", f"{fmean(pictures) * 1000:.1f} ms")]
     for verb, found in costs.items():
         (worst, where), most = max(found), MOST_FOR_A_LIST if verb == "list" else MOST

@@ -12,6 +12,7 @@ import signal
 import struct
 import sys
 import traceback
+from contextlib import suppress
 from itertools import dropwhile
 
 import msgspec
@@ -36,6 +37,7 @@ from render.replay import animation
 from render.words import Names, alt_text
 
 LENGTH = struct.Struct("!Q")  # of the pickled answer that follows it
+PIPE_BYTES = 1 << 18
 SCENES = msgspec.msgpack.Decoder(Scene)
 
 
@@ -126,6 +128,15 @@ def ran_out_of_time(status: int | None) -> bool:
     return sys.platform != "win32" and status == -signal.SIGPROF
 
 
+def widen(pipe: int) -> None:
+    """So that a picture goes through in one write. The system may refuse, which only slows it."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, PIPE_BYTES)
+
+
 def serve(seconds: float, niceness: int) -> None:
     """Answer pickled calls until the bot closes the pipe, or dies."""
     for number in (signal.SIGTERM, signal.SIGINT):  # the bot needs it while finishing its answers
@@ -133,6 +144,7 @@ def serve(seconds: float, niceness: int) -> None:
     if sys.platform != "win32":
         os.nice(niceness)
     calls, answers, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
+    widen(answers.fileno())
     collect_less_often()
     while True:
         call = pickle.load(calls)

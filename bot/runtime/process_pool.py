@@ -21,7 +21,6 @@ Result = TypeVar("Result")
 MOST_TRIES = 500  # of one piece of work; only arguments that never compare equal need so many
 HUNG = 10  # deadlines of real time, after which a worker is killed though it has time left
 ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}  # or numpy would take every core for one job
-PIPE_BYTES = 1 << 18  # enough for a picture in one go
 
 log = logging.getLogger(__name__)
 
@@ -51,7 +50,6 @@ class Worker:
                     stdin=PIPE,
                     stdout=PIPE,
                     limit=1 << 20,
-                    pipesize=PIPE_BYTES,
                     env=os.environ | ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)},
                 )
                 affinity.allow_every_core(self._process.pid)
