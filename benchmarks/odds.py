@@ -6,7 +6,9 @@ The positions are those of `heavy/`, and others between units at the limits of a
 import random
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from functools import partial
 from itertools import islice, product
@@ -35,7 +37,7 @@ from render.words import Names
 
 MOST = 40  # pictures
 MOST_FOR_A_LIST = 15  # for all the odds that the panel or autocomplete shows at once
-POSITIONS, MOTLEY, PICTURES = 24, 3, 60
+POSITIONS, MOTLEY, PICTURES, PASSES = 24, 3, 60, 3
 APART = (1, 3, 11)  # inches between the front ranks; at the last, a charge is only supposed
 FILES = Path(__file__).with_name("heavy")
 VERBS = ("shoot", "charge", "shunt", "runover")
@@ -139,20 +141,32 @@ def positions() -> Iterator[tuple[str, State]]:
         yield f'seed {seed}, {apart}"', setup.start(on_the_bridge, {}, dice).state
 
 
-def main() -> int:
+def one_pass() -> tuple[float, dict[tuple[str, str], float]]:
+    """The seconds of a picture, and the pictures that odds cost, by their verb and position."""
     scenes = list(islice(scenes_of(game(BATTLE, 1)), PICTURES))
     a_picture(scenes)  # which fills the caches
     collect_less_often()  # as in a worker
-    pictures = []
-    costs: dict[str, list[tuple[float, str]]] = {verb: [] for verb in (*VERBS, "list")}
+    pictures, costs = [], {}
     for name, state in positions():
         before = a_picture(scenes[::6])  # and after too, since a machine's speed drifts
         orders = {verb: parse(f"{verb} 1 11")[0] for verb in VERBS}
         took = {verb: seconds(partial(preview.odds, state, orders[verb])) for verb in VERBS}
         took["list"] = seconds(partial(preview.with_odds, state, referee.options(state)))
         pictures.append(one := (before + a_picture(scenes[::6])) / 2)
-        for verb, time_taken in took.items():
-            costs[verb].append((time_taken / one, name))
+        costs |= {(verb, name): took[verb] / one for verb in took}
+    return fmean(pictures), costs
+
+
+def main() -> int:
+    with ProcessPoolExecutor(
+        1, max_tasks_per_child=1
+    ) as fresh:  # so no pass fills another's caches
+        pictures, passes = zip(
+            *(fresh.submit(one_pass).result() for _ in range(PASSES)), strict=True
+        )
+    costs = defaultdict(list)
+    for verb, name in passes[0]:
+        costs[verb].append((median(each[verb, name] for each in passes), name))
     measures = [Measure("A picture", f"{fmean(pictures) * 1000:.1f} ms")]
     for verb, found in costs.items():
         (worst, where), most = max(found), MOST_FOR_A_LIST if verb == "list" else MOST
