@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from heapq import heappop, heappush
 from itertools import count, pairwise
+from operator import itemgetter
 
 from engine.core.geometry import EPSILON, GRAZE, Point, Rect, entry_to_area, entry_to_disc
 from engine.movement.plan import Disc, Path, first_part
@@ -38,6 +39,7 @@ class Obstacles:
         self.radius = radius
         self.areas = areas
         self.discs = discs  # grown already
+        self._widest = 2 * max(map(itemgetter(2), discs), default=0)
         by = radius - GRAZE  # The box round an area's grown outline dismisses most steps.
         self._boxes = [(a.x0 - by, a.y0 - by, a.x1 + by, a.y1 + by, a) for a in areas]
 
@@ -117,8 +119,11 @@ class Obstacles:
                 and (entry := entry_to_area(area, reach, x0, y0, east, south)) < inches
             ):
                 inches, met = entry, area
-        line = x0 * south - y0 * east
+        line, margin = x0 * south - y0 * east, self._widest
+        top, bottom = (y0 - margin, y1 + margin) if y0 < y1 else (y1 - margin, y0 + margin)
         for disc in self.discs:
+            if not top < disc[1] < bottom:
+                continue
             x, y, radius = disc
             if (
                 -radius < x * south - y * east - line < radius

@@ -24,7 +24,7 @@ class ManyDice:
     """The seed is fixed, so one question always has one answer."""
 
     def __init__(self) -> None:
-        self._bits = np.random.PCG64DXSM(1)
+        self._bits = np.random.SFC64(1)
 
     def roll(self, number: int = TRIALS) -> Faces:
         bits = self._bits.random_raw(number // 4 + 1).astype("<u8", copy=False)
@@ -142,7 +142,8 @@ class Trials:
                 break
             if nth < last_to_rend:
                 rolls += (rending[done:] > nth) * np.uint16(SIDES)
-            die.leads_to.take(rest + die.faces.take(rolls), out=rest, mode="clip")
+            # Nothing is out of range, and this mode has the quickest check.
+            die.leads_to.take(rest + die.faces.take(rolls, mode="wrap"), out=rest, mode="wrap")
         after = np.empty_like(conditions)
         after[by_hits] = lined_up // die.width
         return after
