@@ -33,7 +33,7 @@ from engine.core.units import Model
 
 # What it costs to follow a branch and to trace a fling. See Budget.
 BRANCH, FLING = 1.5, 100
-MOST_SUPPOSED = 24  # chargers in a shunt that is not allowed, which bounds the cost of its odds
+MOST_SUPPOSED = 30  # chargers in a shunt that is not allowed, which bounds the cost of its odds
 
 
 class Standoff(NamedTuple):

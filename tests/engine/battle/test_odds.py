@@ -283,11 +283,11 @@ def test_a_fight_that_is_sure_to_overrun_a_budget_leaves_most_of_it_unspent():
     budget.spend(EXACT_WORK / 2)
 
 
-@pytest.mark.parametrize(("models", "against"), [(24, "each model"), (28, "each of 24 models")])
+@pytest.mark.parametrize(("models", "against"), [(30, "each model"), (35, "each of 30 models")])
 def test_a_shunt_out_of_reach_supposes_a_limited_number_of_chargers(models, against):
     def ranks(front):
         return [(front + n // 7 * 1.1, 14.5 + n % 7 * 1.1) for n in range(models)]
 
     found = odds(battle(troopers(1, *ranks(3)), troopers(11, *ranks(30))), "shunt 1 11")
     assert f"These odds suppose one charger against {against} on the bridge." in found.notes
-    assert found.summary.endswith("from up to 48 tries")
+    assert found.summary.endswith("from up to 60 tries")
