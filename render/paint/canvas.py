@@ -162,10 +162,10 @@ class Canvas:
         self._insets.append((window, left, top))
         return window
 
-    def put(self, sprite: Sprite, left: float, top: float) -> Box:
+    def put(self, sprite: Sprite, left: float, top: float, *, masked: bool = True) -> Box:
         x, y = floor(left + 0.5), floor(top + 0.5)
         (x0, y0, x1, y1), (indices, mask) = sprite.part, sprite.planes
-        self.paste(indices, (x + x0, y + y0, x + x1, y + y1), mask)
+        self.paste(indices, (x + x0, y + y0, x + x1, y + y1), *([mask] if masked else []))
         self._sprites.append((sprite, x, y))
         return Box(x, y, x + sprite.width, y + sprite.height)
 
@@ -186,13 +186,8 @@ class Canvas:
         Type brings its own ground with it, which is far quicker than a mask. Where that could
         hide something, use `put`.
         """
-        if sprite.subject.role != "text":
-            return self.put(sprite, left, middle - sprite.height / 2)
-        x, y = floor(left + 0.5), floor(middle - sprite.height / 2 + 0.5)
-        x0, y0, x1, y1 = sprite.part
-        self.paste(sprite.planes[0], (x + x0, y + y0, x + x1, y + y1))
-        self._sprites.append((sprite, x, y))
-        return Box(x, y, x + sprite.width, y + sprite.height)
+        masked = sprite.subject.role != "text"
+        return self.put(sprite, left, middle - sprite.height / 2, masked=masked)
 
     def end(self, sprite: Sprite, right: float, middle: float) -> Box:
         """Put a sprite on a line, ending at `right`."""

@@ -133,9 +133,5 @@ def paces(points: Sequence[Pixel], stride: float) -> list[Pixel]:
 
 
 def _extent(points: Sequence[Pixel], width: float) -> Edges:
-    (left, top), margin = points[0], int(width / 2) + EDGE_WIDTH + 2
-    right, bottom = left, top
-    for x, y in points:
-        left, right = x if x < left else left, x if x > right else right
-        top, bottom = y if y < top else top, y if y > bottom else bottom
-    return int(left) - margin, int(top) - margin, int(right) + margin, int(bottom) + margin
+    (xs, ys), margin = zip(*points, strict=True), int(width / 2) + EDGE_WIDTH + 2
+    return Box(int(min(xs)), int(min(ys)), int(max(xs)), int(max(ys))).grown(margin)

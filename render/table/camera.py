@@ -47,11 +47,8 @@ class Camera(NamedTuple):
         )
 
     def circle(self, centre: Point, across: float) -> Box:
-        """As `Box.around`, written out because every model asks for it."""
-        (x, y), (scale, _, _, left, top), size = centre, self, self.span(across)
-        left = math.floor(x * scale - left - size / 2 + 0.5)
-        top = math.floor(y * scale - top - size / 2 + 0.5)
-        return Box(left, top, left + size, top + size)
+        size = self.span(across)
+        return Box.around(self.pixel(centre), size, size)
 
     def span(self, inches: float) -> int:
         pixels = round(inches * self.scale)

@@ -79,8 +79,8 @@ def _short_of(path: list[Pixel], bases: list[Box], head: float) -> list[Pixel]:
     """The path up to where it meets the unit, if that leaves room for an arrow."""
     if not bases:
         return path
-    left, top, right, bottom = bounds(bases).grown(4)
-    outside = sum(4 for x, y in paces(path, 4) if not (left <= x <= right and top <= y <= bottom))
+    unit = bounds(bases).grown(4)
+    outside = sum(not unit.holds(pixel) for pixel in paces(path, 4)) * 4
     return part(path, 0, max(outside, min(length(path), head * 1.5)))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import groupby, repeat
+from itertools import groupby
 from math import floor
 
 from engine.core.scene import Blow, Group, Reach, Trail
@@ -80,7 +80,7 @@ def _numbers(
     taken, inside = list(frames), canvas.box.grown(-PLATE_HEIGHT * 2 // 3)
     for group, models in units:
         place = inside.nearest(bounds(models).centre)
-        if group.joined is not None or any(map(Box.holds, frames, repeat(place))):
+        if group.joined is not None or any(frame.holds(place) for frame in frames):
             continue
         number = plate(str(group.id), plate_of(stage.tints[group.id], group.side))
         box = Box.around(place, number.width, number.height)

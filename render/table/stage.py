@@ -1,7 +1,6 @@
 """A window onto the table while it is being drawn."""
 
 from collections.abc import Sequence
-from math import floor
 from typing import TypeVar
 
 from engine.core.scene import Piece, Scene
@@ -64,13 +63,8 @@ class Stage:
         self.ground.bar(around(centre, sprite.width, sprite.height))
 
     def keep_clear(self, path: Sequence[Pixel], width: int = 22) -> None:
-        left, top, right, bottom = self.canvas.box.grown(width)
-        corners = [
-            (floor(x - width / 2 + 0.5), floor(y - width / 2 + 0.5))
-            for x, y in paces(path, width)
-            if left <= x <= right and top <= y <= bottom
-        ]
-        self.ground.bar(*[(x, y, x + width, y + width) for x, y in corners])
+        in_view = filter(self.canvas.box.grown(width).holds, paces(path, width))
+        self.ground.bar(*[around(pixel, width, width) for pixel in in_view])
 
     def tag(self, words: str, colour: Colour, beside: Sequence[Box]) -> None:
         """Ask for a few words near something, if it is in view."""

@@ -25,7 +25,7 @@ from render.art.models import (
     outline_width,
     pip,
 )
-from render.paint.canvas import Edges, Pixel, Sprite
+from render.paint.canvas import Edges, Pixel, Sprite, around
 from render.paint.lettering import SMALL, plate, shortened
 from render.paint.palette import INK, MINT, RED, Colour, index
 from render.table.counters import draw_counters, is_covered, passengers
@@ -57,9 +57,8 @@ class Lookalikes(Struct):
     sprites: list[Sprite]  # the model, and what it carries
 
 
-Standing = tuple[
-    float, Edges, Pixel, Piece, Lookalikes
-]  # how far south it is, its base, and its centre
+# A model in view: first how far south it is, its base, and its centre.
+Standing = tuple[float, Edges, Pixel, Piece, Lookalikes]
 
 
 def _draw_outlines(stage: Stage, standing: Sequence[Standing]) -> None:
@@ -186,7 +185,7 @@ def _ailments(group: Group) -> list[str]:
 def _in_view(stage: Stage, glows: dict[object, Colour], bystanders: set[int]) -> list[Standing]:
     """From north to south, so that a figure's head overlaps the base behind it."""
     camera, standing = stage.camera, []
-    (west, north, east, south), (scale, _, _, x0, y0) = camera.sees, camera
+    west, north, east, south = camera.sees
     for group in stage.scene.groups:
         glow = glows.get(group.id) or glows.get(group.joined)
         for (_, inches), pieces in groupby(group.pieces, LOOK):
@@ -197,9 +196,7 @@ def _in_view(stage: Stage, glows: dict[object, Colour], bystanders: set[int]) ->
                     alike = alike or _lookalikes(
                         stage, group, piece, glow, dim=group.id in bystanders
                     )
-                    left = math.floor(x * scale - x0 - across / 2 + 0.5)
-                    top = math.floor(y * scale - y0 - across / 2 + 0.5)
-                    base = (left, top, left + across, top + across)
+                    left, top, _, _ = base = around(camera.pixel(piece.at), across, across)
                     standing.append((y, base, (left + across / 2, top + across / 2), piece, alike))
     return sorted(standing, key=itemgetter(0))
 
