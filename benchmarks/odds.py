@@ -158,12 +158,10 @@ def one_pass() -> tuple[float, dict[tuple[str, str], float]]:
 
 
 def main() -> int:
-    with ProcessPoolExecutor(
-        1, max_tasks_per_child=1
-    ) as fresh:  # so no pass fills another's caches
-        pictures, passes = zip(
-            *(fresh.submit(one_pass).result() for _ in range(PASSES)), strict=True
-        )
+    # A new process for each pass, so that none fills another's caches.
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as fresh:
+        results = [fresh.submit(one_pass).result() for _ in range(PASSES)]
+    pictures, passes = zip(*results, strict=True)
     costs = defaultdict(list)
     for verb, name in passes[0]:
         costs[verb].append((median(each[verb, name] for each in passes), name))

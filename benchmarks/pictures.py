@@ -19,6 +19,7 @@ from benchmarks.measures import encode_with_pillow
 from benchmarks.played import ARMIES, BATTLE, brawl, game, scenes_of
 from engine.core.scenario import TERRAIN
 from engine.core.scene import Scene
+from render.paint.png import encode
 from render.picture import draw, picture
 from render.words import Names
 
@@ -98,9 +99,9 @@ def time_and_size(scenario: str, terrain: str) -> Iterator[Measure]:
     scenes = [scene for n in range(BATTLES) for scene in scenes_of(played(GAMES + 1 + n))]
     for n, scene in enumerate(scenes):
         ours.append(cpu_ms(partial(picture, scene, NAMES)))
-        image = draw(scene, NAMES).image()
+        sizes.append(len(encode(canvas := draw(scene, NAMES))))
+        image = canvas.image()
         encoding.append(cpu_ms(partial(encode_with_pillow, image)))
-        sizes.append(len(picture(scene, NAMES)))
         if n % CHESS_EVERY == 0:
             theirs.append(cpu_ms(partial(chess_board, image.width * image.height)))
     mean, slowest = fmean(ours), quantiles(ours, n=100)[-1]
